@@ -1,0 +1,37 @@
+"""The game contract: what a game or a strategy of your own is written with.
+
+The names in `__all__`, here and in each game's package, are public. All else is private.
+"""
+
+from simulator.game import OVER, Detail, Game, Moves, Table, add_move
+from simulator.ledger import Ledger, write_row
+from simulator.luck import Stream, random_below, random_fraction, random_word, shuffle, start_stream
+from simulator.primitives import count_bits, highest_bit, lowest_bit, scratch
+from simulator.records import Array, Record, array
+from simulator.settings import Settings, parameter
+
+__all__ = [
+    "OVER",
+    "Array",
+    "Detail",
+    "Game",
+    "Ledger",
+    "Moves",
+    "Record",
+    "Settings",
+    "Stream",
+    "Table",
+    "add_move",
+    "array",
+    "count_bits",
+    "highest_bit",
+    "lowest_bit",
+    "parameter",
+    "random_below",
+    "random_fraction",
+    "random_word",
+    "scratch",
+    "shuffle",
+    "start_stream",
+    "write_row",
+]

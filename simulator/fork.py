@@ -1,0 +1,120 @@
+"""Forks: stop a game, change one thing in each arm, and play every arm out on the same luck."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from simulator.game import NO_MOVE, OVER
+from simulator.kernels import Kernel, kernel
+from simulator.ledger import OUTCOMES, Ledger, write_row
+from simulator.luck import OBSERVER, Stream, start_stream
+from simulator.play import (
+    Batch,
+    Seated,
+    ask,
+    has_next,
+    make_move,
+    margin_of,
+    next_move,
+    start_game,
+    win_of,
+)
+from simulator.primitives import call, copy_record, scratch, scratch_like
+from simulator.records import Array, Record, array
+
+MAX_TAGS = 5
+MAX_FORKS = 500  # in one game, so that its rows fit the ledger
+ARM_COLUMNS = ("margin", "win", "stalled", "overruled", "result")
+
+
+class Moment(Record):
+    """A place to fork. It starts each game as zeros, but for `settings` and `rng`."""
+
+    settings: Array[int] = array(4)
+    rng: Stream
+    planned: int  # the move that the seat to move has chosen
+    seat: int  # whose fortunes are measured
+    tags: Array[int] = array(MAX_TAGS)  # facts of the position, for the record
+    notes: Array[int] = array(4)  # for the fork's own use
+    last: bool  # look no further in this game
+
+
+@kernel
+def no_result(state: Any, rules: Record, moment: Moment) -> int:
+    return 0
+
+
+@dataclass(frozen=True, eq=False)
+class Fork:
+    """An intervention. Each fork gives a row: seat, turn, tags, then ARM_COLUMNS for each arm."""
+
+    arms: Sequence[str]
+    tags: Sequence[str]
+    find: Kernel
+    """(state, rules, moment), before each move: whether to fork here. Sets seat and tags."""
+    change: Kernel
+    """(state, rules, moment, arm): alters the arm's state; returns a forced move or NO_MOVE."""
+    result: Kernel = no_result
+    """(state, rules, moment), at an arm's end: one more number to record."""
+
+    @cached_property
+    def loop(self) -> Kernel:
+        return _fork_loop(self.find, self.change, self.result, len(self.arms))
+
+
+def _fork_loop(find: Kernel, change: Kernel, result: Kernel, arms: int) -> Kernel:
+    @kernel
+    def play_arm(
+        batch: Batch, state: Any, rules: Record, moment: Moment, arm: int, ledger: Ledger
+    ) -> None:
+        branch, seated = scratch_like(state), scratch(Seated)
+        copy_record(branch, state)
+        copy_record(seated, batch.seated)
+        forced = change(branch, rules, moment, arm)
+        if forced != NO_MOVE:
+            make_move(batch.engine, branch, rules, forced)
+        overruled = play_out(batch, seated, branch, rules, moment.seat)
+        table, seat, tags = branch.table, moment.seat, moment.tags
+        place = (seat, state.table.turns, tags[0], tags[1], tags[2], tags[3], tags[4])
+        fortune = (margin_of(table, batch.players, seat), win_of(table, batch.players, seat))
+        rest = (1 if table.stalled else 0, overruled, result(branch, rules, moment))
+        write_row(ledger, OUTCOMES, place + fortune + rest)
+
+    @kernel
+    def fork_games(batch: Batch, state: Any, rules: Record, ledger: Ledger) -> int:
+        while has_next(batch, ledger):
+            moment = scratch(Moment)
+            start_moment(moment, batch, start_game(batch, state, rules, ledger))
+            forks = 0
+            while state.table.to_move != OVER and not moment.last and forks < MAX_FORKS:
+                moment.planned = next_move(batch.seated, state, rules)
+                if find(state, rules, moment):
+                    forks += 1
+                    for arm in range(arms):
+                        play_arm(batch, state, rules, moment, arm, ledger)
+                make_move(batch.engine, state, rules, moment.planned)
+            batch.game_id += 1
+        return 0
+
+    return fork_games
+
+
+@kernel
+def start_moment(moment: Moment, batch: Batch, luck: int) -> None:
+    start_stream(moment.rng, luck, OBSERVER)
+    for place in range(len(batch.settings)):
+        moment.settings[place] = batch.settings[place]
+
+
+@kernel
+def play_out(batch: Batch, seated: Seated, state: Any, rules: Record, subject: int) -> int:
+    """Play an arm to its end. Returns how many of the subject's moves broke its ban."""
+    overruled = 0
+    while state.table.to_move != OVER:
+        seat = state.table.to_move
+        if not call(batch.engine.step, state, rules, next_move(seated, state, rules)):
+            overruled += 1
+            instead = ask(batch.stand_in, state, rules, seated.rngs[seat])
+            make_move(batch.engine, state, rules, instead if seat == subject else NO_MOVE)
+    return overruled

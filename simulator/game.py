@@ -1,0 +1,122 @@
+"""The game contract. Play, replay, search, forks and the invariant checks are written on it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, get_args, get_type_hints
+
+import numpy as np
+
+from simulator.kernels import Kernel, kernel, signature
+from simulator.records import Array, Record, array, new
+from simulator.settings import Settings
+
+MAX_PLAYERS = 6
+MAX_LEGAL_MOVES = 4096
+MAX_TURNS = 1_000_000  # a game that gets this far is stopped, and recorded as stalled
+OVER = -1
+NO_MOVE = -1
+
+
+class Table(Record):
+    """What every seat can see. A game adds its own fields."""
+
+    to_move: int  # the seat that must decide, or OVER
+    rounds: int  # the round in play, from 1
+    turns: int  # moves made so far; the engine counts them
+    stalled: bool
+    scores: Array[int] = array(MAX_PLAYERS)
+
+
+class Moves(Record):
+    """A list of moves: `moves.items[0]` to `moves.items[moves.length - 1]`."""
+
+    length: int
+    items: Array[int] = array(MAX_LEGAL_MOVES, dtype=np.int32)
+
+
+@kernel
+def add_move(moves: Moves, move: int) -> None:
+    if move < 0 or move > 0x7FFFFFFF:
+        raise ValueError("a move must be a whole number from 0 to 2,147,483,647")
+    moves.items[moves.length] = move
+    moves.length += 1
+
+
+@dataclass(frozen=True)
+class Detail:
+    """A table that a game's `record` kernel fills. One named "games" adds columns to that table."""
+
+    name: str
+    columns: Sequence[str]
+    labels: Callable[[Any], Mapping[str, Sequence[str]]] | None = None
+    """From the settings, the words that stand for the numbers of some columns."""
+    blank_if_negative: Sequence[str] = ()
+    on_request: bool = False
+    """Too bulky for every game: kept only by the questions that ask for it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """A game's rules, as a sequence of decisions. `docs/your-own-game.md` explains each part."""
+
+    name: str
+    settings: type[Settings]
+    state: type[Record]
+    """Has `table` (a `Table`), `seats` (what each seat alone sees), and any hidden fields."""
+    set_up: Kernel
+    """(state, rules, luck), on a state of zeros."""
+    legal_moves: Kernel
+    """(table, me, rules, moves): `add_move` each move of the seat to move, once."""
+    apply: Kernel
+    """(state, rules, move), for a legal move."""
+    imagine: Kernel
+    """(world, rules, rng): make up all that the seat to move cannot see; the rest is filled in."""
+    title: str = ""
+    describe_move: Callable[[Any, Any, int], str] | None = None
+    """(state, settings, move), before the move."""
+    narrate: Callable[[Any, Any, Any], Iterable[str]] | None = None
+    """(state before or None, state after, settings): what happened by itself after a move."""
+    audit: Callable[[Any, Any], Iterable[str]] | None = None
+    """(state, settings): each broken invariant, such as a lost card."""
+    record: Kernel | None = None
+    """(state, rules, ledger): `write_row` to the `details`, by their place in that list."""
+    details: Sequence[Detail] = ()
+    is_legal: Kernel | None = None
+    """(table, me, rules, move): quicker than looking through `legal_moves`."""
+    random_move: Kernel | None = None
+    """(table, me, rules, rng), where `random` should not be uniform among the legal moves."""
+    rules: type[Record] | None = None
+    """The settings as kernels read them, if not simply their number and yes-or-no fields."""
+    pack: Callable[[Any], Record] | None = None
+    """(settings): fills `rules`."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Other names for the `turns` and `rounds` columns; "" leaves one out."""
+
+    @cached_property
+    def table_type(self) -> type[Record]:
+        return get_type_hints(self.state)["table"]  # type: ignore[no-any-return]
+
+    @cached_property
+    def seat_type(self) -> type[Record]:
+        return get_args(get_type_hints(self.state)["seats"])[0]  # type: ignore[no-any-return]
+
+    @cached_property
+    def rules_type(self) -> type[Record]:
+        fields = {name: about.annotation for name, about in self.settings.model_fields.items()}
+        return self.rules or type("Rules", (Record,), {"__annotations__": fields})
+
+    def packed(self, settings: Settings) -> Any:
+        """The settings as the record that kernels get as `rules`."""
+        return self.pack(settings) if self.pack else new(self.rules_type, **dict(settings))
+
+    @cached_property
+    def signature(self) -> str:
+        """Changes when the code of the rules does."""
+        optional = (self.record, self.is_legal, self.random_move, self.pack)
+        required = (self.set_up, self.legal_moves, self.apply, self.imagine)
+        return signature(*required, *filter(None, optional))
+
+
+def players_of(settings: Settings) -> int:
+    return int(settings.players)  # type: ignore[attr-defined]

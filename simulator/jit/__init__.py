@@ -1,0 +1,63 @@
+"""The one place where kernels are compiled. Importing it imports numba."""
+
+import logging
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from numba.core import types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
+
+from simulator.jit import intrinsics, linking
+from simulator.jit.store import KernelCache
+from simulator.kernels import Kernel, cache_key
+from simulator.records import dtype_of
+
+log = logging.getLogger("balance.compile")
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """A kernel as machine code: `run` it from Python, or `call` its address from a kernel."""
+
+    run: Callable[..., Any]
+    address: int
+
+
+def compiled(function: Kernel, arguments: Sequence[type], what: str) -> Compiled:
+    """Compile a kernel that takes these records and ints, or load it from the cache.
+
+    It must return a whole number. `what` names it while the user waits.
+    """
+    with global_compiler_lock:
+        return _compiled(function, tuple(arguments), what)
+
+
+@cache
+def _compiled(function: Kernel, arguments: tuple[type, ...], what: str) -> Compiled:
+    layouts = [None if kind is int else dtype_of(kind).descr for kind in arguments]
+    key = cache_key(function, layouts)
+    name = re.sub(r"\W+", "_", what) + "_" + key[:24]
+    dispatcher = CPUDispatcher(
+        linking.renamed(function, name),
+        targetoptions={"nopython": True, "nogil": True, **linking.options(function)},
+        pipeline_class=linking.WholeProgram,
+    )
+
+    def before_compiling() -> None:
+        log.info("Compiling %s", what)
+        intrinsics.install()
+        linking.declare_callees(function)
+
+    dispatcher._cache = KernelCache(name, on_miss=before_compiling)
+    argument_types = tuple(map(linking.type_of, arguments))
+    with linking.short_errors(function):
+        dispatcher.compile(types.int64(*argument_types))
+    dispatcher.disable_compile()
+    result = dispatcher.overloads[argument_types]
+    return Compiled(
+        dispatcher, result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+    )

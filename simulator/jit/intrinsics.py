@@ -1,0 +1,106 @@
+"""The machine form of each function in `simulator.primitives`."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.imputils import lower_builtin
+from numba.core.typing import templates
+
+from simulator import primitives
+from simulator.jit.linking import claim
+from simulator.kernels import Kernel
+
+_WORD = ir.IntType(64)
+_ZERO_IS_DEFINED = ir.IntType(1)(0)
+
+
+@cache
+def install() -> None:
+    _define(primitives.count_bits, lambda _c, builder, _s, values: builder.ctpop(values[0]))
+    _define(primitives.lowest_bit, _lowest_bit)
+    _define(primitives.highest_bit, _highest_bit)
+    _define(primitives.wrapping_add, lambda _c, builder, _s, values: builder.add(*values))
+    _define(primitives.mix, _mix)
+    _define(primitives.scratch, _scratch, returns=lambda record: record.instance_type)
+    _define(primitives.scratch_like, _scratch, returns=lambda record: record)
+    _define(primitives.copy_record, _copy, returns=lambda a, b: types.none if a == b else None)
+    _define(primitives.clear_record, _clear, returns=lambda _: types.none)
+    _define(primitives.checksum, _checksum)
+    _define(primitives.call, _call)
+
+
+def _define(
+    function: Kernel,
+    lower: Callable[..., Any],
+    returns: Callable[..., Any] = lambda *_: types.int64,
+) -> None:
+    class Template(templates.AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, args: Any, kws: Any) -> Any:
+            result = returns(*args)
+            wide = (types.int64 if isinstance(arg, types.Integer) else arg for arg in args)
+            return None if result is None or kws else templates.signature(result, *wide)
+
+    claim(function)
+    templates.infer_global(function, types.Function(Template))
+    lower_builtin(function, types.VarArg(types.Any))(lower)
+
+
+def _lowest_bit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.cttz(values[0], _ZERO_IS_DEFINED)
+
+
+def _highest_bit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.sub(_WORD(63), builder.ctlz(values[0], _ZERO_IS_DEFINED))
+
+
+def _mix(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    (word,) = values
+    for shift, factor in primitives.MIX_STEPS:
+        word = builder.mul(builder.xor(word, builder.lshr(word, _WORD(shift))), _WORD(factor))
+    return word
+
+
+def _scratch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    record = signature.return_type
+    with builder.goto_entry_block():
+        space = builder.alloca(context.get_data_type(record))
+        space.align = 8
+    cgutils.memset(builder, space, _WORD(record.size), 0)
+    return space
+
+
+def _copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    target, source = values
+    cgutils.raw_memmove(builder, target, source, _WORD(signature.args[0].size), 1)
+    return context.get_dummy_value()
+
+
+def _clear(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    cgutils.memset(builder, values[0], _WORD(signature.args[0].size), 0)
+    return context.get_dummy_value()
+
+
+def _checksum(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    words = builder.bitcast(values[0], _WORD.as_pointer())
+    total = cgutils.alloca_once_value(builder, _WORD(0))
+    with cgutils.for_range(builder, _WORD(signature.args[0].size // 8)) as loop:
+        word = builder.load(builder.gep(words, [loop.index]), align=1)
+        weight = builder.add(builder.shl(loop.index, _WORD(1)), _WORD(1))
+        builder.store(builder.add(builder.load(total), builder.mul(word, weight)), total)
+    return builder.load(total)
+
+
+def _call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """Call as numba would, so that the callee's exceptions reach Python."""
+    convention, arguments = context.call_conv, signature.args[1:]
+    kind = convention.get_function_type(types.int64, arguments)
+    callee = builder.inttoptr(values[0], kind.as_pointer())
+    status, result = convention.call_function(builder, callee, types.int64, arguments, values[1:])
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return result

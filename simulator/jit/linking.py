@@ -1,0 +1,180 @@
+"""Whole-program compilation: many small kernels are translated, then optimised once, together.
+
+Left to itself numba optimises and assembles each function again inside each of its callers.
+"""
+
+import contextlib
+import inspect
+import re
+from collections.abc import Iterator
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+from llvmlite import binding as llvm
+from numba import from_dtype
+from numba.core import codegen, compiler, errors, types
+from numba.core.imputils import lower_builtin
+from numba.core.registry import cpu_target
+from numba.core.typing import templates
+
+from simulator.errors import CompileError
+from simulator.kernels import Kernel, reachable, uses
+from simulator.records import Record, dtype_of
+
+_SMALL_KERNEL = 300  # bytes of bytecode; up to here a call costs more than the body
+_declared: set[object] = set()
+_in_progress: set[Kernel] = set()
+
+
+def type_of(kind: type) -> Any:
+    return types.int64 if kind is int else from_dtype(dtype_of(kind))
+
+
+def options(function: Kernel) -> dict[str, bool]:
+    """Every index is checked. Only a user's unmarked functions may allocate arrays and lists."""
+    return {"boundscheck": True, "no_cfunc_wrapper": True, "_nrt": _is_users(function)}
+
+
+def _is_users(function: Kernel) -> bool:
+    return not hasattr(function, "is_kernel")
+
+
+def renamed(function: Kernel, name: str) -> Kernel:
+    """A copy under a name of its own, so that machine code loaded from the cache never clashes."""
+    code, defaults = function.__code__, function.__defaults__
+    copy = FunctionType(code, function.__globals__, name, defaults, function.__closure__)
+    copy.__qualname__ = name
+    return copy
+
+
+class _Translated(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A callee's code, kept only to be linked into its callers."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _Program(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """An entry point with its callees, which are made private so that LLVM may inline them."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr and function.name.startswith("_ZN"):
+                function.linkage = llvm.Linkage.internal
+        super()._optimize_final_module()
+
+
+class WholeProgram(compiler.Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, _library: None, *rest: Any) -> None:
+        library = _Program(target.codegen(), "program")
+        library.enable_object_caching()
+        super().__init__(typing, target, library, *rest)
+
+
+def declare_callees(root: Kernel) -> None:
+    """Tell numba of every kernel and record class that the root uses."""
+    for function in reachable(root):
+        _refuse_outside_luck(function)
+        if claim(function):
+            _declare(function)
+        for _, value in uses(function):
+            if isinstance(value, type) and issubclass(value, Record) and claim(value):
+                templates.infer_global(value, types.TypeRef(type_of(value)))
+
+
+def claim(value: object) -> bool:
+    """True the first time: numba must hear of each function and class once."""
+    unclaimed = value not in _declared
+    _declared.add(value)
+    return unclaimed
+
+
+def _refuse_outside_luck(function: Kernel) -> None:
+    for _, value in uses(function):
+        home = getattr(value, "__module__", None) or getattr(value, "__name__", "")
+        if f"{home}.".startswith(("random.", "numpy.random.")):
+            reason = "its random numbers would ignore the seed; use random_below(rng, n)"
+            raise CompileError(function, function.__code__.co_firstlineno, reason)
+
+
+def _declare(function: Kernel) -> None:
+    parameters = inspect.signature(function)
+
+    class Template(templates.AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, args: Any, kws: Any) -> Any:
+            try:
+                bound = parameters.bind(*args, **kws)
+            except TypeError as error:
+                raise errors.TypingError(f"{function.__name__}(): {error}") from None
+            given = (
+                bound.arguments.get(name, types.Omitted(parameter.default))
+                for name, parameter in parameters.parameters.items()
+            )
+            result = _translate(function, tuple(map(_widened, given)))
+            return result.signature.replace(pysig=parameters)
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result = _translate(function, signature.args)
+        context.add_linking_libs([result.library])
+        return context.call_internal(builder, result.fndesc, signature, values)
+
+    templates.infer_global(function, types.Function(Template))
+    lower_builtin(function, types.VarArg(types.Any))(lower)
+
+
+def _widened(argument: Any) -> Any:
+    """All whole numbers pass as int64, so that each kernel is translated once."""
+    return types.int64 if isinstance(argument, types.Integer) else types.unliteral(argument)
+
+
+@cache
+def _translate(function: Kernel, arguments: tuple[Any, ...]) -> Any:
+    if function in _in_progress:
+        raise CompileError(
+            function, function.__code__.co_firstlineno, "it calls itself; use a loop"
+        )
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.boundscheck = True
+    flags.nrt = _is_users(function)
+    flags.forceinline = len(function.__code__.co_code) <= _SMALL_KERNEL
+    typing, target = cpu_target.typing_context, cpu_target.target_context
+    library = _Translated(target.codegen(), function.__name__)
+    _in_progress.add(function)
+    try:
+        with short_errors(function):
+            result = compiler.compile_extra(
+                typing, target, function, arguments, None, flags, {}, library
+            )
+    finally:
+        _in_progress.remove(function)
+    library.finalize()
+    return result
+
+
+@contextlib.contextmanager
+def short_errors(function: Kernel) -> Iterator[None]:
+    """Boil numba's pages of complaint down to a line number and a reason."""
+    try:
+        yield
+    except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
+        code = function.__code__
+        place = getattr(error, "loc", None)
+        inside = place is not None and place.filename == code.co_filename
+        line = place.line if place is not None and inside else code.co_firstlineno
+        raise CompileError(function, line, _reason(str(error))) from error
+
+
+def _reason(complaint: str) -> str:
+    lines = re.sub(r"\x1b\[[0-9;]*m", "", complaint).splitlines()
+    telling = (line.strip() for line in lines if line.strip() and not line.startswith("Failed in"))
+    return re.sub(r"Record\(.*\)", "this record", next(telling, "numba gave no reason"))[:200]

@@ -1,0 +1,80 @@
+"""The invariants that hold after every move."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from simulator.magic_city import state as s
+from simulator.magic_city.letters import packed_letters
+from simulator.magic_city.piles import cards_in
+from simulator.magic_city.settings import MagicCity
+from simulator.magic_city.state import State
+from simulator.magic_city.workers import MARKET_PLACES, TURN_ORDER_PLACES
+
+
+def audit(state: State, settings: MagicCity) -> Iterator[str]:
+    yield from _cards(state, settings)
+    yield from _workers(state, settings)
+    yield from _points(state, settings)
+
+
+def _owned(state: State, seat: int) -> list[int]:
+    player, me = state.table.players[seat], state.seats[seat]
+    piles = (me.hand, me.deck, player.reserve, player.played, player.discards)
+    return [card for pile in piles for card in cards_in(pile)]
+
+
+def _cards(state: State, settings: MagicCity) -> Iterator[str]:
+    table, designs = state.table, settings.designs
+    cards = Counter(int(card) for card in table.market if card != s.NO_CARD)
+    for pile in (state.market_deck, table.market_discards, table.delayed, table.trash):
+        cards.update(cards_in(pile))
+    for seat in range(settings.players):
+        player, me, owned = table.players[seat], state.seats[seat], _owned(state, seat)
+        cards.update(owned + cards_in(me.pack))
+        counts = (player.hand_count, player.deck_count, player.pack_count)
+        if counts != (me.hand.length, me.deck.length, me.pack.length):
+            yield f"seat {seat}'s piles are not the sizes that the table shows"
+        if me.owned_letters != packed_letters("".join(designs[card].type for card in owned)):
+            yield f"seat {seat}'s count of its letters is wrong"
+    for generic in range(s.GENERICS):
+        if cards.pop(generic, 0) + table.generics[generic] != settings.generic_copies:
+            yield f"a {designs[generic].name} was lost or copied"
+    if cards.total() != settings.deck_size or any(n > designs[c].copies for c, n in cards.items()):
+        yield "a market card was lost or copied"
+
+
+def _workers(state: State, settings: MagicCity) -> Iterator[str]:
+    players = list(state.table.players)[: settings.players]
+    for seat, player in enumerate(players):
+        if player.pool + sum(player.placed) + int(player.doubles).bit_count() != player.workers:
+            yield f"seat {seat} lost or copied a worker"
+        if player.pool < 0 or player.workers > settings.worker_limit:
+            yield f"seat {seat} has an impossible number of workers"
+    for spot, name in enumerate(s.SPOT_NAMES):
+        places = [player.placed[spot] for player in players]
+        doubles = sum(player.doubles >> spot & 1 for player in players)
+        if spot == s.TURN_ORDER or spot >= s.MARKET_1:
+            room = TURN_ORDER_PLACES if spot == s.TURN_ORDER else MARKET_PLACES
+            crowded = sum(places) > room or doubles > 0
+        else:
+            crowded = sum(places) - doubles > settings.single_places or max(*places, doubles) > 1
+        if crowded:
+            yield f"{name} holds more workers than it has room for"
+
+
+def _points(state: State, settings: MagicCity) -> Iterator[str]:
+    table, priced = state.table, settings.priced_challenges
+    done = [
+        (table.offers[n].seat, p) for n, (_, p) in enumerate(priced) if table.offers[n].completed
+    ]
+    in_row = sum(number != s.NO_CHALLENGE for number in table.row)
+    if len(done) + in_row + table.challenges_left != len(priced):
+        yield "a challenge was lost or copied"
+    for seat in range(settings.players):
+        points = table.players[seat].points
+        if table.scores[seat] != sum(points) or table.scores[seat] < 0:
+            yield f"seat {seat}'s score is not the sum of its sources"
+        if points[s.FROM_CHALLENGES] != sum(value for winner, value in done if winner == seat):
+            yield f"seat {seat}'s challenge points are not those of its challenges"
+    if sum(player.points[s.TAKEN] for player in table.players):
+        yield "taken points do not balance"

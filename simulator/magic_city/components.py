@@ -1,0 +1,68 @@
+"""Cards and challenges, as a row of a designer's sheet gives them."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from simulator.magic_city.effects import read_effect
+from simulator.magic_city.letters import LETTERS
+from simulator.settings import Settings
+
+MAX_LETTERS = 8
+MAX_CARD_POINTS = 20
+MAX_CHALLENGE_POINTS = 1000
+MAX_COPIES = 240
+CHALLENGE_CLASSES = ("pair", "mixed3", "pure3", "mixed4", "pure4")
+
+
+def _readable(effect: str) -> str:
+    read_effect(effect)
+    return effect
+
+
+def sorted_letters(text: str) -> str:
+    if not 1 <= len(text) <= MAX_LETTERS or set(text) - set(LETTERS):
+        raise ValueError(f"{text!r} must be 1 to {MAX_LETTERS} of the letters A, B, C and D")
+    return "".join(sorted(text))
+
+
+EffectText = Annotated[str, AfterValidator(_readable)]
+CardPoints = Annotated[int, Field(ge=0, le=MAX_CARD_POINTS)]
+Copies = Annotated[int, Field(ge=0, le=MAX_COPIES)]
+ChallengePoints = Annotated[int, Field(ge=0, le=MAX_CHALLENGE_POINTS)]
+
+
+class Card(Settings):
+    name: str = Field(min_length=1, max_length=200)
+    type: Literal["A", "B", "C", "D"]
+    copies: Copies = 2
+    points: CardPoints = 0
+    effect: EffectText = ""
+    no_recall: bool = False  # an Event that lacks the plain use
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        if self.points and self.type != "A":
+            yield (
+                "points",
+                f"only Politics cards have points; write 'score {self.points}' as its effect",
+            )
+        if self.no_recall and self.type != "B":
+            yield "no_recall", "only Events recall a worker; leave it blank"
+
+    @model_validator(mode="after")
+    def _fits_its_type(self) -> Self:
+        for _, reason in self.conflicts():
+            raise ValueError(reason)
+        return self
+
+
+class Challenge(Settings):
+    letters: Annotated[str, AfterValidator(sorted_letters)]
+    points: ChallengePoints
+
+
+def challenge_class(letters: str) -> str:
+    if len(letters) == 2:
+        return "pair"
+    return f"{'pure' if len(set(letters)) == 1 else 'mixed'}{len(letters)}"

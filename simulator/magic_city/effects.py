@@ -1,0 +1,104 @@
+"""The effect language: what a designer types into a card's cell, such as `draw 2; evict 1`."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from simulator.errors import did_you_mean
+
+MAX_STEPS = 8
+MAX_AMOUNT = 20
+MAX_EFFECT_LENGTH = 300
+
+VERBS = (
+    "draw", "play", "trash", "gain", "discount", "score", "place", "recall", "move", "hire",
+    "evict", "discard", "knock", "take", "swap", "advance", "delay",
+)  # fmt: skip
+(
+    DRAW, PLAY, TRASH, GAIN, DISCOUNT, SCORE, PLACE, RECALL, MOVE, HIRE,
+    EVICT, DISCARD, KNOCK, TAKE, SWAP, ADVANCE, DELAY,
+) = range(len(VERBS))  # fmt: skip
+
+# What `score N per ...` can count. The first four are cards of a type played this round.
+COUNTED = ("politics", "event", "magic", "hireling", "worker", "reserve card", "challenge")
+PER_WORKER, PER_RESERVE_CARD, PER_CHALLENGE, FLAT = 4, 5, 6, 7
+
+IN_RESERVE = ("hand", "reserve", "any letter", "immune")
+
+_MOST = {GAIN: 3}
+_MOST_PER = 10  # with the other limits, this keeps any score within what a record holds
+_NO_EFFECT = ("", "none", "-", "–", "—")
+
+
+@dataclass(frozen=True)
+class Step:
+    verb: int
+    amount: int
+    counted: int = FLAT
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The steps when it is played, and what it does while it lies in a reserve."""
+
+    steps: tuple[Step, ...] = ()
+    extra_hand: int = 0
+    extra_reserve: int = 0
+    any_letter: bool = False
+    immune: bool = False
+
+
+@lru_cache(maxsize=4096)
+def read_effect(text: str) -> Effect:
+    """Raises ValueError, with the nearest valid word, for text that is not an effect."""
+    if len(text) > MAX_EFFECT_LENGTH:
+        raise ValueError(f"an effect has at most {MAX_EFFECT_LENGTH} characters, not {len(text)}")
+    steps, in_reserve = [], dict.fromkeys(IN_RESERVE, 0)
+    for part in re.split(r"[;\r\n]", text.lower()):
+        clause = " ".join(part.split()).removesuffix(".")
+        if lasting := re.fullmatch(r"in reserve\b:? ?(.*)", clause):
+            name, amount = _read_lasting(lasting[1])
+            in_reserve[name] += amount
+        elif clause not in _NO_EFFECT:
+            steps.append(_read_step(clause))
+    if len(steps) > MAX_STEPS:
+        raise ValueError(f"an effect has at most {MAX_STEPS} steps, not {len(steps)}")
+    hand, reserve, any_letter, immune = in_reserve.values()
+    return Effect(tuple(steps), hand, reserve, any_letter > 0, immune > 0)
+
+
+def _read_step(clause: str) -> Step:
+    word = re.split(r"[ +0-9]", clause)[0]
+    if word not in VERBS:
+        raise ValueError(_unknown(word or clause, "an effect", (*VERBS, "in reserve")))
+    verb = VERBS.index(word)
+    found = re.fullmatch(rf"{word} ?\+?([0-9]+)?(?: ?\bper (.+))?", clause)
+    if not found or (found[2] and verb != SCORE):
+        raise ValueError(
+            f"cannot read {clause!r}; write it as in '{word} 2', with ';' before the next step"
+        )
+    if not found[2]:
+        return Step(verb, _amount(found[1], word, _MOST.get(verb, MAX_AMOUNT)))
+    thing = found[2] if found[2] in COUNTED else found[2].removesuffix("s")
+    if thing not in COUNTED:
+        raise ValueError(_unknown(found[2], "a thing to count", COUNTED))
+    return Step(verb, _amount(found[1], "score per", _MOST_PER), COUNTED.index(thing))
+
+
+def _read_lasting(clause: str) -> tuple[str, int]:
+    if found := re.fullmatch(r"(hand|reserve) ?\+?([0-9]+)?", clause):
+        return found[1], _amount(found[2], found[1], MAX_AMOUNT)
+    if clause not in IN_RESERVE:
+        raise ValueError(_unknown(clause, "a reserve effect", IN_RESERVE))
+    return clause, 1
+
+
+def _amount(digits: str | None, word: str, most: int) -> int:
+    amount = int(digits or 1)
+    if not 1 <= amount <= most:
+        raise ValueError(f"'{word}' takes a number from 1 to {most}, not {amount}")
+    return amount
+
+
+def _unknown(word: str, what: str, valid: tuple[str, ...]) -> str:
+    return f"{word!r} is not {what}{did_you_mean(word, valid)} The choices: {', '.join(valid)}"

@@ -1,0 +1,152 @@
+"""Which moves are legal."""
+
+import numpy as np
+
+from simulator.game import Moves, add_move
+from simulator.kernels import kernel
+from simulator.magic_city import moves as m
+from simulator.magic_city import view
+from simulator.magic_city.letters import EVENT, HIRELING
+from simulator.magic_city.moves import move_of, parts
+from simulator.magic_city.piles import Pile, find, has_card
+from simulator.magic_city.state import NO_CARD, NO_CHALLENGE, SPOTS, Rules, Seat, Table
+from simulator.primitives import lowest_bit
+
+_CARD_PLAYS = (m.RESERVE, m.EFFECT, m.USE)
+_ANSWERS = {
+    m.NOTHING: (),
+    m.TO_PICK: (m.PICK,),
+    m.TO_TAKE_BACK: (m.TAKE_BACK, m.DONE),
+    m.TO_ACT: (*_CARD_PLAYS, m.PLACE, m.RECALL),
+    m.TO_PLAY: (*_CARD_PLAYS, m.DONE),
+    m.TO_PLACE: (m.PLACE,),
+    m.TO_RECALL: (m.RECALL,),
+    m.TO_MOVE: (m.MOVE,),
+    m.TO_BUY: (m.BUY, m.DONE),
+    m.TO_PAY: (m.DISCARD,),
+    m.TO_GAIN: (m.GAIN,),
+    m.TO_DISCARD: (m.DISCARD,),
+    m.TO_TRASH: (m.TRASH,),
+    m.TO_SWAP: (m.SWAP,),
+    m.TO_COMPLETE: (m.COMPLETE, m.DONE),
+    m.TO_SPEND: (m.SPEND,),
+    m.TO_EVICT: (m.EVICT,),
+    m.TO_KNOCK: (m.KNOCK,),
+    m.TO_TAKE_POINT: (m.TAKE_POINT,),
+}
+_KINDS = np.array([sum(1 << kind for kind in _ANSWERS[ask]) for ask in sorted(_ANSWERS)])
+
+
+@kernel
+def is_legal(table: Table, me: Seat, rules: Rules, move: int) -> bool:
+    kind, first, second = parts(move)
+    if kind > m.TAKE_POINT or not _KINDS[table.decision] >> kind & 1 or not 0 <= second < SPOTS:
+        return False
+    if kind == m.USE:
+        return has_card(me.hand, first) and plain_uses(table, me, rules, first) >> second & 1 == 1
+    if kind in (m.MOVE, m.EVICT, m.KNOCK):
+        return _is_legal_pair(table, me, rules, kind, first, second)
+    return second == 0 and _is_legal_choice(table, me, rules, kind, first)
+
+
+@kernel
+def plain_uses(table: Table, me: Seat, rules: Rules, card: int) -> int:
+    """A bit for each spot that a card's plain use could name. Politics names spot 0."""
+    design = rules.designs[card]
+    if not design.plain_use:
+        return 0
+    if design.type == HIRELING:
+        return view.placeable(table, me)
+    return view.my_player(table).held if design.type == EVENT else 1
+
+
+@kernel
+def _is_legal_pair(
+    table: Table, me: Seat, rules: Rules, kind: int, first: int, second: int
+) -> bool:
+    if kind == m.MOVE:
+        player = view.my_player(table)
+        if first >= SPOTS or not view.holds(player, first):
+            return False
+        return view.destinations(table, me, player, first) >> second & 1 == 1
+    if not view.can_attack(table, rules, second):
+        return False
+    if kind == m.EVICT:
+        return first < SPOTS and view.holds(table.players[second], first)
+    return has_card(table.players[second].reserve, first)
+
+
+@kernel
+def _is_legal_choice(table: Table, me: Seat, rules: Rules, kind: int, choice: int) -> bool:
+    player = view.my_player(table)
+    if kind in (m.EFFECT, m.DISCARD, m.TRASH):
+        return has_card(me.hand, choice)
+    if kind == m.DONE:
+        return choice == 0
+    if kind == m.PICK:
+        return has_card(me.pack, choice)
+    if kind == m.RESERVE:
+        return has_card(me.hand, choice) and view.reserve_has_room(player, rules)
+    if kind in (m.TAKE_BACK, m.SPEND):
+        held = has_card(player.reserve, choice)
+        return held and (kind == m.TAKE_BACK or view.can_spend(table, rules, choice))
+    if kind in (m.PLACE, m.RECALL):
+        spots = view.placeable(table, me) if kind == m.PLACE else player.held
+        return choice < SPOTS and spots >> choice & 1 == 1
+    if kind in (m.BUY, m.GAIN):
+        start, stop = market_choices(table, rules)
+        return start <= choice < stop and view.card_at(table, choice) != NO_CARD
+    if kind == m.SWAP:
+        return choice < rules.open_challenges and table.row[choice] != NO_CHALLENGE
+    if kind == m.COMPLETE:
+        return choice <= view.QUEST_SLOT and view.can_complete(table, me, rules, choice)
+    return view.can_attack(table, rules, choice) and table.scores[choice] > 0
+
+
+@kernel
+def market_choices(table: Table, rules: Rules) -> tuple[int, int]:
+    """The first slot that may be bought or gained now, and the one after the last."""
+    if table.decision == m.TO_BUY:
+        return view.slots_of(rules, table.rows)
+    return 0, table.rows * rules.market_row_size
+
+
+@kernel
+def legal_moves(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
+    _add_candidates(table, me, rules, moves)
+    candidates, moves.length = moves.length, 0
+    for place in range(candidates):
+        if is_legal(table, me, rules, moves.items[place]):
+            add_move(moves, moves.items[place])
+
+
+@kernel
+def _add_candidates(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
+    """Every legal move once, among some others."""
+    kinds = _KINDS[table.decision]
+    while kinds:
+        kind = lowest_bit(kinds)
+        kinds &= kinds - 1
+        if kind in (m.RESERVE, m.EFFECT, m.DISCARD, m.TRASH, m.USE):
+            _add_cards(moves, kind, me.hand, 0, SPOTS if kind == m.USE else 1)
+        elif kind in (m.PICK, m.TAKE_BACK, m.SPEND):
+            _add_cards(
+                moves, kind, me.pack if kind == m.PICK else view.my_player(table).reserve, 0, 1
+            )
+        elif kind == m.KNOCK:
+            for seat in range(rules.players):
+                _add_cards(moves, kind, table.players[seat].reserve, seat, seat + 1)
+        else:
+            firsts = view.GENERIC_SLOT + 4 if kind in (m.BUY, m.GAIN) else view.QUEST_SLOT + 1
+            for first in range(1 if kind == m.DONE else firsts):
+                for second in range(SPOTS if kind in (m.MOVE, m.EVICT) else 1):
+                    add_move(moves, move_of(kind, first, second))
+
+
+@kernel
+def _add_cards(moves: Moves, kind: int, pile: Pile, start: int, stop: int) -> None:
+    """Each design in a pile once, with each second number from start to before stop."""
+    for place in range(pile.length):
+        if find(pile, pile.cards[place]) == place:
+            for second in range(start, stop):
+                add_move(moves, move_of(kind, pile.cards[place], second))

@@ -1,0 +1,66 @@
+"""The sliding market, and the Election that ends the game."""
+
+from simulator.game import OVER
+from simulator.kernels import kernel
+from simulator.magic_city.letters import letter
+from simulator.magic_city.piles import pop, push
+from simulator.magic_city.state import ACQUIRED, CLEAN_UP_PHASE, NO_CARD, OFFERED, Rules, State
+from simulator.magic_city.view import GENERIC_SLOT, card_at
+
+
+@kernel
+def acquire(state: State, rules: Rules, slot: int) -> None:
+    """A bought or taken card goes to the active player's discards."""
+    table = state.table
+    card = card_at(table, slot)
+    push(table.players[table.active].discards, card)
+    state.seats[table.active].owned_letters += letter(rules.designs[card].type)
+    state.usage[card][ACQUIRED] += 1
+    if slot >= GENERIC_SLOT:
+        table.generics[card] -= 1
+    else:
+        _slide(state, rules, slot)
+
+
+@kernel
+def advance_market(state: State, rules: Rules) -> None:
+    """Discard the card in slot 1."""
+    if state.table.market[0] != NO_CARD:
+        push(state.table.market_discards, state.table.market[0])
+        _slide(state, rules, 0)
+
+
+@kernel
+def _slide(state: State, rules: Rules, gap: int) -> None:
+    market, last = state.table.market, 3 * rules.market_row_size - 1
+    for slot in range(gap, last):
+        market[slot] = market[slot + 1]
+    market[last] = _draw(state, rules)
+
+
+@kernel
+def _draw(state: State, rules: Rules) -> int:
+    """The market deck's top card; NO_CARD from the Election on."""
+    table = state.table
+    if table.election_drawn:
+        return NO_CARD
+    table.draws += 1
+    if table.draws == state.election_draw:
+        table.election_drawn = True
+        if not rules.finish_round or table.phase == CLEAN_UP_PHASE:
+            table.to_move = OVER
+        return NO_CARD
+    card = pop(table.delayed if table.delayed.length else state.market_deck)
+    state.usage[card][OFFERED] += 1
+    return card
+
+
+@kernel
+def delay(state: State) -> bool:
+    """Put the latest market discard back on top of the deck, if there is one."""
+    table = state.table
+    if table.election_drawn or table.market_discards.length == 0:
+        return False
+    push(table.delayed, pop(table.market_discards))
+    table.draws -= 1
+    return True

@@ -1,0 +1,221 @@
+"""Magic City's rule parameters, and their packing for the compiled rules."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from simulator.errors import did_you_mean
+from simulator.magic_city.components import (
+    CHALLENGE_CLASSES,
+    Card,
+    CardPoints,
+    Challenge,
+    ChallengePoints,
+    Copies,
+    EffectText,
+    challenge_class,
+)
+from simulator.magic_city.effects import read_effect
+from simulator.magic_city.letters import LETTERS, TYPE_NAMES, packed_letters
+from simulator.magic_city.piles import MAX_GENERIC_COPIES, MAX_MARKET_DECK
+from simulator.magic_city.state import (
+    MAX_CHALLENGES,
+    MAX_DESIGNS,
+    MAX_LISTED_COPIES,
+    MAX_OPEN_CHALLENGES,
+    MAX_ROW_SIZE,
+    MAX_SEATS,
+    Design,
+    Rules,
+)
+from simulator.records import as_numpy, dtype_of, new
+from simulator.settings import Settings, parameter
+
+Cost = Annotated[int, Field(ge=0, le=20)]
+
+GENERIC_CARDS = tuple(
+    Card(name=f"Generic {name}", type=letter, copies=0, points=int(letter == "A"))  # type: ignore[arg-type]
+    for letter, name in zip(LETTERS, TYPE_NAMES, strict=True)
+)
+
+
+class MagicCity(Settings):
+    players: int = parameter(2, "players", 2, MAX_SEATS)
+    cards: tuple[Card, ...] = Field(strict=False, description="the card list, a spreadsheet")
+    challenges: tuple[Challenge, ...] = Field(strict=False, description="the challenge list")
+    card_points: dict[str, CardPoints] = parameter({}, "other points for cards, by name")
+    card_copies: dict[str, Copies] = parameter({}, "other copies for cards, by name")
+    card_effect: dict[str, EffectText] = parameter({}, "other effects for cards, by name")
+    challenge_points: dict[str, ChallengePoints] = parameter(
+        {}, f"other points for challenges, by letters or by class: {', '.join(CHALLENGE_CLASSES)}"
+    )
+    market_deck_size: int | None = parameter(
+        None, "market cards in play (60, 80, 100 by player count)", 1, MAX_MARKET_DECK
+    )
+    draft_size: int = parameter(10, "cards that each player drafts", 1, 40)
+    market_costs: tuple[Cost, Cost, Cost] = Field(
+        (1, 2, 3), strict=False, description="the price of each market row"
+    )
+    market_row_size: int = parameter(4, "slots in each of the three rows", 1, MAX_ROW_SIZE)
+    generic_copies: int = parameter(5, "generic cards of each type", 0, MAX_GENERIC_COPIES)
+    generic_cost: int = parameter(4, "the price of a generic card", 0, 20)
+    election_window: int = parameter(10, "bottom cards that the Election is shuffled into", 0)
+    open_challenges: int = parameter(6, "challenges turned up", 0, MAX_OPEN_CHALLENGES)
+    hand_size: int = parameter(5, "hand size at the start", 1, 30)
+    reserve_size: int = parameter(3, "reserve size at the start", 0, 30)
+    starting_workers: int = parameter(1, "workers at the start", 0, 20)
+    max_workers: int | None = parameter(None, "most workers owned (4; 5 with two players)", 0, 20)
+    max_hand_size: int = parameter(8, "where the hand size spot stops adding", 1, 30)
+    max_reserve_size: int = parameter(6, "where the reserve size spot stops adding", 0, 30)
+    plays_per_round: int = parameter(2, "cards that a player may play in phase 2", 1, 20)
+    spot_points: int = parameter(1, "points from the score spot", 0, 100)
+    single_places: int = parameter(2, "one-worker places on a spot, beside its double", 0, 4)
+    size_spots: Literal["cumulative", "while_present"] = parameter(
+        "cumulative", "whether a size spot adds 1 for good every round, or 1 while held"
+    )
+    discard_hand: bool = parameter(False, "whether unplayed cards are discarded in phase 4")
+    election_end: Literal["immediate", "finish_round"] = parameter(
+        "immediate", "whether the Election ends the game at once, or after phase 3"
+    )
+    max_rounds: int = parameter(200, "rounds after which a game is scored as stalled", 1, 400)
+
+    @property
+    def deck_size(self) -> int:
+        return self.market_deck_size or 20 * (self.players + 1)
+
+    @property
+    def worker_limit(self) -> int:
+        return (5 if self.players == 2 else 4) if self.max_workers is None else self.max_workers
+
+    @property
+    def cards_after_set_up(self) -> int:
+        return self.deck_size - self.players * self.draft_size - 3 * self.market_row_size
+
+    @property
+    def designs(self) -> tuple[Card, ...]:
+        """The generics and then the list's cards, with the experiment's changes made."""
+        if not (self.card_points or self.card_copies or self.card_effect):
+            return GENERIC_CARDS + self.cards
+        return GENERIC_CARDS + tuple(map(self._changed, self.cards))
+
+    def _changed(self, card: Card) -> Card:
+        changes = {name: by[card.name] for name, by in self._changes().items() if card.name in by}
+        return card.model_copy(update=changes) if changes else card
+
+    def _changes(self) -> dict[str, dict[str, Any]]:
+        return {"points": self.card_points, "copies": self.card_copies, "effect": self.card_effect}
+
+    @property
+    def priced_challenges(self) -> list[tuple[str, int]]:
+        """Letters and points. A value set by letters wins over one set by class."""
+        by_letters = {"".join(sorted(key)): value for key, value in self.challenge_points.items()}
+        by_class = self.challenge_points
+        return [
+            (
+                c.letters,
+                by_letters.get(c.letters, by_class.get(challenge_class(c.letters), c.points)),
+            )
+            for c in self.challenges
+        ]
+
+    def resolved(self, leave_out: set[str] | None = None) -> dict[str, Any]:
+        worked_out = {"market_deck_size": self.deck_size, "max_workers": self.worker_limit}
+        return super().resolved(leave_out) | worked_out
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        yield from self._list_conflicts()
+        yield from self._override_conflicts()
+        if self.cards_after_set_up < self.election_window:
+            yield (
+                "market_deck_size",
+                f"{self.deck_size} cards - {self.players} players x {self.draft_size} drafted - "
+                f"{3 * self.market_row_size} in the market = {self.cards_after_set_up}, fewer than "
+                f"the election_window of {self.election_window}; it needs at least "
+                f"{self.deck_size - self.cards_after_set_up + self.election_window}",
+            )
+        if self.starting_workers > self.worker_limit:
+            yield (
+                "starting_workers",
+                f"it is above max_workers, {self.worker_limit}; raise that too",
+            )
+
+    def _list_conflicts(self) -> Iterator[tuple[str, str]]:
+        copies = sum(card.copies for card in self.designs)
+        if len(self.cards) > MAX_DESIGNS:
+            yield "cards", f"a list has at most {MAX_DESIGNS} designs, not {len(self.cards)}"
+        if copies > MAX_LISTED_COPIES:
+            yield "cards", f"a list has at most {MAX_LISTED_COPIES} copies in all, not {copies}"
+        if copies < self.deck_size:
+            yield (
+                "market_deck_size",
+                f"it is {self.deck_size}, but the card list has only {copies} copies; "
+                "lower it or add cards",
+            )
+        for name, count in Counter(card.name for card in self.designs).items():
+            if count > 1:
+                yield "cards", f"{count} cards are called {name!r}; give each its own name"
+        if len(self.challenges) > MAX_CHALLENGES:
+            yield "challenges", f"a list has at most {MAX_CHALLENGES}, not {len(self.challenges)}"
+
+    def _override_conflicts(self) -> Iterator[tuple[str, str]]:
+        cards = {card.name: card for card in self.cards}
+        for what, by_name in self._changes().items():
+            for name in by_name:
+                if name not in cards:
+                    yield f"card_{what}.{name}", f"there is no such card{did_you_mean(name, cards)}"
+                elif what == "points":
+                    for _, reason in self._changed(cards[name]).conflicts():
+                        yield f"card_points.{name}", reason
+        letters = [challenge.letters for challenge in self.challenges]
+        valid = [*dict.fromkeys([*CHALLENGE_CLASSES, *map(challenge_class, letters)]), *letters]
+        for key in self.challenge_points:
+            if key not in valid and "".join(sorted(key)) not in valid:
+                reason = f"there is no such challenge or class{did_you_mean(key, valid)}"
+                yield f"challenge_points.{key}", reason
+
+
+def pack(settings: MagicCity) -> Rules:
+    designs = _packed_designs(settings.designs)
+    copies = np.repeat(np.arange(len(designs)), designs["copies"])
+    challenges = [(packed_letters(text), points) for text, points in settings.priced_challenges]
+    fields = dtype_of(Rules).names or ()
+    values = {name: value for name, value in settings if name in fields and name != "challenges"}
+    values.update(
+        market_deck_size=settings.deck_size,
+        max_workers=settings.worker_limit,
+        cumulative_sizes=settings.size_spots == "cumulative",
+        finish_round=settings.election_end == "finish_round",
+        first_draw=settings.cards_after_set_up - settings.election_window + 1,
+        last_draw=settings.cards_after_set_up + 1,
+        design_count=len(designs),
+        challenge_count=len(challenges),
+        copy_count=len(copies),
+    )
+    rules = new(Rules, **values)
+    as_numpy(rules.designs)[: len(designs)] = designs
+    as_numpy(rules.copies)[: len(copies)] = copies
+    as_numpy(rules.challenges)[: len(challenges)] = challenges
+    return rules
+
+
+@lru_cache(maxsize=32)
+def _packed_designs(cards: tuple[Card, ...]) -> np.ndarray[Any, Any]:
+    designs = np.zeros(len(cards), dtype_of(Design))
+    for design, card in zip(designs, cards, strict=True):
+        effect = read_effect(card.effect)
+        design.type, design.points, design.copies = (
+            LETTERS.index(card.type),
+            card.points,
+            card.copies,
+        )
+        design.plain_use = card.type != "C" and not card.no_recall
+        design.any_letter, design.immune = effect.any_letter, effect.immune
+        design.extra_hand, design.extra_reserve = effect.extra_hand, effect.extra_reserve
+        design.step_count = len(effect.steps)
+        for place, step in enumerate(effect.steps):
+            design.steps[place] = (step.verb, step.amount, step.counted)
+    return designs

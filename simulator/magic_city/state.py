@@ -1,0 +1,195 @@
+"""What is on the table, what each seat alone knows, and what nobody knows."""
+
+import numpy as np
+
+from simulator import game
+from simulator.luck import Stream
+from simulator.magic_city.effects import MAX_STEPS
+from simulator.magic_city.piles import Pile
+from simulator.records import Array, Record, array
+
+MAX_SEATS = 4
+MAX_DESIGNS = 500
+MAX_LISTED_COPIES = 2000
+MAX_ROW_SIZE = 8
+MAX_CHALLENGES = 300
+MAX_OPEN_CHALLENGES = 12
+GENERICS = 4  # a card is its design's number: first the generic of each type, then the list's
+NO_CARD = -1
+NO_CHALLENGE = -1
+
+# Spots, in the order in which they act.
+TURN_ORDER, HAND_SIZE, RESERVE_SIZE, HIRE, EXTRA_CARD, FREE_CARD, SWAP_CHALLENGE, SCORE = range(8)
+MARKET_1, MARKET_2, MARKET_3, GENERIC_MARKET = range(8, 12)
+SPOTS = 12
+SPOT_NAMES = (
+    "turn order", "hand size", "reserve size", "hire", "extra card", "free card",
+    "swap challenge", "score", "market 1", "market 2", "market 3", "generic market",
+)  # fmt: skip
+
+# Where points come from. What is taken from a player counts against its TAKEN.
+FROM_POLITICS, FROM_EFFECTS, FROM_SPOT, FROM_CHALLENGES, TAKEN, GIFTED = range(6)
+
+# What is counted of each design.
+SEEN_IN_DRAFT, PICKED, OFFERED, ACQUIRED, DRAWN, USED_PLAIN, USED_EFFECT, RESERVED = range(8)
+
+DRAFT_PHASE, DRAW_PHASE, ACT_PHASE, WORKER_PHASE, CLEAN_UP_PHASE = range(5)
+
+
+class Step(Record):
+    verb: int
+    amount: int
+    counted: int
+
+
+class Design(Record):
+    type: int
+    points: int
+    plain_use: bool
+    any_letter: bool  # this and the next three hold while it is in a reserve
+    immune: bool
+    extra_hand: int
+    extra_reserve: int
+    copies: int
+    step_count: int
+    steps: Array[Step] = array(MAX_STEPS)
+
+
+class Challenge(Record):
+    letters: int
+    points: int
+
+
+class Rules(Record):
+    players: int
+    market_deck_size: int
+    draft_size: int
+    market_costs: Array[int] = array(3)
+    market_row_size: int
+    generic_copies: int
+    generic_cost: int
+    election_window: int
+    open_challenges: int
+    hand_size: int
+    reserve_size: int
+    starting_workers: int
+    max_workers: int
+    max_hand_size: int
+    max_reserve_size: int
+    plays_per_round: int
+    spot_points: int
+    single_places: int
+    discard_hand: bool
+    cumulative_sizes: bool  # size_spots
+    finish_round: bool  # election_end
+    max_rounds: int
+    first_draw: int  # the earliest and latest net draws at which the Election can come
+    last_draw: int
+    design_count: int  # the generics included
+    challenge_count: int
+    copy_count: int
+    challenges: Array[Challenge] = array(MAX_CHALLENGES)
+    designs: Array[Design] = array(GENERICS + MAX_DESIGNS)
+    copies: Array[int] = array(MAX_LISTED_COPIES, dtype=np.int16)  # every market card
+
+
+class Player(Record):
+    """What all can see of one player."""
+
+    hand_count: int
+    deck_count: int
+    pack_count: int
+    workers: int  # owned
+    pool: int
+    held: int  # a bit for each spot where it has a worker
+    doubles: int  # and for each where it holds the double
+    placed: Array[int] = array(SPOTS)  # places held
+    hand_gain: int  # from the size spots
+    reserve_gain: int
+    extra_hand: int  # this and the next four come from its reserve
+    extra_reserve: int
+    immunities: int
+    any_letters: int
+    reserve_letters: int  # of the cards that count only as themselves
+    played_letters: int  # this round
+    discount: int
+    completed: int
+    purchases: int
+    points: Array[int] = array(6)  # by source
+    spot_rounds: Array[int] = array(SPOTS)  # how often each spot acted for it
+    reserve: Pile
+    played: Pile
+    discards: Pile
+    known: Array[int] = array(GENERICS + MAX_DESIGNS, dtype=np.int16)  # seen to enter hand or deck
+
+
+class Offer(Record):
+    """One challenge's history."""
+
+    first_round: int  # 0 until it is turned up
+    rounds_open: int
+    completed: bool
+    seat: int
+
+
+class Table(game.Table):
+    phase: int
+    first_player: int
+    turn: int  # how many players have finished this phase
+    active: int  # whose turn it is; a victim who discards may be the one to move
+    begun: bool  # the active player's part of this phase is under way
+    decision: int
+    plays_left: int
+    effect_card: int  # the card whose effect is resolving, or NO_CARD
+    effect_step: int
+    units_left: int  # of that step
+    effect_trashed: bool
+    due: int  # a bit for each spot that has yet to act for the active player
+    due_twice: int  # and for each market space where it has two workers waiting
+    rows: int  # the market rows that may be gained from, or the space being bought at
+    slot: int  # of the card being paid for, or the challenge being completed
+    owed: int  # cards still to pay, or letters still to hand in
+    singles: Array[int] = array(SPOTS)  # places filled, doubles aside
+    full: int  # a bit for each spot with none of those free
+    doubled: int  # and for each whose double is filled
+    market: Array[int] = array(3 * MAX_ROW_SIZE)
+    generics: Array[int] = array(GENERICS)  # cards left in each pile
+    draws: int  # from the market deck since set-up, less the cards delayed
+    election_drawn: bool
+    row: Array[int] = array(MAX_OPEN_CHALLENGES)  # the open challenges
+    challenges_left: int
+    clogged_rounds: int
+    players: Array[Player] = array(MAX_SEATS)
+    market_discards: Pile
+    delayed: Pile  # on top of the market deck
+    trash: Pile
+    offers: Array[Offer] = array(MAX_CHALLENGES)
+
+
+class Seat(Record):
+    """A player's own cards, and any ban or task that a fork has given it."""
+
+    owned_letters: int  # of all its cards, wherever they are
+    barred_spots: int
+    barred_attacks: bool  # its attacks come to nothing
+    barred_challenges: bool
+    quest: int  # the letters of a private challenge, or 0
+    quest_lure: int  # what it believes the quest to be worth
+    quest_points: int  # what it is paid
+    quest_done: bool
+    hand: Pile
+    deck: Pile  # in no order: each draw is a random one
+    pack: Pile
+
+
+class State(Record):
+    table: Table
+    seats: Array[Seat] = array(MAX_SEATS)
+    luck: int
+    shuffles: Array[int] = array(MAX_SEATS)
+    draw_rngs: Array[Stream] = array(MAX_SEATS)
+    election_draw: int
+    market_deck: Pile  # the last card is the top one
+    challenge_top: int  # the challenge deck is a ring, so that cards can go under it
+    challenge_deck: Array[int] = array(MAX_CHALLENGES, dtype=np.int16)
+    usage: Array[Array[int]] = array(GENERICS + MAX_DESIGNS, 8, dtype=np.int32)  # by design

@@ -1,0 +1,165 @@
+"""What a player can tell from the table and its own seat."""
+
+from simulator.kernels import kernel
+from simulator.magic_city.effects import PER_CHALLENGE, PER_RESERVE_CARD, PER_WORKER
+from simulator.magic_city.letters import count_of, letter, letter_count, missing
+from simulator.magic_city.state import (
+    HAND_SIZE,
+    MAX_OPEN_CHALLENGES,
+    MAX_ROW_SIZE,
+    NO_CARD,
+    NO_CHALLENGE,
+    RESERVE_SIZE,
+    SCORE,
+    SPOTS,
+    Player,
+    Rules,
+    Seat,
+    Table,
+)
+from simulator.primitives import lowest_bit
+
+ALL_SPOTS = (1 << SPOTS) - 1
+ONE_PLACE_SPOTS = (2 << SCORE) - (1 << HAND_SIZE)  # a player holds at most one place on each
+GENERIC_SLOT = 3 * MAX_ROW_SIZE  # plus a type: that generic pile, as a place to buy from
+QUEST_SLOT = MAX_OPEN_CHALLENGES  # a fork's private challenge, as a place in the row
+
+
+@kernel
+def my_player(table: Table) -> Player:
+    """The public side of the seat to move."""
+    return table.players[table.to_move & 3]
+
+
+@kernel
+def next_seat(rules: Rules, seat: int, steps: int) -> int:
+    """The seat that many steps clockwise, for up to one full turn of the table."""
+    return seat + steps - (rules.players if seat + steps >= rules.players else 0)
+
+
+@kernel
+def holds(player: Player, spot: int) -> bool:
+    return player.held >> spot & 1 == 1
+
+
+@kernel
+def hand_limit(player: Player, rules: Rules) -> int:
+    gain = player.hand_gain if rules.cumulative_sizes else player.held >> HAND_SIZE & 1
+    return rules.hand_size + gain + player.extra_hand
+
+
+@kernel
+def reserve_limit(player: Player, rules: Rules) -> int:
+    gain = player.reserve_gain if rules.cumulative_sizes else player.held >> RESERVE_SIZE & 1
+    return rules.reserve_size + gain + player.extra_reserve
+
+
+@kernel
+def reserve_has_room(player: Player, rules: Rules) -> bool:
+    return player.reserve.length < reserve_limit(player, rules)
+
+
+@kernel
+def open_spots(table: Table, me: Seat, player: Player, pool: int) -> int:
+    """A bit for each spot where the player could take a place, with that many workers in hand."""
+    singles = ALL_SPOTS & ~table.full if pool >= 1 else 0
+    doubles = ONE_PLACE_SPOTS & table.full & ~table.doubled if pool >= 2 else 0
+    return (singles | doubles) & ~(player.held & ONE_PLACE_SPOTS | me.barred_spots)
+
+
+@kernel
+def placeable(table: Table, me: Seat) -> int:
+    """A bit for each spot where I can place now."""
+    return open_spots(table, me, my_player(table), my_player(table).pool)
+
+
+@kernel
+def destinations(table: Table, me: Seat, player: Player, source: int) -> int:
+    """A bit for each spot that the player's place on `source` could move to."""
+    lifted = 1 + (player.doubles >> source & 1)
+    return open_spots(table, me, player, player.pool + lifted) & ~(1 << source)
+
+
+@kernel
+def can_move(table: Table, me: Seat, player: Player) -> bool:
+    held = player.held
+    while held and not destinations(table, me, player, lowest_bit(held)):
+        held &= held - 1
+    return held != 0
+
+
+@kernel
+def can_attack(table: Table, rules: Rules, seat: int) -> bool:
+    """Whether the active player's attacks reach this seat."""
+    return seat < rules.players and seat != table.active and table.players[seat].immunities == 0
+
+
+@kernel
+def card_at(table: Table, slot: int) -> int:
+    """The card in a market slot or on a generic pile, or NO_CARD."""
+    if slot < GENERIC_SLOT:
+        return table.market[slot]
+    return slot - GENERIC_SLOT if table.generics[slot - GENERIC_SLOT] else NO_CARD
+
+
+@kernel
+def slots_of(rules: Rules, row: int) -> tuple[int, int]:
+    """A market row's first slot and the one after its last. Row 3 is the generic piles."""
+    if row == 3:
+        return GENERIC_SLOT, GENERIC_SLOT + 4
+    return row * rules.market_row_size, (row + 1) * rules.market_row_size
+
+
+@kernel
+def price(player: Player, rules: Rules, row: int) -> int:
+    return max(0, (rules.generic_cost if row == 3 else rules.market_costs[row]) - player.discount)
+
+
+@kernel
+def challenge_letters(table: Table, me: Seat, rules: Rules, slot: int) -> int:
+    """The letters of the challenge in a slot, or 0 if there is none for this player."""
+    if slot == QUEST_SLOT:
+        return 0 if me.quest_done else me.quest
+    if table.row[slot] == NO_CHALLENGE or me.barred_challenges:
+        return 0
+    return rules.challenges[table.row[slot]].letters
+
+
+@kernel
+def letters_short(player: Player, letters: int) -> int:
+    """How many more cards the player's reserve needs for these letters."""
+    return max(0, letter_count(missing(letters, player.reserve_letters)) - player.any_letters)
+
+
+@kernel
+def can_complete(table: Table, me: Seat, rules: Rules, slot: int) -> bool:
+    letters = challenge_letters(table, me, rules, slot)
+    return letters != 0 and letters_short(table.players[table.active], letters) == 0
+
+
+@kernel
+def next_letter(table: Table) -> int:
+    """The type that the challenge being completed asks for next: A first, D last."""
+    return lowest_bit(table.owed) >> 4
+
+
+@kernel
+def can_spend(table: Table, rules: Rules, card: int) -> bool:
+    """Whether a reserve card can stand for the next letter, and leave enough for the rest."""
+    player, design = my_player(table), rules.designs[card]
+    if not design.any_letter:
+        return design.type == next_letter(table)
+    rest = table.owed - letter(next_letter(table))
+    return letter_count(missing(rest, player.reserve_letters)) < player.any_letters
+
+
+@kernel
+def things_counted(player: Player, counted: int) -> int:
+    """What `score N per ...` multiplies by; 1 for a plain `score N`."""
+    if counted < PER_WORKER:
+        return count_of(player.played_letters, counted)
+    if counted == PER_WORKER:
+        return player.workers - player.pool
+    if counted == PER_RESERVE_CARD:
+        return player.reserve.length
+    return player.completed if counted == PER_CHALLENGE else 1

@@ -1,0 +1,93 @@
+"""Operations that compile to a few machine instructions; `jit/intrinsics.py` holds that form."""
+
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from simulator.kernels import kernel
+from simulator.records import Record, dtype_of, raw
+
+R = TypeVar("R", bound=Record)
+
+_WORD = (1 << 64) - 1
+MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
+
+
+@kernel
+def count_bits(bits: int) -> int:
+    return (int(bits) & _WORD).bit_count()
+
+
+@kernel
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest set bit; 64 when there is none."""
+    return (int(bits) & -int(bits)).bit_length() - 1 if bits else 64
+
+
+@kernel
+def highest_bit(bits: int) -> int:
+    """The place of the highest set bit; -1 when there is none."""
+    return (int(bits) & _WORD).bit_length() - 1
+
+
+@kernel
+def nth_bit(bits: int, n: int) -> int:
+    """The place of the set bit that has n set bits below it."""
+    for _ in range(n):
+        bits &= bits - 1
+    return lowest_bit(bits)
+
+
+@kernel
+def wrapping_add(a: int, b: int) -> int:
+    return _signed(int(a) + int(b))
+
+
+@kernel
+def mix(word: int) -> int:
+    """SplitMix64's scrambler: neighbouring inputs give unrelated outputs."""
+    word = int(word) & _WORD
+    for shift, factor in MIX_STEPS:
+        word = (word ^ word >> shift) * factor & _WORD
+    return _signed(word)
+
+
+def _signed(word: int) -> int:
+    return ((word + (1 << 63)) & _WORD) - (1 << 63)
+
+
+@kernel
+def scratch(record: type[R]) -> R:
+    """A record of zeros that lasts until the calling function returns, so never return it."""
+    return cast(R, np.zeros(1, dtype_of(record))[0])
+
+
+@kernel
+def scratch_like(record: R) -> R:
+    """As `scratch`, for the type of a record in hand."""
+    return cast(R, np.zeros(1, cast(Any, record).dtype)[0])
+
+
+@kernel
+def copy_record(target: R, source: R) -> None:
+    for name in cast(Any, source).dtype.names:
+        cast(Any, target)[name] = cast(Any, source)[name]
+
+
+@kernel
+def clear_record(record: Record) -> None:
+    copy_record(record, scratch_like(record))
+
+
+@kernel
+def checksum(record: Record) -> int:
+    """A number that changes when any of the record's words does."""
+    data = raw(record)
+    words = np.frombuffer(data, np.int64, len(data) // 8)
+    return int((words * (2 * np.arange(len(words)) + 1)).sum())
+
+
+@kernel
+def call(address: int, *arguments: object) -> int:
+    """Call a compiled kernel by its address, so that one compiled loop serves every strategy."""
+    raise NotImplementedError("only compiled code can call an address")

@@ -1,0 +1,106 @@
+"""Records: one annotated class gives both a numpy layout and the type that mypy checks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+from typing import Any, Protocol, TypeVar, cast, get_args, get_type_hints
+
+import numpy as np
+
+T = TypeVar("T")
+R = TypeVar("R", bound="Record")
+
+_SCALARS: dict[object, type] = {int: np.int64, float: np.float64, bool: np.bool_}
+
+
+class Record:
+    """Fixed-size data that compiled code reads and writes by field name.
+
+    A field is an `int`, `float`, `bool`, another record, or an `Array` of these.
+    """
+
+
+class Array(Protocol[T]):
+    """A field of fixed length, declared as `hand: Array[int] = array(8)`."""
+
+    def __getitem__(self, index: int, /) -> T: ...
+    def __setitem__(self, index: int, value: T, /) -> None: ...
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[T]: ...
+
+
+@dataclass(frozen=True)
+class _Shape:
+    lengths: tuple[int, ...]
+    dtype: type | None
+
+
+def array(*lengths: int, dtype: type | None = None) -> Any:
+    """Give an `Array` field its length (two for an `Array[Array[int]]`), and a narrower type."""
+    return _Shape(lengths, dtype)
+
+
+@cache
+def dtype_of(record: type) -> np.dtype[Any]:
+    fields = [_field(record, name, hint) for name, hint in get_type_hints(record).items()]
+    packed = np.dtype(fields or [("unused", np.int64)])
+    names = packed.names or ()
+    # Each field starts on a whole word: numpy's own alignment overlooks nested records.
+    ends = [0, *accumulate(-(-packed[name].itemsize // 8) * 8 for name in names)]
+    formats = [packed[name] for name in names]
+    layout = {"names": names, "formats": formats, "offsets": ends[:-1], "itemsize": ends[-1]}
+    return np.dtype((np.record, np.dtype(cast(Any, layout), align=True)))
+
+
+def _field(record: type, name: str, hint: Any) -> tuple[Any, ...]:
+    where = f"{record.__name__}.{name}"
+    if hasattr(np.record, name):
+        raise TypeError(f"{where}: numpy keeps the name {name!r} for itself; choose another")
+    shape = getattr(record, name, None)
+    if not isinstance(shape, _Shape):
+        return name, _element(where, hint)
+    while get_args(hint):
+        (hint,) = get_args(hint)
+    return name, shape.dtype or _element(where, hint), shape.lengths
+
+
+def _element(where: str, hint: Any) -> Any:
+    if hint in _SCALARS:
+        return _SCALARS[hint]
+    if isinstance(hint, type) and issubclass(hint, Record):
+        return dtype_of(hint)
+    raise TypeError(f"{where} must be an int, float, bool, Record or `Array[...] = array(length)`")
+
+
+@cache
+def defaults(record: type) -> dict[str, float]:
+    """The fields that the class gives a starting number."""
+    values = {name: getattr(record, name, None) for name in get_type_hints(record)}
+    return {name: value for name, value in values.items() if isinstance(value, int | float)}
+
+
+def new(record: type[R], /, **values: Any) -> R:
+    """A record of zeros, but for the class's starting numbers and `values`."""
+    made = np.zeros(1, dtype_of(record))[0]
+    for name, value in (defaults(record) | values).items():
+        made[name] = value
+    return cast(R, made)
+
+
+def clone(record: R) -> R:
+    return cast(R, np.frombuffer(bytearray(raw(record)), cast(Any, record).dtype)[0])
+
+
+def raw(record: Record) -> bytes:
+    return cast(np.record, record).tobytes()
+
+
+def as_numpy(field: Array[Any]) -> np.ndarray[Any, Any]:
+    """An `Array` field as the numpy view that it is, for slicing outside compiled code."""
+    return cast(np.ndarray[Any, Any], field)
+
+
+def address_of(record: Record) -> int:
+    """Where the record lives; valid for as long as the caller keeps the record."""
+    return int(cast(Any, record).base.ctypes.data)
