@@ -1,0 +1,5 @@
+"""Magic City's own players."""
+
+from strategies.strategy import Strategy
+
+STRATEGIES: tuple[Strategy, ...] = ()
