@@ -1,0 +1,163 @@
+"""The cast: a game and its strategies, in a form that can be stored or sent to a worker."""
+
+import inspect
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from experiments.cases import Case
+from experiments.errors import BadInput, shown
+from experiments.plugin import GameSource, Plugin
+from experiments.text import read_text
+from experiments.userfiles import UserFile
+from simulator.errors import did_you_mean
+from simulator.game import Game
+from simulator.records import dtype_of, new
+from strategies.strategy import Strategy
+
+WEIGHTS_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class StrategySource:
+    """One of the game's strategies or a function in a user's file, with any other weights."""
+
+    name: str
+    file: UserFile | None = None
+    weights: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Cast:
+    source: GameSource
+    named: Mapping[str, StrategySource] = field(default_factory=dict)
+    """By label. Any other label is one of the game's strategies, as shipped."""
+
+    @property
+    def plugin(self) -> Plugin:
+        return self.source.plugin
+
+    @property
+    def game(self) -> Game:
+        return self.plugin.game
+
+    @property
+    def user_paths(self) -> list[str]:
+        files = [self.source.file, *(source.file for source in self.named.values())]
+        return [file.path for file in files if file]
+
+    def source_of(self, label: str) -> StrategySource:
+        return self.named.get(label) or StrategySource(label)
+
+    def strategy(self, label: str, case: Case | None = None) -> Strategy:
+        source = self.source_of(label)
+        weights = {**source.weights, **(case.weights.get(label, {}) if case else {})}
+        return self._base(source).variant(label, weights)
+
+    def _base(self, source: StrategySource) -> Strategy:
+        if source.file:
+            return _users_strategy(source.file, source.name)
+        if source.name not in self.plugin.strategies:
+            nearest = did_you_mean(source.name, [*self.plugin.strategies, *self.named])
+            raise BadInput(
+                f"{self.game.name} has no strategy {source.name!r}{nearest} "
+                "(one of your own is written my_bots.py:name)"
+            )
+        return self.plugin.strategies[source.name]
+
+    def including(self, label: str, folder: Path) -> "Cast":
+        """With a strategy as a user names it: `rusher`, `my_bots.py:hoarder` or `trained.json`."""
+        cast = self if label in self.named else self._with(label, self._find(label, folder))
+        cast.strategy(label)
+        return cast
+
+    def reweighted(self, label: str, base: str, weights: Mapping[str, Any]) -> "Cast":
+        """With `label` standing for the strategy `base` under some other named weights."""
+        check_weights(self.strategy(base), weights)
+        source = self.source_of(base)
+        return self._with(label, replace(source, weights={**source.weights, **weights}))
+
+    def _with(self, label: str, source: StrategySource) -> "Cast":
+        return replace(self, named={**self.named, label: source})
+
+    def _find(self, label: str, folder: Path) -> StrategySource:
+        file, colon, function = label.rpartition(":")
+        if colon and file.endswith(".py"):
+            return StrategySource(function, UserFile.read(folder / file))
+        if label.endswith(".py"):
+            raise BadInput(f"{label}: name the function too, as in {label}:hoarder")
+        if label.endswith(".json"):
+            return self._trained(folder / label)
+        return StrategySource(label)
+
+    def _trained(self, path: Path) -> StrategySource:
+        try:
+            saved = json.loads(read_text(path))
+            version, game, name = saved["format"], saved["game"], str(saved["strategy"])
+            if version > WEIGHTS_FORMAT:
+                raise BadInput(f"{path}: it is from a newer version of balance; upgrade to use it")
+            if game != self.game.name or name.endswith(".json"):
+                raise BadInput(f"{path}: it holds weights for {game}, not for {self.game.name}")
+            source = replace(self._find(name, path.parent), weights=dict(saved["weights"]))
+            new(self._base(source).weights_type, **source.weights)
+        except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
+            raise BadInput(
+                f"{path}: it is not a weights file as `balance train` writes it ({error})"
+            ) from None
+        return source
+
+
+def check_weights(strategy: Strategy, weights: Mapping[str, Any]) -> None:
+    mistakes, valid = [], strategy.named_weights
+    for name, value in weights.items():
+        if name not in valid:
+            nearest = did_you_mean(name, valid) or "; it has no weights"
+            mistakes.append(f"{strategy.name} has no weight {name!r}{nearest}")
+        elif type(value) not in (int, float, type(valid[name])) or not abs(value) <= 1e9:
+            mistakes.append(
+                f"{name} must be a number within a thousand million, not {shown(value)}"
+            )
+        elif dtype_of(strategy.weights_type)[name].kind != "f" and value != int(value):
+            mistakes.append(f"{name} must be a whole number, not {value}")
+    if mistakes:
+        raise BadInput(*mistakes)
+
+
+def strategy_functions(file: UserFile) -> dict[str, FunctionType]:
+    """The functions of a user's file that take (table, me, rules, rng) and perhaps weights."""
+    return {
+        name: value
+        for name, value in _functions(file).items()
+        if list(inspect.signature(value).parameters)[3:] in (["rng"], ["rng", "weights"])
+    }
+
+
+def _functions(file: UserFile) -> dict[str, FunctionType]:
+    plain = {name: getattr(value, "py_func", value) for name, value in vars(file.module).items()}
+    return {
+        name: value
+        for name, value in plain.items()
+        if isinstance(value, FunctionType) and value.__code__.co_filename == file.path
+    }
+
+
+@cache
+def _users_strategy(file: UserFile, name: str) -> Strategy:
+    function = _functions(file).get(name)
+    if function is None:
+        nearest = did_you_mean(name, strategy_functions(file))
+        raise BadInput(f"{file.path}: it has no function {name!r}{nearest}")
+    place = f"{file.path}, line {function.__code__.co_firstlineno}"
+    if function.__code__.co_argcount not in (4, 5):
+        raise BadInput(f"{place}: a strategy takes (table, me, rules, rng), and perhaps weights")
+    about = (inspect.getdoc(function) or "Your own strategy.").splitlines()[0]
+    strategy = Strategy(name, about, function)
+    try:
+        dtype_of(strategy.weights_type)
+    except (TypeError, NameError) as error:
+        raise BadInput(f"{place}: write `weights: Weights`, a Record of yours ({error})") from None
+    return strategy

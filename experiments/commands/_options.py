@@ -1,0 +1,90 @@
+"""The options that several commands share."""
+
+import shlex
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from experiments.experiment_file import Changes
+    from experiments.running.backends import Workers
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _help(text: str, metavar: str) -> dict[str, Any]:
+    return {"help": text, "metavar": metavar}
+
+
+_OPTIONS = {
+    "out": {
+        "type": click.Path(path_type=Path),
+        **_help("Where to write; by default in runs/.", "DIR"),
+    },
+    "games": {"type": int, **_help("Games for each point.", "N")},
+    "seed": {"type": int, **_help("The same seed gives the same games.", "N")},
+    "strategies": _help("Who plays. A shorter list repeats to fill the seats.", "A,B"),
+    "set": {"multiple": True, **_help("Set a rule. Repeatable.", "KEY=VALUE")},
+    "vary": {
+        "multiple": True,
+        **_help("Try each value, or a range such as 60..100:5. Repeatable.", "KEY=V1,V2"),
+    },
+    "sample": {"type": int, **_help("Play N points spread over what is varied, not all.", "N")},
+    "ask": _help("Questions to answer by experiment; `all`, or `none`.", "A,B"),
+    "precision": {
+        "multiple": True,
+        **_help("Play until a figure is known to this error. Repeatable.", "FIGURE=ERROR"),
+    },
+    "jobs": {"type": click.IntRange(1, 4096), **_help("Workers; by default one a core.", "N")},
+    "backend": {
+        "type": click.Choice(["threads", "processes", "dask"]),
+        "default": "threads",
+        "help": "Where the workers run; by default threads.",
+    },
+    "scheduler": _help("A dask scheduler to join, with --backend dask.", "ADDRESS"),
+    "no-report": {"is_flag": True, "help": "Write no report."},
+}
+WORKERS = ("jobs", "backend", "scheduler")
+
+
+def shared(*names: str) -> Callable[[F], F]:
+    """Add these options to a command, which takes them as `**options`."""
+
+    def decorate(function: F) -> F:
+        for name in reversed(names):
+            function = click.option(f"--{name}", **_OPTIONS[name])(function)
+        return function
+
+    return decorate
+
+
+def changes_of(options: Mapping[str, Any]) -> "Changes":
+    from experiments.experiment_file import Changes, read_assignments, read_values
+
+    def names(option: str) -> list[str] | None:
+        text = options.get(option)
+        return None if text is None else [name.strip() for name in text.split(",")]
+
+    return Changes(
+        games=options.get("games"),
+        seed=options.get("seed"),
+        strategies=names("strategies"),
+        set=read_assignments("--set", options.get("set", ())),
+        vary=read_assignments("--vary", options.get("vary", ()), read_values),
+        questions=[] if options.get("ask") == "none" else names("ask"),
+        sample=options.get("sample"),
+        precision=read_assignments("--precision", options.get("precision", ())),
+    )
+
+
+def workers_of(options: Mapping[str, Any]) -> "Workers":
+    from experiments.running.backends import Workers
+
+    return Workers(options.get("jobs"), options.get("backend", "threads"), options.get("scheduler"))
+
+
+def command_line() -> str:
+    return shlex.join(["balance", *sys.argv[1:]])

@@ -1,0 +1,8 @@
+"""The Magic City plug-in."""
+
+from experiments.magic_city.lists import LISTS
+from experiments.plugin import Plugin
+from simulator.magic_city import GAME
+from strategies.magic_city import STRATEGIES
+
+plugin = Plugin(GAME, STRATEGIES, lists=LISTS, report="reports.magic_city")

@@ -1,0 +1,93 @@
+"""One plug-in for each game ties its rules, players, lists, questions and report together."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from experiments.errors import BadInput
+from experiments.questions import GENERAL_QUESTIONS, Question
+from experiments.sheets import ListKind
+from experiments.userfiles import UserFile
+from simulator.errors import did_you_mean
+from simulator.game import Game
+from strategies.roster import roster
+from strategies.strategy import Strategy
+
+if TYPE_CHECKING:
+    from experiments.cast import Cast
+
+ENTRY_POINTS = "balance.games"
+
+
+@dataclass(frozen=True, eq=False)
+class Plugin:
+    game: Game
+    own_strategies: Sequence[Strategy] = ()
+    lists: Mapping[str, ListKind] = field(default_factory=dict)
+    """The rule parameters that name a spreadsheet."""
+    own_questions: Sequence[Question] = ()
+    default_questions: Sequence[str] = ()
+    """Asked when an experiment names none."""
+    report: str = ""
+    """The module with its own report sections and figures; it is imported only for a report."""
+    referee: Callable[[Mapping[str, Any]], Mapping[str, Any]] | None = None
+    """Replays one written-down game."""
+    adviser: Callable[["Cast", str, Any, int], Callable[[Mapping[str, Any]], str]] | None = None
+    """(cast, strategy, settings, seed): a function from a written position to a move."""
+
+    @cached_property
+    def strategies(self) -> dict[str, Strategy]:
+        return roster(self.game, self.own_strategies)
+
+    @cached_property
+    def questions(self) -> dict[str, Question]:
+        return {question.name: question for question in (*self.own_questions, *GENERAL_QUESTIONS)}
+
+
+@dataclass(frozen=True)
+class GameSource:
+    """Where a game comes from: an installed entry point, or a user's file."""
+
+    name: str
+    file: UserFile | None = None
+
+    @classmethod
+    def find(cls, name: str, folder: Path) -> "GameSource":
+        if name.endswith(".py"):
+            return cls(name, UserFile.read(folder / name))
+        if name not in game_names():
+            raise BadInput(f"there is no game {name!r}{did_you_mean(name, game_names())}")
+        return cls(name)
+
+    @property
+    def plugin(self) -> Plugin:
+        return _plugin(self)
+
+
+@cache
+def game_names() -> list[str]:
+    return sorted(entry_points(group=ENTRY_POINTS).names)
+
+
+@cache
+def _plugin(source: GameSource) -> Plugin:
+    if source.file:
+        return plugin_in(source.file.module, source.name)
+    if source.name not in game_names():
+        raise BadInput(f"the game {source.name!r} is not installed here; install its package")
+    return plugin_in(entry_points(group=ENTRY_POINTS)[source.name].load(), source.name)
+
+
+def plugin_in(found: object, place: str) -> Plugin:
+    """A plug-in, from itself, a `Game`, or a module that holds one of these."""
+    candidates = [found, *getattr(found, "__dict__", {}).values()]
+    for candidate in candidates:
+        if isinstance(candidate, Plugin):
+            return candidate
+    games = {candidate for candidate in candidates if isinstance(candidate, Game)}
+    if len(games) != 1:
+        raise BadInput(f"{place}: it must define one game, as in `game = Game(...)`")
+    return Plugin(games.pop(), default_questions=("skill",))

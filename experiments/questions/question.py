@@ -1,0 +1,53 @@
+"""What a question is."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from experiments.cases import Case
+from simulator.fork import Fork
+from simulator.kernels import Kernel
+
+if TYPE_CHECKING:
+    from experiments.cast import Cast
+    from reports.data import RunData
+
+
+@dataclass(frozen=True)
+class Asking:
+    """What a question makes its cases from."""
+
+    cast: "Cast"
+    base: Case
+    """The experiment's first point."""
+    earlier: "RunData | None" = None
+    """The run so far, for a question that `needs` others."""
+
+    @property
+    def settings(self) -> Any:
+        return self.base.settings(self.cast.game)
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A loop of its own, written as `simulator.play.play_games` is, that may look ahead."""
+
+    loop: Kernel
+    columns: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    about: str
+    cases: Callable[[Asking], Iterable[Case]]
+    """Cases that the rules refuse are left out. All are played on the same deals."""
+    games: int
+    """For each case, unless the experiment says otherwise."""
+    method: Fork | Probe | None = None
+    """None plays plain games, whose rows are like those of the games table."""
+    details: Sequence[str] = ()
+    """The game's detail tables to keep from plain games, each as `<question>_<detail>`."""
+    mirrored: bool = False
+    needs: Sequence[str] = ()
+    """Questions whose answers its cases depend on; they are asked first."""

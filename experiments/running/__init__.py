@@ -1,0 +1,1 @@
+"""Playing series of games in parallel, and keeping their rows in a run folder."""

@@ -1,0 +1,90 @@
+"""Saying where a strategy or a game went wrong, by playing the failed game again in Python."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from experiments.cases import GAMES, Series
+from experiments.cast import Cast
+from experiments.errors import BalanceError
+from experiments.replaying import Replay
+from experiments.running.worker import GameFailed
+from experiments.userfiles import place_of
+from simulator.errors import CompileError, IllegalMove
+from simulator.kernels import Kernel
+from simulator.records import clone, raw
+
+
+@contextmanager
+def explained(cast: Cast, series: Series, run_name: str = "") -> Iterator[None]:
+    try:
+        yield
+    except CompileError as error:
+        raise BalanceError(compile_message(cast, error)) from None
+    except GameFailed as failure:
+        point, game_id, raised = failure.args
+        where = f"game {game_id} of point {point}"
+        text = f"{diagnosis(cast, series, point, game_id) or raised} ({where})"
+        if run_name:
+            question = "" if series.name == GAMES else f" --question {series.name}"
+            command = f"balance replay {shlex.quote(run_name)} {game_id} --point {point}{question}"
+            text += f"\nSee that game again with: {command} --uncompiled"
+        raise BalanceError(text) from None
+
+
+def compile_message(cast: Cast, error: CompileError) -> str:
+    """A failure in the code that wraps a user's function is a fault in what that function gives."""
+    if error.file in cast.user_paths or not cast.user_paths:
+        return f"{error.file}, line {error.line}: {error}"
+    return f"{', '.join(dict.fromkeys(cast.user_paths))}: {error}"
+
+
+def diagnosis(cast: Cast, series: Series, point: int, game_id: int) -> str | None:
+    try:
+        replay = Replay(cast, series, point, game_id, uncompiled=True)
+    except Exception as error:
+        return _raised("the set-up", error, cast, cast.game.set_up)
+    while not replay.match.over:
+        if fault := _fault_in_next_move(cast, replay):
+            return fault
+    return None
+
+
+def _fault_in_next_move(cast: Cast, replay: Replay) -> str | None:
+    match = replay.match
+    strategy, turn = replay.bots[match.table.to_move].strategy, match.table.turns + 1
+    rules = raw(match.rules)
+    try:
+        move = replay.next_move()
+    except Exception as error:
+        return _raised(f"at move {turn}, {strategy.name}", error, cast, strategy.decide)
+    if raw(match.rules) != rules:
+        return f"{_start_of(strategy.decide)}: {strategy.name} wrote to the rules"
+    before = clone(match.state)
+    try:
+        match.apply(move)
+    except IllegalMove:
+        words = f"move number {move}"
+        with suppress(LookupError):
+            words = match.describe(move)
+        legal = ", ".join(map(match.describe, match.legal_moves()[:3]))
+        return (
+            f"{_start_of(strategy.decide)}: at move {turn}, {strategy.name} chose an illegal move: "
+            f"{words}. Legal ones include: {legal}"
+        )
+    except Exception:
+        try:
+            cast.game.apply(before, match.rules, move)
+        except Exception as with_its_line:
+            error = with_its_line
+        return _raised(f"at move {turn}, the game's code", error, cast, cast.game.apply)
+    return None
+
+
+def _raised(who: str, error: Exception, cast: Cast, function: Kernel) -> str:
+    place = place_of(error, cast.user_paths) or _start_of(function)
+    return f"{place}: {who} raised {type(error).__name__}: {error}"
+
+
+def _start_of(function: Kernel) -> str:
+    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"

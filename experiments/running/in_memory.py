@@ -1,0 +1,46 @@
+"""Runs that leave nothing on disk, for training, checking and tuning."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from experiments.cases import GAMES, Case, Series
+from experiments.cast import Cast
+from experiments.experiment import Experiment
+from experiments.running.backends import Workers
+from experiments.running.manifest import manifest_of
+from experiments.running.parts import gaps
+from experiments.running.runner import Runner
+from experiments.running.tables import PartTables
+from reports.data import RunData
+
+
+def play_cases(
+    cast: Cast,
+    cases: Sequence[Case],
+    games: int,
+    seed: int,
+    mirrored: bool = False,
+    workers: Workers | None = None,
+) -> pd.DataFrame:
+    """The games table of these cases, all on the same deals."""
+    tables = PartTables({})
+    play_into(tables, cast, Series(GAMES, cases, games, seed, mirrored), workers or Workers())
+    return tables.read(GAMES)
+
+
+def play_into(tables: PartTables, cast: Cast, series: Series, workers: Workers) -> None:
+    """Add those of the series' games that the tables lack."""
+    todo = gaps(tables.finished.get(series.name, {}), len(series.cases), range(series.games))
+    for result in Runner(cast, series, workers).results(todo, encoded=False):
+        tables.add(series.name, {result.part: result.tables})
+
+
+def run_in_memory(
+    experiment: Experiment, all_series: Sequence[Series], workers: Workers
+) -> RunData:
+    manifest = manifest_of(experiment, all_series)
+    tables = PartTables(manifest, workers.jobs)
+    for series in all_series:
+        play_into(tables, experiment.cast, series, workers)
+    return RunData(manifest, tables)

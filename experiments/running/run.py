@@ -1,0 +1,150 @@
+"""An experiment's run in its folder: started, resumed or extended."""
+
+import copy
+import logging
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from experiments.cases import GAMES, Series
+from experiments.errors import BadInput
+from experiments.experiment import Experiment
+from experiments.questions.planning import planned_series, question_series
+from experiments.running.backends import Workers
+from experiments.running.folder import MANIFEST, RunFolder
+from experiments.running.manifest import Manifest, add_series, differences, manifest_of
+from experiments.running.parts import gaps
+from experiments.running.progress import progress
+from experiments.running.runner import Runner
+from experiments.running.tables import PartTables
+from reports.data import RunData
+
+log = logging.getLogger("balance")
+
+_WORTH_A_DISK_CHECK = 200_000  # games
+
+
+class Run:
+    def __init__(self, experiment: Experiment, command: str, kind: str = "sweep") -> None:
+        self.experiment, self.cast = experiment, experiment.cast
+        self.planned = planned_series(experiment)
+        self.manifest = manifest_of(experiment, self.planned, command, kind)
+
+    def obstacles(self, path: Path) -> list[str]:
+        """Why it cannot go in a folder; none if the folder is free or holds this run."""
+        folder = RunFolder(path)
+        if folder.is_free:
+            return []
+        if not (path / MANIFEST).is_file():
+            return ["it holds other files"]
+        try:
+            stored = folder.manifest()
+        except BadInput as error:
+            return list(error.mistakes)
+        if "series" in stored and not any(folder.files(GAMES)):
+            return []  # it failed or was stopped before its first part, so nothing is lost
+        return list(differences(stored, self.manifest))
+
+    def open(self, folder: RunFolder, workers: Workers) -> None:
+        """Take up what the folder has. The caller holds its lock, and has found no obstacles."""
+        self.folder, self.workers = folder, workers
+        self.tables = PartTables(self.manifest, workers.jobs)
+        if any(folder.files(GAMES)):
+            self._keep_earlier(folder.manifest())
+        for name, plan in self.manifest["series"].items():
+            self.tables.add(name, folder.finished(plan["tables"]))
+        folder.write_json(MANIFEST, self.manifest)
+        for label, strategy in self.manifest["strategies"].items():
+            for caveat in strategy["caveats"][:3]:
+                log.warning("%s: %s", label, caveat)
+
+    def _keep_earlier(self, stored: Manifest) -> None:
+        """Games and questions that an earlier command played stay part of the run."""
+        for name, plan in stored["series"].items():
+            wanted = self.manifest["series"].setdefault(name, plan)
+            held = max((part.end_game for part, _ in self.folder.files(name)), default=0)
+            if held > wanted["games"]:
+                log.warning(
+                    "%s already has up to %s %s; all are kept", self.folder.path, f"{held:,}", name
+                )
+                wanted["games"] = held
+        self.manifest["games"] = self.manifest["series"][GAMES]["games"]
+        self.manifest["strategies"] = stored["strategies"] | self.manifest["strategies"]
+        for name, by_label in self.manifest["lists"].items():
+            self.manifest["lists"][name] = stored["lists"][name] | by_label
+
+    @property
+    def data(self) -> RunData:
+        return RunData(self.manifest, self.tables, str(self.folder.path))
+
+    def play_all(self) -> None:
+        for series in self.planned:
+            self.play(series)
+        for series in self._dependent_series():
+            self.play(series)
+
+    def _dependent_series(self) -> Iterator[Series]:
+        for name in self.experiment.questions:
+            if self.cast.plugin.questions[name].needs:
+                series = question_series(self.experiment, name, self.data)
+                self._plan_anew(series)
+                if series.cases:
+                    yield series
+
+    def _plan_anew(self, series: Series) -> None:
+        """If more games have changed the answer that it builds on, its old rows no longer apply."""
+        before = copy.deepcopy(self.manifest)
+        add_series(self.manifest, self.cast, series)
+        plan = self.manifest["series"][series.name]
+        if series.name not in before["series"] or any(differences(before, self.manifest)):
+            self.folder.keep_only(plan["tables"], {})
+            self.tables.finished[series.name] = {}
+        if not series.cases:
+            del self.manifest["series"][series.name]
+        self.folder.write_json(MANIFEST, self.manifest)
+
+    def set_games(self, series: str, games: int) -> None:
+        """Change how many games a series is meant to have."""
+        self.manifest["series"][series]["games"] = games
+        self.manifest["games"] = self.manifest["series"][GAMES]["games"]
+        self.folder.write_json(MANIFEST, self.manifest)
+
+    def play(self, series: Series) -> None:
+        """Play what the folder lacks of a series."""
+        plan = self.manifest["series"][series.name]
+        series = replace(series, games=plan["games"])
+        finished = self.tables.finished.setdefault(series.name, {})
+        self.folder.keep_only(plan["tables"], finished)  # type: ignore[arg-type]
+        todo = gaps(finished, len(series.cases), range(series.games))
+        total = sum(len(ids) for ranges in todo for ids in ranges)
+        if total == 0:
+            return
+        runner = Runner(self.cast, series, self.workers, str(self.folder.path))
+        results = runner.results(todo)
+        self._warn_if_too_large(runner, total)
+        what = self.manifest["game"]["title"] + ("" if series.name == GAMES else f", {series.name}")
+        with progress(what, total) as advance:
+            for result in results:
+                files = self.folder.write_part(result.part, result.tables)
+                self.tables.add(series.name, {result.part: files})
+                advance(result.part.games)
+
+    def _warn_if_too_large(self, runner: Runner, games: int) -> None:
+        if games < _WORTH_A_DISK_CHECK:
+            return
+        needed, free = games * runner.bytes_per_game(), shutil.disk_usage(self.folder.path).free
+        if needed > free:
+            log.warning(
+                "This run needs about %s MB, and the disk has %s MB free. If it fills, the "
+                "finished games are kept and the same command goes on from them.",
+                *(f"{size / 1e6:,.0f}" for size in (needed, free)),
+            )
+
+
+def refuse_obstacles(path: Path, obstacles: Sequence[str]) -> None:
+    if obstacles:
+        raise BadInput(
+            *(f"{path} cannot take this run: {obstacle}" for obstacle in obstacles),
+            "Nothing was changed. Name another folder with --out.",
+        )

@@ -1,0 +1,148 @@
+"""What a worker does: play one part, and hand back its tables."""
+
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from experiments.cases import Case, seatings
+from experiments.cast import Cast
+from experiments.questions.question import Probe
+from experiments.running.layout import (
+    Layout,
+    Played,
+    kept_details,
+    ledger_widths,
+    question_of,
+    tables_of,
+)
+from experiments.running.parts import Part, encode
+from simulator.engine import engine_of
+from simulator.errors import CompileError
+from simulator.game import players_of
+from simulator.ledger import Ledger
+from simulator.play import Batch, play_games
+from simulator.records import as_numpy, new, raw
+from strategies.strategy import Bot
+
+_own = threading.local()
+in_play: dict[int, tuple[int, Batch]] = {}  # by thread: the point and its batch
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a worker needs, on this machine or another."""
+
+    cast: Cast
+    layout: Layout
+    seed: int
+    mirrored: bool
+    part: Part
+    cases: Sequence[Case]
+    encoded: bool
+    """Whether to hand back Parquet files' bytes in place of Arrow tables."""
+
+
+@dataclass(frozen=True)
+class Result:
+    part: Part
+    tables: Mapping[str, Any]
+    seconds: float
+
+
+class GameFailed(Exception):
+    """(point, game id, what was raised)"""
+
+
+def work(job: Job) -> Result:
+    start = time.thread_time()
+    played = [
+        _play(job, point, case) for point, case in zip(job.part.points, job.cases, strict=True)
+    ]
+    tables = tables_of(job.cast, job.layout, played)
+    if job.encoded:
+        tables = {name: encode(table) for name, table in tables.items()}
+    return Result(job.part, tables, time.thread_time() - start)
+
+
+def halt() -> None:
+    """Have this process's workers stop after the game in play."""
+    for _, batch in list(in_play.values()):
+        batch.stop = 0
+
+
+def _play(job: Job, point: int, case: Case) -> Played:
+    game, engine = job.cast.game, engine_of(job.cast.game)
+    question = question_of(job.cast, job.layout.name)
+    method = question.method if question else None
+    settings = case.settings(game)
+    rules, lineup = game.packed(settings), case.lineup(players_of(settings))
+    labels = dict.fromkeys([*lineup, *(["default"] if method else [])])
+    addresses = engine.addresses(looking_ahead=isinstance(method, Probe))
+    bots = {label: Bot(job.cast.strategy(label, case), game, rules) for label in labels}
+    batch = _batch(job, case, lineup, bots)
+    batch.engine = addresses
+    loop = engine.loop(method.loop, job.layout.name) if method else engine.loop(play_games, "play")
+    wanted = sum(1 << place for place in kept_details(game, question))
+    rules_before = raw(rules) if job.cast.user_paths else None
+    in_play[threading.get_ident()] = point, batch
+    try:
+        cells = _run(
+            loop.run,
+            batch,
+            new(game.state),
+            rules,
+            wanted,
+            ledger_widths(job.cast, job.layout.name),
+        )
+        if rules_before and raw(rules) != rules_before:
+            batch.game_id = job.part.first_game
+            raise RuntimeError("the rules were changed during play; they may only be read")
+    except CompileError:
+        raise
+    except Exception as error:
+        raise GameFailed(point, int(batch.game_id), f"{type(error).__name__}: {error}") from None
+    finally:
+        del in_play[threading.get_ident()]
+    return Played(point, case.values, settings, lineup, seatings(lineup), cells)
+
+
+def _batch(job: Job, case: Case, lineup: tuple[str, ...], bots: Mapping[str, Bot]) -> Batch:
+    orders = seatings(lineup)
+    batch = new(
+        Batch,
+        seed=job.seed,
+        game_id=job.part.first_game,
+        stop=job.part.end_game,
+        games_per_deal=len(orders) if job.mirrored else 1,
+        players=len(lineup),
+        seating_count=len(orders),
+    )
+    players = {label: bot.player for label, bot in bots.items()}
+    for place, label in enumerate(lineup):
+        batch.lineup[place] = players[label]
+    batch.stand_in = players.get("default", batch.lineup[0])
+    as_numpy(batch.seatings)[: len(orders), : len(lineup)] = orders
+    as_numpy(batch.settings)[: len(case.fork_settings)] = case.fork_settings
+    return batch
+
+
+def _run(
+    loop: Any, batch: Batch, state: Any, rules: Any, wanted: int, widths: Mapping[int, int]
+) -> dict[int, Any]:
+    """Run the loop to the batch's end, emptying the ledger whenever it fills."""
+    if not hasattr(_own, "ledger"):
+        _own.ledger = new(Ledger)
+    ledger = _own.ledger
+    ledger.wanted = wanted
+    chunks: dict[int, list[Any]] = {table: [] for table in widths}
+    while True:
+        ledger.filled[:] = 0
+        loop(batch, state, rules, ledger)
+        for table, width in widths.items():
+            chunks[table].append(ledger.cells[table, :width, : ledger.filled[table]].copy())
+        if batch.game_id >= batch.stop:
+            return {table: np.concatenate(pieces, axis=1) for table, pieces in chunks.items()}
