@@ -1,0 +1,32 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+BALANCE = str(Path(sys.executable).with_name("balance"))
+
+
+def run_balance(*arguments, cwd, status=0, **options):
+    """Run the real command. No run may end in a traceback, or with another status."""
+    command = [BALANCE, *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+@pytest.fixture
+def balance(tmp_path):
+    return lambda *arguments, **options: run_balance(*arguments, cwd=tmp_path, **options)
