@@ -18,6 +18,7 @@ from strategies.strategy import Strategy
 
 if TYPE_CHECKING:
     from experiments.cast import Cast
+    from experiments.training import Training
 
 ENTRY_POINTS = "balance.games"
 
@@ -26,6 +27,10 @@ ENTRY_POINTS = "balance.games"
 class Plugin:
     game: Game
     own_strategies: Sequence[Strategy] = ()
+    search_weights: Mapping[str, float] = field(default_factory=dict)
+    """Where `search` should differ in this game, such as in its budget."""
+    trainers: Mapping[str, Callable[["Training"], Mapping[str, Any]]] = field(default_factory=dict)
+    """For strategies that CMA-ES does not fit: each returns the trained weights."""
     lists: Mapping[str, ListKind] = field(default_factory=dict)
     """The rule parameters that name a spreadsheet."""
     own_questions: Sequence[Question] = ()
@@ -40,7 +45,7 @@ class Plugin:
 
     @cached_property
     def strategies(self) -> dict[str, Strategy]:
-        return roster(self.game, self.own_strategies)
+        return roster(self.game, self.own_strategies, self.search_weights)
 
     @cached_property
     def questions(self) -> dict[str, Question]:

@@ -20,7 +20,7 @@ Kernel = Callable[..., Any]
 def kernel(function: F) -> F:
     """Mark a function that compiled code may call. From Python it runs as it is written.
 
-    A function that is only called from its own file needs no mark, so users' files have none.
+    A function that is only called from its own package needs no mark, so users' files have none.
     """
     function.is_kernel = True  # type: ignore[attr-defined]
     return function
@@ -39,7 +39,9 @@ def reachable(*roots: Kernel) -> list[Kernel]:
 def _is_kernel(value: object, caller: Kernel) -> bool:
     if not isinstance(value, FunctionType):
         return False
-    return hasattr(value, "is_kernel") or value.__module__ == caller.__module__
+    same_package = str(value.__module__).split(".")[0] == caller.__module__.split(".")[0]
+    wrapped = any(cell.cell_contents is value for cell in caller.__closure__ or ())
+    return hasattr(value, "is_kernel") or same_package or wrapped
 
 
 @cache

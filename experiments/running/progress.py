@@ -14,8 +14,13 @@ _LINE_SECONDS = 10  # between lines, where there is no terminal to draw a bar on
 
 
 @contextmanager
-def progress(what: str, total: int, unit: str = "games") -> Iterator[Callable[[int], None]]:
+def progress(
+    what: str, total: int, unit: str = "games", quiet: bool = False
+) -> Iterator[Callable[[int], None]]:
     """Yields a function to call with each number of games finished."""
+    if quiet:
+        yield lambda _: None
+        return
     columns = TextColumn("{task.description}", markup=False), BarColumn(20)
     bar = Progress(
         *columns,
@@ -36,7 +41,7 @@ def progress(what: str, total: int, unit: str = "games") -> Iterator[Callable[[i
         nonlocal done, last_line
         done += count
         left = timedelta(seconds=round(max(total - done, 0) / max(rate(), 1e-6)))
-        status = f"{done:,} of {total:,} {unit}, {rate():,.0f}/s, {left} left"
+        status = f"{done:,} of {total:,} {unit}, {_per_second(rate())}, {left} left"
         bar.update(task, completed=done, status=status)
         if not console.is_terminal and time.monotonic() > last_line + _LINE_SECONDS:
             console.print(f"{what}: {status}")
@@ -44,4 +49,10 @@ def progress(what: str, total: int, unit: str = "games") -> Iterator[Callable[[i
 
     with bar:
         yield advance
-    console.print(f"{what}: {done:,} {unit} in {time.monotonic() - start:.1f} s, {rate():,.0f}/s")
+    console.print(
+        f"{what}: {done:,} {unit} in {time.monotonic() - start:.1f} s, {_per_second(rate())}"
+    )
+
+
+def _per_second(rate: float) -> str:
+    return f"{rate:,.0f}/s" if rate >= 10 else f"{rate:.2g}/s"
