@@ -1,6 +1,8 @@
 """Lost Cities' own players."""
 
+from strategies.lost_cities.styles import DEFAULT, STYLES
 from strategies.lost_cities.yardstick import yardstick
 from strategies.strategy import Strategy
 
-STRATEGIES = (Strategy("yardstick", "A fixed, simple player to measure strength by.", yardstick),)
+YARDSTICK = Strategy("yardstick", "A fixed, simple player to measure strength by.", yardstick)
+STRATEGIES = (DEFAULT, YARDSTICK, *STYLES)
