@@ -1,6 +1,8 @@
 """Reading a user's text files, however their editor saved them."""
 
 import codecs
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from experiments.errors import BadInput
@@ -8,13 +10,21 @@ from simulator.errors import did_you_mean
 
 MAX_FILE_BYTES = 20_000_000
 
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+}
+
 
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        beside = [other.name for other in path.parent.glob(f"*{path.suffix}")][:1000]
+        beside = [p.name for p in islice(path.parent.glob("*"), 1000) if p.suffix == path.suffix]
         raise BadInput(f"{path}: there is no such file{did_you_mean(path.name, beside)}") from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
@@ -25,11 +35,23 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    data = read_bytes(path)
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if utf16 else ("utf-8-sig", "cp1252"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise BadInput(f"{path}: it is not text that can be read; save it as UTF-8")
+    return decoded(str(path), read_bytes(path))
+
+
+def decoded(file: str, data: bytes) -> str:
+    for encoding in _encodings(data):
+        with suppress(UnicodeDecodeError):
+            text = data.decode(encoding).lstrip("\ufeff").rstrip("\x1a\0")
+            if "\0" not in text:
+                return text
+    raise BadInput(f"{file}: it is not text that can be read; save it as UTF-8")
+
+
+def _encodings(data: bytes) -> tuple[str, ...]:
+    for mark, encoding in _MARKS.items():
+        if data.startswith(mark):
+            return (encoding,)
+    even, odd = data[:200:2], data[1:200:2]
+    if 2 * (even.count(0) + odd.count(0)) > len(even):  # UTF-16 without its mark
+        return ("utf-16-le" if odd.count(0) > even.count(0) else "utf-16-be",)
+    return "utf-8", "cp1252"

@@ -1,13 +1,79 @@
 """Magic City's two spreadsheets."""
 
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
-from experiments.sheets import ListKind
-from simulator.magic_city.components import Card, Challenge
+from experiments.sheets import Column, ListKind, one_line, one_of, whole_number, yes_or_no
+from simulator.magic_city.components import Card, Challenge, sorted_letters
+from simulator.magic_city.effects import tidy_effect
+from simulator.magic_city.letters import LETTERS, TYPE_NAMES
+from simulator.magic_city.state import MAX_CHALLENGES, MAX_DESIGNS
 
 _HERE = Path(__file__).parent
+_COPIES = ("qty", "quantity", "count", "number of copies", "num copies", "card count")
+_POINTS = ("point", "pts", "vp", "vps", "victory points")
+_HOW_MANY = "write how many there are, or 0 to leave it out"
+_NOT_A_CARD = "if the row is only a remark, start it with #"
 
-LISTS = {
-    "cards": ListKind(Card, _HERE / "cards.csv", stand_in=True),
-    "challenges": ListKind(Challenge, _HERE / "challenges.csv"),
-}
+_card_type = one_of("a card type", dict(zip((*TYPE_NAMES, *LETTERS), LETTERS * 2, strict=True)))
+
+
+def _letters(cell: str) -> str:
+    """`ABB`, `a, b, b` or `Politics + Event + Event`."""
+    words = [word for word in re.split(r"[\s,;+&-]+", cell[:200]) if word]
+    is_name = [len(word) > 4 and not set(word.upper()) <= set(LETTERS) for word in words]
+    letters = (
+        _card_type(w) if named else w.upper() for w, named in zip(words, is_name, strict=True)
+    )
+    return sorted_letters("".join(letters))
+
+
+def _card_doubts(card: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    if card.get("type") == "A" and "points" not in card:
+        yield "points", "it is blank, so this Politics card scores 0; write 0 if that is meant"
+
+
+CARDS = ListKind(
+    "cards",
+    Card,
+    [
+        Column(
+            "name", one_line, ("card name", "title", "card title", "card"), if_blank="name the card"
+        ),
+        Column(
+            "type", _card_type, ("card type", "kind"), if_blank=f"write its type; {_NOT_A_CARD}"
+        ),
+        Column(
+            "copies",
+            whole_number,
+            _COPIES,
+            optional=True,
+            if_absent=f"each card has {Card.model_fields['copies'].default} copies",
+            if_blank=_HOW_MANY,
+        ),
+        Column("points", whole_number, _POINTS),
+        Column("effect", tidy_effect, ("effects", "card effect", "effect code")),
+        Column("no_recall", yes_or_no, optional=True),
+    ],
+    _HERE / "cards.csv",
+    MAX_DESIGNS,
+    stand_in=True,
+    doubts=_card_doubts,
+)
+
+CHALLENGES = ListKind(
+    "challenges",
+    Challenge,
+    [
+        Column("letters", _letters, ("combo", "combination"), if_blank="write them, as in ABC"),
+        Column("points", whole_number, _POINTS, if_blank="write what it scores"),
+        Column("copies", whole_number, _COPIES, optional=True, if_blank=_HOW_MANY),
+    ],
+    _HERE / "challenges.csv",
+    MAX_CHALLENGES,
+    repeated_by="copies",
+)
+
+LISTS = {kind.name: kind for kind in (CARDS, CHALLENGES)}

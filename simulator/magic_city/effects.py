@@ -27,7 +27,7 @@ IN_RESERVE = ("hand", "reserve", "any letter", "immune")
 
 _MOST = {GAIN: 3}
 _MOST_PER = 10  # with the other limits, this keeps any score within what a record holds
-_NO_EFFECT = ("", "none", "-", "–", "—")
+_NO_EFFECT = ("", "none", "no effect", "n/a", "-", "–", "—")
 
 
 @dataclass(frozen=True)
@@ -54,17 +54,28 @@ def read_effect(text: str) -> Effect:
     if len(text) > MAX_EFFECT_LENGTH:
         raise ValueError(f"an effect has at most {MAX_EFFECT_LENGTH} characters, not {len(text)}")
     steps, in_reserve = [], dict.fromkeys(IN_RESERVE, 0)
-    for part in re.split(r"[;\r\n]", text.lower()):
-        clause = " ".join(part.split()).removesuffix(".")
-        if lasting := re.fullmatch(r"in reserve\b:? ?(.*)", clause):
+    for clause in _clauses(text):
+        if lasting := re.fullmatch(r"in reserve\b ?:? ?(.*)", clause):
             name, amount = _read_lasting(lasting[1])
             in_reserve[name] += amount
-        elif clause not in _NO_EFFECT:
+        else:
             steps.append(_read_step(clause))
     if len(steps) > MAX_STEPS:
         raise ValueError(f"an effect has at most {MAX_STEPS} steps, not {len(steps)}")
     hand, reserve, any_letter, immune = in_reserve.values()
     return Effect(tuple(steps), hand, reserve, any_letter > 0, immune > 0)
+
+
+def tidy_effect(text: str) -> str:
+    """An effect on one line in small letters. Raises ValueError as `read_effect` does."""
+    read_effect(text)
+    return "; ".join(_clauses(text))
+
+
+def _clauses(text: str) -> list[str]:
+    parts = (part for line in text.lower().splitlines() for part in line.split(";"))
+    clauses = (" ".join(part.strip().removesuffix(".").split()) for part in parts)
+    return [clause for clause in clauses if clause not in _NO_EFFECT]
 
 
 def _read_step(clause: str) -> Step:

@@ -1,0 +1,66 @@
+"""What a game says about one of its lists, and what an experiment says about a sheet."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from simulator.settings import Settings
+
+
+class SheetOptions(Settings):
+    """An experiment's `[sheets.NAME]` table."""
+
+    sheet: str | None = None
+    columns: dict[str, str] = {}
+    """From our names to the sheet's headers; "" says that the sheet has no such column."""
+
+
+def plain(word: str) -> str:
+    """A header or a word without its case, spaces and punctuation, unless that is all it has."""
+    folded = unicodedata.normalize("NFKC", word).casefold()
+    return "".join(filter(str.isalnum, folded)) or folded.strip()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    read: Callable[[str], Any]
+    """From a cell that is not blank. Raises ValueError with the cure."""
+    also: Sequence[str] = ()
+    """Other headers that mean it."""
+    optional: bool = False
+    """A sheet may lack it."""
+    if_absent: str = ""
+    """What is then assumed, if the designer should be told."""
+    if_blank: str = ""
+    """The cure for a blank cell. Without one, a blank cell takes the row's default."""
+
+    @cached_property
+    def headers(self) -> list[str]:
+        return [plain(header) for header in (self.name, *self.also)]
+
+
+@dataclass(frozen=True, eq=False)
+class ListKind:
+    name: str
+    """The rule parameter that names such a list."""
+    row: type[Settings]
+    columns: Sequence[Column]
+    """The row's fields. The first tells rows apart."""
+    shipped: Path
+    most_rows: int
+    stand_in: bool = False
+    """The shipped list is ours, not the designer's, and reports must say so."""
+    repeated_by: str = ""
+    """A column that says how often a row counts. Without one, each row must be its own."""
+    doubts: Callable[[Mapping[str, Any]], Iterable[tuple[str, str]]] = lambda values: ()
+    """From a row's filled cells, each column that deserves a warning, and why."""
+
+    def mapping(self, column: Column, header: str) -> str:
+        """How an experiment names a column's header."""
+        quoted = " ".join(header.split())[:60].replace("\\", "\\\\").replace('"', '\\"')
+        line = f'columns = {{{column.name} = "{quoted}"}}'
+        return f"in the experiment: {line} under [sheets.{self.name}]"
