@@ -1,0 +1,42 @@
+"""A run's report and named figures. No code that a run has stored is ever run for them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from experiments.plugin import GameSource, Plugin, game_names
+from experiments.stored import StoredRun
+from reports.data import RunData
+from reports.figures import Figure, catalogue, catalogue_of
+from reports.rendering import render
+from reports.report import report_of
+from reports.summary import as_json, as_text
+
+
+def report_module(manifest: Mapping[str, Any]) -> str:
+    """Empty for a game in a user's file, or not installed here: it gets the general sections."""
+    source = manifest["game"]["source"]
+    installed = not source["file"] and source["name"] in game_names()
+    return GameSource(source["name"]).plugin.report if installed else ""
+
+
+def game_figures(
+    plugin: Plugin, seats: int = 2, strategies: Iterable[str] = ()
+) -> dict[str, Figure]:
+    """The figures that a run of the game will have, by name."""
+    columns = plugin.game.columns
+    length = columns.get("rounds", "rounds") or columns.get("turns", "turns")
+    return catalogue(plugin.report, length, seats, strategies)
+
+
+def run_figures(run: RunData) -> dict[str, Figure]:
+    """`run_figures(run)[name].of(run)` is a figure's estimate at each point."""
+    return catalogue_of(run, report_module(run.manifest))
+
+
+def write_report(run: StoredRun) -> str:
+    """Returns a summary for the terminal, whose last line is the report's path."""
+    report = report_of(run.manifest, [(part, report_module(part.manifest)) for part in run.parts])
+    page = render(report.page)
+    for name, text in {"summary.json": as_json(report.summary), **report.files}.items():
+        run.folder.write_editable(name, text)
+    return f"{as_text(report.page)}\n{run.folder.write_editable('report.html', page)}"

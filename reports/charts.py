@@ -1,0 +1,295 @@
+"""The usual kinds of chart, in one colour-blind-safe style.
+
+Each takes a title that states the finding, and writes its own text alternative. Several series
+are given as a mapping from their labels; a lone series may have the label "".
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from reports.estimates import Estimate, Floats, Reading
+from reports.histograms import Histogram
+from reports.page import Chart
+from reports.words import PLAIN, SHARE, Unit, listed
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
+
+# Okabe and Ito's palette, without its yellow.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
+INK, GREY = "#22272e", "#7a828c"
+_MARKERS = "osD^vPX"
+_LONGEST_LABEL = 26
+_MOST_BINS = 60
+
+Series = Estimate | Sequence[Reading]
+
+
+def dots(
+    title: str,
+    labels: Sequence[str],
+    series: Mapping[str, Series],
+    axis: str,
+    unit: Unit = PLAIN,
+    *,
+    reference: float | None = None,
+    marks: Mapping[str, Sequence[float]] | None = None,
+    bars: bool = False,
+    note: str = "",
+) -> Chart:
+    """A row for each label, with dots or bars and their intervals.
+
+    `reference` draws a line across all rows; `marks` are exact values, such as printed points.
+    """
+    readings, rows = _readings(series), np.arange(len(labels))
+    step = 0.7 / max(1, len(readings))
+
+    def draw(axes: "Axes") -> None:
+        for place, (each, colour, marker) in enumerate(_styled(readings)):
+            value, low, high = _columns(each)
+            at = rows + (place - (len(readings) - 1) / 2) * step
+            if bars:
+                axes.barh(at, np.nan_to_num(value), step * 0.9, color=colour)
+            else:
+                axes.plot(value, at, marker, color=colour, markersize=5)
+            axes.plot(*_strokes(low, high, at), color=INK if bars else colour, linewidth=1.4)
+        for values in (marks or {}).values():
+            axes.plot(values, rows, "|", color=INK, markersize=11, markeredgewidth=1.8)
+        if reference is not None:
+            axes.axvline(reference, color=GREY, linewidth=1, linestyle="--")
+        label_rows(axes, labels)
+        axes.grid(axis="y", visible=False)
+        scale(axes.xaxis, axis, unit)
+
+    height = 56 + len(labels) * max(17 if len(labels) > 12 else 28, 10 * len(readings) + 6)
+    legend = [*_legend(readings), *((label, INK) for label in marks or {})]
+    alt = _described(axis, labels, readings, unit)
+    return Chart(title, alt, draw, height, room_for(labels), legend, note)
+
+
+def lines(
+    title: str,
+    x: Sequence[float] | Floats,
+    series: Mapping[str, Series],
+    x_axis: str,
+    y_axis: str,
+    unit: Unit = PLAIN,
+    *,
+    reference: float | None = None,
+    exact: Mapping[str, Sequence[float] | Floats] | None = None,
+    joined: bool = True,
+    note: str = "",
+) -> Chart:
+    """Lines with their intervals as bands, or a scatter. `exact` curves are dashed."""
+    readings = _readings(series)
+
+    def draw(axes: "Axes") -> None:
+        for each, colour, marker in _styled(readings):
+            value, low, high = _columns(each)
+            if joined:
+                axes.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
+                axes.plot(x, value, color=colour, marker=marker if len(x) <= 25 else "", ms=4)
+            else:
+                axes.plot(x, value, marker, color=colour, markersize=3, alpha=0.6, mew=0)
+        for curve, colour in zip((exact or {}).values(), cycle(_exact_colours(readings, exact))):
+            axes.plot(x, curve, color=colour, linewidth=1.2, linestyle="--")
+        if reference is not None:
+            axes.axhline(reference, color=GREY, linewidth=1, linestyle="--")
+        scale(axes.xaxis, x_axis, whole=all(float(each).is_integer() for each in x))
+        if len(x) <= 6:
+            axes.set_xticks(x)
+        scale(axes.yaxis, y_axis, unit)
+
+    alt = _described(f"{y_axis} by {x_axis}", [f"{each:g}" for each in x], readings, unit)
+    return Chart(title, alt, draw, legend=_legend(readings) + _dashed(readings, exact), note=note)
+
+
+def histogram(
+    title: str,
+    series: Mapping[str, Histogram],
+    axis: str,
+    of: str = "games",
+    *,
+    exact: Mapping[str, Histogram] | None = None,
+    reference: float | None = None,
+    note: str = "",
+) -> Chart:
+    """Each series as shares of its own total. `exact` distributions are dashed."""
+    series = {label: each for label, each in series.items() if each.total}
+    edges = _edges([*series.values(), *(exact or {}).values()])
+
+    def shares(each: Histogram) -> Floats:
+        return np.histogram(each.values, edges, weights=each.counts)[0] / each.counts.sum()  # type: ignore[no-any-return]
+
+    def draw(axes: "Axes") -> None:
+        x = np.repeat(edges, 2)
+        for each, colour, _ in _styled(series):
+            y = np.pad(np.repeat(shares(each), 2), 1)
+            axes.fill(x, y, color=colour, alpha=0.35 / len(series), linewidth=0)
+            axes.plot(x, y, color=colour, linewidth=1.5)
+        for each, colour in zip((exact or {}).values(), cycle(_exact_colours(series, exact))):
+            axes.plot(x, np.pad(np.repeat(shares(each), 2), 1), "--", color=colour, linewidth=1.1)
+        if reference is not None:
+            axes.axvline(reference, color=GREY, linewidth=1, linestyle="--")
+        axes.set_ylim(bottom=0)
+        width = round(edges[1] - edges[0])
+        scale(axes.xaxis, axis + (f", in steps of {width:,}" if width > 1 else ""), whole=True)
+        scale(axes.yaxis, f"Share of {of}", SHARE)
+
+    middles = (
+        f"{label or 'All'}: 90% lie from {low:g} to {high:g}, around {median:g}"
+        for label, each in series.items()
+        for low, median, high in [each.quantile([0.05, 0.5, 0.95])]
+    )
+    alt = f"Distribution of {axis.lower()}. {'. '.join(middles)}."
+    return Chart(title, alt, draw, legend=_legend(series) + _dashed(series, exact), note=note)
+
+
+def heat_map(
+    title: str,
+    values: Floats,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    x_axis: str,
+    y_axis: str,
+    unit: Unit = PLAIN,
+    *,
+    centre: float = 0.0,
+    faint: Floats | None = None,
+    outline: bool = False,
+    note: str = "",
+) -> Chart:
+    """Numbered cells, blue above `centre` and orange below; the first row is at the top.
+
+    `faint` cells are in brackets, for the undecided; `outline` draws the break-even line.
+    """
+    offsets = np.asarray(values, float) - centre
+    reach = np.abs(offsets[np.isfinite(offsets)]).max(initial=1e-9)
+    slanted = max(map(len, columns), default=0) * len(columns) > 44
+
+    def draw(axes: "Axes") -> None:
+        from matplotlib.colors import LinearSegmentedColormap
+
+        shades = LinearSegmentedColormap.from_list("", ["#ee9a55", "#ffffff", "#62aadb"])
+        x, y = np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5
+        axes.pcolormesh(x, y, offsets, cmap=shades, vmin=-reach, vmax=reach, ec="white", lw=1)
+        for row, column in np.argwhere(np.isfinite(offsets)):
+            text = unit.number(offsets[row, column] + centre)
+            text = f"({text})" if faint is not None and faint[row, column] else text
+            axes.text(column, row, text, ha="center", va="center", size=10 if len(x) > 7 else 12)
+        if outline:
+            _outline(axes, np.sign(offsets))
+        label_rows(axes, rows)
+        slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+        axes.set_xticks(x[1:] - 0.5, map(_short, columns), **(slant if slanted else {}))
+        axes.set(xlabel=x_axis, ylabel=y_axis, frame_on=False)
+        axes.grid(visible=False)
+        if slanted:
+            axes.figure.subplots_adjust(bottom=(below + 44) / height)
+
+    below = 0.6 * room_for(columns) if slanted else 0
+    height = 56 + 28 * len(rows) + below
+    cells = (
+        f"{label}: {', '.join(map(unit.number, row))}"
+        for label, row in zip(rows, values, strict=True)
+    )
+    alt = f"{y_axis} by {x_axis} ({', '.join(columns)}). {'; '.join(cells)}."
+    return Chart(title, alt, draw, height, room_for(rows) + (20 if y_axis else 0), note=note)
+
+
+def scale(axis: "Axis", label: str, unit: Unit = PLAIN, whole: bool = False) -> None:
+    """Name a number axis, and write its ticks in a unit."""
+    from matplotlib.ticker import MaxNLocator
+
+    def tick(value: float, _: object) -> str:
+        number = f"{round(value * (100 if unit.percent else 1), 9):z,.10g}".replace("-", "−")
+        return number + ("%" if unit.percent and not unit.name else "")
+
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole))
+    axis.set_major_formatter(tick)
+    axis.set_label_text(_short(label, 56))
+
+
+def label_rows(axes: "Axes", labels: Sequence[str]) -> None:
+    """Plain text, as matplotlib's ticks cost several times as much."""
+    axes.set(yticks=[], ylim=(max(1, len(labels)) - 0.5, -0.5))
+    beside = axes.get_yaxis_transform()
+    for row, label in enumerate(labels):
+        axes.text(-0.02, row, _short(label), transform=beside, ha="right", va="center")
+    axes.yaxis.set_label_coords(0.03, 0.55, axes.figure.transSubfigure)
+
+
+def room_for(labels: Sequence[str]) -> float:
+    return 18 + max((7.2 * len(_short(label)) for label in labels), default=0)
+
+
+def _short(label: str, longest: int = _LONGEST_LABEL) -> str:
+    label = " ".join(label.split())
+    half = longest // 2
+    return label if len(label) <= longest else f"{label[: half - 1]}…{label[-half:]}"
+
+
+def _readings(series: Mapping[str, Series]) -> dict[str, Sequence[Reading]]:
+    return {
+        label: each.readings() if isinstance(each, Estimate) else each
+        for label, each in series.items()
+    }
+
+
+def _columns(readings: Sequence[Reading]) -> Floats:
+    return np.array([(each.value, each.low, each.high) for each in readings]).reshape(-1, 3).T
+
+
+def _strokes(low: Floats, high: Floats, at: Floats) -> tuple[Floats, Floats]:
+    """Many level strokes as one broken line."""
+    return np.column_stack([low, high, np.full(len(at), np.nan)]).ravel(), np.repeat(at, 3)
+
+
+def _styled(series: Mapping[str, Any]) -> list[tuple[Any, str, str]]:
+    return list(zip(series.values(), cycle(COLOURS), cycle(_MARKERS)))
+
+
+def _legend(series: Mapping[str, Any]) -> list[tuple[str, str]]:
+    return [(label, colour) for label, colour in zip(series, cycle(COLOURS)) if label]
+
+
+def _exact_colours(series: Mapping[str, Any], exact: Mapping[str, Any] | None) -> Sequence[str]:
+    """Curves with the labels of the series take their colours."""
+    return COLOURS if list(series) == list(exact or {}) else (INK, GREY, *COLOURS[::-1])
+
+
+def _dashed(series: Mapping[str, Any], exact: Mapping[str, Any] | None) -> list[tuple[str, str]]:
+    colours = zip(exact or {}, cycle(_exact_colours(series, exact)))
+    return [(f"{label} (dashed)", colour) for label, colour in colours if label not in series]
+
+
+def _described(
+    what: str, labels: Sequence[str], series: Mapping[str, Sequence[Reading]], unit: Unit
+) -> str:
+    def told(readings: Sequence[Reading]) -> str:
+        pairs = zip(labels, readings, strict=True)
+        return listed((f"{label}: {unit.number(each.value)}" for label, each in pairs), 12)
+
+    return " ".join(
+        [f"{what}.", *(f"{name} {told(each)}.".strip() for name, each in series.items())]
+    )
+
+
+def _edges(histograms: Sequence[Histogram]) -> Floats:
+    """Bins of whole numbers over all but the thinnest tails."""
+    ends = np.array([each.quantile([0.0005, 0.9995]) for each in histograms] or [[0, 0]])
+    low, high = ends.min(), ends.max()
+    widths = (step * 10**power for power in range(12) for step in (1, 2, 5))
+    width = next(width for width in widths if (high - low) / width <= _MOST_BINS)
+    return np.arange(low // width - 1, high // width + 3) * width - 0.5  # type: ignore[no-any-return]
+
+
+def _outline(axes: "Axes", signs: Floats) -> None:
+    for row, column in np.argwhere(signs[:, 1:] * signs[:, :-1] < 0):
+        axes.plot([column + 0.5] * 2, [row - 0.5, row + 0.5], color=INK, linewidth=2)
+    for row, column in np.argwhere(signs[1:] * signs[:-1] < 0):
+        axes.plot([column - 0.5, column + 0.5], [row + 0.5] * 2, color=INK, linewidth=2)

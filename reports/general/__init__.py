@@ -1,0 +1,1 @@
+"""The figures and sections that every game has."""

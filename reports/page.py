@@ -1,0 +1,119 @@
+"""What a page is made of. All text is plain text: the page escapes it.
+
+A section is written by a function `(run: RunData) -> Section | None`, listed in the `SECTIONS` of
+`reports.questions`, of a game's report module or of that module's `questions`. It gives None when
+the run has nothing for it. `reports.rendering.render` makes a page of any sections.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from reports.data import RunData
+from reports.estimates import Reading, Verdict
+from reports.words import PLAIN, Unit
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Cell = str | bool | int | float | Reading | None
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Made by `reports.charts`. It is drawn only when a page is."""
+
+    title: str
+    """States the finding."""
+    alt: str
+    draw: Callable[["Axes"], object]
+    height: float = 270
+    """In pixels; every chart is 440 wide."""
+    left: float = 58
+    """Room for the labels of the upright axis."""
+    legend: Sequence[tuple[str, str]] = ()
+    """Each label and its colour."""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    unit: Unit = PLAIN
+    """For floats and readings. Whole numbers and text are shown as they are."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A reading shows with its interval, and is saved as three columns. Long tables fold away."""
+
+    title: str
+    columns: Sequence[Column | str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    text: str
+    """A sentence with the size and its interval, as `Unit.show` writes them."""
+    verdict: Verdict | str = ""
+    """Also "met" or "missed"; empty for a plain description."""
+    rank: float = 0
+    """Above 0 it may open the report, highest first: 100 a missed target, 90 a headline's caused
+    answer, 70 a watched headline, 50 anything else that matters, 20 worth knowing."""
+    chart: Chart | None = None
+    """Where its link leads; otherwise to its section."""
+    reading: Reading | None = None
+    """Its size and interval, for `summary.json`."""
+
+
+@dataclass(frozen=True)
+class NotableGame:
+    why: str
+    point: int
+    game_id: int
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """Sections with one title show under one heading, the watched ones last."""
+
+    title: str
+    findings: Sequence[Finding] = ()
+    charts: Sequence[Chart] = ()
+    tables: Sequence[Table] = ()
+    method: str = ""
+    """How this was measured, and by which players. A blank line starts a paragraph."""
+    watched: bool = False
+    """Its figures were seen in ordinary games, and do not show what caused them."""
+    summary: Mapping[str, Any] = field(default_factory=dict)
+    """Keys for `summary.json`. NaN becomes null, and a reading its value, low, high and count."""
+    files: Mapping[str, str] = field(default_factory=dict)
+    """Text to write beside the report, by file name."""
+    games: Sequence[NotableGame] = ()
+    """Plain games that are worth a look."""
+    commands: Sequence[tuple[str, str]] = ()
+    """Commands to suggest, each after what it is for."""
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One game's sections. A page with a single chapter does not show its title."""
+
+    title: str
+    sections: Sequence[Section]
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    chapters: Sequence[Chapter]
+    subtitle: str = ""
+    notices: Sequence[str] = ()
+    """What the reader must know before any finding."""
+    command: str = ""
+    """The command that repeats it."""
+
+
+SectionWriter = Callable[[RunData], Section | None]

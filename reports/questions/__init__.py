@@ -1,0 +1,7 @@
+"""The sections and figures that answer questions about any game by experiment."""
+
+from reports.figures import Figure
+from reports.page import SectionWriter
+
+SECTIONS: tuple[SectionWriter, ...] = ()
+FIGURES: tuple[Figure, ...] = ()

@@ -1,0 +1,143 @@
+"""A page as one HTML file that needs nothing else."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from reports.drawing import WIDTH, svg_of
+from reports.estimates import Reading
+from reports.page import Cell, Chapter, Chart, Column, Finding, Page, Section, Table
+from reports.words import UNKNOWN, written
+
+MOST_OPENING_FINDINGS = 7
+MOST_ROWS = 1000
+_MOST_FROM_ONE_TOPIC = 2
+_ROWS_SHOWN_UNFOLDED = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    """The sections that share a title."""
+
+    title: str
+    chapter: str
+    sections: Sequence[Section]
+
+
+@dataclass(frozen=True)
+class Opener:
+    finding: Finding
+    topic: Topic
+    watched: bool
+
+
+def topics_of(chapter: Chapter) -> list[Topic]:
+    by_title: dict[str, list[Section]] = {}
+    for section in chapter.sections:
+        by_title.setdefault(section.title, []).append(section)
+    return [
+        Topic(title, chapter.title, sorted(sections, key=lambda section: section.watched))
+        for title, sections in by_title.items()
+    ]
+
+
+def openers(topics: Sequence[Topic]) -> list[Opener]:
+    """The few findings that matter most. Each topic has its say before any has a second."""
+    ranked = []
+    for topic in topics:
+        own = [
+            Opener(finding, topic, section.watched)
+            for section in topic.sections
+            for finding in section.findings
+            if finding.rank > 0
+        ]
+        own.sort(key=lambda each: -each.finding.rank)
+        for place, each in enumerate(own[:_MOST_FROM_ONE_TOPIC]):
+            ranked.append((each.finding.rank - 45 * place, each))
+    return [each for _, each in sorted(ranked, key=lambda pair: -pair[0])][:MOST_OPENING_FINDINGS]
+
+
+def render(page: Page) -> str:
+    chapters = [(chapter.title, topics_of(chapter)) for chapter in page.chapters]
+    anchors = _Anchors()
+    return _template().render(
+        page=page,
+        chapters=chapters,
+        several=len(chapters) > 1,
+        openers=openers([topic for _, topics in chapters for topic in topics]),
+        anchor=anchors.of,
+        drawn=lambda chart: Markup(svg_of(chart, f"c{anchors.next_number()}")),
+        shown_charts={
+            chart for each in page.chapters for section in each.sections for chart in section.charts
+        },
+    )
+
+
+class _Anchors:
+    def __init__(self) -> None:
+        self._given: dict[Topic | Chart | Table, str] = {}
+        self.next_number = itertools.count(1).__next__
+
+    def of(self, thing: Topic | Chart | Table) -> str:
+        if thing not in self._given:
+            stem = _slug(thing.title) if isinstance(thing, Topic) else type(thing).__name__.lower()
+            names = itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
+            self._given[thing] = next(name for name in names if name not in self._given.values())
+        return self._given[thing]
+
+
+def _slug(title: str) -> str:
+    return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "untitled"
+
+
+def _columns(table: Table) -> Iterator[dict[str, Any]]:
+    for place, column in enumerate(table.columns):
+        cells = [row[place] for row in table.rows[:MOST_ROWS] if row[place] is not None]
+        yield {
+            "name": column if isinstance(column, str) else column.name,
+            "number": not any(isinstance(cell, str | bool) for cell in cells),
+            "interval": any(isinstance(cell, Reading) for cell in cells),
+        }
+
+
+def _rows(table: Table) -> Iterator[Markup]:
+    """Not in the template, as a wide sweep has tens of thousands of cells."""
+    columns = [Column(each) if isinstance(each, str) else each for each in table.columns]
+    for row in table.rows[:MOST_ROWS]:
+        yield Markup("".join(itertools.starmap(_cell, zip(row, columns, strict=True))))
+
+
+def _cell(cell: Cell, column: Column) -> str:
+    """`data-n` holds the numbers for sorting and saving."""
+    if isinstance(cell, str | bool):
+        return Markup('<td class="text">{}').format(written(cell))
+    reading = cell if isinstance(cell, Reading) else Reading(math.nan if cell is None else cell)
+    if not reading.known:
+        return f'<td data-n="">{UNKNOWN}'
+    if not isinstance(cell, Reading | float):
+        return f'<td data-n="{int(reading.value)}">' + f"{reading.value:,}".replace("-", "−")
+    numbers = (reading.value, reading.low, reading.high)
+    exact = " ".join(f"{number:.6g}" for number in numbers if math.isfinite(number))
+    value, interval = column.unit.parts(reading)
+    return f'<td data-n="{exact}">{value}' + (f"<small>{interval}</small>" if interval else "")
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("reports"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"columns": _columns, "rows": _rows, "slug": _slug}
+    environment.globals |= {"WIDTH": WIDTH, "MOST_ROWS": MOST_ROWS, "SHORT": _ROWS_SHOWN_UNFOLDED}
+    return environment.get_template("page.html")

@@ -1,0 +1,72 @@
+"""A page's numbers for other programs, and its opening for the terminal."""
+
+import json
+import math
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from reports.estimates import Reading
+from reports.page import Page, Section
+from reports.rendering import openers, topics_of
+
+SUMMARY_FORMAT = 1
+_WIDTH = 100
+
+
+def summary_of(sections: Sequence[Section]) -> dict[str, Any]:
+    """The sections' own keys, and every finding."""
+    findings = [
+        {
+            "section": section.title,
+            "text": finding.text,
+            "verdict": finding.verdict or None,
+            "watched": section.watched,
+            "size": finding.reading,
+        }
+        for section in sections
+        for finding in section.findings
+    ]
+    own = {key: rows for section in sections for key, rows in section.summary.items()}
+    return {"findings": findings} | own
+
+
+def as_json(summary: Mapping[str, Any]) -> str:
+    """Strict JSON with the format's version, a line for each top-level key."""
+    lines = (
+        f"{json.dumps(key)}: {json.dumps(_plain(value), ensure_ascii=False, allow_nan=False)}"
+        for key, value in {"format": SUMMARY_FORMAT, **summary}.items()
+    )
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, float):
+        return float(f"{value:.9g}") if math.isfinite(value) else None
+    if isinstance(value, Reading):
+        value = vars(value)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(each) for key, each in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        return _plain(value.tolist())
+    return [_plain(each) for each in value] if isinstance(value, list | tuple) else value
+
+
+def as_text(page: Page) -> str:
+    """The title, the notices and the findings that matter most."""
+    lines = [page.title, *textwrap.wrap(page.subtitle, _WIDTH), ""]
+    for each in openers([topic for chapter in page.chapters for topic in topics_of(chapter)]):
+        place = f"{each.topic.chapter}, " if len(page.chapters) > 1 else ""
+        labels = ", ".join(filter(None, [each.finding.verdict, "watched" if each.watched else ""]))
+        lines += _item("*", f"{place}{each.topic.title}: {each.finding.text}", labels)
+    for notice in page.notices:
+        lines += _item("!", notice)
+    return "\n".join(lines).rstrip() + "\n"
+
+
+def _item(bullet: str, text: str, labels: str = "") -> list[str]:
+    text = "".join(each if each.isprintable() else " " for each in text)
+    text += f" [{labels}]" if labels else ""
+    return textwrap.wrap(text, _WIDTH, initial_indent=f"{bullet} ", subsequent_indent="  ")

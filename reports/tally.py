@@ -1,0 +1,165 @@
+"""Reducing a table of any size to small sums, part by part, so that memory stays flat.
+
+    @once
+    def forks(run: RunData) -> dict[str, Any]:
+        def measure(rows: Rows) -> Measures:
+            gain, by_seat = rows["margin_play"] - rows["margin_wait"], rows.by(rows["seat"], 2)
+            return {"n": by_seat.sums(), "gain": by_seat.sums(gain), "all": rows.histogram(gain)}
+
+        return tally(run, "handshake_risk", ["seat", "margin_play", "margin_wait"], measure)
+
+Each `sums` comes back as fold sums for `reports.estimates`, of shape (points, *groups, FOLDS),
+where a question's points are its cases. A table with no rows gives zeros.
+"""
+
+import copy
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Protocol, Self, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from reports.data import RunData
+from reports.estimates import FOLDS, Floats
+from reports.histograms import Histograms
+
+T = TypeVar("T")
+
+
+class Measure(Protocol):
+    def add(self, other: Self) -> None: ...
+
+
+Measures = Mapping[str, Measure]
+
+
+@dataclass
+class _Sums:
+    first_point: int
+    sums: Floats
+
+    def add(self, other: Self) -> None:
+        self.sums[other.first_point :][: len(other.sums)] += other.sums
+
+
+@dataclass
+class Record:
+    """The game with the highest value of something; of equals, the first."""
+
+    value: float = -np.inf
+    point: int = 0
+    game_id: int = 0
+
+    @property
+    def found(self) -> bool:
+        return self.value > -np.inf
+
+    def add(self, other: Self) -> None:
+        if (-other.value, other.point, other.game_id) < (-self.value, self.point, self.game_id):
+            self.value, self.point, self.game_id = other.value, other.point, other.game_id
+
+
+class Rows:
+    """One part of a table. `rows[name]` is a column as an array; `rows.frame` has them all."""
+
+    def __init__(self, frame: pd.DataFrame, games_per_deal: Floats) -> None:
+        self.frame, self.points = frame, self._column(frame, "point")
+        first, last = (self.points.min(), self.points.max()) if len(frame) else (0, -1)
+        self._first = int(first)
+        self._shape: tuple[int, ...] = (
+            int(last - first + 1) if len(frame) else len(games_per_deal),
+        )
+        self._group: Any = self.points - first if last > first else 0
+        deals, per_deal = self["game_id"], games_per_deal[first : last + 1]
+        if (per_deal > 1).any():
+            deals = deals // per_deal[self._group]
+        self._fold = deals - deals // FOLDS * FOLDS  # several times quicker than %
+        self._kept: Any = slice(None)
+        self._cells: Floats | None = None
+
+    @staticmethod
+    def _column(frame: pd.DataFrame, name: str) -> Floats:
+        return frame[name].to_numpy()
+
+    def __getitem__(self, name: str) -> Floats:
+        """Whole numbers are 32 bits wide: make them floats before multiplying them."""
+        return self._column(self.frame, name)
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def codes(self, name: str, labels: Sequence[str]) -> Floats:
+        """A text column as places in `labels`; -1 for a blank or any other text."""
+        column = self.frame[name].astype("category").cat
+        places = {label: place for place, label in enumerate(labels)}
+        lookup = np.array([*(places.get(text, -1) for text in column.categories), -1], np.int32)
+        return lookup.take(column.codes.to_numpy())
+
+    def by(self, group: Floats, groups: int) -> "Rows":
+        """One more axis for what is measured. Rows outside 0 to `groups` - 1 are left out."""
+        outside = len(group) and (group.min() < 0 or group.max() >= groups)
+        rows = self.where((group >= 0) & (group < groups)) if outside else copy.copy(self)
+        rows._group, rows._shape = self._group * groups + group, (*self._shape, groups)
+        rows._cells = None
+        return rows
+
+    def where(self, kept: Floats) -> "Rows":
+        """Measure only some rows. Columns and values still have an entry for every row."""
+        rows = copy.copy(self)
+        rows._kept, rows._cells = kept if isinstance(self._kept, slice) else self._kept & kept, None
+        return rows
+
+    def sums(self, values: Floats | None = None) -> Measure:
+        """Fold sums of values, of which none that is kept may be blank; with none, of rows."""
+        if self._cells is None:
+            self._cells = (self._group * FOLDS + self._fold)[self._kept].astype(np.intp)
+        weights = None if values is None else values[self._kept]
+        sums = np.bincount(self._cells, weights, int(np.prod(self._shape)) * FOLDS)
+        return _Sums(self._first, sums.astype(float).reshape(*self._shape, FOLDS))
+
+    def histogram(self, values: Floats) -> Histograms:
+        """How often each whole number comes, by point and group."""
+        group = self._group[self._kept] if np.ndim(self._group) else 0
+        return Histograms.counted(values[self._kept], group, self._first, self._shape[1:])
+
+    def highest(self, values: Floats) -> Record:
+        if not len(values := values[self._kept]):
+            return Record()
+        best = values.argmax()
+        point, game_id = self.points[self._kept][best], self["game_id"][self._kept][best]
+        return Record(float(values[best]), int(point), int(game_id))
+
+
+def tally(
+    run: RunData, table: str, columns: Sequence[str], measure: Callable[[Rows], Measures]
+) -> dict[str, Any]:
+    """Everything that `measure` returns, over the whole table. Its keys must never vary."""
+    plans = (plan for plan in run.manifest["series"].values() if table in plan["tables"])
+    cases = next((plan["cases"] for plan in plans), [])
+    per_deal = np.array([case["games_per_deal"] for case in cases], np.int32)
+    columns = list(dict.fromkeys(["point", "game_id", *columns]))
+    nothing = pd.DataFrame({name: np.zeros(0, np.int32) for name in columns})
+    totals = dict(measure(Rows(nothing, per_deal)))
+    for part in run.tables.scan(
+        table, columns, lambda frame: measure(Rows(frame, per_deal)) if len(frame) else {}
+    ):
+        for name, measured in part.items():
+            totals[name].add(measured)
+    return {name: each.sums if isinstance(each, _Sums) else each for name, each in totals.items()}
+
+
+def once(function: Callable[[RunData], T]) -> Callable[[RunData], T]:
+    """Remember what is worked out from a run, until the run has more games."""
+    known: WeakKeyDictionary[RunData, tuple[object, T]] = WeakKeyDictionary()
+
+    @wraps(function)
+    def remembered(run: RunData) -> T:
+        played = [sum(run.tables.games_played(name)) for name in run.manifest["series"]]
+        if run not in known or known[run][0] != played:
+            known[run] = played, function(run)
+        return known[run][1]
+
+    return remembered

@@ -1,0 +1,94 @@
+"""Numbers, points and lists in plain words."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from reports.data import RunData
+from reports.estimates import Reading
+
+UNKNOWN = "–"
+
+
+@dataclass(frozen=True)
+class Unit:
+    """How a figure is written. Shares are fractions in data, and percentages in words."""
+
+    name: str = ""
+    digits: int = 1
+    percent: bool = False
+    signed: bool = False
+
+    @property
+    def change(self) -> "Unit":
+        """The unit of a difference between two such figures."""
+        return replace(self, name="percentage points" if self.percent else self.name, signed=True)
+
+    def number(self, value: float, more_digits: int = 0) -> str:
+        if not math.isfinite(value):
+            return UNKNOWN
+        sign = "+" if self.signed and value else ""
+        text = f"{value * (100 if self.percent else 1):{sign}z,.{self.digits + more_digits}f}"
+        return text.replace("-", "−") + ("%" if self.percent and not self.name else "")
+
+    def show(self, figure: float | Reading) -> str:
+        """As in "12.3 rounds (12.1 to 12.5)"."""
+        value, interval = self.parts(figure if isinstance(figure, Reading) else Reading(figure))
+        if isinstance(figure, Reading) and figure.known:
+            return f"{value} {self.name}".strip() + f" ({interval or 'too few games for a range'})"
+        return f"{value} {self.name}".strip()
+
+    def parts(self, reading: Reading) -> tuple[str, str]:
+        """The value and its interval, with a digit more if the interval needs it."""
+        if not (math.isfinite(reading.low) and math.isfinite(reading.high)):
+            return self.number(reading.value), ""
+        close = self.number(reading.low) == self.number(reading.high)
+        more = int(close and reading.high - reading.low > 1e-9)
+        low, high = self.number(reading.low, more), self.number(reading.high, more)
+        return self.number(reading.value, more), f"{low.removesuffix('%')} to {high}"
+
+
+PLAIN = Unit(digits=2)
+WHOLE = Unit(digits=0)
+SHARE = Unit(percent=True)
+POINTS = Unit("points")
+ROUNDS = Unit("rounds")
+SHARE_POINTS = Unit("percentage points", percent=True)
+
+
+def listed(items: Iterable[object], most: int = 6) -> str:
+    """As in "A, B and C", or "A, B and 7 more"."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: float, thing: str) -> str:
+    return f"{count:,.0f} {thing}{'' if count == 1 else 's'}"
+
+
+def written(value: Any) -> str:
+    """A rule's value, much as an experiment file has it."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key} = {written(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(written, value)) + "]"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def point_label(run: RunData, point: int, series: str = "games") -> str:
+    """As in "3 players, draft_size = 8"; empty if nothing is varied."""
+    values = run.cases(series)[point]["values"].items()
+    return ", ".join(
+        f"{value} players" if name == "players" else f"{name} = {written(value)}"
+        for name, value in values
+    )
+
+
+def at_point(run: RunData, point: int) -> str:
+    """As in " with 3 players", to end a clause; empty if nothing is varied."""
+    if len(run.cases()[point]["values"]) > 3:
+        return f" at point {point}"
+    return f" with {label}" if (label := point_label(run, point)) else ""
