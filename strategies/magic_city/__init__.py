@@ -1,5 +1,5 @@
 """Magic City's own players."""
 
-from strategies.strategy import Strategy
+from strategies.magic_city.styles import STRATEGIES
 
-STRATEGIES: tuple[Strategy, ...] = ()
+__all__ = ["STRATEGIES"]

@@ -1,0 +1,48 @@
+"""The shipped players: one evaluation, with a set of weights for each style."""
+
+from strategies.magic_city.player import decide, shortlist
+from strategies.magic_city.ratings import prepare
+from strategies.strategy import Strategy
+
+DEFAULT = Strategy(
+    "default",
+    "Weighs every card, spot and challenge by what it will earn before the Election.",
+    decide,
+    prepare=prepare,
+    shortlist=shortlist,
+)
+
+POLITICIAN = DEFAULT.variant(
+    "politician",
+    {"own_points": 2.0, "score_spot": 2.0, "challenge": 0.0, "evict": 0.1, "own_evict": 0.2},
+    "Collects cards that score at once, and ignores challenges.",
+)
+CHALLENGE_CHASER = DEFAULT.variant(
+    "challenge-chaser",
+    {"challenge": 3.5, "reserve_spot": 2.0, "own_any_letter": 3.0, "usual_challenges": 3.0},
+    "Fills its reserve to complete challenges.",
+)
+ENGINE_BUILDER = DEFAULT.variant(
+    "engine-builder",
+    {"own_draw": 1.0, "own_play": 3.0, "own_gain": 1.5, "own_hire": 2.5, "cycle": 6.0},
+    "Invests in workers, draws, extra plays and new cards, and scores late.",
+)
+ATTACKER = DEFAULT.variant(
+    "attacker",
+    {"own_evict": 5.0, "own_discard": 3.0, "own_knock": 3.0, "own_take_point": 4.0}
+    | {"evict": 2.5, "discard": 3.0, "knock": 3.0, "take_point": 3.0},
+    "Evicts, knocks, forces discards and takes points whenever it can.",
+)
+RUSHER = DEFAULT.variant(
+    "rusher",
+    {"haste": 4.0, "hurry": 0.0, "spot_hurry": 1.0},
+    "Hurries the Election, ahead or behind, by taking market cards and advancing the market.",
+)
+PASSIVE = DEFAULT.variant(
+    "passive",
+    {"abstains": 1, "haste": 0.0, "hurry": 0.0, "pace": 0.0}
+    | {"market_1_spot": 0.0, "market_2_spot": 0.0, "market_3_spot": 0.0},
+    "Never takes a market card, advances the market or delays it.",
+)
+
+STRATEGIES = (DEFAULT, POLITICIAN, CHALLENGE_CHASER, ENGINE_BUILDER, ATTACKER, RUSHER, PASSIVE)
