@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, get_type_hints
 
 from simulator.engine import engine_of
+from simulator.errors import CompileError
 from simulator.game import Game, Moves
 from simulator.kernels import Kernel, kernel, signature
 from simulator.luck import Stream
@@ -112,7 +113,13 @@ def _weights_type(decide: Kernel) -> type[Record]:
 def _compiled(game: Game, decide: Kernel, guarded: bool) -> "Compiled":
     engine = engine_of(game)
     arguments = (*engine.view, Stream, _weights_type(decide))
-    return engine.compile(_entry(decide, guarded), arguments, f"the player {decide.__name__}")
+    try:
+        return engine.compile(_entry(decide, guarded), arguments, f"the player {decide.__name__}")
+    except CompileError as error:
+        if error.file != __file__:
+            raise
+        reason = "every path through it must return a move, which is a whole number"
+        raise CompileError(decide, decide.__code__.co_firstlineno, reason) from error
 
 
 @cache

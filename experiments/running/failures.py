@@ -53,13 +53,15 @@ def diagnosis(cast: Cast, series: Series, point: int, game_id: int) -> str | Non
 def _fault_in_next_move(cast: Cast, replay: Replay) -> str | None:
     match = replay.match
     strategy, turn = replay.bots[match.table.to_move].strategy, match.table.turns + 1
-    rules = raw(match.rules)
+    rules, name = raw(match.rules), strategy.decide.__name__
     try:
         move = replay.next_move()
     except Exception as error:
-        return _raised(f"at move {turn}, {strategy.name}", error, cast, strategy.decide)
+        if isinstance(error, TypeError) and not place_of(error, cast.user_paths):
+            error = TypeError("it must return a move, which is a whole number")
+        return _raised(f"at move {turn}, {name}", error, cast, strategy.decide)
     if raw(match.rules) != rules:
-        return f"{_start_of(strategy.decide)}: {strategy.name} wrote to the rules"
+        return f"{_start_of(strategy.decide)}: {name} wrote to the rules"
     before = clone(match.state)
     try:
         match.apply(move)
@@ -69,7 +71,7 @@ def _fault_in_next_move(cast: Cast, replay: Replay) -> str | None:
             words = match.describe(move)
         legal = ", ".join(map(match.describe, match.legal_moves()[:3]))
         return (
-            f"{_start_of(strategy.decide)}: at move {turn}, {strategy.name} chose an illegal move: "
+            f"{_start_of(strategy.decide)}: at move {turn}, {name} chose an illegal move: "
             f"{words}. Legal ones include: {legal}"
         )
     except Exception:

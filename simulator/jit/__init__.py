@@ -12,6 +12,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from simulator.jit import intrinsics, linking
+from simulator.jit.complaints import short_errors
 from simulator.jit.store import KernelCache
 from simulator.kernels import Kernel, cache_key
 from simulator.records import dtype_of
@@ -54,7 +55,7 @@ def _compiled(function: Kernel, arguments: tuple[type, ...], what: str) -> Compi
 
     dispatcher._cache = KernelCache(name, on_miss=before_compiling)
     argument_types = tuple(map(linking.type_of, arguments))
-    with linking.short_errors(function):
+    with short_errors(function, argument_types):
         dispatcher.compile(types.int64(*argument_types))
     dispatcher.disable_compile()
     result = dispatcher.overloads[argument_types]

@@ -3,10 +3,7 @@
 Left to itself numba optimises and assembles each function again inside each of its callers.
 """
 
-import contextlib
 import inspect
-import re
-from collections.abc import Iterator
 from functools import cache
 from types import FunctionType
 from typing import Any
@@ -19,6 +16,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing import templates
 
 from simulator.errors import CompileError
+from simulator.jit.complaints import short_errors
 from simulator.kernels import Kernel, reachable, uses
 from simulator.records import Record, dtype_of
 
@@ -151,7 +149,7 @@ def _translate(function: Kernel, arguments: tuple[Any, ...]) -> Any:
     library = _Translated(target.codegen(), function.__name__)
     _in_progress.add(function)
     try:
-        with short_errors(function):
+        with short_errors(function, arguments):
             result = compiler.compile_extra(
                 typing, target, function, arguments, None, flags, {}, library
             )
@@ -159,22 +157,3 @@ def _translate(function: Kernel, arguments: tuple[Any, ...]) -> Any:
         _in_progress.remove(function)
     library.finalize()
     return result
-
-
-@contextlib.contextmanager
-def short_errors(function: Kernel) -> Iterator[None]:
-    """Boil numba's pages of complaint down to a line number and a reason."""
-    try:
-        yield
-    except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
-        code = function.__code__
-        place = getattr(error, "loc", None)
-        inside = place is not None and place.filename == code.co_filename
-        line = place.line if place is not None and inside else code.co_firstlineno
-        raise CompileError(function, line, _reason(str(error))) from error
-
-
-def _reason(complaint: str) -> str:
-    lines = re.sub(r"\x1b\[[0-9;]*m", "", complaint).splitlines()
-    telling = (line.strip() for line in lines if line.strip() and not line.startswith("Failed in"))
-    return re.sub(r"Record\(.*\)", "this record", next(telling, "numba gave no reason"))[:200]
