@@ -47,6 +47,8 @@ def deal(state: State, rules: Rules) -> None:
     for seat in range(2):
         clear_record(table.sides[seat])
         clear_record(state.seats[seat].hand)
+        for suit in range(rules.suits):
+            state.seats[seat].banned[suit] = 0  # a fork's ban is on one expedition
         for _ in range(rules.hand_size):
             draw_from_deck(state, state.seats[seat])
     table.open_piles = 0
