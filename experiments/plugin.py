@@ -49,7 +49,9 @@ class Plugin:
 
     @cached_property
     def questions(self) -> dict[str, Question]:
-        return {question.name: question for question in (*self.own_questions, *GENERAL_QUESTIONS)}
+        """A game's own question takes the place of a general one of the same name."""
+        own = {question.name: question for question in self.own_questions}
+        return own | {q.name: q for q in GENERAL_QUESTIONS if q.name not in own}
 
 
 @dataclass(frozen=True)

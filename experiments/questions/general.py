@@ -1,5 +1,81 @@
-"""The questions that can be asked of any game."""
+"""The questions that can be asked of any game (`docs/methods.md`)."""
 
-from experiments.questions.question import Question
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations, permutations
 
-GENERAL_QUESTIONS: tuple[Question, ...] = ()
+from experiments.cases import Case
+from experiments.questions.players import heuristics, one_against
+from experiments.questions.question import Asking, Probe, Question
+from simulator import gifts
+from simulator.game import players_of
+from simulator.kingmaking import KINGMAKING_COLUMNS, probe_kingmakers
+from simulator.leaders import LEADER_COLUMNS, watch_leaders
+
+# The share of its usual budget that `search` gets: it needs little to beat random play.
+_BUDGET_AGAINST_RANDOM, _BUDGET_AGAINST_A_HEURISTIC = 0.1, 0.3
+
+
+def _ladder(asking: Asking) -> Iterator[Case]:
+    """Each player against `default`, which is `random` in a game with no heuristic."""
+    known = heuristics(asking)
+    rivals = "default" if "default" in known else "random"
+    yield from (one_against(asking, name, rivals) for name in ("random", *known) if name != rivals)
+    share = _BUDGET_AGAINST_A_HEURISTIC if rivals == "default" else _BUDGET_AGAINST_RANDOM
+    budget = round(share * asking.cast.strategy("search").named_weights["budget"])
+    weights = {"budget": budget, **asking.base.weights.get("search", {})}
+    case = one_against(asking, "search", rivals)
+    yield replace(case, weights={**case.weights, "search": weights})
+
+
+def _match_ups(asking: Asking) -> list[Case]:
+    pairs = combinations if players_of(asking.settings) == 2 else permutations
+    return [one_against(asking, player, rivals) for player, rivals in pairs(heuristics(asking), 2)]
+
+
+def _if_in_rounds(asking: Asking) -> list[Case]:
+    return [asking.base] if asking.cast.game.columns.get("rounds", "rounds") else []
+
+
+def _with_a_third_player(asking: Asking) -> list[Case]:
+    return [asking.base.with_rules(players=max(3, players_of(asking.settings)))]
+
+
+SKILL = Question(
+    "skill",
+    "How much does skill count, and how many games tell the better player?",
+    _ladder,
+    games=600,
+    mirrored=True,
+)
+STYLES = Question(
+    "styles",
+    "Is there more than one path to victory? Each style of play meets each other.",
+    _match_ups,
+    games=12_000,
+    details=("points",),
+    mirrored=True,
+)
+RUNAWAY_LEADER = Question(
+    "runaway_leader",
+    "Does a gift, a third of the way in, grow by the end?",
+    lambda asking: [asking.base],
+    games=40_000,
+    method=gifts.POINTS,
+)
+LEADER_CHANCES = Question(
+    "leader_chances",
+    "How often does the leader after each round go on to win?",
+    _if_in_rounds,
+    games=40_000,
+    method=Probe(watch_leaders, LEADER_COLUMNS),
+)
+KINGMAKING = Question(
+    "kingmaking",
+    "How often does a player who cannot win choose who does?",
+    _with_a_third_player,
+    games=3_000,
+    method=Probe(probe_kingmakers, KINGMAKING_COLUMNS),
+)
+
+GENERAL_QUESTIONS = (SKILL, STYLES, RUNAWAY_LEADER, LEADER_CHANCES, KINGMAKING)

@@ -1,0 +1,156 @@
+"""Kingmaking: late choices of a player who cannot win, and what they do to a rival's chance.
+
+Every chance comes from rollouts by `default` in worlds that the chooser cannot tell from the true
+one. Screening, picking the two moves that differ most, and measuring them each get new worlds.
+"""
+
+from typing import Any
+
+from simulator.fork import Moment, start_moment
+from simulator.game import MAX_PLAYERS, OVER, Moves
+from simulator.kernels import kernel
+from simulator.ledger import OUTCOMES, Ledger, write_row
+from simulator.luck import Stream, random_below, random_word, shuffle
+from simulator.play import (
+    NOBODY,
+    WHOLE_WIN,
+    Batch,
+    ask,
+    has_next,
+    make_move,
+    next_move,
+    play_to_end,
+    start_game,
+    win_of,
+)
+from simulator.primitives import call, copy_record, scratch, scratch_like
+from simulator.records import Array, Record, array
+
+LATE = 5  # the last fifth of a game's moves
+PROBES = 4  # late moves looked at in a game, on average
+HOPELESS = 0.05
+MOST_MOVES = 8
+SCREENING_WORLDS, PICKING_WORLDS, MEASURING_WORLDS = 60, 24, 200
+WORTH_MEASURING = 80  # thousandths; a swing of a quarter is seldom picked at less
+KINGMAKING_COLUMNS = ("seat", "turn", "moves", "hopeless", "rival", "picked", "swing", "stalled")
+
+
+class Trial(Record):
+    """Some moves, and each seat's wins after each of them."""
+
+    length: int
+    moves: Array[int] = array(MOST_MOVES)
+    wins: Array[Array[int]] = array(MOST_MOVES, MAX_PLAYERS)
+
+
+class Probing(Record):
+    rng: Stream
+    stalled: int  # rollouts
+    rival: int
+    picked: int  # this and the next: the swing in the rival's chance, in thousandths
+    swing: int
+
+
+@kernel
+def probe_kingmakers(batch: Batch, state: Any, rules: Record, ledger: Ledger) -> int:
+    """Each game is played twice: to learn its length, and then to stop at its late choices."""
+    while has_next(batch, ledger):
+        start_game(batch, state, rules, ledger)
+        play_to_end(batch, state, rules)
+        turns, moment = state.table.turns, scratch(Moment)
+        late_turns = (turns + LATE - 1) // LATE
+        start_moment(moment, batch, start_game(batch, state, rules, ledger))
+        while state.table.to_move != OVER:
+            moment.planned = next_move(batch.seated, state, rules)
+            is_late = state.table.turns >= turns - late_turns
+            if is_late and random_below(moment.rng, late_turns) < PROBES:
+                probe(batch, state, rules, moment, ledger)
+            make_move(batch.engine, state, rules, moment.planned)
+        batch.game_id += 1
+    return 0
+
+
+@kernel
+def probe(batch: Batch, state: Any, rules: Record, moment: Moment, ledger: Ledger) -> None:
+    table, moves, probing = state.table, scratch(Moves), scratch(Probing)
+    if call(batch.engine.legal_moves, table, state.seats[table.to_move], rules, moves) < 2:
+        return
+    probing.rng.position, probing.rival = random_word(moment.rng), NOBODY
+    hopeless = is_hopeless(batch, state, rules, moment.planned, probing)
+    if hopeless:
+        trial = scratch(Trial)
+        enter_moves(trial, moment.planned, moves, probing.rng)
+        find_swing(batch, state, rules, trial, probing)
+    choice = (table.to_move, table.turns, moves.length, 1 if hopeless else 0)
+    found = (probing.rival, probing.picked, probing.swing, probing.stalled)
+    write_row(ledger, OUTCOMES, choice + found)
+
+
+@kernel
+def is_hopeless(batch: Batch, state: Any, rules: Record, planned: int, probing: Probing) -> bool:
+    trial = scratch(Trial)
+    trial.length, trial.moves[0] = 1, planned
+    for _ in range(SCREENING_WORLDS):
+        try_moves(batch, state, rules, trial, probing)
+        if trial.wins[0][state.table.to_move] >= HOPELESS * SCREENING_WORLDS * WHOLE_WIN:
+            return False
+    return True
+
+
+@kernel
+def enter_moves(trial: Trial, planned: int, moves: Moves, rng: Stream) -> None:
+    """The player's own move, and others at random."""
+    shuffle(moves.items, moves.length, rng)
+    trial.length, trial.moves[0] = 1, planned
+    for place in range(moves.length):
+        if moves.items[place] != planned and trial.length < MOST_MOVES:
+            trial.moves[trial.length] = moves.items[place]
+            trial.length += 1
+
+
+@kernel
+def find_swing(batch: Batch, state: Any, rules: Record, trial: Trial, probing: Probing) -> None:
+    for _ in range(PICKING_WORLDS):
+        try_moves(batch, state, rules, trial, probing)
+    pair = scratch(Trial)
+    pick_pair(trial, batch.players, state.table.to_move, pair, probing)
+    if probing.picked >= WORTH_MEASURING:
+        for _ in range(MEASURING_WORLDS):
+            try_moves(batch, state, rules, pair, probing)
+        probing.swing = swing_of(pair, 0, 1, probing.rival, MEASURING_WORLDS)
+
+
+@kernel
+def pick_pair(trial: Trial, players: int, seat: int, pair: Trial, probing: Probing) -> None:
+    """The rival whose chance the moves set furthest apart, with its best move and its worst."""
+    pair.length = 2
+    for rival in range(players):
+        for best in range(trial.length):
+            for worst in range(trial.length):
+                swing = swing_of(trial, best, worst, rival, PICKING_WORLDS)
+                if rival != seat and swing > probing.picked:
+                    probing.rival, probing.picked = rival, swing
+                    pair.moves[0], pair.moves[1] = trial.moves[best], trial.moves[worst]
+
+
+@kernel
+def swing_of(trial: Trial, best: int, worst: int, rival: int, worlds: int) -> int:
+    return 1000 * (trial.wins[best][rival] - trial.wins[worst][rival]) // (worlds * WHOLE_WIN)
+
+
+@kernel
+def try_moves(batch: Batch, state: Any, rules: Record, trial: Trial, probing: Probing) -> None:
+    """Play each move out in one new world, on the same luck."""
+    world, branch, rng = scratch_like(state), scratch_like(state), scratch(Stream)
+    me = state.seats[state.table.to_move]
+    call(batch.engine.imagine, state.table, me, rules, probing.rng, world)
+    luck = random_word(probing.rng)
+    for place in range(trial.length):
+        copy_record(branch, world)
+        rng.position = luck
+        make_move(batch.engine, branch, rules, trial.moves[place])
+        while branch.table.to_move != OVER:
+            make_move(batch.engine, branch, rules, ask(batch.stand_in, branch, rules, rng))
+        probing.stalled += branch.table.stalled
+        for seat in range(batch.players):
+            trial.wins[place][seat] += win_of(branch.table, batch.players, seat)

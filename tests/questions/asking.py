@@ -1,0 +1,34 @@
+"""Questions asked in memory, and loops run on their own."""
+
+import pandas as pd
+
+from experiments.cases import Case, Series
+from experiments.cast import Cast
+from experiments.experiment import experiment_of
+from experiments.experiment_file import Changes, Written
+from experiments.plugin import GameSource
+from experiments.questions import Question
+from experiments.questions.planning import planned_series
+from experiments.running.backends import Workers
+from experiments.running.in_memory import play_into, run_in_memory
+from experiments.running.tables import PartTables
+
+
+def ask(question, games, game="lost-cities", **keys):
+    """The run, with four plain games beside the question's."""
+    asked = {"game": game, "games": 4, "questions": [question], "question_games": {question: games}}
+    experiment = experiment_of(Written("test", asked | keys), Changes())
+    return run_in_memory(experiment, planned_series(experiment), Workers(1))
+
+
+def rows(question, games, **keys):
+    return ask(question, games, **keys).tables.read(question)
+
+
+def forked(monkeypatch, fork, games, strategy="default", settings=(), **rules) -> pd.DataFrame:
+    """A Lost Cities fork that no question offers, on the deals of seed 1."""
+    cast, tables = Cast(GameSource("lost-cities")), PartTables({})
+    monkeypatch.setitem(cast.plugin.questions, "trial", Question("trial", "", list, 1, fork))
+    case = Case(rules, (strategy,), fork_settings=settings)
+    play_into(tables, cast, Series("trial", [case], games, 1), Workers(1))
+    return tables.read("trial")
