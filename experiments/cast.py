@@ -62,7 +62,8 @@ class Cast:
         if source.file:
             return _users_strategy(source.file, source.name)
         if source.name not in self.plugin.strategies:
-            nearest = did_you_mean(source.name, [*self.plugin.strategies, *self.named])
+            valid = [name for name in (*self.plugin.strategies, *self.named) if name != source.name]
+            nearest = did_you_mean(source.name, valid)
             raise BadInput(
                 f"{self.game.name} has no strategy {source.name!r}{nearest} "
                 "(one of your own is written my_bots.py:name)"

@@ -2,7 +2,8 @@ from typing import Any
 
 import click
 
-from experiments.commands._options import WORKERS, changes_of, command_line, shared, workers_of
+from experiments.commands._options import WORKERS, changes_of, shared
+from experiments.commands._sweeping import sweep_and_report
 
 
 @click.command()
@@ -24,15 +25,4 @@ def command(experiment: str | None, **options: Any) -> None:
     """
     from experiments.study import load_study
 
-    study = load_study(experiment, changes_of(options))
-
-    from experiments.sweeping import sweep
-
-    run = sweep(study, options["out"], workers_of(options), command_line())
-    if options["no_report"]:
-        click.echo(f"Records: {run.folder.path}")
-        return
-
-    from experiments.reporting import write_report
-
-    click.echo(write_report(run))
+    sweep_and_report(load_study(experiment, changes_of(options)), options)

@@ -22,7 +22,7 @@ def fresh_seed(seed: int, purpose: str) -> int:
 def question_series(experiment: Experiment, name: str, earlier: "RunData | None" = None) -> Series:
     question, cast = experiment.cast.plugin.questions[name], experiment.cast
     asking = Asking(cast, replace(experiment.points[0], values={}), earlier)
-    cases = [case for case in question.cases(asking) if _is_playable(case, cast.game)]
+    cases = [case for case in question.cases(asking) if is_playable(case, cast.game)]
     seed = fresh_seed(experiment.file.seed, name)
     return Series(name, cases, experiment.questions[name], seed, question.mirrored)
 
@@ -34,7 +34,7 @@ def planned_series(experiment: Experiment) -> list[Series]:
     return [experiment.series, *(series for series in asked if series.cases)]
 
 
-def _is_playable(case: Case, game: Game) -> bool:
+def is_playable(case: Case, game: Game) -> bool:
     try:
         case.settings(game)
     except BadRules:
