@@ -1,0 +1,1 @@
+"""Speed, memory and size, as ratios from one run: `python -m benchmarks`."""

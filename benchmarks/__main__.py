@@ -1,0 +1,114 @@
+"""Run the benchmark, on an otherwise idle machine."""
+
+import statistics
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+import pandas as pd
+
+from benchmarks.timing import Bench, hearts_decisions_a_second
+
+# Game, strategy, games to time, the column that counts decisions, and the target in C.
+WORK = (
+    ("lost-cities", "yardstick", 1_000_000, "turns", 0.85),
+    ("lost-cities", "default", 400_000, "turns", 0.30),
+    ("lost-cities", "learned", 300_000, "turns", 0.25),
+    ("magic-city", "default", 120_000, "decisions", 0.15),
+)
+YARDSTICK = ("lost-cities", "--strategies", "yardstick")
+ROUNDS = 3
+
+
+def against(value: float, target: float, most: bool = False) -> str:
+    met = value <= target if most else value >= target
+    return f"target {'at most' if most else 'at least'} {target:g}: {'met' if met else 'MISSED'}"
+
+
+def speed(bench: Bench) -> Iterator[str]:
+    """Each figure is the median of three rounds, each beside its own run of baseline.c."""
+    rates: dict[object, list[float]] = defaultdict(list)
+    for game, strategy, games, column, target in WORK:
+        ratios = []
+        for _ in range(ROUNDS):
+            rates["C"].append(bench.c_rate())
+            rates[game, strategy].append(bench.rate(game, strategy, games))
+            ratios.append(rates[game, strategy][-1] / rates["C"][-1])
+        rate, ratio = statistics.median(rates[game, strategy]), statistics.median(ratios)
+        decisions = rate * pd.read_parquet(bench.out / "games", columns=[column])[column].mean()
+        yield (
+            f"{game}, {strategy}: {rate:,.0f} games/s, {decisions / 1e6:.1f} million decisions/s, "
+            f"{ratio:.2f} C ({min(ratios):.2f} to {max(ratios):.2f}; {against(ratio, target)})"
+        )
+    yield f"baseline.c, yardstick: {statistics.median(rates['C']):,.0f} games/s"
+    hearts = hearts_decisions_a_second()
+    peer = f"{hearts / 1e6:.2f} million decisions/s" if hearts else 'pip install ".[peers]" to run'
+    yield f"OpenSpiel Hearts, random: {peer}"
+
+
+def jobs(bench: Bench) -> Iterator[str]:
+    def rate(count: int) -> float:
+        return bench.rate("lost-cities", "yardstick", 1_000_000 * count, count)
+
+    ratio = statistics.median(rate(2) / rate(1) for _ in range(ROUNDS))
+    yield f"two jobs against one: {ratio:.2f} times ({against(ratio, 1.8)})"
+
+
+def start(bench: Bench) -> Iterator[str]:
+    cache = str(bench.folder / "cache")
+    cold, warm = (bench.sweep("--games", 100, BALANCE_CACHE_DIR=cache).seconds for _ in range(2))
+    seconds = cold - warm
+    yield f"first compile of the default study: {seconds:.0f} s ({against(seconds, 60, True)})"
+    for game in ("lost-cities", "magic-city"):
+        seconds = statistics.median(
+            bench.sweep(game, "--games", 2000).seconds for _ in range(ROUNDS)
+        )
+        yield f"{game}, 2,000 games and report: {seconds:.1f} s ({against(seconds, 5, True)})"
+
+
+def points(bench: Bench) -> Iterator[str]:
+    for game, games, first, second in (
+        ("lost-cities", 2000, "expedition_cost=1..40", "bonus_points=1..25"),
+        ("magic-city", 500, "market_deck_size=51..75", "challenge_points.pure4=1..40"),
+    ):
+        wide = bench.sweep(game, "--vary", first, "--vary", second, "--games", games).seconds
+        one = bench.sweep(game, "--games", 1000 * games).seconds
+        yield (
+            f"{game}, 1,000 points of {games:,} games, report included: {wide:.1f} s, "
+            f"{wide / one:.2f} times the same games at one point"
+        )
+
+
+def scale(bench: Bench) -> Iterator[str]:
+    for games in (10_000_000, 100_000_000):
+        whole = bench.sweep(*YARDSTICK, "--games", games)
+        report = bench.balance("report", bench.out).seconds
+        size = sum(path.stat().st_size for path in bench.out.rglob("*.*")) / games
+        share = report / (whole.seconds - report)
+        yield (
+            f"{games:,} yardstick games and report: {whole.seconds:.0f} s, "
+            f"{games / whole.seconds:,.0f} games/s, peak {whole.peak_mb:.0f} MB "
+            f"({against(whole.peak_mb, 1000, True)}), {size:.1f} bytes a game "
+            f"({against(size, 25, True)}); `balance report` alone {report:.1f} s, "
+            f"{share:.2f} of the playing time ({against(share, 0.1, True)})"
+        )
+
+
+PARTS = {part.__name__: part for part in (speed, jobs, start, points, scale)}
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(parts: tuple[str, ...]) -> None:
+    """Measure the installed `balance`. With no PARTS, all: about 15 minutes and 2 GB of disk."""
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder))
+        for name in parts or PARTS:
+            for line in PARTS[name](bench):
+                click.echo(line)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""Timing the real command, and the programs that it is measured against. Needs Linux."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Timed:
+    seconds: float
+    peak_mb: float
+    output: str
+
+
+def timed(command: Sequence[object], one_core: bool = False, **environment: str) -> Timed:
+    pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if one_core else []
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [*pinned, *map(str, command)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        env=os.environ | environment,
+    ) as process:
+        output = process.stdout.read() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{command} failed:\n{output}")
+    return Timed(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+
+
+class Bench:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.out, self._baseline = folder, folder / "run", folder / "baseline"
+        source = Path(__file__).with_name("baseline.c")
+        timed(["gcc", "-O3", "-march=native", "-o", self._baseline, source])
+
+    def c_rate(self) -> float:
+        """baseline.c's yardstick games a second: the unit, 1.0 C."""
+        result = timed([self._baseline, "yardstick", 400_000], one_core=True)
+        return float(json.loads(result.output)["games_per_s"])
+
+    def balance(self, *arguments: object, one_core: bool = False, **environment: str) -> Timed:
+        return timed(
+            [Path(sys.executable).with_name("balance"), *arguments], one_core, **environment
+        )
+
+    def sweep(self, *arguments: object, one_core: bool = False, **environment: str) -> Timed:
+        shutil.rmtree(self.out, ignore_errors=True)
+        return self.balance(
+            "sweep", *arguments, "--out", self.out, one_core=one_core, **environment
+        )
+
+    def rate(self, game: str, strategy: str, games: int, jobs: int = 1) -> float:
+        """Games a second with records written, start-up taken off. One job gets one core."""
+
+        def seconds(count: int) -> float:
+            options = ("--strategies", strategy, "--games", count, "--jobs", jobs, "--no-report")
+            return self.sweep(game, *options, one_core=jobs == 1).seconds
+
+        start_up = min(seconds(1), seconds(1))
+        return (games - 1) / (seconds(games) - start_up)
+
+
+def hearts_decisions_a_second(seconds: float = 3.0) -> float | None:
+    """OpenSpiel's Hearts between its own random bots, chance moves aside; None if not installed."""
+    try:
+        import pyspiel
+    except ImportError:
+        return None
+    game = pyspiel.load_game("hearts")
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.num_players())]
+    playing, decisions, seed = 0.0, 0, 0
+    while playing < seconds:
+        start, state, seed = time.perf_counter(), game.new_initial_state(), seed + 1
+        pyspiel.evaluate_bots(state, bots, seed)
+        playing += time.perf_counter() - start
+        decisions += sum(move.player >= 0 for move in state.full_history())
+    return decisions / playing
