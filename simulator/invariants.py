@@ -15,6 +15,7 @@ from simulator.records import clone, new
 from simulator.settings import Settings
 
 MOST_MOVES = 50_000
+MOST_MESSAGES = 3  # for each game
 
 
 def broken_invariants(
@@ -32,7 +33,8 @@ def broken_invariants(
     """
     for deal in range(games):
         rng = random.Random(f"{seed} {deal}")
-        for problem in _check_game(game, settings, (seed, deal), rng, worlds, most_moves):
+        problems = _check_game(game, settings, (seed, deal), rng, worlds, most_moves)
+        for problem in list(dict.fromkeys(problems))[:MOST_MESSAGES]:
             yield f"game {deal} of seed {seed}, {problem}"
 
 
