@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import cycle, islice, permutations
-from typing import Any
+from typing import Any, get_origin
 
 from pydantic import ValidationError
 
@@ -105,7 +105,7 @@ def _in_force(game: Game, rules: Mapping[str, Any]) -> tuple[dict[str, Any], lis
     players = str(rules.get("players", players_field and players_field.default))
     values, mistakes = {}, []
     for name, value in rules.items():
-        if by_player_count(value):
+        if by_player_count(value) and not _is_by_name(game, name, value):
             if name == "players" or not all(2 <= int(count) <= MAX_PLAYERS for count in value):
                 mistakes.append(f"{name}: a table by player count has keys such as 2, 3 and 4")
             if players not in value:
@@ -113,6 +113,13 @@ def _in_force(game: Game, rules: Mapping[str, Any]) -> tuple[dict[str, Any], lis
             value = value[players]
         values[name] = value.rows if isinstance(value, Listed) else value
     return values, mistakes
+
+
+def _is_by_name(game: Game, name: str, table: Mapping[str, Any]) -> bool:
+    """`card_points = {7 = 2}` is about a card called 7, not about seven players."""
+    rule = game.settings.model_fields.get(name)
+    takes_a_table = rule is not None and get_origin(rule.annotation) is dict
+    return takes_a_table and not any(isinstance(value, Mapping) for value in table.values())
 
 
 def by_player_count(value: object) -> bool:
