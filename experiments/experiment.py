@@ -1,5 +1,6 @@
 """An experiment, with every name looked up and every point checked before a game is played."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +10,7 @@ from typing import Any
 from experiments.cases import GAMES, BadRules, Case, Listed, Series
 from experiments.cast import Cast, check_weights
 from experiments.errors import BadInput, Mistakes, shown
-from experiments.experiment_file import Changes, ExperimentFile, Written
+from experiments.experiment_file import Changes, ExperimentFile, Written, usable
 from experiments.plugin import GameSource
 from experiments.points import (
     STRATEGIES,
@@ -24,6 +25,8 @@ from experiments.points import (
     strategy_list,
 )
 from experiments.sheets import SheetOptions, read_list
+from experiments.trial import file_of, is_users, try_game
+from experiments.userfiles import place_of
 from simulator.errors import did_you_mean
 from simulator.game import players_of
 
@@ -54,7 +57,9 @@ def experiment_of(written: Written, changes: Changes) -> Experiment:
 
 class _Reader:
     def __init__(self, written: Written, changes: Changes) -> None:
-        self.written, self.changes, self.mistakes = written, changes, Mistakes()
+        self.written, self.mistakes = written, Mistakes()
+        self.changes = self._usable(changes)
+        self.lists_are_read = True
         self.places: dict[str, str] = {}  # where each rule was set
         self.file = written.shape(self.mistakes)
         if not self.file.game:
@@ -68,6 +73,15 @@ class _Reader:
         if not hasattr(self, "plugin"):
             self.mistakes.raise_any()
 
+    def _usable(self, changes: Changes) -> Changes:
+        def option(name: str) -> dict[str, Any]:
+            given = getattr(changes, name)
+            return usable(given, lambda *keys: f"--{name} {'.'.join(keys)}", self.mistakes)
+
+        return replace(
+            changes, set=option("set"), vary=option("vary"), precision=option("precision")
+        )
+
     def experiment(self) -> Experiment:
         scale = self._take_numbers()
         self._name_weight_sets()
@@ -80,6 +94,9 @@ class _Reader:
             self.mistakes.append(f"{self.written.place('sheets', name)}: no such list{nearest}")
         experiment = Experiment(self.written, self.file, self.cast, base, points, questions)
         self.mistakes.raise_any()
+        if is_users(self.cast.game):
+            for point in [points[0], *points[1:][-1:]]:
+                try_game(self.cast.game, point.settings(self.cast.game))
         return experiment
 
     def _take_numbers(self) -> float:
@@ -133,18 +150,37 @@ class _Reader:
                     self.cast = self.cast.including(label, folder)
             mistakes.raise_any()
             return strategy_list(value)
-        if key.startswith(f"{WEIGHTS}."):
-            label, _, weight = key.removeprefix(f"{WEIGHTS}.").rpartition(".")
+        name, _, inner = key.partition(".")
+        if name == WEIGHTS:
+            label, _, weight = inner.rpartition(".")
+            if not label:
+                raise BadInput("write weights.STRATEGY.WEIGHT, or a table [weights.STRATEGY]")
             self.cast = self.cast.including(label, folder)
             check_weights(self.cast.strategy(label), {weight: value})
-        if key in self.plugin.lists:
-            if not isinstance(value, str | Path):
-                raise BadInput(f"must be the name of a spreadsheet, not {shown(value)}")
-            kind, options = self.plugin.lists[key], self.file.sheets.get(key, SheetOptions())
-            shipped = read_list(kind.shipped, kind, SheetOptions())
-            rows = shipped if value == "shipped" else read_list(folder / value, kind, options)
-            return Listed(str(value), rows, kind.stand_in and rows == shipped)
+        elif name in self.plugin.lists:
+            try:
+                return self._listed(key, value, folder)
+            except BadInput:
+                self.lists_are_read = False
+                raise
+        elif (
+            name in ExperimentFile.model_fields.keys() - self.cast.game.settings.model_fields.keys()
+        ):
+            raise BadInput(
+                "it is not a rule; in a file it goes above the first [table], "
+                "and on the command line see --help"
+            )
         return value
+
+    def _listed(self, key: str, value: Any, folder: Path) -> Listed:
+        if key not in self.plugin.lists:
+            raise BadInput("a list is one spreadsheet for all player counts; name just the file")
+        if not isinstance(value, str | Path) or not value:
+            raise BadInput(f"must be the name of a spreadsheet, not {shown(value)}")
+        kind, options = self.plugin.lists[key], self.file.sheets.get(key, SheetOptions())
+        shipped = read_list(kind.shipped, kind, SheetOptions())
+        rows = shipped if value == "shipped" else read_list(folder / value, kind, options)
+        return Listed(str(value), rows, kind.stand_in and rows == shipped)
 
     def _points(self, base: Case) -> list[Case]:
         fixed = {*self.changes.set, *([STRATEGIES] if self.changes.strategies else [])}
@@ -182,20 +218,30 @@ class _Reader:
             for mistake in self._mistakes_at(point):
                 found[mistake].append(point)
         for mistake, where in found.items():
-            key, _, reason = mistake.partition(": ")
-            name = key.partition(".")[0]
-            place = self.places.get(key) or self.places.get(name, name) + key.removeprefix(name)
+            if not self.lists_are_read and re.match(r"\w+\..*: there is no such ", mistake):
+                continue  # it was looked for in the shipped list
             at = ", ".join(f"{name} = {value}" for name, value in where[0].values.items())
             more = f", and {len(where) - 1} more" if len(where) > 1 else ""
             self.mistakes.append(
-                f"{place}: {reason}" + (f" (at {at}{more})" if len(where) < len(points) else "")
+                self._placed(mistake) + (f" (at {at}{more})" if len(where) < len(points) else "")
             )
+
+    def _placed(self, mistake: str) -> str:
+        """With where its rule was set in place of the rule's name, which may hold any character."""
+        keys = [key for key in self.places if mistake.startswith((f"{key}: ", f"{key}."))]
+        key = max(keys, key=len, default="")
+        return self.places.get(key, "") + mistake.removeprefix(key)
 
     def _mistakes_at(self, point: Case) -> Sequence[str]:
         try:
             players = players_of(point.settings(self.cast.game))
         except BadRules as error:
             return error.mistakes
+        except Exception as error:
+            if not is_users(self.cast.game):
+                raise
+            file = file_of(self.cast.game)
+            return [f"{place_of(error, [file]) or file}: {type(error).__name__}: {error}"]
         if len(point.strategies) > players and "players" not in point.values:
             count = len(point.strategies)
             return [

@@ -1,9 +1,11 @@
 """Experiment files and command-line changes to them, read as far as their shape."""
 
+import math
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date, time
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,7 +19,18 @@ from simulator.settings import Settings
 EXPERIMENT_FORMAT = 1
 MAX_GAMES = 2_000_000_000
 MAX_POINTS = 10_000
+MAX_EXPERIMENT_LENGTH = 500_000
+MAX_KEYS = 5_000
+MAX_DEPTH = 10
 DEFAULT_GAMES = 100_000
+
+_TOML_HINTS = {
+    "[\u201c\u201d\u2018\u2019]": "use straight quotes",
+    r'"[^"]*\\': "write a path with /, not with \\",
+    r"=\s*[^\W\d]": "put text in quotes",
+    r"^[^=\"'#]*\w \w[^=]*=": 'put a name with spaces in quotes, as in card_points."Snap Vote"',
+    r"=\s*\d+,\d": "write 100_000 for a large number, 0.5 for a half and [1, 2] for a list",
+}
 
 GameCount = Annotated[int, Field(ge=1, le=MAX_GAMES)]
 
@@ -70,11 +83,14 @@ class Written:
     @classmethod
     def read(cls, path: Path) -> "Written":
         text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+        text = re.sub(r'("[^"\n]*"|\'[^\'\n]*\')|\u00a0', lambda found: found[1] or " ", text)
+        if len(text) > MAX_EXPERIMENT_LENGTH:
+            raise BadInput(f"{path}: it is over the limit of {MAX_EXPERIMENT_LENGTH:,} characters")
         try:
             return cls(path.stem, tomllib.loads(text), path, text)
         except (ValueError, RecursionError) as error:
-            curly = "; use straight quotes" if re.search("[\u201c\u201d\u2018\u2019]", text) else ""
-            raise BadInput(f"{path}: this is not valid TOML: {error}{curly}") from None
+            hint = _hint(text, str(error))
+            raise BadInput(f"{path}: this is not valid TOML: {error}{hint}") from None
 
     @property
     def folder(self) -> Path:
@@ -92,29 +108,79 @@ class Written:
 
     def shape(self, mistakes: Mistakes) -> ExperimentFile:
         """Its sound keys; the others are added to the mistakes."""
+        if sum(1 for _ in _keys(self.content)) > MAX_KEYS:
+            raise BadInput(f"{self.path or self.name}: it is over the limit of {MAX_KEYS:,} keys")
+        content = usable(self.content, self.place, mistakes)
         try:
-            file = ExperimentFile(**self.content)
+            file = ExperimentFile(**content)
         except ValidationError as invalid:
             for error in invalid.errors():
                 valid = SheetOptions if len(error["loc"]) > 1 else ExperimentFile
                 reason = explain(dict(error), valid.model_fields)
+                if error["type"] == "extra_forbidden" and valid is ExperimentFile:
+                    reason += " (a rule of the game goes below a line [rules])"
                 mistakes.append(f"{self.place(*map(str, error['loc']))}: {reason}")
             wrong = {error["loc"][0] for error in invalid.errors()}
-            file = ExperimentFile(**{k: v for k, v in self.content.items() if k not in wrong})
+            file = ExperimentFile(**{k: v for k, v in content.items() if k not in wrong})
         if file.format > EXPERIMENT_FORMAT:
             raise BadInput(f"{self.place('format')}: it is for a newer balance; upgrade to use it")
         return file
 
 
+def _hint(text: str, error: str) -> str:
+    """The likely cure for the line that TOML's reader names."""
+    found = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(found[1]) - 1 if found else -1][:200]
+    return next((f"; {cure}" for sign, cure in _TOML_HINTS.items() if re.search(sign, line)), "")
+
+
+def _keys(table: Mapping[str, Any], depth: int = 0) -> Iterator[str]:
+    for key, value in table.items():
+        yield key
+        if isinstance(value, Mapping) and depth < MAX_DEPTH:
+            yield from _keys(value, depth + 1)
+
+
+def usable(
+    table: Mapping[str, Any], place: Callable[..., str], mistakes: Mistakes, *above: str
+) -> dict[str, Any]:
+    """A table less the values that no key can take, which are added to the mistakes."""
+    kept = {}
+    for key, value in table.items():
+        if isinstance(value, Mapping) and len(above) < MAX_DEPTH:
+            inner = usable(value, place, mistakes, *above, key)
+            if inner or not value:
+                kept[key] = inner
+        elif reason := _oddity(value, len(above)):
+            mistakes.append(f"{place(*above, key)}: {reason}")
+        else:
+            kept[key] = value
+    return kept
+
+
+def _oddity(value: Any, depth: int) -> str:
+    if isinstance(value, Mapping | list | tuple):
+        if depth >= MAX_DEPTH:
+            return f"it is nested beyond the limit of {MAX_DEPTH} levels"
+        items = value.values() if isinstance(value, Mapping) else value
+        return next(filter(None, (_oddity(item, depth + 1) for item in items)), "")
+    if isinstance(value, date | time):
+        return f"{value} reads as a date or a time; put text in quotes"
+    if isinstance(value, int) and abs(value) >= 2**63:
+        return f"the number is over the limit of {2**63 - 1:,}"
+    return "nan is not a number" if isinstance(value, float) and math.isnan(value) else ""
+
+
 def read_value(text: str) -> Any:
     """A value from the command line: TOML where it reads as TOML, and otherwise a word."""
     text = text.strip()
-    try:
-        return tomllib.loads(f"v = {text.lower() if text.lower() in ('true', 'false') else text}")[
-            "v"
-        ]
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    try:  # in brackets, so that nothing after a # or a line's end is dropped
+        (value,) = tomllib.loads(f"v = [{text}]")["v"]
     except (ValueError, RecursionError):
         return text
+    return value
 
 
 def read_values(text: str) -> Any:
@@ -123,15 +189,23 @@ def read_values(text: str) -> Any:
     if found := re.fullmatch(rf"{number}\.\.{number}(?::{number})?", text):
         bounds = zip(("from", "to", "step"), found.groups(), strict=True)
         return {name: read_value(value) for name, value in bounds if value}
-    items = re.findall(r"""(?:\[[^\]]*\]|\{[^}]*\}|"[^"]*"|[^,])+""", text)
+    item = r"""(\s*'[^']*'\s*|(?:\[[^\]]*\]|\{[^}]*\}|"[^"]*"|[^,])*),"""
+    items = re.findall(item, text.rstrip().removesuffix(",") + ",")
     return [read_value(item) for item in items]
+
+
+def _split_assignment(text: str) -> tuple[str, str, str]:
+    """A name after the dot may be in quotes, as it is in a file; it must be if it holds a =."""
+    if found := re.fullmatch(r"""(?s)(\s*\w+\.)(["'])(.*?)\2\s*=(.*)""", text):
+        return found[1] + found[3], "=", found[4]
+    return text.partition("=")
 
 
 def read_assignments(option: str, texts: Sequence[str], read: Any = read_value) -> dict[str, Any]:
     """`KEY=VALUE` options."""
     values, mistakes = {}, Mistakes()
     for text in texts:
-        key, equals, value = text.partition("=")
+        key, equals, value = _split_assignment(text)
         if not equals or not key.strip():
             mistakes.append(f"{option} {text}: write it as {option} KEY=VALUE")
         elif key.strip() in values:

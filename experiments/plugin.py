@@ -7,6 +7,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from experiments.contract import check_contract
 from experiments.errors import BadInput
 from experiments.questions import GENERAL_QUESTIONS, Question
 from experiments.sheets import ListKind
@@ -97,4 +98,6 @@ def plugin_in(found: object, place: str) -> Plugin:
     games = {candidate for candidate in candidates if isinstance(candidate, Game)}
     if len(games) != 1:
         raise BadInput(f"{place}: it must define one game, as in `game = Game(...)`")
-    return Plugin(games.pop(), default_questions=("skill",))
+    game = games.pop()
+    check_contract(game, place, getattr(found, "__source__", ""))
+    return Plugin(game, default_questions=("skill",))
