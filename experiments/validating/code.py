@@ -1,0 +1,153 @@
+"""Trying out a user's game, strategies or trained weights."""
+
+import ast
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from experiments.cases import BadRules, Case
+from experiments.cast import Cast, strategy_functions
+from experiments.errors import BadInput, BalanceError, Mistakes
+from experiments.experiment import Experiment, experiment_of
+from experiments.experiment_file import Changes, Written
+from experiments.plugin import GameSource, game_names
+from experiments.text import read_text
+from experiments.trial import try_game
+from experiments.userfiles import UserFile
+from simulator.game import MAX_PLAYERS, Game, players_of
+from simulator.records import dtype_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TRIAL_GAMES = 20
+CHECKED_GAMES = 10  # for each player count
+
+
+def play_a_few(cast: Cast, cases: Sequence[Case]) -> "pd.DataFrame":
+    from experiments.running.backends import Workers  # a spreadsheet's check needs no pandas
+    from experiments.running.in_memory import play_cases
+
+    return play_cases(cast, cases, TRIAL_GAMES, seed=1, workers=Workers(1))
+
+
+def _plain_games(game: str) -> Experiment:
+    return experiment_of(Written(game, {"game": game}), Changes(questions=[]))
+
+
+def defines_a_game(name: str) -> bool:
+    """Or means to: a file that has the rules and lacks `Game(...)` is told so."""
+    file = UserFile.read(Path(name))
+    names = vars(file.module)
+    return names.get("Game") is Game or "set_up" in names or "Game(" in file.source
+
+
+def game_file(name: str) -> dict[str, Any]:
+    experiment = _plain_games(name)
+    game, cases = experiment.cast.game, _by_player_count(experiment)
+    for case in cases.values():
+        try_game(game, case.settings(game), CHECKED_GAMES)
+    try:
+        games = play_a_few(experiment.cast, [c.with_strategies("random") for c in cases.values()])
+    except BalanceError as error:
+        raise BadInput(*error.args) from None
+    defaults = experiment.base.settings(game).resolved(set(experiment.cast.plugin.lists))
+    return {
+        "kind": "game",
+        "game": game.name,
+        "players": list(cases),
+        "parameters": defaults,
+        "strategies": list(experiment.cast.plugin.strategies),
+        "games_checked": CHECKED_GAMES * len(cases),
+        "stalled_share": round(float(games["stalled"].mean()), 3),
+        "columns": list(games.columns),
+    }
+
+
+def _by_player_count(experiment: Experiment) -> dict[int, Case]:
+    cases = {}
+    for players in range(2, MAX_PLAYERS + 1):
+        case = experiment.base.with_rules(players=players)
+        with suppress(BadRules):
+            cases[players_of(case.settings(experiment.cast.game))] = case
+    return cases
+
+
+def strategy_file(name: str, functions: Sequence[str], game: str | None) -> dict[str, Any]:
+    file = UserFile.read(Path(name))
+    functions = functions or list(strategy_functions(file))
+    if not functions:
+        raise BadInput(
+            f"{name}: it has no strategy, which is a function of (table, me, rules, rng), "
+            "and no game, as in `game = Game(...)`"
+        )
+    return _tried("strategies", game or _game_of(file), [f"{name}:{each}" for each in functions])
+
+
+def weights_file(name: str, game: str | None) -> dict[str, Any]:
+    try:
+        game = game or str(json.loads(read_text(Path(name)))["game"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise BadInput(f"{name}: it is not a weights file as `balance train` writes it") from None
+    if game not in game_names() and not game.endswith(".py"):
+        raise BadInput(f"{name}: it is for {game!r}; name that game's file with --game")
+    return _tried("weights", game, [name])
+
+
+def _tried(kind: str, game: str, labels: Sequence[str]) -> dict[str, Any]:
+    experiment = _plain_games(game)
+    cast, mistakes = experiment.cast, Mistakes()
+    for label in labels:
+        with mistakes.gathered():
+            cast = cast.including(label, Path())
+    mistakes.raise_any()
+    for label in labels:
+        try:
+            play_a_few(cast, [experiment.base.with_strategies(label, "random")])
+        except BalanceError as error:
+            mistakes += error.args
+    if mistakes:
+        raise BalanceError("\n".join(mistakes))
+    strategies = {
+        label: {"about": strategy.about, "weights": strategy.named_weights}
+        for label, strategy in zip(labels, map(cast.strategy, labels), strict=True)
+    }
+    return {
+        "kind": kind,
+        "game": cast.game.name,
+        "games_each": TRIAL_GAMES,
+        "strategies": strategies,
+    }
+
+
+def _game_of(file: UserFile) -> str:
+    """The installed game that the file imports, or else whose fields it uses."""
+    tree = ast.parse(file.source)
+    imports = " ".join(
+        ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.Import | ast.ImportFrom)
+    )
+    used = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+    games = {name: GameSource(name).plugin.game for name in game_names()}
+    signs = {name: _signs(game, imports, used) for name, game in games.items()}
+    best = [name for name in games if signs[name] == max(signs.values())]
+    if len(best) > 1:
+        raise BadInput(
+            f"{file.path}: nothing in it shows which game it is for; add --game with "
+            f"{' or '.join(best)}, or the file of a game of your own"
+        )
+    return best[0]
+
+
+def _signs(game: Game, imports: str, used: set[str]) -> tuple[bool, int]:
+    records = (game.table_type, game.seat_type, game.rules_type)
+    fields = {name for record in records for name in _field_names(dtype_of(record))}
+    return game.name.replace("-", "_") in imports, len(fields & used)
+
+
+def _field_names(dtype: np.dtype[Any]) -> Iterator[str]:
+    for name in dtype.base.names or ():
+        yield from (name, *_field_names(dtype.base[name]))

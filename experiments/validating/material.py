@@ -1,0 +1,104 @@
+"""What was understood of an experiment or a spreadsheet."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from experiments.cases import BadRules, Listed, checked_settings, column_value
+from experiments.errors import BadInput, Mistakes
+from experiments.experiment import Experiment
+from experiments.experiment_file import Changes
+from experiments.plugin import GameSource, Plugin, game_names
+from experiments.sheets import ListKind, Sheet, SheetOptions, kinds_in, read_list, read_sheet
+from experiments.study import load_study
+from experiments.validating.code import play_a_few
+
+log = logging.getLogger("balance")
+
+_LINEUPS_TRIED = 10
+
+
+def list_file(path: Path) -> dict[str, Any]:
+    plugins = [GameSource(name).plugin for name in game_names()]
+    owners = {kind: plugin for plugin in plugins for kind in plugin.lists.values()}
+    lists, mistakes = {}, Mistakes()
+    for kind in kinds_in(path, list(owners)):
+        with mistakes.gathered():
+            sheet = read_sheet(path, kind, SheetOptions())
+            for warning in sheet.warnings:
+                log.warning("%s", warning)
+            _check_whole_list(path, sheet, kind, owners[kind])
+            lists[kind.name] = _described(sheet)
+    mistakes.raise_any()
+    return {"kind": "list", "lists": lists}
+
+
+def _check_whole_list(path: Path, sheet: Sheet, kind: ListKind, plugin: Plugin) -> None:
+    """A clash with a rule's default is only a warning, since an experiment can set that rule."""
+    lists = {n: read_list(each.shipped, each, SheetOptions()) for n, each in plugin.lists.items()}
+    try:
+        checked_settings(plugin.game, lists | {kind.name: sheet.rows})
+    except BadRules as error:
+        if own := [text for text in error.mistakes if text.startswith(f"{kind.name}: ")]:
+            raise BadInput(*(f"{path}{text.removeprefix(kind.name)}" for text in own)) from None
+        for text in error.mistakes:
+            log.warning("%s does not fit the default %s", path, text)
+
+
+def _described(sheet: Sheet) -> dict[str, Any]:
+    return {
+        "sheet": sheet.name,
+        "header_row": sheet.header_row,
+        "columns": dict(sheet.used),
+        "ignored_columns": list(sheet.ignored),
+        "rows": [row.model_dump() for row in sheet.rows],
+    }
+
+
+def experiment_file(name: str) -> dict[str, Any]:
+    parts = [_experiment(part) for part in load_study(name, Changes()).parts]
+    return parts[0] if len(parts) == 1 else {"kind": "study", "parts": parts}
+
+
+def _experiment(experiment: Experiment) -> dict[str, Any]:
+    file, points = experiment.file, experiment.points
+    _try_own_strategies(experiment)
+    return {
+        "kind": "experiment",
+        "game": experiment.cast.game.name,
+        "games": file.games,
+        "seed": file.seed,
+        "points": len(points),
+        "strategies": list(experiment.base.strategies),
+        "rules": {name: _plain(value) for name, value in experiment.base.rules.items()},
+        "vary": {
+            key: list(dict.fromkeys(p.values[key] for p in points)) for key in points[0].values
+        },
+        "questions": dict(experiment.questions),
+        **{key: getattr(file, key) for key in ("weights", "targets", "precision", "tune")},
+        "lists": dict(_own_lists(experiment)),
+    }
+
+
+def _plain(value: Any) -> Any:
+    return column_value(value) if isinstance(value, Listed) else value
+
+
+def _try_own_strategies(experiment: Experiment) -> None:
+    cast = experiment.cast
+    by_lineup = {point.strategies: point for point in experiment.points}
+    own = [p for labels, p in by_lineup.items() if any(cast.source_of(n).file for n in labels)]
+    if own:
+        play_a_few(cast, own[:_LINEUPS_TRIED])
+
+
+def _own_lists(experiment: Experiment) -> Mapping[str, Any]:
+    lists = {}
+    for name, kind in experiment.cast.plugin.lists.items():
+        options = experiment.file.sheets.get(name, SheetOptions())
+        labels = dict.fromkeys(point.rules[name].label for point in experiment.points)
+        for label in (label for label in labels if label != "shipped"):
+            sheet = read_sheet(experiment.written.folder / label, kind, options)
+            lists[name if len(labels) == 1 else f"{name} ({label})"] = _described(sheet)
+    return lists

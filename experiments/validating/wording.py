@@ -1,0 +1,68 @@
+"""What `validate` understood, as text for a terminal."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+_KINDS = {
+    "experiment": "a sound experiment",
+    "study": "a sound study",
+    "list": "a sound list",
+    "strategies": "a sound strategy file",
+    "weights": "a sound weights file",
+    "game": "a sound game",
+}
+_MOST_VALUES = 30
+
+
+def as_text(file: str, understood: Mapping[str, Any]) -> str:
+    warnings = len(understood["warnings"])
+    verdict = f"{file} is {_KINDS[understood['kind']]}"
+    verdict += f", with {warnings} warning{'s' * (warnings > 1)}." if warnings else "."
+    return "\n".join([*_lines(understood), verdict])
+
+
+def _lines(understood: Mapping[str, Any]) -> Iterator[str]:
+    for name, sheet in understood.get("lists", {}).items():
+        yield from _sheet(name, sheet)
+    for part in understood.get("parts", ()):
+        yield from (*_lines(part), "")
+    for key, value in understood.items():
+        if key not in ("kind", "lists", "parts", "warnings"):
+            yield from _entry(key.replace("_", " "), value)
+
+
+def _entry(key: str, value: Any, indent: str = "") -> Iterator[str]:
+    if not isinstance(value, Mapping):
+        yield f"{indent}{key}: {_value(value)}"
+    elif value:
+        yield f"{indent}{key}:"
+        for name, inner in value.items():
+            yield from _entry(name, inner, indent + "  ")
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list):
+        more = f", ... ({len(value):,} in all)" if len(value) > _MOST_VALUES else ""
+        return " | ".join(map(_value, value[:_MOST_VALUES])) + more
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _sheet(name: str, sheet: Mapping[str, Any]) -> Iterator[str]:
+    where = f" of sheet {sheet['sheet']!r}" if sheet["sheet"] else ""
+    yield f"{len(sheet['rows'])} {name}, under the headers in row {sheet['header_row']}{where}:"
+    yield from _table(sheet["rows"])
+    used = (
+        ours if ours == theirs else f"{theirs!r} as {ours}"
+        for ours, theirs in sheet["columns"].items()
+    )
+    yield f"Columns used: {', '.join(used)}"
+    yield f"Columns ignored: {', '.join(map(repr, sheet['ignored_columns'])) or 'none'}"
+    yield ""
+
+
+def _table(rows: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    cells = [["x" * v if isinstance(v, bool) else str(v) for v in row.values()] for row in rows]
+    lines = [list(rows[0]), *cells] if rows else []
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        yield ("  " + "  ".join(map(str.ljust, line, widths))).rstrip()
