@@ -93,3 +93,11 @@ def test_imagined_worlds_differ_in_their_luck_and_their_challenges():
     imagined = list(worlds(city_after(1), 20))
     assert len({world.draw_rngs[0].position for world in imagined}) == 20
     assert len({world.challenge_deck[world.challenge_top] for world in imagined}) > 10
+
+
+def test_imagined_worlds_differ_in_the_deals_to_come():
+    match = Match(lost_cities.GAME, lost_cities.GAME.settings(deals=2, max_turns=1))
+    trials = [continued(match, world) for world in worlds(match, 5)]
+    for trial in trials:
+        trial.apply(match.legal_moves()[0])
+    assert len({tuple(card_names(trial.state.seats[0].hand)) for trial in trials}) == 5
