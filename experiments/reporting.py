@@ -8,7 +8,7 @@ from experiments.stored import StoredRun
 from reports.data import RunData
 from reports.figures import Figure, catalogue, catalogue_of
 from reports.rendering import render
-from reports.report import report_of
+from reports.report import Part, report_of
 from reports.summary import as_json, as_text
 
 
@@ -35,7 +35,9 @@ def run_figures(run: RunData) -> dict[str, Figure]:
 
 def write_report(run: StoredRun) -> str:
     """Returns a summary for the terminal, whose last line is the report's path."""
-    report = report_of(run.manifest, [(part, report_module(part.manifest)) for part in run.parts])
+    report = report_of(
+        run.manifest, [Part(each, report_module(each.manifest)) for each in run.parts]
+    )
     page = render(report.page)
     for name, text in {"summary.json": as_json(report.summary), **report.files}.items():
         run.folder.write_editable(name, text)

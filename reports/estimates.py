@@ -154,6 +154,25 @@ class Estimate:
     def average(self, axis: int = -1) -> "Estimate":
         return self.sum(axis) / np.isfinite(self.value).sum(axis)
 
+    def weighted(self, weights: Floats) -> "Estimate":
+        """`weights @ self`, for a row of estimates that are all known."""
+        used, bounds = weights != 0, self.bounds
+
+        def weighted_bounds(level: float) -> Interval:
+            low, high = self.interval(level)
+            ups, downs = np.maximum(weights, 0), np.minimum(weights, 0)
+            return ups @ low + downs @ high, ups @ high + downs @ low
+
+        return Estimate(
+            weights @ self.value,
+            weights @ self.replicates,
+            used @ np.nan_to_num(self.count, posinf=0),
+            np.where(used, self.folds, np.inf).min(axis=-1),
+            self.is_rate and bool((weights >= 0).all()),
+            np.abs(weights * self.unseen).max(axis=-1),
+            bounds and weighted_bounds,
+        )
+
     def largest(self, absolute: bool = False) -> "Estimate":
         """The largest along the last axis, or the farthest from 0, with a simultaneous interval."""
         known = np.isfinite(self.value)

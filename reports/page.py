@@ -16,7 +16,16 @@ from reports.words import PLAIN, Unit
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Cell = str | bool | int | float | Reading | None
+
+@dataclass(frozen=True)
+class Shown:
+    """A cell with a unit of its own, for a table with a figure in each row."""
+
+    figure: float | Reading
+    unit: Unit
+
+
+Cell = str | bool | int | float | Reading | Shown | None
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,11 +9,12 @@ from functools import cache
 from typing import Any
 
 import jinja2
+import numpy as np
 from markupsafe import Markup
 
 from reports.drawing import WIDTH, svg_of
 from reports.estimates import Reading
-from reports.page import Cell, Chapter, Chart, Column, Finding, Page, Section, Table
+from reports.page import Cell, Chapter, Chart, Column, Finding, Page, Section, Shown, Table
 from reports.words import UNKNOWN, written
 
 MOST_OPENING_FINDINGS = 7
@@ -103,7 +104,7 @@ def _columns(table: Table) -> Iterator[dict[str, Any]]:
         yield {
             "name": column if isinstance(column, str) else column.name,
             "number": not any(isinstance(cell, str | bool) for cell in cells),
-            "interval": any(isinstance(cell, Reading) for cell in cells),
+            "interval": any(isinstance(getattr(cell, "figure", cell), Reading) for cell in cells),
         }
 
 
@@ -116,8 +117,12 @@ def _rows(table: Table) -> Iterator[Markup]:
 
 def _cell(cell: Cell, column: Column) -> str:
     """`data-n` holds the numbers for sorting and saving."""
-    if isinstance(cell, str | bool):
-        return Markup('<td class="text">{}').format(written(cell))
+    if isinstance(cell, Shown):
+        return _cell(cell.figure, Column("", cell.unit))
+    if isinstance(cell, str | bool | np.bool_):
+        return Markup('<td class="text">{}').format(
+            written(cell if isinstance(cell, str) else bool(cell))
+        )
     reading = cell if isinstance(cell, Reading) else Reading(math.nan if cell is None else cell)
     if not reading.known:
         return f'<td data-n="">{UNKNOWN}'

@@ -1,13 +1,26 @@
-"""A run's report: which sections it has, and in what order."""
+"""A run's report: which sections it has, and in what order.
+
+A game's report module may have:
+
+- `SECTIONS` and `FIGURES`, as `reports.page` and `reports.figures` describe them;
+- `HEADLINES`, the titles of the sections that come first;
+- `REPLACES`, the titles of general sections that its own make needless;
+- `READINGS`, the rule parameters that settle what its rules leave open, each with its meaning.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from reports import targets, tournament
 from reports.data import RunData
-from reports.figures import catalogue_of, modules
+from reports.figures import Figure, catalogue_of, modules
+from reports.general.about import about, described, notices, worth_a_look
+from reports.general.sections import general_sections
+from reports.general.sweep import sweep_section
 from reports.page import Chapter, Page, Section
+from reports.points import played_points, varied
 from reports.summary import summary_of
 
 
@@ -18,18 +31,111 @@ class Report:
     files: Mapping[str, str]
 
 
-def sections_of(run: RunData, module: str) -> list[Section]:
-    figures = catalogue_of(run, module)
-    first = tournament.sections(run) if run.manifest["kind"] == "tournament" else []
-    first += targets.sections(run, figures) if run.manifest["targets"] else []
-    writers = [writer for each in modules(module) for writer in getattr(each, "SECTIONS", ())]
-    return first + [section for writer in writers if (section := writer(run))]
+@dataclass(frozen=True)
+class Part:
+    """A run of one game."""
+
+    run: RunData
+    module: str
+    """Its game's report module, if it has one."""
+
+    @cached_property
+    def figures(self) -> dict[str, Figure]:
+        return catalogue_of(self.run, self.module)
+
+    def _own(self, name: str, default: Any = ()) -> Any:
+        return getattr(modules(self.module)[0], name, default)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        run, last = self.run, about(self.run, self._own("READINGS", {}))
+        if not played_points(run):
+            return [last]
+        first = tournament.sections(run) if run.manifest["kind"] == "tournament" else []
+        first += targets.sections(run, self.figures) if run.manifest["targets"] else []
+        body = self._body()
+        notable = [game for section in (*first, *body) for game in section.games]
+        return [*first, *body, worth_a_look(run, notable), last]
+
+    def _body(self) -> list[Section]:
+        """A sweep is there for what it varies, unless that is only the number of players."""
+        run, headlines = self.run, self._own("HEADLINES")
+        writers = [
+            each for module in modules(self.module) for each in getattr(module, "SECTIONS", ())
+        ]
+        own = [section for writer in writers if (section := writer(run))]
+        general = general_sections(run, self.figures)
+        body = [section for title in headlines for section in own if section.title == title]
+        body += [section for section in general if section.title not in self._own("REPLACES")]
+        body += [section for section in own if section.title not in headlines]
+        if run.manifest["kind"] == "tournament" or not (sweep := sweep_section(run, self.figures)):
+            return body
+        return [*body, sweep] if varied(run) == ["players"] else [sweep, *body]
+
+    @property
+    def headline_summary(self) -> dict[str, Any]:
+        sections = (each for each in self.sections if each.title in self._own("HEADLINES"))
+        return {key: rows for section in sections for key, rows in section.summary.items()}
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        run = self.run
+        readings = {name: figure.of(run).readings() for name, figure in self.figures.items()}
+        points = [
+            {
+                "point": point,
+                "values": case["values"],
+                "games": games,
+                "figures": {
+                    name: each[point] for name, each in readings.items() if each[point].known
+                },
+            }
+            for point, (case, games) in enumerate(
+                zip(run.cases(), run.tables.games_played("games"), strict=True)
+            )
+        ]
+        facts = {"game": run.manifest["game"]["name"], "partial": run.partial, "points": points}
+        return summary_of(self.sections) | facts
 
 
-def report_of(manifest: Mapping[str, Any], parts: Sequence[tuple[RunData, str]]) -> Report:
-    """From a run's or a study's manifest, and each part with its game's report module."""
-    chapters = [Chapter(run.manifest["game"]["title"], sections_of(run, m)) for run, m in parts]
-    sections = [section for chapter in chapters for section in chapter.sections]
-    files = {name: text for section in sections for name, text in section.files.items()}
-    page = Page(manifest["title"] or chapters[0].title, chapters, command=manifest["command"])
-    return Report(page, summary_of(sections), files)
+def report_of(manifest: Mapping[str, Any], parts: Sequence[Part]) -> Report:
+    """From the manifest of a run or a study, and its parts."""
+    titles = [part.run.manifest["game"]["title"] for part in parts]
+    if len(set(titles)) < len(titles):
+        titles = [
+            f"{part.run.manifest['game']['title']}: {part.run.manifest['name']}" for part in parts
+        ]
+    warnings = [
+        f"{title}: {notice}" if len(parts) > 1 else notice
+        for title, part in zip(titles, parts, strict=True)
+        for notice in notices(part.run)
+    ]
+    if unstarted := len(manifest.get("parts", parts)) - len(parts):
+        warnings.insert(0, f"This study is partial: {unstarted} of its parts have not started.")
+    page = Page(
+        manifest["title"] or " and ".join(titles),
+        [Chapter(title, part.sections) for title, part in zip(titles, parts, strict=True)],
+        " ".join(described(part.run) for part in parts),
+        warnings,
+        manifest["command"],
+    )
+    summary = _study_summary(parts, bool(unstarted)) if "parts" in manifest else parts[0].summary
+    return Report(page, {"title": page.title} | summary, _files(parts))
+
+
+def _study_summary(parts: Sequence[Part], unstarted: bool) -> dict[str, Any]:
+    """The headlines' rows are at the top level too, from the first part that has them."""
+    lifted = {key: rows for part in reversed(parts) for key, rows in part.headline_summary.items()}
+    return lifted | {
+        "partial": unstarted or any(part.run.partial for part in parts),
+        "parts": {part.run.manifest["name"]: part.summary for part in parts},
+    }
+
+
+def _files(parts: Sequence[Part]) -> dict[str, str]:
+    files: dict[str, str] = {}
+    for part in parts:
+        for section in part.sections:
+            for name, text in section.files.items():
+                files[f"{part.run.manifest['name']}-{name}" if name in files else name] = text
+    return files

@@ -106,6 +106,15 @@ class Rows:
         rows._cells = None
         return rows
 
+    def at(self, points: Sequence[int]) -> "Rows":
+        """Measure only these points, in this order. It comes before any `by`."""
+        places = np.full(max([self._first + self._shape[0], *points]) + 1, -1, np.int32)
+        places[list(points)] = range(len(points))
+        group = places.take(self.points)
+        rows = self.where(group >= 0)
+        rows._first, rows._shape, rows._group = 0, (len(points),), group
+        return rows
+
     def where(self, kept: Floats) -> "Rows":
         """Measure only some rows. Columns and values still have an entry for every row."""
         rows = copy.copy(self)

@@ -16,7 +16,8 @@ def general_figures(length: str, seats: int, strategies: Iterable[str]) -> Itera
     yield from _SCORE_FIGURES
     yield from _WIN_FIGURES
     yield from map(_seat_figure, range(seats))
-    yield from map(_strategy_figure, strategies)
+    labels = list(strategies)
+    yield from (_strategy_figure(label, main=len(labels) > 1) for label in labels)
     if length != "turns":  # the lead is taken as each round ends
         yield _LEAD_CHANGES
 
@@ -63,7 +64,7 @@ def _seat_figure(seat: int) -> Figure:
     return Figure(name, title, about, SHARE, WIN_SHARE_THAT_MATTERS, _from(share))
 
 
-def _strategy_figure(label: str) -> Figure:
+def _strategy_figure(label: str, main: bool) -> Figure:
     def share(games: Games) -> Estimate:
         if label not in games.strategies:
             return games.rate("games").where(False)
@@ -71,7 +72,7 @@ def _strategy_figure(label: str) -> Figure:
 
     about = f"how often a player who plays {label} wins"
     name, title = f"win_share_{label}", f"Wins of {label}"
-    return Figure(name, title, about, SHARE, WIN_SHARE_THAT_MATTERS, _from(share))
+    return Figure(name, title, about, SHARE, WIN_SHARE_THAT_MATTERS, _from(share), main=main)
 
 
 _SCORE_FIGURES = (

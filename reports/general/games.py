@@ -70,6 +70,8 @@ class Games:
     @cached_property
     def strategy_wins(self) -> Estimate:
         """The share of wins for each seat that the strategy fills."""
+        if len(self.strategies) == 1:
+            return Estimate.exact(np.where(self.played, 1 / self.players, np.nan)[:, None])
         return rate(self.by_strategy("wins"), self.by_strategy("seats"))
 
     @property
@@ -77,9 +79,7 @@ class Games:
         return mean(self.by_strategy("scores"), self.by_strategy("seats"))
 
     def by_strategy(self, name: str) -> Floats:
-        if len(self.strategies) == 1:
-            whole = {"wins": self.count, "seats": self.scores, "scores": self.sums["score"]}
-            return whole[name][:, None]  # type: ignore[no-any-return]
+        """Only where there are several."""
         return sum(self.sums[f"{name}_by_{seat}"] for seat in range(self.players.max()))  # type: ignore[no-any-return]
 
 
@@ -106,6 +106,7 @@ def games_of(run: RunData) -> Games:
         if optional:
             measures["most_lead_changes"] = rows.highest(rows["lead_changes"])
             measures["wire_to_wire"] = rows.sums(rows["lead_changes"] == 0)
+            measures["lead_change_counts"] = rows.histogram(rows["lead_changes"])
         return measures
 
     by_seat = ["score", "strategy"] if len(strategies) > 1 else ["score"]

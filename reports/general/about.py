@@ -1,0 +1,129 @@
+"""What a run was: its players, rules, lists and stalled games, and games worth a look."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from reports.data import RunData
+from reports.general.games import games_of
+from reports.page import Finding, NotableGame, Section, Table
+from reports.points import played_points, short_label, shown_points, varied
+from reports.words import at_point, counted, listed, written
+
+_MOST_CAVEATS = 3
+
+
+def games_in(run: RunData, plain: bool = True) -> int:
+    names = (name for name in run.manifest["series"] if (name == "games") == plain)
+    return sum(sum(run.tables.games_played(name)) for name in names)
+
+
+def notices(run: RunData) -> Iterator[str]:
+    """What the reader must know before any finding."""
+    if run.partial:
+        plans = run.manifest["series"].values()
+        planned = sum(plan["games"] * len(plan["cases"]) for plan in plans)
+        yield (
+            f"This run is partial: {games_in(run) + games_in(run, plain=False):,} of its "
+            f"{planned:,} games are finished. The same command plays the rest."
+        )
+    if stalled := _stalled(run):
+        yield (
+            f"{stalled:,} of {counted(games_in(run), 'game')} stalled: they were stopped at the "
+            "cap on length and scored as they stood. They count in every figure."
+        )
+    for name, by_label in run.manifest["lists"].items():
+        if any(each["stand_in"] for each in by_label.values()):
+            yield (
+                f"The {name} are a stand-in set, so findings about {name} describe that set and "
+                f"not your own. Load yours with --set {name}=FILE."
+            )
+    for label, strategy in run.manifest["strategies"].items():
+        yield from (f"{label}: {caveat}" for caveat in strategy["caveats"][:_MOST_CAVEATS])
+    if len(shown := shown_points(run)) < len(played_points(run)):
+        yield (
+            f"Of {counted(len(run.cases()), 'point')}, the sections on single points show "
+            f"{'; '.join(short_label(run, point) for point in shown)}. "
+            "“What the sweep changes” has them all."
+        )
+    if len(run.cases()) > 1 and len(run.manifest["series"]) > 1:
+        label = short_label(run, 0)
+        yield f"Questions answered by experiment start from the first point ({label})."
+
+
+def _stalled(run: RunData) -> int:
+    return int(games_of(run).sums["stalled"].sum())
+
+
+def about(run: RunData, readings: Mapping[str, str]) -> Section:
+    """`readings` are the rule parameters that settle what the game's author left open."""
+    manifest, series = run.manifest, run.manifest["series"]
+    facts = [
+        f"{counted(games_in(run), 'game')} at {counted(len(run.cases()), 'point')}, from seed "
+        f"{manifest['seed']}; {_stalled(run):,} stalled. Made by balance "
+        f"{manifest['versions']['balance-sim']}."
+    ]
+    if readings:
+        in_force = (f"{name} = {_in_force(run, name)} ({what})" for name, what in readings.items())
+        facts.append(f"Open rules were read as: {'; '.join(in_force)}.")
+    players = [
+        [label, each["about"], " ".join(each["caveats"][:_MOST_CAVEATS])]
+        for label, each in manifest["strategies"].items()
+    ]
+    questions = [
+        [name, plan["about"], len(plan["cases"]), sum(run.tables.games_played(name))]
+        for name, plan in series.items()
+        if name != "games"
+    ]
+    rules = [[name, _in_force(run, name)] for name in manifest["rules"]]
+    width = 3 if any(caveat for *_, caveat in players) else 2
+    tables = [
+        Table(
+            "Players",
+            ["Strategy", "How it plays", "Caveats"][:width],
+            [row[:width] for row in players],
+        ),
+        Table("Questions asked", ["Question", "What it asks", "Cases", "Games"], questions),
+        Table("Rules in force", ["Rule", "Value"], rules),
+    ]
+    return Section("About this run", [Finding(fact) for fact in facts], tables=tables)
+
+
+def _in_force(run: RunData, name: str) -> str:
+    base: Any = run.manifest["rules"].get(name)
+    values = dict.fromkeys(written(case["rules"].get(name, base)) for case in run.cases())
+    return listed(values) + (", by point" if len(values) > 1 else "")
+
+
+def worth_a_look(run: RunData, others: Sequence[NotableGame]) -> Section:
+    def command(game: NotableGame) -> tuple[str, str]:
+        words = ["balance", "replay", run.folder, str(game.game_id), "--point", str(game.point)]
+        return f"{game.why}{at_point(run, game.point)}.", shlex.join(words)
+
+    games = [*others, *_notable(run)]
+    rows = [vars(game) for game in games]
+    commands = [command(game) for game in games]
+    return Section("Games worth a look", commands=commands, summary={"games_worth_a_look": rows})
+
+
+def _notable(run: RunData) -> Iterator[NotableGame]:
+    sums, length = games_of(run).sums, run.manifest["game"]["length"]
+    reasons = {
+        "widest_margin": "The biggest swing: a win by {:,.0f} points",
+        "most_lead_changes": "The most lead changes: {:,.0f}",
+        "shortest": "The shortest game: {:,.0f} " + length.replace("{", "{{").replace("}", "}}"),
+        "first_stalled": "A game that stalled",
+    }
+    for name, reason in reasons.items():
+        if (record := sums.get(name)) and record.found and record.value:
+            yield NotableGame(reason.format(abs(record.value)), record.point, record.game_id)
+
+
+def described(run: RunData) -> str:
+    """As in "300 games of Magic City played by default, varying players"."""
+    labels = dict.fromkeys(label for case in run.cases() for label in case["strategies"])
+    text = f"{counted(games_in(run), 'game')} of {run.manifest['game']['title']}"
+    text += f" played by {listed(labels)}"
+    text += f", varying {listed(varied(run))}" if varied(run) else ""
+    more = games_in(run, plain=False)
+    return text + (f", and {more:,} more in experiments." if more else ".")

@@ -1,0 +1,236 @@
+"""Length, seats, scores, strategies and lead changes, for any game."""
+
+import numpy as np
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import Verdict, corrected
+from reports.figures import Figures
+from reports.general.figures import WIN_SHARE_THAT_MATTERS
+from reports.general.games import games_of
+from reports.page import Cell, Chart, Column, Finding, Section, Table
+from reports.points import (
+    each_point,
+    figure_columns,
+    played_points,
+    players_named,
+    point_table,
+    short_label,
+    shown_labels,
+    shown_points,
+    value_range,
+)
+from reports.words import PLAIN, POINTS, SHARE, SHARE_POINTS, WHOLE, Unit, at_point, listed
+
+LENGTH = "Game length"
+_SEVERITY = [Verdict.NEGLIGIBLE, Verdict.UNDECIDED, Verdict.MATTERS]
+
+
+def general_sections(run: RunData, figures: Figures) -> list[Section]:
+    writers = (_length, _seats, _strategies, _scores, _lead_changes)
+    return [section for writer in writers if (section := writer(run, figures))]
+
+
+def _length(run: RunData, figures: Figures) -> Section:
+    games, name = games_of(run), run.manifest["game"]["length"]
+    mean, unit = games.mean("length"), Unit(name)
+    lengths = {label: games.sums["lengths"][point] for point, label in shown_labels(run).items()}
+    title = f"A game lasts {value_range(run, mean, unit)} on average"
+    chart = charts.histogram(title, lengths, name.capitalize())
+    wanted = [figures[each] for each in (f"mean_{name}", f"sd_{name}", "stall_rate")]
+    return Section(
+        LENGTH,
+        [
+            Finding(f"A game lasts {each_point(run, mean, unit)}.", rank=30, chart=chart),
+            usual_lengths(run),
+            *stalls(run),
+        ],
+        [chart],
+        [point_table(run, "Length", figure_columns(run, wanted))],
+        "Every game counts, a stalled one at the length where it was stopped. The spread is the "
+        f"standard deviation. {players_named(run)}",
+    )
+
+
+def usual_lengths(run: RunData) -> Finding:
+    def middle(point: int) -> str:
+        low, high = games_of(run).sums["lengths"][point].quantile([0.05, 0.95])
+        span = WHOLE.number(low) + (f" to {WHOLE.number(high)}" if high > low else "")
+        return f"{span} {run.manifest['game']['length']}{at_point(run, point)}"
+
+    return Finding(f"Nine games in ten last {listed(map(middle, shown_points(run)))}.")
+
+
+def stalls(run: RunData) -> list[Finding]:
+    """About the point where most games stall, if any does."""
+    rates = games_of(run).rate("stalled")
+    point = int(np.nanargmax(rates.value))
+    reading = rates[point].reading(corrected(len(played_points(run))))
+    if not reading.value:
+        return []
+    verdict = reading.verdict(0.01)
+    text = f"{SHARE.show(reading)} of games never ended by themselves{at_point(run, point)}."
+    return [Finding(text, verdict, 80 if verdict == Verdict.MATTERS else 0, reading=reading)]
+
+
+def _seats(run: RunData, figures: Figures) -> Section:
+    games, labels = games_of(run), shown_labels(run)
+    seats = range(max(games.players[list(labels)]))
+    level = corrected(len(played_points(run)))
+    advantages = games.seat_advantage.readings(level)
+    verdicts = [each.verdict(WIN_SHARE_THAT_MATTERS) for each in advantages]
+    worst = max(
+        played_points(run), key=lambda at: (_SEVERITY.index(verdicts[at]), advantages[at].value)
+    )
+    titles = {
+        Verdict.MATTERS: f"The seats are not fair{at_point(run, worst)}",
+        Verdict.NEGLIGIBLE: "Every seat wins within 2 points of its fair share",
+        Verdict.UNDECIDED: "It is not yet clear whether the seats are fair",
+    }
+    offsets = games.seat_wins - 1 / games.players[:, None]
+    chart = charts.dots(
+        titles[verdicts[worst]],
+        [f"Seat {seat}" for seat in seats],
+        {label: offsets[point, : len(seats)] for point, label in labels.items()},
+        "Wins beyond a fair share, in percentage points",
+        SHARE_POINTS,
+        reference=0,
+    )
+
+    def finding(point: int) -> Finding:
+        shares, fair = games.seat_wins.value[point], 1 / games.players[point]
+        seat = int(np.nanargmax(np.abs(shares - fair).round(12)))
+        text = (
+            f"Seat {seat} wins {SHARE.number(shares[seat])} of games{at_point(run, point)}, "
+            f"{SHARE_POINTS.show(advantages[point])} {'above' if shares[seat] >= fair else 'below'}"
+            f" a fair share. No seat is farther off."
+        )
+        rank = (60 if verdicts[point] == Verdict.MATTERS else 20) * (point == worst)
+        return Finding(text, verdicts[point], rank, chart, advantages[point])
+
+    names = [*(f"seat_{seat}_win_share" for seat in range(games.players.max())), "seat_advantage"]
+    return Section(
+        "Seats",
+        [finding(point) for point in sorted({*labels, worst})],
+        [chart],
+        [point_table(run, "Wins by seat", figure_columns(run, [figures[name] for name in names]))],
+        "Seat 0 starts. Games cycle through every seating of the strategies, so no seat has the "
+        "better player, and tied players share the win. A seat matters if it is 2 percentage "
+        "points or more from a fair share. The sentences' intervals hold for all seats and points "
+        f"at once; the table's hold for each point. {players_named(run)}",
+    )
+
+
+def _strategies(run: RunData, figures: Figures) -> Section | None:
+    games, labels = games_of(run), shown_labels(run)
+    if len(games.strategies) == 1 or run.manifest["kind"] == "tournament":
+        return None
+    mixed = [point for point in labels if len(set(run.cases()[point]["strategies"])) > 1]
+    if not mixed:
+        return None
+    edges = games.strategy_wins - 1 / games.players[:, None]
+    bests = {point: int(np.nanargmax(edges.value[point])) for point in mixed}
+    leaders = dict.fromkeys(games.strategies[best] for best in bests.values())
+    chart = charts.dots(
+        f"{listed(leaders)} won most often",
+        games.strategies,
+        {labels[point]: games.strategy_wins[point] for point in mixed},
+        "Games won by a player of the strategy",
+        SHARE,
+    )
+
+    def finding(point: int, best: int) -> Finding:
+        level = corrected(len(games.strategies) * len(mixed))
+        share = games.strategy_wins[point, best].reading(level)
+        verdict = edges[point, best].reading(level).verdict(WIN_SHARE_THAT_MATTERS)
+        text = (
+            f"{games.strategies[best]} wins most{at_point(run, point)}: {SHARE.show(share)} of its "
+            f"games, where an even share is {SHARE.number(1 / games.players[point])}."
+        )
+        return Finding(text, verdict, 65 if point == mixed[0] else 0, chart, share)
+
+    return Section(
+        "Strategies",
+        [finding(point, best) for point, best in bests.items()],
+        [chart],
+        [_strategy_table(run)],
+        "Games cycle through every seating, so each strategy has each seat equally often. A "
+        "strategy that fills two seats is counted once for each. It matters if it wins 2 "
+        "percentage points more than an even share.",
+    )
+
+
+def _strategy_table(run: RunData) -> Table:
+    games = games_of(run)
+    scores, where = games.strategy_scores, ["Point"] if len(run.cases()) > 1 else []
+    rows: list[list[Cell]] = [
+        [*(short_label(run, point) for _ in where), label, wins, score]
+        for point in (played_points(run) if len(run.cases()) <= 12 else shown_points(run))
+        for label, wins, score in zip(
+            games.strategies,
+            games.strategy_wins[point].readings(),
+            scores[point].readings(),
+            strict=True,
+        )
+        if wins.known
+    ]
+    columns = [*where, "Strategy", Column("Wins", SHARE), Column("Mean score", POINTS)]
+    return Table("Wins and scores by strategy", columns, rows)  # type: ignore[arg-type]
+
+
+def _scores(run: RunData, figures: Figures) -> Section:
+    games = games_of(run)
+    names = ("mean_score", "sd_score", "mean_winning_score", "mean_margin", "tie_rate")
+    chart = _score_chart(run)
+    margins = f"The winner is ahead by {each_point(run, games.mean('margin'), POINTS)}."
+    return Section(
+        "Scores",
+        [
+            Finding(f"A player scores {each_point(run, games.mean_score, POINTS)}.", "", 10, chart),
+            Finding(margins),
+            Finding(f"Ties make up {each_point(run, games.rate('tied'), SHARE)}."),
+        ],
+        [chart],
+        [point_table(run, "Scores", figure_columns(run, [figures[name] for name in names]))],
+        "Means of final scores, stalled games included. The margin is the winner's lead over the "
+        f"runner-up, and the spread is the standard deviation. {players_named(run)}",
+    )
+
+
+def _score_chart(run: RunData) -> Chart:
+    games, labels = games_of(run), shown_labels(run)
+    title = f"Winners score {value_range(run, games.mean('winner'), POINTS)} on average"
+    if len(labels) > 1:
+        winners = {label: games.sums["winners"][point] for point, label in labels.items()}
+        return charts.histogram(title, winners, "The winner's score")
+    (point,) = labels
+    both = {"Winner": games.sums["winners"][point], "Runner-up": games.sums["runners_up"][point]}
+    return charts.histogram(title + at_point(run, point), both, "Score")
+
+
+def _lead_changes(run: RunData, figures: Figures) -> Section | None:
+    games = games_of(run)
+    if "lead_changes" not in games.sums:
+        return None
+    changes, never, labels = (
+        games.mean("lead_changes"),
+        games.rate("wire_to_wire"),
+        shown_labels(run),
+    )
+    counts = {label: games.sums["lead_change_counts"][point] for point, label in labels.items()}
+    title = f"In {value_range(run, never, SHARE)} of games the first leader is never overtaken"
+    chart = charts.histogram(title, counts, "Lead changes in a game")
+    columns = {
+        Column("Lead changes", PLAIN): changes.readings(),
+        Column("Games with none", SHARE): never.readings(),
+    }
+    text = f"In a game the lead changes hands {each_point(run, changes, Unit('times', 2))}."
+    return Section(
+        "Lead changes",
+        [Finding(text, rank=10, chart=chart)],
+        [chart],
+        [point_table(run, "Lead changes", columns)],
+        "The lead is taken as each round ends, and a tie leaves it where it was. Few changes may "
+        f"mean that a lead snowballs, or only that early points count. {players_named(run)}",
+        watched=True,
+    )

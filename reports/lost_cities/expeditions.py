@@ -1,0 +1,99 @@
+"""The expeditions table, scanned once, and the figures that come from it."""
+
+from typing import Any
+
+import numpy as np
+
+from reports.data import RunData
+from reports.estimates import Estimate, Floats, mean, rate
+from reports.figures import Figure
+from reports.general.games import games_of
+from reports.tally import Measures, Rows, once, tally
+from reports.words import PLAIN, POINTS, SHARE
+
+
+@once
+def expeditions_of(run: RunData) -> dict[str, Any]:
+    """Fold sums by point and by handshakes played."""
+    groups, bonus_lengths = 1 + _rule(run, "handshakes").max(), _rule(run, "bonus_length")
+    one_length = len(set(bonus_lengths)) == 1
+
+    def measure(rows: Rows) -> Measures:
+        score, handshakes = rows["score"], rows["handshakes_played"]
+        by_handshakes = rows.by(handshakes, int(groups))
+        bonus_length = bonus_lengths[0] if one_length else bonus_lengths.take(rows.points)
+        return {
+            "started": by_handshakes.sums(),
+            "score": by_handshakes.sums(score),
+            "negative": by_handshakes.sums(score < 0),
+            "bonus": by_handshakes.sums(rows["cards"] >= bonus_length),
+            "scores": by_handshakes.histogram(score),
+            "worst": rows.highest(-score * (handshakes > 0)),
+        }
+
+    return tally(run, "expeditions", ["handshakes_played", "cards", "score"], measure)
+
+
+def _rule(run: RunData, name: str) -> Floats:
+    base = run.manifest["rules"][name]
+    return np.array([case["rules"].get(name, base) for case in run.cases()], np.int32)
+
+
+def _all(run: RunData, name: str) -> Floats:
+    return expeditions_of(run)[name].sum(axis=1)  # type: ignore[no-any-return]
+
+
+def _for_each_hand(run: RunData, total: Floats) -> Estimate:
+    return mean(total, games_of(run).scores) / _rule(run, "deals")
+
+
+def _handshakes_played(run: RunData) -> Estimate:
+    started = expeditions_of(run)["started"]
+    return _for_each_hand(run, (started * np.arange(started.shape[1])[:, None]).sum(axis=1))
+
+
+FIGURES = (
+    Figure(
+        "expeditions_started",
+        "Expeditions started",
+        "expeditions that a player starts in a deal",
+        PLAIN,
+        0.1,
+        lambda run: _for_each_hand(run, _all(run, "started")),
+        main=True,
+    ),
+    Figure(
+        "handshakes_played",
+        "Handshakes played",
+        "handshakes that a player plays in a deal",
+        PLAIN,
+        0.1,
+        _handshakes_played,
+        main=True,
+    ),
+    Figure(
+        "bonus_rate",
+        "Bonus rate",
+        "the share of expeditions that earn the length bonus",
+        SHARE,
+        0.01,
+        lambda run: rate(_all(run, "bonus"), _all(run, "started")),
+        main=True,
+    ),
+    Figure(
+        "negative_rate",
+        "Losing expeditions",
+        "the share of expeditions that score below 0",
+        SHARE,
+        0.02,
+        lambda run: rate(_all(run, "negative"), _all(run, "started")),
+    ),
+    Figure(
+        "mean_expedition_score",
+        "Expedition score",
+        "a started expedition's score, on average",
+        POINTS,
+        1.0,
+        lambda run: mean(_all(run, "score"), _all(run, "started")),
+    ),
+)

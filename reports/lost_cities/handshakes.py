@@ -1,0 +1,142 @@
+"""Handshakes and expeditions, as watched in ordinary games."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import mean, rate
+from reports.lost_cities.expeditions import FIGURES, expeditions_of
+from reports.page import Chart, Column, Finding, NotableGame, Section, Table
+from reports.points import each_point, figure_columns, players_named, point_table, shown_labels
+from reports.words import PLAIN, POINTS, SHARE, WHOLE, at_point, counted
+
+HANDSHAKE_RISK = "Handshake risk"
+_ENOUGH_EXPEDITIONS = 30
+_COLUMNS = {
+    "handshakes": Column("Handshakes"),
+    "expeditions": Column("Expeditions"),
+    "mean_score": Column("Mean score", POINTS),
+    "negative": Column("Score below 0", SHARE),
+    "bonus": Column("Earn the bonus", SHARE),
+    "worst_5_percent": Column("Worst 5% end at or below", WHOLE),
+    "best_5_percent": Column("Best 5% reach", WHOLE),
+}
+
+
+def handshake_section(run: RunData) -> Section:
+    labels, worst = shown_labels(run), expeditions_of(run)["worst"]
+    rows = [row for point in labels for row in _rows(run, point)]
+    drawn = [_distribution(run, next(iter(labels))), _negative_chart(run, rows)] if rows else []
+    findings = [_finding(run, point, rows, drawn[-1] if drawn else None) for point in labels]
+    where = ["Point"] if len(labels) > 1 else []
+    cells = [[*(labels[row["point"]] for _ in where), *map(row.get, _COLUMNS)] for row in rows]
+    why = f"The worst handshake loss: an expedition that scored {WHOLE.number(-worst.value)}"
+    return Section(
+        HANDSHAKE_RISK,
+        findings,
+        drawn,
+        [Table("Expeditions by handshakes played", [*where, *_COLUMNS.values()], cells)],
+        "Every started expedition is grouped by the handshakes on it. Players choose when to play "
+        "one, and good players choose good hands, so this does not measure what a handshake does. "
+        f"The question handshake_risk does, by playing the same position both ways. "
+        f"{players_named(run)}",
+        watched=True,
+        summary={"handshakes_watched": rows},
+        games=[NotableGame(why, worst.point, worst.game_id)] if worst.value > 0 else [],
+    )
+
+
+def _rows(run: RunData, point: int) -> Iterator[dict[str, Any]]:
+    sums = expeditions_of(run)
+    for handshakes, started in enumerate(sums["started"][point]):
+        if started.any():
+            worst, best = sums["scores"][point, handshakes].quantile([0.05, 0.95])
+            yield {
+                "point": point,
+                "handshakes": handshakes,
+                "expeditions": int(started.sum()),
+                "mean_score": mean(sums["score"][point, handshakes], started).reading(),
+                "negative": rate(sums["negative"][point, handshakes], started).reading(),
+                "bonus": rate(sums["bonus"][point, handshakes], started).reading(),
+                "worst_5_percent": worst,
+                "best_5_percent": best,
+            }
+
+
+def _ends(rows: list[dict[str, Any]], point: int) -> list[dict[str, Any]]:
+    """The fewest and the most handshakes that were seen often enough to speak of."""
+    own = [row for row in rows if row["point"] == point]
+    common = [row for row in own if row["expeditions"] >= _ENOUGH_EXPEDITIONS]
+    own = common if len(common) > 1 else own
+    return [own[0], own[-1]] if len(own) > 1 else []
+
+
+def _with(row: dict[str, Any]) -> str:
+    return counted(row["handshakes"], "handshake") if row["handshakes"] else "no handshake"
+
+
+def _finding(run: RunData, point: int, rows: list[dict[str, Any]], chart: Chart | None) -> Finding:
+    where = at_point(run, point)
+    if not (ends := _ends(rows, point)):
+        played = any(row["handshakes"] for row in rows if row["point"] == point)
+        what = "Too few expeditions were started" if played else "No handshake was played"
+        return Finding(f"{what}{where}, so there is nothing to compare.")
+    few, many = ends
+    text = (
+        f"{f'Playing{where}, e' if where else 'E'}xpeditions with {_with(many)} score "
+        f"{POINTS.show(many['mean_score'])} and {SHARE.show(many['negative'])} of them end below "
+        f"0; with {_with(few)}, {POINTS.show(few['mean_score'])} and {SHARE.show(few['negative'])}."
+    )
+    if many["negative"].high < few["negative"].low:
+        text += " Handshakes can look safe just because they are played on good hands."
+    first = point == next(iter(shown_labels(run)))
+    return Finding(text, rank=70 * first, chart=chart, reading=many["negative"])
+
+
+def _distribution(run: RunData, point: int) -> Chart:
+    sums = expeditions_of(run)
+    groups = range(sums["started"].shape[1])
+    scores = {counted(n, "handshake"): sums["scores"][point, n] for n in groups}
+    ends = _ends(list(_rows(run, point)), point)
+    spans = (
+        f"{WHOLE.number(row['worst_5_percent'])} to {WHOLE.number(row['best_5_percent'])} with "
+        + _with(row)
+        for row in ends
+    )
+    title = f"Nine expeditions in ten score {', and '.join(spans)}" if ends else "Expedition scores"
+    note = f"Played{at_point(run, point)}." if at_point(run, point) else ""
+    return charts.histogram(
+        title, scores, "Expedition score", "expeditions", reference=0, note=note
+    )
+
+
+def _negative_chart(run: RunData, rows: list[dict[str, Any]]) -> Chart:
+    sums, labels = expeditions_of(run), shown_labels(run)
+    negative, point = rate(sums["negative"], sums["started"]), next(iter(labels))
+    shares = (
+        f"{SHARE.number(row['negative'].value)} with {_with(row)}" for row in _ends(rows, point)
+    )
+    told = ", ".join(shares)
+    return charts.dots(
+        "Expeditions that end below 0" + (f"{at_point(run, point)}: {told}" if told else ""),
+        [counted(n, "handshake") for n in np.arange(negative.shape[1])],
+        {label: negative[point] for point, label in labels.items()},
+        "Expeditions that end below 0",
+        SHARE,
+        bars=True,
+    )
+
+
+def expedition_section(run: RunData) -> Section:
+    started, handshakes, bonus = (figure.of(run) for figure in FIGURES[:3])
+    findings = [
+        Finding(f"Expeditions that a player starts in a deal: {each_point(run, started, PLAIN)}."),
+        Finding(f"Handshakes that a player plays in a deal: {each_point(run, handshakes, PLAIN)}."),
+        Finding(f"Expeditions that earn the length bonus: {each_point(run, bonus, SHARE)}."),
+    ]
+    table = point_table(run, "Expeditions", figure_columns(run, FIGURES))
+    method = f"An expedition counts once it has a card, even a lone handshake. {players_named(run)}"
+    return Section("Expeditions", findings, tables=[table], method=method, watched=True)

@@ -1,0 +1,165 @@
+"""Challenges, as watched in ordinary games."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import Estimate, Floats, mean, rate
+from reports.general.games import games_of
+from reports.magic_city.figures import BY_NAME, letters_of, offers_of
+from reports.page import Chart, Column, Finding, Section, Table
+from reports.points import (
+    each_point,
+    figure_columns,
+    players_named,
+    point_table,
+    shown_labels,
+    shown_points,
+)
+from reports.words import ROUNDS, SHARE, Unit, at_point, listed
+from simulator.magic_city.components import challenge_class
+
+CHALLENGE_VALUES = "Challenge values"
+_COLUMNS = {
+    "printed": Column("Printed points", Unit(digits=1)),
+    "offers": Column("Offers"),
+    "completions_per_offer": Column("Completions per offer", SHARE),
+    "rounds_on_offer": Column("Rounds on offer", ROUNDS),
+    "decks_with_letters": Column("Decks with the letters", SHARE),
+}
+_METHOD = (
+    "An offer is a challenge that was turned up in a game, however late. A deck has the letters if "
+    "its owner holds all the cards needed by the end. A round is clogged when every open challenge "
+    "needs four letters or more. Classes go by length, and a pure challenge has one kind of letter."
+    "\n\nPlayers chase the challenges that pay, so these figures cannot say what one is worth. The "
+    "question challenge_values does, by experiment. "
+)
+
+
+def challenge_section(run: RunData) -> Section:
+    letters, sums = letters_of(run), offers_of(run)
+    if not sums["offers"].any():
+        return Section(CHALLENGE_VALUES, [Finding("No challenge was turned up.")], watched=True)
+    of_each = [challenge_class(each) for each in letters]
+    classes = sorted(set(of_each), key=lambda name: (len(letters[of_each.index(name)]), name))
+    members = np.array(classes)[:, None] == np.array(of_each)
+    by_class, singly = _estimates(run, members), _estimates(run, np.eye(len(letters)))
+    class_rows, rows = (
+        _rows(run, "class", classes, by_class),
+        _rows(run, "letters", letters, singly),
+    )
+    drawn = [_class_chart(run, classes, by_class), _letters_chart(run, singly)]
+    figures = ("completions_per_offer", "challenges_completed", "challenge_share", "clog_rate")
+    overall = figure_columns(run, [BY_NAME[name] for name in figures])
+    return Section(
+        CHALLENGE_VALUES,
+        _findings(run, class_rows, drawn[0]),
+        drawn,
+        [
+            point_table(run, "Challenges in all", overall),
+            _table(run, "Challenges by class", "class", class_rows),
+            _table(run, "Every challenge, as watched", "letters", rows),
+        ],
+        _METHOD + players_named(run),
+        watched=True,
+        summary={"challenge_classes_watched": class_rows, "challenges_watched": rows},
+    )
+
+
+def _estimates(run: RunData, members: Floats) -> dict[str, Estimate]:
+    """By shown point and group; `members` says which challenges each group pools."""
+    names = ("offers", "completed", "points", "rounds_open", "decks_with_letters")
+    offers, completed, points, rounds, decks = (members @ offers_of(run)[name] for name in names)
+    players = games_of(run).players[shown_points(run), None, None]
+    return {
+        "printed": mean(points, offers),
+        "completions_per_offer": rate(completed, offers),
+        "rounds_on_offer": mean(rounds, offers),
+        "decks_with_letters": rate(decks, offers * players),
+    }
+
+
+def _rows(
+    run: RunData, key: str, names: Sequence[str], estimates: dict[str, Estimate]
+) -> list[dict[str, Any]]:
+    places = [(point, name) for point in shown_points(run) for name in names]
+    rows = []
+    columns = zip(*(each.readings() for each in estimates.values()), strict=True)
+    for (point, name), readings in zip(places, columns, strict=True):
+        printed = readings[0]
+        if printed.known:
+            row = {"point": point, key: name} | dict(zip(estimates, readings, strict=True))
+            whole = printed.value.is_integer()
+            points = int(printed.value) if whole else printed.value
+            rows.append(row | {"printed": points, "offers": printed.count})
+    return rows
+
+
+def _table(run: RunData, title: str, key: str, rows: list[dict[str, Any]]) -> Table:
+    labels = shown_labels(run)
+    where = ["Point"] if len(labels) > 1 else []
+    cells = [
+        [*(labels[row["point"]] for _ in where), row[key], *map(row.get, _COLUMNS)] for row in rows
+    ]
+    return Table(title, [*where, key.capitalize(), *_COLUMNS.values()], cells)
+
+
+def _findings(run: RunData, class_rows: list[dict[str, Any]], chart: Chart) -> list[Finding]:
+    point = class_rows[0]["point"]
+    own = [row for row in class_rows if row["point"] == point]
+    own.sort(key=lambda row: -row["completions_per_offer"].value)
+    ends = (
+        f"{SHARE.show(row['completions_per_offer'])} of {row['class']}"
+        for row in ([own[0], own[-1]] if len(own) > 1 else own)
+    )
+    share, clogged = BY_NAME["challenge_share"].of(run), BY_NAME["clog_rate"].of(run)
+    reading = share[point].reading()
+    lead = (
+        f"Challenges give {SHARE.show(reading)} of all points" if reading.known else "Nobody scores"
+    )
+    text = f"{lead}{at_point(run, point)}. Players complete {listed(ends)} challenges on offer."
+    return [
+        Finding(text, rank=70, chart=chart, reading=reading),
+        Finding(f"Rounds in which the row is clogged: {each_point(run, clogged, SHARE)}."),
+    ]
+
+
+def _class_chart(run: RunData, classes: Sequence[str], estimates: dict[str, Estimate]) -> Chart:
+    completions = estimates["completions_per_offer"]
+    known = np.isfinite(completions.value).any(axis=0)
+    averages = completions.average(axis=0).value
+    most, least = classes[np.nanargmax(averages)], classes[np.nanargmin(averages)]
+    return charts.dots(
+        f"Of the classes, {most} is completed most often and {least} least"
+        if most != least
+        else "No class is completed more often than another",
+        [name for name, seen in zip(classes, known, strict=True) if seen],
+        {label: completions[at, known] for at, label in enumerate(shown_labels(run).values())},
+        "Completions per offer",
+        SHARE,
+        bars=True,
+    )
+
+
+def _letters_chart(run: RunData, estimates: dict[str, Estimate]) -> Chart:
+    labels = shown_labels(run)
+    place = int(np.isfinite(estimates["printed"].value).any(axis=1).argmax())
+    point = list(labels)[place]
+    completions, decks = estimates["completions_per_offer"][place], estimates["decks_with_letters"]
+    offered = np.isfinite(completions.value)
+    lengths = np.array([len(each) for each in letters_of(run)])
+    rare = int((completions.value < 0.05).sum())
+    return charts.lines(
+        f"{rare} of {offered.sum()} challenges are completed in under 5% of their offers"
+        + at_point(run, point),
+        100 * decks.value[place],
+        {f"{n} letters": completions.where(lengths == n) for n in np.unique(lengths[offered])},
+        "Decks with the letters, in %",
+        "Completions per offer",
+        SHARE,
+        joined=False,
+        note="A dot for each challenge. The table of every challenge names them.",
+    )

@@ -1,0 +1,73 @@
+"""Where points come from, and whether the score track holds them."""
+
+import numpy as np
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import Verdict, corrected, stack
+from reports.magic_city.figures import BY_NAME, SCORE_TRACK, SOURCES, source_share
+from reports.page import Finding, Section
+from reports.points import figure_columns, played_points, players_named, point_table, shown_labels
+from reports.words import SHARE, at_point, listed
+
+
+def source_section(run: RunData) -> Section | None:
+    shares = stack([source_share(run, source) for source in SOURCES])
+    labels = {at: label for at, label in shown_labels(run).items() if shares[at, 0].reading().known}
+    if not labels:
+        return None
+    names = [words for _, words in SOURCES.values()]
+    largest = {point: int(shares.value[point].argmax()) for point in labels}
+    leading = listed(dict.fromkeys(names[place].lower() for place in largest.values()))
+    chart = charts.dots(
+        f"The largest source of points: {leading}",
+        names,
+        {label: shares[point] for point, label in labels.items()},
+        "Share of all points",
+        SHARE,
+        bars=True,
+    )
+    findings = [
+        Finding(
+            f"The largest source{at_point(run, point)} is {names[place].lower()}, with "
+            f"{SHARE.show(shares[point, place].reading())} of all points.",
+            rank=20 if point == min(labels) else 0,
+            chart=chart,
+        )
+        for point, place in largest.items()
+    ]
+    columns = figure_columns(run, [BY_NAME[name] for name, _ in SOURCES.values()])
+    return Section(
+        "Points by source",
+        findings,
+        [chart],
+        [point_table(run, "Points by source", columns)],
+        "All players' points, added up by where they came from. Points taken from a rival add up "
+        f"to nothing, so they are left out. {players_named(run)}",
+        watched=True,
+    )
+
+
+def track_section(run: RunData) -> Section:
+    top, beyond = BY_NAME["winning_score_p99"], BY_NAME["off_track_rate"]
+    tops, shares = top.of(run), beyond.of(run)
+    worst = int(np.nanargmax(shares.value))
+    readings = shares.readings(corrected(len(played_points(run))))
+
+    def finding(point: int) -> Finding:
+        verdict = readings[point].verdict(beyond.smallest)
+        text = (
+            f"The winner ends beyond the track's {SCORE_TRACK} in {SHARE.show(readings[point])} of "
+            f"games{at_point(run, point)}. A track of {top.unit.show(tops[point].reading())} "
+            "would hold 99 games in 100."
+        )
+        rank = 50 if verdict == Verdict.MATTERS and point == worst else 0
+        return Finding(text, verdict, rank, reading=readings[point])
+
+    return Section(
+        "Score track",
+        [finding(point) for point in sorted({*shown_labels(run), worst})],
+        tables=[point_table(run, "Score track", figure_columns(run, [top, beyond]))],
+        method="Winners' final scores. Running off the track matters if it happens in 1% of games "
+        f"or more. {players_named(run)}",
+    )

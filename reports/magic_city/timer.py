@@ -1,0 +1,122 @@
+"""How long the Election takes to come, as watched in ordinary games."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import Estimate, rate
+from reports.general.games import games_of
+from reports.general.sections import stalls, usual_lengths
+from reports.histograms import Histogram
+from reports.magic_city.figures import BY_NAME, timers_of
+from reports.page import Cell, Chart, Column, Finding, Section, Table
+from reports.points import (
+    each_point,
+    figure_columns,
+    players_named,
+    point_table,
+    shown_labels,
+    value_range,
+)
+from reports.words import ROUNDS, SHARE, at_point, listed
+
+TIMER = "Election-timer length"
+_FEWEST_GAMES_GOING = 20
+
+
+def no_purchase_rounds(rules: Mapping[str, Any]) -> Histogram:
+    """If nobody takes a market card, one is drawn each round, and the Election's place decides."""
+    dealt = rules["players"] * rules["draft_size"] + 3 * rules["market_row_size"]
+    last = rules["market_deck_size"] - dealt + 1
+    rounds = np.minimum(np.arange(last - rules["election_window"], last + 1), rules["max_rounds"])
+    return Histogram(*np.unique(rounds, return_counts=True))
+
+
+def timer_section(run: RunData) -> Section:
+    games, labels = games_of(run), shown_labels(run)
+    rounds = games.mean("length")
+    exact = [no_purchase_rounds(run.rules(point)) for point in range(len(run.cases()))]
+    slowest = np.array([np.average(each.values, weights=each.counts) for each in exact])
+    unhurried = value_range(run, Estimate.exact(slowest), ROUNDS)
+    chart = charts.histogram(
+        f"Games last {value_range(run, rounds, ROUNDS)}; with no purchases, {unhurried}",
+        {label: games.sums["lengths"][point] for point, label in labels.items()},
+        "Rounds",
+        exact={label: exact[point] for point, label in labels.items()},
+        note="Dashed: the exact curve if nobody takes a market card or moves the market.",
+    )
+    text = (
+        f"A game lasts {each_point(run, rounds, ROUNDS)}. If nobody took a market card it would "
+        f"last {listed(ROUNDS.number(slowest[point]) for point in labels)} rounds."
+    )
+    columns: dict[Column, Any] = {
+        Column("Mean rounds", ROUNDS): rounds.readings(),
+        Column("Spread", ROUNDS): games.length_spread.readings(),
+        Column("With no purchases", ROUNDS): slowest,
+        **figure_columns(run, [BY_NAME["mean_election_draw"], BY_NAME["mean_purchases"]]),
+        Column("Stalled", SHARE): games.rate("stalled").readings(),
+    }
+    rows = _round_rows(run)
+    return Section(
+        TIMER,
+        [Finding(text, rank=70, chart=chart), usual_lengths(run), *stalls(run)],
+        [chart, *_ending_chart(run)],
+        [point_table(run, "Rounds", columns), _round_table(run, rows)],
+        "The Election is one of the last cards of the market deck, each place equally likely. The "
+        "market draws one card a round, which gives the exact no-purchase curve; each card taken "
+        "draws one more. The chance of ending is the share of the games that reach a round which "
+        f"end in it, shown while at least {_FEWEST_GAMES_GOING} do. A stalled game counts at the "
+        f"round where it was stopped, and never as ending. {players_named(run)}",
+        watched=True,
+        summary={"timer_by_round": rows},
+    )
+
+
+def _ending(run: RunData) -> Estimate:
+    """By shown point and round, the chance that a game which has got there ends."""
+    sums = timers_of(run)
+    going = sums["reached"][:, ::-1].cumsum(axis=1)[:, ::-1]
+    return rate(sums["ended"], going).where(going.sum(axis=-1) >= _FEWEST_GAMES_GOING)
+
+
+def _ending_chart(run: RunData) -> list[Chart]:
+    ending, labels = _ending(run), shown_labels(run)
+    rounds = np.flatnonzero((ending.value > 0).any(axis=0))
+    if len(rounds) < 2:
+        return []
+    rounds = np.arange(rounds[0], rounds[-1] + 1)
+    likely = [
+        f"round {np.argmax(chances >= 0.25)}{at_point(run, point)}"
+        for point, chances in zip(labels, ending.value, strict=True)
+        if (chances >= 0.25).any()
+    ]
+    title = f"reaches one in four in {listed(likely)}" if likely else "stays below one in four"
+    series = {label: ending[place, rounds] for place, label in enumerate(labels.values())}
+    title = f"The chance that the game ends this round {title}"
+    return [charts.lines(title, rounds, series, "Round", "Chance of ending, once reached", SHARE)]
+
+
+def _round_rows(run: RunData) -> list[dict[str, Any]]:
+    ended, rows, ending = timers_of(run)["ended"], [], _ending(run)
+    for place, point in enumerate(shown_labels(run)):
+        rounds = np.flatnonzero(ended[place].any(axis=-1))
+        shares = rate(ended[place, rounds], games_of(run).count[point]).readings()
+        chances = ending[place, rounds].readings()
+        rows += [
+            {"point": point, "round": int(number), "share": share, "chance_of_ending": chance}
+            for number, share, chance in zip(rounds, shares, chances, strict=True)
+        ]
+    return rows
+
+
+def _round_table(run: RunData, rows: list[dict[str, Any]]) -> Table:
+    labels = shown_labels(run)
+    where = ["Point"] if len(labels) > 1 else []
+    cells: list[list[Cell]] = [
+        [*(labels[point] for _ in where), *rest] for point, *rest in map(dict.values, rows)
+    ]
+    shares = [Column("Games that end in it", SHARE), Column("Chance, once reached", SHARE)]
+    return Table("When the game ends", [*where, "Round", *shares], cells)

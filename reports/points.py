@@ -1,0 +1,96 @@
+"""Showing a figure point by point. Points have different rules, so they are never pooled."""
+
+from collections.abc import Mapping, Sequence
+
+from reports.data import RunData
+from reports.estimates import Estimate, Reading
+from reports.figures import Figure
+from reports.page import Cell, Column, Table
+from reports.tally import once
+from reports.words import Unit, at_point, listed, point_label
+
+_MOST_SHOWN = 4
+
+
+@once
+def played_points(run: RunData) -> list[int]:
+    return [point for point, games in enumerate(run.tables.games_played("games")) if games]
+
+
+@once
+def shown_points(run: RunData) -> list[int]:
+    """The few that get sentences and distributions: all, or one for each player count."""
+    played = played_points(run)
+    if len(played) <= _MOST_SHOWN:
+        return played
+    firsts = {len(run.cases()[point]["strategies"]): point for point in reversed(played)}
+    if len(firsts) > 1 or run.manifest["sample"]:
+        return sorted(firsts.values())[:_MOST_SHOWN]
+    return [played[0], played[-1]]
+
+
+def short_label(run: RunData, point: int) -> str:
+    """For a legend; empty if nothing is varied."""
+    return f"point {point}" if len(run.cases()[point]["values"]) > 3 else point_label(run, point)
+
+
+def shown_labels(run: RunData) -> dict[int, str]:
+    labels = {point: short_label(run, point) for point in shown_points(run)}
+    if len(set(labels.values())) < len(labels):
+        return {point: f"point {point}" for point in labels}
+    return labels
+
+
+def each_point(run: RunData, estimate: Estimate, unit: Unit) -> str:
+    """As in "12.1 rounds (12.0 to 12.2) with 2 players and 14.3 rounds (...) with 3 players"."""
+    points = shown_points(run)
+    readings = zip(points, estimate[points].readings(), strict=True)
+    return listed(unit.show(reading) + at_point(run, point) for point, reading in readings)
+
+
+def value_range(run: RunData, estimate: Estimate, unit: Unit) -> str:
+    """As in "12.1 to 14.3 rounds", over the shown points, for a chart's title."""
+    values = sorted(each.value for each in estimate[shown_points(run)].readings() if each.known)
+    if not values or unit.number(values[0]) == unit.number(values[-1]):
+        return unit.show(values[0] if values else float("nan"))
+    return f"{unit.number(values[0]).removesuffix('%')} to {unit.show(values[-1])}"
+
+
+def varied(run: RunData) -> list[str]:
+    return list(dict.fromkeys(name for case in run.cases() for name in case["values"]))
+
+
+def value_cells(run: RunData, point: int, names: Sequence[str]) -> list[Cell]:
+    """Fractions are text, so that they show as they were typed."""
+    values = (run.cases()[point]["values"].get(name) for name in names)
+    return [f"{value:g}" if isinstance(value, float) else value for value in values]
+
+
+def point_table(
+    run: RunData, title: str, columns: Mapping[Column, Sequence[Cell]], every: bool = False
+) -> Table:
+    """A row for each shown point, or for `every` one, from a cell for each point of the run."""
+    few = len(run.cases()) <= 12
+    points = range(len(run.cases())) if every or few else shown_points(run)
+    names, games = varied(run), run.tables.games_played("games")
+    numbered = ["Point"] if len(run.cases()) > _MOST_SHOWN else []
+    rows = [
+        [
+            *(point for _ in numbered),
+            *value_cells(run, point, names),
+            games[point],
+            *(cells[point] for cells in columns.values()),
+        ]
+        for point in points
+    ]
+    return Table(title, [*numbered, *names, "Games", *columns], rows)
+
+
+def figure_columns(run: RunData, figures: Sequence[Figure]) -> dict[Column, list[Reading]]:
+    return {Column(each.title, each.unit): each.of(run).readings() for each in figures}
+
+
+def players_named(run: RunData) -> str:
+    """For a section's method."""
+    labels = dict.fromkeys(label for case in run.cases() for label in case["strategies"])
+    return f"The games were played by {listed(labels)}; other players may give other figures."
