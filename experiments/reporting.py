@@ -33,11 +33,13 @@ def run_figures(run: RunData) -> dict[str, Figure]:
     return catalogue_of(run, report_module(run.manifest))
 
 
+def parts_of(run: StoredRun) -> list[Part]:
+    return [Part(each, report_module(each.manifest)) for each in run.parts]
+
+
 def write_report(run: StoredRun) -> str:
     """Returns a summary for the terminal, whose last line is the report's path."""
-    report = report_of(
-        run.manifest, [Part(each, report_module(each.manifest)) for each in run.parts]
-    )
+    report = report_of(run.manifest, parts_of(run))
     page = render(report.page)
     for name, text in {"summary.json": as_json(report.summary), **report.files}.items():
         run.folder.write_editable(name, text)

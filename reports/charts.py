@@ -38,12 +38,14 @@ def dots(
     *,
     reference: float | None = None,
     marks: Mapping[str, Sequence[float]] | None = None,
+    band: tuple[float, float] | None = None,
     bars: bool = False,
     note: str = "",
 ) -> Chart:
     """A row for each label, with dots or bars and their intervals.
 
-    `reference` draws a line across all rows; `marks` are exact values, such as printed points.
+    `reference` is a line across all rows and `band` a shaded range; `marks` are exact values, such
+    as printed points.
     """
     readings, rows = _readings(series), np.arange(len(labels))
     step = 0.7 / max(1, len(readings))
@@ -61,6 +63,8 @@ def dots(
             axes.plot(values, rows, "|", color=INK, markersize=11, markeredgewidth=1.8)
         if reference is not None:
             axes.axvline(reference, color=GREY, linewidth=1, linestyle="--")
+        if band:
+            axes.axvspan(*band, color=GREY, alpha=0.14, linewidth=0, zorder=0)
         label_rows(axes, labels)
         axes.grid(axis="y", visible=False)
         scale(axes.xaxis, axis, unit)

@@ -12,9 +12,12 @@ from reports.words import Unit, at_point, listed, point_label
 _MOST_SHOWN = 4
 
 
-@once
+def games_played(run: RunData) -> Sequence[int]:
+    return run.tables.games_played("games")
+
+
 def played_points(run: RunData) -> list[int]:
-    return [point for point, games in enumerate(run.tables.games_played("games")) if games]
+    return [point for point, games in enumerate(games_played(run)) if games]
 
 
 @once
@@ -72,7 +75,7 @@ def point_table(
     """A row for each shown point, or for `every` one, from a cell for each point of the run."""
     few = len(run.cases()) <= 12
     points = range(len(run.cases())) if every or few else shown_points(run)
-    names, games = varied(run), run.tables.games_played("games")
+    names, games = varied(run), games_played(run)
     numbered = ["Point"] if len(run.cases()) > _MOST_SHOWN else []
     rows = [
         [

@@ -5,7 +5,8 @@ A game's report module may have:
 - `SECTIONS` and `FIGURES`, as `reports.page` and `reports.figures` describe them;
 - `HEADLINES`, the titles of the sections that come first;
 - `REPLACES`, the titles of general sections that its own make needless;
-- `READINGS`, the rule parameters that settle what its rules leave open, each with its meaning.
+- `READINGS`, the rule parameters that settle what its rules leave open, each with its meaning;
+- `item_figures(run)`, figures for single cards or challenges, which only `compare` shows.
 """
 
 from collections.abc import Mapping, Sequence
@@ -42,6 +43,10 @@ class Part:
     @cached_property
     def figures(self) -> dict[str, Figure]:
         return catalogue_of(self.run, self.module)
+
+    @cached_property
+    def item_figures(self) -> dict[str, Figure]:
+        return {each.name: each for each in self._own("item_figures", lambda _: ())(self.run)}
 
     def _own(self, name: str, default: Any = ()) -> Any:
         return getattr(modules(self.module)[0], name, default)

@@ -60,13 +60,13 @@ def as_text(page: Page) -> str:
     for each in openers([topic for chapter in page.chapters for topic in topics_of(chapter)]):
         place = f"{each.topic.chapter}, " if len(page.chapters) > 1 else ""
         labels = ", ".join(filter(None, [each.finding.verdict, "watched" if each.watched else ""]))
-        lines += _item("*", f"{place}{each.topic.title}: {each.finding.text}", labels)
-    for notice in page.notices:
-        lines += _item("!", notice)
+        text = f"{place}{each.topic.title}: {each.finding.text}"
+        lines.append(bullet("*", f"{text} [{labels}]" if labels else text))
+    lines += [bullet("!", notice) for notice in page.notices]
     return "\n".join(lines).rstrip() + "\n"
 
 
-def _item(bullet: str, text: str, labels: str = "") -> list[str]:
+def bullet(mark: str, text: str) -> str:
+    """Wrapped for a terminal, and without any control codes from a user's text."""
     text = "".join(each if each.isprintable() else " " for each in text)
-    text += f" [{labels}]" if labels else ""
-    return textwrap.wrap(text, _WIDTH, initial_indent=f"{bullet} ", subsequent_indent="  ")
+    return textwrap.fill(text, _WIDTH, initial_indent=f"{mark} ", subsequent_indent="  ")

@@ -18,8 +18,8 @@ def games_in(run: RunData, plain: bool = True) -> int:
     return sum(sum(run.tables.games_played(name)) for name in names)
 
 
-def notices(run: RunData) -> Iterator[str]:
-    """What the reader must know before any finding."""
+def warnings(run: RunData) -> Iterator[str]:
+    """What limits any figure of the run."""
     if run.partial:
         plans = run.manifest["series"].values()
         planned = sum(plan["games"] * len(plan["cases"]) for plan in plans)
@@ -40,6 +40,11 @@ def notices(run: RunData) -> Iterator[str]:
             )
     for label, strategy in run.manifest["strategies"].items():
         yield from (f"{label}: {caveat}" for caveat in strategy["caveats"][:_MOST_CAVEATS])
+
+
+def notices(run: RunData) -> Iterator[str]:
+    """What the reader must know before any finding."""
+    yield from warnings(run)
     if len(shown := shown_points(run)) < len(played_points(run)):
         yield (
             f"Of {counted(len(run.cases()), 'point')}, the sections on single points show "

@@ -13,6 +13,7 @@ SECTIONS = (
     *questions.SECTIONS,
 )
 FIGURES = (*figures.BY_NAME.values(), *questions.FIGURES)
+item_figures = figures.item_figures
 READINGS = {
     "size_spots": "whether a size spot adds 1 every round, or 1 while held",
     "discard_hand": "whether unplayed cards are discarded",

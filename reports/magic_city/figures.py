@@ -113,6 +113,26 @@ def _top_score(run: RunData) -> Estimate:
     return replace(tops, count=plain.count, folds=plain.folds, bounds=bounds)
 
 
+def item_figures(run: RunData) -> list[Figure]:
+    """Each challenge's completions per offer, at the shown points."""
+    sums, shown, points = offers_of(run), shown_points(run), np.arange(len(run.cases()))
+    if not shown:
+        return []
+    places = np.minimum(np.searchsorted(shown, points), len(shown) - 1)
+    completions = rate(sums["completed"], sums["offers"])
+
+    def figure(place: int, letters: str) -> Figure:
+        def estimate(_: RunData) -> Estimate:
+            return completions[places, place].where(np.isin(points, shown))
+
+        about = f"completions per offer of {letters}"
+        return Figure(
+            f"completions_{letters}", f"{letters} completed", about, SHARE, 0.05, estimate
+        )
+
+    return [figure(place, letters) for place, letters in enumerate(letters_of(run))]
+
+
 _FIGURES = (
     *map(_source_figure, SOURCES),
     Figure(

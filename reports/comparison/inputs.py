@@ -1,0 +1,168 @@
+"""Which points of two runs go together, and every way in which their inputs differ."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from reports.data import RunData
+from reports.points import games_played, short_label, varied
+from reports.words import listed, written
+
+ABSENT = "(none)"
+
+
+class Difference(NamedTuple):
+    what: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Pair:
+    before: int
+    after: int
+    label: str
+
+
+def paired_points(before: RunData, after: RunData) -> list[Pair]:
+    """By the values that either run varies, else by those that both do, else in order."""
+    names = varied(before), varied(after)
+    either, both = [*names[0], *names[1]], [name for name in names[0] if name in names[1]]
+    matches = _matching(before, after, either) or _matching(before, after, both)
+    if not matches and len(before.cases()) == len(after.cases()):
+        matches = [(point, point) for point in range(len(before.cases()))]
+    return [Pair(old, new, _label(before, after, old, new)) for old, new in matches]
+
+
+def _matching(before: RunData, after: RunData, names: Sequence[str]) -> list[tuple[int, int]]:
+    old, new = _by_values(before, names), _by_values(after, names)
+    return [
+        (first, second)
+        for key, points in new.items()
+        for second in points
+        for first in old.get(key, ())
+        if len(points) == 1 or len(old[key]) == 1
+    ]
+
+
+def _by_values(run: RunData, names: Sequence[str]) -> dict[tuple[str, ...], list[int]]:
+    points = defaultdict(list)
+    for point, case in enumerate(run.cases()):
+        values = run.manifest["rules"] | case["rules"] | case["values"]
+        points[tuple(written(values.get(name)) for name in names)].append(point)
+    return points
+
+
+def _label(before: RunData, after: RunData, old: int, new: int) -> str:
+    labels = dict.fromkeys([short_label(before, old), short_label(after, new)])
+    return " → ".join(filter(None, labels))
+
+
+def differences(before: RunData, after: RunData, pairs: Sequence[Pair]) -> list[Difference]:
+    """One that holds at only some of the points says where."""
+    places: dict[Difference, list[Pair]] = defaultdict(list)
+    lists: dict[tuple[str, str, str], list[Difference]] = {}
+    played = games_played(before), games_played(after)
+    for pair in pairs:
+        old, new = before.cases()[pair.before], after.cases()[pair.after]
+        rules = before.manifest["rules"] | old["rules"], after.manifest["rules"] | new["rules"]
+        games = {"games": played[0][pair.before]}, {"games": played[1][pair.after]}
+        found = [*_changed("", *rules), *_players(old, new), *_changed("", *games)]
+        for name in (name for name in before.manifest["lists"] if name in after.manifest["lists"]):
+            key = name, rules[0][name], rules[1][name]
+            if key not in lists:
+                rows = before.rules(pair.before)[name], after.rules(pair.after)[name]
+                lists[key] = list(list_differences(name, *rows))
+            found += lists[key]
+        for difference in dict.fromkeys(found):
+            places[difference].append(pair)
+    by_point = (
+        each if len(at) == len(pairs) else each._replace(what=f"{each.what} ({_where(at)})")
+        for each, at in places.items()
+    )
+    return [*by_point, *_whole_run(before.manifest, after.manifest)]
+
+
+def _where(pairs: Sequence[Pair]) -> str:
+    return listed((pair.label for pair in pairs), 3)
+
+
+def _changed(place: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Difference]:
+    for key in {**old, **new}:
+        first, second = old.get(key), new.get(key)
+        if (
+            isinstance(first or {}, Mapping)
+            and isinstance(second or {}, Mapping)
+            and (first or second)
+        ):
+            yield from _changed(f"{place}{key}.", first or {}, second or {})
+        elif first != second:
+            yield Difference(f"{place}{key}", _text(first), _text(second))
+
+
+def _text(value: Any) -> str:
+    return ABSENT if value is None or value == "" else written(value)
+
+
+def _players(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Difference]:
+    alone = set(old["strategies"]) == set(new["strategies"]) == {old["strategies"][0]}
+    if old["strategies"] != new["strategies"] and not alone:
+        yield Difference("strategies", ", ".join(old["strategies"]), ", ".join(new["strategies"]))
+    yield from _changed("weights.", old["weights"], new["weights"])
+
+
+def list_differences(
+    name: str, before: Sequence[Mapping[str, Any]], after: Sequence[Mapping[str, Any]]
+) -> Iterator[Difference]:
+    """Cell by cell. Rows are matched by their first column."""
+    old, new = _by_name(before), _by_name(after)
+    for key in {**old, **new}:
+        if key in old and key in new:
+            yield from _changed(f"{name}: {key}, ", old[key], new[key])
+        else:
+            yield Difference(f"{name}: {key}", _row(old.get(key)), _row(new.get(key)))
+    shared = [key for key in old if key in new], [key for key in new if key in old]
+    for first, second in zip(*shared, strict=True):
+        if first != second:  # the same seed then deals other cards
+            yield Difference(f"{name}: the order of the rows", f"{first} first", f"{second} first")
+            return
+
+
+def _by_name(rows: Sequence[Mapping[str, Any]]) -> dict[str, Mapping[str, Any]]:
+    seen: Counter[str] = Counter()
+    named = {}
+    for row in rows:
+        seen[name := written(next(iter(row.values())))] += 1
+        named[name if seen[name] == 1 else f"{name} (copy {seen[name]})"] = row
+    return named
+
+
+def _row(row: Mapping[str, Any] | None) -> str:
+    if row is None:
+        return ABSENT
+    return ", ".join(f"{key} {written(value)}" for key, value in list(row.items())[1:] if value)
+
+
+def _whole_run(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[Difference]:
+    for label, old in before["strategies"].items():
+        if new := after["strategies"].get(label):
+            yield from _changed(f"weights.{label}.", old["weights"], new["weights"])
+            yield from _changed(f"code of the strategy {label}", *map(_code, (old, new)))
+    yield from _changed("code of the rules", _code(before["game"]), _code(after["game"]))
+    yield from _changed("", _settings(before), _settings(after))
+
+
+def _code(source: Mapping[str, Any]) -> dict[str, str]:
+    return {"": f"version {str(source['signature'])[:8]}"}
+
+
+def _settings(manifest: Mapping[str, Any]) -> dict[str, Any]:
+    asked = {name: plan["games"] for name, plan in manifest["series"].items() if name != "games"}
+    return {
+        "seed": manifest["seed"],
+        "every deal in every seating": manifest["series"]["games"]["mirrored"],
+        "questions": asked,
+        "targets": manifest["targets"],
+        "version of balance": manifest["versions"]["balance-sim"],
+    }

@@ -1,0 +1,215 @@
+"""A comparison as a page, as data and as text for the terminal."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from reports import charts
+from reports.comparison.inputs import Difference, Pair, differences, paired_points
+from reports.comparison.moves import Move, moves
+from reports.estimates import Verdict
+from reports.general.about import warnings
+from reports.page import Cell, Chapter, Chart, Finding, Section, Shown, Table
+from reports.report import Part
+from reports.summary import bullet
+from reports.words import counted, listed
+
+_MOST_TOLD = 8
+_MOST_CHARTED = 14
+_MOST_PRINTED = 20
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two runs of one game."""
+
+    before: Part
+    after: Part
+
+    @property
+    def title(self) -> str:
+        return str(self.after.run.manifest["game"]["title"])
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        return paired_points(self.before.run, self.after.run)
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        return differences(self.before.run, self.after.run, self.pairs)
+
+    @property
+    def paired(self) -> bool:
+        return bool(self.before.run.manifest["seed"] == self.after.run.manifest["seed"])
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        return self._moves("figures")
+
+    @cached_property
+    def item_moves(self) -> list[Move]:
+        return self._moves("item_figures")
+
+    def _moves(self, kind: str) -> list[Move]:
+        runs = self.before.run, self.after.run
+        same = not self.differences and not any(run.partial for run in runs)
+        return moves(
+            runs, (getattr(self.before, kind), getattr(self.after, kind)), self.pairs, same
+        )
+
+    @property
+    def pairing(self) -> str:
+        if self.paired:
+            return "Both runs have the same seed, so games are compared deal by deal."
+        return "The seeds differ, so games cannot be paired; one seed gives narrower intervals."
+
+    def notices(self) -> Iterator[str]:
+        sides = {"before": self.before.run, "after": self.after.run}
+        told = {side: list(warnings(run)) for side, run in sides.items()}
+        for side, run in sides.items():
+            for text in told[side]:
+                shared = all(text in each for each in told.values())
+                yield text if shared else f"{run.folder}: {text}"
+            matched = {getattr(pair, side) for pair in self.pairs}
+            if left := [point for point in range(len(run.cases())) if point not in matched]:
+                yield f"{run.folder}: points with no match are left out: {listed(left)}."
+
+    @property
+    def chapter(self) -> Chapter:
+        sections = [self._inputs(), self._figures("Figures that moved", self.moves, 90)]
+        if self.item_moves:
+            sections.append(self._figures("Item by item", self.item_moves, 60))
+        return Chapter(self.title, sections)
+
+    def _inputs(self) -> Section:
+        told = [f"{each.what}: {each.before} → {each.after}" for each in self.differences]
+        more = f"; and {len(told) - 4:,} more" if len(told) > 4 else ""
+        text = f"{'; '.join(told[:4])}{more}." if told else "The two runs have the same inputs."
+        table = Table("Every difference", ["What", "Before", "After"], self.differences)
+        return Section(
+            "What was changed", [Finding(text, rank=100), Finding(self.pairing)], tables=[table]
+        )
+
+    def _figures(self, title: str, found: Sequence[Move], rank: float) -> Section:
+        if not found:
+            return Section(title, [Finding("No figure is known in both runs.", rank=rank)])
+        chart = _chart(found)
+        notable = [each for each in found if each.verdict == Verdict.MATTERS or each.is_real]
+        findings = [
+            Finding(
+                str(each),
+                each.verdict,
+                rank * (each.verdict != Verdict.NEGLIGIBLE),
+                chart,
+                each.change,
+            )
+            for each in notable[:_MOST_TOLD]
+        ]
+        return Section(
+            title,
+            [
+                *findings,
+                Finding(
+                    _tally(found),
+                    rank=0 if any(each.rank for each in findings) else rank,
+                    chart=chart,
+                ),
+            ],
+            [chart],
+            [_table(title, found)],
+            f"{self.pairing} A change matters if its whole interval is beyond the smallest change "
+            "worth a designer's attention, and is negligible if its whole interval is within that. "
+            f"The changes' intervals hold for all {len(found):,} at once.",
+        )
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return {
+            "game": self.after.run.manifest["game"]["name"],
+            "paired": self.paired,
+            "differences": [each._asdict() for each in self.differences],
+            "figures": [_row(each) for each in self.moves],
+            "items": [_row(each) for each in self.item_moves],
+        }
+
+    def lines(self) -> Iterator[str]:
+        inputs = [f"{each.what}: {each.before} → {each.after}" for each in self.differences]
+        yield from _block(f"{self.title}: what was changed", inputs or ["Nothing."])
+        every = [*self.moves, *(each for each in self.item_moves if each.is_real)]
+        headings = {Verdict.MATTERS: "Moved", Verdict.UNDECIDED: "Undecided: more games would tell"}
+        for verdict, heading in headings.items():
+            yield from _block(heading, [str(each) for each in every if each.verdict == verdict])
+        small = [each for each in every if each.verdict == Verdict.NEGLIGIBLE]
+        rest = dict.fromkeys(each.name for each in small if not each.is_real)
+        unmoved = [f"No change shown in: {listed(rest, 12)}."] if rest else []
+        yield from _block("Negligible", [*unmoved, *(str(each) for each in small if each.is_real)])
+        yield _tally(self.moves)
+        yield self.pairing
+
+
+def _block(heading: str, items: Sequence[str]) -> list[str]:
+    more = len(items) - _MOST_PRINTED
+    shown = [
+        *items[:_MOST_PRINTED],
+        *([f"... and {more:,} more in the report"] if more > 0 else []),
+    ]
+    return [heading, *(bullet("*", item) for item in shown), ""] if items else []
+
+
+def _tally(found: Sequence[Move]) -> str:
+    counts = Counter(each.verdict for each in found)
+    return (
+        f"Of {counted(len(found), 'figure')}: {counts[Verdict.MATTERS]:,} moved enough to matter, "
+        f"{counts[Verdict.NEGLIGIBLE]:,} negligible, {counts[Verdict.UNDECIDED]:,} undecided."
+    )
+
+
+def _chart(found: Sequence[Move]) -> Chart:
+    top, shown = found[0], found[:_MOST_CHARTED]
+    titles = {
+        Verdict.MATTERS: f"The largest move: {top.name}",
+        Verdict.UNDECIDED: "No figure is shown to have moved enough to matter",
+        Verdict.NEGLIGIBLE: "Every change is negligible",
+    }
+    return charts.dots(
+        titles[top.verdict],
+        [each.name for each in shown],
+        {"": [each.scaled for each in shown]},
+        "Change, in smallest steps",
+        reference=0,
+        band=(-1, 1),
+        note="A step is the smallest change that matters, so the grey band is negligible.",
+    )
+
+
+def _table(title: str, found: Sequence[Move]) -> Table:
+    where = ["Point"] if any(each.pair.label for each in found) else []
+    rows: list[list[Cell]] = [
+        [
+            each.figure.title,
+            *(each.pair.label for _ in where),
+            Shown(each.before, each.figure.unit),
+            Shown(each.after, each.figure.unit),
+            Shown(each.change, each.figure.unit.change),
+            Shown(each.figure.smallest, each.figure.unit),
+            each.verdict,
+        ]
+        for each in found
+    ]
+    columns = ["Figure", *where, "Before", "After", "Change", "Matters from", "Verdict"]
+    return Table(f"{title}: before and after", columns, rows)
+
+
+def _row(move: Move) -> dict[str, Any]:
+    return {
+        "figure": move.figure.name,
+        "points": [move.pair.before, move.pair.after],
+        "before": move.before.value,
+        "after": move.after.value,
+        "change": move.change.value,
+        "low": move.change.low,
+        "high": move.change.high,
+        "verdict": move.verdict,
+    }
