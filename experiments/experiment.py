@@ -93,6 +93,11 @@ class _Reader:
             nearest = did_you_mean(name, self.plugin.lists)
             self.mistakes.append(f"{self.written.place('sheets', name)}: no such list{nearest}")
         experiment = Experiment(self.written, self.file, self.cast, base, points, questions)
+        if self.file.targets or self.file.precision or self.file.tune:
+            from experiments.targets import check_goals  # slow to import: it needs the figures
+
+            with self.mistakes.gathered():
+                experiment = check_goals(experiment)
         self.mistakes.raise_any()
         if is_users(self.cast.game):
             for point in [points[0], *points[1:][-1:]]:

@@ -1,10 +1,281 @@
 """Design targets: which are met, missed or undecided."""
 
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.special import betaincinv
+
+from reports import charts
 from reports.data import RunData
-from reports.figures import Figures
-from reports.page import Section
+from reports.estimates import Estimate, Floats, Interval, Reading, corrected
+from reports.figures import Figure, Figures
+from reports.general.figures import general_figures
+from reports.general.games import games_of
+from reports.page import Chart, Finding, Section, Table
+from reports.words import SHARE, counted, listed, point_label
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+FEWEST_GAMES = 30  # for any verdict
+_MOST_POINTS_CHARTED = 24
+_MOST_RULES_IN_A_LABEL = 3
+
+
+class Status(StrEnum):
+    """Worst first."""
+
+    MISSED = "missed"
+    UNDECIDED = "undecided"
+    MET = "met"
+
+
+@dataclass(frozen=True)
+class Target:
+    figure: Figure
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        """As in "12 to 15 rounds", or "at least 25%"."""
+        unit = self.figure.unit
+        low, high = (f"{end * (100 if unit.percent else 1):,.10g}" for end in (self.low, self.high))
+        suffix = f" {unit.name}" if unit.name else "%" * unit.percent
+        if self.low == self.high:
+            return f"exactly {low}{suffix}"
+        if math.isinf(self.high):
+            return f"at least {low}{suffix}"
+        return (f"at most {high}" if math.isinf(self.low) else f"{low} to {high}") + suffix
+
+    def distance(self, value: float) -> float:
+        """How far outside the range it is; below 0 inside."""
+        return max(self.low - value, value - self.high) if math.isfinite(value) else math.inf
+
+    def status(self, reading: Reading) -> Status:
+        if reading.high < self.low or reading.low > self.high:
+            return Status.MISSED
+        inside = self.low <= reading.low and reading.high <= self.high
+        return Status.MET if inside else Status.UNDECIDED
+
+    def show(self, reading: Reading) -> str:
+        """With enough digits to see on which side of a bound each number lies."""
+        if not reading.known:
+            return "not known"
+        unit, numbers = self.figure.unit, (reading.value, reading.low, reading.high)
+        pairs = [(n, end) for n in numbers for end in (self.low, self.high) if n != end]
+        for _ in range(3):
+            if any(math.isfinite(n) and unit.number(n) == unit.number(end) for n, end in pairs):
+                unit = replace(unit, digits=unit.digits + 1)
+        return unit.show(reading)
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One target at one point."""
+
+    target: Target
+    point: int
+    label: str
+    """The point in words; empty if nothing is varied."""
+    reading: Reading
+    games: int
+    stalled: int = 0
+
+    @property
+    def status(self) -> Status:
+        return self.target.status(self.reading)
+
+    def __str__(self) -> str:
+        where, figure = self.label and f" with {self.label}", self.target.show(self.reading)
+        return f"{self.target.figure.name}{where} is {figure}; the target is {self.target}"
+
+    @property
+    def row(self) -> dict[str, Any]:
+        """For `summary.json`."""
+        names = {"figure": self.target.figure.name, "point": self.point, "label": self.label}
+        verdict = {"target": [self.target.low, self.target.high], "verdict": self.status.value}
+        return names | verdict | vars(self.reading) | {"games": self.games, "stalled": self.stalled}
+
+
+def targets_of(ranges: Mapping[str, Sequence[float | None]], figures: Figures) -> list[Target]:
+    """An open end is None, as JSON has no infinity."""
+    return [
+        Target(figures[name], -math.inf if low is None else low, math.inf if high is None else high)
+        for name, (low, high) in ranges.items()
+        if name in figures
+    ]
+
+
+def worst(judged: Sequence[Judged]) -> Status:
+    found = {each.status for each in judged}
+    return next((status for status in Status if status in found), Status.UNDECIDED)
+
+
+def judge(run: RunData, targets: Sequence[Target], level: float) -> list[Judged]:
+    """Each target at each point that it applies to, by an interval at this level."""
+    played, stalled = run.tables.games_played("games"), games_of(run).sums["stalled"].sum(axis=-1)
+    return [
+        Judged(target, point, label_of(run, point), reading, played[point], int(stalled[point]))
+        for target in targets
+        for point, reading in enumerate(cautious_readings(target.figure, run, level))
+        if applies(target.figure, run, point)
+    ]
+
+
+def label_of(run: RunData, point: int) -> str:
+    few = len(run.cases()[point]["values"]) <= _MOST_RULES_IN_A_LABEL
+    return point_label(run, point) if few else f"point {point}"
+
+
+def applies(figure: Figure, run: RunData, point: int) -> bool:
+    """A seat's or a strategy's own figure says nothing of a game that lacks it."""
+    lineup = tuple(run.cases()[point]["strategies"])
+    general = _general_names(run.manifest["game"]["length"], lineup)
+    return figure.name in general or not figure.name.startswith(("seat_", "win_share_"))
+
+
+@cache
+def _general_names(length: str, lineup: tuple[str, ...]) -> set[str]:
+    return {figure.name for figure in general_figures(length, len(lineup), lineup)}
+
+
+def cautious_readings(figure: Figure, run: RunData, level: float) -> list[Reading]:
+    """A verdict rests on the far tails of an interval, where the usual ones are too narrow."""
+    estimate = figure.of(run)
+    played = np.inf if figure.question else np.array(run.tables.games_played("games"))
+    games = np.minimum(estimate.count, played)  # a count may be of points or rounds
+    with np.errstate(all="ignore"):
+        low, high = (_for_rate if estimate.is_rate else _for_mean)(estimate, games, level)
+    if figure.unit == SHARE:
+        low = np.where(estimate.value >= 0, np.maximum(low, 0), low)
+    low, high = (np.where(games < FEWEST_GAMES, np.nan, end) for end in (low, high))
+    return [
+        replace(reading, low=float(low[point]), high=float(high[point]))
+        for point, reading in enumerate(estimate.readings(level))
+    ]
+
+
+def _for_rate(estimate: Estimate, games: Floats, level: float) -> Interval:
+    """No narrower than Clopper and Pearson's, which holds even for one or two events."""
+    low, high = estimate.interval(level)
+    share, tail = estimate.value, (1 - level) / 2
+    rows = np.minimum(estimate.count, share * (1 - share) / estimate.error**2)
+    rows = np.where(np.isnan(rows), games, rows)
+    rare = np.minimum(share, 1 - share) * rows < FEWEST_GAMES
+    hits, misses = share * rows, (1 - share) * rows
+    exact = betaincinv(hits, misses + 1, tail), betaincinv(hits + 1, misses, 1 - tail)
+    return np.where(rare, np.fmin(low, exact[0]), low), np.where(
+        rare, np.fmax(high, exact[1]), high
+    )
+
+
+def _for_mean(estimate: Estimate, games: Floats, level: float) -> Interval:
+    """Allows for a lopsided figure in a small sample, and for what has not happened yet."""
+    low, high = estimate.interval(level)
+    if estimate.bounds:
+        return low, high
+    value, stretch = estimate.value, 1 + 2 / np.sqrt(games)
+    unseen = np.where((low == 0) & (high == 0), math.log(2 / (1 - level)) / games, 0)
+    return value - (value - low) * stretch, value + (high - value) * stretch + unseen
 
 
 def sections(run: RunData, figures: Figures) -> list[Section]:
     """They come first in the report of any run whose manifest has targets."""
-    return []
+    targets = targets_of(run.manifest["targets"], figures)
+    judged = judge(run, targets, corrected(len(targets) * len(run.cases())))
+    method = f"{METHOD} They are widened so that all hold together with 95% confidence."
+    if asked := [each.figure.name for each in targets if each.figure.question]:
+        method += (
+            f"\n\nA sweep asks its questions at the first point only, so elsewhere {listed(asked)} "
+            "cannot be told. `balance check` asks them at every point."
+        )
+    return [section_of(judged, method)] if judged else []
+
+
+METHOD = (
+    "A target is met when the figure's whole interval lies inside its range at every point, and "
+    "missed when the whole interval lies outside it at any point. Otherwise it is undecided, and "
+    f"more games may tell. Fewer than {FEWEST_GAMES} games give no interval."
+)
+
+
+def by_target(judged: Sequence[Judged]) -> Iterator[tuple[Target, list[Judged]]]:
+    for target in dict.fromkeys(each.target for each in judged):
+        yield target, [each for each in judged if each.target == target]
+
+
+def section_of(judged: Sequence[Judged], method: str) -> Section:
+    findings = [finding_of(own, chart_of({"": own})) for _, own in by_target(judged)]
+    findings.sort(key=lambda finding: -finding.rank)
+    return Section(
+        "Design targets",
+        findings,
+        [finding.chart for finding in findings if finding.chart],
+        [_table(judged)],
+        method,
+        summary={"targets": [each.row for each in judged]},
+    )
+
+
+def finding_of(own: Sequence[Judged], chart: Chart | None) -> Finding:
+    """One target, told by its worst point."""
+    status = worst(own)
+    alike = [each for each in own if each.status == status]
+    told = max(alike, key=lambda each: each.target.distance(each.reading.value))
+    text = f"{told}."
+    if len(own) > 1:
+        share = "all" if len(alike) == len(own) else f"{len(alike):,} of"
+        closest = "closest to a bound" if status == Status.MET else "worst"
+        text += f" It is {status} at {share} {counted(len(own), 'point')}; that is the {closest}."
+    rank = {Status.MISSED: 100, Status.UNDECIDED: 80, Status.MET: 60}[status]
+    return Finding(text, status.value, rank, chart, told.reading)
+
+
+def chart_of(series: Mapping[str, Sequence[Judged]]) -> Chart | None:
+    """One target's figure at each point, over its range as a band. The last series is judged."""
+    last = [*series.values()][-1]
+    if len(last) > _MOST_POINTS_CHARTED or not any(each.reading.known for each in last):
+        return None
+    target, figure = last[0].target, last[0].target.figure
+    chart = charts.dots(
+        f"{figure.title}: the target of {target} is {worst(last)}",
+        [each.label for each in last],
+        {name: [each.reading for each in own] for name, own in series.items()},
+        figure.title
+        + (f" ({figure.unit.name})" if figure.unit.percent and figure.unit.name else ""),
+        figure.unit,
+        note="The green band is the target.",
+    )
+
+    def draw(axes: "Axes") -> None:
+        chart.draw(axes)
+        ends = [*axes.get_xlim(), *filter(math.isfinite, (target.low, target.high))]
+        margin = 0.06 * (max(ends) - min(ends))
+        left, right = min(ends) - margin, max(ends) + margin
+        band = max(target.low, left), min(target.high, right)
+        axes.axvspan(*band, color=charts.COLOURS[2], alpha=0.16, zorder=0)
+        axes.set_xlim(left, right)
+
+    return replace(chart, draw=draw, height=max(chart.height, 100))
+
+
+def _table(judged: Sequence[Judged]) -> Table:
+    varied = any(each.label for each in judged)
+    rows = [
+        [
+            each.target.figure.name,
+            *[each.label] * varied,
+            str(each.target),
+            each.target.show(each.reading),
+            each.status.value,
+            each.games,
+        ]
+        for each in sorted(judged, key=lambda each: list(Status).index(each.status))
+    ]
+    columns = ["Figure", *["Point"] * varied, "Target", "Measured", "Verdict", "Games"]
+    return Table("Every target at every point", columns, rows)

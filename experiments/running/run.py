@@ -80,8 +80,16 @@ class Run:
 
     def play_all(self) -> None:
         for series in self.planned:
-            self.play(series)
+            self._play_enough(series)
         for series in self._dependent_series():
+            self._play_enough(series)
+
+    def _play_enough(self, series: Series) -> None:
+        if self.experiment.file.precision:
+            from experiments.precision import play_precisely  # slow to import: it needs the figures
+
+            play_precisely(self, series)
+        else:
             self.play(series)
 
     def _dependent_series(self) -> Iterator[Series]:

@@ -1,0 +1,87 @@
+"""`check`: play until each target is decided, with verdicts that hold despite stopping early."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from experiments.checking_games import trial
+from experiments.errors import BadInput
+from experiments.experiment import Experiment
+from experiments.running.backends import Workers
+from experiments.running.folder import MANIFEST, RunFolder
+from experiments.running.manifest import manifest_of
+from experiments.running.progress import progress
+from experiments.running.tables import PartTables
+from experiments.targets import required_targets
+from reports.data import RunData
+from reports.estimates import corrected
+from reports.general.about import notices
+from reports.page import Chapter, Page, Section
+from reports.rendering import render
+from reports.summary import as_json, summary_of
+from reports.targets import Judged, Status, judge
+from reports.words import listed
+
+ERROR_RATE = 0.05
+FIRST_LOOK = 600  # games; whole sets of seatings for up to five players
+
+
+def looks(budget: int) -> list[int]:
+    """The game counts at which to judge: each twice the last, and then the whole budget."""
+    doubling = (FIRST_LOOK << step for step in range(budget.bit_length()))
+    return [*(games for games in doubling if 1.25 * games < budget), budget]
+
+
+def level_for(experiment: Experiment, look_count: int, error_rate: float = ERROR_RATE) -> float:
+    """A wrong verdict needs an interval that misses the truth, so each gets an equal share."""
+    intervals = look_count * len(experiment.file.targets) * len(experiment.points)
+    return corrected(intervals, 1 - error_rate)
+
+
+def check(
+    experiment: Experiment,
+    workers: Workers,
+    error_rate: float = ERROR_RATE,
+    counts: Sequence[int] = (),
+    what: str = "Checking",
+) -> list[Judged]:
+    """Each point stops at the first look that decides all its targets."""
+    targets, counts = required_targets(experiment), counts or looks(experiment.file.games)
+    level, judged = level_for(experiment, len(counts), error_rate), []
+    with progress(what, counts[-1] * len(experiment.points), quiet=not what) as advance:
+        for number, point in enumerate(experiment.points):
+            with trial(experiment, [point], targets, workers) as played:
+                for before, games in zip([0, *counts], counts, strict=False):
+                    latest = judge(played.play(games), targets, level)
+                    advance(games - before)
+                    if all(each.status != Status.UNDECIDED for each in latest):
+                        break
+            judged += [_at(each, number) for each in latest]
+    return sorted(judged, key=lambda each: targets.index(each.target))
+
+
+def _at(judged: Judged, point: int) -> Judged:
+    label = f"point {point}" if judged.label == "point 0" else judged.label
+    return replace(judged, point=point, label=label)
+
+
+def page_of(experiment: Experiment, verb: str, sections: Sequence[Section], command: str) -> Page:
+    manifest = manifest_of(experiment, [replace(experiment.series, games=0)])
+    game, name = manifest["game"]["title"], experiment.file.title or experiment.written.name
+    subtitle = f"{game} played by {listed(manifest['strategies'])}, from seed {manifest['seed']}."
+    warnings = list(notices(RunData(manifest, PartTables(manifest))))
+    return Page(f"{verb}: {name}", [Chapter(game, sections)], subtitle, warnings, command)
+
+
+def refuse_unless_writable(out: Path) -> None:
+    if (out / MANIFEST).exists():
+        raise BadInput(f"--out {out}: it holds a run, whose report would be lost; name another")
+    if any(path.exists() and not path.is_dir() for path in (out, *out.parents)):
+        raise BadInput(f"--out {out}: a file is in the way of that folder; name another")
+
+
+def write_page(folder: RunFolder, page: Page, with_report: bool) -> Path:
+    """Returns the report's path, or else the summary's."""
+    sections = [section for chapter in page.chapters for section in chapter.sections]
+    summary = folder.write_editable("summary.json", as_json(summary_of(sections)))
+    return folder.write_editable("report.html", render(page)) if with_report else summary

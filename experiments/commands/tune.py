@@ -1,0 +1,65 @@
+import itertools
+import shlex
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from experiments.commands._options import WORKERS, changes_of, command_line, shared, workers_of
+
+
+@click.command()
+@click.argument("experiment")
+@click.option("--retrain", is_flag=True, help="Fit the players anew as the rules move.")
+@click.option("--strict", is_flag=True, help="Fail if a target is left undecided too.")
+@shared("out", "games", "seed", "strategies", "set", "vary", "sample", *WORKERS, "no-report")
+def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> None:
+    """Find the smallest change of rules that meets the design targets.
+
+    It moves the values in [tune] until [targets] holds at every point, and confirms the answer
+    on --games fresh games a point. It writes tuned.toml, any changed sheets and a report of before
+    and after. If nothing meets the targets, it shows the nearest trade-off and exits with 1.
+
+    \b
+    Examples:
+      balance tune magic-city-rebalance
+      balance tune my-design.toml --out runs/tuned --retrain
+      balance sweep runs/tuned/tuned.toml
+    """
+    from experiments.checking import page_of, refuse_unless_writable, write_page
+    from experiments.running.folder import RunFolder
+    from experiments.study import load_experiment
+    from experiments.tuning.tuned_file import changed_sheets, refuse_to_replace_inputs, tuned_toml
+    from experiments.tuning.tuner import refuse_unless_tunable, tune
+    from reports.targets import Status
+    from reports.tuning import tuning_sections, tuning_text
+
+    changes = replace(changes_of(options), questions=[])
+    given = load_experiment(experiment, changes)
+    refuse_unless_tunable(given, retrain)
+    folder = RunFolder(options["out"] or _free_folder(given.written.name))
+    refuse_unless_writable(folder.path)
+    refuse_to_replace_inputs(given, changes, folder.path)
+    with folder.writing(), workers_of(options).started() as workers:
+        tuned = tune(given, workers, retrain)
+        click.echo(tuning_text(tuned.account))
+        text = tuned_toml(given, changes, tuned, folder.path)
+        path = folder.write_editable("tuned.toml", text)
+        click.echo(f"Experiment: {path}")
+        for name, sheet in changed_sheets(tuned):
+            click.echo(f"Sheet: {folder.write_editable(name, sheet)}")
+        sweep = "For a full report on this design:", shlex.join(["balance", "sweep", str(path)])
+        sections = tuning_sections(tuned.account, [sweep])
+        page = page_of(tuned.experiment, "Tuning", sections, command_line())
+        click.echo(f"Report: {write_page(folder, page, not options['no_report'])}")
+    status = tuned.account.status
+    if status == Status.MISSED or (strict and status == Status.UNDECIDED):
+        raise SystemExit(1)
+
+
+def _free_folder(name: str) -> Path:
+    from experiments.running.folder import RunFolder
+
+    paths = (Path("runs", f"{name}-tuned{f'-{n}' if n > 1 else ''}") for n in itertools.count(1))
+    return next(path for path in paths if RunFolder(path).is_free)

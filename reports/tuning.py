@@ -1,0 +1,200 @@
+"""What `tune` found: the changes, the figures before and after, and any trade-off."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from reports.estimates import Reading
+from reports.page import Finding, Section, Table
+from reports.targets import METHOD, Judged, Status, Target, by_target, chart_of, finding_of, worst
+from reports.tuning_verdicts import advice, stall_notices, targets_that_are, verdict_lines
+from reports.words import counted, listed
+
+
+@dataclass(frozen=True)
+class Move:
+    """One lever, before and after, in words."""
+
+    name: str
+    before: str
+    after: str
+    allowed: str
+    changed: bool
+    at_limit: bool
+    value: Any
+    """As an experiment has it."""
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """Of the settings tried, the one that best serves one target."""
+
+    target: Target
+    reached: bool
+    setting: str
+    figures: Mapping[Target, float]
+    """Each at its worst point, from the search's own games."""
+
+
+@dataclass(frozen=True)
+class Tuning:
+    moves: Sequence[Move]
+    before: Sequence[Judged]
+    after: Sequence[Judged]
+    alternatives: Sequence[Alternative]
+    settings_tried: int
+    games: int
+    notes: Sequence[str] = ()
+
+    @property
+    def status(self) -> Status:
+        """Undecided only while every estimate is within its range."""
+        outside = any(each.target.distance(each.reading.value) > 0 for each in self.after)
+        return Status.MISSED if outside else worst(self.after)
+
+    @property
+    def changes(self) -> list[Move]:
+        return [move for move in self.moves if move.changed]
+
+    @property
+    def conclusion(self) -> str:
+        changes = counted(len(self.changes), "change")
+        if self.status == Status.MET:
+            if not self.changes:
+                return "The design already meets every target, so nothing is changed."
+            return f"With {changes}, every target is met on fresh games."
+        if self.status == Status.UNDECIDED:
+            names = listed(targets_that_are(self.after, Status.UNDECIDED))
+            return (
+                f"With {changes}, every estimate is within its target, but the games leave {names} "
+                f"undecided. {advice(self.after)}"
+            )
+        outside = (j for j in self.after if j.target.distance(j.reading.value) > 0)
+        names = listed(dict.fromkeys(each.target.figure.name for each in outside))
+        nearest = f"has {changes}" if self.changes else "is the current design"
+        return (
+            f"No setting was found that meets every target, among {self.settings_tried:,} tried. "
+            f"The nearest {nearest}, and falls short on {names}."
+        )
+
+    def trade_offs(self) -> Iterator[str]:
+        for each in self.alternatives:
+            figures = {t: t.show(Reading(value)) for t, value in each.figures.items()}
+            name, own = each.target.figure.name, figures.pop(each.target)
+            lost = [
+                f"{target.figure.name} is {text}"
+                for target, text in figures.items()
+                if target.distance(each.figures[target]) > 0
+            ]
+            if not each.reached:
+                yield f"{name} was not met even alone: at best {own}, with {each.setting}."
+            elif lost:
+                yield f"{name} can be met with {each.setting}, but then {listed(lost)}."
+        if limits := [move.name for move in self.moves if move.at_limit and self.alternatives]:
+            yield f"At a bound: {listed(limits)}. Wider bounds, or more rules in [tune], may help."
+
+
+def tuning_text(tuning: Tuning) -> str:
+    lines = [tuning.conclusion]
+    lines += [f"  {move.name}: {move.before} -> {move.after}" for move in tuning.changes]
+    if tuning.before is not tuning.after:
+        lines += ["", "Before:", *verdict_lines(tuning.before)]
+    lines += ["", "After, on fresh games:" if tuning.changes else "On fresh games:"]
+    lines += verdict_lines(tuning.after)
+    if trade_offs := list(tuning.trade_offs()):
+        lines += ["", "The trade-off, by the search's rough figures at the worst point:"]
+        lines += [f"  {line}" for line in trade_offs]
+    return "\n".join([*lines, *[""] * bool(tuning.notes), *tuning.notes, ""])
+
+
+def tuning_sections(tuning: Tuning, commands: Sequence[tuple[str, str]]) -> list[Section]:
+    sections = [_changes(tuning, commands), _before_and_after(tuning)]
+    return [*sections, _trade_off(tuning)] if any(tuning.trade_offs()) else sections
+
+
+def _changes(tuning: Tuning, commands: Sequence[tuple[str, str]]) -> Section:
+    findings = [Finding(tuning.conclusion, tuning.status.value, rank=200)]
+    if tuning.changes:
+        moves = (f"{move.name} from {move.before} to {move.after}" for move in tuning.changes)
+        findings.append(Finding(f"Change {listed(moves, 12)}.", rank=200))
+    findings += map(Finding, tuning.notes)
+    rows = [
+        [move.name, move.before, move.after if move.changed else "unchanged", move.allowed]
+        for move in sorted(tuning.moves, key=lambda move: not move.changed)
+    ]
+    method = (
+        f"The search played {counted(tuning.games, 'game')} under "
+        f"{counted(tuning.settings_tried, 'setting')}, all on the same deals, with more games only "
+        "for close calls. It first got as near to the targets as it could, and then gave back "
+        "every change that was not needed. Each rule that changes counts a quarter, plus the share "
+        "of its allowed range that it moves. It does not try every setting, so a smaller change "
+        "may exist."
+    )
+    summary = {
+        "verdict": tuning.status.value,
+        "changes": {move.name: move.value for move in tuning.changes},
+        "settings_tried": tuning.settings_tried,
+        "search_games": tuning.games,
+    }
+    table = Table("The rules that were free to move", ["Rule", "Before", "After", "Allowed"], rows)
+    return Section(
+        "What to change", findings, [], [table], method, False, summary, commands=commands
+    )
+
+
+def _before_and_after(tuning: Tuning) -> Section:
+    findings = []
+    for (_, before), (_, after) in zip(*map(by_target, (tuning.before, tuning.after)), strict=True):
+        same = tuning.before is tuning.after
+        findings.append(
+            finding_of(after, chart_of({"": after} if same else {"Before": before, "After": after}))
+        )
+    rows = [
+        [
+            after.target.figure.name + (after.label and f", {after.label}"),
+            str(after.target),
+            *(text for j in (before, after) for text in (j.target.show(j.reading), j.status.value)),
+        ]
+        for before, after in zip(tuning.before, tuning.after, strict=True)
+    ]
+    columns = ["Figure", "Target", "Before", "Verdict before", "After", "Verdict after"]
+    games = [max(each.games for each in judged) for judged in (tuning.before, tuning.after)]
+    return Section(
+        "Before and after",
+        [*findings, *map(Finding, stall_notices(tuning.after))],
+        [finding.chart for finding in findings if finding.chart],
+        [Table("Every target at every point", columns, rows)],
+        f"These figures come from deals that the search never saw: {games[0]:,} games a point "
+        f"before, and {games[1]:,} after. {METHOD} The intervals are widened so that all of one "
+        "design's hold together with 95% confidence.",
+        summary={
+            "before": [each.row for each in tuning.before],
+            "targets": [each.row for each in tuning.after],
+        },
+    )
+
+
+def _trade_off(tuning: Tuning) -> Section:
+    targets = list(tuning.alternatives[0].figures)
+    rows = [
+        [
+            each.target.figure.name,
+            each.setting,
+            *(target.show(Reading(value)) for target, value in each.figures.items()),
+        ]
+        for each in tuning.alternatives
+    ]
+    columns = ["Target put first", "Setting", *(f"{t.figure.name} ({t})" for t in targets)]
+    summary = [
+        {"figure": each.target.figure.name, "reached": each.reached, "setting": each.setting}
+        | {"figures": {target.figure.name: value for target, value in each.figures.items()}}
+        for each in tuning.alternatives
+    ]
+    return Section(
+        "The trade-off",
+        [Finding(text, rank=190) for text in tuning.trade_offs()],
+        tables=[Table("If one target comes first", columns, rows)],
+        method="Each figure is at its worst point. They are rough: they come from the search's "
+        "own games and were not confirmed.",
+        summary={"trade_offs": summary},
+    )
