@@ -1,63 +1,66 @@
 """Attacks: what they would achieve, and whom to hit."""
 
 from simulator.kernels import kernel
+from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
 from simulator.magic_city import view
 from simulator.magic_city.moves import move_of
-from simulator.magic_city.state import Rules, Table
-from simulator.primitives import lowest_bit, scratch
-from strategies.magic_city.outlook import Choice, Outlook, consider
-from strategies.magic_city.spots import Board, rate_spots
+from simulator.magic_city.state import Player, Rules, Table
+from simulator.primitives import lowest_bit
+from simulator.records import Array
+from strategies.magic_city.bids import POINT, Choice, consider, scaled, value_in
+from strategies.magic_city.spots import idle_spots, top_of
+from strategies.magic_city.tables import Stage
 from strategies.magic_city.weights import Weights
 
-_THREAT = 0.1  # for each point that a target has: of equal blows, the leader gets it
+ATTACKS = 1 << verb.EVICT | 1 << verb.DISCARD | 1 << verb.KNOCK | 1 << verb.TAKE
+_THREAT = POINT // 8  # for each point that a target has: of equal blows, the leader gets it
 
 
 @kernel
-def choose_target(choice: Choice, table: Table, rules: Rules, w: Weights, look: Outlook) -> None:
+def value_attacks(units: Array[int], table: Table, rules: Rules, w: Weights, stage: Stage) -> None:
+    """One unit of each attack, on the best target for it."""
+    best_place = 0
+    for seat in range(rules.players):
+        if view.can_attack(table, rules, seat):
+            rival = table.players[seat]
+            units[verb.DISCARD] += stage.discard if rival.hand_count else 0
+            units[verb.TAKE] = w.tables.take_point if table.scores[seat] > 0 else units[verb.TAKE]
+            units[verb.KNOCK] = stage.knock if rival.reserve.length else units[verb.KNOCK]
+            working = rival.held & ~idle_spots(rival, rules, w)
+            best_place = max(best_place, top_of(stage.best_spot, working))
+    units[verb.EVICT] = scaled(best_place, w.evict * w.tables.rival_share)
+
+
+@kernel
+def choose_target(choice: Choice, table: Table, rules: Rules, w: Weights, stage: Stage) -> None:
     for seat in range(rules.players):
         if not view.can_attack(table, rules, seat):
             continue
-        threat = _THREAT * table.scores[seat]
+        rival, threat = table.players[seat], _THREAT * table.scores[seat]
         if table.decision == m.TO_EVICT:
-            _consider_evicting(choice, table, rules, w, look, seat, threat)
+            bid = threat + move_of(m.EVICT, 0, seat)
+            _consider_evicting(choice, rival, idle_spots(rival, rules, w), stage, bid)
         elif table.decision == m.TO_KNOCK:
-            _consider_knocking(choice, table, rules, w, look, seat, threat)
+            _consider_knocking(choice, rival, rules, stage, threat + move_of(m.KNOCK, 0, seat))
         elif table.scores[seat] > 0:
-            consider(choice, move_of(m.TAKE_POINT, seat), threat)
+            consider(choice, threat + move_of(m.TAKE_POINT, seat))
 
 
 @kernel
-def _consider_evicting(
-    choice: Choice, table: Table, rules: Rules, w: Weights, look: Outlook, seat: int, threat: float
-) -> None:
-    board, held = scratch(Board), table.players[seat].held
-    rate_spots(board, table.players[seat], rules, w, look)
+def _consider_evicting(choice: Choice, rival: Player, idle: int, stage: Stage, bid: int) -> None:
+    held = rival.held
     while held:
         spot = lowest_bit(held)
         held &= held - 1
-        consider(choice, move_of(m.EVICT, spot, seat), board.values[spot] + threat)
+        loss = 0 if idle >> spot & 1 else max(0, stage.spots[spot])
+        consider(choice, bid + loss + move_of(0, spot))
 
 
 @kernel
-def _consider_knocking(
-    choice: Choice, table: Table, rules: Rules, w: Weights, look: Outlook, seat: int, threat: float
-) -> None:
-    """Knock out a card that works in the reserve, or else one that will weaken their deck."""
-    reserve = table.players[seat].reserve
-    for place in range(reserve.length):
-        card = reserve.cards[place]
-        value = w.ratings[card].lasting * look.left + rules.designs[card].any_letter
-        value -= w.thinning * w.ratings[card].worth * look.uses
-        consider(choice, move_of(m.KNOCK, card, seat), value + threat)
-
-
-@kernel
-def best_eviction(table: Table, rules: Rules, w: Weights, look: Outlook, seat: int) -> float:
-    """The value to a rival of the best place that it holds."""
-    board, held, best = scratch(Board), table.players[seat].held, 0.0
-    rate_spots(board, table.players[seat], rules, w, look)
-    while held:
-        best = max(best, board.values[lowest_bit(held)])
-        held &= held - 1
-    return best
+def _consider_knocking(choice: Choice, rival: Player, rules: Rules, stage: Stage, bid: int) -> None:
+    """Knock out what I would most want in a reserve myself."""
+    for place in range(rival.reserve.length):
+        card = rival.reserve.cards[place]
+        loss = value_in(stage.reserving[card]) + POINT * rules.designs[card].any_letter
+        consider(choice, bid + loss + move_of(0, card))

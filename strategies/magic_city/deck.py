@@ -8,13 +8,16 @@ from simulator.magic_city.legal import market_choices
 from simulator.magic_city.letters import EVENT, HIRELING, count_of, letter_count, missing
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import NO_CARD, Rules, Seat, Table
+from simulator.primitives import scratch
 from simulator.records import Array, Record, array
-from strategies.magic_city.goals import lacking, open_quest
-from strategies.magic_city.outlook import Choice, Outlook, consider, counters
-from strategies.magic_city.ratings import card_cost
-from strategies.magic_city.weights import Rating, Weights
+from strategies.magic_city import quest
+from strategies.magic_city.bids import Choice, consider, value_of
+from strategies.magic_city.outlook import counters, hurry, owned_counts
+from strategies.magic_city.stages import card_cost
+from strategies.magic_city.tables import Rating, Stage
+from strategies.magic_city.weights import Weights
 
-_QUEST_LETTER = 100.0  # more than any card's play is worth
+_KEEP = 1000.0  # more than any play of a card is worth
 
 
 class Fit(Record):
@@ -22,18 +25,21 @@ class Fit(Record):
 
     by_type: Array[float] = array(4)
     by_counted: Array[float] = array(FLAT + 1)
+    for_quest: Array[float] = array(4)  # by type, and once for all its plays
 
 
 @kernel
-def find_fit(fit: Fit, table: Table, me: Seat, w: Weights, look: Outlook) -> None:
-    player = view.my_player(table)
+def _find_fit(fit: Fit, table: Table, me: Seat, w: Weights) -> None:
+    player, counts = view.my_player(table), owned_counts(table, me, w)
     for card_type in range(4):
-        fit.by_type[card_type] = w.synergy * counters(look.counters, card_type)
+        fit.by_type[card_type] = w.synergy * counters(counts, card_type)
         fit.by_counted[card_type] = w.synergy * count_of(me.owned_letters, card_type)
     fit.by_type[HIRELING] += w.first_hireling / (1 + count_of(me.owned_letters, HIRELING))
     fit.by_type[EVENT] += w.first_event / (1 + count_of(me.owned_letters, EVENT))
     fit.by_counted[PER_RESERVE_CARD] = w.reserve_synergy * player.reserve.length
     fit.by_counted[PER_CHALLENGE] = player.completed
+    for card_type in range(4 if quest.open_quest(me) else 0):
+        fit.for_quest[card_type] = quest.letter_points(me, card_type)
 
 
 @kernel
@@ -42,56 +48,48 @@ def _fitting(fit: Fit, rating: Rating) -> float:
 
 
 @kernel
-def _quest_value(me: Seat, rating: Rating, w: Weights) -> float:
-    """Of a card whose letter my quest needs and I do not own."""
-    if not open_quest(me) or not count_of(lacking(me), rating.type):
-        return 0.0
-    return w.quest_card * me.quest_lure / letter_count(lacking(me))
-
-
-@kernel
-def choose_pick(choice: Choice, me: Seat, w: Weights, fit: Fit) -> None:
+def choose_pick(choice: Choice, table: Table, me: Seat, w: Weights) -> None:
     """Letters for a quest grow more pressing as the picks run out."""
-    urgency = letter_count(lacking(me)) / me.pack.length
+    fit, urgency = scratch(Fit), letter_count(quest.lacking(me)) ** 2 / me.pack.length
+    _find_fit(fit, table, me, w)
     for place in range(me.pack.length):
-        rating = w.ratings[me.pack.cards[place]]
-        value = rating.opening + _fitting(fit, rating) + urgency * _quest_value(me, rating, w)
-        consider(choice, move_of(m.PICK, me.pack.cards[place]), value)
+        rating = w.tables.ratings[me.pack.cards[place]]
+        points = rating.opening + _fitting(fit, rating) + urgency * fit.for_quest[rating.type]
+        consider(choice, value_of(points) + move_of(m.PICK, me.pack.cards[place]))
 
 
 @kernel
-def gaining_value(card: int, me: Seat, w: Weights, look: Outlook, fit: Fit) -> float:
-    rating = w.ratings[card]
-    return (rating.worth + _fitting(fit, rating) - w.bar) * look.uses + _quest_value(me, rating, w)
-
-
-@kernel
-def choose_from_market(
-    choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights, look: Outlook, fit: Fit
+def choose_purchase(
+    choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
 ) -> None:
-    kind, cost = m.GAIN, 0.0
-    if table.decision == m.TO_BUY:
-        consider(choice, move_of(m.DONE), 0.0)
-        if w.abstains:
-            return
-        kind, cost = (
-            m.BUY,
-            view.price(view.my_player(table), rules, table.rows) * card_cost(rules, w),
-        )
+    consider(choice, move_of(m.DONE))
+    if not w.abstains:
+        cost = view.price(view.my_player(table), rules, table.rows) * card_cost(rules, w)
+        timing = hurry(table, rules, w, stage) if table.rows < 3 else 0.0
+        consider_market(choice, table, me, rules, w, stage, timing - cost)
+
+
+@kernel
+def consider_market(
+    choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage, extra: float
+) -> None:
+    fit, kind = scratch(Fit), m.BUY if table.decision == m.TO_BUY else m.GAIN
+    _find_fit(fit, table, me, w)
     start, stop = market_choices(table, rules)
-    cost -= look.hurry if start < view.GENERIC_SLOT else 0.0
     for slot in range(start, stop):
-        card = view.card_at(table, slot)
-        if card != NO_CARD:
-            consider(choice, move_of(kind, slot), gaining_value(card, me, w, look, fit) - cost)
+        if view.card_at(table, slot) != NO_CARD:
+            rating = w.tables.ratings[view.card_at(table, slot)]
+            points = (rating.worth + _fitting(fit, rating) - w.tables.bar) * stage.uses
+            points += fit.for_quest[rating.type] + extra
+            consider(choice, value_of(points) + move_of(kind, slot))
 
 
 @kernel
 def choose_loss(choice: Choice, table: Table, me: Seat, w: Weights) -> None:
     """Discard or trash the weakest card, but keep the letters that a quest needs."""
     kind = m.TRASH if table.decision == m.TO_TRASH else m.DISCARD
-    needed = missing(open_quest(me), view.my_player(table).reserve_letters)
+    needed = missing(quest.open_quest(me), view.my_player(table).reserve_letters)
     for place in range(me.hand.length):
-        rating = w.ratings[me.hand.cards[place]]
-        value = -rating.worth - _QUEST_LETTER * (count_of(needed, rating.type) > 0)
-        consider(choice, move_of(kind, me.hand.cards[place]), value)
+        rating = w.tables.ratings[me.hand.cards[place]]
+        points = rating.worth + _KEEP * (count_of(needed, rating.type) > 0)
+        consider(choice, move_of(kind, me.hand.cards[place]) - value_of(points))

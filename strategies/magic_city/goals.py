@@ -6,139 +6,143 @@ from simulator.magic_city import view
 from simulator.magic_city.effects import PER_CHALLENGE, PER_RESERVE_CARD
 from simulator.magic_city.letters import count_of, letter_count, missing
 from simulator.magic_city.moves import move_of
-from simulator.magic_city.state import NO_CHALLENGE, RESERVE_SIZE, Player, Rules, Seat, Table
+from simulator.magic_city.state import (
+    NO_CHALLENGE,
+    RESERVE_SIZE,
+    Design,
+    Player,
+    Rules,
+    Seat,
+    Table,
+)
 from simulator.magic_city.view import QUEST_SLOT
+from simulator.primitives import scratch
 from simulator.records import Record
-from strategies.magic_city.outlook import Choice, Outlook, consider, counters
+from strategies.magic_city import quest
+from strategies.magic_city.bids import POINT, Choice, consider, scaled, value_in, value_of
+from strategies.magic_city.outlook import counters, owned_counts
+from strategies.magic_city.quest import open_quest
+from strategies.magic_city.tables import Stage
 from strategies.magic_city.weights import Weights
+
+_A_PLAY = 2 * POINT  # roughly what it costs to put a card back in the reserve
+_A_QUEST = 10**4 * POINT  # a quest is completed as soon as it can be
 
 
 class Goal(Record):
     """The challenge that pays best for each card still to be reserved."""
 
-    value: float  # of each such card
+    value: int  # of each such card; set it beforehand to pass over lesser goals
     letters: int
+    at_hand: int  # the letters that I can reserve without drawing them
+    bonus: int  # for any completion
     wanted: int  # the letters that the reserve lacks
     spare: int  # reserve room beyond what they need
 
 
 @kernel
-def open_quest(me: Seat) -> int:
-    return 0 if me.quest_done else me.quest
-
-
-@kernel
-def lacking(me: Seat) -> int:
-    """The letters of my quest that I do not own."""
-    return missing(open_quest(me), me.owned_letters)
-
-
-@kernel
-def find_goal(
-    goal: Goal, table: Table, me: Seat, rules: Rules, w: Weights, look: Outlook, in_hand: int
-) -> None:
+def find_goal(goal: Goal, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage) -> bool:
     player = view.my_player(table)
-    limit = view.reserve_limit(player, rules)
-    largest = limit + (rules.cumulative_sizes and view.holds(player, RESERVE_SIZE))
-    bonus = _completion_bonus(w, look)
     for slot in range(0 if me.barred_challenges else rules.open_challenges):
-        if table.row[slot] != NO_CHALLENGE:
-            challenge = rules.challenges[table.row[slot]]
-            within_reach = missing(challenge.letters, me.owned_letters) == 0
-            within_reach &= letter_count(challenge.letters) <= largest
-            prize = (w.challenge * challenge.points + bonus) * within_reach
-            _weigh(goal, player, challenge.letters, prize, w.letter_odds, look.left, in_hand)
+        number = table.row[slot]
+        if number != NO_CHALLENGE:
+            prize, size = w.tables.prizes[number] + goal.bonus, w.tables.sizes[number]
+            if prize > goal.value * max(1, size - player.reserve.length):
+                letters = rules.challenges[number].letters
+                if _within_reach(letters, player, me, rules):
+                    _weigh(goal, player, letters, prize, w, stage)
     if open_quest(me):
-        prize = w.quest * me.quest_lure + bonus
-        _weigh(goal, player, me.quest, prize, w.quest_odds, look.left, in_hand)
-    goal.wanted = missing(goal.letters, player.reserve_letters)
-    short = view.letters_short(player, goal.letters)
-    goal.wanted *= short > 0
-    goal.spare = limit - player.reserve.length - short
+        _weigh(goal, player, me.quest, value_of(quest.PRIZE * me.quest_lure), w, stage)
+    if goal.letters:
+        short = view.letters_short(player, goal.letters)
+        goal.wanted = missing(goal.letters, player.reserve_letters) if short else 0
+        goal.spare = view.reserve_limit(player, rules) - player.reserve.length - short
+    return goal.letters != 0
 
 
 @kernel
-def _weigh(
-    goal: Goal, player: Player, letters: int, prize: float, odds: float, left: float, in_hand: int
-) -> None:
+def _within_reach(letters: int, player: Player, me: Seat, rules: Rules) -> bool:
+    growing = rules.cumulative_sizes and view.holds(player, RESERVE_SIZE)
+    fits = letter_count(letters) <= view.reserve_limit(player, rules) + growing
+    return fits & (letter_count(missing(letters, me.owned_letters)) <= player.any_letters)
+
+
+@kernel
+def _weigh(goal: Goal, player: Player, letters: int, prize: int, w: Weights, stage: Stage) -> None:
     wanted = missing(letters, player.reserve_letters)
     short = max(1, letter_count(wanted) - player.any_letters)
     if prize > goal.value * short:
-        to_draw = max(0, letter_count(missing(wanted, in_hand)) - player.any_letters)
-        in_time = min(1.0, (left + 1) / (to_draw + (short + 1) // 2))
-        value = prize * in_time * in_time / (short * (1 + to_draw * abs(1 - odds)))
-        goal.letters = letters if value > goal.value else goal.letters
-        goal.value = max(value, goal.value)
+        to_draw = max(0, letter_count(missing(wanted, goal.at_hand)) - player.any_letters)
+        in_time = min(1.0, (stage.left + 1) / (to_draw + (short + 1) // 2))
+        value = scaled(prize, in_time * in_time / (short * (1 + to_draw * abs(w.missing_letter))))
+        if value > goal.value:
+            goal.letters, goal.value = letters, value
 
 
 @kernel
-def _completion_bonus(w: Weights, look: Outlook) -> float:
-    return w.challenge_synergy * counters(look.counters, PER_CHALLENGE) * look.uses
-
-
-@kernel
-def holding_value(w: Weights, look: Outlook) -> float:
-    """Of any card in the reserve, for the cards that score by its size."""
-    return w.reserve_synergy * counters(look.counters, PER_RESERVE_CARD) * look.uses
-
-
-@kernel
-def parked_value(card: int, w: Weights, look: Outlook) -> float:
-    """Of this card lying in the reserve, challenges aside: its effect there, and a leaner deck."""
-    rating = w.ratings[card]
-    return rating.lasting * look.left + w.thinning * (w.bar - rating.worth) * look.uses
-
-
-@kernel
-def goal_value(goal: Goal, rules: Rules, card: int, w: Weights) -> float:
+def goal_value(goal: Goal, design: Design, w: Weights) -> int:
     """What reserving a card does for the goal: a letter, more room, or a place wasted."""
-    design = rules.designs[card]
-    wanted = (count_of(goal.wanted, design.type) > 0) | design.any_letter & (goal.wanted != 0)
-    makes_room = (design.extra_reserve > 1) & (goal.spare < 0)
-    in_the_way = (design.extra_reserve == 0) & (goal.spare <= 0)
-    return goal.value * (1.0 if wanted | makes_room else -w.keep_room * in_the_way)
+    wanted = count_of(goal.wanted, design.type) > 0 or (design.any_letter and goal.wanted != 0)
+    if wanted or (design.extra_reserve > 1 and goal.spare < 0):
+        return goal.value
+    in_the_way = design.extra_reserve == 0 and goal.spare <= 0
+    return -scaled(goal.value, abs(w.keep_room)) if in_the_way else 0
 
 
 @kernel
 def choose_take_back(
-    choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights, look: Outlook, goal: Goal
+    choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
 ) -> None:
     """Take back what is in the goal's way, or is now better played than kept."""
-    player = view.my_player(table)
-    find_goal(goal, table, me, rules, w, look, me.owned_letters - player.reserve_letters)
-    consider(choice, move_of(m.DONE), 0.0)
+    player, goal, counts = view.my_player(table), scratch(Goal), owned_counts(table, me, w)
+    goal.at_hand = me.owned_letters - player.reserve_letters
+    goal.bonus = stage.per_challenge * counters(counts, PER_CHALLENGE)
+    find_goal(goal, table, me, rules, w, stage)
+    holding = stage.per_reserve_card * counters(counts, PER_RESERVE_CARD)
+    consider(choice, move_of(m.DONE))
     for place in range(player.reserve.length):
         card = player.reserve.cards[place]
-        value = w.take_back * (w.ratings[card].worth - w.bar)
-        value -= parked_value(card, w, look) + holding_value(w, look)
-        if _serves(goal, player, rules, card):
-            value -= goal.value
-        elif goal.spare < 0:
-            value += goal.value * w.keep_room
-        consider(choice, move_of(m.TAKE_BACK, card), value)
+        value = value_of(w.take_back * (w.tables.ratings[card].worth - w.tables.bar))
+        value -= value_in(stage.reserving[card]) + holding
+        value -= _service(goal, player, rules.designs[card])
+        consider(choice, value + move_of(m.TAKE_BACK, card))
 
 
 @kernel
-def _serves(goal: Goal, player: Player, rules: Rules, card: int) -> bool:
-    design = rules.designs[card]
+def _service(goal: Goal, player: Player, design: Design) -> int:
+    """What a reserve card does for the goal."""
     surplus = count_of(player.reserve_letters, design.type) > count_of(goal.letters, design.type)
-    return design.any_letter or design.extra_reserve > 0 or not surplus
+    if design.any_letter or design.extra_reserve > 0 or not surplus:
+        return goal.value
+    return -goal.value if goal.spare < 0 else 0
 
 
 @kernel
 def choose_completion(
-    choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights, look: Outlook
+    choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
 ) -> None:
-    consider(choice, move_of(m.DONE), 0.0)
+    player, counts = view.my_player(table), owned_counts(table, me, w)
+    bonus = stage.per_challenge * counters(counts, PER_CHALLENGE)
+    per_card = stage.per_reserve_card * counters(counts, PER_RESERVE_CARD)
+    per_card += _mean_lasting(player, w, stage)
+    consider(choice, move_of(m.DONE))
     if view.can_complete(table, me, rules, QUEST_SLOT):
-        consider(choice, move_of(m.COMPLETE, QUEST_SLOT), 1.0 + abs(me.quest_lure))
+        consider(choice, _A_QUEST + move_of(m.COMPLETE, QUEST_SLOT))
     for slot in range(rules.open_challenges):
         if view.can_complete(table, me, rules, slot):
             challenge = rules.challenges[table.row[slot]]
-            value = challenge.points + _completion_bonus(w, look)
-            value -= letter_count(challenge.letters) * holding_value(w, look)
-            value -= _setback(view.my_player(table), me, challenge.letters) * w.play
-            consider(choice, move_of(m.COMPLETE, slot), value)
+            cost = letter_count(challenge.letters) * per_card
+            cost += _setback(player, me, challenge.letters) * _A_PLAY
+            consider(choice, challenge.points * POINT + bonus - cost + move_of(m.COMPLETE, slot))
+
+
+@kernel
+def _mean_lasting(player: Player, w: Weights, stage: Stage) -> int:
+    """What a card of the reserve would still do there, on average."""
+    total = 0.0
+    for place in range(player.reserve.length):
+        total += w.tables.ratings[player.reserve.cards[place]].lasting
+    return value_of(total * stage.left / max(1, player.reserve.length))
 
 
 @kernel
@@ -150,13 +154,13 @@ def _setback(player: Player, me: Seat, letters: int) -> int:
 
 
 @kernel
-def choose_spending(choice: Choice, table: Table, rules: Rules, w: Weights, look: Outlook) -> None:
+def choose_spending(choice: Choice, table: Table, rules: Rules, stage: Stage) -> None:
     reserve = view.my_player(table).reserve
     for place in range(reserve.length):
         card = reserve.cards[place]
         if view.can_spend(table, rules, card):
-            value = -parked_value(card, w, look) - w.play * rules.designs[card].any_letter
-            consider(choice, move_of(m.SPEND, card), value)
+            kept = value_in(stage.reserving[card]) + _A_PLAY * rules.designs[card].any_letter
+            consider(choice, move_of(m.SPEND, card) - kept)
 
 
 @kernel
@@ -164,9 +168,9 @@ def choose_swap(choice: Choice, table: Table, me: Seat, rules: Rules) -> None:
     """Swap away what a rival is nearer to than I am."""
     for slot in range(rules.open_challenges):
         if table.row[slot] != NO_CHALLENGE:
-            challenge, value = rules.challenges[table.row[slot]], 0.0
+            challenge, value = rules.challenges[table.row[slot]], 0
             for seat in range(rules.players):
-                short = view.letters_short(table.players[seat], challenge.letters)
-                side = 1.0 if seat != table.to_move else 0.0 if me.barred_challenges else -1.5
-                value += side * challenge.points / (1 + short * short)
-            consider(choice, move_of(m.SWAP, slot), value)
+                short = min(view.letters_short(table.players[seat], challenge.letters), 4)
+                side = 2 if seat != table.to_move else 0 if me.barred_challenges else -3
+                value += side * challenge.points * (POINT >> short + 1)
+            consider(choice, value + move_of(m.SWAP, slot))

@@ -1,168 +1,150 @@
-"""Workers: what a round on each spot is worth, and where to place, recall and move."""
+"""Workers: where to place, recall and move them. A bid for a spot has the spot as its move."""
 
 from simulator.kernels import kernel
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city import view
 from simulator.magic_city.effects import PER_WORKER
-from simulator.magic_city.letters import count_of, letter_count
 from simulator.magic_city.moves import move_of
-from simulator.magic_city.state import NO_CARD, SPOTS, Player, Rules, Seat, Table
+from simulator.magic_city.state import Player, Rules, Seat, Table
 from simulator.primitives import lowest_bit
-from simulator.records import Array, Record, array
-from strategies.magic_city.goals import lacking, open_quest
-from strategies.magic_city.outlook import Choice, Outlook, consider, counters
-from strategies.magic_city.weights import NEVER, Weights
+from simulator.records import Array, Record
+from strategies.magic_city import quest
+from strategies.magic_city.bids import (
+    ILLEGAL,
+    POINT,
+    Choice,
+    consider,
+    move_in,
+    scaled,
+    value_in,
+    value_of,
+)
+from strategies.magic_city.outlook import counters, owned_counts
+from strategies.magic_city.tables import HALF_BOARD, MOST_COST, Stage
+from strategies.magic_city.weights import Weights
 
-_NOT_YET_ON_SALE = 0.4  # what a market row is worth to a quest before its letter turns up
+_HALF = (1 << HALF_BOARD) - 1
+_FIDGET = POINT // 8  # so that a worker is never recalled for nothing
 
 
 class Board(Record):
-    """The value of a place on each spot, over the rounds that a player plans for."""
+    """Where the spots differ, for me and for now, from the stage's values."""
 
-    values: Array[float] = array(SPOTS)
-
-
-@kernel
-def rate_spots(board: Board, player: Player, rules: Rules, w: Weights, look: Outlook) -> float:
-    """For any player, from what all can see. Returns the rounds planned for."""
-    span = min(look.left + 1, w.patience)
-    presence = w.presence + w.worker_synergy * counters(look.counters, PER_WORKER)
-    for spot in range(SPOTS):
-        rate = w.spot_rate[spot] + w.spot_rate_per_round[spot] * look.left
-        rate += w.spot_rate_per_use[spot] * look.uses + w.spot_draws[spot] * look.hurry
-        board.values[spot] = span * (presence + (rate if spot < s.MARKET_1 else max(rate, 0.0)))
-    idle = _idle_spots(player, rules)
-    while idle:
-        board.values[lowest_bit(idle)] = span * presence
-        idle &= idle - 1
-    return span
+    idle: int  # a bit for each spot that has nothing to give
+    shared: int  # for each that would take a double, or be my second place there
+    needed: int  # and for each that my quest needs
+    lure: int  # the value of one of those
+    presence: int  # of any place at all
 
 
 @kernel
-def _idle_spots(player: Player, rules: Rules) -> int:
-    """A bit for each spot that has no more to give, or whose price is out of reach."""
-    idle = (player.workers >= rules.max_workers) << s.HIRE
-    if rules.cumulative_sizes:
-        idle |= (rules.hand_size + player.hand_gain >= rules.max_hand_size) << s.HAND_SIZE
-        full = rules.reserve_size + player.reserve_gain >= rules.max_reserve_size
-        idle |= full << s.RESERVE_SIZE
-    purse = _purse(player, rules)
-    for row in range(3):
-        idle |= (rules.market_costs[row] > purse) << s.MARKET_1 + row
-    return idle
+def read_board(
+    board: Board, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
+) -> None:
+    player = view.my_player(table)
+    board.idle, board.shared = idle_spots(player, rules, w), table.full | player.held
+    board.presence = stage.presence
+    if player.pool:
+        board.presence += stage.per_worker * counters(owned_counts(table, me, w), PER_WORKER)
+    if quest.open_quest(me):
+        board.needed = quest.needed_spots(table, me, rules, _purse(player, rules)) & ~board.idle
+        board.needed &= 1 << s.RESERVE_SIZE if w.abstains else view.ALL_SPOTS
+        board.lure = value_of(quest.SPOT * me.quest_lure)
+
+
+@kernel
+def idle_spots(player: Player, rules: Rules, w: Weights) -> int:
+    """A bit for each spot that has no more to give a player, or whose price is out of reach."""
+    hand = (rules.hand_size + player.hand_gain >= rules.max_hand_size) << s.HAND_SIZE
+    reserve = (rules.reserve_size + player.reserve_gain >= rules.max_reserve_size) << s.RESERVE_SIZE
+    hire = (player.workers >= rules.max_workers) << s.HIRE
+    too_dear = w.tables.too_dear[min(_purse(player, rules), MOST_COST)]
+    return (hand | reserve if rules.cumulative_sizes else 0) | hire | too_dear
 
 
 @kernel
 def _purse(player: Player, rules: Rules) -> int:
     """The cards that are usually left in hand to pay with."""
     hand = view.hand_limit(player, rules)
-    return max(hand - rules.plays_per_round - view.holds(player, s.EXTRA_CARD), hand // 2)
+    return max(hand - rules.plays_per_round - view.holds(player, s.EXTRA_CARD), hand >> 1)
 
 
 @kernel
-def rate_my_spots(
-    board: Board, table: Table, me: Seat, rules: Rules, w: Weights, look: Outlook
-) -> None:
-    player = view.my_player(table)
-    span = rate_spots(board, player, rules, w, look)
-    if open_quest(me):
-        _favour_quest(board, table, me, rules, span * w.quest_spot * me.quest_lure)
-    if w.abstains:
-        board.values[s.FREE_CARD] = NEVER
+def top_of(bids: Array[Array[int]], spots: int) -> int:
+    return max(bids[0][spots & _HALF], bids[1][spots >> HALF_BOARD & _HALF])
 
 
 @kernel
-def _favour_quest(board: Board, table: Table, me: Seat, rules: Rules, lure: float) -> None:
-    """A quest may need a larger reserve, and letters from the market."""
-    player = view.my_player(table)
-    limit = view.reserve_limit(player, rules)
-    if not rules.cumulative_sizes:
-        limit -= view.holds(player, s.RESERVE_SIZE)
-    if letter_count(me.quest) > limit and not _idle_spots(player, rules) >> s.RESERVE_SIZE & 1:
-        board.values[s.RESERVE_SIZE] += lure
-    if lacking(me):
-        board.values[s.FREE_CARD] += lure * _supply(table, me, rules, 0)
-        for row in range(4):
-            if view.price(player, rules, row) <= _purse(player, rules):
-                board.values[s.MARKET_1 + row] += lure * _supply(table, me, rules, row)
+def _any_of(spots: int) -> int:
+    """A bid of nothing."""
+    return lowest_bit(spots) if spots else ILLEGAL
 
 
 @kernel
-def _supply(table: Table, me: Seat, rules: Rules, row: int) -> float:
-    start, stop = view.slots_of(rules, row)
-    for slot in range(start, stop):
-        card = view.card_at(table, slot)
-        if card != NO_CARD and count_of(lacking(me), rules.designs[card].type):
-            return 1.0
-    return _NOT_YET_ON_SALE
+def best_place(board: Board, stage: Stage, spots: int) -> int:
+    """A bid for the best of some spots, presence aside; ILLEGAL if there is none."""
+    useful = spots & ~board.idle
+    best = max(top_of(stage.best_spot, useful & ~board.shared), _any_of(spots & board.idle))
+    shared = top_of(stage.best_spot, useful & board.shared)
+    best = max(best, min(shared, value_in(shared >> 1) + move_in(shared)))
+    if spots & board.needed:
+        best = max(best, top_of(stage.best_spot, spots & board.needed & ~board.shared) + board.lure)
+    return best
 
 
 @kernel
-def placing_value(board: Board, table: Table, spot: int) -> float:
-    """A double takes two workers, and a second place on a spot adds less than the first."""
-    shared = (table.full | view.my_player(table).held) >> spot & 1
-    return min(board.values[spot], board.values[spot] * (1 - 0.5 * shared))
+def weakest_place(board: Board, stage: Stage, held: int) -> int:
+    """A bid to give up one of some places; ILLEGAL if there is none."""
+    ordinary = top_of(stage.worst_spot, held & ~board.idle & ~board.needed)
+    best = max(ordinary, _any_of(held & board.idle))
+    if held & board.needed:
+        best = max(best, top_of(stage.worst_spot, held & board.needed) - board.lure)
+    return best
 
 
 @kernel
-def best_place(board: Board, table: Table, spots: int) -> tuple[int, float]:
-    """The best of some spots, and its value: NEVER if there is none."""
-    best, most = lowest_bit(spots), NEVER
-    while spots:
-        spot = lowest_bit(spots)
-        spots &= spots - 1
-        value = placing_value(board, table, spot)
-        best, most = (spot if value > most else best), max(value, most)
-    return best, most
-
-
-@kernel
-def weakest_place(board: Board, spots: int) -> tuple[int, float]:
-    weakest, least = lowest_bit(spots), -NEVER
-    while spots:
-        spot = lowest_bit(spots)
-        spots &= spots - 1
-        weakest = spot if board.values[spot] < least else weakest
-        least = min(board.values[spot], least)
-    return weakest, least
-
-
-@kernel
-def recalling_value(board: Board, player: Player, w: Weights, spot: int, next_best: float) -> float:
+def recalling_value(board: Board, player: Player, w: Weights, leaving: int, placing: int) -> int:
     """A recall pays only by freeing a worker for a better spot, when none is in the pool."""
-    loss = board.values[spot]
-    return w.recall * (next_best - loss) if player.pool == 0 and next_best > loss else -loss - 0.1
+    gain = value_in(placing) + value_in(leaving)
+    if (player.pool == 0) & (gain > 0):
+        return scaled(gain, w.recall) - _FIDGET
+    return value_in(leaving) - abs(board.presence) - _FIDGET
 
 
 @kernel
-def next_best_place(board: Board, table: Table, me: Seat) -> float:
-    """The value of the spot that one more worker would go to."""
-    return best_place(board, table, view.open_spots(table, me, view.my_player(table), 1))[1]
+def next_places(table: Table, me: Seat) -> int:
+    """A bit for each spot that a worker could go to, now or once it is recalled."""
+    player = view.my_player(table)
+    return view.open_spots(table, me, player, max(player.pool, 1))
 
 
 @kernel
-def consider_placing(choice: Choice, board: Board, table: Table, me: Seat, cost: float) -> None:
+def consider_placing(
+    choice: Choice, board: Board, table: Table, me: Seat, stage: Stage, cost: int
+) -> None:
     spots = view.placeable(table, me)
     while spots:
-        spot = lowest_bit(spots)
-        spots &= spots - 1
-        consider(choice, move_of(m.PLACE, spot), placing_value(board, table, spot) - cost)
+        place = best_place(board, stage, spots)
+        bid = value_in(place) + board.presence - cost + move_of(m.PLACE, move_in(place))
+        consider(choice, bid)
+        spots = 0 if bid < choice.ceiling else spots & ~(1 << move_in(place))
 
 
 @kernel
 def consider_recalling(
-    choice: Choice, board: Board, table: Table, me: Seat, w: Weights, cost: float
+    choice: Choice, board: Board, table: Table, me: Seat, w: Weights, stage: Stage, cost: int
 ) -> None:
     player = view.my_player(table)
     if player.held:
-        spot = weakest_place(board, player.held)[0]
-        value = recalling_value(board, player, w, spot, next_best_place(board, table, me))
-        consider(choice, move_of(m.RECALL, spot), value - cost)
+        leaving = weakest_place(board, stage, player.held)
+        placing = best_place(board, stage, next_places(table, me))
+        value = recalling_value(board, player, w, leaving, placing)
+        consider(choice, value - cost + move_of(m.RECALL, move_in(leaving)))
 
 
 @kernel
-def choose_move(choice: Choice, board: Board, table: Table, me: Seat) -> None:
+def choose_move(choice: Choice, board: Board, table: Table, me: Seat, stage: Stage) -> None:
     player = view.my_player(table)
     held = player.held
     while held:
@@ -170,5 +152,6 @@ def choose_move(choice: Choice, board: Board, table: Table, me: Seat) -> None:
         held &= held - 1
         targets = view.destinations(table, me, player, source)
         if targets:
-            target, value = best_place(board, table, targets)
-            consider(choice, move_of(m.MOVE, source, target), value - board.values[source])
+            place = best_place(board, stage, targets)
+            value = value_in(place) + value_in(weakest_place(board, stage, 1 << source))
+            consider(choice, value + move_of(m.MOVE, source, move_in(place)))

@@ -1,7 +1,7 @@
 """The shipped players: one evaluation, with a set of weights for each style."""
 
 from strategies.magic_city.player import decide, shortlist
-from strategies.magic_city.ratings import prepare
+from strategies.magic_city.stages import prepare
 from strategies.strategy import Strategy
 
 DEFAULT = Strategy(
@@ -35,13 +35,12 @@ ATTACKER = DEFAULT.variant(
 )
 RUSHER = DEFAULT.variant(
     "rusher",
-    {"haste": 4.0, "hurry": 0.0, "spot_hurry": 1.0},
+    {"haste": 4, "hurry": 0.0},
     "Hurries the Election, ahead or behind, by taking market cards and advancing the market.",
 )
 PASSIVE = DEFAULT.variant(
     "passive",
-    {"abstains": 1, "haste": 0.0, "hurry": 0.0, "pace": 0.0}
-    | {"market_1_spot": 0.0, "market_2_spot": 0.0, "market_3_spot": 0.0},
+    {"abstains": 1, "hurry": 0.0, "pace": 0.0},
     "Never takes a market card, advances the market or delays it.",
 )
 

@@ -1,0 +1,119 @@
+"""What each thing that the cards in my hand can do is worth in this position."""
+
+from simulator.kernels import kernel
+from simulator.magic_city import effects as verb
+from simulator.magic_city import state as s
+from simulator.magic_city import view
+from simulator.magic_city.letters import EVENT, HIRELING, count_of, letter
+from simulator.magic_city.moves import move_of
+from simulator.magic_city.state import NO_CARD, Player, Rules, Seat, Table
+from simulator.records import Array, Record, array
+from strategies.magic_city import quest, spots
+from strategies.magic_city.attacks import ATTACKS, value_attacks
+from strategies.magic_city.bids import ILLEGAL, POINT, move_in, scaled, value_in, value_of
+from strategies.magic_city.outlook import at_work, hurry
+from strategies.magic_city.spots import Board
+from strategies.magic_city.tables import GAIN_FROM, NO_PLAIN_USE, PER, TERMS, Stage
+from strategies.magic_city.weights import Weights
+
+_GAINS = 7 << GAIN_FROM
+_TIMER = 1 << verb.ADVANCE | 1 << verb.DELAY
+_RARE = _GAINS | _TIMER | 1 << verb.TRASH
+
+
+class Hand(Record):
+    needs: int  # this and the next two sum up its cards
+    letters: int
+    counts: int
+    units: Array[int] = array(TERMS)  # the value of one unit of each term
+    plain: Array[int] = array(4)  # and of each plain use, with the spot that it would name
+
+
+@kernel
+def read_hand(
+    hand: Hand, board: Board, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
+) -> None:
+    _sum_up(hand, me, w)
+    _value_counting(hand.units, view.my_player(table), w)
+    _value_workers(hand, board, table, me, rules, w, stage)
+    if hand.needs & ATTACKS and not me.barred_attacks:
+        value_attacks(hand.units, table, rules, w, stage)
+    if hand.needs & _RARE:
+        _value_deck_and_timer(hand, table, me, rules, w, stage)
+
+
+@kernel
+def _sum_up(hand: Hand, me: Seat, w: Weights) -> None:
+    needs = letters = counts = 0
+    for place in range(me.hand.length):
+        rating = w.tables.ratings[me.hand.cards[place]]
+        needs |= rating.needs
+        letters += letter(rating.type)
+        counts += rating.counts
+    hand.needs, hand.letters, hand.counts = needs, letters, counts
+
+
+@kernel
+def _value_counting(units: Array[int], player: Player, w: Weights) -> None:
+    for card_type in range(4):
+        units[PER + card_type] = POINT * count_of(player.played_letters, card_type)
+    units[PER + verb.PER_WORKER] = POINT * at_work(player)
+    units[PER + verb.PER_RESERVE_CARD] = POINT * player.reserve.length
+    units[PER + verb.PER_CHALLENGE] = POINT * player.completed
+    units[verb.DISCOUNT] = w.tables.discount if player.held >> s.MARKET_1 else 0
+
+
+@kernel
+def _value_workers(
+    hand: Hand, board: Board, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
+) -> None:
+    player, units, targets = view.my_player(table), hand.units, spots.next_places(table, me)
+    placing = spots.best_place(board, stage, targets)
+    hand.plain[EVENT] = hand.plain[HIRELING] = hand.plain[NO_PLAIN_USE] = 2 * ILLEGAL
+    if player.pool and targets:
+        units[verb.PLACE] = value_in(placing) + board.presence
+        hand.plain[HIRELING] = units[verb.PLACE] + move_of(0, 0, move_in(placing))
+    if player.held:
+        leaving = spots.weakest_place(board, stage, player.held)
+        units[verb.RECALL] = spots.recalling_value(board, player, w, leaving, placing)
+        hand.plain[EVENT] = units[verb.RECALL] + move_of(0, 0, move_in(leaving))
+        units[verb.MOVE] = scaled(placing + leaving, w.move) if targets else 0
+    units[verb.HIRE] = stage.hire if player.workers < rules.max_workers else 0
+
+
+@kernel
+def _value_deck_and_timer(
+    hand: Hand, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
+) -> None:
+    units = hand.units
+    if hand.needs >> verb.TRASH & 1:
+        units[verb.TRASH] = value_of(w.trash * (w.tables.bar - _worth_to_trash(me, w)) * stage.uses)
+    if hand.needs & (_GAINS | _TIMER):
+        units[verb.ADVANCE] = value_of(hurry(table, rules, w, stage))
+        units[verb.DELAY] = -units[verb.ADVANCE] if table.market_discards.length else 0
+    if hand.needs & _GAINS and table.market[0] != NO_CARD:
+        _value_gains(units, table, me, rules, stage)
+
+
+@kernel
+def _worth_to_trash(me: Seat, w: Weights) -> float:
+    """Of the weakest card in hand, other than those that do the trashing."""
+    least = w.tables.bar + 1
+    for place in range(me.hand.length):
+        rating = w.tables.ratings[me.hand.cards[place]]
+        least = least if rating.needs >> verb.TRASH & 1 else min(least, rating.worth)
+    return least
+
+
+@kernel
+def _value_gains(units: Array[int], table: Table, me: Seat, rules: Rules, stage: Stage) -> None:
+    best, questing = ILLEGAL, quest.lacking(me) != 0
+    for row in range(3):
+        for slot in range(row * rules.market_row_size, (row + 1) * rules.market_row_size):
+            card = table.market[slot]
+            if card != NO_CARD:
+                value = stage.gaining[card]
+                if questing:
+                    value += value_of(quest.letter_points(me, rules.designs[card].type))
+                best = max(best, value)
+        units[GAIN_FROM + row] = best + units[verb.ADVANCE]

@@ -1,0 +1,76 @@
+"""What is worked out once for a set of rules and weights, so that a decision is mostly look-ups.
+
+A `float` is in points, and an `int` is a value or a bid (see `bids`) unless it says otherwise.
+"""
+
+import numpy as np
+
+from simulator.magic_city.effects import FLAT, MAX_STEPS, VERBS
+from simulator.magic_city.state import GENERICS, MAX_CHALLENGES, MAX_DESIGNS, SPOTS
+from simulator.records import Array, Record, array
+
+DESIGNS = GENERICS + MAX_DESIGNS
+STAGES_A_ROUND = 2
+STAGES = 16 * STAGES_A_ROUND  # a player plans no further than this
+HALF_BOARD = SPOTS // 2
+MOST_COST = 20
+
+# A term is a part of an effect whose value depends on the position: a verb, or one of these.
+PER = len(VERBS)  # plus the thing counted
+GAIN_FROM = PER + FLAT  # plus the dearest row, from 0
+TERMS = GAIN_FROM + 3
+
+NO_PLAIN_USE = 2  # as for Magic; any other use goes by the card's type
+
+
+class Rating(Record):
+    """What one design is good for."""
+
+    type: int
+    needs: int  # a bit for each of its terms
+    counts: int  # what it scores for each thing counted, packed: see `outlook.counters`
+    effect: Array[int] = array(2)  # its terms aside: with plays to spare, and as the last play
+    plain: int
+    use: int  # which plain use it has
+    term_count: int
+    terms: Array[int] = array(MAX_STEPS, dtype=np.uint8)
+    amounts: Array[int] = array(MAX_STEPS, dtype=np.int8)
+    worth: float  # of an ordinary play of it
+    opening: float  # the same in the draft
+    lasting: float  # of a round in the reserve
+    counted: int  # what it scores for each of, or FLAT
+    each: float  # and how much
+
+
+class Stage(Record):
+    """Values that depend on the time left."""
+
+    left: float  # rounds to come after this one
+    uses: float  # how often a card gained now would be played
+    span: float  # the rounds that a worker is placed for
+    hire: int  # this and the next two are one unit of an effect
+    discard: int
+    knock: int
+    presence: int  # of any place on the board
+    per_worker: int  # this and the next two are for each point that my cards score by them
+    per_reserve_card: int
+    per_challenge: int
+    spots: Array[int] = array(SPOTS)
+    best_spot: Array[Array[int]] = array(2, 1 << HALF_BOARD)  # of each set, as a bid
+    worst_spot: Array[Array[int]] = array(2, 1 << HALF_BOARD)  # as a bid to give it up
+    reserving: Array[int] = array(DESIGNS)  # challenges aside
+    gaining: Array[int] = array(DESIGNS)
+
+
+class Tables(Record):
+    bar: float  # the worth above which a card improves a deck
+    spread: float  # of the worth of the market cards
+    rival_share: float  # what a point lost by one rival is worth
+    combo: int  # this and the next two are the weights of those names, as values
+    discount: int
+    take_point: int
+    too_dear: Array[int] = array(MOST_COST + 1)  # by cards to pay with: a bit for each market space
+    prizes: Array[int] = array(MAX_CHALLENGES)
+    sizes: Array[int] = array(MAX_CHALLENGES)  # in letters
+    ratings: Array[Rating] = array(DESIGNS)
+    stages: Array[Stage] = array(STAGES)
