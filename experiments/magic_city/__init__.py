@@ -1,11 +1,16 @@
 """The Magic City plug-in."""
 
 from experiments.magic_city.lists import LISTS
+from experiments.magic_city.questions import QUESTIONS
 from experiments.magic_city.runaway import RUNAWAY_LEADER
 from experiments.plugin import Plugin
 from simulator.magic_city import GAME
 from strategies.magic_city import STRATEGIES
 
 plugin = Plugin(
-    GAME, STRATEGIES, lists=LISTS, own_questions=(RUNAWAY_LEADER,), report="reports.magic_city"
+    GAME,
+    STRATEGIES,
+    lists=LISTS,
+    own_questions=(*QUESTIONS, RUNAWAY_LEADER),
+    report="reports.magic_city",
 )

@@ -1,0 +1,72 @@
+"""What each challenge is worth, and what loading those values does."""
+
+from collections.abc import Iterator
+
+from experiments.cases import Case, Listed, Value
+from experiments.questions import Asking, Question
+from simulator.magic_city.components import Challenge, challenge_class
+from simulator.magic_city.forks import OPEN_ROW, QUEST
+from simulator.magic_city.letters import packed_letters
+from simulator.magic_city.settings import MagicCity
+
+LURE_PER_LETTER = 2  # never the printed points, so that no fair value depends on what it judges
+OTHER_LURES_PER_LETTER = (1, 4)
+
+
+def challenge_cases(asking: Asking) -> Iterator[Case]:
+    """Each challenge; then each class under other lures, to show how much the lure decides."""
+    base, listed = asking.base, dict.fromkeys(c.letters for c in asking.settings.challenges)
+    if listed:
+        yield base.labelled(quest="none", lure=0)
+        yield base.labelled(OPEN_ROW, quest="open row", lure=0)
+    for letters in listed:
+        lure = LURE_PER_LETTER * len(letters)
+        yield base.labelled(packed_letters(letters), lure, quest=letters, lure=lure)
+    for per_letter in OTHER_LURES_PER_LETTER:
+        yield from _class_quests(base, asking.settings, per_letter)
+
+
+def class_cases(case: Case, settings: MagicCity, **values: Value) -> Iterator[Case]:
+    """A control, and for each class a quest that is drawn from it anew in every deal."""
+    if settings.challenges:
+        yield case.labelled(**values, quest="none", lure=0)
+    yield from _class_quests(case, settings, LURE_PER_LETTER, **values)
+
+
+def _class_quests(
+    case: Case, settings: MagicCity, per_letter: int, **values: Value
+) -> Iterator[Case]:
+    examples = {challenge_class(c.letters): c.letters for c in settings.challenges}
+    for name, letters in examples.items():
+        lure, pure = per_letter * len(letters), len(set(letters)) == 1
+        yield case.labelled(0, lure, len(letters), int(pure), **values, quest=name, lure=lure)
+
+
+def suggestion_cases(asking: Asking) -> Iterator[Case]:
+    from reports.magic_city.questions.fair import suggested_list  # pandas is slow to import
+
+    rows = suggested_list(asking.earlier) if asking.earlier else []
+    if rows:
+        suggested = tuple(Challenge(letters=letters, points=points) for letters, points in rows)
+        rules = {"challenges": Listed("suggested", suggested), "challenge_points": {}}
+        yield asking.base.labelled(values="printed")
+        yield asking.base.with_rules(**rules).labelled(values="suggested")
+
+
+QUESTIONS = (
+    Question(
+        "challenge_values",
+        "What each challenge costs to complete, beside what it pays.",
+        challenge_cases,
+        games=10_000,
+        method=QUEST,
+    ),
+    Question(
+        "suggested_challenges",
+        "What loading the suggested challenge values does, on fresh deals.",
+        suggestion_cases,
+        games=20_000,
+        details=("challenges", "points"),
+        needs=("challenge_values",),
+    ),
+)

@@ -1,0 +1,62 @@
+"""What the cards, the worker spots and the attacks are worth."""
+
+from collections.abc import Iterator
+
+from experiments.cases import Case
+from experiments.magic_city.questions.timer import by_player_count
+from experiments.questions import Asking, Question
+from simulator.magic_city.forks import BAN, CARD_SWAP
+from simulator.magic_city.state import GENERICS, NO_CARD, SPOT_NAMES
+
+
+def card_cases(asking: Asking) -> Iterator[Case]:
+    yield asking.base.labelled(NO_CARD, card="", type="")
+    for number, card in enumerate(asking.settings.designs):
+        if card.copies or number < GENERICS:
+            yield asking.base.labelled(number, card=card.name, type=card.type)
+
+
+def spot_cases(asking: Asking) -> Iterator[Case]:
+    yield asking.base.labelled(barred="nothing")
+    for spot, name in enumerate(SPOT_NAMES):
+        yield asking.base.labelled(1 << spot, barred=name)
+
+
+def attack_cases(asking: Asking) -> Iterator[Case]:
+    for base, settings in by_player_count(asking):
+        yield base.labelled(0, 0, players=settings.players, barred="nothing")
+        yield base.labelled(0, 1, players=settings.players, barred="attacks")
+
+
+QUESTIONS = (
+    Question(
+        "usage",
+        "How often each card is picked, bought and played, and each spot used.",
+        lambda asking: [asking.base.labelled()],
+        games=20_000,
+        details=("cards", "spots"),
+    ),
+    Question(
+        "cards",
+        "What each card adds to a drafted deck, beside its type's generic.",
+        card_cases,
+        games=10_000,
+        method=CARD_SWAP,
+        needs=("usage",),
+    ),
+    Question(
+        "worker_spots",
+        "What it costs a player to be barred from each spot.",
+        spot_cases,
+        games=10_000,
+        method=BAN,
+        needs=("usage",),
+    ),
+    Question(
+        "attacks",
+        "What it costs a player if its attacks come to nothing.",
+        attack_cases,
+        games=10_000,
+        method=BAN,
+    ),
+)

@@ -1,0 +1,60 @@
+"""What decides a game before it starts: the seat, the cards in the box and the style of play."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+
+from experiments.cases import Case
+from experiments.magic_city.questions.timer import STYLES, by_player_count
+from experiments.questions import Asking, Question
+from experiments.questions.players import one_against
+
+SUBSETS = 100
+
+
+def seat_cases(asking: Asking) -> Iterator[Case]:
+    """Also with one more worker each, since the later seats can be shut out of hiring."""
+    for base, settings in by_player_count(asking):
+        equals = base.with_strategies(base.strategies[0])
+        for workers in (settings.starting_workers, settings.starting_workers + 1):
+            case = equals.with_rules(starting_workers=workers)
+            yield case.labelled(players=settings.players, starting_workers=workers)
+
+
+def subset_cases(asking: Asking) -> Iterator[Case]:
+    """Each case has just one market deck's worth of cards, drawn as set-up draws them."""
+    settings = asking.settings
+    box = [card.name for card in settings.designs for _ in range(card.copies)]
+    for subset in range(SUBSETS):
+        kept = Counter(random.Random(subset).sample(box, settings.deck_size))
+        copies = {card.name: kept[card.name] for card in settings.cards}
+        yield asking.base.with_rules(card_copies=copies).labelled(subset=subset)
+
+
+def path_cases(asking: Asking) -> Iterator[Case]:
+    for style in ("default", *STYLES):
+        yield one_against(asking, style, "default").labelled(style=style)
+
+
+QUESTIONS = (
+    Question(
+        "seats",
+        "Each seat's share of the wins among equal players, by player count.",
+        seat_cases,
+        games=20_000,
+    ),
+    Question(
+        "variety",
+        "How much games differ with the cards that set-up leaves out.",
+        subset_cases,
+        games=500,
+        details=("points",),
+    ),
+    Question(
+        "paths_to_victory",
+        "Where each style's points come from, and how it fares against default players.",
+        path_cases,
+        games=10_000,
+        details=("points",),
+    ),
+)

@@ -1,0 +1,265 @@
+"""Challenge values: fair beside printed points."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import Reading, Verdict
+from reports.figures import Figure
+from reports.magic_city.challenges import CHALLENGE_VALUES
+from reports.magic_city.questions.answers import (
+    JOINT,
+    POINTS_THAT_MATTER,
+    answering,
+    by_size,
+    jointly,
+    overall,
+)
+from reports.magic_city.questions.fair import (
+    LEAST_COMPLETION,
+    MISPRICING_THAT_MATTERS,
+    ChallengeValues,
+    Priced,
+    Prices,
+    challenge_values,
+    suggested_list,
+    worst_mispricing,
+)
+from reports.page import Chart, Column, Finding, Section, Table
+from reports.words import POINTS, SHARE, WHOLE, counted, listed
+from simulator.magic_city.components import challenge_class
+
+SUGGESTED_FILE = "suggested-challenges.csv"
+UNDERPAID, OVERPAID, FAIR, UNTOLD = "underpaid", "overpaid", "about right", "cannot tell"
+_MOST_CHARTED = 45
+
+
+@answering("challenge_values")
+def section(run: RunData) -> Section:
+    values, suggested = challenge_values(run), suggested_list(run)
+    class_chart, lures = _class_chart(values.classes), _lures(values)
+    lure_chart = _lure_chart(values, lures)
+    findings = [
+        _headline(values, class_chart),
+        *_class_findings(values.classes, class_chart),
+        *_extremes(values.challenges),
+        _open_row(values),
+        *_lure_finding(values, lures, lure_chart),
+    ]
+    lines = ["letters,points", *(f"{letters},{points}" for letters, points in suggested), ""]
+    command = f"balance sweep magic-city --set challenges={SUGGESTED_FILE}"
+    return Section(
+        CHALLENGE_VALUES,
+        findings,
+        [class_chart, lure_chart, *_challenge_charts(values.challenges)],
+        [_table(values.classes, "Class"), _table(values.challenges, "Challenge", suggested)],
+        _method(values),
+        summary={
+            "challenge_values": _rows(values.challenges, "letters"),
+            "challenge_classes": _rows(values.classes, "class"),
+        },
+        files={SUGGESTED_FILE: "\n".join(lines)},
+        commands=[("To play with the suggested values, from this report's folder", command)],
+    )
+
+
+def judged(overpaid: Reading) -> str:
+    verdict = overpaid.verdict(MISPRICING_THAT_MATTERS)
+    if verdict == Verdict.MATTERS:
+        return OVERPAID if overpaid.value > 0 else UNDERPAID
+    return FAIR if verdict == Verdict.NEGLIGIBLE else "undecided" if overpaid.known else UNTOLD
+
+
+def _tallied(priced: Priced) -> str:
+    """As in "40 underpaid and 21 undecided"."""
+    words = [judged(each) for each in jointly(priced.overpaid)]
+    said = {word: word for word in (UNDERPAID, OVERPAID, FAIR, "undecided")}
+    said[UNTOLD] = "too rarely completed to price"
+    return listed(f"{words.count(word)} {text}" for word, text in said.items() if word in words)
+
+
+def _headline(values: ChallengeValues, chart: Chart) -> Finding:
+    challenges, classes = values.challenges, values.classes
+    text = (
+        f"Of {counted(len(challenges.names), 'challenge')}, with {values.forks.who()}: "
+        f"{_tallied(challenges)}."
+    )
+    gaps, fair = jointly(classes.overpaid), jointly(classes.prices.fair)
+    verdict = overall([*gaps, *jointly(challenges.overpaid)], MISPRICING_THAT_MATTERS)
+    for worst in by_size(gaps, abs)[:1]:
+        text += (
+            f" The class furthest off is {classes.names[worst]}, which pays "
+            f"{classes.printed[worst]:.3g} and costs {POINTS.show(fair[worst])} to complete."
+        )
+        return Finding(text, verdict, 92, chart, fair[worst])
+    return Finding(text, verdict, 92, chart)
+
+
+def _class_findings(classes: Priced, chart: Chart) -> Iterator[Finding]:
+    prices = classes.prices
+    columns = (jointly(prices.fair), jointly(classes.overpaid), prices.completion.readings())
+    for name, printed, fair, gap, done in zip(
+        classes.names, classes.printed, *columns, strict=True
+    ):
+        if fair.known:
+            text = (
+                f"{name} is {judged(gap)}: it pays {printed:.3g}, and fair is {POINTS.show(fair)}."
+            )
+        else:
+            text = f"{name} cannot be priced: players who try complete only {SHARE.show(done)}."
+        yield Finding(f"The class {text}", gap.verdict(MISPRICING_THAT_MATTERS), 0, chart, fair)
+
+
+def _extremes(challenges: Priced) -> Iterator[Finding]:
+    gaps, fair = jointly(challenges.overpaid), jointly(challenges.prices.fair)
+    order = by_size(gaps)
+    for word, places in (("best", order[:1]), ("worst", order[1:][-1:])):
+        for place in places:
+            text = (
+                f"The {word} bargain is {challenges.names[place]}, which pays "
+                f"{challenges.printed[place]} where fair is {POINTS.show(fair[place])}."
+            )
+            yield Finding(text, gaps[place].verdict(MISPRICING_THAT_MATTERS), reading=fair[place])
+
+
+def _open_row(values: ChallengeValues) -> Finding:
+    forks = values.forks
+    (free,), (barred,) = forks.cases(quest="open row"), forks.cases(quest="none")
+    gain = (forks.margin[free] - forks.margin[barred]).reading()
+    text = (
+        "At the printed values, going for open challenges changes a player's margin by "
+        f"{POINTS.change.show(gain)}, beside ignoring them all."
+    )
+    return Finding(text, gain.verdict(POINTS_THAT_MATTER), reading=gain)
+
+
+def _lures(values: ChallengeValues) -> dict[int, Prices]:
+    """The classes' prices by the lure for each letter."""
+    forks, names = values.forks, values.classes.names
+    letters = next(each for each in values.challenges.names if challenge_class(each) == names[0])
+    by_lure = zip(*(forks.cases(quest=name) for name in names), strict=True)
+    (control,) = forks.cases(quest="none")
+    prices = {
+        forks.values[cases[0]]["lure"] // len(letters): Prices.of(
+            forks, control, [[case] for case in cases]
+        )
+        for cases in by_lure
+    }
+    return dict(sorted((prices | {_main_lure(values): values.classes.prices}).items()))
+
+
+def _main_lure(values: ChallengeValues) -> int:
+    letters = values.challenges.names[0]
+    return int(values.forks.distinct("lure", quest=letters)[0] // len(letters))
+
+
+def _lure_finding(
+    values: ChallengeValues, lures: dict[int, Prices], chart: Chart
+) -> Iterator[Finding]:
+    classes, main = values.classes, _main_lure(values)
+    moves = jointly(lures[max(lures)].fair - classes.prices.fair)
+    for most in by_size(moves, abs)[:1]:
+        text = (
+            f"Fair points depend on how hard a player tries. Lured with {max(lures)} points a "
+            f"letter in place of {main}, the class that moves most, {classes.names[most]}, moves "
+            f"by {POINTS.change.show(moves[most])}."
+        )
+        yield Finding(text, overall(moves, MISPRICING_THAT_MATTERS), 0, chart, moves[most])
+
+
+def _lure_chart(values: ChallengeValues, lures: dict[int, Prices]) -> Chart:
+    classes = values.classes
+    fair = np.array([prices.fair.value for prices in lures.values()])
+    widest = np.fmax.reduce(np.fmax.reduce(fair) - np.fmin.reduce(fair))
+    return charts.dots(
+        f"The lure moves a class's fair points by up to {POINTS.number(widest)}"
+        if np.isfinite(widest)
+        else "No class is completed often enough to price, under any lure",
+        classes.names,
+        {f"lure of {lure} a letter": prices.fair for lure, prices in lures.items()},
+        "Fair points",
+        marks={"printed": classes.printed},
+        note="A dot is missing where under half of the attempts succeed.",
+    )
+
+
+def _class_chart(classes: Priced) -> Chart:
+    title = f"Challenge classes: {_tallied(classes)}"
+    series, marks = {"fair": classes.prices.fair}, {"printed": classes.printed}
+    return charts.dots(title, classes.names, series, "Points", marks=marks, reference=0)
+
+
+def _challenge_charts(challenges: Priced) -> Iterator[Chart]:
+    """The short challenges, and then the long ones."""
+    fair, gaps = challenges.prices.fair.readings(), challenges.overpaid.readings()
+    for what, lengths in (("up to three", range(4)), ("four or more", range(4, 99))):
+        places = [p for p in by_size(gaps, abs) if len(challenges.names[p]) in lengths]
+        shown = sorted(places[:_MOST_CHARTED], key=lambda place: fair[place].value)
+        if shown:
+            low, high = (POINTS.number(fair[shown[end]].value) for end in (0, -1))
+            yield charts.dots(
+                f"Fair points for {what} letters run from {low} to {high}",
+                [challenges.names[place] for place in shown],
+                {"fair": [fair[place] for place in shown]},
+                "Points",
+                marks={"printed": [challenges.printed[place] for place in shown]},
+                reference=0,
+                note="Only those furthest from their printed points." * (len(shown) < len(places)),
+            )
+
+
+def _table(priced: Priced, what: str, suggested: list[tuple[str, int]] | None = None) -> Table:
+    prices = priced.prices
+    columns = {
+        Column(what): priced.names,
+        Column("Printed", WHOLE if suggested else POINTS): priced.printed,
+        Column("Fair", POINTS): prices.fair.readings(),
+        Column("Verdict"): [judged(each) for each in jointly(priced.overpaid)],
+        **({Column("Suggested"): [points for _, points in suggested]} if suggested else {}),
+        Column("Completed", SHARE): prices.completion.readings(),
+        Column("Margin given up", POINTS): prices.cost.readings(),
+    }
+    rows = list(zip(*columns.values(), strict=True))
+    return Table(f"Fair points by {what.lower()}", list(columns), rows)
+
+
+def _rows(priced: Priced, key: str) -> list[dict[str, object]]:
+    fair, done = priced.prices.fair.readings(), priced.prices.completion.value.tolist()
+    columns = (priced.names, priced.printed, fair, done, jointly(priced.overpaid))
+    return [
+        {key: name, "printed": printed, "fair": price.value, "low": price.low, "high": price.high}
+        | {"completion": completion, "verdict": judged(gap), "games": price.count}
+        for name, printed, price, completion, gap in zip(*columns, strict=True)
+    ]
+
+
+def _method(values: ChallengeValues) -> str:
+    return (
+        "One seat, drawn by lot, may complete no open challenge. The same deal is then played "
+        "again for each challenge, with that seat holding a private copy from the first pick. The "
+        f"copy pays nothing, but the seat believes that it pays {_main_lure(values)} points a "
+        "letter: the lure. Fair points are the margin over its best rival that the seat gives up, "
+        "divided by how often it completes the copy. At that price the attempt breaks even. Where "
+        f"under {LEAST_COMPLETION:.0%} of the attempts succeed, no price is given.\n\n"
+        "This is the price of setting out to complete one named challenge. Taking whichever open "
+        "one happens to suit your hand costs less, a more skilful player would pay less, and "
+        "losing a race for it costs more. So trust the order of the challenges more than the "
+        "level.\n\n"
+        f"Over- or underpaid means surely more than {MISPRICING_THAT_MATTERS} points off. {JOINT} "
+        f"{SUGGESTED_FILE} has fair points rounded, and at least 1, wherever their range rules "
+        "the printed points out. A challenge with no price gets at least the points of any "
+        f"challenge that it contains. {values.forks.account}"
+    )
+
+
+WORST_MISPRICING = Figure(
+    "worst_challenge_mispricing",
+    "Worst challenge mispricing",
+    "the widest gap between a challenge's printed and fair points, of those that can be priced",
+    POINTS,
+    MISPRICING_THAT_MATTERS,
+    worst_mispricing,
+    question="challenge_values",
+)

@@ -1,0 +1,88 @@
+"""A draft of 8 beside one of 10."""
+
+from collections.abc import Iterator
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import stack
+from reports.magic_city.questions.answers import JOINT, Plain, answering, by_size, jointly, overall
+from reports.magic_city.questions.outcomes import Outcome, outcomes_of
+from reports.page import Chart, Column, Finding, Section, Table
+from reports.words import ROUNDS, listed
+
+_KEPT_EQUAL = {"deck size": "the same market deck", "cards left": "as many cards left after set-up"}
+
+
+@answering("draft_size")
+def section(run: RunData) -> Section | None:
+    answers = Plain(run, "draft_size")
+    counts = [n for n in answers.distinct("players") if len(answers.cases(players=n)) == 3]
+    if not counts:
+        return None
+    usual, *others = (
+        [answers.cases(players=n, equal=equal)[0] for n in counts]
+        for equal in ("both", *_KEPT_EQUAL)
+    )
+    outcomes = outcomes_of(answers)
+    changes = {
+        equal: [each.changed(cases, usual) for each in outcomes]
+        for equal, cases in zip(_KEPT_EQUAL, others, strict=True)
+    }
+    chart = _chart(changes, counts)
+    method = (
+        "A draft of 8 leaves more cards in the market deck, which lengthens the timer. So it is "
+        "set against a draft of 10 twice, on the same deals: with the same market deck, and with "
+        f"a deck cut so that as many cards are left after set-up. {JOINT} {answers.account}"
+    )
+    return Section(
+        "Draft of 8 or 10",
+        [f for equal, each in changes.items() for f in _findings(equal, each, counts, chart)],
+        [chart],
+        [_table(answers, outcomes)],
+        method,
+    )
+
+
+def _chart(changes: dict[str, list[Outcome]], counts: list[int]) -> Chart:
+    rounds = {f"equal {equal}": each[0].estimate for equal, each in changes.items()}
+    added, left = (ROUNDS.change.number(each.value[0]) for each in rounds.values())
+    return charts.dots(
+        f"A draft of 8 moves a {counts[0]}-player game by {added} rounds, or by {left} with the "
+        "deck cut to match",
+        [f"{count} players" for count in counts],
+        rounds,
+        "Change in rounds, from a draft of 10",
+        reference=0,
+    )
+
+
+def _findings(
+    equal: str, changes: list[Outcome], counts: list[int], chart: Chart
+) -> Iterator[Finding]:
+    length, *others = changes
+    rounds = jointly(length.estimate)
+    each = (f"{ROUNDS.change.show(by)} with {n}" for by, n in zip(rounds, counts, strict=True))
+    text = f"With {_KEPT_EQUAL[equal]}, a draft of 8 changes the length by {listed(each)} players."
+    yield Finding(
+        text, overall(rounds, length.smallest), 20 * (equal == "deck size"), chart, rounds[0]
+    )
+    sizes = jointly(stack([each.sized for each in others]))
+    for largest in by_size(sizes, abs)[:1]:
+        count, place = divmod(largest, len(others))
+        change = others[place].unsized(sizes[largest])
+        text = (
+            f"Length aside, it then moves {others[place].name} most: by "
+            f"{others[place].unit.show(change)} with {counts[count]} players."
+        )
+        yield Finding(text, overall([each for each in sizes if each.known], 1), reading=change)
+
+
+def _table(answers: Plain, outcomes: list[Outcome]) -> Table:
+    figures = [each.estimate.readings() for each in outcomes]
+    rows = [
+        [values["players"], values["draft_size"], answers.rules(case)["market_deck_size"]]
+        + [readings[case] for readings in figures]
+        for case, values in enumerate(answers.values)
+    ]
+    columns: list[Column] = [each.column for each in outcomes]
+    return Table("Games by draft size", ["Players", "Draft", "Market deck", *columns], rows)

@@ -1,0 +1,72 @@
+"""The rules that set the Election timer."""
+
+from collections.abc import Iterator
+
+from reports import charts
+from reports.estimates import Estimate
+from reports.magic_city.questions.answers import ROUNDS_THAT_MATTER, Plain, jointly, overall
+from reports.page import Chart, Finding, Section
+from reports.words import ROUNDS, listed
+
+
+def section(answers: Plain) -> Section:
+    """A part of the timer's section."""
+    players = answers.run.rules()["players"]
+    chart = _chart(answers, players)
+    findings = [*_deck(answers, chart), *_window(answers, players, chart)]
+    method = "To see what sets the length, one rule is changed at a time, on the same deals."
+    return Section("", findings, [chart], method=method)
+
+
+def _changes(answers: Plain, figure: Estimate, cases: list[int]) -> Estimate:
+    """Beside the same players under the rules as set."""
+    same = ({key: answers.values[case][key] for key in ("players", "field")} for case in cases)
+    return figure[cases] - figure[[answers.cases(change="none", **each)[0] for each in same]]
+
+
+def _chart(answers: Plain, players: int) -> Chart:
+    changed = {
+        field: [c for c in answers.cases(players=players, field=field) if "to" in answers.values[c]]
+        for field in ("default", "rushing", "mixed", "slow")
+    }
+    labels = [
+        f"{values['change']} = {values['to']}"
+        for values in (answers.values[case] for case in changed["default"])
+    ]
+    series = {field: _changes(answers, answers.rounds, cases) for field, cases in changed.items()}
+    most = max(zip(abs(series["default"].value), labels, strict=True), default=(0, "no rule"))
+    title = f"With {players} default players, {most[1]} moves the Election most"
+    return charts.dots(title, labels, series, "Change in rounds", reference=0)
+
+
+def _deck(answers: Plain, chart: Chart) -> Iterator[Finding]:
+    added = {
+        case: answers.values[case]["to"] - answers.rules(usual)["market_deck_size"]
+        for case in answers.cases(field="default", change="market_deck_size")
+        for usual in answers.cases(
+            field="default", change="none", players=answers.values[case]["players"]
+        )
+    }
+    cases = [case for case in added if added[case] == max(added.values())]
+    if cases:
+        changes, step = jointly(_changes(answers, answers.rounds, cases)), added[cases[0]]
+        pairs = zip(changes, answers.column("players", cases), strict=True)
+        text = (
+            f"A market deck of {abs(step)} cards {'more' if step > 0 else 'fewer'} changes the "
+            f"length by {listed(f'{ROUNDS.change.show(by)} with {n}' for by, n in pairs)} default "
+            "players."
+        )
+        yield Finding(text, overall(changes, ROUNDS_THAT_MATTER), 0, chart, changes[0])
+
+
+def _window(answers: Plain, players: int, chart: Chart) -> Iterator[Finding]:
+    cases = answers.cases(field="default", change="election_window", players=players)[-1:]
+    for window in answers.column("to", cases):
+        (length,) = _changes(answers, answers.rounds, cases).readings()
+        (spread,) = _changes(answers, answers.games.length_spread, cases).readings()
+        text = (
+            f"An election_window of {window} in place of {answers.rules()['election_window']} "
+            f"changes the length by {ROUNDS.change.show(length)} with {players} default players, "
+            f"and its standard deviation by {ROUNDS.change.show(spread)}."
+        )
+        yield Finding(text, overall([length, spread], ROUNDS_THAT_MATTER), 0, chart, length)

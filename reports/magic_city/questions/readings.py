@@ -1,0 +1,106 @@
+"""The open readings of the rules, ranked by how far each moves the headline figures."""
+
+import numpy as np
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import Reading, stack
+from reports.magic_city.questions.answers import (
+    JOINT,
+    POINTS_THAT_MATTER,
+    ROUNDS_THAT_MATTER,
+    SHARE_THAT_MATTERS,
+    Forks,
+    Plain,
+    answering,
+    by_size,
+    is_answered,
+    jointly,
+    overall,
+    rank_of,
+)
+from reports.magic_city.questions.fair import MISPRICING_THAT_MATTERS, fair_by, in_order
+from reports.magic_city.questions.outcomes import Outcome, outcomes_of
+from reports.page import Chart, Finding, Section, Table
+from reports.words import POINTS
+
+
+def fair_outcomes(run: RunData, question: str, column: str) -> list[Outcome]:
+    """Each class's fair points, by the values of a column."""
+    if not is_answered(run, question):
+        return []
+    forks = Forks(run, question)
+    classes = in_order([name for name in forks.distinct("quest") if name != "none"])
+    fair = fair_by(forks, column, classes)
+    return [
+        Outcome(f"the fair points of {name}", POINTS, MISPRICING_THAT_MATTERS, fair[place])
+        for place, name in enumerate(classes)
+    ]
+
+
+def account_of(run: RunData, question: str) -> str:
+    return Forks(run, question).account if is_answered(run, question) else ""
+
+
+@answering("open_readings")
+def section(run: RunData) -> Section:
+    answers = Plain(run, "open_readings")
+    names = answers.distinct("reading")
+    outcomes = [*outcomes_of(answers), *fair_outcomes(run, "challenges_by_reading", "reading")]
+    changes = [each.changed(slice(1, None), 0) for each in outcomes]
+    sized = stack([each.sized for each in changes])
+    flat = jointly(sized)
+    sizes = [flat[at : at + len(changes)] for at in range(0, len(flat), len(changes))]
+    order = sorted(range(len(sizes)), key=lambda place: -_reach(sizes[place]))
+    chart = charts.dots(
+        f"{names[1 + order[0]]} moves the headline figures most",
+        [names[1 + place] for place in order],
+        {"": [_distance(sizes[place][_surest(sizes[place])]) for place in order]},
+        "Multiples of the smallest change that matters",
+        reference=1,
+        note="For each reading, the figure that it most surely moves.",
+    )
+    findings = [
+        _finding(names[1 + place], changes, sizes[place], chart, place == order[0])
+        for place in order
+    ]
+    figures = [each.estimate.readings() for each in outcomes]
+    rows = [[names[c], *(each[c] for each in figures)] for c in (0, *(1 + at for at in order))]
+    method = (
+        f"Each reading is changed alone, on the same deals, with {answers.who()}, who are not "
+        "retrained for it. Readings are ranked by their largest sure change, in multiples of the "
+        f"smallest that matters: {ROUNDS_THAT_MATTER:g} rounds, {POINTS_THAT_MATTER:g} point of "
+        f"score, {100 * SHARE_THAT_MATTERS:g} percentage points of a share, or "
+        f"{MISPRICING_THAT_MATTERS:g} fair points. Those are measured as under Challenge values, "
+        f"with a challenge drawn from the class in each deal. {JOINT} {answers.account} "
+        + account_of(run, "challenges_by_reading")
+    )
+    table = Table("Figures under each reading", ["Reading", *(e.column for e in outcomes)], rows)
+    summary = {"open_readings": [names[1 + place] for place in order]}
+    return Section("Open readings", findings, [chart], [table], method, summary=summary)
+
+
+def _distance(size: Reading) -> Reading:
+    """From no change, whichever way."""
+    low, high = (size.low, size.high) if size.value >= 0 else (-size.high, -size.low)
+    return Reading(abs(size.value), float(np.maximum(0, low)), high, size.count)
+
+
+def _surest(sizes: list[Reading]) -> int:
+    """By the near end of the interval, so that a noisy figure does not win by luck."""
+    return max(by_size(sizes, abs), key=lambda at: np.nan_to_num(_distance(sizes[at]).low))
+
+
+def _reach(sizes: list[Reading]) -> float:
+    return float(np.nan_to_num(_distance(sizes[_surest(sizes)]).low))
+
+
+def _finding(
+    name: str, changes: list[Outcome], sizes: list[Reading], chart: Chart, is_first: bool
+) -> Finding:
+    most = _surest(sizes)
+    change = changes[most].unsized(sizes[most])
+    verdict = overall([each for each in sizes if each.known], 1)
+    lead = f"The reading to settle first: {name}" if is_first and rank_of(verdict) else name
+    text = f"{lead} changes {changes[most].name} by {changes[most].unit.show(change)}."
+    return Finding(text, verdict, rank_of(verdict) * is_first, chart, change)

@@ -1,0 +1,71 @@
+"""Each seat's share of the wins among equal players."""
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import Reading, corrected
+from reports.magic_city.questions.answers import (
+    JOINT,
+    SHARE_THAT_MATTERS,
+    Plain,
+    answering,
+    rank_of,
+)
+from reports.page import Chart, Column, Finding, Section, Table
+from reports.words import SHARE, SHARE_POINTS, listed
+
+
+@answering("seats")
+def section(run: RunData) -> Section:
+    answers = Plain(run, "seats")
+    pairs = [answers.cases(players=players) for players in answers.distinct("players")]
+    gaps = answers.games.seat_advantage.readings(corrected(len(answers.values)))
+    drawn = [_chart(answers, cases) for cases in pairs]
+    findings = [_finding(answers, c, gaps, chart) for c, chart in zip(pairs, drawn, strict=True)]
+    wins = answers.games.seat_wins
+    columns = [Column(f"Seat {seat}", SHARE) for seat in range(wins.shape[1])]
+    rows = [
+        [values["players"], values["starting_workers"], *wins[case].readings()]
+        for case, values in enumerate(answers.values)
+    ]
+    method = (
+        f"Everyone plays {answers.lineup()[0]}, so any difference is the seat's. Seat 0 starts. "
+        "The games are played again with one more starting worker each, where max_workers allows, "
+        f"because a late seat with one worker can be shut out of a spot. {JOINT} {answers.account}"
+    )
+    table = Table("Share of wins by seat", ["Players", "Starting workers", *columns], rows)
+    summary = [
+        {**values, "wins": wins[case, : values["players"]].readings()}
+        for case, values in enumerate(answers.values)
+    ]
+    return Section("Seats", findings, drawn, [table], method, summary={"seat_wins": summary})
+
+
+def _finding(answers: Plain, cases: list[int], gaps: list[Reading], chart: Chart) -> Finding:
+    usual, *richer = cases
+    players = answers.values[usual]["players"]
+    shares = map(SHARE.number, answers.games.seat_wins.value[usual, :players])
+    text = (
+        f"With {players} equal players the seats win {listed(shares)}: the furthest is "
+        f"{SHARE_POINTS.show(gaps[usual])} from an even share."
+    )
+    for case in richer:
+        workers = answers.values[case]["starting_workers"]
+        text += f" With starting_workers = {workers} that is {SHARE_POINTS.show(gaps[case])}."
+    verdict = gaps[usual].verdict(SHARE_THAT_MATTERS)
+    rank = rank_of(verdict) * (1 + min(gaps[usual].value, 0.3))
+    return Finding(text, verdict, rank, chart, gaps[usual])
+
+
+def _chart(answers: Plain, cases: list[int]) -> Chart:
+    players = answers.values[cases[0]]["players"]
+    wins = answers.games.seat_wins[:, :players]
+    low, high = (SHARE.number(end(wins.value[cases[0]])) for end in (min, max))
+    return charts.dots(
+        f"{players} players: a seat wins from {low} to {high}",
+        [f"seat {seat}" for seat in range(players)],
+        {f"starting_workers = {answers.values[c]['starting_workers']}": wins[c] for c in cases},
+        "Share of wins",
+        SHARE,
+        reference=1 / players,
+        bars=True,
+    )

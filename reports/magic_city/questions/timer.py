@@ -1,0 +1,160 @@
+"""Election-timer length: how many rounds a game lasts, beside the exact no-purchase curve."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import Estimate, rate
+from reports.magic_city.questions import hurrying, levers
+from reports.magic_city.questions.answers import (
+    JOINT,
+    ROUNDS_THAT_MATTER,
+    Plain,
+    answering,
+    jointly,
+    overall,
+)
+from reports.magic_city.timer import TIMER, no_purchase_rounds
+from reports.page import Chart, Column, Finding, Section, Table
+from reports.tally import Measures, Rows, tally
+from reports.words import ROUNDS, SHARE, WHOLE, listed
+
+FIELDS = ("default", "rushing", "mixed", "slow", "passive")
+_FEWEST_STILL_PLAYING = 30  # games, for a chance of ending to be charted
+
+
+@answering("election_timer")
+def section(run: RunData) -> Section:
+    answers = Plain(run, "election_timer")
+    counts = answers.distinct("players")
+    spreads = [_distribution(answers, players) for players in counts]
+    parts = [levers.section(answers), hurrying.section(answers)]
+    findings = [_headline(answers, spreads[0]), _fields(answers, spreads[0])]
+    return Section(
+        TIMER,
+        [*findings, *(finding for part in parts for finding in part.findings)],
+        [*spreads, _ending_chart(answers), *(chart for part in parts for chart in part.charts)],
+        [_table(answers), *(table for part in parts for table in part.tables)],
+        "\n\n".join([_method(answers), *(part.method for part in parts), answers.account]),
+        summary={"election_timer": list(_rows(answers))},
+    )
+
+
+def no_purchase_mean(rules: Mapping[str, Any]) -> float:
+    curve = no_purchase_rounds(rules)
+    return float(np.average(curve.values, weights=curve.counts))
+
+
+def _as_set(answers: Plain, field: str, **values: Any) -> list[int]:
+    return answers.cases(field=field, change="none", **values)
+
+
+def _headline(answers: Plain, chart: Chart) -> Finding:
+    cases = _as_set(answers, "default")
+    exact = [no_purchase_mean(answers.rules(case)) for case in cases]
+    rounds, counts = jointly(answers.rounds[cases]), answers.column("players", cases)
+    lengths = (f"{ROUNDS.show(each)} with {n}" for each, n in zip(rounds, counts, strict=True))
+    text = (
+        f"Among default players the Election comes after {listed(lengths)} players. If nobody "
+        f"touched the market it would take {listed(f'{each:.3g}' for each in exact)} rounds."
+    )
+    verdict = overall(jointly(answers.rounds[cases] - exact), ROUNDS_THAT_MATTER)
+    return Finding(text, verdict, 91, chart, rounds[0])
+
+
+def _fields(answers: Plain, chart: Chart) -> Finding:
+    slow, rushing = _as_set(answers, "slow"), _as_set(answers, "rushing")
+    gaps = jointly(answers.rounds[slow] - answers.rounds[rushing])
+    mixed = _as_set(answers, "mixed")
+    fast, middling, long = answers.rounds.value[[rushing[0], mixed[0], slow[0]]]
+    text = (
+        f"With {answers.values[slow[0]]['players']} players a rushing field takes {fast:.1f} "
+        f"rounds, a mixed one {middling:.1f} and a slow one {long:.1f}: how people play moves the "
+        f"Election by {ROUNDS.show(gaps[0])}."
+    )
+    return Finding(text, gaps[0].verdict(ROUNDS_THAT_MATTER), 55, chart, gaps[0])
+
+
+def _distribution(answers: Plain, players: int) -> Chart:
+    cases = {field: _as_set(answers, field, players=players)[0] for field in FIELDS}
+    means = answers.rounds.value[list(cases.values())]
+    return charts.histogram(
+        f"{players} players: the field sets the length, from {min(means):.0f} to "
+        f"{max(means):.0f} rounds",
+        {field: answers.games.sums["lengths"][case] for field, case in cases.items()},
+        "Round of the Election",
+        exact={"no purchases, exact": no_purchase_rounds(answers.rules(cases["default"]))},
+    )
+
+
+def ending_chances(answers: Plain, last: int) -> Estimate:
+    """By case and round from 1: the chance that a game which reaches the round ends in it."""
+
+    def measure(rows: Rows) -> Measures:
+        return {"ended": rows.by(np.minimum(rows["rounds"] - 1, last), last + 1).sums()}
+
+    ended = tally(answers.run, answers.name, ["rounds"], measure)["ended"]
+    reached = ended[:, ::-1].cumsum(axis=1)[:, ::-1]
+    return rate(ended[:, :last], reached[:, :last])
+
+
+def _ending_chart(answers: Plain) -> Chart:
+    cases = {field: _as_set(answers, field)[0] for field in FIELDS}
+    curve = no_purchase_rounds(answers.rules(cases["default"]))
+    last = int(curve.values[-1])
+    chances, rounds = ending_chances(answers, last), np.arange(1, last + 1)
+    chances = chances.where(chances.count >= _FEWEST_STILL_PLAYING)
+    places = np.bincount(curve.values, curve.counts)[1:]
+    low, high = answers.games.sums["lengths"][cases["default"]].quantile([0.05, 0.95])
+    return charts.lines(
+        f"Nine in ten games of {answers.who(cases['default'])} end in rounds {low:g} to {high:g}",
+        rounds,
+        {field: chances[case] for field, case in cases.items()},
+        "Round",
+        "Chance that it is the last",
+        SHARE,
+        exact={"no purchases, exact": places / places[::-1].cumsum()[::-1]},
+        note=f"A line stops where fewer than {_FEWEST_STILL_PLAYING} games are still going.",
+    )
+
+
+def _rows(answers: Plain) -> Iterator[dict[str, Any]]:
+    rounds, stalled = answers.rounds.readings(), answers.games.sums["stalled"].sum(axis=-1)
+    for case, values in enumerate(answers.values):
+        if values["field"] in FIELDS:
+            short, long = answers.games.sums["lengths"][case].quantile([0.05, 0.95]).tolist()
+            changed = f"{values['change']} = {values['to']}" if "to" in values else ""
+            yield {"players": values["players"], "field": values["field"], "change": changed} | {
+                "rounds": rounds[case],
+                "percentile_5": short,
+                "percentile_95": long,
+                "no_purchases": no_purchase_mean(answers.rules(case)),
+                "stalled": int(stalled[case]),
+            }
+
+
+def _table(answers: Plain) -> Table:
+    columns = [
+        *("Players", "Field", "Rule changed"),
+        Column("Mean rounds", ROUNDS),
+        Column("Short game (5%)", WHOLE),
+        Column("Long game (95%)", WHOLE),
+        Column("No purchases, exact", ROUNDS),
+        "Stalled",
+    ]
+    return Table("Rounds to the Election", columns, [list(r.values()) for r in _rows(answers)])
+
+
+def _method(answers: Plain) -> str:
+    lineups = {field: answers.lineup(_as_set(answers, field)[-1]) for field in FIELDS}
+    slow, rushing = lineups["slow"][0], lineups["rushing"][0]
+    return (
+        f"Each field plays the same deals. In the slow field everyone plays {slow}, and in the "
+        f"rushing field {rushing}; the mixed field seats {listed(lineups['mixed'])}, in that "
+        "order, as far as there are seats. Passive players never touch the market, so their "
+        "games should follow the exact curve: one card is drawn each round, and each of the "
+        f"Election's places in the deck is equally likely. {JOINT}"
+    )

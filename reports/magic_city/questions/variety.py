@@ -1,0 +1,77 @@
+"""How much games differ with the cards that set-up leaves out."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import stdtrit
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import LEVEL, Estimate, Reading, corrected
+from reports.magic_city.questions.answers import JOINT, Plain, answering
+from reports.magic_city.questions.outcomes import Outcome, outcomes_of
+from reports.page import Chart, Column, Finding, Section, Table
+from reports.words import ROUNDS
+
+
+def true_spread(by_subset: Estimate, level: float = LEVEL) -> Reading:
+    """The standard deviation between subsets, less what the luck of a few games adds to it.
+
+    The subsets are a sample, so the interval is taken over them.
+    """
+    offsets = by_subset - by_subset.average()
+    beyond_luck = offsets.value**2 - offsets.error**2
+    beyond_luck = beyond_luck[np.isfinite(beyond_luck)]
+    if (subsets := len(beyond_luck)) < 3:
+        return Reading(np.nan)
+    beyond_luck *= subsets / (subsets - 1)
+    variance = beyond_luck.mean()
+    reach = stdtrit(subsets - 1, (1 + level) / 2) * beyond_luck.std(ddof=1) / np.sqrt(subsets)
+    value, low, high = np.sqrt(np.maximum(0, variance + np.array([0, -reach, reach]))).tolist()
+    return Reading(value, low, high, subsets)
+
+
+@answering("variety")
+def section(run: RunData) -> Section:
+    answers = Plain(run, "variety")
+    outcomes = outcomes_of(answers)
+    spreads = [true_spread(each.estimate, corrected(len(outcomes))) for each in outcomes]
+    chart = _chart(answers)
+    findings = [
+        _finding(each, spread, chart)
+        for each, spread in zip(outcomes, spreads, strict=True)
+        if spread.known
+    ]
+    columns: list[Column] = [each.column for each in outcomes]
+    figures = (each.estimate.readings() for each in outcomes)
+    rows = list(zip(answers.distinct("subset"), *figures, strict=True))
+    method = (
+        f"Each of {len(answers.values)} subsets is one market deck's worth of cards, drawn from "
+        f"the box as set-up draws them, and is played many times by {answers.who()}. The spread is "
+        "the standard deviation between subsets, with the luck of the sample taken out: about two "
+        "subsets in three lie within it of the average. manifest.json lists each subset's cards. "
+        f"{JOINT} {answers.account}"
+    )
+    table = Table("Games by card subset", ["Subset", *columns], rows)
+    return Section("Variety between card subsets", findings, [chart], [table], method)
+
+
+def _finding(outcome: Outcome, spread: Reading, chart: Chart) -> Finding:
+    average = outcome.unit.show(float(outcome.estimate.average().value))
+    size = replace(outcome.unit.change, signed=False).show(spread)
+    text = f"From subset to subset, {outcome.name} has a spread of {size}, around {average}."
+    return Finding(text, spread.verdict(outcome.smallest), 0, chart, spread)
+
+
+def _chart(answers: Plain) -> Chart:
+    rounds = answers.rounds.value
+    low, high = (ROUNDS.number(end(rounds)) for end in (min, max))
+    return charts.lines(
+        f"The subsets' games last from {low} to {high} rounds on average",
+        rounds.tolist(),
+        {"": answers.games.mean_score},
+        "Mean rounds",
+        "Mean score",
+        joined=False,
+        note="A dot for each subset; some of the scatter is the luck of the sample.",
+    )
