@@ -5,6 +5,7 @@ numba's own cache misses edits to a callee or a constant in another file, and th
 
 import contextlib
 import hashlib
+import io
 import os
 import pickle
 import sys
@@ -39,6 +40,17 @@ def _toolchain() -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
 
+class _Loader(pickle.Unpickler):
+    """numba would import each function's module again, but the same code may since have moved to
+    a user's file of another name. Compiled code never reads that module."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        if name != "_rebuild_env":
+            return found
+        return lambda home, *rest: found(home if home in sys.modules else "builtins", *rest)
+
+
 class KernelCache(caching.NullCache):  # type: ignore[misc]
     """One kernel's file. Where nothing can be read or written, the kernel is compiled afresh."""
 
@@ -52,7 +64,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
             self._on_miss()
             return None
         rtsys.initialize(target_context)
-        return compiler.CompileResult._rebuild(target_context, *pickle.loads(payload))
+        return compiler.CompileResult._rebuild(target_context, *_Loader(io.BytesIO(payload)).load())
 
     def _read(self) -> bytes | None:
         try:
