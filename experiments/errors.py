@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from simulator.errors import did_you_mean
-
 
 class BalanceError(Exception):
     """Something went wrong that the message explains."""
@@ -62,6 +60,8 @@ _WANTED = {
 
 def explain(error: Mapping[str, Any], valid_names: Iterable[str] = ()) -> str:
     """One of pydantic's errors in plain words, without its place."""
+    from simulator.errors import did_you_mean  # `--help` imports this module, and must not wait
+
     kind, given = error["type"], shown(error["input"])
     if kind == "extra_forbidden":
         return f"there is no such name{did_you_mean(str(error['loc'][-1]), valid_names)}"
