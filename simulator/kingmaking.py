@@ -32,7 +32,9 @@ HOPELESS = 0.05
 MOST_MOVES = 8
 SCREENING_WORLDS, PICKING_WORLDS, MEASURING_WORLDS = 60, 24, 200
 WORTH_MEASURING = 80  # thousandths; a swing of a quarter is seldom picked at less
-KINGMAKING_COLUMNS = ("seat", "turn", "moves", "hopeless", "rival", "picked", "swing", "stalled")
+KINGMAKING_COLUMNS = (
+    "seat", "turn", "late_turns", "moves", "hopeless", "rival", "picked", "swing", "stalled",
+)  # fmt: skip
 
 
 class Trial(Record):
@@ -64,14 +66,16 @@ def probe_kingmakers(batch: Batch, state: Any, rules: Record, ledger: Ledger) ->
             moment.planned = next_move(batch.seated, state, rules)
             is_late = state.table.turns >= turns - late_turns
             if is_late and random_below(moment.rng, late_turns) < PROBES:
-                probe(batch, state, rules, moment, ledger)
+                probe(batch, state, rules, moment, late_turns, ledger)
             make_move(batch.engine, state, rules, moment.planned)
         batch.game_id += 1
     return 0
 
 
 @kernel
-def probe(batch: Batch, state: Any, rules: Record, moment: Moment, ledger: Ledger) -> None:
+def probe(
+    batch: Batch, state: Any, rules: Record, moment: Moment, late_turns: int, ledger: Ledger
+) -> None:
     table, moves, probing = state.table, scratch(Moves), scratch(Probing)
     if call(batch.engine.legal_moves, table, state.seats[table.to_move], rules, moves) < 2:
         return
@@ -81,7 +85,7 @@ def probe(batch: Batch, state: Any, rules: Record, moment: Moment, ledger: Ledge
         trial = scratch(Trial)
         enter_moves(trial, moment.planned, moves, probing.rng)
         find_swing(batch, state, rules, trial, probing)
-    choice = (table.to_move, table.turns, moves.length, 1 if hopeless else 0)
+    choice = (table.to_move, table.turns, late_turns, moves.length, 1 if hopeless else 0)
     found = (probing.rival, probing.picked, probing.swing, probing.stalled)
     write_row(ledger, OUTCOMES, choice + found)
 

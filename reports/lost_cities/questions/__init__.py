@@ -1,7 +1,26 @@
 """The sections and figures that answer questions about Lost Cities by experiment."""
 
 from reports.figures import Figure
+from reports.lost_cities.questions import downside, handshakes, other_players, scoring, slowing
+from reports.lost_cities.questions.maps import POINTS_THAT_MATTER
 from reports.page import SectionWriter
+from reports.words import POINTS
 
-SECTIONS: tuple[SectionWriter, ...] = ()
-FIGURES: tuple[Figure, ...] = ()
+SECTIONS: tuple[SectionWriter, ...] = (
+    handshakes.section,
+    other_players.section,
+    handshakes.opening_section,
+    slowing.section,
+    scoring.section,
+)
+FIGURES: tuple[Figure, ...] = (
+    Figure(
+        "handshake_gain",
+        "Gain from a first handshake",
+        "what a first handshake, where a player chooses it, adds to its margin against never",
+        POINTS.change,
+        POINTS_THAT_MATTER,
+        lambda run: downside.played_of(run).mean("margin")[0],
+        question="handshake_risk",
+    ),
+)

@@ -1,0 +1,157 @@
+"""What the handshakes that the players really play come to, at their best and their worst."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import Estimate, Floats, Reading, mean, rate, spread
+from reports.histograms import Histogram
+from reports.lost_cities.questions.maps import POINTS_THAT_MATTER
+from reports.page import Cell, Chart, Column, Finding, Table
+from reports.questions import arms
+from reports.questions.arms import GAIN, TAIL, WIN_GAIN, Contrast
+from reports.tally import Measures, Rows, once, tally
+from reports.words import SHARE, WHOLE, listed
+
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_ARMS = ("play", "never")
+
+
+@dataclass(frozen=True)
+class _Weighted:
+    """A histogram of forks, each counted as often as the moments that it stands for."""
+
+    counts: dict[tuple[int, int], float]
+
+    def add(self, other: "_Weighted") -> None:
+        for key, count in other.counts.items():
+            self.counts[key] = self.counts.get(key, 0) + count
+
+    @classmethod
+    def of(cls, kinds: Floats, values: Floats, weights: Floats) -> "_Weighted":
+        keys, places = np.unique(values.astype(np.int64) * 8 + kinds, return_inverse=True)
+        counts = np.bincount(places, weights, len(keys))
+        return cls({(int(key % 8), int(key // 8)): n for key, n in zip(keys, counts, strict=True)})
+
+    def histogram(self, kind: int) -> Histogram:
+        found = sorted((value, n) for (each, value), n in self.counts.items() if each == kind)
+        return Histogram(*np.array(found).reshape(-1, 2).T)
+
+
+@dataclass(frozen=True)
+class Played:
+    """Every estimate is by handshake."""
+
+    sums: dict[str, Any]
+
+    @property
+    def known(self) -> Floats:
+        return Contrast(self.sums, "chosen").known[0]  # type: ignore[no-any-return]
+
+    def mean(self, name: str) -> Estimate:
+        return mean(self.sums[name][0], self.sums["weight"][0]).where(self.known)
+
+    def below_zero(self, arm: str) -> Estimate:
+        return rate(self.sums[f"{arm} losing"][0], self.sums["weight"][0]).where(self.known)
+
+    def tail(self, arm: str, kind: int, share: float = TAIL) -> Reading:
+        """Of the expedition's own score."""
+        totals = (self.sums[name][0, kind] for name in (arm, f"{arm} squares", "weight"))
+        error, deviation = self.mean(arm).error[kind], float(spread(*totals).value)
+        return arms.tail_of(self.sums[f"{arm} scores"].histogram(kind), share, error, deviation)
+
+    @property
+    def kinds(self) -> list[int]:
+        return [int(kind) for kind in np.flatnonzero(self.known)]
+
+
+@once
+def played_of(run: RunData) -> Played:
+    def measure(rows: Rows) -> Measures:
+        chosen, kind, weight = rows["chosen"] == 1, rows["handshake"] - 1, rows["one_in"] * 1.0
+        by = rows.where(chosen).by(kind, run.rules(0, "handshake_risk")["handshakes"])
+        measures: dict[str, Any] = {
+            "chosen forks": by.sums(),
+            "weight": by.sums(weight),
+            "margin": by.sums(weight * arms.gain_of(rows, *_ARMS)),
+            "win": by.sums(weight * (rows["win_play"] - rows["win_never"])),
+        }
+        for arm in _ARMS:
+            score = rows[f"result_{arm}"]
+            measures[arm] = by.sums(weight * score)
+            measures[f"{arm} squares"] = by.sums(weight * score * score)
+            measures[f"{arm} losing"] = by.sums(weight * (score < 0))
+            measures[f"{arm} scores"] = _Weighted.of(kind[chosen], score[chosen], weight[chosen])
+        return measures
+
+    columns = ["chosen", "handshake", "one_in", *arms.arm_columns(_ARMS)]
+    return Played(tally(run, "handshake_risk", columns, measure))
+
+
+def findings(played: Played, shown: Chart) -> list[Finding]:
+    gains, kinds = played.mean("margin"), played.kinds
+    judged = arms.verdicts(gains, POINTS_THAT_MATTER)
+    return [
+        Finding(
+            f"When these players choose a {ORDINALS[kind]} handshake, it changes their margin by "
+            f"{GAIN.show(gains[kind].reading())} and their chance to win by "
+            f"{WIN_GAIN.show(played.mean('win')[kind].reading())}. One time in 20 the expedition "
+            f"scores {WHOLE.show(played.tail('play', kind))} or less; without that handshake, "
+            f"{WHOLE.show(played.tail('never', kind))}.",
+            judged[kind],
+            85 if kind == kinds[0] else 0,
+            shown,
+            gains[kind].reading(),
+        )
+        for kind in kinds[:3]
+    ]
+
+
+def chart(played: Played) -> Chart:
+    def ranges(arm: str) -> list[Reading]:
+        return [
+            Reading(
+                played.mean(arm).value[kind],
+                *(played.tail(arm, kind, s).value for s in (TAIL, 1 - TAIL)),
+            )
+            for kind in played.kinds
+        ]
+
+    with_it, without = ranges("play"), ranges("never")
+    moves = (WHOLE.change.number(a.low - b.low) for a, b in zip(with_it, without, strict=True))
+    names = [ORDINALS[kind] for kind in played.kinds]
+    return charts.dots(
+        f"A {listed(names)} handshake {'move' if names[1:] else 'moves'} the expedition's worst "
+        f"case by {listed(moves)} points",
+        [name.capitalize() for name in names],
+        {"with that handshake": with_it, "without it": without},
+        "The expedition's final score",
+        reference=0,
+        note="For the handshakes that these players choose to play. A dot is the average, and its "
+        "line runs from the worst 5% to the best 5%.",
+    )
+
+
+def table(played: Played) -> Table:
+    columns: list[Column | str] = [
+        "Handshake",
+        Column("Margin", GAIN),
+        Column("Chance to win", WIN_GAIN),
+    ]
+    columns += [Column(f"Worst 5% {word}", WHOLE) for word in ("with", "without")]
+    columns += [Column(f"Below zero {word}", SHARE) for word in ("with", "without")]
+    rows: list[list[Cell]] = [
+        [
+            kind + 1,
+            *(played.mean(name)[kind].reading() for name in ("margin", "win")),
+            *(played.tail(arm, kind) for arm in _ARMS),
+            *(played.below_zero(arm)[kind].reading() for arm in _ARMS),
+            int(played.sums["chosen forks"][0, kind].sum()),
+        ]
+        for kind in played.kinds
+    ]
+    note = "Against never playing it. Worst 5% and below zero are of the expedition's own score."
+    return Table("The handshakes that these players choose", [*columns, "Forks"], rows, note)

@@ -1,0 +1,153 @@
+"""Handshake risk, and when to open an expedition: the sections made of maps."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from reports.data import RunData
+from reports.lost_cities.questions import downside
+from reports.lost_cities.questions.downside import ORDINALS
+from reports.lost_cities.questions.map_chart import map_chart, panel
+from reports.lost_cities.questions.maps import (
+    AGAINST,
+    POINTS_THAT_MATTER,
+    Maps,
+    cell_table,
+    maps_of,
+    method_of,
+    span_name,
+    stages_told,
+)
+from reports.page import Chart, Column, Finding, Section, Table
+from reports.questions import arms
+from reports.questions.arms import GAIN
+from reports.words import listed
+
+TITLE = "Handshake risk"
+_MOST_PANELS = 3
+
+
+def section(run: RunData) -> Section | None:
+    if not arms.was_asked(run, "handshake_risk"):
+        return None
+    maps, played = maps_of(run, "handshake_risk"), downside.played_of(run)
+    cells = [cell for arm in AGAINST for cell in maps.cells(arm)]
+    summary = {"handshake_risk": cells, "handshake_break_even": _break_even_rows(maps)}
+    never = "it may play no more handshakes in that suit"
+    method = method_of(run, "handshake_risk", maps, "a player could play a handshake", never)
+    if not stages_told(maps, "never"):
+        finding = Finding(arms.too_few("handshake_risk"), "undecided")
+        return Section(TITLE, [finding], method=method, summary=summary)
+    charts = [_handshake_chart(maps, arm) for arm in AGAINST]
+    findings = [_when_it_pays(maps, "a first handshake", charts[0], 90)]
+    tables = [_break_even_table(maps), cell_table("Every cell of the maps", cells)]
+    if played.kinds:
+        charts.insert(1, downside.chart(played))
+        findings += downside.findings(played, charts[1])
+        tables.insert(1, downside.table(played))
+    findings.append(_waiting(maps, charts[-1]))
+    return Section(TITLE, findings, charts, tables, method, summary=summary)
+
+
+def opening_section(run: RunData) -> Section | None:
+    if not arms.was_asked(run, "opening"):
+        return None
+    maps, title = maps_of(run, "opening", by_handshake=False), "When to open an expedition"
+    cells = [cell for arm in AGAINST for cell in maps.cells(arm)]
+    cells = [{key: value for key, value in cell.items() if key != "handshake"} for cell in cells]
+    moment = "a player with no handshake of a suit could open it with its lowest number"
+    method = method_of(run, "opening", maps, moment, "it may never open that suit")
+    findings, charts = [Finding(arms.too_few("opening"), "undecided")], []
+    if stages_told(maps, "never"):
+        panels = [
+            panel(maps, "Against never", "never"),
+            panel(maps, "Against waiting a turn", "wait"),
+        ]
+        note = "Points gained by opening the expedition now."
+        charts = [map_chart(f"Opening pays {_ends(maps, 'never')}", maps, panels, note)]
+        findings = [_when_it_pays(maps, "opening a suit", charts[0], 45), _waiting(maps, charts[0])]
+    table = cell_table("Every cell of the maps", cells)
+    return Section(title, findings, charts, [table], method, summary={"opening": cells})
+
+
+def _ends(maps: Maps, arm: str) -> str:
+    """As in "from a sum of 5 early in the deal, and from a sum of 25 late"."""
+    early, *_, late = (maps.break_even(arm) * 2)[: max(2, len(maps.stages))]
+    if math.isnan(early.value) or math.isnan(late.value):
+        return stages_told(maps, arm)[0]
+    if early.briefly == late.briefly:
+        return f"{early.briefly}, both early and late in the deal"
+    return f"{early.briefly} early in the deal, and {late.briefly} late"
+
+
+def _handshake_chart(maps: Maps, arm: str) -> Chart:
+    kinds = [k for k in range(min(maps.kinds, _MOST_PANELS)) if maps.against(arm).known[0, k].any()]
+    panels = [panel(maps, f"{ORDINALS[kind].capitalize()} handshake", arm, kind) for kind in kinds]
+    if arm == "never":
+        note = "Points gained by playing the handshake now, against never playing it."
+        return map_chart(f"A first handshake pays {_ends(maps, arm)}", maps, panels, note)
+    note = "Points gained by playing the handshake now, against waiting at least a turn."
+    return map_chart(
+        f"Now or later? Playing a first one at once is better {_ends(maps, arm)}",
+        maps,
+        panels,
+        note,
+    )
+
+
+def _when_it_pays(maps: Maps, what: str, chart: Chart, rank: float) -> Finding:
+    """Its size is told for a middling hand, which is fixed before the games are seen."""
+    gains = maps.against("never").margin[0, 0]
+    known = np.isfinite(gains.value)
+    band = min(np.flatnonzero(known.any(axis=1)), key=lambda n: abs(n - (len(maps.bands) - 1) // 2))
+    stages = list(dict.fromkeys(np.flatnonzero(known[band])[[0, -1]]))
+    sizes = (
+        f"{GAIN.show(gains[band, stage].reading())} at {span_name(maps.stages[stage], True)}"
+        for stage in stages
+    )
+    text = (
+        f"By the sum of its suit in hand, {what} pays {listed(stages_told(maps, 'never'))}. With a "
+        f"sum of {span_name(maps.bands[band])} it is worth {listed(sizes)}, against never doing so."
+    )
+    largest = gains[band, max(stages, key=lambda stage: abs(gains.value[band, stage]))]
+    verdict = largest.reading(maps.level).verdict(POINTS_THAT_MATTER)
+    return Finding(text, verdict, rank, chart, largest.reading())
+
+
+def _waiting(maps: Maps, chart: Chart) -> Finding:
+    gains, signs = maps.against("wait").margin[0], maps.signs("wait")[0]
+    cell = np.unravel_index(np.nanargmax(np.abs(gains.value)), gains.shape)
+    reading, which = (
+        gains[cell].reading(maps.level),
+        f"a {ORDINALS[cell[0]]} handshake, " * (maps.kinds > 1),
+    )
+    text = (
+        f"Of {np.isfinite(gains.value).sum()} cells, waiting a turn beats playing now in "
+        f"{(signs < 0).sum()} and loses to it in {(signs > 0).sum()}. The choice counts most with "
+        f"{which}a sum of {span_name(maps.bands[cell[1]])} and {span_name(maps.stages[cell[2]], True)} "
+        f"cards left: playing now is then worth {GAIN.show(reading)}."
+    )
+    return Finding(text, reading.verdict(POINTS_THAT_MATTER), 0, chart, reading)
+
+
+def _break_even_rows(maps: Maps) -> list[dict[str, Any]]:
+    return [
+        {"handshake": kind + 1, "cards_left": stage, "against": arm, "sum": even.reading}
+        | {"pays": None if math.isnan(even.value) else even.told}
+        for arm in AGAINST
+        for kind in range(maps.kinds)
+        for stage, even in zip(maps.stages, maps.break_even(arm, kind), strict=True)
+    ]
+
+
+def _break_even_table(maps: Maps) -> Table:
+    stages = [f"{span_name(stage, True)} cards left" for stage in maps.stages]
+    columns: list[Column | str] = ["Handshake", "Against", *stages]
+    rows = [
+        [kind + 1, arm, *(even.in_a_cell for even in maps.break_even(arm, kind))]
+        for arm in AGAINST
+        for kind in range(maps.kinds)
+        if maps.against(arm).known[0, kind].any()
+    ]
+    return Table("The sum in hand from which it pays", columns, rows)

@@ -1,0 +1,228 @@
+"""Maps of when a card pays: by the suit's sum in hand and the stage of the deal."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from reports.data import RunData
+from reports.estimates import Floats, Reading, corrected, mean
+from reports.page import Cell, Column, Table
+from reports.questions import arms
+from reports.questions.arms import GAIN, WIN_GAIN, Contrast
+from reports.tally import Measures, Rows, tally
+from reports.words import POINTS, WHOLE
+from simulator.lost_cities.forks import STAGES, SUM_BANDS
+
+AGAINST = ("never", "wait")
+ARMS = ("play", *AGAINST)
+POINTS_THAT_MATTER = 2.0
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class BreakEven:
+    """The sum in hand from which a card pays. Minus infinity: with every sum that was measured;
+    infinity: with none; NaN: cannot tell."""
+
+    value: float
+    low: float
+    high: float
+    least: int
+    """The lowest sum that was measured."""
+
+    def word(self, value: float) -> str:
+        if math.isfinite(value):
+            return str(math.ceil(value))
+        return "none" if value > 0 else f"{self.least} or less" if self.least else "any"
+
+    @property
+    def briefly(self) -> str:
+        if math.isfinite(self.value):
+            return f"from a sum of {self.word(self.value)}"
+        lowest = f"from a sum of {self.least} or less" if self.least else "with any sum"
+        return "with no sum" if self.value > 0 else lowest
+
+    @property
+    def limits(self) -> str:
+        low, high = self.word(self.low), self.word(self.high)
+        return f" ({low} to {high})" if low != high else ""
+
+    @property
+    def told(self) -> str:
+        return self.briefly + self.limits
+
+    @property
+    def in_a_cell(self) -> str | None:
+        return None if math.isnan(self.value) else self.word(self.value) + self.limits
+
+    @property
+    def reading(self) -> Reading:
+        """With the lowest sum measured standing for all below it."""
+        ends = (max(each, self.least) for each in (self.value, self.low, self.high))
+        return Reading(*(each if math.isfinite(each) else math.nan for each in ends))  # type: ignore[arg-type]
+
+
+def crossing(sums: Floats, gains: Floats) -> float:
+    """Where the line through the cells last rises through zero."""
+    losing = np.flatnonzero(gains <= 0)
+    if not len(losing):
+        return -math.inf
+    last = losing[-1]
+    if last == len(gains) - 1:
+        return math.inf
+    return float(np.interp(0, gains[last : last + 2], sums[last : last + 2]))
+
+
+@dataclass(frozen=True)
+class Maps:
+    """Every estimate is by case, kind (which handshake), band and stage; the deal's start is first."""
+
+    sums: dict[str, Any]
+    kinds: int
+    bands: list[Span]
+    stages: list[Span]
+
+    def against(self, arm: str) -> Contrast:
+        return Contrast(self.sums, arm)
+
+    @cached_property
+    def level(self) -> float:
+        """At which all cells of all maps hold together."""
+        return corrected(len(AGAINST) * int(self.against("never").known.sum()))
+
+    def signs(self, arm: str) -> Floats:
+        """1 where playing surely gains, -1 where it surely loses, and otherwise 0."""
+        low, high = self.against(arm).margin.interval(self.level)
+        return (low > 0) * 1 - (high < 0)  # type: ignore[no-any-return]
+
+    def break_even(self, arm: str, kind: int = 0, case: int = 0) -> list[BreakEven]:
+        """By stage. Its limits are where the cells' own limits cross zero."""
+        gain = self.against(arm).margin[case, kind]
+        hands = mean(self.sums["hand_sum"], self.against(arm).forks).value[case, kind]
+        curves, found = (gain.value, *gain.interval()[::-1]), []
+        for stage in range(len(self.stages)):
+            known = np.flatnonzero(np.isfinite(gain.value[:, stage]))
+            sums = [crossing(hands[known, stage], curve[known, stage]) for curve in curves]
+            least = self.bands[known[0]][0] if len(known) else 0
+            value, low, high = sums if len(known) else [math.nan] * 3
+            found.append(BreakEven(value, low, high, least))
+        return found
+
+    def cells(self, arm: str) -> Iterator[dict[str, Any]]:
+        """The first case's, as rows for `summary.json`."""
+        contrast = self.against(arm)
+        gain, win, spread = (
+            each[0].readings() for each in (contrast.margin, contrast.win, contrast.spread)
+        )
+        sure, errors = contrast.margin[0].readings(self.level), contrast.margin[0].error.ravel()
+        for at, cell in enumerate(np.ndindex(self.kinds, len(self.bands), len(self.stages))):
+            gains = self.sums[f"{arm} gains"][(0, *cell)]
+            yield {
+                "handshake": cell[0] + 1,
+                "hand_sum": self.bands[cell[1]],
+                "cards_left": self.stages[cell[2]],
+                "against": arm,
+                "effect": gain[at].value,
+                "low": gain[at].low,
+                "high": gain[at].high,
+                "forks": gain[at].count,
+                "verdict": sure[at].verdict(POINTS_THAT_MATTER),
+                "win": win[at],
+                "spread": spread[at].value,
+                "worst": arms.tail_of(gains, arms.TAIL, errors[at], spread[at].value),
+            }
+
+
+def maps_of(run: RunData, question: str, by_handshake: bool = True) -> Maps:
+    rules, (sum_step, stage_step) = run.rules(0, question), run.cases(question)[0]["fork_settings"]
+    numbers = range(rules["lowest_rank"], rules["highest_rank"] + 1)
+    pile = rules["suits"] * (len(numbers) + rules["handshakes"]) - 2 * rules["hand_size"]
+    bands = _spans(0, sum(numbers[-rules["hand_size"] :]), sum_step, SUM_BANDS)
+    stages, kinds = (
+        _spans(1, pile, stage_step, STAGES)[::-1],
+        rules["handshakes"] if by_handshake else 1,
+    )
+
+    def measure(rows: Rows) -> Measures:
+        kind = rows["handshake"] - 1 if by_handshake else np.zeros(len(rows), np.int32)
+        band = np.minimum(rows["hand_sum"] // sum_step, len(bands) - 1)
+        stage = len(stages) - 1 - (rows["cards_left"] - 1) // stage_step
+        cells = rows.by(kind, kinds).by(band, len(bands)).by(stage, len(stages))
+        measures = arms.mishaps(rows, ARMS) | {"hand_sum": cells.sums(rows["hand_sum"])}
+        for arm in AGAINST:
+            measures |= arms.contrast(cells, arm, "play", arm)
+            measures[f"{arm} gains"] = cells.histogram(arms.gain_of(rows, "play", arm))
+        return measures
+
+    columns = ["hand_sum", "cards_left", *["handshake"] * by_handshake, *arms.arm_columns(ARMS)]
+    return Maps(tally(run, question, columns, measure), kinds, bands, stages)
+
+
+def _spans(first: int, last: int, step: int, most: int) -> list[Span]:
+    starts = list(range(first, last + 1, step))[:most]
+    return list(zip(starts, [*(start - 1 for start in starts[1:]), last], strict=True))
+
+
+def span_name(span: Span, falling: bool = False) -> str:
+    return "–".join(map(str, sorted(set(span), reverse=falling)))
+
+
+def stages_told(maps: Maps, arm: str, kind: int = 0) -> list[str]:
+    """As in "from a sum of 13 (12 to 14) with 33–23 cards left", for each stage that can be told."""
+    pairs = zip(maps.break_even(arm, kind), maps.stages, strict=True)
+    known = [(even, span_name(stage, True)) for even, stage in pairs if not math.isnan(even.value)]
+    return [
+        f"{even.told} at {stage}{'' if place else ' cards left'}"
+        for place, (even, stage) in enumerate(known)
+    ]
+
+
+def cell_table(title: str, cells: list[dict[str, Any]]) -> Table:
+    first = ["Handshake"] if cells and "handshake" in cells[0] else []
+    columns: list[Column | str] = [*first, "Sum in hand", "Cards left", "Against"]
+    columns += [Column("Margin", GAIN), "Verdict", Column("Chance to win", WIN_GAIN)]
+    columns += [Column("Spread", POINTS), Column("Worst 5%", WHOLE.change), "Forks"]
+    rows: list[list[Cell]] = [
+        [
+            *(cell["handshake"] for _ in first),
+            *(span_name(cell["hand_sum"]), span_name(cell["cards_left"], True), cell["against"]),
+            Reading(cell["effect"], cell["low"], cell["high"]),
+            *(cell[key] for key in ("verdict", "win", "spread", "worst", "forks")),
+        ]
+        for cell in cells
+        if math.isfinite(cell["effect"])
+    ]
+    note = (
+        "Each figure is the change from playing the card now: points of margin, and percentage "
+        "points of the chance to win. Spread and worst 5% include the luck of the two games "
+        "taking different courses."
+    )
+    return Table(title, columns, rows, note)
+
+
+def method_of(run: RunData, question: str, maps: Maps, moment: str, never: str) -> str:
+    gain = maps.against("never").margin[0]
+    reach = (gain.interval()[1] - gain.value)[np.isfinite(gain.value)]
+    precision = (
+        f" Half of the cells are known to within {np.median(reach):.1f} points, and "
+        f"{(reach <= 1).sum()} of {len(reach)} to within 1."
+        if len(reach)
+        else ""
+    )
+    return (
+        f"Played by {arms.played_by(run, question)}. Games are stopped at moments when {moment}, "
+        "whether or not the player means to, and played on three times with the same cards: it "
+        f"plays the card now; it may not this turn; or {never}. The player knows of its ban. "
+        f"{arms.mishaps_told(maps.sums)}\n\nThe margin is the player's final score less its "
+        "rival's. The sum in hand adds up the suit's numbers that it holds. Common moments are "
+        f"sampled thinly, so that rare ones fill too; a cell with under {arms.FEWEST_FORKS} forks "
+        f"is left blank.{precision} Intervals are 95% for each cell. Verdicts and brackets hold "
+        f"for all cells together, and under {POINTS_THAT_MATTER:g} points is negligible. The "
+        "break-even sum is read off a straight line between neighbouring cells. A cell averages "
+        "the positions that these players reach; in any one, the other cards count too."
+    )

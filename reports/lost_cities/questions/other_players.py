@@ -1,0 +1,87 @@
+"""Whether the handshake map is the game's, or only its players'."""
+
+import numpy as np
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import corrected
+from reports.lost_cities.questions.handshakes import TITLE
+from reports.lost_cities.questions.maps import POINTS_THAT_MATTER, Maps, maps_of, span_name
+from reports.page import Cell, Chart, Column, Finding, Section, Table
+from reports.questions import arms
+from reports.questions.arms import GAIN
+from reports.words import counted, listed
+
+QUESTION = "handshake_players"
+
+
+def section(run: RunData) -> Section | None:
+    if not arms.was_asked(run, QUESTION) or len(run.cases(QUESTION)) < 2:
+        return None
+    maps, names = (
+        maps_of(run, QUESTION),
+        [case["values"]["players"] for case in run.cases(QUESTION)],
+    )
+    gains, signs = maps.against("never").margin, maps.signs("never")
+    shifts = gains - gains[0]
+    shift = shifts.sum().sum().sum() / np.isfinite(shifts.value).sum(axis=(1, 2, 3))
+    shift = shift.where(np.arange(len(names)) > 0)
+    agree, differ = ((signs * signs[0] == sign).sum(axis=(1, 2, 3)) for sign in (1, -1))
+    if not np.isfinite(shift.value).any():
+        return Section(TITLE, [Finding(arms.too_few(QUESTION), "undecided")])
+    chart, most = _chart(maps, names, agree, differ), int(np.nanargmax(np.abs(shift.value)))
+    judged, reading = (
+        arms.verdicts(shift, POINTS_THAT_MATTER),
+        shift[most].reading(corrected(len(names) - 1)),
+    )
+    against = [f"{names[case]} in {differ[case]}" for case in np.flatnonzero(differ)]
+    text = (
+        f"Other players ({listed(names[1:], 8)}) agree with {names[0]} on whether a handshake pays "
+        f"in {agree[1:].sum()} of the {(agree + differ)[1:].sum()} cells where both are sure"
+        f"{f' (they differ: {listed(against)})' if against else ''}. Its worth differs most for "
+        f"{names[most]}, by {GAIN.show(reading)} in the average cell."
+    )
+    rows: list[list[Cell]] = [
+        [name, *(even.in_a_cell for even in maps.break_even("never", case=case))]
+        for case, name in enumerate(names)
+    ]
+    for case, row in enumerate(rows):
+        compared = [shift[case].reading(), judged[case], int(agree[case]), int(differ[case])]
+        row += compared if case else [None] * len(compared)
+    columns: list[Column | str] = [
+        "Players",
+        *(f"Pays from, {span_name(s, True)}" for s in maps.stages),
+    ]
+    columns += [Column("Average cell differs by", GAIN), "Verdict", "Cells agree", "Cells differ"]
+    keys = ("shift", "verdict", "cells_agree", "cells_differ")
+    summary = [{"players": row[0], **dict(zip(keys, row[-4:], strict=True))} for row in rows[1:]]
+    method = (
+        "The forks against never playing the handshake, with each player in both seats, on the "
+        f"same {counted(run.tables.games_played(QUESTION)[0], 'deal')}. {arms.mishaps_told(maps.sums)} "
+        "A cell is sure when its interval, widened so that all cells hold together, leaves out "
+        "zero. Each player reaches its own positions, so a difference may come from those as well "
+        "as from how it plays on."
+    )
+    note = "Pays from: the sum in hand at which a first handshake breaks even, by cards left."
+    return Section(
+        TITLE,
+        [Finding(text, judged[most], 35, chart, reading)],
+        [chart],
+        [Table("The map for other players", columns, rows, note)],
+        method,
+        summary={QUESTION: summary},
+    )
+
+
+def _chart(maps: Maps, names: list[str], agree: np.ndarray, differ: np.ndarray) -> Chart:
+    evens = [maps.break_even("never", case=case) for case in range(len(names))]
+    return charts.dots(
+        f"Other players agree with {names[0]} in {agree[1:].sum()} cells, and differ in {differ.sum()}",
+        names,
+        {
+            f"{span_name(stage, True)} cards left": [each[place].reading for each in evens]
+            for place, stage in enumerate(maps.stages)
+        },
+        "Sum from which a first handshake pays",
+        note="Against never playing it. No mark: it paid with no sum, or was too rare to measure.",
+    )

@@ -1,0 +1,114 @@
+"""Kingmaking: how often a player who cannot win chooses who does."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import FOLDS, Estimate, mean, rate
+from reports.page import Column, Finding, Section, Table
+from reports.questions import arms
+from reports.tally import Measures, Rows, once, tally
+from reports.words import PLAIN, SHARE, counted
+from simulator import kingmaking as probe
+
+SWINGS = (10, 25, 50)  # percentage points of a rival's chance
+DECISIVE = SWINGS.index(25)
+CHOICES_THAT_MATTER = 0.1  # in a game
+
+
+@once
+def choices_of(run: RunData) -> dict[str, Any]:
+    def measure(rows: Rows) -> Measures:
+        stands_for = np.maximum(1, rows["late_turns"] / probe.PROBES)
+        hopeless = rows.where(rows["hopeless"] == 1)
+        return {
+            "choices": rows.sums(),
+            "hopeless": hopeless.sums(),
+            "weight": rows.sums(stands_for),
+            "stalled": rows.sums(rows["stalled"]),
+            **{f"over {n}": hopeless.sums(rows["swing"] >= 10 * n) for n in SWINGS},
+            **{
+                f"all over {n}": hopeless.sums(stands_for * (rows["swing"] >= 10 * n))
+                for n in SWINGS
+            },
+        }
+
+    sums = tally(run, "kingmaking", ["late_turns", "hopeless", "swing", "stalled"], measure)
+    return {name: by_case[0] for name, by_case in sums.items()}
+
+
+def shares(run: RunData) -> Estimate:
+    """Of the late choices of hopeless players, by swing."""
+    sums = choices_of(run)
+    return rate(np.array([sums[f"over {swing}"] for swing in SWINGS]), sums["hopeless"])
+
+
+def per_game(run: RunData) -> Estimate:
+    """Such choices in a game, by swing."""
+    sums, games = choices_of(run), run.tables.games_played("kingmaking")[0]
+    by_fold = games // FOLDS + (np.arange(FOLDS) < games % FOLDS)
+    found = mean(np.array([sums[f"all over {swing}"] for swing in SWINGS]), by_fold)
+    one_more = sums["weight"].sum() / max(1, sums["choices"].sum() * games)
+    return replace(found, unseen=np.full(len(SWINGS), one_more))
+
+
+def section(run: RunData) -> Section | None:
+    if not arms.was_asked(run, "kingmaking"):
+        return None
+    sums, by_swing = choices_of(run), shares(run).readings()
+    in_a_game = [replace(each, low=np.maximum(0.0, each.low)) for each in per_game(run).readings()]
+    if sums["hopeless"].sum() < arms.FEWEST_FORKS:
+        text = (
+            f"Of {counted(sums['choices'].sum(), 'late choice')} looked at, "
+            f"{sums['hopeless'].sum():,.0f} fell to a player with no hope. "
+        )
+        finding = Finding(text + arms.too_few("kingmaking"), "undecided")
+        return Section("Kingmaking", [finding], method=_method(run))
+    share, often = by_swing[DECISIVE], in_a_game[DECISIVE]
+    chart = charts.dots(
+        f"{SHARE.number(share.value)} of a hopeless player's late choices can make a king",
+        [f"{swing} points or more" for swing in SWINGS],
+        {"": by_swing},
+        "Share of its late choices",
+        SHARE,
+        bars=True,
+        note="By how far the choice can move a rival's chance to win, in percentage points.",
+    )
+    text = (
+        f"With {len(run.cases('kingmaking')[0]['strategies'])} players, {SHARE.show(share)} of the "
+        f"late choices of a player with under {probe.HOPELESS:.0%} to win can move a rival's chance "
+        f"by {SWINGS[DECISIVE]} percentage points or more: {PLAIN.show(often)} such choices a game."
+    )
+    verdict = often.verdict(CHOICES_THAT_MATTER)
+    rows = list(zip(SWINGS, by_swing, in_a_game, strict=True))
+    columns: list[Column | str] = ["Swing of at least", Column("Share of choices", SHARE)]
+    return Section(
+        "Kingmaking",
+        [Finding(text, verdict, 50 if verdict == "matters" else 20, chart, share)],
+        [chart],
+        [Table("Late choices of hopeless players", [*columns, "Choices in a game"], rows)],
+        _method(run),
+        summary={
+            "kingmaking": [dict(zip(("swing", "share", "per_game"), r, strict=True)) for r in rows]
+        },
+    )
+
+
+def _method(run: RunData) -> str:
+    sums = choices_of(run)
+    return (
+        f"Played by {arms.played_by(run, 'kingmaking')}. From the last fifth of each game, "
+        f"{counted(sums['choices'].sum(), 'choice')} were picked at random; "
+        f"{sums['hopeless'].sum():,.0f} fell to a player who won under {probe.HOPELESS:.0%} of "
+        f"{probe.SCREENING_WORLDS} rollouts. A rollout deals anew all that the player cannot see, "
+        f"and default plays it out. Its own move and up to {probe.MOST_MOVES - 1} others then got "
+        f"{probe.PICKING_WORLDS} rollouts each, to pick the two that differ most for a rival, and "
+        f"those two got {probe.MEASURING_WORLDS} fresh ones, which alone give the swing. "
+        f"{counted(sums['stalled'].sum(), 'rollout')} stalled.\n\nIt matters if it comes once in "
+        f"{1 / CHOICES_THAT_MATTER:.0f} games or more. This counts the power to choose the winner, "
+        "whether or not it is used, and one chance that lasts for several moves counts for each. "
+        "Moves that were not tried, and plots of several moves, are missed."
+    )

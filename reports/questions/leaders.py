@@ -1,0 +1,93 @@
+"""How safe a lead is, as seen in ordinary games."""
+
+from typing import Any
+
+import numpy as np
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import Estimate, mean, rate
+from reports.page import Column, Finding, Section, Table
+from reports.questions import arms
+from reports.questions.runaway import TITLE
+from reports.tally import Measures, Rows, once, tally
+from reports.words import POINTS, SHARE, counted
+from simulator.leaders import MOST_ROUNDS
+from simulator.play import WHOLE_WIN
+
+_FEWEST_STILL_PLAYING = 0.05
+
+
+@once
+def leaders_of(run: RunData) -> dict[str, Any]:
+    def measure(rows: Rows) -> Measures:
+        led, win = rows["leader"] >= 0, rows["win_sixtieths"] / WHOLE_WIN
+        by_round = rows.by(rows["round"] - 1, MOST_ROUNDS)
+        leading = by_round.where(led)
+        halfway = rows.where(led & (rows["round"] == rows["rounds"] // 2))
+        first_rows = np.diff(rows["game_id"], prepend=-1) != 0
+        return {
+            "playing": by_round.sums(),
+            "led": leading.sums(),
+            "wins": leading.sums(win),
+            "lead": leading.sums(rows["lead"]),
+            "led halfway": halfway.sums(),
+            "wins halfway": halfway.sums(win),
+            "stalled": rows.sums(first_rows & (rows["stalled"] != 0)),
+        }
+
+    columns = ["round", "rounds", "leader", "lead", "win_sixtieths", "stalled"]
+    return tally(run, "leader_chances", columns, measure)
+
+
+def halfway_wins(run: RunData) -> Estimate:
+    return rate(leaders_of(run)["wins halfway"][0], leaders_of(run)["led halfway"][0])
+
+
+def section(run: RunData) -> Section | None:
+    if not arms.was_asked(run, "leader_chances"):
+        return None
+    sums, games = leaders_of(run), run.tables.games_played("leader_chances")[0]
+    playing, led = sums["playing"][0].sum(axis=-1), sums["led"][0]
+    shown = np.flatnonzero((playing >= _FEWEST_STILL_PLAYING * games) & (led.sum(axis=-1) > 0))
+    halfway, seats = halfway_wins(run).reading(), len(run.cases("leader_chances")[0]["strategies"])
+    if not (len(shown) and halfway.known):
+        text = "No game had a leader halfway: it has a single round, or no score before its end."
+        return Section(TITLE, [Finding(text)], watched=True)
+    wins, leads = rate(sums["wins"][0], led)[shown], mean(sums["lead"][0], led)[shown]
+    chart = charts.lines(
+        f"The leader halfway through wins {SHARE.number(halfway.value)} of games",
+        shown + 1,
+        {"": wins},
+        "After round",
+        "Games that the leader wins",
+        SHARE,
+        reference=1 / seats,
+        note="Of the games that go on past that round. The dashed line is a fair share.",
+    )
+    text = (
+        f"The player who leads halfway through goes on to win {SHARE.show(halfway)} of games; if "
+        f"the lead meant nothing it would be {SHARE.number(1 / seats)}."
+    )
+    counts = (each[shown].astype(int).tolist() for each in (playing, led.sum(axis=-1)))
+    rows = list(zip((shown + 1).tolist(), wins.readings(), leads.readings(), *counts, strict=True))
+    columns: list[Column | str] = [
+        "After round",
+        Column("Leader wins", SHARE),
+        Column("Lead", POINTS),
+    ]
+    keys = ("round", "wins", "lead", "games", "games_with_leader")
+    method = (
+        f"Played by {arms.played_by(run, 'leader_chances')}; {counted(sums['stalled'].sum(), 'game')} "
+        "stalled. Rounds that end level are left out, and so is each game's last. A leader may "
+        "win because of the cards that made it the leader: only a gift shows what the lead does."
+    )
+    return Section(
+        TITLE,
+        [Finding(text, rank=20, chart=chart, reading=halfway)],
+        [chart],
+        [Table("The leader's chances", [*columns, "Games going on", "With one leader"], rows)],
+        method,
+        watched=True,
+        summary={"leader_chances": [dict(zip(keys, row, strict=True)) for row in rows]},
+    )

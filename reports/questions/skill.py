@@ -1,0 +1,110 @@
+"""Luck and skill: a ladder of players, and the games that it takes to tell them apart."""
+
+import math
+
+import numpy as np
+from scipy.special import bdtr
+
+from reports import charts
+from reports.data import RunData
+from reports.estimates import Reading, Verdict, corrected
+from reports.general.figures import WIN_SHARE_THAT_MATTERS
+from reports.page import Chart, Column, Finding, Section, Table
+from reports.questions.arms import GAIN, verdicts, was_asked
+from reports.questions.match_ups import MatchUps, match_ups
+from reports.words import SHARE, WHOLE
+
+SURE = 0.95
+_SERIES = np.unique(np.geomspace(1, 1e6, 600).astype(np.int64))  # lengths of a series of games
+
+
+def games_to_tell(share: float, seats: int) -> float:
+    """The shortest series in which a player with this chance to win each game is SURE to end on
+    its own side of a fair share. A level series is settled by a coin."""
+    at_most_fair = bdtr(_SERIES // seats, _SERIES, share)
+    below = (at_most_fair + bdtr((_SERIES - 1) // seats, _SERIES, share)) / 2
+    sure = (1 - below if share > 1 / seats else below) >= SURE
+    return float(_SERIES[sure.argmax()]) if sure.any() else math.nan
+
+
+def games_needed(wins: Reading, seats: int) -> Reading:
+    """Unknown while the player may be just as good as its rivals."""
+    if not (wins.low > 1 / seats or wins.high < 1 / seats):
+        return Reading(math.nan)
+    ends = [games_to_tell(share, seats) for share in (wins.low, wins.high)]
+    if not all(map(math.isfinite, ends)):
+        return Reading(math.nan)
+    return Reading(games_to_tell(wins.value, seats), min(ends), max(ends), wins.count)
+
+
+def section(run: RunData) -> Section | None:
+    if not was_asked(run, "skill"):
+        return None
+    ladder = match_ups(run, "skill")
+    wins, leads = ladder.wins.readings(), ladder.lead.readings()
+    judged = verdicts(ladder.wins - ladder.fair, WIN_SHARE_THAT_MATTERS)
+    needed = [games_needed(each, ladder.seats) for each in wins]
+    order = [int(case) for case in np.argsort(-ladder.wins.value, kind="stable")]
+    chart = _chart(ladder, order)
+    counts = ladder.total("games"), ladder.total("stalled")
+    rows = [
+        [ladder.players[n], wins[n], leads[n], needed[n], judged[n], counts[0][n], counts[1][n]]
+        for n in order
+    ]
+    columns: list[Column | str] = ["Player", Column("Wins", SHARE), Column("Lead in points", GAIN)]
+    columns += [Column("Games to tell", WHOLE), "Verdict", "Games", "Stalled"]
+    keys = ("player", "wins", "lead", "games_to_tell", "verdict", "games", "stalled")
+    ends = [n for n in dict.fromkeys([order[0], order[-1]]) if wins[n].known]
+    return Section(
+        "Luck and skill",
+        [_finding(ladder, case, judged[case], chart) for case in ends],
+        [chart],
+        [Table(f"Each player against {ladder.rivals[0]}", columns, rows)],
+        _method(run, ladder),
+        summary={"skill": [dict(zip(keys, row, strict=True)) for row in rows]},
+    )
+
+
+def _finding(ladder: MatchUps, case: int, verdict: Verdict, chart: Chart) -> Finding:
+    """The ends of the ladder were picked from all its rungs, so their intervals allow for that."""
+    wins = ladder.wins[case].reading(corrected(len(ladder.players)))
+    needed = games_needed(wins, ladder.seats)
+    text = (
+        f"Against {ladder.rivals[case]}, {ladder.players[case]} wins {SHARE.show(wins)} of its "
+        f"games, where an equal would win {SHARE.number(ladder.fair)}. "
+    )
+    if not needed.known:
+        text += "These games do not show which is the better player."
+    elif needed.high == 1:
+        text += "A single game tells the better player, 19 times in 20."
+    else:
+        text += f"The games needed to tell the better player, 19 times in 20: {WHOLE.show(needed)}."
+    return Finding(text, verdict, 40 if wins.value > ladder.fair else 15, chart, wins)
+
+
+def _chart(ladder: MatchUps, order: list[int]) -> Chart:
+    best, rivals, wins = order[0], ladder.rivals[0], ladder.wins.readings()
+    return charts.dots(
+        f"Against {rivals}, {ladder.players[best]} wins {SHARE.number(wins[best].value)} of games"
+        + (", the most of any player" if len(order) > 1 else ""),
+        [ladder.players[case] for case in order],
+        {"": [wins[case] for case in order]},
+        f"Games won against {rivals}",
+        SHARE,
+        reference=ladder.fair,
+        bars=True,
+        note="The dashed line is a fair share, which an equal player would win.",
+    )
+
+
+def _method(run: RunData, ladder: MatchUps) -> str:
+    budget = run.cases("skill")[-1]["weights"].get("search", {}).get("budget", 0)
+    return (
+        f"In games of {ladder.seats} players, each player in turn takes one seat and "
+        f"{ladder.rivals[0]} takes the rest. {ladder.told} To save time, search plays out only "
+        f"about {budget:,} moves for a decision, so it shows the least that skill can do."
+        "\n\nGames to tell is the length of a series, each game on a new deal, in which the better "
+        "side wins more than its fair share 19 times in 20. A verdict says whether the wins are "
+        f"over {WIN_SHARE_THAT_MATTERS:.0%} of games from a fair share; all verdicts hold together "
+        "at 95%."
+    )
