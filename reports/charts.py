@@ -25,6 +25,7 @@ INK, GREY = "#22272e", "#7a828c"
 _MARKERS = "osD^vPX"
 _LONGEST_LABEL = 26
 _MOST_BINS = 60
+_MOST_DOTS, _MOST_DOTS_WITH_INTERVALS = 1000, 100
 
 Series = Estimate | Sequence[Reading]
 
@@ -86,9 +87,13 @@ def lines(
     reference: float | None = None,
     exact: Mapping[str, Sequence[float] | Floats] | None = None,
     joined: bool = True,
+    least_span: float = 0.0,
     note: str = "",
 ) -> Chart:
-    """Lines with their intervals as bands, or a scatter. `exact` curves are dashed."""
+    """Lines with their intervals as bands, or a scatter. `exact` curves are dashed.
+
+    The upright axis covers at least `least_span`, so that a negligible change looks flat.
+    """
     readings = _readings(series)
 
     def draw(axes: "Axes") -> None:
@@ -97,12 +102,21 @@ def lines(
             if joined:
                 axes.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
                 axes.plot(x, value, color=colour, marker=marker if len(x) <= 25 else "", ms=4)
+            elif len(x) <= _MOST_DOTS_WITH_INTERVALS:
+                axes.plot(*_strokes(low, high, np.array(x))[::-1], color=colour, lw=0.8, alpha=0.5)
+                axes.plot(x, value, marker, color=colour, markersize=5, alpha=0.8, mew=0)
             else:
-                axes.plot(x, value, marker, color=colour, markersize=3, alpha=0.6, mew=0)
+                every = -(-len(x) // _MOST_DOTS)
+                axes.plot(x[::every], value[::every], "s", color=colour, ms=2.5, alpha=0.5, mew=0)
         for curve, colour in zip((exact or {}).values(), cycle(_exact_colours(readings, exact))):
             axes.plot(x, curve, color=colour, linewidth=1.2, linestyle="--")
         if reference is not None:
             axes.axhline(reference, color=GREY, linewidth=1, linestyle="--")
+        if least_span > np.ptp(ends := axes.get_ylim()):
+            bottom = max(
+                np.mean(ends) - least_span / 2, -np.inf if ends[1] < 0 else min(ends[0], 0)
+            )
+            axes.set_ylim(bottom, bottom + least_span)
         scale(axes.xaxis, x_axis, whole=all(float(each).is_integer() for each in x))
         if len(x) <= 6:
             axes.set_xticks(x)
@@ -153,6 +167,28 @@ def histogram(
     return Chart(title, alt, draw, legend=_legend(series) + _dashed(series, exact), note=note)
 
 
+def ranges(title: str, series: Mapping[str, Histogram], axis: str, note: str = "") -> Chart:
+    """A row for each distribution, for when they would hide each other as histograms."""
+    shares = [0.05, 0.25, 0.5, 0.75, 0.95]
+    marks = {label: each.quantile(shares) for label, each in series.items() if each.total}
+    low, lower, middle, upper, high = np.array(list(marks.values())).T
+    rows = np.arange(len(marks))
+
+    def draw(axes: "Axes") -> None:
+        axes.axvline(0, color=GREY, linewidth=1, linestyle="--")
+        axes.plot(*_strokes(low, high, rows), color=COLOURS[0], linewidth=2)
+        axes.plot(*_strokes(lower, upper, rows), color=COLOURS[0], lw=12, solid_capstyle="butt")
+        axes.plot(middle, rows, "o", color="white", markeredgecolor=INK, markersize=7)
+        label_rows(axes, list(marks))
+        axes.grid(axis="y", visible=False)
+        scale(axes.xaxis, axis, whole=True)
+
+    told = (f"{label}: {each[0]:g} to {each[-1]:g}" for label, each in marks.items())
+    note = f"The line holds nine in ten, the bar the middle half, and the dot is the median. {note}"
+    alt = f"{axis}, nine times in ten. {'; '.join(told)}."
+    return Chart(title, alt, draw, 56 + 30 * len(marks), room_for(list(marks)), note=note.strip())
+
+
 def heat_map(
     title: str,
     values: Floats,
@@ -163,16 +199,18 @@ def heat_map(
     unit: Unit = PLAIN,
     *,
     centre: float = 0.0,
+    deepest: float = np.inf,
     faint: Floats | None = None,
     outline: bool = False,
     note: str = "",
 ) -> Chart:
     """Numbered cells, blue above `centre` and orange below; the first row is at the top.
 
-    `faint` cells are in brackets, for the undecided; `outline` draws the break-even line.
+    Colours deepen up to `deepest` from it. `faint` cells are in brackets, for the undecided, and
+    `outline` draws the break-even line.
     """
     offsets = np.asarray(values, float) - centre
-    reach = np.abs(offsets[np.isfinite(offsets)]).max(initial=1e-9)
+    reach = min(deepest, np.abs(offsets[np.isfinite(offsets)]).max(initial=1e-9))
     slanted = max(map(len, columns), default=0) * len(columns) > 44
 
     def draw(axes: "Axes") -> None:
@@ -195,7 +233,7 @@ def heat_map(
         if slanted:
             axes.figure.subplots_adjust(bottom=(below + 44) / height)
 
-    below = 0.6 * room_for(columns) if slanted else 0
+    below = 0.6 * room_for(columns) - (0 if x_axis else 24) if slanted else 0
     height = 56 + 28 * len(rows) + below
     cells = (
         f"{label}: {', '.join(map(unit.number, row))}"

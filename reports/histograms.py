@@ -59,13 +59,18 @@ class Histograms:
         values = values if values.dtype.kind == "i" else values.astype(np.int64)
         low = int(values.min())
         width = int(values.max()) - low + 1
-        if width * (int(np.max(group)) + 1) <= _MOST_DENSE_CELLS:
-            dense = np.bincount(values - low + group * width)
-            cells = np.flatnonzero(dense)
-            keys, counts = cells // width * _SPAN + cells % width + low, dense[cells]
-        else:
-            keys, counts = np.unique(np.int64(_SPAN) * group + values, return_counts=True)
-        return cls(keys + first_point * int(np.prod(groups)) * _SPAN + _SPAN // 2, counts, groups)
+        if (cells := width * (int(np.max(group)) + 1)) <= _MOST_DENSE_CELLS:
+            counts = np.bincount(values - low + group * width, minlength=cells)
+            return cls.dense(counts.reshape(-1, width), low, first_point, groups)
+        keys, counts = np.unique(np.int64(_SPAN) * group + values, return_counts=True)
+        return cls(keys + _start(first_point, groups), counts, groups)
+
+    @classmethod
+    def dense(cls, counts: Floats, low: int, first_point: int, groups: tuple[int, ...]) -> Self:
+        """From a row for each group, with a count for each value from `low` up."""
+        group, place = np.nonzero(counts)
+        keys = group * _SPAN + place + low
+        return cls(keys + _start(first_point, groups), counts[group, place], groups)
 
     def add(self, other: Self) -> None:
         self._pieces += other._pieces
@@ -90,3 +95,7 @@ class Histograms:
 def _summed(keys: Floats, counts: Floats) -> tuple[Floats, Floats]:
     distinct, places = np.unique(keys, return_inverse=True)
     return distinct, np.bincount(places, counts, len(distinct))
+
+
+def _start(point: int, groups: tuple[int, ...]) -> int:
+    return point * int(np.prod(groups)) * _SPAN + _SPAN // 2

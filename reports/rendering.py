@@ -12,15 +12,16 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from reports.drawing import WIDTH, svg_of
 from reports.estimates import Reading
 from reports.page import Cell, Chapter, Chart, Column, Finding, Page, Section, Shown, Table
 from reports.words import UNKNOWN, written
 
-MOST_OPENING_FINDINGS = 7
+_FEWEST_OPENING_FINDINGS, _MOST_OPENING_FINDINGS = 4, 7
+_WEIGHTY_RANK = 30
 MOST_ROWS = 1000
 _MOST_FROM_ONE_TOPIC = 2
 _ROWS_SHOWN_UNFOLDED = 12
+_LONG_TEXT = 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ def topics_of(chapter: Chapter) -> list[Topic]:
 
 
 def openers(topics: Sequence[Topic]) -> list[Opener]:
-    """The few findings that matter most. Each topic has its say before any has a second."""
+    """The few findings that matter most. A topic's second one counts for less."""
     ranked = []
     for topic in topics:
         own = [
@@ -62,14 +63,20 @@ def openers(topics: Sequence[Topic]) -> list[Opener]:
         own.sort(key=lambda each: -each.finding.rank)
         for place, each in enumerate(own[:_MOST_FROM_ONE_TOPIC]):
             ranked.append((each.finding.rank - 45 * place, each))
-    return [each for _, each in sorted(ranked, key=lambda pair: -pair[0])][:MOST_OPENING_FINDINGS]
+    ranked.sort(key=lambda pair: -pair[0])
+    weighty = sum(rank >= _WEIGHTY_RANK for rank, _ in ranked)
+    count = min(max(weighty, _FEWEST_OPENING_FINDINGS), _MOST_OPENING_FINDINGS)
+    return [each for _, each in ranked[:count]]
 
 
 def render(page: Page) -> str:
+    from reports.drawing import WIDTH, svg_of  # matplotlib is slow to import
+
     chapters = [(chapter.title, topics_of(chapter)) for chapter in page.chapters]
     anchors = _Anchors()
     return _template().render(
         page=page,
+        WIDTH=WIDTH,
         chapters=chapters,
         several=len(chapters) > 1,
         openers=openers([topic for _, topics in chapters for topic in topics]),
@@ -119,6 +126,8 @@ def _cell(cell: Cell, column: Column) -> str:
     """`data-n` holds the numbers for sorting and saving."""
     if isinstance(cell, Shown):
         return _cell(cell.figure, Column("", cell.unit))
+    if isinstance(cell, str) and len(cell) > _LONG_TEXT:
+        return Markup('<td class="text long">{}').format(cell)
     if isinstance(cell, str | bool | np.bool_):
         return Markup('<td class="text">{}').format(
             written(cell if isinstance(cell, str) else bool(cell))
@@ -144,5 +153,5 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
     )
     environment.filters |= {"columns": _columns, "rows": _rows, "slug": _slug}
-    environment.globals |= {"WIDTH": WIDTH, "MOST_ROWS": MOST_ROWS, "SHORT": _ROWS_SHOWN_UNFOLDED}
+    environment.globals |= {"MOST_ROWS": MOST_ROWS, "SHORT": _ROWS_SHOWN_UNFOLDED}
     return environment.get_template("page.html")

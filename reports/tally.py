@@ -16,6 +16,7 @@ import copy
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
+from math import prod
 from typing import Any, Protocol, Self, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -102,7 +103,9 @@ class Rows:
         """One more axis for what is measured. Rows outside 0 to `groups` - 1 are left out."""
         outside = len(group) and (group.min() < 0 or group.max() >= groups)
         rows = self.where((group >= 0) & (group < groups)) if outside else copy.copy(self)
-        rows._group, rows._shape = self._group * groups + group, (*self._shape, groups)
+        grouped = np.ndim(self._group) or group.dtype != np.int32
+        rows._group = np.int32(groups) * self._group + group if grouped else group
+        rows._shape = (*self._shape, groups)
         rows._cells = None
         return rows
 
@@ -124,10 +127,40 @@ class Rows:
     def sums(self, values: Floats | None = None) -> Measure:
         """Fold sums of values, of which none that is kept may be blank; with none, of rows."""
         if self._cells is None:
-            self._cells = (self._group * FOLDS + self._fold)[self._kept].astype(np.intp)
+            self._cells = self._cell_numbers().astype(np.intp)
         weights = None if values is None else values[self._kept]
-        sums = np.bincount(self._cells, weights, int(np.prod(self._shape)) * FOLDS)
-        return _Sums(self._first, sums.astype(float).reshape(*self._shape, FOLDS))
+        return self._as_sums(np.bincount(self._cells, weights, prod(self._shape) * FOLDS))
+
+    def _cell_numbers(self) -> Floats:
+        grouped = np.ndim(self._group)
+        return (self._group * FOLDS + self._fold if grouped else self._fold)[self._kept]  # type: ignore[no-any-return]
+
+    def _as_sums(self, by_cell: Floats) -> Measure:
+        return _Sums(self._first, by_cell.astype(float).reshape(*self._shape, FOLDS))
+
+    def profile(
+        self, values: Floats, histogram: str = "", **functions: Callable[[Floats], Floats]
+    ) -> dict[str, Measure]:
+        """Fold sums of several functions of whole numbers, and their histogram if it is named.
+
+        For the largest tables: it counts each value in each fold once, and works from the counts.
+        """
+        kept, cells = values[self._kept], prod(self._shape) * FOLDS
+        low, high = (int(kept.min()), int(kept.max())) if len(kept) else (0, 0)
+        width = high - low + 1
+        if kept.dtype.kind != "i" or cells * width > 4 * len(kept):
+            floats = values.astype(float)
+            measures = {name: self.sums(function(floats)) for name, function in functions.items()}
+            return measures | ({histogram: self.histogram(values)} if histogram else {})
+        keys = self._cell_numbers() * width
+        keys += kept - low
+        counts = np.bincount(keys, minlength=cells * width).reshape(-1, FOLDS, width)
+        floats, weights = np.arange(low, high + 1.0), counts.astype(float)
+        measures = {name: self._as_sums(weights @ each(floats)) for name, each in functions.items()}
+        if histogram:
+            by_group = counts.sum(axis=1)
+            measures[histogram] = Histograms.dense(by_group, low, self._first, self._shape[1:])
+        return measures
 
     def histogram(self, values: Floats) -> Histograms:
         """How often each whole number comes, by point and group."""

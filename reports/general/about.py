@@ -117,7 +117,7 @@ def _notable(run: RunData) -> Iterator[NotableGame]:
         "widest_margin": "The biggest swing: a win by {:,.0f} points",
         "most_lead_changes": "The most lead changes: {:,.0f}",
         "shortest": "The shortest game: {:,.0f} " + length.replace("{", "{{").replace("}", "}}"),
-        "first_stalled": "A game that stalled",
+        "longest_stalled": "A game that stalled",
     }
     for name, reason in reasons.items():
         if (record := sums.get(name)) and record.found and record.value:

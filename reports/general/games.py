@@ -89,67 +89,77 @@ def games_of(run: RunData) -> Games:
     players = np.array([len(lineup) for lineup in lineups])
     strategies = list(dict.fromkeys(label for lineup in lineups for label in lineup))
     length, seats = run.manifest["game"]["length"], range(players.max())
-    optional = [name for name in ("lead_changes",) if name in run.tables.columns("games")]
+    leads = ["lead_changes"] if "lead_changes" in run.tables.columns("games") else []
 
     def measure(rows: Rows) -> Measures:
-        scores = [rows[f"score_{seat}"].astype(float) for seat in seats]
-        wins = _wins(scores)
-        measures = _lengths(rows, length) | _scores(rows, scores)
-        measures |= {name: rows.sums(rows[name]) for name in optional}
-        for seat in seats:
-            measures[f"win_{seat}"] = rows.sums(wins[seat])
-            if len(strategies) > 1:
-                by = rows.by(rows.codes(f"strategy_{seat}", strategies), len(strategies))
-                measures[f"seats_by_{seat}"] = by.sums()
-                measures[f"wins_by_{seat}"] = by.sums(wins[seat])
-                measures[f"scores_by_{seat}"] = by.sums(scores[seat])
-        if optional:
-            measures["most_lead_changes"] = rows.highest(rows["lead_changes"])
-            measures["wire_to_wire"] = rows.sums(rows["lead_changes"] == 0)
-            measures["lead_change_counts"] = rows.histogram(rows["lead_changes"])
+        scores = [rows[f"score_{seat}"] for seat in seats]
+        best, second = _top_two(scores)
+        measures = (
+            _lengths(rows, length) | _ends(rows, best, second) | (_leads(rows) if leads else {})
+        )
+        for seat, wins in enumerate(_wins(scores, best)):
+            measures |= _seat(rows, seat, wins, strategies)
         return measures
 
     by_seat = ["score", "strategy"] if len(strategies) > 1 else ["score"]
-    columns = [length, "stalled", *optional, *(f"{name}_{n}" for name in by_seat for n in seats)]
-    return Games(tally(run, "games", columns, measure), players, strategies)
+    columns = [length, "stalled", *leads, *(f"{name}_{n}" for name in by_seat for n in seats)]
+    sums = tally(run, "games", columns, measure)
+    for name in ("score", "score_squared"):
+        sums[name] = sum(sums[f"{name}_{seat}"] for seat in seats)
+    return Games(sums, players, strategies)
 
 
-def _wins(scores: list[Floats]) -> Floats:
-    """Quicker than reading the table's own columns. An empty seat's score is NaN."""
-    best = np.array(scores) == np.fmax.reduce(scores)
-    return best / best.sum(axis=0, dtype=np.int8)  # type: ignore[no-any-return]
+def _top_two(scores: list[Floats]) -> tuple[Floats, Floats]:
+    """An empty seat's score is NaN."""
+    best, second = np.maximum(scores[0], scores[1]), np.minimum(scores[0], scores[1])
+    for score in scores[2:]:
+        best, second = np.fmax(best, score), np.fmax(second, np.minimum(best, score))
+    return best, second
+
+
+def _wins(scores: list[Floats], best: Floats) -> list[Floats]:
+    """Quicker than reading the table's own columns."""
+    won = [score == best for score in scores]
+    share = 1 / sum(each.view(np.int8) for each in won)
+    return [each * share for each in won]
+
+
+def _seat(rows: Rows, seat: int, wins: Floats, strategies: list[str]) -> dict[str, Measure]:
+    score = rows[f"score_{seat}"]
+    seated = rows.where(~np.isnan(score)) if score.dtype.kind == "f" else rows
+    moments = {f"score_{seat}": np.positive, f"score_squared_{seat}": np.square}
+    measures = seated.profile(score, "", **moments) | {f"win_{seat}": rows.sums(wins)}
+    if len(strategies) > 1:
+        by = rows.by(rows.codes(f"strategy_{seat}", strategies), len(strategies))
+        measures[f"seats_by_{seat}"] = by.sums()
+        measures[f"wins_by_{seat}"] = by.sums(wins)
+        measures[f"scores_by_{seat}"] = by.sums(score)
+    return measures
 
 
 def _lengths(rows: Rows, column: str) -> dict[str, Measure]:
-    length, stalled = rows[column].astype(float), rows["stalled"] != 0
-    return {
-        "games": rows.sums(),
-        "stalled": rows.sums(stalled),
-        "length": rows.sums(length),
-        "length_squared": rows.sums(length**2),
-        "lengths": rows.histogram(rows[column]),
+    length, stalled = rows[column], rows.where(rows["stalled"] != 0)
+    return rows.profile(
+        length, "lengths", games=np.ones_like, length=np.positive, length_squared=np.square
+    ) | {
         "shortest": rows.highest(-length),
-        "first_stalled": rows.highest(np.where(stalled, 1, -np.inf)),
+        "stalled": stalled.sums(),
+        "longest_stalled": stalled.highest(length),
     }
 
 
-def _scores(rows: Rows, scores: list[Floats]) -> dict[str, Measure]:
-    best, second = np.maximum(scores[0], scores[1]), np.minimum(scores[0], scores[1])
-    total, squares = scores[0] + scores[1], scores[0] ** 2 + scores[1] ** 2
-    for score in scores[2:]:
-        second, best = (
-            np.where(score > second, np.minimum(best, score), second),
-            np.fmax(best, score),
-        )
-        total, squares = total + np.nan_to_num(score), squares + np.nan_to_num(score) ** 2
-    margin = best - second
+def _ends(rows: Rows, best: Floats, second: Floats) -> dict[str, Measure]:
+    margin = np.subtract(best, second, dtype=np.result_type(best, np.int64))
     return {
-        "score": rows.sums(total),
-        "score_squared": rows.sums(squares),
-        "winner": rows.sums(best),
-        "winners": rows.histogram(best),
+        **rows.profile(best, "winners", winner=np.positive),
+        **rows.profile(margin, margin=np.positive, tied=np.logical_not),
         "runners_up": rows.histogram(second),
-        "margin": rows.sums(margin),
-        "tied": rows.sums(margin == 0),
         "widest_margin": rows.highest(margin),
     }
+
+
+def _leads(rows: Rows) -> dict[str, Measure]:
+    changes = rows["lead_changes"]
+    return rows.profile(
+        changes, "lead_change_counts", lead_changes=np.positive, wire_to_wire=np.logical_not
+    ) | {"most_lead_changes": rows.highest(changes)}

@@ -23,6 +23,10 @@ from reports.points import (
 from reports.words import PLAIN, POINTS, SHARE, SHARE_POINTS, WHOLE, Unit, at_point, listed
 
 LENGTH = "Game length"
+_UNEQUAL_PLAYERS = Finding(
+    "The players here have different strategies, and a gap in skill can hide a seat's edge. "
+    "To judge the seats, give them all one strategy."
+)
 _SEVERITY = [Verdict.NEGLIGIBLE, Verdict.UNDECIDED, Verdict.MATTERS]
 
 
@@ -109,9 +113,10 @@ def _seats(run: RunData, figures: Figures) -> Section:
         return Finding(text, verdicts[point], rank, chart, advantages[point])
 
     names = [*(f"seat_{seat}_win_share" for seat in range(games.players.max())), "seat_advantage"]
+    unequal = any(len(set(case["strategies"])) > 1 for case in run.cases())
     return Section(
         "Seats",
-        [finding(point) for point in sorted({*labels, worst})],
+        [*map(finding, sorted({*labels, worst})), *([_UNEQUAL_PLAYERS] if unequal else [])],
         [chart],
         [point_table(run, "Wins by seat", figure_columns(run, [figures[name] for name in names]))],
         "Seat 0 starts. Games cycle through every seating of the strategies, so no seat has the "

@@ -1,6 +1,7 @@
 """The main figures against whatever a sweep varies."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -115,35 +116,33 @@ def _title(effect: Effect) -> str:
     first, last = (effect.curve.value[place] for place in (effect.start, effect.end))
     (start, end), unit = _ends(effect), figure.unit
     doubt = ", but undecided" if effect.verdict == Verdict.UNDECIDED else ""
-    return f"{figure.title}: {unit.number(first)} at {name} = {start}, " + (
-        f"{unit.number(last)} at {end}{doubt}"
-    )
+    moved = f"from {unit.number(first)} to {unit.number(last)}"
+    return f"{figure.title}: {moved} as {name} goes from {start} to {end}{doubt}"
 
 
 def _chart(effect: Effect, estimate: Estimate, parameters: Sequence[Parameter]) -> Chart:
     figure, parameter, title = effect.figure, effect.parameter, _title(effect)
-    axis = figure.title + (
-        f", in {figure.unit.name}" if figure.unit.percent and figure.unit.name else ""
+    unit, others = figure.unit, [each for each in parameters if each is not parameter]
+    axis = f"{figure.title}, % points" if unit.percent and unit.name else figure.title
+    lines = partial(
+        charts.lines,
+        title,
+        x_axis=parameter.name,
+        y_axis=axis,
+        unit=unit,
+        least_span=2 * figure.smallest,
     )
     if effect.fitted and parameter.numeric:
-        x, note = (
-            np.array(parameter.levels)[parameter.places],
-            "A dot for each point; the other parameters vary too.",
-        )
-        return charts.lines(
-            title, x, {"": estimate}, parameter.name, axis, figure.unit, joined=False, note=note
-        )
-    others = [each for each in parameters if each is not parameter]
+        x = np.array(parameter.levels)[parameter.places]
+        return lines(x, {"": estimate}, joined=False, note="Dots are points; the rest varies too.")
     series = _lines(effect, estimate, others)
     note = f"Averaged over {listed(each.name for each in others)}." if others else ""
-    note = note if "" in series else "The title averages the series."
+    note = note if "" in series else "The title gives the average of the series."
     if parameter.numeric:
-        return charts.lines(
-            title, effect.levels, series, parameter.name, axis, figure.unit, note=note
-        )
+        return lines(effect.levels, series, note=note)
     labels = [written(level) for level in effect.levels[:_MOST_ROWS_OF_DOTS]]
     series = {label: each[: len(labels)] for label, each in series.items()}
-    return charts.dots(title, labels, series, axis, figure.unit, note=note)
+    return charts.dots(title, labels, series, axis, unit, note=note)
 
 
 def _lines(effect: Effect, estimate: Estimate, others: Sequence[Parameter]) -> dict[str, Estimate]:
@@ -178,6 +177,7 @@ def _overview(
         "",
         "",
         Unit(digits=0 if np.nanmax(np.abs(sizes)) >= 10 else 1),
+        deepest=10,
         faint=undecided,
         note="The change as the parameter goes up, in multiples of the smallest change that "
         "matters: beyond 1 or −1 it matters. Numbers in brackets are undecided.",

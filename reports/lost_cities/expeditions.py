@@ -20,18 +20,15 @@ def expeditions_of(run: RunData) -> dict[str, Any]:
 
     def measure(rows: Rows) -> Measures:
         score, handshakes = rows["score"], rows["handshakes_played"]
-        by_handshakes = rows.by(handshakes, int(groups))
         bonus_length = bonus_lengths[0] if one_length else bonus_lengths.take(rows.points)
-        return {
-            "started": by_handshakes.sums(),
-            "score": by_handshakes.sums(score),
-            "negative": by_handshakes.sums(score < 0),
-            "bonus": by_handshakes.sums(rows["cards"] >= bonus_length),
-            "scores": by_handshakes.histogram(score),
-            "worst": rows.highest(-score * (handshakes > 0)),
-        }
+        kinds = rows.by(handshakes, int(groups)).by(rows["cards"] >= bonus_length, 2)
+        return kinds.profile(
+            score, "scores", started=np.ones_like, score=np.positive, negative=lambda x: x < 0
+        ) | {"worst": rows.highest(-score * (handshakes > 0))}
 
-    return tally(run, "expeditions", ["handshakes_played", "cards", "score"], measure)
+    sums = tally(run, "expeditions", ["handshakes_played", "cards", "score"], measure)
+    either = {name: sums[name].sum(axis=2) for name in ("started", "score", "negative")}
+    return sums | either | {"bonus": sums["started"][:, :, 1]}
 
 
 def _rule(run: RunData, name: str) -> Floats:

@@ -29,7 +29,7 @@ _COLUMNS = {
 def handshake_section(run: RunData) -> Section:
     labels, worst = shown_labels(run), expeditions_of(run)["worst"]
     rows = [row for point in labels for row in _rows(run, point)]
-    drawn = [_distribution(run, next(iter(labels))), _negative_chart(run, rows)] if rows else []
+    drawn = [_distribution(run, rows[0]["point"]), _negative_chart(run, rows)] if rows else []
     findings = [_finding(run, point, rows, drawn[-1] if drawn else None) for point in labels]
     where = ["Point"] if len(labels) > 1 else []
     cells = [[*(labels[row["point"]] for _ in where), *map(row.get, _COLUMNS)] for row in rows]
@@ -108,9 +108,7 @@ def _distribution(run: RunData, point: int) -> Chart:
     )
     title = f"Nine expeditions in ten score {', and '.join(spans)}" if ends else "Expedition scores"
     note = f"Played{at_point(run, point)}." if at_point(run, point) else ""
-    return charts.histogram(
-        title, scores, "Expedition score", "expeditions", reference=0, note=note
-    )
+    return charts.ranges(title, scores, "Expedition score", note)
 
 
 def _negative_chart(run: RunData, rows: list[dict[str, Any]]) -> Chart:

@@ -19,7 +19,7 @@ from reports.points import (
     shown_labels,
     shown_points,
 )
-from reports.words import ROUNDS, SHARE, Unit, at_point, listed
+from reports.words import ROUNDS, SHARE, Unit, at_point
 from simulator.magic_city.components import challenge_class
 
 CHALLENGE_VALUES = "Challenge values"
@@ -111,8 +111,10 @@ def _findings(run: RunData, class_rows: list[dict[str, Any]], chart: Chart) -> l
     point = class_rows[0]["point"]
     own = [row for row in class_rows if row["point"] == point]
     own.sort(key=lambda row: -row["completions_per_offer"].value)
+    examples = {challenge_class(letters): letters for letters in reversed(letters_of(run))}
     ends = (
-        f"{SHARE.show(row['completions_per_offer'])} of {row['class']}"
+        f"{SHARE.show(row['completions_per_offer'])} of the offers of {row['class']} challenges "
+        f"such as {examples[row['class']]}"
         for row in ([own[0], own[-1]] if len(own) > 1 else own)
     )
     share, clogged = BY_NAME["challenge_share"].of(run), BY_NAME["clog_rate"].of(run)
@@ -120,7 +122,7 @@ def _findings(run: RunData, class_rows: list[dict[str, Any]], chart: Chart) -> l
     lead = (
         f"Challenges give {SHARE.show(reading)} of all points" if reading.known else "Nobody scores"
     )
-    text = f"{lead}{at_point(run, point)}. Players complete {listed(ends)} challenges on offer."
+    text = f"{lead}{at_point(run, point)}. Players complete {', and '.join(ends)}."
     return [
         Finding(text, rank=70, chart=chart, reading=reading),
         Finding(f"Rounds in which the row is clogged: {each_point(run, clogged, SHARE)}."),

@@ -24,7 +24,7 @@ from reports.points import (
 from reports.words import ROUNDS, SHARE, at_point, listed
 
 TIMER = "Election-timer length"
-_FEWEST_GAMES_GOING = 20
+_FEWEST_GAMES_GOING = 50
 
 
 def no_purchase_rounds(rules: Mapping[str, Any]) -> Histogram:
@@ -89,11 +89,11 @@ def _ending_chart(run: RunData) -> list[Chart]:
         return []
     rounds = np.arange(rounds[0], rounds[-1] + 1)
     likely = [
-        f"round {np.argmax(chances >= 0.25)}{at_point(run, point)}"
+        f"round {np.argmax(chances >= 0.1)}{at_point(run, point)}"
         for point, chances in zip(labels, ending.value, strict=True)
-        if (chances >= 0.25).any()
+        if (chances >= 0.1).any()
     ]
-    title = f"reaches one in four in {listed(likely)}" if likely else "stays below one in four"
+    title = f"reaches one in ten in {listed(likely)}" if likely else "stays below one in ten"
     series = {label: ending[place, rounds] for place, label in enumerate(labels.values())}
     title = f"The chance that the game ends this round {title}"
     return [charts.lines(title, rounds, series, "Round", "Chance of ending, once reached", SHARE)]
