@@ -2,11 +2,17 @@
 
 import difflib
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 
 def did_you_mean(word: str, valid: Iterable[str]) -> str:
     """The nearest valid word, as a clause to end a message with; "" if there are none."""
+    return _nearest(word, tuple(valid))
+
+
+@lru_cache(maxsize=256)  # a misspelt name is met again at every point of a sweep
+def _nearest(word: str, valid: tuple[str, ...]) -> str:
     by_case = {name.lower(): name for name in valid}
     found = difflib.get_close_matches(word.lower()[:200], by_case, 1, 0.0)
     return f"; did you mean {by_case[found[0]]!r}?" if found else ""
