@@ -67,7 +67,7 @@ def _settings(game: Game) -> Iterator[_Fault]:
         yield "settings", "`settings` must be a class of yours, as in `class Rules(Settings)`"
         return
     fields = game.settings.model_fields
-    if "players" not in fields or fields["players"].annotation is not int:
+    if "players" not in fields:
         yield game.settings, 'the settings need `players: int = parameter(2, "players", 2, 4)`'
     for name in filter(_TAKEN.fullmatch, fields):
         yield name, f"the records already use the name {name!r}; call the parameter something else"

@@ -22,12 +22,9 @@ _card_type = one_of("a card type", dict(zip((*TYPE_NAMES, *LETTERS), LETTERS * 2
 
 def _letters(cell: str) -> str:
     """`ABB`, `a, b, b` or `Politics + Event + Event`."""
-    words = [word for word in re.split(r"[\s,;+&-]+", cell[:200]) if word]
-    is_name = [len(word) > 4 and not set(word.upper()) <= set(LETTERS) for word in words]
-    letters = (
-        _card_type(w) if named else w.upper() for w, named in zip(words, is_name, strict=True)
-    )
-    return sorted_letters("".join(letters))
+    names = tuple(name[:3].upper() for name in TYPE_NAMES)
+    words = re.split(r"[\s,;+&-]+", cell[:200].upper())
+    return sorted_letters("".join(_card_type(w) if w.startswith(names) else w for w in words))
 
 
 def _card_doubts(card: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

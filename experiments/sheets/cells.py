@@ -54,6 +54,8 @@ def whole_number(cell: str) -> int:
         return 0
     if found := re.fullmatch(r"([+-]?\d{1,15})([.,](0{1,2}|0{4,}))?", cell):
         return int(found[1])
+    if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?\d", cell) and float(cell).is_integer():
+        return int(float(cell))
     if cell.startswith("="):
         raise ValueError(f"{shown(cell)} is a formula with no stored value; write its result")
     raise ValueError(f"{shown(cell)} is not a plain whole number, such as 2")

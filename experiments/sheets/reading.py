@@ -107,7 +107,8 @@ def kinds_in(path: Path, kinds: Sequence[ListKind]) -> list[ListKind]:
         grids = _grids(str(path), data, wanted)
         named = [grid for grid in grids if grid.sheet == name] or grids
         headers = [Header(grid, wanted) for grid in named]
-        fits[kind] = max(((h.is_complete, h.fit) for h in headers), default=(False, 0))
+        shares = ((h.is_complete, h.fit / len(kind.columns)) for h in headers)
+        fits[kind] = max(shares, default=(False, 0))
     return [kind for kind in kinds if fits[kind][0]] or [max(kinds, key=fits.__getitem__)]
 
 

@@ -1,0 +1,132 @@
+"""A game in one file outside the package gets every command, and its faults are told plainly."""
+
+import json
+import os
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+import experiments
+from experiments.cli import balance as cli
+from tests.conftest import ROOT
+
+FERRY = ROOT / "examples" / "night_ferry.py"
+
+
+def command(*arguments, status=0):
+    result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def test_search_beats_random(tmp_path):
+    options = {"strategies": ["search", "random"], "set": {"weights.search.budget": 1000}}
+    run = experiments.run(FERRY, out=tmp_path, games=100, questions=[], report=False, **options)
+    games = run.table()
+    assert np.where(games.strategy_0 == "search", games.win_0, games.win_1).mean() > 0.8
+
+
+def test_it_gets_every_command(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(FERRY, "ferry.py")
+    assert json.loads(command("validate", "ferry.py", "--json").stdout)["players"] == [2, 3, 4]
+    command("tournament", "ferry.py", "--games", 8, "--jobs", 1, "--out", "ranks")
+    sweep = ["sweep", "ferry.py", "--games", 200, "--vary", "players=2,4", "--jobs", 1]
+    command(*sweep, "--out", "a")
+    command(*sweep, "--out", "b", "--set", "capacity=6", "--ask", "none", "--no-report")
+    (tmp_path / "ferry.py").unlink()  # a run keeps its own copy
+    (tmp_path / "a" / "report.html").unlink()
+    command("report", "a")
+    assert "Night Ferry" in (tmp_path / "a" / "report.html").read_text("utf-8")
+    row = pd.read_parquet("a/games").query("point == 0 and game_id == 7").iloc[0]
+    assert command("replay", "a", 7).stdout.endswith(f"scores: {row.score_0} {row.score_1}\n")
+    assert "capacity" in command("compare", "a", "b").stdout
+
+
+def test_it_can_be_installed_under_an_entry_point(tmp_path, balance):
+    shutil.copy(FERRY, tmp_path)
+    info = tmp_path / "ferry-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: ferry\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[balance.games]\nnight-ferry = night_ferry:game\n")
+    options = ["--games", 50, "--ask", "none", "--jobs", 1, "--no-report", "--out", "run"]
+    balance("sweep", "night-ferry", *options, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert len(pd.read_parquet(tmp_path / "run" / "games")) == 50
+
+
+def faulty(folder, old, new):
+    source = FERRY.read_text()
+    assert source.count(old) == 1
+    (folder / "faulty.py").write_text(source.replace(old, new))
+    return folder / "faulty.py"
+
+
+def line_of(path, text):
+    source = path.read_text()
+    return source.count("\n", 0, source.index(text)) + 1
+
+
+NEXT_SEAT = "(seat + 1) % rules.players if table.deck_size > 0 else OVER"
+FAULTS = {
+    "no table": ("    table: Quay\n", "", "class State", "needs a field `table`"),
+    "no seats": ("    seats: Array", "    hands: Array", "class State", "needs `seats"),
+    "no players": ("    players: int", "    people: int", "class Rules", "need `players"),
+    "text parameter": (
+        "    copies: int",
+        '    mode: str = "a"\n    copies: int',
+        "mode:",
+        "not an int",
+    ),
+    "list parameter": (
+        "    copies: int",
+        "    ups: list[int] = []\n    copies: int",
+        "ups:",
+        "not an int",
+    ),
+    "column's name": (
+        "    copies: int",
+        "    rounds: int = 3\n    copies: int",
+        "rounds:",
+        "already use",
+    ),
+    "numpy's name": ("    load: int", "    size: int", "    size: int", "numpy keeps the name"),
+    "list field": ("    load: int", "    load: list[int]", "load: list", "must be an int"),
+    "arguments": (
+        "world: State, rules: Rules, ",
+        "world: State, ",
+        "def imagine",
+        "(world, rules, rng)",
+    ),
+    "no imagine": ("    imagine=imagine,\n", "", "game = Game", "'imagine'"),
+    "will not compile": ("table.load += move", "table.lode += move", "table.lode", "'load'"),
+    "out of bounds": ("table.shown[move] +=", "table.shown[move + 9] +=", "move + 9", "IndexError"),
+    "conflicts raises": ("self.hand_size", "self.hand", "self.hand", "AttributeError"),
+    "too few seats": ("Array[Hand] = array(SEATS)", "Array[Hand] = array(1)", None, "room for 1"),
+    "to_move": (NEXT_SEAT, "seat + 1", None, "to_move is 2"),
+    "never ends": ("        cross(state, rules)\n", "        return\n", None, "has not ended"),
+    "loses a card": ("    table.shown[stowaway] += 1\n", "", None, "crates of weight"),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_is_told_in_short_with_its_line(tmp_path, fault):
+    old, new, culprit, words = FAULTS[fault]
+    path = faulty(tmp_path, old, new)
+    for arguments in (["validate", path], ["sweep", path, "--out", tmp_path / "run"]):
+        message = command(*arguments, status=2).stderr.partition("Error: ")[2]
+        assert words in message
+        assert f"faulty.py{f', line {line_of(path, culprit)}' if culprit else ''}: " in message
+        assert len(message) < 500
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_loop_without_end_is_named(tmp_path, balance):
+    path = faulty(
+        tmp_path,
+        "    if move == CAST_OFF:",
+        "    while move == CAST_OFF:\n        table.load = 0\n    if move == CAST_OFF:",
+    )
+    assert "one call of apply has run" in balance("validate", path, status=2).stderr

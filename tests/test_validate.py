@@ -1,0 +1,120 @@
+"""`balance init`, and `balance validate` on each kind of file."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from experiments.cli import balance as cli
+from tests.test_sheets import HEADER, HEADERS, HEX, as_xlsx
+
+
+@pytest.fixture
+def starter(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert CliRunner().invoke(cli, ["init"]).exit_code == 0
+    return tmp_path
+
+
+def validated(*arguments, status=0):
+    result = CliRunner().invoke(cli, ["validate", *arguments, "--json"], catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    answer = json.loads(result.stdout)
+    assert answer["ok"] == (status == 0) == (not answer["mistakes"])
+    return answer
+
+
+def test_init_overwrites_nothing(starter):
+    (starter / "cards.csv").write_text("mine")
+    (starter / "my_bots.py").unlink()
+    assert "Kept  cards.csv" in CliRunner().invoke(cli, ["init"]).stdout
+    assert (starter / "cards.csv").read_text() == "mine"
+    assert (starter / "my_bots.py").is_file()
+    assert CliRunner().invoke(cli, ["init", "cards.csv"]).exit_code == 2
+
+
+def test_the_starter_files_are_sound(starter):
+    assert len(validated("cards.csv")["lists"]["cards"]["rows"]) == 60
+    assert len(validated("challenges.csv")["lists"]["challenges"]["rows"]) == 61
+    assert validated("experiment.toml")["rules"]["cards"] == "cards.csv"
+    strategies = validated("my_bots.py")
+    assert strategies["game"] == "magic-city"
+    assert list(strategies["strategies"]) == ["my_bots.py:hoarder"]
+
+
+def test_the_starters_suggestions_work(starter):
+    text = (starter / "experiment.toml").read_text().partition("# If your sheet")[0]
+    text = re.sub(r"(?m)^# (?=draft_size|card_|mean_rounds)", "", text)
+    (starter / "experiment.toml").write_text(text)
+    assert validated("experiment.toml")["points"] == 6
+
+
+def test_a_list_is_shown_as_it_was_read(starter):
+    (starter / "mine.csv").write_text("Title;Art;Type;Qty;VP;Effect\nHex;a.png;magic;3;;TAKE 1\n")
+    text = CliRunner().invoke(cli, ["validate", "mine.csv"]).stdout
+    assert re.search(r"Hex +C +3 +0 +take 1", text)
+    assert "'Qty' as copies" in text
+    assert "Columns ignored: 'Art'" in text
+    assert "only 3 copies" in validated("mine.csv")["warnings"][0]
+
+
+def test_a_workbook_may_hold_both_lists(starter):
+    book = as_xlsx(Deck=[HEADERS, HEX], Goals=[["Letters", "Points"], ["AB", 2]])
+    (starter / "all.xlsx").write_bytes(book)
+    lists = validated("all.xlsx")["lists"]
+    assert {name: each["sheet"] for name, each in lists.items()} == {
+        "cards": "Deck",
+        "challenges": "Goals",
+    }
+    assert list(validated("all.xlsx#Goals")["lists"]) == ["challenges"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("a.csv", HEADER + "".join(f"C{n},C,240,0,\n" for n in range(9)), "at most 2000 copies"),
+        ("a.csv", HEADER + "Generic Magic,C,2,0,", "give each its own name"),
+        ("a.csv", "letters,points\nABE,2", "row 2, column A (letters)"),
+        ("a.toml", 'game = "magic-cty"', "did you mean 'magic-city'"),
+        ("a.json", "[1]", "not a weights file"),
+        ("a.py", "x = 1", "it has no strategy"),
+        ("a.py", "def f(:", "line 1: SyntaxError"),
+        ("a.py", "def f(table, me, rules, rng):\n    return 0", "add --game"),
+    ],
+    ids=lambda text: text[-20:],
+)
+def test_bad_input_is_listed_in_the_json_too(starter, name, text, words):
+    (starter / name).write_text(text)
+    assert words in validated(name, status=2)["mistakes"][0]
+
+
+def test_a_strategy_is_played(starter):
+    (starter / "a.py").write_text("def f(table, me, rules, rng):\n    return -5\n")
+    (mistake,) = validated("a.py:f", "--game", "lost-cities", status=1)["mistakes"]
+    assert "a.py, line 1" in mistake
+    assert "illegal move" in mistake
+
+
+def test_trained_weights_are_shown(starter):
+    saved = {"format": 1, "game": "lost-cities", "strategy": "search", "weights": {"budget": 1}}
+    (starter / "w.json").write_text(json.dumps(saved))
+    assert validated("w.json")["strategies"]["w.json"]["weights"]["budget"] == 1
+
+
+def test_help_imports_nothing_slow():
+    code = (
+        "import sys; from experiments.cli import balance\n"
+        "balance(['--help'], standalone_mode=False)\n"
+        "print({'numba', 'numpy', 'pandas', 'pydantic'} & set(sys.modules))"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert "validate" in done.stdout
+    assert done.stdout.endswith("set()\n")
+
+
+def test_the_shell_completes_a_command():
+    asked = {"_BALANCE_COMPLETE": "bash_complete", "COMP_WORDS": "balance val", "COMP_CWORD": "1"}
+    assert CliRunner().invoke(cli, env=asked, prog_name="balance").stdout == "plain,validate\n"
