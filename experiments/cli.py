@@ -1,5 +1,6 @@
 """The `balance` command. A subcommand imports what it needs, so `--help` answers at once."""
 
+import gc
 import importlib
 import logging
 import os
@@ -78,6 +79,7 @@ def _stop_now(*_: object) -> NoReturn:
 def main() -> None:
     os.environ.pop("NUMBA_DISABLE_JIT", None)  # `replay --uncompiled` is the way to debug
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would compete with ours
+    gc.set_threshold(200_000)  # imports and compiling make many objects, and little garbage
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     log = logging.getLogger("balance")

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from experiments.cases import Case, seatings
 from experiments.cast import Cast
 from experiments.questions.question import Probe
 from experiments.running.layout import (
+    Cells,
     Layout,
     Played,
     kept_details,
@@ -138,11 +140,30 @@ def _run(
         _own.ledger = new(Ledger)
     ledger = _own.ledger
     ledger.wanted = wanted
-    chunks: dict[int, list[Any]] = {table: [] for table in widths}
+    first, kept = int(batch.game_id), {table: _Kept(width) for table, width in widths.items()}
     while True:
         ledger.filled[:] = 0
         loop(batch, state, rules, ledger)
+        to_come = max(0, batch.stop - batch.game_id) / max(1, batch.game_id - first)
         for table, width in widths.items():
-            chunks[table].append(ledger.cells[table, :width, : ledger.filled[table]].copy())
-        if batch.game_id >= batch.stop:
-            return {table: np.concatenate(pieces, axis=1) for table, pieces in chunks.items()}
+            kept[table].add(ledger.cells[table, :width, : ledger.filled[table]], to_come)
+        if not to_come:
+            return {table: each.cells[:, : each.length] for table, each in kept.items()}
+
+
+class _Kept:
+    """A table's rows so far, in Arrow's memory: its pool spares the cost of fresh pages."""
+
+    def __init__(self, width: int) -> None:
+        self.cells, self.length = np.empty((width, 0), np.int32), 0
+
+    def add(self, cells: Cells, to_come: float) -> None:
+        """`to_come` is the games left, as a multiple of those played."""
+        end = self.length + cells.shape[1]
+        if end > self.cells.shape[1]:
+            space = pa.allocate_buffer(4 * len(cells) * int(end * (1 + 1.1 * to_come)))
+            larger = np.frombuffer(space, np.int32).reshape(len(cells), -1)
+            larger[:, : self.length] = self.cells[:, : self.length]
+            self.cells = larger
+        self.cells[:, self.length : end] = cells
+        self.length = end

@@ -1,5 +1,7 @@
 """Card types, and counts of all four packed into one number so that they compare in one step."""
 
+from functools import lru_cache
+
 from simulator.kernels import kernel
 
 POLITICS, EVENT, MAGIC, HIRELING = range(4)
@@ -36,5 +38,6 @@ def missing(needed: int, held: int) -> int:
     return difference & short * ((1 << _GUARD) - 1)
 
 
+@lru_cache(maxsize=1024)
 def packed_letters(text: str) -> int:
     return sum(letter(LETTERS.index(character)) for character in text)
