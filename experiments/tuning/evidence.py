@@ -3,6 +3,8 @@
 A *view* is an array by point, target and then a figure's low end, value and high end.
 """
 
+import logging
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -19,11 +21,14 @@ from experiments.tuning.sheets import fingerprint
 from reports.estimates import Floats
 from reports.targets import Target, judge
 
+log = logging.getLogger("balance")
+
 LOW, VALUE, HIGH = range(3)
 UNKNOWN = 1e6  # the shortfall of a figure that cannot be told
 _FEWEST_GAMES = 400
 _ALWAYS_AFFORDABLE = 20_000
 _GAMES_AT_ONCE = 200_000
+_QUIET_SECONDS = 15
 _CLEAR, _LIKELY = 2.5, 2.0  # standard errors
 
 
@@ -45,7 +50,7 @@ class Evidence:
         self._errors_in_an_arm = float(ndtri((1 + self.level) / 2))
         self._low, self._high = np.array([[each.low, each.high] for each in targets]).T
         self._scale = np.array([*map(_scale, targets)])
-        self.games = 0
+        self.games, self._told = 0, time.monotonic()
         self.refused: dict[Setting, str] = {}
         self.tried: dict[Setting, list[int]] = {}
         """A case for each point. Settings that differ only at other points share it."""
@@ -91,12 +96,18 @@ class Evidence:
             cases = [self._cases[number] for number in batch]
             with trial(self.experiment, cases, self.targets, self.workers) as played:
                 judged = judge(played.play(games), self.targets, self.level)
-            self.games += games * len(batch)
+            self._count(games * len(batch))
             for number in batch:  # where a target does not apply, it is as good as met
                 self._seen[number][stage] = np.clip(0, self._low, self._high)[:, None].repeat(3, 1)
             for each in judged:
                 row = each.reading.low, each.reading.value, each.reading.high
                 self._seen[batch[each.point]][stage][self.targets.index(each.target)] = row
+
+    def _count(self, games: int) -> None:
+        self.games += games
+        if time.monotonic() > self._told + _QUIET_SECONDS:
+            log.info(f"Searching: {self.games:,} games under {len(self.tried):,} settings so far")
+            self._told = time.monotonic()
 
     def _stage(self, number: int) -> int:
         return max(self._seen[number])
@@ -114,7 +125,7 @@ class Evidence:
     def gaps(self, view: Floats) -> Floats:
         """By point and target: how far the interval lies outside the range, on its scale."""
         outside = np.maximum(0, np.maximum(self._low[:, None] - view, view - self._high[:, None]))
-        return np.nan_to_num(outside.mean(axis=-1) / self._scale, nan=UNKNOWN)
+        return np.asarray(np.nan_to_num(outside.mean(axis=-1) / self._scale, nan=UNKNOWN))
 
     def shortfall(self, view: Floats) -> Floats:
         return self.gaps(view).sum(axis=(-2, -1))  # type: ignore[no-any-return]

@@ -54,10 +54,12 @@ class Lever:
         return [self._cost(value) for value in self.values]
 
     def _cost(self, value: Any) -> float:
+        """Choices that are not numbers are as far apart as they are listed."""
         if value is AS_NOW or list(self.now) == [value]:
             return 0
         if not (self.is_scale and self.now and all(map(is_number, self.now))):
-            return COST_OF_TOUCHING + 0.5
+            here = next((self.options.index(v) for v in self.now if v in self.options), -1)
+            return COST_OF_TOUCHING + abs(self.options.index(value) - here) / len(self.options)
         distance = sum(abs(value - now) for now in self.now) / len(self.now)
         return float(COST_OF_TOUCHING + distance / (self.options[-1] - self.options[0] or 1))
 
@@ -93,6 +95,8 @@ class Lever:
     def show(self, value: Any) -> str:
         if value is AS_NOW:
             return ", ".join(map(self.show, self.now)) or "as it is"
+        if value == {}:
+            return "not set"
         return written(value if isinstance(value, list | Mapping) else column_value(value))
 
 

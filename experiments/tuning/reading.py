@@ -15,6 +15,7 @@ from experiments.sheets import SheetOptions, read_list
 from experiments.tuning.levers import Lever, Space, is_number
 from experiments.tuning.sheets import values_in_force
 from simulator.game import players_of
+from simulator.records import new
 
 EACH = "each"
 _FEWEST_REAL_STEPS = 200
@@ -115,13 +116,17 @@ class _Reader:
         name, _, inner = lever.key.partition(".")
         if name == WEIGHTS:
             label, weight = _weight_of(lever.key)
-            return [self.cast.strategy(label, point).named_weights[weight]]
+            strategy = self.cast.strategy(label, point)
+            is_real = isinstance(getattr(new(strategy.weights_type), weight), float)
+            return [(float if is_real else int)(strategy.named_weights[weight])]
         if name in self.cast.plugin.lists:
             return [point.rules[name]]
         settings = point.settings(self.cast.game)
         value = settings.resolved(leave_out=set(self.cast.plugin.lists))[name]
         if not inner:
-            return [value]
+            return [
+                float(value) if type(settings).model_fields[name].annotation is float else value
+            ]
         if inner in value:
             return [value[inner]]
         return values_in_force(self.cast.plugin, settings, lever.key, lever.options[0])

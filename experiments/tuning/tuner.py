@@ -57,6 +57,7 @@ class _Tuner:
         self.searches: list[Evidence] = []
 
     def tuned(self) -> Tuned:
+        allowed = [*map(_allowed, self.space.levers)]
         if self.space.cost(self.space.home):  # the bounds leave out the current design
             frozen = Space([_frozen(each) for each in self.space.levers], self.space.counts)
             if self._evidence(self.current, frozen).meets(frozen.home):
@@ -68,7 +69,7 @@ class _Tuner:
         before = self._confirmed(self.current, fewer, "The current design") if is_changed else after
         evidence = self.searches[-1]
         account = Tuning(
-            [_move(lever, at) for lever, at in zip(self.space.levers, setting, strict=True)],
+            [*map(_move, self.space.levers, setting, allowed)],
             before,
             after,
             [],
@@ -129,10 +130,14 @@ def _frozen(lever: Lever) -> Lever:
     return replace(lever, options=[lever.now[0] if len(lever.now) == 1 else AS_NOW])
 
 
-def _move(lever: Lever, place: int) -> Move:
+def _allowed(lever: Lever) -> str:
+    if lever.is_scale and len(lever.options) > 4:
+        return f"{lever.options[0]} to {lever.options[-1]}"
+    return "; ".join(map(lever.show, lever.options))
+
+
+def _move(lever: Lever, place: int, allowed: str) -> Move:
     value, options, changed = lever.values[place], lever.options, lever.costs[place] > 0
-    is_range = lever.is_scale and len(options) > 4
-    allowed = f"{options[0]} to {options[-1]}" if is_range else ", ".join(map(lever.show, options))
     at_limit = changed and lever.is_scale and place in (0, len(options) - 1)
     before, after = lever.show(AS_NOW), lever.show(value)
     return Move(
