@@ -12,7 +12,7 @@ from simulator.primitives import scratch
 from simulator.records import Array, Record, array
 from strategies.magic_city import quest
 from strategies.magic_city.bids import Choice, consider, value_of
-from strategies.magic_city.outlook import counters, hurry, owned_counts
+from strategies.magic_city.outlook import hurry
 from strategies.magic_city.stages import card_cost
 from strategies.magic_city.tables import Rating, Stage
 from strategies.magic_city.weights import Weights
@@ -25,21 +25,17 @@ class Fit(Record):
 
     by_type: Array[float] = array(4)
     by_counted: Array[float] = array(FLAT + 1)
-    for_quest: Array[float] = array(4)  # by type, and once for all its plays
 
 
 @kernel
 def _find_fit(fit: Fit, table: Table, me: Seat, w: Weights) -> None:
-    player, counts = view.my_player(table), owned_counts(table, me, w)
+    player = view.my_player(table)
     for card_type in range(4):
-        fit.by_type[card_type] = w.synergy * counters(counts, card_type)
         fit.by_counted[card_type] = w.synergy * count_of(me.owned_letters, card_type)
     fit.by_type[HIRELING] += w.first_hireling / (1 + count_of(me.owned_letters, HIRELING))
     fit.by_type[EVENT] += w.first_event / (1 + count_of(me.owned_letters, EVENT))
     fit.by_counted[PER_RESERVE_CARD] = w.reserve_synergy * player.reserve.length
     fit.by_counted[PER_CHALLENGE] = player.completed
-    for card_type in range(4 if quest.open_quest(me) else 0):
-        fit.for_quest[card_type] = quest.letter_points(me, card_type)
 
 
 @kernel
@@ -50,11 +46,13 @@ def _fitting(fit: Fit, rating: Rating) -> float:
 @kernel
 def choose_pick(choice: Choice, table: Table, me: Seat, w: Weights) -> None:
     """Letters for a quest grow more pressing as the picks run out."""
-    fit, urgency = scratch(Fit), letter_count(quest.lacking(me)) ** 2 / me.pack.length
+    fit, urgency = scratch(Fit), letter_count(quest.lacking(me)) / me.pack.length
     _find_fit(fit, table, me, w)
     for place in range(me.pack.length):
         rating = w.tables.ratings[me.pack.cards[place]]
-        points = rating.opening + _fitting(fit, rating) + urgency * fit.for_quest[rating.type]
+        points = rating.opening + _fitting(fit, rating)
+        if urgency:
+            points += urgency * quest.letter_points(me, rating.type, w.quest_pick)
         consider(choice, value_of(points) + move_of(m.PICK, me.pack.cards[place]))
 
 
@@ -80,8 +78,9 @@ def consider_market(
         if view.card_at(table, slot) != NO_CARD:
             rating = w.tables.ratings[view.card_at(table, slot)]
             points = (rating.worth + _fitting(fit, rating) - w.tables.bar) * stage.uses
-            points += fit.for_quest[rating.type] + extra
-            consider(choice, value_of(points) + move_of(kind, slot))
+            if me.quest:
+                points += quest.letter_points(me, rating.type, w.quest_letter)
+            consider(choice, value_of(points + extra) + move_of(kind, slot))
 
 
 @kernel

@@ -52,7 +52,8 @@ def find_goal(goal: Goal, table: Table, me: Seat, rules: Rules, w: Weights, stag
                 if _within_reach(letters, player, me, rules):
                     _weigh(goal, player, letters, prize, w, stage)
     if open_quest(me):
-        _weigh(goal, player, me.quest, value_of(quest.PRIZE * me.quest_lure), w, stage)
+        prize = value_of(quest.prize(player, me, w, stage))
+        _weigh(goal, player, me.quest, prize, w, stage)
     if goal.letters:
         short = view.letters_short(player, goal.letters)
         goal.wanted = missing(goal.letters, player.reserve_letters) if short else 0
@@ -94,18 +95,35 @@ def choose_take_back(
     choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
 ) -> None:
     """Take back what is in the goal's way, or is now better played than kept."""
-    player, goal, counts = view.my_player(table), scratch(Goal), owned_counts(table, me, w)
+    player = view.my_player(table)
+    consider(choice, move_of(m.DONE))
+    if not open_quest(me) and view.reserve_has_room(player, rules) and _all_stay(player, w, stage):
+        return
+    goal, counts = scratch(Goal), owned_counts(table, me, w)
     goal.at_hand = me.owned_letters - player.reserve_letters
     goal.bonus = stage.per_challenge * counters(counts, PER_CHALLENGE)
     find_goal(goal, table, me, rules, w, stage)
     holding = stage.per_reserve_card * counters(counts, PER_RESERVE_CARD)
-    consider(choice, move_of(m.DONE))
     for place in range(player.reserve.length):
         card = player.reserve.cards[place]
-        value = value_of(w.take_back * (w.tables.ratings[card].worth - w.tables.bar))
-        value -= value_in(stage.reserving[card]) + holding
-        value -= _service(goal, player, rules.designs[card])
+        value = (
+            _back_in_hand(card, w, stage) - holding - _service(goal, player, rules.designs[card])
+        )
         consider(choice, value + move_of(m.TAKE_BACK, card))
+
+
+@kernel
+def _back_in_hand(card: int, w: Weights, stage: Stage) -> int:
+    playing = value_of(w.take_back * (w.tables.ratings[card].worth - w.tables.bar))
+    return playing - value_in(stage.reserving[card])
+
+
+@kernel
+def _all_stay(player: Player, w: Weights, stage: Stage) -> bool:
+    stay = True
+    for place in range(player.reserve.length):
+        stay &= _back_in_hand(player.reserve.cards[place], w, stage) < 0
+    return stay
 
 
 @kernel

@@ -11,7 +11,7 @@ from simulator.records import Array, Record, array
 from strategies.magic_city import quest, spots
 from strategies.magic_city.attacks import ATTACKS, value_attacks
 from strategies.magic_city.bids import ILLEGAL, POINT, move_in, scaled, value_in, value_of
-from strategies.magic_city.outlook import at_work, hurry
+from strategies.magic_city.outlook import at_work, counters, hurry
 from strategies.magic_city.spots import Board
 from strategies.magic_city.tables import GAIN_FROM, NO_PLAIN_USE, PER, TERMS, Stage
 from strategies.magic_city.weights import Weights
@@ -34,6 +34,7 @@ def read_hand(
     hand: Hand, board: Board, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
 ) -> None:
     _sum_up(hand, me, w)
+    board.presence += stage.per_worker * counters(hand.counts, verb.PER_WORKER)
     _value_counting(hand.units, view.my_player(table), w)
     _value_workers(hand, board, table, me, rules, w, stage)
     if hand.needs & ATTACKS and not me.barred_attacks:
@@ -77,7 +78,8 @@ def _value_workers(
         leaving = spots.weakest_place(board, stage, player.held)
         units[verb.RECALL] = spots.recalling_value(board, player, w, leaving, placing)
         hand.plain[EVENT] = units[verb.RECALL] + move_of(0, 0, move_in(leaving))
-        units[verb.MOVE] = scaled(placing + leaving, w.move) if targets else 0
+        if hand.needs >> verb.MOVE & 1 and targets:
+            units[verb.MOVE] = scaled(placing + leaving, w.move)
     units[verb.HIRE] = stage.hire if player.workers < rules.max_workers else 0
 
 
@@ -92,7 +94,7 @@ def _value_deck_and_timer(
         units[verb.ADVANCE] = value_of(hurry(table, rules, w, stage))
         units[verb.DELAY] = -units[verb.ADVANCE] if table.market_discards.length else 0
     if hand.needs & _GAINS and table.market[0] != NO_CARD:
-        _value_gains(units, table, me, rules, stage)
+        _value_gains(units, table, me, rules, w, stage)
 
 
 @kernel
@@ -106,7 +108,9 @@ def _worth_to_trash(me: Seat, w: Weights) -> float:
 
 
 @kernel
-def _value_gains(units: Array[int], table: Table, me: Seat, rules: Rules, stage: Stage) -> None:
+def _value_gains(
+    units: Array[int], table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
+) -> None:
     best, questing = ILLEGAL, quest.lacking(me) != 0
     for row in range(3):
         for slot in range(row * rules.market_row_size, (row + 1) * rules.market_row_size):
@@ -114,6 +118,8 @@ def _value_gains(units: Array[int], table: Table, me: Seat, rules: Rules, stage:
             if card != NO_CARD:
                 value = stage.gaining[card]
                 if questing:
-                    value += value_of(quest.letter_points(me, rules.designs[card].type))
+                    value += value_of(
+                        quest.letter_points(me, rules.designs[card].type, w.quest_letter)
+                    )
                 best = max(best, value)
         units[GAIN_FROM + row] = best + units[verb.ADVANCE]

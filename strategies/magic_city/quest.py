@@ -1,18 +1,18 @@
-"""A fork's private challenge: the letters and the reserve room that it takes.
+"""A fork's private challenge: the letters, the reserve room and the time that it takes.
 
-Its numbers are constants, not weights: plain games have no quest, so training could not fit them.
+Plays are dearest early, when they build an engine, so a quest waits until its time runs short.
 """
 
 from simulator.kernels import kernel
 from simulator.magic_city import state as s
 from simulator.magic_city import view
 from simulator.magic_city.letters import count_of, letter_count, missing
-from simulator.magic_city.state import NO_CARD, Rules, Seat, Table
+from simulator.magic_city.state import NO_CARD, Player, Rules, Seat, Table
+from strategies.magic_city.tables import Stage
+from strategies.magic_city.weights import Weights
 
-# Each is a share of the lure.
-PRIZE = 1.5
-_LETTER = 0.5  # for owning all the letters that it lacks
-SPOT = 0.6  # for a place on a spot that it needs
+_ROUNDS_TO_BUY = 1  # and then to draw, for each letter that it lacks
+_RAMP = 2.0  # rounds over which a quest becomes pressing
 
 
 @kernel
@@ -27,11 +27,29 @@ def lacking(me: Seat) -> int:
 
 
 @kernel
-def letter_points(me: Seat, card_type: int) -> float:
+def _urgency(player: Player, me: Seat, w: Weights, rounds: float) -> float:
+    """From 0, while so many rounds are ample to fill the reserve, to 1."""
+    needed = view.letters_short(player, me.quest) + w.quest_slack
+    return max(0.0, min(1.0, 1 + (needed - rounds) / _RAMP))
+
+
+@kernel
+def prize(player: Player, me: Seat, w: Weights, stage: Stage) -> float:
+    share = max(1.0 * w.quest_early, w.quest_prize * _urgency(player, me, w, stage.left))
+    return me.quest_lure * share / 100
+
+
+@kernel
+def spot_points(player: Player, me: Seat, w: Weights, stage: Stage) -> float:
+    """What a spot that the quest needs is worth. Its work must be done before the reserving."""
+    rounds = stage.left - 1 - _ROUNDS_TO_BUY * letter_count(lacking(me))
+    return me.quest_lure * _urgency(player, me, w, rounds) * w.quest_spot / 100
+
+
+@kernel
+def letter_points(me: Seat, card_type: int, percent: int) -> float:
     """What owning one more card of a type is worth to my quest."""
-    if not count_of(lacking(me), card_type):
-        return 0.0
-    return _LETTER * me.quest_lure / letter_count(lacking(me))
+    return me.quest_lure * percent / 100 if count_of(lacking(me), card_type) else 0.0
 
 
 @kernel

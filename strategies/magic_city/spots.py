@@ -4,7 +4,6 @@ from simulator.kernels import kernel
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city import view
-from simulator.magic_city.effects import PER_WORKER
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Player, Rules, Seat, Table
 from simulator.primitives import lowest_bit
@@ -20,7 +19,6 @@ from strategies.magic_city.bids import (
     value_in,
     value_of,
 )
-from strategies.magic_city.outlook import counters, owned_counts
 from strategies.magic_city.tables import HALF_BOARD, MOST_COST, Stage
 from strategies.magic_city.weights import Weights
 
@@ -45,12 +43,18 @@ def read_board(
     player = view.my_player(table)
     board.idle, board.shared = idle_spots(player, rules, w), table.full | player.held
     board.presence = stage.presence
-    if player.pool:
-        board.presence += stage.per_worker * counters(owned_counts(table, me, w), PER_WORKER)
     if quest.open_quest(me):
-        board.needed = quest.needed_spots(table, me, rules, _purse(player, rules)) & ~board.idle
-        board.needed &= 1 << s.RESERVE_SIZE if w.abstains else view.ALL_SPOTS
-        board.lure = value_of(quest.SPOT * me.quest_lure)
+        _favour_quest(board, table, me, rules, w, stage)
+
+
+@kernel
+def _favour_quest(
+    board: Board, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
+) -> None:
+    player = view.my_player(table)
+    board.needed = quest.needed_spots(table, me, rules, _purse(player, rules)) & ~board.idle
+    board.needed &= 1 << s.RESERVE_SIZE if w.abstains else view.ALL_SPOTS
+    board.lure = value_of(quest.spot_points(player, me, w, stage))
 
 
 @kernel

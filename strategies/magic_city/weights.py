@@ -93,4 +93,12 @@ class Weights(Record):
     keep_room: float = 0.5
     take_back: float = 0.5
 
+    # A fork's private challenge, which training never meets. All but the first are in % of its lure
+    quest_slack: int = 3
+    quest_early: int = 50
+    quest_prize: int = 200
+    quest_pick: int = 3
+    quest_letter: int = 30
+    quest_spot: int = 100
+
     tables: Tables  # worked out from the others by `stages.prepare`
