@@ -1,4 +1,4 @@
-"""What a fork's table says: one arm against another, and the words that every such section needs."""
+"""What a fork's table says: one arm against another, and the words that go with it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

@@ -79,8 +79,9 @@ def section(run: RunData) -> Section | None:
     )
     text = (
         f"With {len(run.cases('kingmaking')[0]['strategies'])} players, {SHARE.show(share)} of the "
-        f"late choices of a player with under {probe.HOPELESS:.0%} to win can move a rival's chance "
-        f"by {SWINGS[DECISIVE]} percentage points or more: {PLAIN.show(often)} such choices a game."
+        f"late choices of a player with under {probe.HOPELESS:.0%} to win can move a rival's "
+        f"chance by {SWINGS[DECISIVE]} percentage points or more. That makes {PLAIN.show(often)} "
+        "such choices a game."
     )
     verdict = often.verdict(CHOICES_THAT_MATTER)
     rows = list(zip(SWINGS, by_swing, in_a_game, strict=True))

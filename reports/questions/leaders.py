@@ -11,7 +11,7 @@ from reports.page import Column, Finding, Section, Table
 from reports.questions import arms
 from reports.questions.runaway import TITLE
 from reports.tally import Measures, Rows, once, tally
-from reports.words import POINTS, SHARE, counted
+from reports.words import POINTS, SHARE
 from simulator.leaders import MOST_ROUNDS
 from simulator.play import WHOLE_WIN
 
@@ -78,7 +78,7 @@ def section(run: RunData) -> Section | None:
     ]
     keys = ("round", "wins", "lead", "games", "games_with_leader")
     method = (
-        f"Played by {arms.played_by(run, 'leader_chances')}; {counted(sums['stalled'].sum(), 'game')} "
+        f"Played by {arms.played_by(run, 'leader_chances')}; {sums['stalled'].sum():,.0f} "
         "stalled. Rounds that end level are left out, and so is each game's last. A leader may "
         "win because of the cards that made it the leader: only a gift shows what the lead does."
     )

@@ -41,7 +41,7 @@ class MatchUps:
         stalled, games = (sum(self.total(name)) for name in ("stalled", "games"))
         return (
             "Each deal is played with the lone player in every seat, and counts as one "
-            f"observation. Of {counted(games, 'game')}, {stalled:,} stalled and count as they stood."
+            f"observation. Of {counted(games, 'game')}, {stalled:,} stalled; they count too."
         )
 
 

@@ -155,18 +155,18 @@ def _gift_rows(gifts: Gifts) -> list[list[Cell]]:
 
 def _gift_method(run: RunData, gifts: Gifts) -> str:
     forks = gifts.sums["forks"]
-    refused = {gift: (forks - gifts.overall(gift).forks).sum() for gift in gifts.names}
+    refused = "".join(
+        f" In {count:,.0f} the rules had no room for {_named(gift)}; its figures leave those out."
+        for gift in gifts.names
+        if (count := (forks - gifts.overall(gift).forks).sum())
+    )
     return (
         f"Played by {arms.played_by(run, 'runaway_leader')}. Each game is stopped a third of the "
         f"way in (in round {mean(gifts.sums['round'], forks).value[0]:.1f} on average), judged by "
         "the length of a game on another deal. A player picked at random gets the gift, and the "
-        f"game is played on with it and without it, on the same luck. {arms.mishaps_told(gifts.sums, bans=False)}"
-        + "".join(
-            f" In {count:,.0f} the rules had no room for {_named(gift)}; those are left out of its figures."
-            for gift, count in refused.items()
-            if count
-        )
-        + "\n\nThe margin is the lead over the best rival. A change of under "
+        "game is played on with it and without it, on the same luck. "
+        f"{arms.mishaps_told(gifts.sums, bans=False)}{refused}"
+        "\n\nThe margin is the lead over the best rival. A change of under "
         f"{GROWTH_THAT_MATTERS:g} point is negligible; the verdicts hold together at 95%. People "
         "may gang up on a leader more than these players do."
     )

@@ -32,3 +32,9 @@ def forked(monkeypatch, fork, games, strategy="default", settings=(), **rules) -
     case = Case(rules, (strategy,), fork_settings=settings)
     play_into(tables, cast, Series("trial", [case], games, 1), Workers(1))
     return tables.read("trial")
+
+
+def covered(readings, truth):
+    """The share of intervals that hold the truth."""
+    held = [each.low - 1e-9 <= truth <= each.high + 1e-9 for each in readings]
+    return sum(held) / len(held)

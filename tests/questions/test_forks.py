@@ -11,6 +11,8 @@ from simulator.fork import Fork
 from simulator.game import NO_MOVE
 from simulator.kernels import kernel
 from simulator.ledger import ROWS_PER_GAME
+from simulator.lost_cities import GAME
+from simulator.match import Match
 from tests.questions.asking import forked, rows
 
 DEAF = """
@@ -98,11 +100,12 @@ def test_a_banned_expedition_is_never_started():
 
 
 def test_a_ban_ends_with_its_deal():
-    """With one suit, a ban that lasted would cost all that the later deals are worth."""
-    rules = {"suits": 1, "hand_size": 2, "expedition_cost": 0, "handshakes": 0, "max_turns": 20}
-    one, many = (rows("opening", 40_000, rules=rules | {"deals": n}) for n in (1, 6))
-    cost = [(forks.margin_wait - forks.margin_never).mean() for forks in (one, many)]
-    assert cost[0] > 3 and cost[1] == pytest.approx(cost[0], abs=4)
+    match = Match(GAME, GAME.settings(deals=2))
+    match.state.seats[0].banned[2] = 1
+    while match.table.rounds == 1:
+        assert match.state.seats[0].banned[2] == 1
+        match.apply(match.legal_moves()[-1])
+    assert not match.state.seats[0].banned.any()
 
 
 def test_a_player_that_ignores_a_ban_is_overruled_and_counted(tmp_path):

@@ -91,23 +91,28 @@ def played_of(run: RunData) -> Played:
     return Played(tally(run, "handshake_risk", columns, measure))
 
 
-def findings(played: Played, shown: Chart) -> list[Finding]:
-    gains, kinds = played.mean("margin"), played.kinds
-    judged = arms.verdicts(gains, POINTS_THAT_MATTER)
-    return [
-        Finding(
-            f"When these players choose a {ORDINALS[kind]} handshake, it changes their margin by "
-            f"{GAIN.show(gains[kind].reading())} and their chance to win by "
-            f"{WIN_GAIN.show(played.mean('win')[kind].reading())}. One time in 20 the expedition "
-            f"scores {WHOLE.show(played.tail('play', kind))} or less; without that handshake, "
-            f"{WHOLE.show(played.tail('never', kind))}.",
-            judged[kind],
-            85 if kind == kinds[0] else 0,
-            shown,
-            gains[kind].reading(),
+def findings(played: Played, players: str, shown: Chart) -> list[Finding]:
+    gains, (first, *later) = played.mean("margin"), played.kinds
+    judged, win = arms.verdicts(gains, POINTS_THAT_MATTER), played.mean("win")[first].reading()
+    text = (
+        f"A {ORDINALS[first]} handshake, when chosen by {players}, is worth "
+        f"{GAIN.show(gains[first].reading())}, and {WIN_GAIN.show(win)} in the chance to win. "
+        f"Its risk: the worst 5% of those expeditions score {_worst(played, first)}."
+    )
+    found = [Finding(text, judged[first], 85, shown, gains[first].reading())]
+    for kind in later[:2]:
+        text = (
+            f"A {ORDINALS[kind]} is worth {GAIN.show(gains[kind].reading())}; the worst 5% score "
+            f"{_worst(played, kind)}."
         )
-        for kind in kinds[:3]
-    ]
+        found.append(Finding(text, judged[kind], 0, shown, gains[kind].reading()))
+    return found
+
+
+def _worst(played: Played, kind: int) -> str:
+    tails = (played.tail(arm, kind) for arm in _ARMS)
+    with_it, without = (WHOLE.show(t.value if t.low == t.high else t) for t in tails)
+    return f"{with_it} or less, against {without} without it"
 
 
 def chart(played: Played) -> Chart:

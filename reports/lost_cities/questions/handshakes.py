@@ -22,10 +22,10 @@ from reports.lost_cities.questions.maps import (
 from reports.page import Chart, Column, Finding, Section, Table
 from reports.questions import arms
 from reports.questions.arms import GAIN
-from reports.words import listed
+from reports.words import WHOLE, listed
 
 TITLE = "Handshake risk"
-_MOST_PANELS = 3
+_PANELS = ("1st", "2nd", "3rd")
 
 
 def section(run: RunData) -> Section | None:
@@ -40,13 +40,14 @@ def section(run: RunData) -> Section | None:
         finding = Finding(arms.too_few("handshake_risk"), "undecided")
         return Section(TITLE, [finding], method=method, summary=summary)
     charts = [_handshake_chart(maps, arm) for arm in AGAINST]
-    findings = [_when_it_pays(maps, "a first handshake", charts[0], 90)]
+    findings = [_when_it_pays(maps, "A first handshake", charts[0], 90)]
     tables = [_break_even_table(maps), cell_table("Every cell of the maps", cells)]
     if played.kinds:
-        charts.insert(1, downside.chart(played))
-        findings += downside.findings(played, charts[1])
+        charts.append(downside.chart(played))
+        players = listed(dict.fromkeys(run.cases("handshake_risk")[0]["strategies"]))
+        findings += downside.findings(played, players, charts[-1])
         tables.insert(1, downside.table(played))
-    findings.append(_waiting(maps, charts[-1]))
+    findings.append(_waiting(maps, charts[1]))
     return Section(TITLE, findings, charts, tables, method, summary=summary)
 
 
@@ -65,35 +66,37 @@ def opening_section(run: RunData) -> Section | None:
             panel(maps, "Against waiting a turn", "wait"),
         ]
         note = "Points gained by opening the expedition now."
-        charts = [map_chart(f"Opening pays {_ends(maps, 'never')}", maps, panels, note)]
-        findings = [_when_it_pays(maps, "opening a suit", charts[0], 45), _waiting(maps, charts[0])]
+        charts = [map_chart(f"Opening pays {_ends(maps)}", maps, panels, note)]
+        findings = [
+            _when_it_pays(maps, "Opening an expedition", charts[0], 45),
+            _waiting(maps, charts[0]),
+        ]
     table = cell_table("Every cell of the maps", cells)
     return Section(title, findings, charts, [table], method, summary={"opening": cells})
 
 
-def _ends(maps: Maps, arm: str) -> str:
-    """As in "from a sum of 5 early in the deal, and from a sum of 25 late"."""
-    early, *_, late = (maps.break_even(arm) * 2)[: max(2, len(maps.stages))]
+def _ends(maps: Maps) -> str:
+    """As in "from a sum of 5 early in the deal, and not at all near its end"."""
+    evens = maps.break_even("never")
+    early, late = evens[0], evens[-1]
     if math.isnan(early.value) or math.isnan(late.value):
-        return stages_told(maps, arm)[0]
-    if early.briefly == late.briefly:
-        return f"{early.briefly}, both early and late in the deal"
-    return f"{early.briefly} early in the deal, and {late.briefly} late"
+        return stages_told(maps, "never")[0]
+    if early.phrase() == late.phrase():
+        return f"{early.phrase()}, both early in the deal and near its end"
+    return f"{early.phrase()} early in the deal, and {late.phrase()} near its end"
 
 
 def _handshake_chart(maps: Maps, arm: str) -> Chart:
-    kinds = [k for k in range(min(maps.kinds, _MOST_PANELS)) if maps.against(arm).known[0, k].any()]
-    panels = [panel(maps, f"{ORDINALS[kind].capitalize()} handshake", arm, kind) for kind in kinds]
+    kinds = [k for k, _ in enumerate(_PANELS[: maps.kinds]) if maps.against(arm).known[0, k].any()]
+    panels = [panel(maps, f"{_PANELS[kind]} handshake", arm, kind) for kind in kinds]
     if arm == "never":
         note = "Points gained by playing the handshake now, against never playing it."
-        return map_chart(f"A first handshake pays {_ends(maps, arm)}", maps, panels, note)
+        return map_chart(f"A first handshake pays {_ends(maps)}", maps, panels, note)
+    gains = np.array([each.gains for each in panels])
+    best, worst = (WHOLE.change.number(each) for each in (np.nanmax(gains), np.nanmin(gains)))
+    title = f"Now or later? Playing it at once is worth {best} points at best, and {worst} at worst"
     note = "Points gained by playing the handshake now, against waiting at least a turn."
-    return map_chart(
-        f"Now or later? Playing a first one at once is better {_ends(maps, arm)}",
-        maps,
-        panels,
-        note,
-    )
+    return map_chart(title, maps, panels, note)
 
 
 def _when_it_pays(maps: Maps, what: str, chart: Chart, rank: float) -> Finding:
@@ -103,12 +106,12 @@ def _when_it_pays(maps: Maps, what: str, chart: Chart, rank: float) -> Finding:
     band = min(np.flatnonzero(known.any(axis=1)), key=lambda n: abs(n - (len(maps.bands) - 1) // 2))
     stages = list(dict.fromkeys(np.flatnonzero(known[band])[[0, -1]]))
     sizes = (
-        f"{GAIN.show(gains[band, stage].reading())} at {span_name(maps.stages[stage], True)}"
+        f"{GAIN.show(gains[band, stage].reading())} with {span_name(maps.stages[stage], True)} left"
         for stage in stages
     )
     text = (
-        f"By the sum of its suit in hand, {what} pays {listed(stages_told(maps, 'never'))}. With a "
-        f"sum of {span_name(maps.bands[band])} it is worth {listed(sizes)}, against never doing so."
+        f"{what} pays {listed(stages_told(maps, 'never'))}. On a sum of "
+        f"{span_name(maps.bands[band])}, doing it now rather than never is worth {listed(sizes)}."
     )
     largest = gains[band, max(stages, key=lambda stage: abs(gains.value[band, stage]))]
     verdict = largest.reading(maps.level).verdict(POINTS_THAT_MATTER)
@@ -116,25 +119,25 @@ def _when_it_pays(maps: Maps, what: str, chart: Chart, rank: float) -> Finding:
 
 
 def _waiting(maps: Maps, chart: Chart) -> Finding:
+    """The cell is picked for its size, so its interval is one that holds for all cells."""
     gains, signs = maps.against("wait").margin[0], maps.signs("wait")[0]
-    cell = np.unravel_index(np.nanargmax(np.abs(gains.value)), gains.shape)
-    reading, which = (
-        gains[cell].reading(maps.level),
-        f"a {ORDINALS[cell[0]]} handshake, " * (maps.kinds > 1),
-    )
+    kind, band, stage = np.unravel_index(np.nanargmax(gains.value), gains.shape)
+    reading = gains[kind, band, stage].reading(maps.level)
+    which = f"a {ORDINALS[kind]} handshake, " if maps.kinds > 1 else ""
     text = (
-        f"Of {np.isfinite(gains.value).sum()} cells, waiting a turn beats playing now in "
-        f"{(signs < 0).sum()} and loses to it in {(signs > 0).sum()}. The choice counts most with "
-        f"{which}a sum of {span_name(maps.bands[cell[1]])} and {span_name(maps.stages[cell[2]], True)} "
-        f"cards left: playing now is then worth {GAIN.show(reading)}."
+        f"Waiting a turn is surely better than playing now in {(signs < 0).sum()} of the map's "
+        f"{np.isfinite(gains.value).sum()} cells, and surely worse in {(signs > 0).sum()}. At its "
+        f"best, playing now is worth {GAIN.show(reading)}: {which}a sum of "
+        f"{span_name(maps.bands[band])}, {span_name(maps.stages[stage], True)} cards left."
     )
-    return Finding(text, reading.verdict(POINTS_THAT_MATTER), 0, chart, reading)
+    best = gains[np.isfinite(gains.value)].largest().reading()
+    return Finding(text, best.verdict(POINTS_THAT_MATTER), 0, chart, reading)
 
 
 def _break_even_rows(maps: Maps) -> list[dict[str, Any]]:
     return [
         {"handshake": kind + 1, "cards_left": stage, "against": arm, "sum": even.reading}
-        | {"pays": None if math.isnan(even.value) else even.told}
+        | {"pays": None if math.isnan(even.value) else even.phrase()}
         for arm in AGAINST
         for kind in range(maps.kinds)
         for stage, even in zip(maps.stages, maps.break_even(arm, kind), strict=True)

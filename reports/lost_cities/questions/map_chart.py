@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 PAYS, COSTS, BLANK, SOFT_INK = "#4f9fd6", "#ec8b3c", "#f1f2f4", "#4d555e"
-_GAP = 0.7  # between panels, in cells
+_GAP = 0.75  # between panels, in cells
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def map_chart(title: str, maps: Maps, panels: Sequence[Panel], note: str) -> Cha
         for start, each in zip(starts, panels, strict=True):
             _cells(axes, start, each, max(reach, 1))
             _break_even(axes, start, each.gains)
-            axes.text(start + stages / 2, len(bands) + 0.15, each.title, ha="center", weight="bold")
+            axes.text(start + stages / 2, len(bands) + 0.2, each.title, ha="center", weight="bold")
             for edge, left in enumerate([*(stage[1] for stage in maps.stages), 0]):
                 axes.text(
                     start + edge, -0.15, str(left), ha="center", va="top", size=11, c=SOFT_INK
@@ -76,17 +76,17 @@ def _cells(axes: "Axes", start: float, shown: Panel, reach: float) -> None:
     axes.pcolormesh(start + x, y, depth, cmap=shades, vmin=-1, vmax=1, ec="white", lw=0.5)
     for band, stage in np.argwhere(np.isfinite(shown.gains)):
         gain = shown.gains[band, stage]
-        text = WHOLE.change.number(round(gain))
-        text, size = (text, 11.5) if shown.sure[band, stage] else (f"({text})", 10)
+        text = WHOLE.number(gain)
+        text, size = (text, 11) if shown.sure[band, stage] else (f"({text})", 9.5)
         axes.text(start + stage + 0.5, band + 0.47, text, ha="center", va="center", size=size)
 
 
 def _break_even(axes: "Axes", start: float, gains: Floats) -> None:
-    """Along every border between a cell that pays and one that costs."""
-    signs = np.sign(gains)
-    upright = [
-        ([s + 1, s + 1], [b, b + 1]) for b, s in np.argwhere(signs[:, 1:] * signs[:, :-1] < 0)
-    ]
-    level = [([s, s + 1], [b + 1, b + 1]) for b, s in np.argwhere(signs[1:] * signs[:-1] < 0)]
-    for x, y in upright + level:
-        axes.plot(start + np.array(x), y, color=INK, linewidth=2.6, solid_capstyle="round")
+    """A staircase over the highest cell that costs in each stage. A gap is where none is known."""
+    x, y = [], []
+    for stage, column in enumerate(gains.T):
+        known, losing = np.flatnonzero(np.isfinite(column)), np.flatnonzero(column <= 0)
+        height = losing[-1] + 1 if len(losing) else known[0] if len(known) else np.nan
+        x += [start + stage, start + stage + 1]
+        y += [height, height]
+    axes.plot(x, y, color=INK, linewidth=2.6, solid_joinstyle="round", clip_on=False)

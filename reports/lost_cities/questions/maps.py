@@ -40,21 +40,17 @@ class BreakEven:
             return str(math.ceil(value))
         return "none" if value > 0 else f"{self.least} or less" if self.least else "any"
 
-    @property
-    def briefly(self) -> str:
-        if math.isfinite(self.value):
-            return f"from a sum of {self.word(self.value)}"
-        lowest = f"from a sum of {self.least} or less" if self.least else "with any sum"
-        return "with no sum" if self.value > 0 else lowest
+    def phrase(self, of: str = "a sum of ") -> str:
+        """To follow "it pays"."""
+        if self.value == math.inf:
+            return "not at all"
+        always = self.value == -math.inf and not self.least
+        return "on any hand" if always else f"from {of}{self.word(self.value)}"
 
     @property
     def limits(self) -> str:
         low, high = self.word(self.low), self.word(self.high)
         return f" ({low} to {high})" if low != high else ""
-
-    @property
-    def told(self) -> str:
-        return self.briefly + self.limits
 
     @property
     def in_a_cell(self) -> str | None:
@@ -80,7 +76,7 @@ def crossing(sums: Floats, gains: Floats) -> float:
 
 @dataclass(frozen=True)
 class Maps:
-    """Every estimate is by case, kind (which handshake), band and stage; the deal's start is first."""
+    """Every estimate is by case, kind (which handshake), band and stage, the earliest first."""
 
     sums: dict[str, Any]
     kinds: int
@@ -172,14 +168,16 @@ def span_name(span: Span, falling: bool = False) -> str:
     return "–".join(map(str, sorted(set(span), reverse=falling)))
 
 
-def stages_told(maps: Maps, arm: str, kind: int = 0) -> list[str]:
-    """As in "from a sum of 13 (12 to 14) with 33–23 cards left", for each stage that can be told."""
-    pairs = zip(maps.break_even(arm, kind), maps.stages, strict=True)
-    known = [(even, span_name(stage, True)) for even, stage in pairs if not math.isnan(even.value)]
-    return [
-        f"{even.told} at {stage}{'' if place else ' cards left'}"
-        for place, (even, stage) in enumerate(known)
-    ]
+def stages_told(maps: Maps, arm: str) -> list[str]:
+    """As in "from 13 (12 to 14) with 33–23", for each stage that can be told."""
+    told: list[str] = []
+    of = "a sum in hand of "
+    for even, stage in zip(maps.break_even(arm), maps.stages, strict=True):
+        if not math.isnan(even.value):
+            cards = span_name(stage, True) + ("" if told else " cards left")
+            told.append(f"{even.phrase(of)}{even.limits} with {cards}")
+            of = "" if of in told[-1] else of
+    return told
 
 
 def cell_table(title: str, cells: list[dict[str, Any]]) -> Table:

@@ -50,19 +50,20 @@ def section(run: RunData) -> Section | None:
         row += compared if case else [None] * len(compared)
     columns: list[Column | str] = [
         "Players",
-        *(f"Pays from, {span_name(s, True)}" for s in maps.stages),
+        *(f"{span_name(s, True)} left" for s in maps.stages),
     ]
     columns += [Column("Average cell differs by", GAIN), "Verdict", "Cells agree", "Cells differ"]
     keys = ("shift", "verdict", "cells_agree", "cells_differ")
     summary = [{"players": row[0], **dict(zip(keys, row[-4:], strict=True))} for row in rows[1:]]
     method = (
         "The forks against never playing the handshake, with each player in both seats, on the "
-        f"same {counted(run.tables.games_played(QUESTION)[0], 'deal')}. {arms.mishaps_told(maps.sums)} "
+        f"same {counted(run.tables.games_played(QUESTION)[0], 'deal')}. "
+        f"{arms.mishaps_told(maps.sums)} "
         "A cell is sure when its interval, widened so that all cells hold together, leaves out "
         "zero. Each player reaches its own positions, so a difference may come from those as well "
         "as from how it plays on."
     )
-    note = "Pays from: the sum in hand at which a first handshake breaks even, by cards left."
+    note = "By cards left: the sum in hand from which a first handshake pays, against never."
     return Section(
         TITLE,
         [Finding(text, judged[most], 35, chart, reading)],
@@ -76,7 +77,7 @@ def section(run: RunData) -> Section | None:
 def _chart(maps: Maps, names: list[str], agree: np.ndarray, differ: np.ndarray) -> Chart:
     evens = [maps.break_even("never", case=case) for case in range(len(names))]
     return charts.dots(
-        f"Other players agree with {names[0]} in {agree[1:].sum()} cells, and differ in {differ.sum()}",
+        f"Other players agree in {agree[1:].sum()} cells of the map, and differ in {differ.sum()}",
         names,
         {
             f"{span_name(stage, True)} cards left": [each[place].reading for each in evens]

@@ -82,7 +82,7 @@ def section(run: RunData) -> Section | None:
     findings = []
     for rule, name in _STEERS.items():
         cases = {each["value"]: n for n, each in enumerate(changed) if each.get("rule") == rule}
-        if cases:
+        if cases and np.isfinite(gauges[name].value[0]):
             cases = dict(sorted({**cases, run.rules(0, QUESTION)[rule]: 0}.items()))
             findings.append(_finding(rule, cases, GAUGES[name], gauges[name], len(changed) - 1))
     figures = zip(*(gauges[name].readings() for name in GAUGES), stalled, strict=True)
@@ -142,4 +142,6 @@ def _chart(rule: str, cases: dict[int, int], gauge: Gauge, by_case: Estimate) ->
     values, line = list(cases), by_case[list(cases.values())]
     first, last = (gauge.unit.number(each) for each in line.value[[0, -1]])
     title = f"{gauge.title}: {first} with {rule} = {values[0]}, and {last} with {values[-1]}"
-    return charts.lines(title, values, {"": line}, rule, gauge.title, gauge.unit)
+    return charts.lines(
+        title, values, {"": line}, rule, gauge.title, gauge.unit, least_span=4 * gauge.smallest
+    )

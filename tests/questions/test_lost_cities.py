@@ -1,0 +1,204 @@
+"""Lost Cities' questions, on real games and on tables with a planted truth."""
+
+import json
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import norm
+
+from experiments.experiment import experiment_of
+from experiments.experiment_file import Changes, Written
+from experiments.questions.planning import planned_series
+from experiments.running.backends import Workers
+from experiments.running.in_memory import run_in_memory
+from reports.data import RunData
+from reports.estimates import Reading
+from reports.lost_cities.questions import downside, handshakes, other_players, scoring, slowing
+from reports.lost_cities.questions.maps import ARMS, maps_of
+from reports.rendering import render
+from reports.report import Part, report_of
+from reports.summary import as_json
+from tests.questions.asking import ask, covered
+
+RISK = "handshake_risk"
+NOISE = 20
+
+
+@dataclass
+class OneTable:
+    frame: pd.DataFrame
+
+    def columns(self, table):
+        return list(self.frame)
+
+    def scan(self, table, columns, reduce):
+        return (reduce(part[columns]) for _, part in self.frame.groupby("point"))
+
+    def games_played(self, series):
+        return self.frame.groupby("point").game_id.nunique().tolist()
+
+
+@pytest.fixture(scope="module")
+def manifests():
+    return {name: ask(name, 4).manifest for name in (RISK, "handshake_players")}
+
+
+def forks(gain, seed, deals=12_000, point=0):
+    """Each deal is forked three times in one cell with the same luck, so it is one observation."""
+    rng = np.random.default_rng(seed)
+    places = {"handshake": (1, 4), "hand_sum": (0, 30), "cards_left": (1, 45)}
+    rows = pd.DataFrame({name: rng.integers(*ends, deals) for name, ends in places.items()})
+    rows = rows.assign(point=point, game_id=np.arange(deals), chosen=1, one_in=1)
+    for arm in ARMS:
+        margin = (gain(rows) + rng.normal(0, NOISE, deals)) * (arm == "play")
+        margin = np.round(margin).astype(np.int32)
+        outcome = {"margin": margin, "result": margin, "win": 1.0 * (margin > 0)}
+        outcome |= {"stalled": False, "overruled": 0}
+        rows = rows.assign(**{f"{name}_{arm}": each for name, each in outcome.items()})
+    return rows.loc[rows.index.repeat(3)]
+
+
+def from_thirteen(rows):
+    return 2 * (rows.hand_sum - 13)
+
+
+def test_the_map_finds_a_planted_break_even_and_its_intervals_cover(manifests):
+    hits, tails, evens = [], [], []
+    for seed in range(10):
+        maps = maps_of(RunData(manifests[RISK], OneTable(forks(from_thirteen, seed))), RISK)
+        for cell in maps.cells("never"):
+            truth, worst = 2 * (cell["hand_sum"][0] + 2 - 13), cell["worst"]
+            hits.append(cell["low"] <= truth <= cell["high"])
+            tails.append(worst.low <= truth + norm.ppf(0.05) * np.sqrt(NOISE**2 + 8) <= worst.high)
+        evens += [even for kind in range(3) for even in maps.break_even("never", kind)]
+    assert 0.92 < np.mean(hits) < 0.98 and np.mean(tails) > 0.9
+    assert np.mean([even.value for even in evens]) == pytest.approx(13, abs=0.2)
+    assert covered(evens, 13) > 0.92
+
+
+def test_a_map_of_nothing_is_sure_of_no_cell(manifests):
+    runs = [RunData(manifests[RISK], OneTable(forks(lambda _: 0, seed))) for seed in range(20)]
+    assert sum(maps_of(run, RISK).signs("never").any() for run in runs) <= 2
+    assert "matters" not in [each.verdict for each in handshakes.section(runs[0]).findings]
+
+
+def test_thinly_sampled_moments_count_for_as_many_as_they_stand_for(manifests):
+    gains, tails = [], []
+    for seed in range(60):
+        rows = forks(lambda rows: 100 * (rows.hand_sum >= 15), seed, deals=3000)
+        rows["one_in"] = np.where(rows.hand_sum >= 15, 9, 1)
+        played = downside.played_of(RunData(manifests[RISK], OneTable(rows)))
+        gains += played.mean("margin").readings()
+        tails.append(played.tail("play", 0))
+    assert 0.9 < covered(gains, 90) < 0.99
+    assert covered(tails, 0) > 0.9  # half of the lower tenth
+
+
+def test_a_player_with_another_map_is_found_and_its_equals_are_not(manifests):
+    manifest = manifests["handshake_players"]
+    cases = range(len(manifest["series"]["handshake_players"]["cases"]))
+    gains = [(lambda rows: -from_thirteen(rows)) if n == 2 else from_thirteen for n in cases]
+    gains[1] = lambda rows: from_thirteen(rows) + 5
+    rows = pd.concat(forks(gain, point, point=point) for point, gain in enumerate(gains))
+    found = other_players.section(RunData(manifest, OneTable(rows))).summary["handshake_players"]
+    assert found[0]["shift"].low < 5 < found[0]["shift"].high and found[0]["verdict"] == "matters"
+    assert found[1]["cells_differ"] > 40 and found[1]["cells_agree"] == 0
+    assert all(row["verdict"] == "negligible" and not row["cells_differ"] for row in found[2:])
+
+
+def test_two_seeds_of_real_games_agree_within_their_intervals():
+    one, other = (maps_of(ask(RISK, 20_000, seed=s), RISK).against("never").margin for s in (1, 2))
+    differences = [each for each in (one - other).readings() if each.known]
+    assert len(differences) > 40 and covered(differences, 0) > 0.85
+
+
+@pytest.mark.parametrize(
+    ("question", "cost", "sign"), [(RISK, 0, 1), (RISK, 80, -1), ("opening", 80, -1)]
+)
+def test_a_card_pays_when_expeditions_are_free_and_costs_when_they_are_dear(question, cost, sign):
+    run = ask(question, 15_000, rules={"expedition_cost": cost})
+    early = maps_of(run, question, question == RISK).against("never").margin[0, 0, :, :2]
+    assert (early.average().average() * sign).reading().low > 5
+
+
+def test_the_summary_has_the_promised_rows_with_null_where_it_cannot_tell():
+    rows = json.loads(as_json(handshakes.section(ask(RISK, 3000)).summary))[RISK]
+    assert len(rows) == 2 * 3 * 6 * 4 and {row["against"] for row in rows} == {"never", "wait"}
+    assert [rows[0][key] for key in ("handshake", "hand_sum", "cards_left")] == [
+        1,
+        [0, 4],
+        [34, 44],
+    ]
+    assert {row["effect"] is None for row in rows} == {True, False}
+    for row in rows:
+        assert (
+            row["low"] is row["high"] is row["effect"] or row["low"] < row["effect"] < row["high"]
+        )
+
+
+def test_the_piles_are_worth_something_only_to_a_player_who_draws_from_them():
+    weights = {"aloof": {"from": "default", "pile_reluctance": 1e6}}
+    run = ask("slowing", 600, weights=weights, strategies=["aloof"])
+    rows = {row["players"]: row for row in slowing.section(run).summary["slowing"]}
+    assert rows["aloof"]["margin"] == Reading(0, 0, 0, 600)
+    assert rows["aloof"]["verdict"] == "negligible"
+    assert rows["default"]["margin"].low > 0 and rows["default"]["turns"].low > 0
+    assert rows["staller"]["stalled"] > 0
+
+
+def test_scoring_rules_move_what_they_should_and_nothing_else():
+    """The yardstick takes no notice of the bonus, so only its scores can change with it."""
+    run = ask("scoring_rules", 500, strategies=["yardstick"])
+    section = scoring.section(run)
+    rows = {(row["rule"], row["value"]): row for row in section.summary["scoring_rules"]}
+    now, dear = rows["as they are", None], rows["expedition_cost", 30]
+    assert dear["expeditions"].high < now["expeditions"].low
+    assert rows["bonus_points", 40]["bonus_rate"] == now["bonus_rate"]
+    assert rows["bonus_length", 6]["bonus_rate"].low > now["bonus_rate"].high
+    assert rows["handshake_step", 3]["sd_score"].low > now["sd_score"].high
+    assert [each.verdict for each in section.findings] == [
+        "matters",
+        "negligible",
+        *["matters"] * 2,
+    ]
+    expeditions = run.tables.read("scoring_rules_expeditions").query("point == 0")
+    assert now["expeditions"].value == len(expeditions) / 1000
+
+
+def test_changes_in_scoring_cover_their_long_run_values():
+    def change(games, seed):
+        gauges, _ = scoring.readings_of(
+            ask("scoring_rules", games, seed=seed, strategies=["yardstick"])
+        )
+        return [gauges[name][1:5] - gauges[name][0] for name in ("expeditions", "sd_score")]
+
+    runs = [change(200, seed) for seed in range(30)]
+    for gauge in range(2):
+        truth = np.mean([run[gauge].value for run in runs], axis=0)
+        assert covered((r for run in runs for r in (run[gauge] - truth).readings()), 0) > 0.88
+
+
+@pytest.mark.parametrize(
+    ("games", "keys"),
+    [
+        (4, {}),
+        (4, {"game": "magic-city"}),
+        (150, {"rules": {"handshakes": 0, "discard_draws": False, "deals": 3}}),
+        (400, {"rules": {"suits": 6, "lowest_rank": 1, "highest_rank": 15, "handshakes": 6}}),
+        (400, {"rules": {"suits": 1, "highest_rank": 3, "handshakes": 1, "hand_size": 1}}),
+    ],
+)
+def test_every_section_survives_few_games_and_other_rules(games, keys):
+    names = ["skill", "styles", "runaway_leader", "leader_chances", "kingmaking"]
+    if "game" not in keys:
+        names += [RISK, "handshake_players", "opening", "slowing", "scoring_rules"]
+    counts = dict.fromkeys(names, games) | {"skill": 4, "styles": 4}
+    written = {"game": "lost-cities", "games": 4, "questions": names, "question_games": counts}
+    experiment = experiment_of(Written("test", written | keys), Changes())
+    run = run_in_memory(experiment, planned_series(experiment), Workers(1))
+    report = report_of(run.manifest, [Part(run, experiment.cast.plugin.report)])
+    texts = [finding["text"] for finding in json.loads(as_json(report.summary))["findings"]]
+    assert "Luck and skill" in render(report.page)
+    assert not [text for text in texts if {"nan", "inf", "–"} & set(text.split())]
