@@ -122,7 +122,7 @@ def lines(
             axes.set_xticks(x)
         scale(axes.yaxis, y_axis, unit)
 
-    alt = _described(f"{y_axis} by {x_axis}", [f"{each:g}" for each in x], readings, unit)
+    alt = _described(f"{y_axis} by {x_axis}", [f"{each:.4g}" for each in x], readings, unit)
     return Chart(title, alt, draw, legend=_legend(readings) + _dashed(readings, exact), note=note)
 
 
@@ -313,7 +313,7 @@ def _described(
     what: str, labels: Sequence[str], series: Mapping[str, Sequence[Reading]], unit: Unit
 ) -> str:
     def told(readings: Sequence[Reading]) -> str:
-        pairs = zip(labels, readings, strict=True)
+        pairs = (pair for pair in zip(labels, readings, strict=True) if pair[1].known)
         return listed((f"{label}: {unit.number(each.value)}" for label, each in pairs), 12)
 
     return " ".join(

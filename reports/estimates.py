@@ -173,8 +173,11 @@ class Estimate:
             bounds and weighted_bounds,
         )
 
-    def largest(self, absolute: bool = False) -> "Estimate":
-        """The largest along the last axis, or the farthest from 0, with a simultaneous interval."""
+    def largest(self, absolute: bool = False, around: Floats | float = 0.0) -> "Estimate":
+        """The largest along the last axis, with a simultaneous interval.
+
+        If `absolute`, the largest distance from `around`.
+        """
         known = np.isfinite(self.value)
 
         @cache
@@ -182,11 +185,12 @@ class Estimate:
             share = (1 - level) / np.maximum(1, known.sum(axis=-1, keepdims=True))
             low, high = self.interval(1 - (share.min(initial=1) if self.bounds else share))
             if absolute:
+                low, high = low - around, high - around
                 low, high = np.maximum(0, np.maximum(low, -high)), np.maximum(high, -low)
             low, high = (np.where(known, each, -np.inf).max(axis=-1) for each in (low, high))
             return np.where(np.isinf(low), np.nan, low), np.where(np.isinf(high), np.nan, high)
 
-        sizes = self * np.where(self.value < 0, -1, 1) if absolute else self
+        sizes = (self - around) * np.where(self.value < around, -1, 1) if absolute else self
         best = np.where(known, sizes.value, -np.inf).argmax(axis=-1)
         return replace(sizes[(*np.indices(best.shape), best)], bounds=bounds)
 

@@ -8,7 +8,7 @@ from reports.data import RunData
 from reports.general.games import games_of
 from reports.page import Finding, NotableGame, Section, Table
 from reports.points import played_points, short_label, shown_points, varied
-from reports.words import at_point, counted, listed, written
+from reports.words import at_point, counted, listed, point_label, written
 
 _MOST_CAVEATS = 3
 
@@ -48,12 +48,17 @@ def notices(run: RunData) -> Iterator[str]:
     if len(shown := shown_points(run)) < len(played_points(run)):
         yield (
             f"Of {counted(len(run.cases()), 'point')}, the sections on single points show "
-            f"{'; '.join(short_label(run, point) for point in shown)}. "
+            f"{'; '.join(_spelt_out(run, point) for point in shown)}. "
             "“What the sweep changes” has them all."
         )
     if len(run.cases()) > 1 and len(run.manifest["series"]) > 1:
         label = short_label(run, 0)
         yield f"Questions answered by experiment start from the first point ({label})."
+
+
+def _spelt_out(run: RunData, point: int) -> str:
+    short, full = short_label(run, point), point_label(run, point)
+    return full if short == full else f"{short} ({full})"
 
 
 def _stalled(run: RunData) -> int:

@@ -63,9 +63,8 @@ class Games:
 
     @property
     def seat_advantage(self) -> Estimate:
-        offsets = self.seat_wins - 1 / self.players[:, None]
         mirror_image = (self.players[:, None] == 2) & (np.arange(self.players.max()) == 1)
-        return offsets.where(~mirror_image).largest(absolute=True)
+        return self.seat_wins.where(~mirror_image).largest(True, around=1 / self.players[:, None])
 
     @cached_property
     def strategy_wins(self) -> Estimate:
