@@ -46,11 +46,11 @@ def suggestion_cases(asking: Asking) -> Iterator[Case]:
     from reports.magic_city.questions.fair import suggested_list  # pandas is slow to import
 
     rows = suggested_list(asking.earlier) if asking.earlier else []
-    if rows:
+    if rows and asking.settings.open_challenges:
         suggested = tuple(Challenge(letters=letters, points=points) for letters, points in rows)
         rules = {"challenges": Listed("suggested", suggested), "challenge_points": {}}
-        yield asking.base.labelled(values="printed")
-        yield asking.base.with_rules(**rules).labelled(values="suggested")
+        yield asking.base.labelled(challenge_list="printed")
+        yield asking.base.with_rules(**rules).labelled(challenge_list="suggested")
 
 
 QUESTIONS = (
@@ -58,7 +58,7 @@ QUESTIONS = (
         "challenge_values",
         "What each challenge costs to complete, beside what it pays.",
         challenge_cases,
-        games=10_000,
+        games=12_000,
         method=QUEST,
     ),
     Question(

@@ -1,13 +1,12 @@
-"""What decides a game before it starts: the seat, the cards in the box and the style of play."""
+"""What decides a game before it starts: the seats, and the cards left in the box."""
 
 import random
 from collections import Counter
 from collections.abc import Iterator
 
 from experiments.cases import Case
-from experiments.magic_city.questions.timer import STYLES, by_player_count
+from experiments.magic_city.questions.timer import by_player_count
 from experiments.questions import Asking, Question
-from experiments.questions.players import one_against
 
 SUBSETS = 100
 
@@ -31,11 +30,6 @@ def subset_cases(asking: Asking) -> Iterator[Case]:
         yield asking.base.with_rules(card_copies=copies).labelled(subset=subset)
 
 
-def path_cases(asking: Asking) -> Iterator[Case]:
-    for style in ("default", *STYLES):
-        yield one_against(asking, style, "default").labelled(style=style)
-
-
 QUESTIONS = (
     Question(
         "seats",
@@ -48,13 +42,6 @@ QUESTIONS = (
         "How much games differ with the cards that set-up leaves out.",
         subset_cases,
         games=500,
-        details=("points",),
-    ),
-    Question(
-        "paths_to_victory",
-        "Where each style's points come from, and how it fares against default players.",
-        path_cases,
-        games=10_000,
         details=("points",),
     ),
 )

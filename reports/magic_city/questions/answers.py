@@ -14,7 +14,7 @@ from reports.general.games import Games, games_of
 from reports.magic_city.figures import source_share
 from reports.page import Section, SectionWriter
 from reports.tally import Measures, Rows, tally
-from reports.words import counted, listed
+from reports.words import Unit, counted, listed
 
 T = TypeVar("T")
 
@@ -184,6 +184,12 @@ def by_size(readings: Sequence[Reading], size: Callable[[float], float] = float)
     """The places of the known readings, largest first."""
     known = [place for place, each in enumerate(readings) if each.known]
     return sorted(known, key=lambda place: -size(readings[place].value))
+
+
+def by_count(unit: Unit, readings: Sequence[Reading], counts: Sequence[int]) -> str:
+    """As in "9.1 rounds (9.0 to 9.2) with 2 players and 12.4 rounds (12.2 to 12.6) with 3"."""
+    tables = [f"{counts[0]} players", *counts[1:]]
+    return listed(f"{unit.show(each)} with {n}" for each, n in zip(readings, tables, strict=True))
 
 
 def rank_of(verdict: Verdict) -> int:

@@ -11,6 +11,7 @@ from reports.magic_city.questions.answers import (
     Forks,
     Plain,
     answering,
+    by_count,
     by_size,
     jointly,
     overall,
@@ -64,7 +65,7 @@ def _named(keys: Sequence[str], rows: Sequence[Sequence[object]]) -> list[dict[s
 
 
 def _spot_findings(margin: Estimate, chart: Chart) -> Iterator[Finding]:
-    costs = jointly(margin)
+    costs, gains = jointly(margin), jointly(-margin)
     order, verdicts = by_size(costs), [each.verdict(POINTS_THAT_MATTER) for each in costs]
     top, matter = order[0], [spot for spot in order if verdicts[spot] == Verdict.MATTERS]
     others = [SPOT_NAMES[spot] for spot in matter if spot != top and costs[spot].value > 0]
@@ -81,8 +82,8 @@ def _spot_findings(margin: Estimate, chart: Chart) -> Iterator[Finding]:
         yield Finding(text, Verdict.NEGLIGIBLE, 20, chart)
     for spot in (spot for spot in matter if costs[spot].value < 0):
         text = (
-            f"These players overrate {SPOT_NAMES[spot]}: a ban from it costs "
-            f"{POINTS.show(costs[spot])}, which is a gain."
+            f"These players overrate {SPOT_NAMES[spot]}: one who is barred from it gains "
+            f"{POINTS.show(gains[spot])}."
         )
         yield Finding(text, Verdict.MATTERS, 0, chart, costs[spot])
 
@@ -134,8 +135,7 @@ def attacks_section(run: RunData) -> Section:
         "Points of margin lost without attacks",
         reference=0,
     )
-    each = (f"{POINTS.show(cost)} with {n}" for cost, n in zip(costs, counts, strict=True))
-    text = f"A player whose attacks come to nothing gives up {listed(each)} at the table."
+    text = f"A player whose attacks come to nothing gives up {by_count(POINTS, costs, counts)}."
     verdict = overall(costs, POINTS_THAT_MATTER)
     rows = list(zip(counts, margin.readings(), wins.readings(), strict=True))
     method = (

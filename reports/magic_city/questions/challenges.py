@@ -83,18 +83,24 @@ def _tallied(priced: Priced) -> str:
 def _headline(values: ChallengeValues, chart: Chart) -> Finding:
     challenges, classes = values.challenges, values.classes
     text = (
-        f"Of {counted(len(challenges.names), 'challenge')}, with {values.forks.who()}: "
+        f"For {values.forks.who()}, {counted(len(challenges.names), 'challenge')} come out as "
         f"{_tallied(challenges)}."
     )
     gaps, fair = jointly(classes.overpaid), jointly(classes.prices.fair)
     verdict = overall([*gaps, *jointly(challenges.overpaid)], MISPRICING_THAT_MATTERS)
     for worst in by_size(gaps, abs)[:1]:
+        name = classes.names[worst]
         text += (
-            f" The class furthest off is {classes.names[worst]}, which pays "
-            f"{classes.printed[worst]:.3g} and costs {POINTS.show(fair[worst])} to complete."
+            f" The class furthest off is {name} (such as {_example(values, name)}): it pays "
+            f"{classes.printed[worst]:.3g}, and setting out to complete one costs "
+            f"{POINTS.show(fair[worst])}."
         )
         return Finding(text, verdict, 92, chart, fair[worst])
     return Finding(text, verdict, 92, chart)
+
+
+def _example(values: ChallengeValues, name: str) -> str:
+    return next(each for each in values.challenges.names if challenge_class(each) == name)
 
 
 def _class_findings(classes: Priced, chart: Chart) -> Iterator[Finding]:
@@ -138,7 +144,7 @@ def _open_row(values: ChallengeValues) -> Finding:
 def _lures(values: ChallengeValues) -> dict[int, Prices]:
     """The classes' prices by the lure for each letter."""
     forks, names = values.forks, values.classes.names
-    letters = next(each for each in values.challenges.names if challenge_class(each) == names[0])
+    letters = _example(values, names[0])
     by_lure = zip(*(forks.cases(quest=name) for name in names), strict=True)
     (control,) = forks.cases(quest="none")
     prices = {

@@ -5,10 +5,18 @@ from collections.abc import Iterator
 from reports import charts
 from reports.data import RunData
 from reports.estimates import stack
-from reports.magic_city.questions.answers import JOINT, Plain, answering, by_size, jointly, overall
+from reports.magic_city.questions.answers import (
+    JOINT,
+    Plain,
+    answering,
+    by_count,
+    by_size,
+    jointly,
+    overall,
+)
 from reports.magic_city.questions.outcomes import Outcome, outcomes_of
 from reports.page import Chart, Column, Finding, Section, Table
-from reports.words import ROUNDS, listed
+from reports.words import ROUNDS
 
 _KEPT_EQUAL = {"deck size": "the same market deck", "cards left": "as many cards left after set-up"}
 
@@ -61,17 +69,15 @@ def _findings(
 ) -> Iterator[Finding]:
     length, *others = changes
     rounds = jointly(length.estimate)
-    each = (f"{ROUNDS.change.show(by)} with {n}" for by, n in zip(rounds, counts, strict=True))
-    text = f"With {_KEPT_EQUAL[equal]}, a draft of 8 changes the length by {listed(each)} players."
-    yield Finding(
-        text, overall(rounds, length.smallest), 20 * (equal == "deck size"), chart, rounds[0]
-    )
+    lead, verdict = f"With {_KEPT_EQUAL[equal]}, a draft of 8", overall(rounds, length.smallest)
+    text = f"{lead} changes the length by {by_count(ROUNDS.change, rounds, counts)}."
+    yield Finding(text, verdict, 20 * (equal == "deck size"), chart, rounds[0])
     sizes = jointly(stack([each.sized for each in others]))
     for largest in by_size(sizes, abs)[:1]:
         count, place = divmod(largest, len(others))
         change = others[place].unsized(sizes[largest])
         text = (
-            f"Length aside, it then moves {others[place].name} most: by "
+            f"{lead} does most, length aside, to {others[place].name}: "
             f"{others[place].unit.show(change)} with {counts[count]} players."
         )
         yield Finding(text, overall([each for each in sizes if each.known], 1), reading=change)

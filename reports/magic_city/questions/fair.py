@@ -11,6 +11,7 @@ import numpy as np
 from reports.data import RunData
 from reports.estimates import Estimate, Reading, mean, rate, stack
 from reports.magic_city.questions.answers import Forks, is_answered
+from reports.questions.arms import FEWEST_FORKS
 from reports.tally import once
 from simulator.magic_city.components import MAX_CHALLENGE_POINTS, challenge_class
 from simulator.magic_city.settings import MagicCity
@@ -136,6 +137,6 @@ def suggestions(
 
 
 def _rounded(printed: float, fair: Reading) -> int:
-    if printed < fair.low or printed > fair.high:
+    if fair.count >= FEWEST_FORKS and (printed < fair.low or printed > fair.high):
         return min(max(1, round(fair.value)), MAX_CHALLENGE_POINTS)
     return round(printed)

@@ -9,12 +9,13 @@ from reports.estimates import stack
 from reports.magic_city.questions.answers import (
     SHARE_THAT_MATTERS,
     Plain,
+    by_count,
     by_size,
     jointly,
     overall,
 )
 from reports.page import Chart, Column, Finding, Section, Table
-from reports.words import SHARE, listed
+from reports.words import SHARE
 
 
 def section(answers: Plain) -> Section:
@@ -54,8 +55,8 @@ def _rusher(answers: Plain, chart: Chart) -> Finding:
         if all(each.high < 0 for each in gains)
         else "Hurrying has no sure effect across player counts"
     )
-    shares = (f"{SHARE.show(w)} with {n}" for w, n in zip(jointly(wins), counts, strict=True))
-    text = f"{lead}: a lone rusher among default players wins {listed(shares)} at the table."
+    shares = by_count(SHARE, jointly(wins), counts)
+    text = f"{lead}: a lone rusher among default players wins {shares}."
     return Finding(text, overall(gains, SHARE_THAT_MATTERS), 0, chart, gains[0])
 
 

@@ -4,9 +4,15 @@ from collections.abc import Iterator
 
 from reports import charts
 from reports.estimates import Estimate
-from reports.magic_city.questions.answers import ROUNDS_THAT_MATTER, Plain, jointly, overall
+from reports.magic_city.questions.answers import (
+    ROUNDS_THAT_MATTER,
+    Plain,
+    by_count,
+    jointly,
+    overall,
+)
 from reports.page import Chart, Finding, Section
-from reports.words import ROUNDS, listed
+from reports.words import ROUNDS
 
 
 def section(answers: Plain) -> Section:
@@ -50,11 +56,10 @@ def _deck(answers: Plain, chart: Chart) -> Iterator[Finding]:
     cases = [case for case in added if added[case] == max(added.values())]
     if cases:
         changes, step = jointly(_changes(answers, answers.rounds, cases)), added[cases[0]]
-        pairs = zip(changes, answers.column("players", cases), strict=True)
         text = (
-            f"A market deck of {abs(step)} cards {'more' if step > 0 else 'fewer'} changes the "
-            f"length by {listed(f'{ROUNDS.change.show(by)} with {n}' for by, n in pairs)} default "
-            "players."
+            f"Among default players, {abs(step)} cards {'more' if step > 0 else 'fewer'} in the "
+            "market deck change the length by "
+            f"{by_count(ROUNDS.change, changes, answers.column('players', cases))}."
         )
         yield Finding(text, overall(changes, ROUNDS_THAT_MATTER), 0, chart, changes[0])
 

@@ -54,11 +54,11 @@ def section(run: RunData) -> Section:
     order = sorted(range(len(sizes)), key=lambda place: -_reach(sizes[place]))
     chart = charts.dots(
         f"{names[1 + order[0]]} moves the headline figures most",
-        [names[1 + place] for place in order],
+        [names[1 + place].replace(" = ", " ") for place in order],
         {"": [_distance(sizes[place][_surest(sizes[place])]) for place in order]},
-        "Multiples of the smallest change that matters",
+        "Size of the change",
         reference=1,
-        note="For each reading, the figure that it most surely moves.",
+        note="For each reading, the figure that it most surely moves. A size of 1 just matters.",
     )
     findings = [
         _finding(names[1 + place], changes, sizes[place], chart, place == order[0])

@@ -13,6 +13,7 @@ from reports.magic_city.questions.answers import (
     SHARE_THAT_MATTERS,
     Plain,
     answering,
+    rank_of,
 )
 from reports.magic_city.questions.fair import in_order
 from reports.page import Chart, Column, Finding, Section, Table
@@ -44,9 +45,9 @@ def section(run: RunData) -> Section:
         f"offer is a challenge that was turned up at some time in a game. {answers.account}"
     )
     summary = [
-        {"values": name, "completions_per_offer": done, "challenge_share": of_points}
+        {"challenge_list": name, "completions_per_offer": done, "challenge_share": of_points}
         for name, done, of_points in zip(
-            answers.distinct("values"), in_all.readings(), share.readings(), strict=True
+            answers.distinct("challenge_list"), in_all.readings(), share.readings(), strict=True
         )
     ]
     return Section(
@@ -81,4 +82,5 @@ def _findings(done: Estimate, share: Estimate, rounds: Estimate, chart: Chart) -
                 f"Loading the suggested values takes {what} from {before} to {after}, a change of "
                 f"{unit.change.show(change)}."
             )
-            yield Finding(text, change.verdict(smallest), rank, chart, change)
+            verdict = change.verdict(smallest)
+            yield Finding(text, verdict, rank * bool(rank_of(verdict)), chart, change)

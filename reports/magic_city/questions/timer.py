@@ -14,6 +14,7 @@ from reports.magic_city.questions.answers import (
     ROUNDS_THAT_MATTER,
     Plain,
     answering,
+    by_count,
     jointly,
     overall,
 )
@@ -56,10 +57,9 @@ def _headline(answers: Plain, chart: Chart) -> Finding:
     cases = _as_set(answers, "default")
     exact = [no_purchase_mean(answers.rules(case)) for case in cases]
     rounds, counts = jointly(answers.rounds[cases]), answers.column("players", cases)
-    lengths = (f"{ROUNDS.show(each)} with {n}" for each, n in zip(rounds, counts, strict=True))
     text = (
-        f"Among default players the Election comes after {listed(lengths)} players. If nobody "
-        f"touched the market it would take {listed(f'{each:.3g}' for each in exact)} rounds."
+        f"Default players reach the Election after {by_count(ROUNDS, rounds, counts)}. If nobody "
+        f"touched the market it would take {listed(f'{each:g}' for each in exact)} rounds."
     )
     verdict = overall(jointly(answers.rounds[cases] - exact), ROUNDS_THAT_MATTER)
     return Finding(text, verdict, 91, chart, rounds[0])

@@ -13,6 +13,8 @@ from reports.magic_city.questions.outcomes import Outcome, outcomes_of
 from reports.page import Chart, Column, Finding, Section, Table
 from reports.words import ROUNDS
 
+_NORMAL_SCATTER = 2**0.5  # of squares; a sample tends to show less than there is
+
 
 def true_spread(by_subset: Estimate, level: float = LEVEL) -> Reading:
     """The standard deviation between subsets, less what the luck of a few games adds to it.
@@ -20,14 +22,17 @@ def true_spread(by_subset: Estimate, level: float = LEVEL) -> Reading:
     The subsets are a sample, so the interval is taken over them.
     """
     offsets = by_subset - by_subset.average()
-    beyond_luck = offsets.value**2 - offsets.error**2
-    beyond_luck = beyond_luck[np.isfinite(beyond_luck)]
-    if (subsets := len(beyond_luck)) < 3:
+    known = np.isfinite(offsets.error)
+    squares, luck = offsets.value[known] ** 2, offsets.error[known] ** 2
+    if (subsets := len(squares)) < 3:
         return Reading(np.nan)
-    beyond_luck *= subsets / (subsets - 1)
-    variance = beyond_luck.mean()
-    reach = stdtrit(subsets - 1, (1 + level) / 2) * beyond_luck.std(ddof=1) / np.sqrt(subsets)
-    value, low, high = np.sqrt(np.maximum(0, variance + np.array([0, -reach, reach]))).tolist()
+    scatter = squares.std(ddof=1) / squares.mean() if squares.any() else 0
+    error = max(scatter, _NORMAL_SCATTER) / np.sqrt(subsets - 1)  # of the mean square's logarithm
+    reach = stdtrit(subsets - 1, (1 + level) / 2) * error
+    variances = (
+        (squares.mean() * np.exp([0, -reach, reach]) - luck.mean()) * subsets / (subsets - 1)
+    )
+    value, low, high = np.sqrt(np.maximum(0, variances)).tolist()
     return Reading(value, low, high, subsets)
 
 
@@ -59,7 +64,7 @@ def section(run: RunData) -> Section:
 def _finding(outcome: Outcome, spread: Reading, chart: Chart) -> Finding:
     average = outcome.unit.show(float(outcome.estimate.average().value))
     size = replace(outcome.unit.change, signed=False).show(spread)
-    text = f"From subset to subset, {outcome.name} has a spread of {size}, around {average}."
+    text = f"From subset to subset, the spread in {outcome.name} is {size}, around {average}."
     return Finding(text, spread.verdict(outcome.smallest), 0, chart, spread)
 
 
