@@ -185,7 +185,8 @@ class _Reader:
         kind, options = self.plugin.lists[key], self.file.sheets.get(key, SheetOptions())
         shipped = read_list(kind.shipped, kind, SheetOptions())
         rows = shipped if value == "shipped" else read_list(folder / value, kind, options)
-        return Listed(str(value), rows, kind.stand_in and rows == shipped)
+        mostly_shipped = 2 * len(set(rows) & set(shipped)) > len(rows)
+        return Listed(str(value), rows, kind.stand_in and mostly_shipped)
 
     def _points(self, base: Case) -> list[Case]:
         fixed = {*self.changes.set, *([STRATEGIES] if self.changes.strategies else [])}

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from types import FrameType, SimpleNamespace
+from typing import Any, cast
 
 from experiments.errors import BadInput
 from experiments.userfiles import place_of
@@ -15,7 +16,7 @@ from simulator.engine import engine_of
 from simulator.errors import CompileError
 from simulator.game import Game, players_of
 from simulator.invariants import broken_invariants
-from simulator.records import dtype_of
+from simulator.records import new
 from simulator.settings import Settings
 
 STUCK_SECONDS = 10
@@ -34,7 +35,7 @@ def file_of(game: Game) -> str:
 def try_game(game: Game, settings: Settings, games: int = 2) -> None:
     """Raises BadInput with what is wrong in the first game that has a fault."""
     file, players = file_of(game), players_of(settings)
-    if (seats := dtype_of(game.state)["seats"].shape[0]) < players:
+    if (seats := len(cast(Any, new(game.state)).seats)) < players:
         raise BadInput(f"{file}: `seats` has room for {seats}, and there are {players} players")
     try:
         problem = _watched(game, lambda: _first_problem(game, settings, games))

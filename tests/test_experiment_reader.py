@@ -87,6 +87,12 @@ def test_effects_challenges_and_whole_lists_can_be_varied(load):
     assert all(dict(each.priced_challenges)["ABC"] == 9 for each in every)
 
 
+def test_a_list_is_the_stand_in_while_most_of_it_is(load, folder):
+    (folder / "own.csv").write_text(write_list([Card(name="Hex", type="C", copies=60)]))
+    lists = load(GAME + '[vary]\ncards = ["cards.csv", "own.csv"]')
+    assert [point.rules["cards"].stand_in for point in lists.points] == [True, False]
+
+
 def test_every_mistake_is_told_at_once_with_its_line(load):
     text = """game = "magic-city"
 gmaes = 10

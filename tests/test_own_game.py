@@ -57,11 +57,23 @@ def test_it_can_be_installed_under_an_entry_point(tmp_path, balance):
     assert len(pd.read_parquet(tmp_path / "run" / "games")) == 50
 
 
-def faulty(folder, old, new):
+def test_it_can_record_tables_of_its_own(tmp_path):
+    record = "from simulator import Detail, write_row\n\ndef record(state, rules, ledger):\n"
+    record += "    write_row(ledger, 0, (state.table.shown[6],))\n\n"
+    path = edited(
+        tmp_path,
+        "game = Game(",
+        f'{record}game = Game(record=record, details=[Detail("seen", ["sixes"])],',
+    )
+    run = experiments.run(path, out=tmp_path / "run", games=50, questions=[], report=False)
+    assert run.table("seen").sixes.between(2, 8).sum() == 50
+
+
+def edited(folder, old, new):
     source = FERRY.read_text()
     assert source.count(old) == 1
-    (folder / "faulty.py").write_text(source.replace(old, new))
-    return folder / "faulty.py"
+    (folder / "mine.py").write_text(source.replace(old, new))
+    return folder / "mine.py"
 
 
 def line_of(path, text):
@@ -114,17 +126,17 @@ FAULTS = {
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_is_told_in_short_with_its_line(tmp_path, fault):
     old, new, culprit, words = FAULTS[fault]
-    path = faulty(tmp_path, old, new)
+    path = edited(tmp_path, old, new)
     for arguments in (["validate", path], ["sweep", path, "--out", tmp_path / "run"]):
         message = command(*arguments, status=2).stderr.partition("Error: ")[2]
         assert words in message
-        assert f"faulty.py{f', line {line_of(path, culprit)}' if culprit else ''}: " in message
+        assert f"mine.py{f', line {line_of(path, culprit)}' if culprit else ''}: " in message
         assert len(message) < 500
     assert not (tmp_path / "run").exists()
 
 
 def test_a_loop_without_end_is_named(tmp_path, balance):
-    path = faulty(
+    path = edited(
         tmp_path,
         "    if move == CAST_OFF:",
         "    while move == CAST_OFF:\n        table.load = 0\n    if move == CAST_OFF:",

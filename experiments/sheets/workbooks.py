@@ -135,4 +135,4 @@ def _rows(texts: Mapping[tuple[int, int], str]) -> dict[int, dict[int, str]]:
     rows: dict[int, list[tuple[int, str]]] = {}
     for (row, column), text in sorted(texts.items()):
         rows.setdefault(row, []).append((column, text))
-    return {number: row for number, cells in rows.items() if (row := filled(cells))}
+    return {number: kept for number, cells in rows.items() if (kept := filled(cells))}

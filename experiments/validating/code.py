@@ -143,7 +143,7 @@ def _game_of(file: UserFile) -> str:
 
 
 def _signs(game: Game, imports: str, used: set[str]) -> tuple[bool, int]:
-    records = (game.table_type, game.seat_type, game.rules_type)
+    records: tuple[type, ...] = (game.table_type, game.seat_type, game.rules_type)
     fields = {name for record in records for name in _field_names(dtype_of(record))}
     return game.name.replace("-", "_") in imports, len(fields & used)
 
