@@ -27,16 +27,23 @@ def _handshakes(asking: Asking) -> list[Case]:
     return _mapped(asking) if asking.settings.handshakes else []
 
 
-def _for_each_player(asking: Asking, cases: list[Case]) -> Iterator[Case]:
+def _for_each_player(asking: Asking, cases: list[Case], others: list[str]) -> Iterator[Case]:
     """With the experiment's own players first, and then each other one in both seats."""
     own = tuple(dict.fromkeys(asking.base.strategies))
-    for names in dict.fromkeys([own, *((name,) for name in heuristics(asking))]):
+    for names in dict.fromkeys([own, *((name,) for name in others)]):
         for case in cases:
             yield replace(case, strategies=names, values={"players": " and ".join(names)})
 
 
+def _handshakes_of_others(asking: Asking) -> Iterator[Case]:
+    """Two players who stall seldom reach the end of a deal, so they have no map."""
+    others = [n for n in heuristics(asking) if not asking.cast.strategy(n).weights.get("stalls")]
+    return _for_each_player(asking, _handshakes(asking), others)
+
+
 def _slowing(asking: Asking) -> Iterator[Case]:
-    return _for_each_player(asking, [asking.base] if asking.settings.discard_draws else [])
+    cases = [asking.base] if asking.settings.discard_draws else []
+    return _for_each_player(asking, cases, heuristics(asking))
 
 
 def _scoring_rules(asking: Asking) -> Iterator[Case]:
@@ -71,7 +78,7 @@ QUESTIONS = (
     Question(
         "handshake_players",
         "Does the map of when a handshake pays hold for other players?",
-        lambda asking: _for_each_player(asking, _handshakes(asking)),
+        _handshakes_of_others,
         games=200_000,
         method=forks.HANDSHAKES,
     ),

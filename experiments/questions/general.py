@@ -45,14 +45,14 @@ SKILL = Question(
     "skill",
     "How much does skill count, and how many games tell the better player?",
     _ladder,
-    games=600,
+    games=1_000,
     mirrored=True,
 )
 STYLES = Question(
     "styles",
     "Is there more than one path to victory? Each style of play meets each other.",
     _match_ups,
-    games=12_000,
+    games=24_000,
     details=("points",),
     mirrored=True,
 )
@@ -60,21 +60,21 @@ RUNAWAY_LEADER = Question(
     "runaway_leader",
     "Does a gift, a third of the way in, grow by the end?",
     lambda asking: [asking.base],
-    games=40_000,
+    games=100_000,
     method=gifts.POINTS,
 )
 LEADER_CHANCES = Question(
     "leader_chances",
     "How often does the leader after each round go on to win?",
     _if_in_rounds,
-    games=40_000,
+    games=50_000,
     method=Probe(watch_leaders, LEADER_COLUMNS),
 )
 KINGMAKING = Question(
     "kingmaking",
     "How often does a player who cannot win choose who does?",
     _with_a_third_player,
-    games=3_000,
+    games=8_000,
     method=Probe(probe_kingmakers, KINGMAKING_COLUMNS),
 )
 

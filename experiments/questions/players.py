@@ -7,7 +7,8 @@ from simulator.game import players_of
 
 def heuristics(asking: Asking) -> list[str]:
     """The game's own players and the experiment's, each once, less `random` and any that search."""
-    cast, distinct = asking.cast, {}
+    cast = asking.cast
+    distinct: dict[object, str] = {}
     for label in ("random", "default", *cast.plugin.strategies, *asking.base.strategies):
         strategy = cast.strategy(label, asking.base)
         if cast.source_of(label).name != "search":

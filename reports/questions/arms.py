@@ -59,7 +59,7 @@ def contrast(rows: Rows, name: str, arm: str, other: str) -> dict[str, Measure]:
 
 
 def gain_of(rows: Rows, arm: str, other: str) -> Floats:
-    return rows[f"margin_{arm}"] - rows[f"margin_{other}"]  # type: ignore[no-any-return]
+    return rows[f"margin_{arm}"] - rows[f"margin_{other}"]
 
 
 def arm_columns(arms: Iterable[str]) -> list[str]:
@@ -93,7 +93,7 @@ def tail_of(histogram: Histogram, share: float, mean_error: float, deviation: fl
     if not histogram.total or not np.isfinite(mean_error):
         return Reading(np.nan)
     alike = histogram.total * (mean_error / deviation) ** 2 if deviation else 1
-    return histogram.quantile_reading(share, per_deal=max(1, alike))
+    return histogram.quantile_reading(share, per_deal=max(1, round(alike)))
 
 
 def verdicts(estimate: Estimate, smallest: float, among: int = 0) -> list[Verdict]:

@@ -69,7 +69,8 @@ def section(run: RunData) -> Section | None:
         return Section("Kingmaking", [finding], method=_method(run))
     share, often = by_swing[DECISIVE], in_a_game[DECISIVE]
     chart = charts.dots(
-        f"{SHARE.number(share.value)} of a hopeless player's late choices can make a king",
+        f"{SHARE.number(share.value)} of a hopeless player's late choices can move a rival's "
+        f"chance by {SWINGS[DECISIVE]} points",
         [f"{swing} points or more" for swing in SWINGS],
         {"": by_swing},
         "Share of its late choices",

@@ -93,24 +93,26 @@ def _growth(gifts: Gifts, chart: Chart) -> Finding:
     if points.spread.value[0] == 0 and worth.value == 0:
         text = f"{gift} was lost in every game: this game works its scores out afresh."
         return Finding(f"{text} So a gift cannot tell whether leads grow.", "undecided")
+    text = f"{gift} changes the chance to win by {WIN_GAIN.show(points.win.reading())}. "
     if points.spread.value[0] == 0 and worth.value == GIFT_POINTS:
-        text = (
-            f"{gift} was still exactly {GIFT_POINTS} at the end of every game: points buy nothing "
+        text += (
+            f"It was still exactly {GIFT_POINTS} at the end of every game: points buy nothing "
             "here, and these players take no notice of who leads."
         )
     else:
-        course = {"negligible": "stays about the same", "undecided": "may or may not change"}.get(
+        course = {"negligible": "hardly changes", "undecided": "may or may not change"}.get(
             verdict, "grows" if growth.value > 0 else "shrinks"
         )
-        text = f"{gift} {course}: by the end it is worth {POINTS.show(worth)}."
-    text += f" It changes the chance to win by {WIN_GAIN.show(points.win.reading())}."
+        text += f"The gift itself {course}: by the end it is worth {POINTS.show(worth)}."
     return Finding(text, verdict, 55 if verdict == "matters" else 25, chart, growth.reading())
 
 
 def _worth(gifts: Gifts, gift: str, chart: Chart) -> Finding:
     overall, by_standing = gifts.overall(gift), gifts.by_standing(gift).margin[0]
+    room = overall.forks.sum() / gifts.sums["forks"].sum()
+    whom = f", for the {room:.0%} of players with room for one," if room < 0.995 else ""
     text = (
-        f"A free {gift} at that moment changes the final margin by "
+        f"A free {gift} at that moment{whom} changes the final margin by "
         f"{GAIN.show(overall.margin.reading())}, and the chance to win by "
         f"{WIN_GAIN.show(overall.win.reading())}."
     )

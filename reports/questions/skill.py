@@ -9,10 +9,10 @@ from reports import charts
 from reports.data import RunData
 from reports.estimates import Reading, Verdict, corrected
 from reports.general.figures import WIN_SHARE_THAT_MATTERS
-from reports.page import Chart, Column, Finding, Section, Table
+from reports.page import Cell, Chart, Column, Finding, Section, Table
 from reports.questions.arms import GAIN, verdicts, was_asked
 from reports.questions.match_ups import MatchUps, match_ups
-from reports.words import SHARE, WHOLE
+from reports.words import SHARE, WHOLE, Unit
 
 SURE = 0.95
 _SERIES = np.unique(np.geomspace(1, 1e6, 600).astype(np.int64))  # lengths of a series of games
@@ -47,7 +47,7 @@ def section(run: RunData) -> Section | None:
     order = [int(case) for case in np.argsort(-ladder.wins.value, kind="stable")]
     chart = _chart(ladder, order)
     counts = ladder.total("games"), ladder.total("stalled")
-    rows = [
+    rows: list[list[Cell]] = [
         [ladder.players[n], wins[n], leads[n], needed[n], judged[n], counts[0][n], counts[1][n]]
         for n in order
     ]
@@ -75,10 +75,10 @@ def _finding(ladder: MatchUps, case: int, verdict: Verdict, chart: Chart) -> Fin
     )
     if not needed.known:
         text += "These games do not show which is the better player."
-    elif needed.high == 1:
-        text += "A single game tells the better player, 19 times in 20."
     else:
-        text += f"The games needed to tell the better player, 19 times in 20: {WHOLE.show(needed)}."
+        series = Unit("game" if needed.value == 1 else "games", digits=0)
+        length = series.show(needed.value if needed.low == needed.high else needed)
+        text += f"It takes {length} to tell the better player, 19 times in 20."
     return Finding(text, verdict, 40 if wins.value > ladder.fair else 15, chart, wins)
 
 

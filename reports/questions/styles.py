@@ -9,7 +9,7 @@ import numpy as np
 from reports import charts
 from reports.data import RunData
 from reports.estimates import FOLDS, Estimate, Floats, corrected, mean, rate
-from reports.page import Chart, Column, Finding, Section, Table
+from reports.page import Cell, Chart, Column, Finding, Section, Table
 from reports.questions.arms import GAIN, too_few, verdicts, was_asked
 from reports.questions.match_ups import MatchUps, match_ups
 from reports.tally import Measures, Rows, once, tally
@@ -136,7 +136,8 @@ def sources_section(run: RunData) -> Section | None:
     sources, points = points_by_source(run)
     if not sources or np.isnan(points.value).any():
         return None
-    leaning = points.value - points.value.mean(axis=0)
+    shares = points.value / np.maximum(1, np.abs(points.value).sum(axis=1, keepdims=True))
+    leaning = shares - shares.mean(axis=0)
     style, source = np.unravel_index(leaning.argmax(), leaning.shape)
     reading = points[style, source].reading(corrected(leaning.size))
     chart = _stacked(
@@ -147,7 +148,7 @@ def sources_section(run: RunData) -> Section | None:
         f"from {sources[source]}, where the average style takes "
         f"{POINTS.number(points.value[:, source].mean())}."
     )
-    rows = [[name, *points[place].readings()] for place, name in enumerate(names)]
+    rows: list[list[Cell]] = [[name, *points[place].readings()] for place, name in enumerate(names)]
     columns: list[Column | str] = ["Style", *(Column(name, POINTS) for name in sources)]
     return Section(
         TITLE,

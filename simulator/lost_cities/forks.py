@@ -19,7 +19,8 @@ _SUIT, _RANK, _DEAL, _NEXT_SUIT = range(4)  # a moment's notes
 _PLAY, _WAIT, _NEVER = range(3)
 
 # One moment in so many is forked, by stage (the last comes first) and band, so that common cells
-# leave time for rare ones. The odds change how precise a cell is, never what it measures.
+# leave time for rare and noisy ones. The odds suit `default` under the printed rules; they change
+# how precise a cell is, never what it measures.
 _HANDSHAKE_ODDS = np.array(
     [
         [

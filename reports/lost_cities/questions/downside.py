@@ -117,13 +117,10 @@ def _worst(played: Played, kind: int) -> str:
 
 def chart(played: Played) -> Chart:
     def ranges(arm: str) -> list[Reading]:
-        return [
-            Reading(
-                played.mean(arm).value[kind],
-                *(played.tail(arm, kind, s).value for s in (TAIL, 1 - TAIL)),
-            )
-            for kind in played.kinds
+        ends = [
+            [played.tail(arm, k, share).value for k in played.kinds] for share in (TAIL, 1 - TAIL)
         ]
+        return list(map(Reading, played.mean(arm).value[played.kinds], ends[0], ends[1]))
 
     with_it, without = ranges("play"), ranges("never")
     moves = (WHOLE.change.number(a.low - b.low) for a, b in zip(with_it, without, strict=True))

@@ -94,7 +94,7 @@ class Maps:
     def signs(self, arm: str) -> Floats:
         """1 where playing surely gains, -1 where it surely loses, and otherwise 0."""
         low, high = self.against(arm).margin.interval(self.level)
-        return (low > 0) * 1 - (high < 0)  # type: ignore[no-any-return]
+        return (low > 0) * 1 - (high < 0)
 
     def break_even(self, arm: str, kind: int = 0, case: int = 0) -> list[BreakEven]:
         """By stage. Its limits are where the cells' own limits cross zero."""

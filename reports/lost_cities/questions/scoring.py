@@ -25,14 +25,14 @@ class Gauge:
 
 GAUGES = {
     "expeditions": Gauge(
-        "Expeditions", "the expeditions that a player starts in a deal", PLAIN, 0.2
+        "Expeditions", "the expeditions that a player starts in a deal", PLAIN, 0.1
     ),
-    "handshakes": Gauge("Handshakes", "the handshakes that a player plays in a deal", PLAIN, 0.2),
+    "handshakes": Gauge("Handshakes", "the handshakes that a player plays in a deal", PLAIN, 0.1),
     "bonus_rate": Gauge(
         "Bonus rate", "the share of expeditions long enough for the bonus", SHARE, 0.01
     ),
-    "mean_score": Gauge("Mean score", "a player's score", POINTS, 2),
-    "sd_score": Gauge("Spread of scores", "the spread of scores", POINTS, 2),
+    "mean_score": Gauge("Mean score", "a player's score", POINTS, 1),
+    "sd_score": Gauge("Spread of scores", "the spread of scores", POINTS, 1),
 }
 # What each rule is there to steer. It is fixed beforehand, so no finding is picked for its size.
 _STEERS = {
