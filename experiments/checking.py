@@ -80,8 +80,10 @@ def refuse_unless_writable(out: Path) -> None:
         raise BadInput(f"--out {out}: a file is in the way of that folder; name another")
 
 
-def write_page(folder: RunFolder, page: Page, with_report: bool) -> Path:
-    """Returns the report's path, or else the summary's."""
+def write_page(folder: RunFolder, page: Page, with_report: bool) -> str:
+    """Returns a line that says where it is."""
     sections = [section for chapter in page.chapters for section in chapter.sections]
     summary = folder.write_editable("summary.json", as_json(summary_of(sections)))
-    return folder.write_editable("report.html", render(page)) if with_report else summary
+    if not with_report:
+        return f"Summary: {summary}"
+    return f"Report: {folder.write_editable('report.html', render(page))}"

@@ -2,12 +2,11 @@
 
 import logging
 import math
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from experiments.cases import BadRules
+from experiments.cases import Case, Listed
 from experiments.errors import BadInput, Mistakes, shown
 from experiments.experiment import FEWEST_QUESTION_GAMES, Experiment, with_points
 from experiments.experiment_file import DEFAULT_GAMES
@@ -46,13 +45,24 @@ def check_goals(experiment: Experiment) -> Experiment:
 
 
 def figures_of(experiment: Experiment) -> dict[str, Figure]:
-    game, seats = experiment.cast.game, []
-    for point in {repr(point.rules.get("players")): point for point in experiment.points}.values():
-        with suppress(BadRules):  # which is told on its own
-            seats.append(players_of(point.settings(game)))
-    most = max(seats, default=MAX_PLAYERS)
+    by_count = {repr(point.rules.get("players")): point for point in experiment.points}
+    most = max((n for n, _ in sound(experiment, by_count.values())), default=MAX_PLAYERS)
     labels = dict.fromkeys(label for point in experiment.points for label in point.lineup(most))
     return game_figures(experiment.cast.plugin, most, labels)
+
+
+def sound(experiment: Experiment, points: Iterable[Case]) -> Iterator[tuple[int, Case]]:
+    """Each point with its players. One with a mistake, which is told on its own, gets the default
+    rules, so that the other tables' mistakes can be told beside it."""
+    for point in points:
+        kept = {n: v for n, v in point.rules.items() if n == "players" or isinstance(v, Listed)}
+        for case in (point, replace(point, rules=kept)):
+            try:
+                players = players_of(case.settings(experiment.cast.game))
+            except Exception:  # a user's own game may raise anything
+                continue
+            yield players, case
+            break
 
 
 def required_targets(experiment: Experiment) -> list[Target]:

@@ -16,8 +16,8 @@ from reports.estimates import Estimate, Floats, Interval, Reading, corrected
 from reports.figures import Figure, Figures
 from reports.general.figures import general_figures
 from reports.general.games import games_of
-from reports.page import Chart, Finding, Section, Table
-from reports.words import SHARE, counted, listed, point_label
+from reports.page import Chart, Finding, Section, Shown, Table
+from reports.words import SHARE, Unit, listed, point_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -62,16 +62,18 @@ class Target:
         inside = self.low <= reading.low and reading.high <= self.high
         return Status.MET if inside else Status.UNDECIDED
 
-    def show(self, reading: Reading) -> str:
+    def show(self, figure: Reading | float) -> str:
+        reading = figure if isinstance(figure, Reading) else Reading(figure)
+        return self.unit_for(reading).show(figure) if reading.known else "not known"
+
+    def unit_for(self, reading: Reading) -> Unit:
         """With enough digits to see on which side of a bound each number lies."""
-        if not reading.known:
-            return "not known"
         unit, numbers = self.figure.unit, (reading.value, reading.low, reading.high)
         pairs = [(n, end) for n in numbers for end in (self.low, self.high) if n != end]
         for _ in range(3):
             if any(math.isfinite(n) and unit.number(n) == unit.number(end) for n, end in pairs):
                 unit = replace(unit, digits=unit.digits + 1)
-        return unit.show(reading)
+        return unit
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,10 @@ class Judged:
     def __str__(self) -> str:
         where, figure = self.label and f" with {self.label}", self.target.show(self.reading)
         return f"{self.target.figure.name}{where} is {figure}; the target is {self.target}"
+
+    @property
+    def cell(self) -> Shown:
+        return Shown(self.reading, self.target.unit_for(self.reading))
 
     @property
     def row(self) -> dict[str, Any]:
@@ -229,9 +235,9 @@ def finding_of(own: Sequence[Judged], chart: Chart | None) -> Finding:
     told = max(alike, key=lambda each: each.target.distance(each.reading.value))
     text = f"{told}."
     if len(own) > 1:
-        share = "all" if len(alike) == len(own) else f"{len(alike):,} of"
+        where = "every point" if alike == own else f"{len(alike):,} of {len(own):,} points"
         closest = "closest to a bound" if status == Status.MET else "worst"
-        text += f" It is {status} at {share} {counted(len(own), 'point')}; that is the {closest}."
+        text += f" It is {status} at {where}; that is the {closest}."
     rank = {Status.MISSED: 100, Status.UNDECIDED: 80, Status.MET: 60}[status]
     return Finding(text, status.value, rank, chart, told.reading)
 
@@ -271,7 +277,7 @@ def _table(judged: Sequence[Judged]) -> Table:
             each.target.figure.name,
             *[each.label] * varied,
             str(each.target),
-            each.target.show(each.reading),
+            each.cell,
             each.status.value,
             each.games,
         ]

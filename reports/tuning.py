@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from reports.estimates import Reading
 from reports.page import Finding, Section, Table
 from reports.targets import METHOD, Judged, Status, Target, by_target, chart_of, finding_of, worst
 from reports.tuning_verdicts import advice, stall_notices, targets_that_are, verdict_lines
@@ -16,6 +15,7 @@ class Move:
     """One lever, before and after, in words."""
 
     name: str
+    words: str
     before: str
     after: str
     allowed: str
@@ -79,7 +79,7 @@ class Tuning:
 
     def trade_offs(self) -> Iterator[str]:
         for each in self.alternatives:
-            figures = {t: t.show(Reading(value)) for t, value in each.figures.items()}
+            figures = {t: t.show(value) for t, value in each.figures.items()}
             name, own = each.target.figure.name, figures.pop(each.target)
             lost = [
                 f"{target.figure.name} is {text}"
@@ -115,7 +115,7 @@ def tuning_sections(tuning: Tuning, commands: Sequence[tuple[str, str]]) -> list
 def _changes(tuning: Tuning, commands: Sequence[tuple[str, str]]) -> Section:
     findings = [Finding(tuning.conclusion, tuning.status.value, rank=200)]
     if tuning.changes:
-        moves = (f"{move.name} from {move.before} to {move.after}" for move in tuning.changes)
+        moves = (f"{move.words} from {move.before} to {move.after}" for move in tuning.changes)
         findings.append(Finding(f"Change {listed(moves, 12)}.", rank=200))
     findings += map(Finding, tuning.notes)
     rows = [
@@ -153,7 +153,7 @@ def _before_and_after(tuning: Tuning) -> Section:
         [
             after.target.figure.name + (after.label and f", {after.label}"),
             str(after.target),
-            *(text for j in (before, after) for text in (j.target.show(j.reading), j.status.value)),
+            *(cell for j in (before, after) for cell in (j.cell, j.status.value)),
         ]
         for before, after in zip(tuning.before, tuning.after, strict=True)
     ]
@@ -180,7 +180,7 @@ def _trade_off(tuning: Tuning) -> Section:
         [
             each.target.figure.name,
             each.setting,
-            *(target.show(Reading(value)) for target, value in each.figures.items()),
+            *(target.show(value) for target, value in each.figures.items()),
         ]
         for each in tuning.alternatives
     ]

@@ -46,7 +46,6 @@ def command(experiment: str, strict: bool, error_rate: float, **options: Any) ->
     click.echo(check_text(judged, error_rate, strict))
     if options["out"]:
         page = page_of(loaded, "Check", [check_section(judged, error_rate)], command_line())
-        path = write_page(RunFolder(options["out"]), page, not options["no_report"])
-        click.echo(f"Report: {path}")
+        click.echo(write_page(RunFolder(options["out"]), page, not options["no_report"]))
     if worst(judged) == Status.MISSED or (strict and worst(judged) == Status.UNDECIDED):
         raise SystemExit(1)

@@ -52,7 +52,7 @@ def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> Non
         sweep = "For a full report on this design:", shlex.join(["balance", "sweep", str(path)])
         sections = tuning_sections(tuned.account, [sweep])
         page = page_of(tuned.experiment, "Tuning", sections, command_line())
-        click.echo(f"Report: {write_page(folder, page, not options['no_report'])}")
+        click.echo(write_page(folder, page, not options["no_report"]))
     status = tuned.account.status
     if status == Status.MISSED or (strict and status == Status.UNDECIDED):
         raise SystemExit(1)

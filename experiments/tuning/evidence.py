@@ -24,6 +24,7 @@ from reports.targets import Target, judge
 log = logging.getLogger("balance")
 
 LOW, VALUE, HIGH = range(3)
+CONFIRMATIONS = 2  # at most; they share the error rate
 UNKNOWN = 1e6  # the shortfall of a figure that cannot be told
 _FEWEST_GAMES = 400
 _ALWAYS_AFFORDABLE = 20_000
@@ -46,9 +47,9 @@ class Evidence:
     ) -> None:
         self.experiment, self.space, self.workers = experiment, space, workers
         self.targets, self.sizes = targets, sample_sizes(experiment.file.games)
-        self.level = level_for(experiment, look_count=1)
+        self.level = level_for(experiment, CONFIRMATIONS)
         self._errors_in_an_arm = float(ndtri((1 + self.level) / 2))
-        self._low, self._high = np.array([[each.low, each.high] for each in targets]).T
+        self._low, self._high = np.array([[each.low, each.high] for each in targets], float).T
         self._scale = np.array([*map(_scale, targets)])
         self.games, self._told = 0, time.monotonic()
         self.refused: dict[Setting, str] = {}

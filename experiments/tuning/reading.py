@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,9 +11,9 @@ from experiments.errors import BadInput, Mistakes, shown
 from experiments.experiment import Experiment
 from experiments.points import STRATEGIES, WEIGHTS, axis_of, dotted
 from experiments.sheets import SheetOptions, read_list
+from experiments.targets import sound
 from experiments.tuning.levers import Lever, Space, is_number
 from experiments.tuning.sheets import values_in_force
-from simulator.game import players_of
 from simulator.records import new
 
 EACH = "each"
@@ -30,10 +29,7 @@ def levers_of(experiment: Experiment) -> Space:
 class _Reader:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment, self.cast = experiment, experiment.cast
-        self.points: list[tuple[int, Case]] = []
-        for point in experiment.points:
-            with suppress(BadRules):  # which is told on its own
-                self.points.append((players_of(point.settings(self.cast.game)), point))
+        self.points = list(sound(experiment, experiment.points))
         self.counts = sorted({count for count, _ in self.points})
 
     def space(self) -> Space:

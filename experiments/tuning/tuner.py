@@ -4,24 +4,25 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from experiments.checking import check
+from experiments.checking import ERROR_RATE, check
 from experiments.errors import BadInput
 from experiments.experiment import Experiment, with_points
 from experiments.questions.planning import fresh_seed
 from experiments.running.backends import Workers
 from experiments.targets import required_targets
-from experiments.tuning.evidence import VALUE, Evidence
+from experiments.tuning.evidence import CONFIRMATIONS, VALUE, Evidence
 from experiments.tuning.levers import AS_NOW, Lever, Setting, Space
 from experiments.tuning.reading import levers_of
 from experiments.tuning.retraining import pupils, retrained
 from experiments.tuning.search import Search
-from reports.targets import Judged, Status
+from reports.targets import Judged, Status, worst
 from reports.tuning import Alternative, Move, Tuning
 from reports.words import counted, listed
 
 log = logging.getLogger("balance")
 
 _MOST_SEARCHES = 3  # with --retrain
+_FEWEST_GAMES_BEFORE = 5000
 
 
 @dataclass(frozen=True)
@@ -49,51 +50,77 @@ def tune(experiment: Experiment, workers: Workers, retrain: bool = False) -> Tun
     return _Tuner(experiment, workers, retrain).tuned()
 
 
+@dataclass(frozen=True)
+class _Answer:
+    setting: Setting
+    experiment: Experiment
+    evidence: Evidence
+    confirmation: Sequence[Judged] = ()
+
+
 class _Tuner:
     def __init__(self, experiment: Experiment, workers: Workers, retrain: bool) -> None:
         self.workers, self.retrain = workers, retrain
         self.targets, self.space = required_targets(experiment), levers_of(experiment)
+        self.allowed = [*map(_allowed, self.space.levers)]
         self.given, self.current = experiment, self._fitted(experiment)
         self.searches: list[Evidence] = []
 
     def tuned(self) -> Tuned:
-        allowed = [*map(_allowed, self.space.levers)]
         if self.space.cost(self.space.home):  # the bounds leave out the current design
             frozen = Space([_frozen(each) for each in self.space.levers], self.space.counts)
             if self._evidence(self.current, frozen).meets(frozen.home):
                 self.space = frozen
-        setting, found = self._searched()
-        games, is_changed = self.given.file.games, bool(self.space.changes(setting))
-        after = self._confirmed(found, games, "Confirming")
-        fewer = max(games // 10, min(games, 5000))
-        before = self._confirmed(self.current, fewer, "The current design") if is_changed else after
-        evidence = self.searches[-1]
-        account = Tuning(
-            [*map(_move, self.space.levers, setting, allowed)],
+        answer = self._answer()
+        account = self._account(answer)
+        if account.status == Status.MISSED:
+            account = replace(account, alternatives=list(_alternatives(answer.evidence)))
+        return Tuned(self.space, answer.setting, answer.experiment, account)
+
+    def _answer(self) -> _Answer:
+        """If the search's deals were lucky, it searches again on those that showed it up."""
+        seed, games = self.given.file.seed, self.given.file.games
+        answer = self._searched(self.space.home, self.current, seed)
+        for attempts_left in reversed(range(CONFIRMATIONS)):
+            seed = fresh_seed(seed, "confirming a tuning")
+            judged = self._judged(answer.experiment, seed, games, "Confirming")
+            if worst(judged) == Status.MET or not attempts_left or not _seems_met(answer):
+                break
+            log.info("Fresh games do not bear it out, so the search goes on.")
+            again = self._searched(answer.setting, answer.experiment, seed)
+            if not _seems_met(again):
+                break
+            answer = again
+        return replace(answer, confirmation=judged)
+
+    def _searched(self, setting: Setting, found: Experiment, seed: int) -> _Answer:
+        """With retraining, rules and players take turns; the players always have the last."""
+        for _ in range(_MOST_SEARCHES):
+            evidence = self._evidence(
+                with_points(found, self.current.points, seed=seed), self.space
+            )
+            start, setting, cast = setting, Search(evidence).best_from(setting), found.cast
+            found = with_points(found, [self.space.set_on(p, setting) for p in self.current.points])
+            found = found if setting == start else self._fitted(found)
+            if found.cast is cast:
+                break
+        return _Answer(setting, found, evidence)
+
+    def _account(self, answer: _Answer) -> Tuning:
+        before, file = answer.confirmation, self.given.file
+        if self.space.changes(answer.setting):
+            games = max(file.games // 10, min(file.games, _FEWEST_GAMES_BEFORE))
+            seed = fresh_seed(file.seed, "the current design")
+            before = self._judged(self.current, seed, games, "The current design")
+        return Tuning(
+            [*map(_move, self.space.levers, answer.setting, self.allowed)],
             before,
-            after,
+            answer.confirmation,
             [],
             len({each for search in self.searches for each in search.played}),
             sum(search.games for search in self.searches),
-            list(self._notes(found)),
+            list(self._notes(answer.experiment)),
         )
-        if account.status == Status.MISSED:
-            account = replace(account, alternatives=list(_alternatives(evidence)))
-        return Tuned(self.space, setting, found, account)
-
-    def _searched(self) -> tuple[Setting, Experiment]:
-        """With retraining, rules and players take turns; the players always have the last."""
-        setting, found = self.space.home, self.current
-        for _ in range(_MOST_SEARCHES):
-            evidence = self._evidence(replace(self.current, cast=found.cast), self.space)
-            start, setting = setting, Search(evidence).best_from(setting)
-            points = [self.space.set_on(point, setting) for point in self.current.points]
-            if setting == start:
-                return setting, with_points(found, points)
-            found, cast = self._fitted(with_points(found, points)), found.cast
-            if found.cast is cast:
-                break
-        return setting, found
 
     def _evidence(self, experiment: Experiment, space: Space) -> Evidence:
         self.searches.append(Evidence(experiment, space, self.targets, self.workers))
@@ -104,10 +131,9 @@ class _Tuner:
             return experiment
         return replace(experiment, cast=retrained(experiment, self.workers))
 
-    def _confirmed(self, experiment: Experiment, games: int, what: str) -> Sequence[Judged]:
-        seed = fresh_seed(experiment.file.seed, "confirming a tuning")
+    def _judged(self, experiment: Experiment, seed: int, games: int, what: str) -> list[Judged]:
         fresh = with_points(experiment, experiment.points, seed=seed)
-        return check(fresh, self.workers, counts=[games], what=what)
+        return check(fresh, self.workers, ERROR_RATE / CONFIRMATIONS, [games], what)
 
     def _notes(self, found: Experiment) -> Iterator[str]:
         if refused := self.searches[-1].refused:
@@ -126,6 +152,10 @@ class _Tuner:
             )
 
 
+def _seems_met(answer: _Answer) -> bool:
+    return answer.evidence.meets(answer.setting)
+
+
 def _frozen(lever: Lever) -> Lever:
     return replace(lever, options=[lever.now[0] if len(lever.now) == 1 else AS_NOW])
 
@@ -139,9 +169,10 @@ def _allowed(lever: Lever) -> str:
 def _move(lever: Lever, place: int, allowed: str) -> Move:
     value, options, changed = lever.values[place], lever.options, lever.costs[place] > 0
     at_limit = changed and lever.is_scale and place in (0, len(options) - 1)
+    words = lever.key + (f" for {lever.players} players" if lever.players else "")
     before, after = lever.show(AS_NOW), lever.show(value)
     return Move(
-        lever.name, before, after, allowed, changed, at_limit, getattr(value, "label", value)
+        lever.name, words, before, after, allowed, changed, at_limit, getattr(value, "label", value)
     )
 
 

@@ -102,10 +102,13 @@ def test_every_mistake_is_told_at_once():
         stall_rate = [nan, 1]
         [precision]
         mean_score = 0
+        [tune]
+        reserve_size = [9, 8]
     """
     with pytest.raises(BadInput) as error:
         timer(tables, precision={"luck": 1})
     told = ("hand_size", "'mean_rounds'?", "[2, 3]", "tie_rate", "stall_rate", "above 0", "--prec")
+    told += ("[8, 9]",)
     assert [words for words in told if words not in str(error.value)] == []
 
 

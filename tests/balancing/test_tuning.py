@@ -14,6 +14,7 @@ from experiments.running.backends import Workers
 from experiments.sheets import SheetOptions, read_list
 from experiments.study import load_experiment
 from experiments.tuning.reading import levers_of
+from experiments.tuning.search import Search
 from experiments.tuning.sheets import edited_lists
 from experiments.tuning.tuned_file import tuned_toml
 from experiments.tuning.tuner import tune
@@ -51,6 +52,27 @@ def test_it_finds_the_answer_for_each_player_count(levers):
     assert changes(account) == {f"market_deck_size.{n}": deck for n, deck in decks.items()}
 
 
+def test_whole_bounds_do_not_round_the_figures():
+    rules = {"market_deck_size": 30, "election_window": 9}
+    account = tuned([8, 9], "market_deck_size = [24, 40]", set=rules)
+    assert exact_rounds(changes(account)["market_deck_size"], window=9) == 8.5
+
+
+def test_an_answer_that_fresh_games_refute_is_searched_for_again(monkeypatch):
+    best_from, lucky = Search.best_from, []
+
+    def fooled_at_first(search, start):
+        if lucky:
+            return best_from(search, start)
+        lucky.append((1,))
+        search.evidence.meets = lambda _: True
+        return lucky[0]
+
+    monkeypatch.setattr(Search, "best_from", fooled_at_first)
+    account = tuned([9.5, 10.5], "market_deck_size = [24, 40]")
+    assert changes(account) == {"market_deck_size": 28} and account.status == "met"
+
+
 def test_of_many_answers_it_takes_the_smallest_change():
     levers = "market_deck_size = [24, 34]\nelection_window = [0, 10]\nspot_points = [0, 3]"
     answers = (
@@ -78,9 +100,9 @@ def test_choices_may_be_words_and_lists():
 
 
 def test_a_real_value_is_tuned_between_whole_bounds():
-    tables = "[targets]\nmean_rounds = [1, 2]\n[tune]\nweights.passive.haste = [0, 2]"
+    tables = "[targets]\nmean_rounds = [1, 2]\n[tune]\nweights.passive.own_points = [0, 2]"
     (lever,) = levers_of(timer(tables)).levers
-    assert lever.now == [0.0] and 0.37 in lever.values and lever.values[-1] == 2
+    assert 0.37 in lever.values and lever.values[-1] == 2
 
 
 def test_conflicting_targets_are_shown_as_a_trade_off(tmp_path):
