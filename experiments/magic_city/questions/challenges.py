@@ -58,7 +58,7 @@ QUESTIONS = (
         "challenge_values",
         "What each challenge costs to complete, beside what it pays.",
         challenge_cases,
-        games=12_000,
+        games=15_000,
         method=QUEST,
     ),
     Question(

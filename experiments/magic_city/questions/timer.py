@@ -28,7 +28,7 @@ def by_player_count(asking: Asking) -> Iterator[tuple[Case, MagicCity]]:
     for players in PLAYER_COUNTS:
         case = asking.base.with_rules(players=players)
         try:
-            yield case, case.settings(asking.cast.game)
+            yield case, replace(asking, base=case).settings
         except BadRules:
             continue
 

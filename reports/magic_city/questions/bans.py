@@ -111,12 +111,12 @@ def spot_usage_section(run: RunData) -> Section:
         f"In a game, {SHARE.show(shares[most])} of players use {SPOT_NAMES[most]}, the favourite, "
         f"and {SHARE.show(shares[least])} use {SPOT_NAMES[least]}."
     )
-    columns = ["Spot", Column("Players who use it", SHARE), Column("Times it acts for each", PLAIN)]
+    columns = [Column("Players who use it", SHARE), Column("Times it acts for each", PLAIN)]
     rows = list(zip(SPOT_NAMES, used.readings(), times.readings(), strict=True))
     return Section(
         SPOTS_TITLE,
         [Finding(text, reading=shares[most])],
-        tables=[Table("How often each spot is used in a game", columns, rows)],
+        tables=[Table("How often each spot is used in a game", ["Spot", *columns], rows)],
         method=f"Seen in ordinary games of {answers.who()}. {answers.account}",
         watched=True,
     )

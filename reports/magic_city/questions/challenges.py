@@ -168,9 +168,9 @@ def _lure_finding(
     moves = jointly(lures[max(lures)].fair - classes.prices.fair)
     for most in by_size(moves, abs)[:1]:
         text = (
-            f"Fair points depend on how hard a player tries. Lured with {max(lures)} points a "
-            f"letter in place of {main}, the class that moves most, {classes.names[most]}, moves "
-            f"by {POINTS.change.show(moves[most])}."
+            f"When a player tries harder, lured by {max(lures)} points a letter in place of "
+            f"{main}, fair points move most for {classes.names[most]}: by "
+            f"{POINTS.change.show(moves[most])}."
         )
         yield Finding(text, overall(moves, MISPRICING_THAT_MATTERS), 0, chart, moves[most])
 

@@ -48,7 +48,7 @@ class Priced:
 
     @property
     def overpaid(self) -> Estimate:
-        return np.array(self.printed) - self.prices.fair
+        return Estimate.exact(self.printed) - self.prices.fair
 
 
 @dataclass(frozen=True)

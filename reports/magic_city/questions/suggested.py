@@ -37,7 +37,7 @@ def section(run: RunData) -> Section:
         bars=True,
     )
     share = answers.challenge_share
-    columns = ["Class", Column("Printed values", SHARE), Column("Suggested values", SHARE)]
+    columns = [Column("Printed values", SHARE), Column("Suggested values", SHARE)]
     rows = list(zip(classes, by_class[0].readings(), by_class[1].readings(), strict=True))
     method = (
         f"The same deals, none of which helped to set the values, are played by {answers.who()} "
@@ -54,7 +54,7 @@ def section(run: RunData) -> Section:
         "Suggested challenge values",
         list(_findings(in_all, share, answers.rounds, chart)),
         [chart],
-        [Table("Completions per offer", columns, rows)],
+        [Table("Completions per offer", ["Class", *columns], rows)],
         method,
         summary={QUESTION: summary},
     )

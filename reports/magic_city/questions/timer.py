@@ -137,7 +137,7 @@ def _rows(answers: Plain) -> Iterator[dict[str, Any]]:
 
 
 def _table(answers: Plain) -> Table:
-    columns = [
+    columns: list[Column | str] = [
         *("Players", "Field", "Rule changed"),
         Column("Mean rounds", ROUNDS),
         Column("Short game (5%)", WHOLE),
