@@ -11,6 +11,11 @@ def turns_to_go(table: Table) -> int:
 
 
 @kernel
+def my_turns(table: Table) -> int:
+    return turns_to_go(table) + 1 >> 1
+
+
+@kernel
 def drags_on(table: Table, rules: Rules) -> bool:
     """Whether piles have been drawn from as often as there are cards, or the deal could stall.
 

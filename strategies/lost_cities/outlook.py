@@ -1,157 +1,133 @@
-"""What `default` makes of a position: the price of a turn, and what each suit may come to."""
+"""What `default` reads from a position: the facts of each suit, and the price of a turn."""
 
 from simulator.kernels import kernel
-from simulator.lost_cities.cards import HANDSHAKE, MAX_SUITS, rank_sum
+from simulator.lost_cities.cards import HANDSHAKE, rank_sum
 from simulator.lost_cities.state import (
     Rules,
     Seat,
     Table,
     card_count,
     fits_mine,
+    fits_theirs,
     mine,
     multiplier,
+    playable,
+    theirs,
     unseen,
     unseen_handshakes,
 )
 from simulator.primitives import count_bits, lowest_bit
 from simulator.records import Array, Record, array
-from strategies.lost_cities.clock import turns_to_go
+from strategies.lost_cities.clock import my_turns, turns_to_go
+from strategies.lost_cities.ranks import NUMBERS, below, lowest_rank
+from strategies.lost_cities.ratings import NONE, move_of, only_if, rated
 from strategies.lost_cities.weights import Weights
 
-NUMBERS = ~(1 << HANDSHAKE)
-
-
-class Prospect(Record):
-    """One suit of mine."""
-
-    fits: int  # the ranks that I could still play
-    held: int  # the numbers in hand that fit, less those that I have no time for
-    hoped: int  # the unseen numbers that fit
-    chance: float  # that the expedition is started, now or later
-    per_point: float  # what one more point is worth, handshakes counted
-    per_card: float  # what one more card is worth: towards the bonus, less the turn it takes
-    handshake: float  # what one more handshake is worth, if I may wait and see
-    handshakes_to_come: float
-    start_risk: float  # what starting now loses against waiting to see
-    handshake_risk: float  # the same, for playing a handshake now
+LANES = 8  # room for every suit, in a whole number of vector registers
+_STANDARD_RANKS = 2 + 10
 
 
 class Outlook(Record):
+    """Each array goes by suit, so that all the suits can be rated at once."""
+
     turns: int  # mine, this one included
     spare_turns: int  # those not needed for cards that fit a started expedition
+    piles_matter: bool  # there is still a turn to take a discard, and one to play it
     share: float  # of the unseen cards, that I expect to draw and play
+    reject_share: float  # more, of those that the rival cannot play
     price: float  # of a turn
-    suits: Array[Prospect] = array(MAX_SUITS)
+    # Sets of ranks
+    hand: Array[int] = array(LANES)
+    fits: Array[int] = array(LANES)  # that I could still play
+    playable: Array[int] = array(LANES)  # that I may play now
+    held: Array[int] = array(LANES)  # the numbers in hand that fit, and that I have time for
+    hoped: Array[int] = array(LANES)  # the unseen numbers that fit
+    rival_fits: Array[int] = array(LANES)
+    # Sums of numbers
+    in_view: Array[int] = array(LANES)  # played or held
+    hoped_sum: Array[int] = array(LANES)
+    reject_sum: Array[int] = array(LANES)  # hoped for, and of no use to the rival
+    gap_sum: Array[int] = array(LANES)  # hoped for, but below the lowest held
+    # The rest
+    length: Array[int] = array(LANES)  # of my expedition
+    multiplier: Array[int] = array(LANES)
+    rival_multiplier: Array[int] = array(LANES)  # 0 if it has not started
+    held_handshakes: Array[int] = array(LANES)
+    unseen_handshakes: Array[int] = array(LANES)
+    top: Array[int] = array(LANES)  # the rank on the discard pile, or -1
 
 
 @kernel
 def look_ahead(table: Table, me: Seat, rules: Rules, weights: Weights, outlook: Outlook) -> None:
-    outlook.turns = turns_to_go(table) + 1 >> 1
+    outlook.turns = my_turns(table)
+    outlook.piles_matter = rules.discard_draws & (turns_to_go(table) > 2)
     fair_share = (outlook.turns - 1) / (table.cards_left + rules.hand_size)
-    let_go = 0.1 * weights.hope_of_discards * min(1.0, 0.25 * (outlook.turns - 1))
-    outlook.share = weights.hope * fair_share + let_go * rules.discard_draws
-    price_turns(table, me, rules, weights, outlook)
-    for _ in range(-outlook.spare_turns):
-        give_up_cheapest(table, rules, outlook)
+    tenth = 0.025 * min(4, outlook.turns - 1) * (rules.discard_draws & (not me.draw_pile_only))
+    outlook.share = weights.hope * fair_share + weights.hope_of_discards * tenth
+    outlook.reject_share = weights.hope_of_rejects * tenth
     for suit in range(rules.suits):
-        project(table, me, rules, weights, outlook, suit)
+        read_cards(table, me, rules, weights, outlook, suit)
+    price_turns(table, rules, weights, outlook)
+    for _ in range(-outlook.spare_turns):
+        give_up_cheapest(rules, outlook)
+    for suit in range(rules.suits):
+        add_up(table, outlook, suit)
 
 
 @kernel
-def price_turns(table: Table, me: Seat, rules: Rules, weights: Weights, outlook: Outlook) -> None:
+def read_cards(
+    table: Table, me: Seat, rules: Rules, weights: Weights, outlook: Outlook, suit: int
+) -> None:
+    fits = fits_mine(table, me, suit) & ~(weights.shuns_handshakes << HANDSHAKE)
+    outlook.hand[suit], outlook.fits[suit] = me.hand.ranks[suit], fits
+    outlook.playable[suit] = playable(table, me, suit) & fits
+    outlook.held[suit] = me.hand.ranks[suit] & fits & NUMBERS
+    outlook.hoped[suit] = unseen(table, me, suit) & fits
+    outlook.rival_fits[suit] = fits_theirs(table, suit)
+    outlook.length[suit] = card_count(mine(table), suit)
+    outlook.multiplier[suit] = multiplier(rules, mine(table).handshakes[suit])
+    rival_multiplier = multiplier(rules, theirs(table).handshakes[suit])
+    outlook.rival_multiplier[suit] = rival_multiplier * (theirs(table).ranks[suit] != 0)
+    outlook.held_handshakes[suit] = me.hand.handshakes[suit]
+    outlook.unseen_handshakes[suit] = unseen_handshakes(table, me, suit)
+    pile = table.discards[suit]
+    outlook.top[suit] = only_if(pile.length > 0, pile.ranks[max(0, pile.length - 1)])
+
+
+@kernel
+def price_turns(table: Table, rules: Rules, weights: Weights, outlook: Outlook) -> None:
     """A turn costs more as the cards that I hold, or hope for, fill the turns left."""
-    waiting, unstarted, hoped = 0, 0, 0
+    held, waiting, hoped, raised = 0, 0, 0, 0
     for suit in range(rules.suits):
-        prospect, started = outlook.suits[suit], mine(table).ranks[suit] != 0
-        prospect.fits = fits_mine(table, me, suit) & ~(weights.shuns_handshakes << HANDSHAKE)
-        prospect.held = me.hand.ranks[suit] & prospect.fits & NUMBERS
-        prospect.hoped = unseen(table, me, suit) & prospect.fits
-        waiting += count_bits(prospect.held) * started
-        unstarted += count_bits(prospect.held) * (not started)
-        hoped += count_bits(prospect.hoped) * started
-    load = waiting + weights.unstarted_load * unstarted + weights.hoped_load * outlook.share * hoped
-    outlook.price = weights.turn_price * max(0.0, min(load / outlook.turns, 1.5) - weights.ease)
+        started = outlook.length[suit] > 0
+        held += count_bits(outlook.held[suit])
+        waiting += count_bits(outlook.held[suit]) * started
+        hoped += count_bits(outlook.hoped[suit]) * started
+        raised += outlook.multiplier[suit] - 1
+    load = waiting + weights.unstarted_load * (held - waiting)
+    load += weights.hoped_load * outlook.share * hoped
+    pressure = max(0.0, min(load / outlook.turns, 1.5) - weights.ease)
+    dearer = 1 + weights.handshake_price * raised / rules.suits
+    card_size = (rules.lowest_rank + rules.highest_rank) / _STANDARD_RANKS
+    outlook.price = weights.turn_price * pressure * dearer * card_size
     outlook.spare_turns = outlook.turns - waiting
 
 
 @kernel
-def give_up_cheapest(table: Table, rules: Rules, outlook: Outlook) -> None:
+def give_up_cheapest(rules: Rules, outlook: Outlook) -> None:
     """Of the cards waiting for a started expedition, forget the one that would score least."""
-    cheapest, least = 0, 1 << 30
+    best = NONE
     for suit in range(rules.suits):
-        held = outlook.suits[suit].held
-        points = lowest_bit(held) * multiplier(rules, mine(table).handshakes[suit])
-        if (held != 0) & (mine(table).ranks[suit] != 0) & (points < least):
-            cheapest, least = suit, points
-    outlook.suits[cheapest].held &= outlook.suits[cheapest].held - 1
+        points = lowest_bit(outlook.held[suit]) * outlook.multiplier[suit]
+        waits = (outlook.held[suit] != 0) & (outlook.length[suit] > 0)
+        best = max(best, rated(-points, only_if(waits, suit)))
+    outlook.held[move_of(best)] &= outlook.held[move_of(best)] - 1
 
 
 @kernel
-def project(
-    table: Table, me: Seat, rules: Rules, weights: Weights, outlook: Outlook, suit: int
-) -> None:
-    """The suit's final score, from the cards played, those held and a share of those unseen."""
-    prospect, played, share = outlook.suits[suit], mine(table), outlook.share
-    hoped_points = share * rank_sum(prospect.hoped)
-    profit = rank_sum(played.ranks[suit] | prospect.held) + hoped_points - rules.expedition_cost
-    held = count_bits(prospect.held)
-    to_play = held + share * count_bits(prospect.hoped)
-
-    coming = weights.held_handshake * me.hand.handshakes[suit]
-    coming += weights.hoped_handshake * share * unseen_handshakes(table, me, suit)
-    coming *= prospect.fits & 1
-    length = card_count(played, suit) + to_play + coming
-    bonus, per_card = hope_of_bonus(rules, weights, length)
-    prospect.per_card = per_card - outlook.price
-
-    gain = rules.handshake_step * (profit + weights.handshake_optimism) + prospect.per_card
-    doubt = rules.handshake_step * weights.handshake_doubt * hoped_points
-    likely, prospect.handshake = option(gain, doubt)
-    prospect.handshake_risk, prospect.handshakes_to_come = prospect.handshake - gain, coming
-    factor = multiplier(rules, played.handshakes[suit])
-    prospect.per_point = factor + rules.handshake_step * coming * likely
-
-    score = profit + bonus + coming * prospect.handshake - outlook.price * to_play
-    score += weights.start_optimism - weights.overrun_fear * max(0, held - outlook.spare_turns)
-    likely, worth = option(score, weights.start_doubt * hoped_points)
-    started = played.ranks[suit] != 0
-    prospect.chance = 1.0 if started else likely
-    prospect.start_risk = 0.0 if started else worth - score
-
-
-@kernel
-def hope_of_bonus(rules: Rules, weights: Weights, length: float) -> tuple[float, float]:
-    """The bonus that an expedition of about this length may earn, and what one more card adds."""
-    per_card = 0.5 / max(0.5, weights.bonus_reach)
-    chance = 0.5 + (length - rules.bonus_length) * per_card
-    now, with_one_more = within_0_and_1(chance), within_0_and_1(chance + per_card)
-    points = weights.hope_of_bonus * rules.bonus_points
-    return points * now, points * (with_one_more - now)
-
-
-@kernel
-def option(gain: float, doubt: float) -> tuple[float, float]:
-    """For a gain known to within `doubt`: the chance that it is positive, and its worth to one
-    who may wait and take it only then."""
-    doubt = max(doubt, 0.01)
-    chance = within_0_and_1(0.5 + 0.5 * gain / doubt)
-    return chance, max(gain, chance * chance * doubt)
-
-
-@kernel
-def within_0_and_1(value: float) -> float:
-    return min(1.0, max(0.0, value))
-
-
-@kernel
-def card_worth(prospect: Prospect, rank: int) -> float:
-    """What a card would add to the expedition, if that is started."""
-    worth = (
-        prospect.handshake if rank == HANDSHAKE else rank * prospect.per_point + prospect.per_card
-    )
-    return max(0.0, worth) * (prospect.fits >> rank & 1)
-
-
-@kernel
-def numbers_worth(prospect: Prospect, ranks: int) -> float:
-    return max(0.0, rank_sum(ranks) * prospect.per_point + count_bits(ranks) * prospect.per_card)
+def add_up(table: Table, outlook: Outlook, suit: int) -> None:
+    held, hoped = outlook.held[suit], outlook.hoped[suit]
+    outlook.in_view[suit] = rank_sum(mine(table).ranks[suit] | held)
+    outlook.hoped_sum[suit] = rank_sum(hoped)
+    outlook.reject_sum[suit] = rank_sum(hoped & ~outlook.rival_fits[suit])
+    outlook.gap_sum[suit] = rank_sum(hoped & below(lowest_rank(held)))

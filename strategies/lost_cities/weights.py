@@ -6,11 +6,13 @@ from simulator.records import Record
 class Weights(Record):
     # What a suit may come to
     hope: float = 0.71  # how much of its fair share of the unseen cards it expects to play
-    hope_of_discards: float = 0.57  # the share of unseen cards that the rival lets go, in tenths
+    hope_of_discards: float = 0.57  # tenths of the unseen cards that it expects the rival to let go
+    hope_of_rejects: float = 0.5  # tenths more, of those that the rival can no longer play
     hope_of_bonus: float = 0.98  # how much the bonus for a long expedition counts
     bonus_reach: float = 2.08  # cards short of the bonus at which it starts to count
     # Time
-    turn_price: float = 7.36  # the worth of a turn as the cards to play fill the turns left
+    turn_price: float = 6.5  # the worth of a turn as the cards to play fill the turns left
+    handshake_price: float = 0.3  # how much dearer a turn is for each handshake a suit
     ease: float = 0.35  # the share of the turns left that may be filled before they have a price
     hoped_load: float = 0.49  # turns set aside for each card that it expects to draw
     unstarted_load: float = 0.31  # turns set aside for each card held for an unstarted suit
@@ -32,11 +34,11 @@ class Weights(Record):
     # Discarding
     keep: float = 1.07  # how much a discarded card's worth to itself counts
     keep_unstarted: float = 0.16  # the least chance that it gives a suit of being started
+    take_back: float = 0.2  # the share of that worth that is not lost if the rival cannot use it
     gift_fear: float = 0.79  # how much a discard's worth to the rival counts
     gift_unstarted: float = 0.34  # the chance that the rival starts a suit
     gift_card: float = 0.6  # added to the number of any card that the rival can use
     gift_handshake: float = 6.06  # the number that a handshake counts as, for the rival
-    cover: float = -0.01  # for burying a card that the rival can use, by its worth
     # Drawing
     deck_worth: float = 0.39  # how much the average unseen card counts, against a pile's card
     pile_reluctance: float = 0.4  # against any draw from a pile
