@@ -7,7 +7,6 @@ import numpy as np
 
 from reports.data import RunData
 from reports.lost_cities.questions import downside
-from reports.lost_cities.questions.downside import ORDINALS
 from reports.lost_cities.questions.map_chart import map_chart, panel
 from reports.lost_cities.questions.maps import (
     AGAINST,
@@ -40,7 +39,7 @@ def section(run: RunData) -> Section | None:
         finding = Finding(arms.too_few("handshake_risk"), "undecided")
         return Section(TITLE, [finding], method=method, summary=summary)
     charts = [_handshake_chart(maps, arm) for arm in AGAINST]
-    findings = [_when_it_pays(maps, "A first handshake", charts[0], 90)]
+    findings = [_when_it_pays(maps, "a first handshake", charts[0], 90)]
     tables = [_break_even_table(maps), cell_table("Every cell of the maps", cells)]
     if played.kinds:
         charts.append(downside.chart(played))
@@ -65,10 +64,10 @@ def opening_section(run: RunData) -> Section | None:
             panel(maps, "Against never", "never"),
             panel(maps, "Against waiting a turn", "wait"),
         ]
-        note = "Points gained by opening the expedition now."
+        note = "Average points gained by opening the expedition now."
         charts = [map_chart(f"Opening pays {_ends(maps)}", maps, panels, note)]
         findings = [
-            _when_it_pays(maps, "Opening an expedition", charts[0], 45),
+            _when_it_pays(maps, "opening an expedition", charts[0], 45),
             _waiting(maps, charts[0]),
         ]
     table = cell_table("Every cell of the maps", cells)
@@ -90,12 +89,12 @@ def _handshake_chart(maps: Maps, arm: str) -> Chart:
     kinds = [k for k, _ in enumerate(_PANELS[: maps.kinds]) if maps.against(arm).known[0, k].any()]
     panels = [panel(maps, f"{_PANELS[kind]} handshake", arm, kind) for kind in kinds]
     if arm == "never":
-        note = "Points gained by playing the handshake now, against never playing it."
+        note = "Average points gained by playing it now, against never playing it."
         return map_chart(f"A first handshake pays {_ends(maps)}", maps, panels, note)
     gains = np.array([each.gains for each in panels])
     best, worst = (WHOLE.change.number(each) for each in (np.nanmax(gains), np.nanmin(gains)))
     title = f"Now or later? Playing it at once is worth {best} points at best, and {worst} at worst"
-    note = "Points gained by playing the handshake now, against waiting at least a turn."
+    note = "Average points gained by playing it now, against waiting at least a turn."
     return map_chart(title, maps, panels, note)
 
 
@@ -110,7 +109,7 @@ def _when_it_pays(maps: Maps, what: str, chart: Chart, rank: float) -> Finding:
         for stage in stages
     )
     text = (
-        f"{what} pays {listed(stages_told(maps, 'never'))}. On a sum of "
+        f"On average, {what} pays {listed(stages_told(maps, 'never'))}. On a sum of "
         f"{span_name(maps.bands[band])}, doing it now rather than never is worth {listed(sizes)}."
     )
     largest = gains[band, max(stages, key=lambda stage: abs(gains.value[band, stage]))]
@@ -119,19 +118,19 @@ def _when_it_pays(maps: Maps, what: str, chart: Chart, rank: float) -> Finding:
 
 
 def _waiting(maps: Maps, chart: Chart) -> Finding:
-    """The cell is picked for its size, so its interval is one that holds for all cells."""
+    """The cells are picked for their size, so their intervals are ones that hold for all cells."""
     gains, signs = maps.against("wait").margin[0], maps.signs("wait")[0]
-    kind, band, stage = np.unravel_index(np.nanargmax(gains.value), gains.shape)
-    reading = gains[kind, band, stage].reading(maps.level)
-    which = f"a {ORDINALS[kind]} handshake, " if maps.kinds > 1 else ""
+    known = gains[np.isfinite(gains.value)]
+    best, worst = (
+        known[n].reading(maps.level) for n in (known.value.argmax(), known.value.argmin())
+    )
     text = (
         f"Waiting a turn is surely better than playing now in {(signs < 0).sum()} of the map's "
-        f"{np.isfinite(gains.value).sum()} cells, and surely worse in {(signs > 0).sum()}. At its "
-        f"best, playing now is worth {GAIN.show(reading)}: {which}a sum of "
-        f"{span_name(maps.bands[band])}, {span_name(maps.stages[stage], True)} cards left."
+        f"{len(known.value)} cells, and surely worse in {(signs > 0).sum()}. Playing now is worth "
+        f"{GAIN.show(best)} at best, and {GAIN.show(worst)} at worst."
     )
-    best = gains[np.isfinite(gains.value)].largest().reading()
-    return Finding(text, best.verdict(POINTS_THAT_MATTER), 0, chart, reading)
+    verdict = known.largest(absolute=True).reading().verdict(POINTS_THAT_MATTER)
+    return Finding(text, verdict, 0, chart, max(best, worst, key=lambda each: abs(each.value)))
 
 
 def _break_even_rows(maps: Maps) -> list[dict[str, Any]]:

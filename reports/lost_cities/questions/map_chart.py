@@ -82,11 +82,11 @@ def _cells(axes: "Axes", start: float, shown: Panel, reach: float) -> None:
 
 
 def _break_even(axes: "Axes", start: float, gains: Floats) -> None:
-    """A staircase over the highest cell that costs in each stage. A gap is where none is known."""
+    """A staircase over the highest cell that costs in each stage, where that is known."""
     x, y = [], []
     for stage, column in enumerate(gains.T):
-        known, losing = np.flatnonzero(np.isfinite(column)), np.flatnonzero(column <= 0)
-        height = losing[-1] + 1 if len(losing) else known[0] if len(known) else np.nan
+        losing = np.flatnonzero(column <= 0)
+        height = losing[-1] + 1 if len(losing) else 0 if column[0] > 0 else np.nan
         x += [start + stage, start + stage + 1]
         y += [height, height]
     axes.plot(x, y, color=INK, linewidth=2.6, solid_joinstyle="round", clip_on=False)

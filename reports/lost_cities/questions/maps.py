@@ -222,5 +222,7 @@ def method_of(run: RunData, question: str, maps: Maps, moment: str, never: str) 
         f"is left blank.{precision} Intervals are 95% for each cell. Verdicts and brackets hold "
         f"for all cells together, and under {POINTS_THAT_MATTER:g} points is negligible. The "
         "break-even sum is read off a straight line between neighbouring cells. A cell averages "
-        "the positions that these players reach; in any one, the other cards count too."
+        "the positions that these players reach. A card that they hold back is counted on every "
+        "turn, so a cell leans towards positions that they turn down; in a good one, such as with "
+        "turns to spare, the card can pay although its cell does not."
     )

@@ -27,7 +27,7 @@ def section(run: RunData) -> Section | None:
     shift = shifts.sum().sum().sum() / np.isfinite(shifts.value).sum(axis=(1, 2, 3))
     shift = shift.where(np.arange(len(names)) > 0)
     agree, differ = ((signs * signs[0] == sign).sum(axis=(1, 2, 3)) for sign in (1, -1))
-    if not np.isfinite(shift.value).any():
+    if not (agree + differ)[1:].any():
         return Section(TITLE, [Finding(arms.too_few(QUESTION), "undecided")])
     chart, most = _chart(maps, names, agree, differ), int(np.nanargmax(np.abs(shift.value)))
     judged, reading = (

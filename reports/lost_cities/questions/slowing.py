@@ -1,5 +1,7 @@
 """Does slowing the game pay? A player barred from the discard piles, against itself when free."""
 
+from typing import Any
+
 import numpy as np
 
 from reports import charts
@@ -20,6 +22,11 @@ _TURNS = Unit("turns", signed=True)
 def _measure(rows: Rows) -> Measures:
     longer = rows.sums(rows["result_free"] - rows["result_barred"])
     return arms.mishaps(rows, _ARMS) | arms.contrast(rows, "free", *_ARMS) | {"longer": longer}
+
+
+def _stalls(sums: dict[str, Any], case: int) -> str:
+    share = sums["stalled"][case].sum() / sums["forks"][case].sum()
+    return f" A game stalled in {share:.0%} of those deals." if share >= 0.01 else ""
 
 
 def section(run: RunData) -> Section | None:
@@ -46,14 +53,14 @@ def section(run: RunData) -> Section | None:
     text = (
         f"For {names[0]}, being free to draw from the discard piles changes the margin by "
         f"{GAIN.show(gains[0])}, the chance to win by {WIN_GAIN.show(wins[0])} and the game's "
-        f"length by {_TURNS.show(longer[0])}."
+        f"length by {_TURNS.show(longer[0])}.{_stalls(sums, 0)}"
     )
     findings = [Finding(text, judged[0], 45 if judged[0] == "matters" else 20, chart, gains[0])]
     if least := int(np.nanargmin(free.margin.value)):
         reading = free.margin[least].reading(corrected(len(names)))
         text = (
             f"They do least for {names[least]}: {GAIN.show(reading)}, for a change in length of "
-            f"{_TURNS.show(longer[least])}."
+            f"{_TURNS.show(longer[least])}.{_stalls(sums, least)}"
         )
         findings.append(Finding(text, judged[least], 0, chart, reading))
     counts = (
