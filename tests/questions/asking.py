@@ -1,5 +1,7 @@
 """Questions asked in memory, and loops run on their own."""
 
+from pathlib import Path
+
 import pandas as pd
 
 from experiments.cases import Case, Series
@@ -12,6 +14,8 @@ from experiments.questions.planning import planned_series
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_into, run_in_memory
 from experiments.running.tables import PartTables
+
+DEAF = f"{Path(__file__).with_name('deaf.py')}:deaf"
 
 
 def ask(question, games, game="lost-cities", **keys):

@@ -7,27 +7,14 @@ from experiments.cast import Cast
 from experiments.plugin import GameSource
 from experiments.questions.planning import fresh_seed
 from experiments.running.in_memory import play_cases
+from reports.lost_cities.questions import handshakes
 from simulator.fork import Fork
 from simulator.game import NO_MOVE
 from simulator.kernels import kernel
 from simulator.ledger import ROWS_PER_GAME
 from simulator.lost_cities import GAME
 from simulator.match import Match
-from tests.questions.asking import forked, rows
-
-DEAF = """
-from simulator.lost_cities import DECK, discard, play
-from simulator import lowest_bit
-
-def deaf(table, me, rules, rng):
-    for suit in range(rules.suits):
-        if me.hand.handshakes[suit] and not table.sides[table.to_move].passed[suit]:
-            return play(suit, 0, DECK)
-    for suit in range(rules.suits):
-        if me.hand.ranks[suit]:
-            return discard(suit, lowest_bit(me.hand.ranks[suit]), DECK)
-    return -1
-"""
+from tests.questions.asking import DEAF, ask, forked, rows
 
 
 @kernel
@@ -108,8 +95,9 @@ def test_a_ban_ends_with_its_deal():
     assert not match.state.seats[0].banned.any()
 
 
-def test_a_player_that_ignores_a_ban_is_overruled_and_counted(tmp_path):
-    (tmp_path / "bots.py").write_text(DEAF)
-    forks = rows("handshake_risk", 300, strategies=[f"{tmp_path / 'bots.py'}:deaf"])
+def test_a_player_that_ignores_a_ban_is_overruled_and_counted():
+    run = ask("handshake_risk", 600, strategies=[DEAF])
+    forks = run.tables.read("handshake_risk")
+    assert f"In {len(forks):,} the player broke its ban" in handshakes.section(run).method
     assert (forks.overruled_never > 0).all() and (forks.overruled_wait > 0).any()
     assert (forks.overruled_play == 0).all()

@@ -20,7 +20,7 @@ from reports.lost_cities.questions.maps import ARMS, maps_of
 from reports.rendering import render
 from reports.report import Part, report_of
 from reports.summary import as_json
-from tests.questions.asking import ask, covered
+from tests.questions.asking import DEAF, ask, covered
 
 RISK = "handshake_risk"
 NOISE = 20
@@ -139,11 +139,10 @@ def test_the_summary_has_the_promised_rows_with_null_where_it_cannot_tell():
 
 
 def test_the_piles_are_worth_something_only_to_a_player_who_draws_from_them():
-    weights = {"aloof": {"from": "default", "pile_reluctance": 1e6}}
-    run = ask("slowing", 600, weights=weights, strategies=["aloof"])
+    run = ask("slowing", 600, strategies=[DEAF])
     rows = {row["players"]: row for row in slowing.section(run).summary["slowing"]}
-    assert rows["aloof"]["margin"] == Reading(0, 0, 0, 600)
-    assert rows["aloof"]["verdict"] == "negligible"
+    assert rows[DEAF]["margin"] == Reading(0, 0, 0, 600)
+    assert rows[DEAF]["verdict"] == "negligible"
     assert rows["default"]["margin"].low > 0 and rows["default"]["turns"].low > 0
     assert rows["staller"]["stalled"] > 0
 
