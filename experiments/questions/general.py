@@ -12,8 +12,8 @@ from simulator.game import players_of
 from simulator.kingmaking import KINGMAKING_COLUMNS, probe_kingmakers
 from simulator.leaders import LEADER_COLUMNS, watch_leaders
 
-# The share of its usual budget that `search` gets: it needs little to beat random play.
-_BUDGET_AGAINST_RANDOM, _BUDGET_AGAINST_A_HEURISTIC = 0.1, 0.3
+# For `search`, by its rival, unless the experiment sets one: it needs little to beat random play.
+_SMALL_BUDGET = {"random": 1_000, "default": 3_000}
 
 
 def _ladder(asking: Asking) -> Iterator[Case]:
@@ -21,8 +21,7 @@ def _ladder(asking: Asking) -> Iterator[Case]:
     known = heuristics(asking)
     rivals = "default" if "default" in known else "random"
     yield from (one_against(asking, name, rivals) for name in ("random", *known) if name != rivals)
-    share = _BUDGET_AGAINST_A_HEURISTIC if rivals == "default" else _BUDGET_AGAINST_RANDOM
-    budget = round(share * asking.cast.strategy("search").named_weights["budget"])
+    budget = asking.cast.source_of("search").weights.get("budget", _SMALL_BUDGET[rivals])
     weights = {"budget": budget, **asking.base.weights.get("search", {})}
     case = one_against(asking, "search", rivals)
     yield replace(case, weights={**case.weights, "search": weights})

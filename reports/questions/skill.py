@@ -65,12 +65,16 @@ def section(run: RunData) -> Section | None:
     )
 
 
+def _named(ladder: MatchUps, case: int) -> str:
+    return "a quick search" if ladder.players[case] == "search" else ladder.players[case]
+
+
 def _finding(ladder: MatchUps, case: int, verdict: Verdict, chart: Chart) -> Finding:
     """The ends of the ladder were picked from all its rungs, so their intervals allow for that."""
     wins = ladder.wins[case].reading(corrected(len(ladder.players)))
     needed = games_needed(wins, ladder.seats)
     text = (
-        f"Against {ladder.rivals[case]}, {ladder.players[case]} wins {SHARE.show(wins)} of its "
+        f"Against {ladder.rivals[case]}, {_named(ladder, case)} wins {SHARE.show(wins)} of its "
         f"games, where an equal would win {SHARE.number(ladder.fair)}. "
     )
     if not needed.known:
@@ -85,7 +89,7 @@ def _finding(ladder: MatchUps, case: int, verdict: Verdict, chart: Chart) -> Fin
 def _chart(ladder: MatchUps, order: list[int]) -> Chart:
     best, rivals, wins = order[0], ladder.rivals[0], ladder.wins.readings()
     return charts.dots(
-        f"Against {rivals}, {ladder.players[best]} wins {SHARE.number(wins[best].value)} of games"
+        f"Against {rivals}, {_named(ladder, best)} wins {SHARE.number(wins[best].value)} of games"
         + (", the most of any player" if len(order) > 1 else ""),
         [ladder.players[case] for case in order],
         {"": [wins[case] for case in order]},
@@ -102,7 +106,7 @@ def _method(run: RunData, ladder: MatchUps) -> str:
     return (
         f"In games of {ladder.seats} players, each player in turn takes one seat and "
         f"{ladder.rivals[0]} takes the rest. {ladder.told} To save time, search plays out only "
-        f"about {budget:,} moves for a decision, so it shows the least that skill can do."
+        f"about {budget:,} moves for a decision, so a larger budget may do better."
         "\n\nGames to tell is the length of a series, each game on a new deal, in which the better "
         "side wins more than its fair share 19 times in 20. A verdict says whether the wins are "
         f"over {WIN_SHARE_THAT_MATTERS:.0%} of games from a fair share; all verdicts hold together "

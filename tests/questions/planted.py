@@ -102,5 +102,4 @@ plugin = Plugin(
         details=[Detail("points", ("seat", "dice", "moves", "rolls"))],
     ),
     [Strategy("keen", "Takes the edge.", keen), Strategy("idle", "Leaves it.", idle)],
-    search_weights={"budget": 1000},
 )

@@ -149,3 +149,15 @@ def test_kingmaking_covers_the_true_share():
 @pytest.mark.parametrize("question", ["kingmaking", "runaway_leader", "leader_chances"])
 def test_a_question_that_makes_no_sense_for_one_deal_of_lost_cities_has_no_cases(question):
     assert not ask(question, 4).cases(question)
+
+
+@pytest.mark.parametrize(
+    ("keys", "budget"),
+    [
+        ({}, 1000),
+        ({"weights": {"search": {"budget": 70}}}, 70),
+        ({"rules": {"weights.search.budget": 80}}, 80),
+    ],
+)
+def test_search_climbs_the_ladder_on_a_small_budget_unless_given_one(keys, budget):
+    assert f"about {budget:,} moves" in skill.section(ask("skill", 4, PLANTED, **keys)).method
