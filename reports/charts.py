@@ -251,7 +251,7 @@ def scale(axis: "Axis", label: str, unit: Unit = PLAIN, whole: bool = False) -> 
         number = f"{round(value * (100 if unit.percent else 1), 9):z,.10g}".replace("-", "−")
         return number + ("%" if unit.percent and not unit.name else "")
 
-    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole))
+    axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=whole))
     axis.set_major_formatter(tick)
     axis.set_label_text(_short(label, 56))
 

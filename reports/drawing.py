@@ -52,7 +52,7 @@ def svg_of(chart: Chart, name: str) -> str:
         figure.subplots_adjust(chart.left / WIDTH, bottom, 1 - 16 / WIDTH, top)
         chart.draw(figure.add_subplot())
         text = io.StringIO()
-        FigureCanvasSVG(figure).print_svg(text)
+        FigureCanvasSVG(figure).print_svg(text)  # type: ignore[no-untyped-call]
     drawing = text.getvalue().partition("</defs>")[2].rpartition("</svg>")[0]
     return _CONTROL.sub(
         "", _TAG.sub(lambda tag: _tidied(tag[0], name), re.sub(r">\s+<", "><", drawing))

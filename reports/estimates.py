@@ -152,7 +152,7 @@ class Estimate:
         )
 
     def average(self, axis: int = -1) -> "Estimate":
-        return self.sum(axis) / np.isfinite(self.value).sum(axis)
+        return combine(np.divide, self.sum(axis), np.isfinite(self.value).sum(axis))
 
     def weighted(self, weights: Floats) -> "Estimate":
         """`weights @ self`, for a row of estimates that are all known."""
@@ -166,7 +166,7 @@ class Estimate:
         return Estimate(
             weights @ self.value,
             weights @ self.replicates,
-            used @ np.nan_to_num(self.count, posinf=0),
+            np.where(used, self.count, 0).max(axis=-1),  # they may share their deals
             np.where(used, self.folds, np.inf).min(axis=-1),
             self.is_rate and bool((weights >= 0).all()),
             np.abs(weights * self.unseen).max(axis=-1),
@@ -190,7 +190,10 @@ class Estimate:
             low, high = (np.where(known, each, -np.inf).max(axis=-1) for each in (low, high))
             return np.where(np.isinf(low), np.nan, low), np.where(np.isinf(high), np.nan, high)
 
-        sizes = (self - around) * np.where(self.value < around, -1, 1) if absolute else self
+        offsets = combine(np.subtract, self, around)
+        sizes = (
+            combine(np.multiply, offsets, np.where(offsets.value < 0, -1, 1)) if absolute else self
+        )
         best = np.where(known, sizes.value, -np.inf).argmax(axis=-1)
         return replace(sizes[(*np.indices(best.shape), best)], bounds=bounds)
 

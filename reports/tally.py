@@ -180,7 +180,7 @@ def tally(
 ) -> dict[str, Any]:
     """Everything that `measure` returns, over the whole table. Its keys must never vary."""
     plans = (plan for plan in run.manifest["series"].values() if table in plan["tables"])
-    cases = next((plan["cases"] for plan in plans), [])
+    cases: Sequence[Mapping[str, Any]] = next((plan["cases"] for plan in plans), [])
     per_deal = np.array([case["games_per_deal"] for case in cases], np.int32)
     columns = list(dict.fromkeys(["point", "game_id", *columns]))
     nothing = pd.DataFrame({name: np.zeros(0, np.int32) for name in columns})

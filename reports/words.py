@@ -9,6 +9,7 @@ from reports.data import RunData
 from reports.estimates import Reading
 
 UNKNOWN = "–"
+SHARE_CHANGES = "A change in a share is in percentage points."
 
 
 @dataclass(frozen=True)

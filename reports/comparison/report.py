@@ -14,7 +14,7 @@ from reports.general.about import warnings
 from reports.page import Cell, Chapter, Chart, Finding, Section, Shown, Table
 from reports.report import Part
 from reports.summary import bullet
-from reports.words import counted, listed
+from reports.words import SHARE_CHANGES, counted, listed
 
 _MOST_TOLD = 8
 _MOST_CHARTED = 14
@@ -199,7 +199,7 @@ def _table(title: str, found: Sequence[Move]) -> Table:
         for each in found
     ]
     columns = ["Figure", *where, "Before", "After", "Change", "Matters from", "Verdict"]
-    return Table(f"{title}: before and after", columns, rows)
+    return Table(f"{title}: before and after", columns, rows, SHARE_CHANGES)
 
 
 def _row(move: Move) -> dict[str, Any]:

@@ -65,7 +65,7 @@ def effects_on(
     figure: Figure, estimate: Estimate, parameters: Sequence[Parameter], comparisons: int
 ) -> Iterator[Effect]:
     """Plain averages where every combination was played, and otherwise a least-squares fit."""
-    known = np.isfinite(estimate.value)
+    known = np.isfinite(estimate.error)
     is_grid = len(parameters) == 1 or _is_full_grid(parameters, known)
     if estimate.bounds and not is_grid:  # a noisy maximum is too high, and no fit can undo that
         known &= estimate.error <= figure.smallest / 2

@@ -30,7 +30,7 @@ class Games:
     @property
     def scores(self) -> Floats:
         """Fold sums of how many scores there are."""
-        return self.count * self.players[:, None]  # type: ignore[no-any-return]
+        return self.count * self.players[:, None]
 
     def mean(self, name: str) -> Estimate:
         """For each game."""
@@ -79,7 +79,8 @@ class Games:
 
     def by_strategy(self, name: str) -> Floats:
         """Only where there are several."""
-        return sum(self.sums[f"{name}_by_{seat}"] for seat in range(self.players.max()))  # type: ignore[no-any-return]
+        seats = range(self.players.max())
+        return np.sum([self.sums[f"{name}_by_{seat}"] for seat in seats], axis=0)  # type: ignore[no-any-return]
 
 
 @once

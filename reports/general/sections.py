@@ -45,7 +45,9 @@ def _length(run: RunData, figures: Figures) -> Section:
     return Section(
         LENGTH,
         [
-            Finding(f"A game lasts {each_point(run, mean, unit)}.", rank=30, chart=chart),
+            Finding(
+                f"On average a game lasts {each_point(run, mean, unit)}.", rank=25, chart=chart
+            ),
             usual_lengths(run),
             *stalls(run),
         ],
@@ -191,7 +193,12 @@ def _scores(run: RunData, figures: Figures) -> Section:
     return Section(
         "Scores",
         [
-            Finding(f"A player scores {each_point(run, games.mean_score, POINTS)}.", "", 10, chart),
+            Finding(
+                f"On average a player scores {each_point(run, games.mean_score, POINTS)}.",
+                "",
+                10,
+                chart,
+            ),
             Finding(margins),
             Finding(f"Ties make up {each_point(run, games.rate('tied'), SHARE)}."),
         ],

@@ -12,7 +12,7 @@ from reports.figures import Figure, Figures
 from reports.general.effects import Effect, Parameter, effects_on, parameters_of
 from reports.page import Cell, Chart, Finding, Section, Shown, Table
 from reports.points import figure_columns, played_points, players_named, point_table
-from reports.words import Unit, listed, written
+from reports.words import SHARE_CHANGES, Unit, listed, written
 
 _MOST_CHARTS = 8
 _MOST_LINES = 5
@@ -87,7 +87,8 @@ def _finding(
     own = [effect for effect in effects if effect.parameter is parameter]
     if not own:
         return Finding(
-            f"Too few points have games to tell what {parameter.name} does.", Verdict.UNDECIDED
+            f"There are too few points or games to tell what {parameter.name} does.",
+            Verdict.UNDECIDED,
         )
     top, chart = own[0], drawn.get(own[0])
     if all(effect.verdict == Verdict.NEGLIGIBLE for effect in own):
@@ -111,6 +112,7 @@ def _finding(
 
 def _title(effect: Effect) -> str:
     figure, name = effect.figure, effect.parameter.name
+    name = "the number of players" if name == "players" else name
     if effect.verdict == Verdict.NEGLIGIBLE:
         return f"{figure.title}: {name} makes no difference that matters"
     first, last = (effect.curve.value[place] for place in (effect.start, effect.end))
@@ -133,8 +135,11 @@ def _chart(effect: Effect, estimate: Estimate, parameters: Sequence[Parameter]) 
         least_span=2 * figure.smallest,
     )
     if effect.fitted and parameter.numeric:
-        x = np.array(parameter.levels)[parameter.places]
-        return lines(x, {"": estimate}, joined=False, note="Dots are points; the rest varies too.")
+        order = np.argsort(parameter.places)
+        x = np.array(parameter.levels)[parameter.places[order]]
+        fit = {"Fitted": np.interp(x, effect.levels, effect.curve.value)}
+        note = "Each dot is a point of the sweep, where the other parameters differ too."
+        return lines(x, {"": estimate[order]}, exact=fit, joined=False, note=note)
     series = _lines(effect, estimate, others)
     note = f"Averaged over {listed(each.name for each in others)}." if others else ""
     note = note if "" in series else "The title gives the average of the series."
@@ -180,7 +185,7 @@ def _overview(
         deepest=10,
         faint=undecided,
         note="The change as the parameter goes up, in multiples of the smallest change that "
-        "matters: beyond 1 or −1 it matters. Numbers in brackets are undecided.",
+        "matters: beyond 1 or −1 it matters. Brackets mean undecided; a blank, too few games.",
     )
 
 
@@ -197,7 +202,7 @@ def _effect_table(effects: Sequence[Effect]) -> Table:
         for effect in effects
     ]
     columns = ["Parameter", "Figure", "Going from", "Change", "Matters from", "Verdict"]
-    return Table("What each parameter does", columns, rows)
+    return Table("What each parameter does", columns, rows, SHARE_CHANGES)
 
 
 def _row(effect: Effect) -> dict[str, object]:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from reports import charts
 from reports.data import RunData
 from reports.estimates import mean, rate
@@ -120,7 +118,7 @@ def _negative_chart(run: RunData, rows: list[dict[str, Any]]) -> Chart:
     told = ", ".join(shares)
     return charts.dots(
         "Expeditions that end below 0" + (f"{at_point(run, point)}: {told}" if told else ""),
-        [counted(n, "handshake") for n in np.arange(negative.shape[1])],
+        [counted(n, "handshake") for n in range(negative.shape[1])],
         {label: negative[point] for point, label in labels.items()},
         "Expeditions that end below 0",
         SHARE,

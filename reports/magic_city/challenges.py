@@ -131,14 +131,14 @@ def _findings(run: RunData, class_rows: list[dict[str, Any]], chart: Chart) -> l
 
 def _class_chart(run: RunData, classes: Sequence[str], estimates: dict[str, Estimate]) -> Chart:
     completions = estimates["completions_per_offer"]
-    known = np.isfinite(completions.value).any(axis=0)
+    known = np.flatnonzero(np.isfinite(completions.value).any(axis=0)).tolist()
     averages = completions.average(axis=0).value
-    most, least = classes[np.nanargmax(averages)], classes[np.nanargmin(averages)]
+    most, least = classes[int(np.nanargmax(averages))], classes[int(np.nanargmin(averages))]
     return charts.dots(
         f"Of the classes, {most} is completed most often and {least} least"
         if most != least
         else "No class is completed more often than another",
-        [name for name, seen in zip(classes, known, strict=True) if seen],
+        [classes[place] for place in known],
         {label: completions[at, known] for at, label in enumerate(shown_labels(run).values())},
         "Completions per offer",
         SHARE,
@@ -155,7 +155,7 @@ def _letters_chart(run: RunData, estimates: dict[str, Estimate]) -> Chart:
     lengths = np.array([len(each) for each in letters_of(run)])
     rare = int((completions.value < 0.05).sum())
     return charts.lines(
-        f"{rare} of {offered.sum()} challenges are completed in under 5% of their offers"
+        f"{rare} of {offered.sum()} challenges were completed in under 5% of their offers"
         + at_point(run, point),
         100 * decks.value[place],
         {f"{n} letters": completions.where(lengths == n) for n in np.unique(lengths[offered])},

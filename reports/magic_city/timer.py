@@ -49,8 +49,9 @@ def timer_section(run: RunData) -> Section:
         note="Dashed: the exact curve if nobody takes a market card or moves the market.",
     )
     text = (
-        f"A game lasts {each_point(run, rounds, ROUNDS)}. If nobody took a market card it would "
-        f"last {listed(ROUNDS.number(slowest[point]) for point in labels)} rounds."
+        f"On average a game lasts {each_point(run, rounds, ROUNDS)}. "
+        "If nobody took a market card it would last "
+        f"{listed(ROUNDS.number(slowest[point]) for point in labels)} rounds."
     )
     columns: dict[Column, Any] = {
         Column("Mean rounds", ROUNDS): rounds.readings(),
