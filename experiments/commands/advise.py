@@ -38,16 +38,17 @@ def command(game: str, strategy: str, **options: Any) -> None:
 
     experiment = load_experiment(game, replace(changes_of(options), questions=[]))
     cast, (point, *others) = experiment.cast.including(strategy, Path()), experiment.points
-    if cast.plugin.adviser is None:
+    adviser = cast.plugin.adviser
+    if adviser is None:
         raise BadInput(f"{cast.game.name} has no notation for positions, so none can be advised on")
     if others:
         raise BadInput(f"{game}: it varies the rules; choose one value for each with --set")
     cast = cast.reweighted(strategy, strategy, point.weights.get(strategy, {}))
     chosen, settings = cast.strategy(strategy), point.settings(cast.game)
     if caveat := chosen.caveat and chosen.caveat(settings, chosen.weights):
-        logging.getLogger("balance").warning(caveat)
+        logging.getLogger("balance").warning("%s: %s", strategy, caveat)
     try:
-        advise = cast.plugin.adviser(cast, strategy, settings, experiment.file.seed)
+        advise = adviser(cast, strategy, settings, experiment.file.seed)
         answer_each(sys.stdin.buffer, "standard input", advise)
     except CompileError as error:
         from experiments.running.failures import compile_message

@@ -42,9 +42,9 @@ def adviser(
 
 
 def _legal_move(bot: Bot, view: View, rng: Stream, user_paths: list[str]) -> int:
-    code, name = bot.strategy.decide.__code__, bot.strategy.name
-    start, untouched = f"{code.co_filename}, line {code.co_firstlineno}", (*map(clone, view),)
-    same_luck = clone(rng)
+    code, name = bot.strategy.decide.__code__, bot.strategy.name.rpartition(":")[2]
+    start = f"{code.co_filename}, line {code.co_firstlineno}"
+    untouched, same_luck = (clone(view[0]), clone(view[1]), clone(view[2])), clone(rng)
     try:
         move = bot.move(view, rng)
     except CompileError:

@@ -58,7 +58,7 @@ def shortlist(table: Table, me: Seat, rules: Rules, weights: Weights, moves: Mov
 
 @kernel
 def rate_suits(table: Table, me: Seat, rules: Rules, weights: Weights, ratings: Ratings) -> None:
-    """Its loop compiles to vector instructions, for twice the speed, only while it is a `while`
+    """Its loop compiles to vector instructions only while it is a `while`
     loop that reads nothing by suit but the outlook, and calls nothing that can raise."""
     outlook, prospect, suit = ratings.outlook, scratch(Prospect), 0
     look_ahead(table, me, rules, weights, outlook)

@@ -13,12 +13,12 @@ DEFAULT = Strategy(
 STYLES = (
     DEFAULT.variant(
         "cautious",
-        {"start_optimism": -8.0, "handshake_optimism": -14.0},
+        {"start_optimism": -5.0, "handshake_optimism": -9.0},
         "Starts an expedition, or plays a handshake, only when the profit is nearly in hand.",
     ),
     DEFAULT.variant(
         "gambler",
-        {"start_optimism": 4.0, "handshake_optimism": 6.0},
+        {"start_optimism": 5.0, "handshake_optimism": 8.0},
         "Starts expeditions and plays handshakes on hope.",
     ),
     DEFAULT.variant(

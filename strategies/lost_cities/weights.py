@@ -12,7 +12,7 @@ class Weights(Record):
     bonus_reach: float = 2.08  # cards short of the bonus at which it starts to count
     # Time
     turn_price: float = 6.5  # the worth of a turn as the cards to play fill the turns left
-    handshake_price: float = 0.3  # how much dearer a turn is for each handshake a suit
+    handshake_price: float = 0.3  # a turn's rise in price, for one handshake in every suit
     ease: float = 0.35  # the share of the turns left that may be filled before they have a price
     hoped_load: float = 0.49  # turns set aside for each card that it expects to draw
     unstarted_load: float = 0.31  # turns set aside for each card held for an unstarted suit
