@@ -77,14 +77,16 @@ def _tallied(priced: Priced) -> str:
     words = [judged(each) for each in jointly(priced.overpaid)]
     said = {word: word for word in (UNDERPAID, OVERPAID, FAIR, "undecided")}
     said[UNTOLD] = "too rarely completed to price"
+    if len(set(words)) == 1:
+        return f"all {said[words[0]]}"
     return listed(f"{words.count(word)} {text}" for word, text in said.items() if word in words)
 
 
 def _headline(values: ChallengeValues, chart: Chart) -> Finding:
     challenges, classes = values.challenges, values.classes
     text = (
-        f"For {values.forks.who()}, {counted(len(challenges.names), 'challenge')} come out as "
-        f"{_tallied(challenges)}."
+        f"The verdict on {counted(len(challenges.names), 'challenge')}, with "
+        f"{values.forks.who()}: {_tallied(challenges)}."
     )
     gaps, fair = jointly(classes.overpaid), jointly(classes.prices.fair)
     verdict = overall([*gaps, *jointly(challenges.overpaid)], MISPRICING_THAT_MATTERS)
@@ -124,7 +126,7 @@ def _extremes(challenges: Priced) -> Iterator[Finding]:
     for word, places in (("best", order[:1]), ("worst", order[1:][-1:])):
         for place in places:
             text = (
-                f"The {word} bargain is {challenges.names[place]}, which pays "
+                f"Paid {word} for its cost is {challenges.names[place]}, which pays "
                 f"{challenges.printed[place]} where fair is {POINTS.show(fair[place])}."
             )
             yield Finding(text, gaps[place].verdict(MISPRICING_THAT_MATTERS), reading=fair[place])

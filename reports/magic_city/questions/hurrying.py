@@ -73,8 +73,8 @@ def _shorter_deck(answers: Plain) -> tuple[list[Finding], list[Table]]:
     order = by_size(gains)
     best, worst = (f"{styles[p]}, at {SHARE.change.show(gains[p])}" for p in (order[0], order[-1]))
     text = (
-        f"With a market deck of {small} in place of {large}, the style whose wins fare best is "
-        f"{best}, and the one that fares worst is {worst}."
+        f"With a market deck of {small} in place of {large}, the style whose wins against default "
+        f"fare best is {best}, and the one that fares worst is {worst}."
     )
     columns = [Column(f"Wins, deck of {size}", SHARE) for size in (small, large)]
     rows = zip(styles, short.readings(), long.readings(), (short - long).readings(), strict=True)

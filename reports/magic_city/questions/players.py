@@ -102,7 +102,9 @@ def _by_word(fields: list[str], words: list[str]) -> str:
 
 def _furthest(moves: list[Reading]) -> str:
     furthest = (moves[place] for place in by_size(moves, abs)[:1])
-    return "".join(f" The largest shift is {POINTS.change.show(m)}." for m in furthest)
+    return "".join(
+        f" The largest shift in fair points is {POINTS.change.show(m)}." for m in furthest
+    )
 
 
 def _timer(answers: Plain, fields: list[str]) -> Finding:
