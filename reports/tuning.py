@@ -78,13 +78,14 @@ class Tuning:
         )
 
     def trade_offs(self) -> Iterator[str]:
+        reachable = [each.target for each in self.alternatives if each.reached]
         for each in self.alternatives:
             figures = {t: t.show(value) for t, value in each.figures.items()}
             name, own = each.target.figure.name, figures.pop(each.target)
             lost = [
                 f"{target.figure.name} is {text}"
                 for target, text in figures.items()
-                if target.distance(each.figures[target]) > 0
+                if target in reachable and target.distance(each.figures[target]) > 0
             ]
             if not each.reached:
                 yield f"{name} was not met even alone: at best {own}, with {each.setting}."
@@ -116,7 +117,8 @@ def _changes(tuning: Tuning, commands: Sequence[tuple[str, str]]) -> Section:
     findings = [Finding(tuning.conclusion, tuning.status.value, rank=200)]
     if tuning.changes:
         moves = (f"{move.words} from {move.before} to {move.after}" for move in tuning.changes)
-        findings.append(Finding(f"Change {listed(moves, 12)}.", rank=200))
+        opening = "The nearest setting changes" if tuning.status == Status.MISSED else "Change"
+        findings.append(Finding(f"{opening} {listed(moves, 12)}.", rank=200))
     findings += map(Finding, tuning.notes)
     rows = [
         [move.name, move.before, move.after if move.changed else "unchanged", move.allowed]

@@ -109,7 +109,7 @@ class _Tuner:
     def _account(self, answer: _Answer) -> Tuning:
         before, file = answer.confirmation, self.given.file
         if self.space.changes(answer.setting):
-            games = max(file.games // 10, min(file.games, _FEWEST_GAMES_BEFORE))
+            games = max(file.games // 4, min(file.games, _FEWEST_GAMES_BEFORE))
             seed = fresh_seed(file.seed, "the current design")
             before = self._judged(self.current, seed, games, "The current design")
         return Tuning(

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from experiments import checking_games
 from experiments.checking import check, looks
 from experiments.errors import BadInput
 from experiments.running.backends import Workers
@@ -74,6 +75,21 @@ def test_each_point_stops_when_it_is_decided():
     easy, hard = checked(tables, games=2000)
     assert (easy.status, easy.games, easy.label) == ("met", 600, "election_window = 2")
     assert (hard.status, hard.games, hard.point) == ("undecided", 2000, 1)
+
+
+def test_games_that_overflow_to_disk_give_the_same_figures(monkeypatch):
+    target = f"[targets]\nmean_rounds = [{TRUTH}, 99]"
+    (in_memory,) = checked(target, games=1500)
+    monkeypatch.setattr(checking_games, "MOST_GAMES_IN_MEMORY", 1000)
+    assert checked(target, games=1500)[0].reading == in_memory.reading
+    assert in_memory.games == 1500
+
+
+def test_a_question_is_asked_at_every_point():
+    tables = "[vary]\nelection_window = [0, 10]\n[question_games]\nrunaway_leader = 100_000\n"
+    judged = checked(tables + "[targets]\ngift_growth = [-50, 50]")
+    assert [each.status for each in judged] == ["met", "met"]
+    assert judged[0].reading != judged[1].reading
 
 
 def test_a_seat_is_judged_only_where_it_exists():

@@ -105,6 +105,19 @@ def test_a_real_value_is_tuned_between_whole_bounds():
     assert 0.37 in lever.values and lever.values[-1] == 2
 
 
+def test_a_real_value_moves_no_further_than_it_must(tmp_path):
+    (tmp_path / "a.toml").write_text("""
+        game = "lost-cities"
+        games = 600
+        weights.default.hope = 1.0
+        targets.expeditions_started = [0, 3]
+        tune.weights.default.hope = [0, 1]
+    """)
+    found = tune(load_experiment(str(tmp_path / "a.toml")), Workers(1)).account
+    assert 0 < changes(found)["weights.default.hope"] < 1
+    assert 2.7 < found.after[0].reading.value < 3 < found.before[0].reading.value
+
+
 def test_conflicting_targets_are_shown_as_a_trade_off(tmp_path):
     tables = "[targets]\nmean_rounds = [9.2, 20]\nsd_rounds = [2.5, 9]\n"
     (tmp_path / "a.toml").write_text(f"{TIMER}{tables}[tune]\nelection_window = [0, 10]")
