@@ -86,7 +86,7 @@ def _has_verb(design: Design, verbs: int) -> bool:
 
 @kernel
 def _units(step: Step, w: Weights) -> float:
-    """The best target goes first, so each further unit of a step is worth less."""
+    """What a step counts for, beside the same step with an amount of 1."""
     if step.verb == verb.GAIN:
         return step.amount**0.5  # type: ignore[no-any-return]
     if step.verb == verb.TAKE:
