@@ -9,8 +9,8 @@ from simulator.magic_city.forks import OPEN_ROW, QUEST
 from simulator.magic_city.letters import packed_letters
 from simulator.magic_city.settings import MagicCity
 
-LURE_PER_LETTER = 2  # never the printed points, so that no fair value depends on what it judges
-OTHER_LURES_PER_LETTER = (1, 4)
+LURE_PER_LETTER = 3  # never the printed points, so that no fair value depends on what it judges
+OTHER_LURES_PER_LETTER = (2, 6)
 
 
 def challenge_cases(asking: Asking) -> Iterator[Case]:
