@@ -1,11 +1,23 @@
 """The Lost Cities plug-in."""
 
+from typing import TYPE_CHECKING
+
 from experiments.lost_cities.advice import adviser
 from experiments.lost_cities.questions import QUESTIONS
 from experiments.lost_cities.referee import referee
 from experiments.plugin import Plugin
 from simulator.lost_cities import GAME
 from strategies.lost_cities import STRATEGIES
+
+if TYPE_CHECKING:
+    from experiments.training import Training, Weights
+
+
+def _self_play(training: "Training") -> "Weights":
+    from experiments.lost_cities.self_play import self_play  # it loads pandas, which is slow
+
+    return self_play(training)
+
 
 plugin = Plugin(
     GAME,
@@ -14,4 +26,5 @@ plugin = Plugin(
     report="reports.lost_cities",
     referee=referee,
     adviser=adviser,
+    trainers={"learned": _self_play},
 )

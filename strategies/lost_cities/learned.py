@@ -1,0 +1,34 @@
+"""`learned`: the network with its shipped weights."""
+
+import json
+from collections.abc import Mapping
+from importlib.resources import files
+from typing import Any
+
+from simulator.settings import Settings
+from strategies.lost_cities.network import RULES_THAT_MATTER, learned
+from strategies.strategy import Strategy
+
+
+def _caveat(settings: Settings, weights: Mapping[str, Any]) -> str | None:
+    ranges = zip(RULES_THAT_MATTER, weights["trained_for"], strict=False)
+    others = [
+        f"{name} = {json.dumps(getattr(settings, name))}"
+        for name, (lowest, highest) in ranges
+        if not lowest <= getattr(settings, name) <= highest
+    ]
+    if not others:
+        return None
+    return (
+        f"it was not trained for {', '.join(others)}, and may play badly; use default, or run "
+        "`balance train lost-cities --strategy learned` with these rules"
+    )
+
+
+LEARNED = Strategy(
+    "learned",
+    "A tiny network trained by self-play. Only for the rules that it was trained on.",
+    learned,
+    json.loads(files(__package__).joinpath("learned.json").read_bytes())["weights"],
+    caveat=_caveat,
+)
