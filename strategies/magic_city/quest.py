@@ -57,12 +57,22 @@ def needed_spots(table: Table, me: Seat, rules: Rules, purse: int) -> int:
     """A bit for each spot that would give my quest more room or a letter."""
     player = view.my_player(table)
     borrowed = not rules.cumulative_sizes and view.holds(player, s.RESERVE_SIZE)
-    cramped = letter_count(me.quest) > view.reserve_limit(player, rules) - borrowed
+    cramped = letter_count(me.quest) > _room(player, me, rules) - borrowed
     spots = cramped << s.RESERVE_SIZE
     for row in range(4 if lacking(me) else 0):
         if view.price(player, rules, row) <= purse and _on_sale(table, me, rules, row):
             spots |= 1 << s.MARKET_1 + row
     return spots
+
+
+@kernel
+def _room(player: Player, me: Seat, rules: Rules) -> int:
+    """The reserve places for my quest's letters: a card that enlarges it takes one itself."""
+    room = view.reserve_limit(player, rules)
+    for place in range(player.reserve.length):
+        design = rules.designs[player.reserve.cards[place]]
+        room -= design.extra_reserve > 0 and count_of(me.quest, design.type) == 0
+    return room
 
 
 @kernel

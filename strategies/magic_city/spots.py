@@ -112,7 +112,8 @@ def recalling_value(board: Board, player: Player, w: Weights, leaving: int, plac
     """A recall pays only by freeing a worker for a better spot, when none is in the pool."""
     gain = value_in(placing) + value_in(leaving)
     if (player.pool == 0) & (gain > 0):
-        return scaled(gain, w.recall) - _FIDGET
+        for_quest = board.needed >> move_in(placing) & 1
+        return (gain if for_quest else scaled(gain, w.recall)) - _FIDGET
     return value_in(leaving) - abs(board.presence) - _FIDGET
 
 
