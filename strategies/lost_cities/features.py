@@ -14,14 +14,13 @@ from simulator.lost_cities.state import (
     fits_theirs,
     mine,
     theirs,
-    top_discard,
     unseen,
     unseen_handshakes,
 )
 from simulator.primitives import count_bits
 from simulator.records import Array, Record, array
 from strategies.lost_cities.clock import my_turns, turns_to_go
-from strategies.lost_cities.ranks import NUMBERS, below, lowest_rank
+from strategies.lost_cities.ranks import NUMBERS, below, lowest_rank, pile_top
 
 FACTS = 19
 ROWS = 512
@@ -140,7 +139,7 @@ def note_discards(facts: Facts, table: Table, me: Seat, suit: int, held: int) ->
 @kernel
 def note_pile(facts: Facts, table: Table, me: Seat, suit: int, held: int) -> None:
     """Who could use the pile's top card, and what the rival is known to hold."""
-    top, rival_fits = top_discard(table, suit), fits_theirs(table, suit)
+    top, rival_fits = pile_top(table, suit), fits_theirs(table, suit)
     card = (top >= 0) << max(top, 0)
     for_me = (fits_mine(table, me, suit) & card != 0) * (1 + (top > lowest_rank(held)))
     known = table.sides[~table.to_move & 1].known.ranks[suit] & rival_fits

@@ -7,13 +7,13 @@ import numpy as np
 from simulator.kernels import kernel
 from simulator.lost_cities.cards import HANDSHAKE, MAX_SUITS, has_rank
 from simulator.lost_cities.moves import DECK, discard, parts, play, sources, with_source
-from simulator.lost_cities.state import Rules, Seat, Table, playable, top_discard
+from simulator.lost_cities.state import Rules, Seat, Table, playable
 from simulator.luck import Stream
 from simulator.primitives import copy_record, scratch
 from simulator.records import Array, Record, array
 from strategies.lost_cities.clock import drags_on
 from strategies.lost_cities.features import FACTS, ROWS, Deal, Facts, describe, survey
-from strategies.lost_cities.ranks import NUMBERS, lowest_rank
+from strategies.lost_cities.ranks import NUMBERS, lowest_rank, pile_top
 from strategies.lost_cities.ratings import NONE, move_of, only_if, rated
 
 UNITS = 16
@@ -49,23 +49,30 @@ class Scores(Record):
     of: Array[float] = array(OUTPUTS, dtype=np.float32)
 
 
-class SuitScores(Record):
-    suits: Array[Scores] = array(MAX_SUITS)
+class Suits(Record):
+    held: Array[int] = array(MAX_SUITS)
+    units: Array[Units] = array(MAX_SUITS)
+    scores: Array[Scores] = array(MAX_SUITS)
 
 
 @kernel
 def learned(table: Table, me: Seat, rules: Rules, rng: Stream, weights: Network) -> int:
+    """A loop for each layer, so that the processor can work on several suits at once."""
     deal, facts, units, scores = scratch(Deal), scratch(Facts), scratch(Units), scratch(Scores)
-    kept, best = scratch(SuitScores), NONE
+    suits, best = scratch(Suits), NONE
     survey(table, me, rules, deal)
     for suit in range(rules.suits):
-        moves = placings(table, me, suit, describe(table, me, rules, deal, suit, facts))
+        suits.held[suit] = describe(table, me, rules, deal, suit, facts)
         add_rows(weights, facts, units)
-        score_outputs(weights, units, scores)
-        copy_record(kept.suits[suit], scores)
-        best = max(best, best_placing(moves, scores))
+        copy_record(suits.units[suit], units)
+    for suit in range(rules.suits):
+        score_outputs(weights, suits.units[suit], scores)
+        copy_record(suits.scores[suit], scores)
+    for suit in range(rules.suits):
+        moves = placings(table, me, suit, suits.held[suit])
+        best = max(best, best_placing(moves, suits.scores[suit]))
     move = move_of(best)
-    return with_source(move, best_source(table, me, rules, move, kept))
+    return with_source(move, best_source(table, me, rules, move, suits))
 
 
 # The next two kernels compile to vector instructions, several times as fast, only while they are
@@ -122,11 +129,11 @@ def best_placing(moves: tuple[int, ...], scores: Scores) -> int:
 
 
 @kernel
-def best_source(table: Table, me: Seat, rules: Rules, move: int, scores: SuitScores) -> int:
+def best_source(table: Table, me: Seat, rules: Rules, move: int, suits: Suits) -> int:
     piles, output = piles_on_offer(table, me, rules, move), DRAW + parts(move)[0]
     best = rated(0.0, DECK)
     for suit in range(rules.suits):
-        best = max(best, rated(scores.suits[suit].of[output], only_if(has_rank(piles, suit), suit)))
+        best = max(best, rated(suits.scores[suit].of[output], only_if(has_rank(piles, suit), suit)))
     return move_of(best)
 
 
@@ -134,6 +141,6 @@ def best_source(table: Table, me: Seat, rules: Rules, move: int, scores: SuitSco
 def piles_on_offer(table: Table, me: Seat, rules: Rules, move: int) -> int:
     """The piles worth a thought after this move: not one whose top card it has just shut out."""
     discards, suit, rank, _ = parts(move)
-    shut_out = (top_discard(table, suit) < rank) << suit
+    shut_out = (pile_top(table, suit) < rank) << suit
     piles = sources(table, me, rules, discards, suit) & ~(shut_out | 1 << DECK)
     return 0 if drags_on(table, rules) else piles

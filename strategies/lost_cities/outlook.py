@@ -19,7 +19,7 @@ from simulator.lost_cities.state import (
 from simulator.primitives import count_bits, lowest_bit
 from simulator.records import Array, Record, array
 from strategies.lost_cities.clock import my_turns, turns_to_go
-from strategies.lost_cities.ranks import NUMBERS, below, lowest_rank
+from strategies.lost_cities.ranks import NUMBERS, below, lowest_rank, pile_top
 from strategies.lost_cities.ratings import NONE, move_of, only_if, rated
 from strategies.lost_cities.weights import Weights
 
@@ -90,8 +90,7 @@ def read_cards(
     outlook.rival_multiplier[suit] = rival_multiplier * (theirs(table).ranks[suit] != 0)
     outlook.held_handshakes[suit] = me.hand.handshakes[suit]
     outlook.unseen_handshakes[suit] = unseen_handshakes(table, me, suit)
-    pile = table.discards[suit]
-    outlook.top[suit] = only_if(pile.length > 0, pile.ranks[max(0, pile.length - 1)])
+    outlook.top[suit] = pile_top(table, suit)
 
 
 @kernel

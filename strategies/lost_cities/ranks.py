@@ -2,6 +2,7 @@
 
 from simulator.kernels import kernel
 from simulator.lost_cities.cards import HANDSHAKE, MAX_RANK
+from simulator.lost_cities.state import Table
 from simulator.primitives import lowest_bit
 
 NUMBERS = ~(1 << HANDSHAKE)
@@ -16,3 +17,10 @@ def lowest_rank(ranks: int) -> int:
 @kernel
 def below(rank: int) -> int:
     return (1 << rank) - 1
+
+
+@kernel
+def pile_top(table: Table, suit: int) -> int:
+    """As `top_discard`, with no branch."""
+    pile = table.discards[suit]
+    return pile.ranks[max(0, pile.length - 1)] | (pile.length > 0) - 1
