@@ -1,12 +1,14 @@
 """The one place where kernels are compiled. Importing it imports numba."""
 
 import logging
+import platform
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from llvmlite import binding as llvm
 from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
@@ -41,7 +43,7 @@ def compiled(function: Kernel, arguments: Sequence[type], what: str) -> Compiled
 def _compiled(function: Kernel, arguments: tuple[type, ...], what: str) -> Compiled:
     layouts = [None if kind is int else dtype_of(kind).descr for kind in arguments]
     key = cache_key(function, layouts)
-    name = re.sub(r"\W+", "_", what) + "_" + key[:24]
+    name = re.sub(r"\W+", "_", function.__name__, flags=re.ASCII)[:60] + "_" + key[:24]
     dispatcher = CPUDispatcher(
         linking.renamed(function, name),
         targetoptions={"nopython": True, "nogil": True, **linking.options(function)},
@@ -49,8 +51,8 @@ def _compiled(function: Kernel, arguments: tuple[type, ...], what: str) -> Compi
     )
 
     def before_compiling() -> None:
+        _prepare_numba()
         log.info("Compiling %s", what)
-        intrinsics.install()
         linking.declare_callees(function)
 
     dispatcher._cache = KernelCache(name, on_miss=before_compiling)
@@ -62,3 +64,12 @@ def _compiled(function: Kernel, arguments: tuple[type, ...], what: str) -> Compi
     return Compiled(
         dispatcher, result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
     )
+
+
+@cache
+def _prepare_numba() -> None:
+    log.info("New code is turned into machine code once, and kept for later runs.")
+    intrinsics.install()
+    if platform.machine().lower() in ("x86_64", "amd64"):
+        # LLVM would turn some selects back into branches, which cards make unpredictable.
+        llvm.set_option("balance", "-x86-cmov-converter=false")

@@ -1,13 +1,14 @@
 """The machine form of each function in `simulator.primitives`."""
 
+import operator
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.imputils import lower_builtin
 from numba.core.typing import templates
+from numba.np import arrayobj
 
 from simulator import primitives
 from simulator.jit.linking import claim
@@ -17,7 +18,6 @@ _WORD = ir.IntType(64)
 _ZERO_IS_DEFINED = ir.IntType(1)(0)
 
 
-@cache
 def install() -> None:
     _define(primitives.count_bits, lambda _c, builder, _s, values: builder.ctpop(values[0]))
     _define(primitives.lowest_bit, _lowest_bit)
@@ -30,6 +30,23 @@ def install() -> None:
     _define(primitives.clear_record, _clear, returns=lambda _: types.none)
     _define(primitives.checksum, _checksum)
     _define(primitives.call, _call)
+    field, index = types.NestedArray, types.Integer
+    lower_builtin(operator.getitem, field, index)(_unwrapped(arrayobj.getitem_arraynd_intp))
+    lower_builtin(operator.setitem, field, index, types.Any)(_unwrapped(arrayobj.setitem_array))
+
+
+def _unwrapped(lower: Callable[..., Any]) -> Callable[..., Any]:
+    """In our own kernels a negative index is out of bounds, which is both stricter and quicker."""
+
+    def indexing(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if context.enable_nrt:  # a user's function, which indexes as Python does
+            return lower(context, builder, signature, values)
+        field, index, *rest = signature.args
+        place = context.cast(builder, values[1], index, types.int64)
+        unsigned = signature.replace(args=(field, types.uint64, *rest))
+        return lower(context, builder, unsigned, (values[0], place, *values[2:]))
+
+    return indexing
 
 
 def _define(
