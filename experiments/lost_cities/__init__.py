@@ -22,6 +22,7 @@ def _self_play(training: "Training") -> "Weights":
 plugin = Plugin(
     GAME,
     STRATEGIES,
+    search_weights={"budget": 55_000, "patience": 1.8, "caution": 0.7},
     own_questions=QUESTIONS,
     report="reports.lost_cities",
     referee=referee,

@@ -11,6 +11,7 @@ plugin = Plugin(
     GAME,
     STRATEGIES,
     lists=LISTS,
+    search_weights={"budget": 22_000},
     own_questions=(*QUESTIONS, RUNAWAY_LEADER),
     report="reports.magic_city",
 )

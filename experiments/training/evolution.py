@@ -14,6 +14,7 @@ from simulator.records import dtype_of
 GENERATIONS = 60
 GAMES = 1200
 _FIRST_STEP = 0.3  # as a share of each weight's size
+_FINE_STEP = 0.14  # for a shipped strategy, which starts near its best
 _SMALLEST_SIZE = 0.3  # so that a weight of 0 can move too
 _SPARRING_LAG = 10  # generations between changes of sparring partner
 _POPULATION = 24
@@ -42,7 +43,7 @@ def evolve(training: Training, quiet: bool = False) -> Weights:
 
     search = CMA(
         np.zeros(max(2, len(start))),
-        _FIRST_STEP,
+        _FIRST_STEP if training.cast.strategy(training.label).is_users else _FINE_STEP,
         seed=training.seed % 2**32,
         population_size=_POPULATION,
     )
