@@ -267,9 +267,11 @@ class _Reader:
             if name not in offered:
                 self.mistakes.append(f"{place}: no question {name!r}{did_you_mean(name, offered)}")
         ordered = [each for n in names if n in offered for each in (*offered[n].needs, n)]
+        usual = {name: counts.get(name, offered[name].games) for name in ordered}
+        floor = 0 if "games" in self.written.content else self.file.games
         return {
-            name: max(FEWEST_QUESTION_GAMES, round(counts.get(name, offered[name].games) * scale))
-            for name in ordered
+            name: max(FEWEST_QUESTION_GAMES, round(games * scale), min(games, floor))
+            for name, games in usual.items()
         }
 
 

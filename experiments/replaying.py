@@ -28,7 +28,7 @@ class Replay:
         ]
 
     def next_move(self) -> int:
-        seat = self.match.table.to_move
+        seat = int(self.match.table.to_move)
         bot = self.bots[seat]
         return bot.move(
             self.match.view, self.match.rngs[seat], self.uncompiled and bot.strategy.is_users

@@ -23,9 +23,7 @@ def game_figures(
     plugin: Plugin, seats: int = 2, strategies: Iterable[str] = ()
 ) -> dict[str, Figure]:
     """The figures that a run of the game will have, by name."""
-    columns = plugin.game.columns
-    length = columns.get("rounds", "rounds") or columns.get("turns", "turns")
-    return catalogue(plugin.report, length, seats, strategies)
+    return catalogue(plugin.report, plugin.game.length, seats, strategies)
 
 
 def run_figures(run: RunData) -> dict[str, Figure]:

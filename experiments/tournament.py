@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, permutations
 from pathlib import Path
 
-from experiments.cases import Case
+from experiments.cases import Case, Value
 from experiments.cast import Cast
 from experiments.errors import BadInput, Mistakes
 from experiments.experiment import Experiment, with_points
@@ -30,7 +30,13 @@ def tournament_of(name: str, changes: Changes) -> Study:
     slow = any(cast.source_of(label).name == "search" for label in entrants)
     games = changes.games or (GAMES_WITH_SEARCH if slow else GAMES)
     title = f"{cast.game.title or cast.game.name}: tournament"
-    keys = {"targets": {}, "precision": {}, "sample": None, "mirrored": True, "title": title}
+    keys: dict[str, object] = {
+        "targets": {},
+        "precision": {},
+        "sample": None,
+        "mirrored": True,
+        "title": title,
+    }
     experiment = with_points(replace(experiment, cast=cast), matches, games=games, **keys)
     return Study(f"{experiment.written.name}-tournament", title, [experiment])
 
@@ -63,5 +69,5 @@ def _tables(experiment: Experiment) -> dict[int, Case]:
 
 
 def _match(table: Case, players: int, one: str, field: str) -> Case:
-    values = {"players": players, "one": one, "field": field}
+    values: dict[str, Value] = {"players": players, "one": one, "field": field}
     return replace(table, strategies=(one, *[field] * (players - 1)), values=values)

@@ -17,7 +17,7 @@ def ratings(wins: Floats, games: Floats, players: int) -> Estimate:
 
     def fitted(_: Floats, wins: Floats, games: Floats) -> Floats:
         wins, games = (each.reshape(count, count, -1) for each in (wins, games))
-        return ELO * _log_strengths(wins, games, players)
+        return np.asarray(ELO * _log_strengths(wins, games, players))
 
     count = len(wins)
     seen = (games.sum(axis=0) + games.sum(axis=1))[:, None]

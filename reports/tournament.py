@@ -83,7 +83,11 @@ def _section(results: Results) -> Section:
         columns["equilibrium"] = [Reading(*row) for row in mix.T.tolist()]
         findings.append(_mix(names, columns["equilibrium"]))
     ranking = list(zip(names, *columns.values(), strict=True))
-    heads = ["Strategy", Column("Rating", RATING), Column("Share of the equilibrium mix", SHARE)]
+    heads: list[Column | str] = [
+        "Strategy",
+        Column("Rating", RATING),
+        Column("Share of the equilibrium mix", SHARE),
+    ]
     shares = [results.shares[row].readings() for row in range(len(names))]
     return Section(
         f"Tournament with {players} players",

@@ -106,6 +106,11 @@ class Game:
         fields = {name: about.annotation for name, about in self.settings.model_fields.items()}
         return self.rules or type("Rules", (Record,), {"__annotations__": fields})
 
+    @property
+    def length(self) -> str:
+        """The column that tells how long a game was."""
+        return self.columns.get("rounds", "rounds") or self.columns.get("turns", "turns")
+
     def packed(self, settings: Settings) -> Any:
         """The settings as the record that kernels get as `rules`."""
         return self.pack(settings) if self.pack else new(self.rules_type, **dict(settings))

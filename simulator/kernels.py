@@ -134,7 +134,9 @@ def _definitions(name: str, source: str) -> dict[int, ast.FunctionDef]:
     nodes = (
         node for node in ast.walk(ast.parse(source, name)) if isinstance(node, ast.FunctionDef)
     )
-    return {min(part.lineno for part in [node, *node.decorator_list]): node for node in nodes}
+    return {
+        min([node.lineno, *(mark.lineno for mark in node.decorator_list)]): node for node in nodes
+    }
 
 
 def _shape(node: object) -> object:

@@ -1,6 +1,6 @@
 """One game, stepped from Python: for replays, referees, debugging and invariant checks."""
 
-from typing import Any
+from typing import Any, cast
 
 from simulator.engine import engine_of
 from simulator.errors import IllegalMove
@@ -16,8 +16,8 @@ class Match:
     def __init__(self, game: Game, settings: Settings, seed: int = 1, deal: int = 0) -> None:
         self.game, self.settings, self.engine = game, settings, engine_of(game)
         self.rules = game.packed(settings)
-        self.state: Any = new(game.state)
-        self.table = self.state.table
+        self.state = cast(Any, new(game.state))
+        self.table: Any = self.state.table
         self.rngs = [new(Stream) for _ in range(players_of(settings))]
         luck = luck_of(seed, deal)
         for seat, rng in enumerate(self.rngs):

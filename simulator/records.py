@@ -1,6 +1,6 @@
 """Records: one annotated class gives both a numpy layout and the type that mypy checks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
@@ -41,7 +41,12 @@ def array(*lengths: int, dtype: type | None = None) -> Any:
     return _Shape(lengths, dtype)
 
 
-@cache
+def by_class(function: Callable[[type], T]) -> Callable[[type], T]:
+    """`cache`, typed so that mypy accepts a class as the key."""
+    return cache(function)
+
+
+@by_class
 def dtype_of(record: type) -> np.dtype[Any]:
     fields = [_field(record, name, hint) for name, hint in get_type_hints(record).items()]
     packed = np.dtype(fields or [("unused", np.int64)])
@@ -73,7 +78,7 @@ def _element(where: str, hint: Any) -> Any:
     raise TypeError(f"{where} must be an int, float, bool, Record or `Array[...] = array(length)`")
 
 
-@cache
+@by_class
 def defaults(record: type) -> dict[str, float]:
     """The fields that the class gives a starting number."""
     values = {name: getattr(record, name, None) for name in get_type_hints(record)}

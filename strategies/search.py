@@ -5,7 +5,7 @@ The worlds are made from the seat's own view, so it never sees a hidden card.
 
 import math
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from simulator.engine import engine_of
@@ -14,7 +14,7 @@ from simulator.kernels import Kernel, kernel
 from simulator.luck import Stream, random_word, shuffle
 from simulator.play import WHOLE_WIN, Addresses, Player, ask, make_move, margin_of, win_of
 from simulator.primitives import call, copy_record, scratch, scratch_like
-from simulator.records import Array, Record, array
+from simulator.records import Array, Record, array, by_class
 from strategies.strategy import Bot, Strategy
 
 MOST_RIVALS = 32  # moves tried against the policy's own
@@ -67,11 +67,12 @@ def _prepare(game: Game, policy: Strategy, weights: Weights, rules: Record) -> B
     return bot
 
 
-@cache
-def _search(state: type[Record]) -> Kernel:
+@by_class
+def _search(state: type) -> Kernel:
     @kernel
     def search(table: Record, me: Record, rules: Record, rng: Stream, weights: Weights) -> int:
-        race, world = scratch(Race), scratch(state)
+        race = scratch(Race)
+        world: Any = scratch(state)
         enter_moves(race, table, me, rules, rng, weights)
         spent = 0
         while race.length and spent < weights.budget:

@@ -74,12 +74,17 @@ def _fault_in_next_move(cast: Cast, replay: Replay) -> str | None:
             f"{_start_of(strategy.decide)}: at move {turn}, {name} chose an illegal move: "
             f"{words}. Legal ones include: {legal}"
         )
-    except Exception:
-        try:
-            cast.game.apply(before, match.rules, move)
-        except Exception as with_its_line:
-            error = with_its_line
-        return _raised(f"at move {turn}, the game's code", error, cast, cast.game.apply)
+    except Exception as error:
+        with_its_line = _raised_by(cast.game.apply, before, match.rules, move) or error
+        return _raised(f"at move {turn}, the game's code", with_its_line, cast, cast.game.apply)
+    return None
+
+
+def _raised_by(function: Kernel, *arguments: object) -> Exception | None:
+    try:
+        function(*arguments)
+    except Exception as error:
+        return error
     return None
 
 

@@ -38,14 +38,15 @@ def manifest_of(
     experiment: Experiment, all_series: Sequence[Series], command: str = "", kind: str = "sweep"
 ) -> Manifest:
     cast, game, file = experiment.cast, experiment.cast.game, experiment.file
-    manifest = header(kind, file.title, command) | {
+    manifest = header(kind, file.title, command)
+    manifest |= {
         "name": experiment.written.name,
         "game": {
             "name": game.name,
             "title": game.title or game.name,
             "source": asdict(cast.source),
             "signature": game.signature,
-            "length": game.columns.get("rounds", "rounds") or game.columns.get("turns", "turns"),
+            "length": game.length,
         },
         "seed": file.seed,
         "games": file.games,
@@ -152,7 +153,8 @@ def differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> Iterato
     """Why the stored rows are not those that the wanted run would give."""
     wanted = json.loads(json.dumps(wanted))
     if stored.get("kind") != wanted["kind"] or stored["game"]["name"] != wanted["game"]["name"]:
-        yield f"it is a {stored.get('kind')} of {stored.get('game', {}).get('name', 'several games')}"
+        game = stored.get("game", {}).get("name", "several games")
+        yield f"it is a {stored.get('kind')} of {game}"
         return
     needs = f"it needs its own code, and balance {stored['versions']['balance-sim']}"
     if stored["game"]["signature"] != wanted["game"]["signature"]:

@@ -49,6 +49,7 @@ def progress(
 
     with bar:
         yield advance
+    unit = unit.removesuffix("s") if done == 1 else unit
     console.print(
         f"{what}: {done:,} {unit} in {time.monotonic() - start:.1f} s, {_per_second(rate())}"
     )

@@ -71,7 +71,7 @@ def _through_joblib(jobs: Iterable[Job], workers: Workers) -> Iterator[Result]:
         yield from parallel(map(joblib.delayed(work), jobs))
 
 
-def _awaited(task: Callable[[], None]) -> None:
+def _awaited(task: Callable[[], object]) -> None:
     list(_in_background(lambda: [task()]))
 
 

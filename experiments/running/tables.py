@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import joblib
 import pandas as pd
@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from experiments.running.parts import Part
 
 T = TypeVar("T")
-Stored = Path | pa.Table
+Stored: TypeAlias = Path | pa.Table
 
 
 class PartTables:

@@ -16,9 +16,8 @@ SUIT_LENGTH = MAX_RANK + MAX_HANDSHAKES
 HANDSHAKE = 0
 ALL_RANKS = (2 << MAX_RANK) - 1
 
-_NUMBERS = np.arange(1 << MAX_RANK)
-_RANK_SUMS = sum((_NUMBERS >> place & 1) * (place + 1) for place in range(MAX_RANK))
-_RANK_SUMS = np.asarray(_RANK_SUMS, np.uint8)
+_HAS_NUMBER = np.arange(1 << MAX_RANK)[:, None] >> np.arange(MAX_RANK) & 1
+_RANK_SUMS = (_HAS_NUMBER @ np.arange(1, MAX_RANK + 1)).astype(np.uint8)
 
 
 class Cards(Record):

@@ -1,5 +1,7 @@
 """What is recorded of each game, beside its scores and length."""
 
+from typing import Any
+
 import numpy as np
 
 from simulator.game import Detail
@@ -66,9 +68,8 @@ def record(state: State, rules: Rules, ledger: Ledger) -> None:
     for card in range(rules.design_count if wants(ledger, _CARDS) else 0):
         n = state.usage[card]
         if n[s.PICKED] or n[s.OFFERED] or card < s.GENERICS:
-            write_row(
-                ledger, _CARDS, (np.int32(card), n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7])
-            )
+            row: Any = (np.int32(card), n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7])
+            write_row(ledger, _CARDS, row)
 
 
 @kernel
