@@ -11,6 +11,7 @@ from reports.estimates import Estimate, Floats, Reading, Verdict, corrected, mea
 from reports.histograms import Histogram
 from reports.tally import Measure, Rows
 from reports.words import POINTS, SHARE, counted, listed
+from simulator.fork import ARM_COLUMNS
 
 FEWEST_FORKS, FEWEST_FOLDS = 50, 20  # with fewer, a skewed gain's interval is too hopeful
 GAIN, WIN_GAIN = POINTS.change, SHARE.change
@@ -63,8 +64,7 @@ def gain_of(rows: Rows, arm: str, other: str) -> Floats:
 
 
 def arm_columns(arms: Iterable[str]) -> list[str]:
-    names = ("margin", "win", "stalled", "overruled", "result")
-    return [f"{name}_{arm}" for arm in arms for name in names]
+    return [f"{name}_{arm}" for arm in arms for name in ARM_COLUMNS]
 
 
 def mishaps(rows: Rows, arms: Sequence[str]) -> dict[str, Measure]:

@@ -13,8 +13,10 @@ from reports.estimates import Estimate, Floats, Reading, Verdict, corrected, mea
 from reports.general.games import Games, games_of
 from reports.magic_city.figures import source_share
 from reports.page import Section, SectionWriter
+from reports.questions.arms import arm_columns
 from reports.tally import Measures, Rows, tally
 from reports.words import Unit, counted, listed
+from simulator.fork import ARM_COLUMNS
 
 T = TypeVar("T")
 
@@ -73,12 +75,11 @@ class Forks(Answers):
 
     @cached_property
     def sums(self) -> dict[str, Floats]:
-        names = ("margin", "win", "stalled", "overruled", "result")
-
         def measure(rows: Rows) -> Measures:
-            return {"games": rows.sums()} | {n: rows.sums(rows[f"{n}_subject"]) for n in names}
+            sums = {name: rows.sums(rows[f"{name}_subject"]) for name in ARM_COLUMNS}
+            return {"games": rows.sums()} | sums
 
-        return tally(self.run, self.name, [f"{name}_subject" for name in names], measure)
+        return tally(self.run, self.name, arm_columns(["subject"]), measure)
 
     @property
     def margin(self) -> Estimate:
