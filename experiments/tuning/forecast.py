@@ -22,7 +22,7 @@ class Forecast:
         self.evidence, self.centre = evidence, centre
         self.levers = evidence.space.levers
         self.effects = [self._effects(number) for number in range(len(centre))]
-        self.costs = [_WEIGHT_OF_CHANGE * np.array(lever.costs) for lever in self.levers]
+        self.costs = [np.array(lever.costs, float) for lever in self.levers]
         self.base = evidence.view(centre)
 
     def proposals(self) -> Iterator[Setting]:
@@ -36,6 +36,16 @@ class Forecast:
             yield best
             surprise = self.evidence.effect(best, self.centre) - self._effect(best)
             self.base = self.evidence.view(self.centre) + np.nan_to_num(surprise)[..., None]
+
+    def repairs(self, setting: Setting, kept: int) -> Iterator[Setting]:
+        """For a neighbour that just misses: the other levers make up for its own, if that still
+        leaves a smaller change than the centre's. The caller plays each before the next."""
+        for _ in range(_CORRECTIONS):
+            self.base = self.evidence.view(setting) - self._effect(setting)[..., None]
+            missed, setting = setting, self._improved(setting, kept)
+            if setting == missed or not self.evidence.playable([setting]):
+                return
+            yield setting
 
     def _effects(self, number: int) -> Floats:
         """By value, point and target; 0 is the centre's. A value out of reach gets NaN."""
@@ -68,27 +78,36 @@ class Forecast:
         change = _WEIGHT_OF_CHANGE * self.evidence.space.cost(setting)
         return float(self.evidence.shortfall(view)) + change
 
-    def _improved(self, setting: Setting) -> Setting:
+    def _improved(self, setting: Setting, kept: int | None = None) -> Setting:
         """Levers move singly and in pairs, so that one can give way as another takes over."""
-        numbers = range(len(setting))
+        numbers = [number for number in range(len(setting)) if number != kept]
+        limit = np.inf if kept is None else self.evidence.space.cost(self.centre) - 1e-6
         groups = [*combinations(numbers, 1), *combinations(numbers, 2)]
         for _ in range(_MOST_SWEEPS):
             before = setting
             for group in groups:
-                setting = self._best_of(setting, group)
+                setting = self._best_of(setting, group, limit)
             if setting == before:
                 break
         return setting
 
-    def _best_of(self, setting: Setting, group: tuple[int, ...]) -> Setting:
+    def _best_of(self, setting: Setting, group: tuple[int, ...], limit: float) -> Setting:
         most = _MOST_VALUES_IN_PAIRS if len(group) > 1 else None
         grids = np.meshgrid(*(self._places(n, setting[n], most) for n in group), indexing="ij")
         places = dict(zip(group, map(np.ravel, grids), strict=True))
+        if limit < np.inf:  # in a repair, no second lever goes back
+            further = np.all(
+                [self.costs[n][at] >= self.costs[n][self.centre[n]] for n, at in places.items()],
+                axis=0,
+            )
+            places = {n: at[further] for n, at in places.items()}
         effects = self._effect(setting, group) + sum(
             self.effects[n][at] for n, at in places.items()
         )
         scores = self.evidence.shortfall(self.base + effects[..., None])
-        best = np.argmin(scores + sum(self.costs[n][at] for n, at in places.items()))
+        costs = np.sum([self.costs[n][at] for n, at in places.items()], axis=0)
+        costs += sum(self.costs[n][at] for n, at in enumerate(setting) if n not in group)
+        best = np.argmin(np.where(costs < limit, scores + _WEIGHT_OF_CHANGE * costs, np.inf))
         return tuple(int(places[n][best]) if n in places else at for n, at in enumerate(setting))
 
     def _places(self, number: int, place: int, most: int | None) -> list[int]:

@@ -2,7 +2,7 @@
 
 import itertools
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from experiments.errors import BadInput
 from experiments.points import combinations
@@ -116,8 +116,16 @@ class Search:
         if best == self.space.home:
             return None
         self.evidence.play([best, *self.space.all_neighbours(best)], 0)
-        found = (self._smaller([each], best) for each in Forecast(self.evidence, best).proposals())
-        return next(filter(None, found), None)
+        forecast = Forecast(self.evidence, best)
+        trades = itertools.chain(forecast.proposals(), self._repairs(forecast, best))
+        return next(filter(None, (self._smaller([each], best) for each in trades)), None)
+
+    def _repairs(self, forecast: Forecast, best: Setting) -> Iterator[Setting]:
+        """Side effects too small to forecast show up only once a lever has gone back."""
+        for number in range(len(best)):
+            for each in self.evidence.playable(self.space.neighbours(best, number)):
+                if self.space.cost(each) < self.space.cost(best):
+                    yield from forecast.repairs(each, number)
 
     def _trimmed(self, best: Setting) -> Setting:
         """Without the changes that bring it no nearer."""
