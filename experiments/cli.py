@@ -68,7 +68,7 @@ def _stop_now(*_: object) -> NoReturn:
     """Files are written whole or not at all, so there is nothing to wait for."""
     cursor = "\x1b[?25h" if os.isatty(2) else ""
     os.write(
-        2, f"{cursor}\nInterrupted. Finished games are kept; the same command goes on.\n".encode()
+        2, f"{cursor}\nInterrupted. A sweep keeps its games; the same command goes on.\n".encode()
     )
     if multiprocessing := sys.modules.get("multiprocessing"):
         for child in multiprocessing.active_children():

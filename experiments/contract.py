@@ -9,6 +9,7 @@ from typing import Any, get_args, get_type_hints
 import numpy as np
 
 from experiments.errors import BadInput
+from experiments.questions import GENERAL_QUESTIONS
 from simulator.game import Detail, Game, Table
 from simulator.ledger import MAX_COLUMNS, MAX_DETAILS
 from simulator.records import Record, dtype_of
@@ -132,5 +133,7 @@ def _details(game: Any) -> Iterator[_Fault]:
         yield "details", f"the limit is {MAX_DETAILS} details, of {MAX_COLUMNS} columns each"
     elif not all(re.fullmatch(r"\w+", str(detail.name)) for detail in details):
         yield "details", "a detail's name becomes a folder's; use letters, digits and _"
+    elif taken := {d.name for d in details} & {question.name for question in GENERAL_QUESTIONS}:
+        yield "details", f"{min(taken)!r} is a question's table; give the detail another name"
     elif details and game.record is None:
         yield "details", "`details` need a `record` function to fill them"

@@ -172,8 +172,8 @@ class _Reader:
             name in ExperimentFile.model_fields.keys() - self.cast.game.settings.model_fields.keys()
         ):
             raise BadInput(
-                "it is not a rule; in a file it goes above the first [table], "
-                "and on the command line see --help"
+                "it is not a rule; in a file it is a table of its own or goes above the first "
+                "[table], and on the command line see --help"
             )
         return value
 

@@ -76,7 +76,9 @@ def _section(results: Results) -> Section:
     chart = charts.dots(
         f"{names[0]} rates highest with {players} players", names, {"": rated}, "Rating", RATING
     )
-    findings = [_leader(results, chart)]
+    order = listed((f"{n} {RATING.number(r.value)}" for n, r in zip(names, rated, strict=True)), 20)
+    ranking_in_words = Finding(f"Ratings with {players} players: {order}.", "", 96, chart)
+    findings = [ranking_in_words, _leader(results, chart)]
     columns: dict[str, list[Reading]] = {"rating": rated}
     if players == 2 and (results.both_ways[1].any(axis=-1) | np.eye(len(names), dtype=bool)).all():
         mix = equilibrium(*results.both_ways)[:, results.order]

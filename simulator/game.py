@@ -120,7 +120,8 @@ class Game:
         """Changes when the code of the rules does."""
         optional = (self.record, self.is_legal, self.random_move, self.pack)
         required = (self.set_up, self.legal_moves, self.apply, self.imagine)
-        return signature(*required, *filter(None, optional))
+        tables = [(detail.name, *detail.columns) for detail in self.details], {**self.columns}
+        return signature(*required, *filter(None, optional), extra=repr(tables))
 
 
 def players_of(settings: Settings) -> int:

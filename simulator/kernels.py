@@ -5,6 +5,7 @@ import dis
 import hashlib
 import linecache
 from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, EnumType
 from functools import cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
@@ -102,10 +103,13 @@ def _text(value: Any) -> str:
         return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
     if isinstance(value, tuple):
         return f"({','.join(map(_text, value))})"
-    if isinstance(value, frozenset):
+    if isinstance(value, frozenset | set):
         return repr(sorted(map(_text, value)))
     if isinstance(value, type) and issubclass(value, Record):
         return repr(dtype_of(value).descr)
+    if isinstance(value, Enum | EnumType):
+        members = [value] if isinstance(value, Enum) else value.__members__.values()
+        return _text([(member.name, member.value) for member in members])
     if isinstance(value, dict | list):
         return _text(tuple(value.items() if isinstance(value, dict) else value))
     if hasattr(value, "py_func"):  # a user's own @njit helper

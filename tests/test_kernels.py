@@ -11,9 +11,10 @@ from simulator import jit, luck, primitives
 from simulator.kernels import kernel, signature
 
 FILES = {
-    "constants": "STEP = 1\nTABLE = __import__('numpy').array([10, 20])\n",
-    "callee": "from . import constants\ndef more(n, extra=100):\n"
-    "    return n + constants.STEP + constants.TABLE[1] + extra\n",
+    "constants": "import enum\nclass Kind(enum.IntEnum):\n    NIL = 0\n"
+    "STEP = 1\nTABLE = __import__('numpy').array([10, 20])\n",
+    "callee": "from . import constants\nfrom .constants import Kind\ndef more(n, extra=100):\n"
+    "    return n + constants.STEP + constants.TABLE[1] + extra + Kind.NIL.value\n",
     "entry": "from .callee import more\ndef entry(n):\n    return more(n)\n",
     "__init__": "",
 }
@@ -41,6 +42,7 @@ def load(tmp_path, monkeypatch):
     [
         ("STEP = 1", "STEP = 2", 122),
         ("20]", "30]", 131),
+        ("NIL = 0", "NIL = 5", 126),
         ("=100", "=200", 221),
         ("+ e", "- e", -79),
     ],

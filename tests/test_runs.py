@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -116,6 +117,23 @@ def test_another_experiment_is_refused(tmp_path, other, reason):
     with pytest.raises(BadInput, match=reason):
         play(tmp_path, **{"games": 20, **YARDSTICK, **other})
     assert contents(tmp_path) == before
+
+
+def test_a_questions_rows_are_not_adopted_by_another_experiment(tmp_path):
+    play(tmp_path, games=5, questions=["slowing"], **YARDSTICK)
+    shutil.rmtree(tmp_path / "games")
+    with pytest.raises(BadInput, match="seed"):
+        play(tmp_path, games=5, questions=["slowing"], seed=7, **YARDSTICK)
+
+
+def test_a_question_that_builds_on_another_is_played_anew_when_that_answer_moves(tmp_path):
+    def suggested(out, games):
+        asked = {"questions": ["suggested_challenges"], "games": games}
+        run = play(tmp_path / out, "magic-city", **asked)
+        return run.manifest["lists"]["challenges"]["suggested"]
+
+    assert suggested("grown", 40) != suggested("grown", 90) == suggested("whole", 90)
+    assert_same_rows(tmp_path / "grown", tmp_path / "whole", ["suggested_challenges"])
 
 
 def test_an_edited_card_list_is_refused(tmp_path):

@@ -51,6 +51,8 @@ def command(
         source = cast.source_of(strategy)
         weights = cast.plugin.trainers.get("" if source.file else source.name, evolve)(training)
         confirmation = confirm(training, weights)
+    if path.exists():  # another training took the name meanwhile
+        path = _numbered(path)
     text = weights_file(training, weights, confirmation, path, command_line())
     RunFolder(path.parent).write(path.name, text)
     click.echo(f"{confirmation}\nWeights: {path}")
@@ -58,11 +60,15 @@ def command(
 
 def _free_path(out: Path | None, name: str) -> Path:
     if out is None:
-        paths = (Path("runs", f"{name}{f'-{n}' if n > 1 else ''}.json") for n in itertools.count(1))
-        return next(path for path in paths if not path.exists())
+        return _numbered(Path("runs", f"{name}.json"))
     path = out if out.suffix == ".json" else out / "weights.json"
     if path.exists():
         raise BadInput(f"{path} exists, and is left as it is; name another with --out")
     if any(folder.is_file() for folder in path.parents):
         raise BadInput(f"--out {out}: a file is in the way of that folder; name another")
     return path
+
+
+def _numbered(path: Path) -> Path:
+    others = (path.with_stem(f"{path.stem}-{n}") for n in itertools.count(2))
+    return next(each for each in itertools.chain([path], others) if not each.exists())

@@ -38,6 +38,10 @@ class RunFolder:
             return not self.path.exists()
         return all(path.name.startswith(".") for path in self.path.iterdir())
 
+    @property
+    def has_parts(self) -> bool:
+        return any(Part.named(path.name) for path in self.path.glob("*/*.parquet"))
+
     def manifest(self) -> Manifest:
         path = self.path / MANIFEST
         if not path.is_file():

@@ -2,6 +2,7 @@
 
 import json
 import platform
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
@@ -17,6 +18,8 @@ from reports.data import rules_of
 from simulator.game import players_of
 from simulator.kernels import signature
 from simulator.play import play_games
+from simulator.records import raw
+from simulator.settings import Settings
 
 RUN_FORMAT = 1
 Manifest = dict[str, Any]
@@ -107,7 +110,13 @@ def _case(manifest: Manifest, cast: Cast, case: Case, mirrored: bool) -> dict[st
         "weights": case.weights,
         "fork_settings": list(case.fork_settings),
         "games_per_deal": len(seatings(lineup)) if mirrored else 1,
-    }
+    } | _packed_checksum(cast, settings)
+
+
+def _packed_checksum(cast: Cast, settings: Settings) -> dict[str, int]:
+    """A user's `pack` may read anything in their file, which no signature can follow."""
+    own_packing = cast.source.file and cast.game.pack
+    return {"packed": zlib.crc32(raw(cast.game.packed(settings)))} if own_packing else {}
 
 
 def _strategy(cast: Cast, label: str) -> dict[str, Any]:
@@ -182,7 +191,7 @@ def differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> Iterato
             yield f"the code that plays its {name} has changed; {needs}"
         if (old["cases"], old["mirrored"]) != (now["cases"], now["mirrored"]):
             yield (
-                "its points or strategies are others"
+                "its rules, points or strategies are others"
                 if name == GAMES
                 else f"its {name} has other cases"
             )

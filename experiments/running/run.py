@@ -4,6 +4,7 @@ import copy
 import logging
 import shutil
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -42,7 +43,7 @@ class Run:
             stored = folder.manifest()
         except BadInput as error:
             return list(error.mistakes)
-        if "series" in stored and not any(folder.files(GAMES)):
+        if "series" in stored and not folder.has_parts:
             return []  # it failed or was stopped before its first part, so nothing is lost
         return list(differences(stored, self.manifest))
 
@@ -50,7 +51,7 @@ class Run:
         """Take up what the folder has. The caller holds its lock, and has found no obstacles."""
         self.folder, self.workers = folder, workers
         self.tables = PartTables(self.manifest, workers.jobs)
-        if any(folder.files(GAMES)):
+        if folder.has_parts:
             self._keep_earlier(folder.manifest())
         for name, plan in self.manifest["series"].items():
             self.tables.add(name, folder.finished(plan["tables"]))
@@ -103,6 +104,9 @@ class Run:
     def _plan_anew(self, series: Series) -> None:
         """If more games have changed the answer that it builds on, its old rows no longer apply."""
         before = copy.deepcopy(self.manifest)
+        for name, by_label in self.manifest["lists"].items():
+            for case in series.cases:
+                by_label.pop(case.rules[name].label, None)  # its label may now mean other rows
         add_series(self.manifest, self.cast, series)
         plan = self.manifest["series"][series.name]
         if series.name not in before["series"] or any(differences(before, self.manifest)):
@@ -132,7 +136,7 @@ class Run:
         results = runner.results(todo)
         self._warn_if_too_large(runner, total)
         what = self.manifest["game"]["title"] + ("" if series.name == GAMES else f", {series.name}")
-        with progress(what, total) as advance:
+        with closing(results), progress(what, total) as advance:
             for result in results:
                 files = self.folder.write_part(result.part, result.tables)
                 self.tables.add(series.name, {result.part: files})

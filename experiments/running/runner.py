@@ -4,7 +4,7 @@ import logging
 import queue
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
@@ -42,14 +42,16 @@ class Runner:
         seed, mirrored = self.series.seed, self.series.mirrored
         return Job(self.cast, self.layout, seed, mirrored, part, cases, encoded)
 
-    def results(self, todo: Sequence[Sequence[range]], encoded: bool = True) -> Iterator[Result]:
+    def results(
+        self, todo: Sequence[Sequence[range]], encoded: bool = True
+    ) -> Generator[Result, None, None]:
         """Compile now; play each point's game ids as the results are drawn, in no set order."""
         self.pace = Pace(self.cast, self.series, todo)
         with explained(self.cast, self.series, self.run_name):
             _awaited(lambda: self.pace.try_out(self.job))
         return self._played(encoded)
 
-    def _played(self, encoded: bool) -> Iterator[Result]:
+    def _played(self, encoded: bool) -> Generator[Result, None, None]:
         with explained(self.cast, self.series, self.run_name), self.workers.started() as workers:
             jobs = (self.job(part, encoded) for part in self.pace.parts(workers.count))
             for result in _in_background(lambda: _through_joblib(jobs, workers)):

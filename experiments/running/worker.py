@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from experiments.cases import Case, seatings
 from experiments.cast import Cast
+from experiments.errors import BalanceError
 from experiments.questions.question import Probe
 from experiments.running.layout import (
     Cells,
@@ -109,6 +110,8 @@ def _play(job: Job, point: int, case: Case) -> Played:
         raise GameFailed(point, int(batch.game_id), f"{type(error).__name__}: {error}") from None
     finally:
         del in_play[threading.get_ident()]
+    if batch.game_id < job.part.end_game:
+        raise BalanceError("play was stopped, as another run in this program was; run it again")
     return Played(point, case.values, settings, lineup, seatings(lineup), cells)
 
 
