@@ -14,24 +14,24 @@ DEFAULT = Strategy(
 
 POLITICIAN = DEFAULT.variant(
     "politician",
-    {"own_points": 4.0, "usual_played": 0.3, "usual_workers": 0.3, "usual_reserve": 0.2}
+    {"own_points": 5.0, "usual_played": 0.3, "usual_workers": 0.3, "usual_reserve": 0.2}
     | {"score_spot": 3.5, "challenge": 0.0, "evict": 0.2, "own_evict": 0.5},
     "Collects cards that score at once, and ignores challenges.",
 )
 CHALLENGE_CHASER = DEFAULT.variant(
     "challenge-chaser",
-    {"challenge": 3.0, "reserve_spot": 2.0, "own_any_letter": 4.0, "usual_challenges": 3.0},
+    {"challenge": 3.0, "reserve_spot": 2.0, "own_any_letter": 5.0, "usual_challenges": 3.0},
     "Fills its reserve to complete challenges.",
 )
 ENGINE_BUILDER = DEFAULT.variant(
     "engine-builder",
-    {"own_draw": 1.5, "own_play": 4.0, "own_gain": 4.0, "own_hire": 4.0, "hire_spot": 12.0}
+    {"own_draw": 1.5, "own_play": 5.5, "own_gain": 5.5, "own_hire": 7.0, "hire_spot": 12.0}
     | {"lag": 1.0, "market_1_spot": 0.8, "market_2_spot": 0.8},
     "Invests in workers, draws, extra plays and new cards.",
 )
 ATTACKER = DEFAULT.variant(
     "attacker",
-    {"own_evict": 6.0, "own_discard": 4.0, "own_knock": 4.0, "own_take_point": 5.0}
+    {"own_evict": 7.5, "own_discard": 4.0, "own_knock": 4.0, "own_take_point": 5.0}
     | {"evict": 2.5, "discard": 4.0, "knock": 4.0, "take_point": 4.0, "crowd": 0.0},
     "Evicts, knocks, forces discards and takes points whenever it can.",
 )
