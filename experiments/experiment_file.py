@@ -2,6 +2,7 @@
 
 import math
 import re
+import shlex
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -82,6 +83,8 @@ class Written:
 
     @classmethod
     def read(cls, path: Path) -> "Written":
+        if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+            raise BadInput(f"{path}: this is a spreadsheet, not an experiment; {_loading(path)}")
         text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
         text = re.sub(r'("[^"\n]*"|\'[^\'\n]*\')|\u00a0', lambda found: found[1] or " ", text)
         if len(text) > MAX_EXPERIMENT_LENGTH:
@@ -125,6 +128,11 @@ class Written:
         if file.format > EXPERIMENT_FORMAT:
             raise BadInput(f"{self.place('format')}: it is for a newer balance; upgrade to use it")
         return file
+
+
+def _loading(sheet: Path) -> str:
+    name = "challenges" if "challenge" in sheet.stem.lower() else "cards"
+    return f"name the game, and load it with --set {name}={shlex.quote(str(sheet))}"
 
 
 def _hint(text: str, error: str) -> str:

@@ -10,6 +10,7 @@ from simulator.errors import did_you_mean
 
 MAX_FILE_BYTES = 20_000_000
 
+_CLOSE_NAME = 0.75
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -24,14 +25,20 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        beside = [p.name for p in islice(path.parent.glob("*"), 1000) if p.suffix == path.suffix]
-        raise BadInput(f"{path}: there is no such file{did_you_mean(path.name, beside)}") from None
+        raise BadInput(f"{path}: there is no such file{_neighbour(path)}") from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise BadInput(f"{path}: it cannot be read as a file ({reason})") from None
     if len(data) > MAX_FILE_BYTES:
         raise BadInput(f"{path}: it is over the file size limit of {MAX_FILE_BYTES // 10**6} MB")
     return data
+
+
+def _neighbour(path: Path) -> str:
+    """Names are compared without their ending, which would make any two look alike."""
+    beside = (p for p in islice(path.parent.glob("*"), 1000) if p.suffix == path.suffix)
+    close = [p.name for p in beside if did_you_mean(path.stem, [p.stem], _CLOSE_NAME)]
+    return did_you_mean(path.name, close)
 
 
 def read_text(path: Path) -> str:

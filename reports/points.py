@@ -7,7 +7,7 @@ from reports.estimates import Estimate, Reading
 from reports.figures import Figure
 from reports.page import Cell, Column, Table
 from reports.tally import once
-from reports.words import Unit, at_point, listed, point_label
+from reports.words import Unit, at_point, listed, point_label, the_players
 
 _MOST_SHOWN = 4
 
@@ -96,4 +96,4 @@ def figure_columns(run: RunData, figures: Sequence[Figure]) -> dict[Column, list
 def players_named(run: RunData) -> str:
     """For a section's method."""
     labels = dict.fromkeys(label for case in run.cases() for label in case["strategies"])
-    return f"The games were played by {listed(labels)}; other players may give other figures."
+    return f"The games were played by {the_players(labels)}; other players may give other figures."

@@ -23,6 +23,7 @@ from reports.general.sweep import sweep_section
 from reports.page import Chapter, Page, Section
 from reports.points import played_points, varied
 from reports.summary import summary_of
+from reports.words import is_tournament
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,9 @@ class Part:
         run, last = self.run, about(self.run, self._own("READINGS", {}))
         if not played_points(run):
             return [last]
-        first = tournament.sections(run) if run.manifest["kind"] == "tournament" else []
-        first += targets.sections(run, self.figures) if run.manifest["targets"] else []
+        if is_tournament(run):
+            return [*tournament.sections(run), worth_a_look(run, []), last]
+        first = targets.sections(run, self.figures) if run.manifest["targets"] else []
         body = self._body()
         notable = [game for section in (*first, *body) for game in section.games]
         return [*first, *body, worth_a_look(run, notable), last]
@@ -73,7 +75,7 @@ class Part:
         body = [section for title in headlines for section in own if section.title == title]
         body += [section for section in general if section.title not in self._own("REPLACES")]
         body += [section for section in own if section.title not in headlines]
-        if run.manifest["kind"] == "tournament" or not (sweep := sweep_section(run, self.figures)):
+        if not (sweep := sweep_section(run, self.figures)):
             return body
         return [*body, sweep] if varied(run) == ["players"] else [sweep, *body]
 

@@ -66,6 +66,12 @@ def listed(items: Iterable[object], most: int = 6) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def the_players(names: Iterable[str], most: int = 6) -> str:
+    """As in "the default player", since "played by default" says something else."""
+    distinct = dict.fromkeys(names)
+    return f"the {listed(distinct, most)} player{'s' * (len(distinct) > 1)}"
+
+
 def counted(count: float, thing: str) -> str:
     return f"{count:,.0f} {thing}{'' if count == 1 else 's'}"
 
@@ -79,8 +85,20 @@ def written(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def is_tournament(run: RunData) -> bool:
+    return run.manifest.get("kind") == "tournament"
+
+
+def _match_up(run: RunData, point: int) -> str:
+    values = run.cases()[point]["values"]
+    table = f" at a table of {values['players']}" if values["players"] > 2 else ""
+    return f"{values['one']} against {values['field']}{table}"
+
+
 def point_label(run: RunData, point: int, series: str = "games") -> str:
     """As in "3 players, draft_size = 8"; empty if nothing is varied."""
+    if is_tournament(run):
+        return _match_up(run, point)
     values = run.cases(series)[point]["values"].items()
     return ", ".join(
         f"{value} players" if name == "players" else f"{name} = {written(value)}"
@@ -90,6 +108,8 @@ def point_label(run: RunData, point: int, series: str = "games") -> str:
 
 def at_point(run: RunData, point: int) -> str:
     """As in " with 3 players", to end a clause; empty if nothing is varied."""
+    if is_tournament(run):
+        return f" in {_match_up(run, point)}"
     if len(run.cases()[point]["values"]) > 3:
         return f" at point {point}"
     return f" with {label}" if (label := point_label(run, point)) else ""

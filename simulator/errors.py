@@ -6,15 +6,15 @@ from functools import lru_cache
 from typing import Any
 
 
-def did_you_mean(word: str, valid: Iterable[str]) -> str:
-    """The nearest valid word, as a clause to end a message with; "" if there are none."""
-    return _nearest(word, tuple(valid))
+def did_you_mean(word: str, valid: Iterable[str], likeness: float = 0.0) -> str:
+    """The nearest valid word, as a clause to end a message with; "" if none has that likeness."""
+    return _nearest(word, tuple(valid), likeness)
 
 
 @lru_cache(maxsize=256)  # a misspelt name is met again at every point of a sweep
-def _nearest(word: str, valid: tuple[str, ...]) -> str:
+def _nearest(word: str, valid: tuple[str, ...], likeness: float) -> str:
     by_case = {name.lower(): name for name in valid}
-    found = difflib.get_close_matches(word.lower()[:200], by_case, 1, 0.0)
+    found = difflib.get_close_matches(word.lower()[:200], by_case, 1, likeness)
     return f"; did you mean {by_case[found[0]]!r}?" if found else ""
 
 

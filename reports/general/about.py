@@ -6,9 +6,18 @@ from typing import Any
 
 from reports.data import RunData
 from reports.general.games import games_of
+from reports.general.sections import stalls
 from reports.page import Finding, NotableGame, Section, Table
 from reports.points import played_points, short_label, shown_points, varied
-from reports.words import at_point, counted, listed, point_label, written
+from reports.words import (
+    at_point,
+    counted,
+    is_tournament,
+    listed,
+    point_label,
+    the_players,
+    written,
+)
 
 _MOST_CAVEATS = 3
 
@@ -33,7 +42,13 @@ def warnings(run: RunData) -> Iterator[str]:
             "cap on length and scored as they stood. They count in every figure."
         )
     for name, by_label in run.manifest["lists"].items():
-        if any(each["stand_in"] for each in by_label.values()):
+        stand_ins = [label for label, each in by_label.items() if each["stand_in"]]
+        if loaded := [label for label in stand_ins if label != "shipped"]:
+            yield (
+                f"Most of the {name} in {listed(loaded)} are still the stand-ins, so findings "
+                f"about {name} largely describe that set."
+            )
+        elif stand_ins:
             yield (
                 f"The {name} are a stand-in set, so findings about {name} describe that set and "
                 f"not your own. Load yours with --set {name}=FILE."
@@ -45,6 +60,8 @@ def warnings(run: RunData) -> Iterator[str]:
 def notices(run: RunData) -> Iterator[str]:
     """What the reader must know before any finding."""
     yield from warnings(run)
+    if is_tournament(run):
+        return
     if len(shown := shown_points(run)) < len(played_points(run)):
         yield (
             f"Of {counted(len(run.cases()), 'point')}, the sections on single points show "
@@ -68,11 +85,19 @@ def _stalled(run: RunData) -> int:
 def about(run: RunData, readings: Mapping[str, str]) -> Section:
     """`readings` are the rule parameters that settle what the game's author left open."""
     manifest, series = run.manifest, run.manifest["series"]
+    count = len(run.cases())
+    spread = (
+        f"in {counted(count, 'match-up')}"
+        if is_tournament(run)
+        else f"at {counted(count, 'point')}"
+    )
     facts = [
-        f"{counted(games_in(run), 'game')} at {counted(len(run.cases()), 'point')}, from seed "
+        f"{counted(games_in(run), 'game')} {spread}, from seed "
         f"{manifest['seed']}; {_stalled(run):,} stalled. Made by balance "
         f"{manifest['versions']['balance-sim']}."
     ]
+    if is_tournament(run) and played_points(run):
+        facts += [finding.text for finding in stalls(run)]
     if readings:
         in_force = (f"{name} = {_in_force(run, name)} ({what})" for name, what in readings.items())
         facts.append(f"Open rules were read as: {'; '.join(in_force)}.")
@@ -119,7 +144,7 @@ def worth_a_look(run: RunData, others: Sequence[NotableGame]) -> Section:
 def _notable(run: RunData) -> Iterator[NotableGame]:
     sums, length = games_of(run).sums, run.manifest["game"]["length"]
     reasons = {
-        "widest_margin": "The biggest swing: a win by {:,.0f} points",
+        "widest_margin": "The biggest swing (the widest win): {:,.0f} points",
         "most_lead_changes": "The most lead changes: {:,.0f}",
         "shortest": "The shortest game: {:,.0f} " + length.replace("{", "{{").replace("}", "}}"),
         "longest_stalled": "A game that stalled",
@@ -130,10 +155,10 @@ def _notable(run: RunData) -> Iterator[NotableGame]:
 
 
 def described(run: RunData) -> str:
-    """As in "300 games of Magic City played by default, varying players"."""
+    """As in "300 games of Magic City played by the default player, varying players"."""
     labels = dict.fromkeys(label for case in run.cases() for label in case["strategies"])
     text = f"{counted(games_in(run), 'game')} of {run.manifest['game']['title']}"
-    text += f" played by {listed(labels)}"
-    text += f", varying {listed(varied(run))}" if varied(run) else ""
+    text += f" played by {the_players(labels)}"
+    text += f", varying {listed(varied(run))}" if varied(run) and not is_tournament(run) else ""
     more = games_in(run, plain=False)
     return text + (f", and {more:,} more in experiments." if more else ".")

@@ -130,7 +130,7 @@ def _seats(run: RunData, figures: Figures) -> Section:
 
 def _strategies(run: RunData, figures: Figures) -> Section | None:
     games, labels = games_of(run), shown_labels(run)
-    if len(games.strategies) == 1 or run.manifest["kind"] == "tournament":
+    if len(games.strategies) == 1:
         return None
     mixed = [point for point in labels if len(set(run.cases()[point]["strategies"])) > 1]
     if not mixed:
@@ -146,15 +146,24 @@ def _strategies(run: RunData, figures: Figures) -> Section | None:
         SHARE,
     )
 
+    level = corrected(len(games.strategies) * len(mixed))
+    leads = {point: edges[point, best].reading(level) for point, best in bests.items()}
+    clearest = max(mixed, key=lambda point: np.nan_to_num(leads[point].low, nan=-1))
+
     def finding(point: int, best: int) -> Finding:
-        level = corrected(len(games.strategies) * len(mixed))
-        share = games.strategy_wins[point, best].reading(level)
-        verdict = edges[point, best].reading(level).verdict(WIN_SHARE_THAT_MATTERS)
+        shares = games.strategy_wins[point].readings(level)
+        share, verdict = shares[best], leads[point].verdict(WIN_SHARE_THAT_MATTERS)
+        others = [at for at, each in enumerate(shares) if each.known and at != best]
         text = (
             f"{games.strategies[best]} wins most{at_point(run, point)}: {SHARE.show(share)} of its "
             f"games, where an even share is {SHARE.number(1 / games.players[point])}."
         )
-        return Finding(text, verdict, 65 if point == mixed[0] else 0, chart, share)
+        for second in sorted(others, key=lambda at: -shares[at].value)[:1]:
+            text += f" Next is {games.strategies[second]}, with {SHARE.show(shares[second])}."
+        elsewhere = [games.strategies[b] + at_point(run, p) for p, b in bests.items() if b != best]
+        if elsewhere and point == clearest:
+            text += f" Elsewhere the most wins go to {listed(elsewhere)}."
+        return Finding(text, verdict, 65 * (point == clearest), chart, share)
 
     return Section(
         "Strategies",

@@ -19,8 +19,9 @@ from reports.points import (
     shown_labels,
     shown_points,
 )
-from reports.words import ROUNDS, SHARE, Unit, at_point
+from reports.words import ROUNDS, SHARE, Unit, at_point, listed
 from simulator.magic_city.components import challenge_class
+from simulator.magic_city.letters import LETTERS, TYPE_NAMES
 
 CHALLENGE_VALUES = "Challenge values"
 _COLUMNS = {
@@ -30,6 +31,7 @@ _COLUMNS = {
     "rounds_on_offer": Column("Rounds on offer", ROUNDS),
     "decks_with_letters": Column("Decks with the letters", SHARE),
 }
+_LETTER_KEY = listed(f"{a} is {name}" for a, name in zip(LETTERS, TYPE_NAMES, strict=True))
 _METHOD = (
     "An offer is a challenge that was turned up in a game, however late. A deck has the letters if "
     "its owner holds all the cards needed by the end. A round is clogged when every open challenge "
@@ -125,7 +127,11 @@ def _findings(run: RunData, class_rows: list[dict[str, Any]], chart: Chart) -> l
     text = f"{lead}{at_point(run, point)}. Players complete {', and '.join(ends)}."
     return [
         Finding(text, rank=70, chart=chart, reading=reading),
-        Finding(f"Rounds in which the row is clogged: {each_point(run, clogged, SHARE)}."),
+        Finding(
+            "Rounds in which the row is clogged (every open challenge needs four letters or more): "
+            f"{each_point(run, clogged, SHARE)}."
+        ),
+        Finding(f"The letters are card types: {_LETTER_KEY}."),
     ]
 
 

@@ -170,8 +170,8 @@ _FIGURES = (
     ),
     Figure(
         "mean_purchases",
-        "Purchases",
-        "cards that a player buys in a game",
+        "Purchases (not free or gained cards)",
+        "cards that a player buys in a game, without those taken free or gained by an effect",
         Unit("cards"),
         0.5,
         _for_each_player("purchases"),

@@ -113,4 +113,7 @@ def played_by(run: RunData, question: str, case: int = 0) -> str:
 
 
 def too_few(question: str) -> str:
-    return f"There were too few games to tell. Raise --games, or question_games.{question}."
+    return (
+        "There were too few games to tell. Raise --games, or "
+        f"{question} under [question_games] in the experiment file."
+    )

@@ -79,6 +79,14 @@ def _challenge(settings: MagicCity, challenge: int) -> str:
     return "{} ({} points)".format(*settings.priced_challenges[challenge])
 
 
+def _market(table: s.Table, settings: MagicCity) -> Iterator[str]:
+    size = settings.market_row_size
+    for row in range(3):
+        cards = (card_at(table, slot) for slot in range(row * size, (row + 1) * size))
+        names = ("empty" if card == s.NO_CARD else _card(settings, card) for card in cards)
+        yield f"    market {row + 1}: {', '.join(names)}"
+
+
 def narrate(before: State | None, after: State, settings: MagicCity) -> Iterator[str]:
     """Changes of score, each round's opening position, each actor's hand, and the end."""
     if before is None:
@@ -98,6 +106,7 @@ def narrate(before: State | None, after: State, settings: MagicCity) -> Iterator
         row = [_challenge(settings, number) for number in table.row if number != s.NO_CHALLENGE]
         yield f"round {table.rounds}: seat {table.first_player} first, market draws {table.draws}"
         yield f"    challenges: {', '.join(row) or 'none'}"
+        yield from _market(table, settings)
     if table.decision == m.TO_ACT:
         seat, player = table.to_move, table.players[table.to_move]
         spots = [name for spot, name in enumerate(s.SPOT_NAMES) for _ in range(player.placed[spot])]

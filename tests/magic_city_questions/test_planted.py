@@ -174,3 +174,13 @@ def test_a_finding_that_is_the_games_holds_for_every_style(tmp_path):
 def test_the_length_depends_on_who_plays():
     *_, length = players.section(asked("other_players", 100, open_challenges=0)).findings
     assert length.verdict == "matters" and "with rusher to" in length.text
+
+
+def test_the_headlines_say_what_they_rest_on(tmp_path):
+    rules = bare_rules(tmp_path, challenges=("AA,7",), open_challenges=0)
+    section = challenges.section(asked("challenge_values", 20, **rules))
+    assert "upper bound" in section.findings[0].text.partition(". ")[0]
+    assert "upper bound" in section.commands[0][0] and "upper bound" in section.tables[1].note
+    headline, fields, *_ = timer.section(asked("election_timer", 4)).findings
+    assert headline.text.startswith("In 12 games")
+    assert "a slow one (everyone plays challenge-chaser)" in fields.text

@@ -16,6 +16,7 @@ from experiments.running.in_memory import run_in_memory
 from reports.data import RunData
 from reports.estimates import Reading
 from reports.lost_cities.questions import downside, handshakes, other_players, scoring, slowing
+from reports.lost_cities.questions.map_chart import Panel, panel, steps
 from reports.lost_cities.questions.maps import ARMS, maps_of
 from reports.rendering import render
 from reports.report import Part, report_of
@@ -76,6 +77,27 @@ def test_the_map_finds_a_planted_break_even_and_its_intervals_cover(manifests):
     assert 0.92 < np.mean(hits) < 0.98 and np.mean(tails) > 0.9
     assert np.mean([even.value for even in evens]) == pytest.approx(13, abs=0.2)
     assert covered(evens, 13) > 0.92
+
+
+def map_with(manifests, by_band):
+    """Each cell's mean is just as given, and known to within about 2 points."""
+    rows = forks(lambda _: 0, 1).iloc[::3].assign(handshake=1, cards_left=44)
+    noise = np.where(rows.groupby(rows.hand_sum // 5).cumcount() % 2, 40, -40)
+    rows["margin_play"] = rows["result_play"] = noise + np.array(by_band)[rows.hand_sum // 5]
+    return maps_of(RunData(manifests[RISK], OneTable(rows)), RISK)
+
+
+def test_only_a_sure_last_cell_overturns_the_break_even(manifests):
+    noisy, sure = (map_with(manifests, [-9, -4, 4, 9, 14, last]) for last in (-1, -9))
+    assert noisy.break_even("never")[0].value == pytest.approx(9.5, abs=0.3)
+    assert steps(panel(noisy, "", "never"))[0] == (2, True)
+    assert sure.break_even("never")[0].phrase() == "not at all"
+
+
+def test_a_break_even_that_could_be_anywhere_is_not_told(manifests):
+    assert map_with(manifests, [0] * 6).break_even("never")[0].in_a_cell == "cannot tell"
+    gains = np.array([[-9.0], [-1], [1], [9]])
+    assert steps(Panel("", gains, abs(gains) > 2, np.isfinite(gains))) == [(2, False)]
 
 
 def test_a_map_of_nothing_is_sure_of_no_cell(manifests):

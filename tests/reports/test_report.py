@@ -8,12 +8,14 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from experiments.experiment_file import Changes
 from experiments.plugin import GameSource
 from experiments.reporting import game_figures, run_figures
 from experiments.running.backends import Workers
 from experiments.stored import StoredRun
 from experiments.study import Study
 from experiments.sweeping import sweep
+from experiments.tournament import tournament_of
 from reports.magic_city.timer import no_purchase_rounds
 from reports.page import Chapter, Finding, Section
 from reports.rendering import openers, topics_of
@@ -100,7 +102,17 @@ def test_a_study_has_one_page_with_the_headlines_and_what_limits_them(study, out
     for title in ("Challenge values", "Handshake risk", "Election-timer length"):
         assert page.count(f'class="title">{title}<') == 1
         assert title in text
-    for words in ("stand-in", "size_spots = cumulative", "yardstick", "balance sweep both"):
+    for words in (
+        "stand-in",
+        "size_spots = cumulative",
+        "yardstick",
+        "balance sweep both",
+        "two intervals",
+        "D is Hireling",
+        "the random player",
+        "Load yours",
+        "(the widest win)",
+    ):
         assert words in page
     assert set(re.findall(r'href="#([^"]+)"', page)) <= set(
         ids := re.findall(r' id="([^"]+)"', page)
@@ -228,3 +240,29 @@ def test_caused_findings_come_before_watched_ones_under_one_heading():
     )
     assert topics[0].sections == [caused, watched]
     assert [each.finding.text for each in openers(topics)] == ["caused", "unfair", "seen"]
+
+
+def test_a_tournament_tells_only_of_itself(tmp_path):
+    changes = Changes(games=20, strategies=["random", "yardstick", "default", "learned"])
+    run = sweep(tournament_of("lost-cities", changes), tmp_path, Workers(1), "", kind="tournament")
+    text, page, summary = written(run)
+    sections = {finding["section"] for finding in summary["findings"]}
+    assert sections == {"Tournament with 2 players", "About this run"}
+    assert re.search(r"in \w+ against \w+\.", page)
+    assert not re.search("varying|field =|What the sweep changes", text + page)
+
+
+def test_the_strategies_headline_is_the_clearest_point(tmp_path):
+    vary = {"strategies": ["default+learned", "yardstick+random"]}
+    page = report(played(tmp_path, "lost-cities", 60, vary=vary)).page
+    (headline,) = (each.text for each in section(page, "Strategies").findings if each.rank)
+    assert headline.startswith("yardstick wins most")
+    assert "Next is random, with" in headline and "Elsewhere" in headline
+
+
+def test_an_edited_sheet_is_not_asked_for_again(tmp_path):
+    sheet = (ROOT / "experiments" / "magic_city" / "cards.csv").read_text("utf-8")
+    (tmp_path / "mine.csv").write_text("\n".join(sheet.splitlines()[:-1]), "utf-8")
+    run = played(tmp_path / "run", games=4, rules={"cards": str(tmp_path / "mine.csv")})
+    (notice,) = (each for each in report(run).page.notices if "stand-in" in each)
+    assert "mine.csv are still the stand-ins" in notice and "Load yours" not in notice

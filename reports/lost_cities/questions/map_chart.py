@@ -8,7 +8,7 @@ import numpy as np
 
 from reports.charts import INK
 from reports.estimates import Floats
-from reports.lost_cities.questions.maps import Maps, span_name
+from reports.lost_cities.questions.maps import Maps, span_name, telling
 from reports.page import Chart
 from reports.words import WHOLE
 
@@ -23,12 +23,14 @@ _GAP = 0.75  # between panels, in cells
 class Panel:
     title: str
     gains: Floats
-    """This and the next: by band and stage."""
+    """This and the next two: by band and stage."""
     sure: Floats
+    telling: Floats
 
 
 def panel(maps: Maps, title: str, arm: str, kind: int = 0) -> Panel:
-    return Panel(title, maps.against(arm).margin.value[0, kind], maps.signs(arm)[0, kind] != 0)
+    gain = maps.against(arm).margin[0, kind]
+    return Panel(title, gain.value, maps.signs(arm)[0, kind] != 0, telling(gain))
 
 
 def map_chart(title: str, maps: Maps, panels: Sequence[Panel], note: str) -> Chart:
@@ -41,7 +43,7 @@ def map_chart(title: str, maps: Maps, panels: Sequence[Panel], note: str) -> Cha
     def draw(axes: "Axes") -> None:
         for start, each in zip(starts, panels, strict=True):
             _cells(axes, start, each, max(reach, 1))
-            _break_even(axes, start, each.gains)
+            _break_even(axes, start, each)
             axes.text(start + stages / 2, len(bands) + 0.2, each.title, ha="center", weight="bold")
             for edge, left in enumerate([*(stage[1] for stage in maps.stages), 0]):
                 axes.text(
@@ -61,7 +63,10 @@ def map_chart(title: str, maps: Maps, panels: Sequence[Panel], note: str) -> Cha
         for band, row in zip(bands, each.gains, strict=True)
     )
     legend = [("pays", PAYS), ("costs", COSTS), ("break-even line", INK)]
-    note += " In brackets: too close to zero to call. Grey: too rare to measure."
+    note += (
+        " In brackets: too close to zero to call; the line is dotted where no sure cell touches it."
+        " Grey: too rare to measure."
+    )
     return Chart(title, alt, draw, 76 + 34 * len(bands), 62, legend, note)
 
 
@@ -81,12 +86,23 @@ def _cells(axes: "Axes", start: float, shown: Panel, reach: float) -> None:
         axes.text(start + stage + 0.5, band + 0.47, text, ha="center", va="center", size=size)
 
 
-def _break_even(axes: "Axes", start: float, gains: Floats) -> None:
-    """A staircase over the highest cell that costs in each stage, where that is known."""
-    x, y = [], []
-    for stage, column in enumerate(gains.T):
+def steps(shown: Panel) -> list[tuple[float, bool]]:
+    """By stage: the top of the highest cell that costs, and whether a sure cell touches it."""
+    found: list[tuple[float, bool]] = []
+    for column, sure in zip(
+        np.where(shown.telling, shown.gains, np.nan).T, shown.sure.T, strict=True
+    ):
         losing = np.flatnonzero(column <= 0)
-        height = losing[-1] + 1 if len(losing) else 0 if column[0] > 0 else np.nan
-        x += [start + stage, start + stage + 1]
-        y += [height, height]
+        top = int(losing[-1]) + 1 if len(losing) else 0
+        firm = bool(sure[max(top - 1, 0) : top + 1].any())
+        found.append((top, firm) if top or column[0] > 0 else (np.nan, False))
+    return found
+
+
+def _break_even(axes: "Axes", start: float, shown: Panel) -> None:
+    """A dotted staircase, drawn over in full where it is firm."""
+    heights, firm = np.repeat(steps(shown), 2, axis=0).T
+    x = start + (np.arange(len(heights)) + 1) // 2
+    axes.plot(x, heights, color=INK, linewidth=1.2, linestyle=":", clip_on=False)
+    y = np.where(firm, heights, np.nan)
     axes.plot(x, y, color=INK, linewidth=2.6, solid_joinstyle="round", clip_on=False)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from reports.data import RunData
-from reports.estimates import Floats, Reading, corrected, mean
+from reports.estimates import Estimate, Floats, Reading, corrected, mean
 from reports.page import Cell, Column, Table
 from reports.questions import arms
 from reports.questions.arms import GAIN, WIN_GAIN, Contrast
@@ -20,6 +20,8 @@ from simulator.lost_cities.forks import STAGES, SUM_BANDS
 AGAINST = ("never", "wait")
 ARMS = ("play", *AGAINST)
 POINTS_THAT_MATTER = 2.0
+
+_ANYWHERE = [-math.inf, math.inf]  # limits that rule nothing out
 
 Span = tuple[int, int]
 
@@ -53,8 +55,8 @@ class BreakEven:
         return f" ({low} to {high})" if low != high else ""
 
     @property
-    def in_a_cell(self) -> str | None:
-        return None if math.isnan(self.value) else self.word(self.value) + self.limits
+    def in_a_cell(self) -> str:
+        return "cannot tell" if math.isnan(self.value) else self.word(self.value) + self.limits
 
     @property
     def reading(self) -> Reading:
@@ -72,6 +74,17 @@ def crossing(sums: Floats, gains: Floats) -> float:
     if last == len(gains) - 1:
         return math.inf
     return float(np.interp(0, gains[last : last + 2], sums[last : last + 2]))
+
+
+def telling(gain: Estimate) -> Floats:
+    """By band and stage, the cells that place the break-even. The best hands are rare, so cells
+    that are too close to call are left out above a last sure cell that pays."""
+    (low, high), kept = gain.interval(), np.isfinite(gain.value)
+    for stage in range(kept.shape[1]):
+        sure = np.flatnonzero((low[:, stage] > 0) | (high[:, stage] < 0))
+        if len(sure) and low[sure[-1], stage] > 0:
+            kept[sure[-1] + 1 :, stage] = False
+    return kept
 
 
 @dataclass(frozen=True)
@@ -101,11 +114,11 @@ class Maps:
         gain = self.against(arm).margin[case, kind]
         hands = mean(self.sums["hand_sum"], self.against(arm).forks).value[case, kind]
         curves, found = (gain.value, *gain.interval()[::-1]), []
-        for stage in range(len(self.stages)):
-            known = np.flatnonzero(np.isfinite(gain.value[:, stage]))
+        for stage, cells in enumerate(telling(gain).T):
+            known = np.flatnonzero(cells)
             sums = [crossing(hands[known, stage], curve[known, stage]) for curve in curves]
             least = self.bands[known[0]][0] if len(known) else 0
-            value, low, high = sums if len(known) else [math.nan] * 3
+            value, low, high = [math.nan] * 3 if not len(known) or sums[1:] == _ANYWHERE else sums
             found.append(BreakEven(value, low, high, least))
         return found
 
@@ -221,7 +234,8 @@ def method_of(run: RunData, question: str, maps: Maps, moment: str, never: str) 
         f"sampled thinly, so that rare ones fill too; a cell with under {arms.FEWEST_FORKS} forks "
         f"is left blank.{precision} Intervals are 95% for each cell. Verdicts and brackets hold "
         f"for all cells together, and under {POINTS_THAT_MATTER:g} points is negligible. The "
-        "break-even sum is read off a straight line between neighbouring cells. A cell averages "
+        "break-even sum is read off a straight line between neighbouring cells, leaving out the "
+        "top ones if they are too close to call and the next surely pays. A cell averages "
         "the positions that these players reach. A card that they hold back is counted on every "
         "turn, so a cell leans towards positions that they turn down; in a good one, such as with "
         "turns to spare, the card can pay although its cell does not."

@@ -84,5 +84,5 @@ def _chart(maps: Maps, names: list[str], agree: np.ndarray, differ: np.ndarray) 
             for place, stage in enumerate(maps.stages)
         },
         "Sum from which a first handshake pays",
-        note="Against never playing it. No mark: it paid with no sum, or was too rare to measure.",
+        note="Against never playing it. No mark: it paid with no sum, or the games cannot tell.",
     )

@@ -15,7 +15,7 @@ from reports.magic_city.figures import source_share
 from reports.page import Section, SectionWriter
 from reports.questions.arms import arm_columns
 from reports.tally import Measures, Rows, tally
-from reports.words import Unit, counted, listed
+from reports.words import Unit, counted, listed, the_players
 from simulator.fork import ARM_COLUMNS
 
 T = TypeVar("T")
@@ -65,7 +65,7 @@ class Answers:
         names = dict.fromkeys(name for case in cases for name in self.lineup(case))
         return (
             f"The table {self.name} has {counted(self.played, 'game')} in "
-            f"{counted(len(cases), 'case')}, played by {listed(names, 9)}. "
+            f"{counted(len(cases), 'case')}, played by {the_players(names, 9)}. "
             + (f"{stalled:,.0f} stalled, and count as they stood." if stalled else "None stalled.")
         )
 
@@ -92,7 +92,7 @@ class Forks(Answers):
     @property
     def account(self) -> str:
         account, overruled = self._account(self.sums["stalled"].sum()), self.sums["overruled"].sum()
-        broken = f" {counted(overruled, 'move')} broke a ban, and default moved instead."
+        broken = f" {counted(overruled, 'move')} broke a ban, and the default player moved instead."
         return account + (broken if overruled else "")
 
 

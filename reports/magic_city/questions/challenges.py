@@ -34,6 +34,10 @@ from simulator.magic_city.components import challenge_class
 SUGGESTED_FILE = "suggested-challenges.csv"
 UNDERPAID, OVERPAID, FAIR, UNTOLD = "underpaid", "overpaid", "about right", "cannot tell"
 _MOST_CHARTED = 45
+_CAVEAT = (
+    "Fair points are what it costs these players to set out for that one challenge, an upper "
+    "bound: trust the order more than the level."
+)
 
 
 @answering("challenge_values")
@@ -61,7 +65,7 @@ def section(run: RunData) -> Section:
             "challenge_classes": _rows(values.classes, "class"),
         },
         files={SUGGESTED_FILE: "\n".join(lines)},
-        commands=[("To play with the suggested values, from this report's folder", command)],
+        commands=[(f"{_CAVEAT} To try the suggested values, from this report's folder", command)],
     )
 
 
@@ -85,8 +89,9 @@ def _tallied(priced: Priced) -> str:
 def _headline(values: ChallengeValues, chart: Chart) -> Finding:
     challenges, classes = values.challenges, values.classes
     text = (
-        f"The verdict on {counted(len(challenges.names), 'challenge')}, with "
-        f"{values.forks.who()}: {_tallied(challenges)}."
+        f"Beside what it costs {values.forks.who()} to set out for one (an upper bound, so trust "
+        "the order more than the level), the verdict on "
+        f"{counted(len(challenges.names), 'challenge')} is: {_tallied(challenges)}."
     )
     gaps, fair = jointly(classes.overpaid), jointly(classes.prices.fair)
     verdict = overall([*gaps, *jointly(challenges.overpaid)], MISPRICING_THAT_MATTERS)
@@ -196,7 +201,9 @@ def _lure_chart(values: ChallengeValues, lures: dict[int, Prices]) -> Chart:
 def _class_chart(classes: Priced) -> Chart:
     title = f"Challenge classes: {_tallied(classes)}"
     series, marks = {"fair": classes.prices.fair}, {"printed": classes.printed}
-    return charts.dots(title, classes.names, series, "Points", marks=marks, reference=0)
+    return charts.dots(
+        title, classes.names, series, "Points", marks=marks, reference=0, note=_CAVEAT
+    )
 
 
 def _challenge_charts(challenges: Priced) -> Iterator[Chart]:
@@ -230,7 +237,7 @@ def _table(priced: Priced, what: str, suggested: list[tuple[str, int]] | None = 
         Column("Margin given up", POINTS): prices.cost.readings(),
     }
     rows = list(zip(*columns.values(), strict=True))
-    return Table(f"Fair points by {what.lower()}", list(columns), rows)
+    return Table(f"Fair points by {what.lower()}", list(columns), rows, _CAVEAT)
 
 
 def _rows(priced: Priced, key: str) -> list[dict[str, object]]:

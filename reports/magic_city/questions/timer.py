@@ -21,7 +21,7 @@ from reports.magic_city.questions.answers import (
 from reports.magic_city.timer import TIMER, no_purchase_rounds
 from reports.page import Chart, Column, Finding, Section, Table
 from reports.tally import Measures, Rows, tally
-from reports.words import ROUNDS, SHARE, WHOLE, listed
+from reports.words import ROUNDS, SHARE, WHOLE, counted, listed
 
 FIELDS = ("default", "rushing", "mixed", "slow", "passive")
 _FEWEST_STILL_PLAYING = 30  # games, for a chance of ending to be charted
@@ -57,9 +57,11 @@ def _headline(answers: Plain, chart: Chart) -> Finding:
     cases = _as_set(answers, "default")
     exact = [no_purchase_mean(answers.rules(case)) for case in cases]
     rounds, counts = jointly(answers.rounds[cases]), answers.column("players", cases)
+    games = sum(answers.run.tables.games_played(answers.name)[case] for case in cases)
     text = (
-        f"Default players reach the Election after {by_count(ROUNDS, rounds, counts)}. If nobody "
-        f"touched the market it would take {listed(f'{each:g}' for each in exact)} rounds."
+        f"In {counted(games, 'game')} played for this question, default players reach the Election "
+        f"after {by_count(ROUNDS, rounds, counts)}. If nobody touched the market it would take "
+        f"{listed(f'{each:g}' for each in exact)} rounds."
     )
     verdict = overall(jointly(answers.rounds[cases] - exact), ROUNDS_THAT_MATTER)
     return Finding(text, verdict, 91, chart, rounds[0])
@@ -71,11 +73,18 @@ def _fields(answers: Plain, chart: Chart) -> Finding:
     mixed = _as_set(answers, "mixed")
     fast, middling, long = answers.rounds.value[[rushing[0], mixed[0], slow[0]]]
     text = (
-        f"With {answers.values[slow[0]]['players']} players a rushing field takes {fast:.1f} "
-        f"rounds, a mixed one {middling:.1f} and a slow one {long:.1f}: how people play moves the "
-        f"Election by {ROUNDS.show(gaps[0])}."
+        f"With {answers.values[slow[0]]['players']} players a rushing field "
+        f"({_seated(answers, rushing[0])}) takes {fast:.1f} rounds, a mixed one "
+        f"({_seated(answers, mixed[0])}) {middling:.1f} and a slow one "
+        f"({_seated(answers, slow[0])}) {long:.1f}: how people play moves the Election by "
+        f"{ROUNDS.show(gaps[0])}."
     )
     return Finding(text, gaps[0].verdict(ROUNDS_THAT_MATTER), 55, chart, gaps[0])
+
+
+def _seated(answers: Plain, case: int) -> str:
+    names = list(dict.fromkeys(answers.lineup(case)))
+    return listed(names) if len(names) > 1 else f"everyone plays {names[0]}"
 
 
 def _distribution(answers: Plain, players: int) -> Chart:
@@ -87,6 +96,10 @@ def _distribution(answers: Plain, players: int) -> Chart:
         {field: answers.games.sums["lengths"][case] for field, case in cases.items()},
         "Round of the Election",
         exact={"no purchases, exact": no_purchase_rounds(answers.rules(cases["default"]))},
+        note=" ".join(
+            f"{field.capitalize()} field: {_seated(answers, cases[field])}."
+            for field in ("rushing", "mixed", "slow")
+        ),
     )
 
 

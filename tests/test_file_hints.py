@@ -1,0 +1,23 @@
+"""What is suggested when a file is missing, or of the wrong kind."""
+
+from pathlib import Path
+
+import pytest
+
+from experiments.errors import BadInput
+from experiments.experiment_file import Written
+from experiments.text import read_text
+
+
+@pytest.mark.parametrize("name", ["cards.csv", "mine.XLSX", "mine.tsv"])
+def test_a_sheet_given_as_an_experiment_is_pointed_to_set(name):
+    with pytest.raises(BadInput, match=f"--set cards={name}"):
+        Written.read(Path(name))
+
+
+def test_only_a_close_neighbour_is_offered(tmp_path):
+    (tmp_path / "cards.csv").touch()
+    with pytest.raises(BadInput, match=r"did you mean 'cards\.csv'"):
+        read_text(tmp_path / "crads.csv")
+    with pytest.raises(BadInput, match=r"no such file$"):
+        read_text(tmp_path / "dice.csv")
