@@ -20,7 +20,7 @@ from reports.page import Chapter, Page, Section
 from reports.rendering import render
 from reports.summary import as_json, summary_of
 from reports.targets import Judged, Status, judge
-from reports.words import listed
+from reports.words import the_players
 
 ERROR_RATE = 0.05
 FIRST_LOOK = 600  # games; whole sets of seatings for up to five players
@@ -68,7 +68,8 @@ def _at(judged: Judged, point: int) -> Judged:
 def page_of(experiment: Experiment, verb: str, sections: Sequence[Section], command: str) -> Page:
     manifest = manifest_of(experiment, [replace(experiment.series, games=0)])
     game, name = manifest["game"]["title"], experiment.file.title or experiment.written.name
-    subtitle = f"{game} played by {listed(manifest['strategies'])}, from seed {manifest['seed']}."
+    players = the_players(manifest["strategies"])
+    subtitle = f"{game} played by {players}, from seed {manifest['seed']}."
     warnings = list(notices(RunData(manifest, PartTables(manifest))))
     return Page(f"{verb}: {name}", [Chapter(game, sections)], subtitle, warnings, command)
 
