@@ -18,7 +18,7 @@ from reports.lost_cities.questions.maps import (
     span_name,
     stages_told,
 )
-from reports.page import Chart, Column, Finding, Section, Table
+from reports.page import Cell, Chart, Column, Finding, Section, Table
 from reports.questions import arms
 from reports.questions.arms import GAIN
 from reports.words import WHOLE, listed
@@ -146,7 +146,7 @@ def _break_even_rows(maps: Maps) -> list[dict[str, Any]]:
 def _break_even_table(maps: Maps) -> Table:
     stages = [f"{span_name(stage, True)} cards left" for stage in maps.stages]
     columns: list[Column | str] = ["Handshake", "Against", *stages]
-    rows = [
+    rows: list[list[Cell]] = [
         [kind + 1, arm, *(even.in_a_cell for even in maps.break_even(arm, kind))]
         for arm in AGAINST
         for kind in range(maps.kinds)
