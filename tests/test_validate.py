@@ -52,6 +52,12 @@ def test_the_starters_suggestions_work(starter):
     assert validated("experiment.toml")["points"] == 6
 
 
+def test_targets_are_shown_as_ranges(starter):
+    text = CliRunner().invoke(cli, ["validate", "magic-city-rebalance"]).stdout
+    assert "mean_rounds: 12 to 15" in text
+    assert "challenge_share: at least 0.25" in text
+
+
 def test_a_list_is_shown_as_it_was_read(starter):
     (starter / "mine.csv").write_text("Title;Art;Type;Qty;VP;Effect\nHex;a.png;magic;3;;TAKE 1\n")
     text = CliRunner().invoke(cli, ["validate", "mine.csv"]).stdout

@@ -6,13 +6,10 @@ import pandas as pd
 
 from experiments.cases import GAMES, Case, Series
 from experiments.cast import Cast
-from experiments.experiment import Experiment
 from experiments.running.backends import Workers
-from experiments.running.manifest import manifest_of
 from experiments.running.parts import gaps
 from experiments.running.runner import Runner
 from experiments.running.tables import PartTables
-from reports.data import RunData
 
 
 def play_cases(
@@ -34,13 +31,3 @@ def play_into(tables: PartTables, cast: Cast, series: Series, workers: Workers) 
     todo = gaps(tables.finished.get(series.name, {}), len(series.cases), range(series.games))
     for result in Runner(cast, series, workers).results(todo, encoded=False):
         tables.add(series.name, {result.part: result.tables})
-
-
-def run_in_memory(
-    experiment: Experiment, all_series: Sequence[Series], workers: Workers
-) -> RunData:
-    manifest = manifest_of(experiment, all_series)
-    tables = PartTables(manifest, workers.jobs)
-    for series in all_series:
-        play_into(tables, experiment.cast, series, workers)
-    return RunData(manifest, tables)

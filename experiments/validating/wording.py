@@ -27,7 +27,9 @@ def _lines(understood: Mapping[str, Any]) -> Iterator[str]:
     for part in understood.get("parts", ()):
         yield from (*_lines(part), "")
     for key, value in understood.items():
-        if key not in ("kind", "lists", "parts", "warnings"):
+        if key == "targets":
+            yield from _entry(key, {name: _range(*ends) for name, ends in value.items()})
+        elif key not in ("kind", "lists", "parts", "warnings"):
             yield from _entry(key.replace("_", " "), value)
 
 
@@ -38,6 +40,12 @@ def _entry(key: str, value: Any, indent: str = "") -> Iterator[str]:
         yield f"{indent}{key}:"
         for name, inner in value.items():
             yield from _entry(name, inner, indent + "  ")
+
+
+def _range(low: float | None, high: float | None) -> str:
+    if low is None:
+        return f"at most {high}"
+    return f"at least {low}" if high is None else f"{low} to {high}"
 
 
 def _value(value: Any) -> str:

@@ -96,10 +96,13 @@ def tail_of(histogram: Histogram, share: float, mean_error: float, deviation: fl
     return histogram.quantile_reading(share, per_deal=max(1, round(alike)))
 
 
+def jointly(estimate: Estimate, among: int = 0) -> list[Reading]:
+    """Readings, flattened, whose intervals hold together over all of them, or over `among`."""
+    return estimate.readings(corrected(among or int(np.isfinite(estimate.value).sum())))
+
+
 def verdicts(estimate: Estimate, smallest: float, among: int = 0) -> list[Verdict]:
-    """For each figure, flattened; they hold together over all of them, or over `among`."""
-    level = corrected(among or int(np.isfinite(estimate.value).sum()))
-    return [reading.verdict(smallest) for reading in estimate.readings(level)]
+    return [reading.verdict(smallest) for reading in jointly(estimate, among)]
 
 
 def was_asked(run: RunData, question: str) -> bool:

@@ -9,9 +9,8 @@ from experiments.experiment import experiment_of
 from experiments.experiment_file import Changes, Written
 from experiments.magic_city import plugin
 from experiments.questions.planning import question_series
-from experiments.running.backends import Workers
-from experiments.running.in_memory import run_in_memory
 from reports.data import RunData
+from tests.questions.asking import run_in_memory
 
 
 def asking(questions, games, **keys):
@@ -24,9 +23,7 @@ def asking(questions, games, **keys):
 def asked(question, games, strategies=("default",), **rules):
     experiment = asking([question], games, rules=rules, strategies=list(strategies))
     series = [question_series(experiment, name) for name in experiment.questions]
-    return run_in_memory(
-        experiment, [experiment.series, *(s for s in series if s.cases)], Workers(1)
-    )
+    return run_in_memory(experiment, [experiment.series, *(s for s in series if s.cases)])
 
 
 def bare_rules(folder, *cards, challenges=("AA,2",), **rules):

@@ -12,17 +12,27 @@ from experiments.plugin import GameSource
 from experiments.questions import Question
 from experiments.questions.planning import planned_series
 from experiments.running.backends import Workers
-from experiments.running.in_memory import play_into, run_in_memory
+from experiments.running.in_memory import play_into
+from experiments.running.manifest import manifest_of
 from experiments.running.tables import PartTables
+from reports.data import RunData
 
 DEAF = f"{Path(__file__).with_name('deaf.py')}:deaf"
+
+
+def run_in_memory(experiment, all_series):
+    manifest = manifest_of(experiment, all_series)
+    tables = PartTables(manifest)
+    for series in all_series:
+        play_into(tables, experiment.cast, series, Workers(1))
+    return RunData(manifest, tables)
 
 
 def ask(question, games, game="lost-cities", **keys):
     """The run, with four plain games beside the question's."""
     asked = {"game": game, "games": 4, "questions": [question], "question_games": {question: games}}
     experiment = experiment_of(Written("test", asked | keys), Changes())
-    return run_in_memory(experiment, planned_series(experiment), Workers(1))
+    return run_in_memory(experiment, planned_series(experiment))
 
 
 def rows(question, games, **keys):

@@ -11,8 +11,6 @@ from scipy.stats import norm
 from experiments.experiment import experiment_of
 from experiments.experiment_file import Changes, Written
 from experiments.questions.planning import planned_series
-from experiments.running.backends import Workers
-from experiments.running.in_memory import run_in_memory
 from reports.data import RunData
 from reports.estimates import Reading
 from reports.lost_cities.questions import downside, handshakes, other_players, scoring, slowing
@@ -21,7 +19,7 @@ from reports.lost_cities.questions.maps import ARMS, maps_of
 from reports.rendering import render
 from reports.report import Part, report_of
 from reports.summary import as_json
-from tests.questions.asking import DEAF, ask, covered
+from tests.questions.asking import DEAF, ask, covered, run_in_memory
 
 RISK = "handshake_risk"
 NOISE = 20
@@ -218,7 +216,7 @@ def test_every_section_survives_few_games_and_other_rules(games, keys):
     counts = dict.fromkeys(names, games) | {"skill": 4, "styles": 4}
     written = {"game": "lost-cities", "games": 4, "questions": names, "question_games": counts}
     experiment = experiment_of(Written("test", written | keys), Changes())
-    run = run_in_memory(experiment, planned_series(experiment), Workers(1))
+    run = run_in_memory(experiment, planned_series(experiment))
     report = report_of(run.manifest, [Part(run, experiment.cast.plugin.report)])
     texts = [finding["text"] for finding in json.loads(as_json(report.summary))["findings"]]
     assert "Luck and skill" in render(report.page)

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from reports.data import RunData, Tables
-from reports.estimates import Estimate, Floats, Reading, Verdict, corrected, mean, rate
+from reports.estimates import Estimate, Floats, Reading, Verdict, mean, rate
 from reports.general.games import Games, games_of
 from reports.magic_city.figures import source_share
 from reports.page import Section, SectionWriter
@@ -166,11 +165,6 @@ def answering(*questions: str) -> Callable[[SectionWriter], SectionWriter]:
         return section
 
     return guard
-
-
-def jointly(estimate: Estimate) -> list[Reading]:
-    """Readings whose intervals all hold together."""
-    return estimate.readings(corrected(int(np.isfinite(estimate.value).sum())))
 
 
 def overall(readings: Sequence[Reading], smallest: float) -> Verdict:

@@ -13,11 +13,11 @@ from reports.magic_city.questions.answers import (
     answering,
     by_count,
     by_size,
-    jointly,
     overall,
     rank_of,
 )
 from reports.page import Chart, Column, Finding, Section, Table
+from reports.questions.arms import jointly
 from reports.tally import Measures, Rows, tally
 from reports.words import PLAIN, POINTS, SHARE, SHARE_POINTS, counted, listed
 from simulator.magic_city.state import SPOT_NAMES

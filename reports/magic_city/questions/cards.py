@@ -14,11 +14,11 @@ from reports.magic_city.questions.answers import (
     Plain,
     answering,
     by_size,
-    jointly,
     overall,
     rank_of,
 )
 from reports.page import Chart, Column, Finding, Section, Table
+from reports.questions.arms import jointly
 from reports.tally import Measures, Rows, tally
 from reports.words import PLAIN, POINTS, SHARE, SHARE_POINTS, Unit, counted, listed
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES

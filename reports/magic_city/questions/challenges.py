@@ -14,7 +14,6 @@ from reports.magic_city.questions.answers import (
     POINTS_THAT_MATTER,
     answering,
     by_size,
-    jointly,
     overall,
 )
 from reports.magic_city.questions.fair import (
@@ -28,6 +27,7 @@ from reports.magic_city.questions.fair import (
     worst_mispricing,
 )
 from reports.page import Chart, Column, Finding, Section, Table
+from reports.questions.arms import jointly
 from reports.words import POINTS, SHARE, WHOLE, counted, listed
 from simulator.magic_city.components import challenge_class
 

@@ -11,11 +11,11 @@ from reports.magic_city.questions.answers import (
     answering,
     by_count,
     by_size,
-    jointly,
     overall,
 )
 from reports.magic_city.questions.outcomes import Outcome, outcomes_of
 from reports.page import Chart, Column, Finding, Section, Table
+from reports.questions.arms import jointly
 from reports.words import ROUNDS
 
 _KEPT_EQUAL = {"deck size": "the same market deck", "cards left": "as many cards left after set-up"}

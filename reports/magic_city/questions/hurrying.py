@@ -11,10 +11,10 @@ from reports.magic_city.questions.answers import (
     Plain,
     by_count,
     by_size,
-    jointly,
     overall,
 )
 from reports.page import Chart, Column, Finding, Section, Table
+from reports.questions.arms import jointly
 from reports.words import SHARE
 
 

@@ -8,10 +8,10 @@ from reports.magic_city.questions.answers import (
     ROUNDS_THAT_MATTER,
     Plain,
     by_count,
-    jointly,
     overall,
 )
 from reports.page import Chart, Finding, Section
+from reports.questions.arms import jointly
 from reports.words import ROUNDS
 
 

@@ -14,7 +14,6 @@ from reports.magic_city.questions.answers import (
     Plain,
     answering,
     by_size,
-    jointly,
     overall,
 )
 from reports.magic_city.questions.challenges import OVERPAID, UNDERPAID, judged
@@ -23,6 +22,7 @@ from reports.magic_city.questions.outcomes import Outcome, outcomes_of
 from reports.magic_city.questions.readings import account_of, fair_outcomes
 from reports.magic_city.questions.timer import no_purchase_mean
 from reports.page import Chart, Finding, Section, Table
+from reports.questions.arms import jointly
 from reports.words import POINTS, ROUNDS, listed
 
 TITLE = "With other players"

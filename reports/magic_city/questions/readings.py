@@ -15,13 +15,13 @@ from reports.magic_city.questions.answers import (
     answering,
     by_size,
     is_answered,
-    jointly,
     overall,
     rank_of,
 )
 from reports.magic_city.questions.fair import MISPRICING_THAT_MATTERS, fair_by, in_order
 from reports.magic_city.questions.outcomes import Outcome, outcomes_of
 from reports.page import Chart, Finding, Section, Table
+from reports.questions.arms import jointly
 from reports.words import POINTS
 
 

@@ -15,11 +15,11 @@ from reports.magic_city.questions.answers import (
     Plain,
     answering,
     by_count,
-    jointly,
     overall,
 )
 from reports.magic_city.timer import TIMER, no_purchase_rounds
 from reports.page import Chart, Column, Finding, Section, Table
+from reports.questions.arms import jointly
 from reports.tally import Measures, Rows, tally
 from reports.words import ROUNDS, SHARE, WHOLE, counted, listed
 
