@@ -39,6 +39,12 @@ def nth_bit(bits: int, n: int) -> int:
 
 
 @kernel
+def either(condition: bool, if_true: int, if_false: int) -> int:
+    """`if` without a jump, which is slow where the cards make it hard to foresee."""
+    return if_true if condition else if_false
+
+
+@kernel
 def wrapping_add(a: int, b: int) -> int:
     return _signed(int(a) + int(b))
 

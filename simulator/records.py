@@ -12,6 +12,7 @@ T = TypeVar("T")
 R = TypeVar("R", bound="Record")
 
 _SCALARS: dict[object, type] = {int: np.int64, float: np.float64, bool: np.bool_}
+_CACHE_LINE = 64  # bytes; a record that starts on one is quicker to read
 
 
 class Record:
@@ -87,7 +88,9 @@ def defaults(record: type) -> dict[str, float]:
 
 def new(record: type[R], /, **values: Any) -> R:
     """A record of zeros, but for the class's starting numbers and `values`."""
-    made = np.zeros(1, dtype_of(record))[0]
+    size = dtype_of(record).itemsize
+    space = np.zeros(size + _CACHE_LINE, np.uint8)
+    made = np.ndarray(1, dtype_of(record), space, -space.ctypes.data % _CACHE_LINE)[0]
     for name, value in (defaults(record) | values).items():
         made[name] = value
     return cast(R, made)

@@ -23,6 +23,7 @@ def install() -> None:
     _define(primitives.lowest_bit, _lowest_bit)
     _define(primitives.highest_bit, _highest_bit)
     _define(primitives.wrapping_add, lambda _c, builder, _s, values: builder.add(*values))
+    _define(primitives.either, _either)
     _define(primitives.mix, _mix)
     _define(primitives.scratch, _scratch, returns=lambda record: record.instance_type)
     _define(primitives.scratch_like, _scratch, returns=lambda record: record)
@@ -73,6 +74,12 @@ def _lowest_bit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 def _highest_bit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.sub(_WORD(63), builder.ctlz(values[0], _ZERO_IS_DEFINED))
+
+
+def _either(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    chosen = builder.select(*values)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
 
 
 def _mix(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -10,9 +10,9 @@ from simulator.primitives import copy_record, scratch
 from simulator.records import Array, Record, array
 from strategies.lost_cities.clock import drags_on, turns_to_go
 from strategies.lost_cities.outlook import LANES, Outlook, look_ahead
-from strategies.lost_cities.prospect import Prospect, card_worth, larger, numbers_worth, project
+from strategies.lost_cities.prospect import Prospect, card_worth, numbers_worth, project
 from strategies.lost_cities.ranks import NUMBERS, below, lowest_rank
-from strategies.lost_cities.ratings import NONE, move_of, only_if, rated
+from strategies.lost_cities.ratings import NONE, larger, move_of, only_if, rated
 from strategies.lost_cities.weights import Weights
 
 PLACINGS = 4  # in a suit: to play a handshake or a number, or to discard either

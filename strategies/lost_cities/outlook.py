@@ -1,5 +1,7 @@
 """What `default` reads from a position: the facts of each suit, and the price of a turn."""
 
+import numpy as np
+
 from simulator.kernels import kernel
 from simulator.lost_cities.cards import HANDSHAKE, rank_sum
 from simulator.lost_cities.state import (
@@ -37,24 +39,24 @@ class Outlook(Record):
     reject_share: float  # more, of those that the rival cannot play
     price: float  # of a turn
     # Sets of ranks
-    hand: Array[int] = array(LANES)
-    fits: Array[int] = array(LANES)  # that I could still play
-    playable: Array[int] = array(LANES)  # that I may play now
-    held: Array[int] = array(LANES)  # the numbers in hand that fit, and that I have time for
-    hoped: Array[int] = array(LANES)  # the unseen numbers that fit
-    rival_fits: Array[int] = array(LANES)
+    hand: Array[int] = array(LANES, dtype=np.int32)
+    fits: Array[int] = array(LANES, dtype=np.int32)  # that I could still play
+    playable: Array[int] = array(LANES, dtype=np.int32)  # that I may play now
+    held: Array[int] = array(LANES, dtype=np.int32)  # the numbers in hand that fit, and that I have time for
+    hoped: Array[int] = array(LANES, dtype=np.int32)  # the unseen numbers that fit
+    rival_fits: Array[int] = array(LANES, dtype=np.int32)
     # Sums of numbers
-    in_view: Array[int] = array(LANES)  # played or held
-    hoped_sum: Array[int] = array(LANES)
-    reject_sum: Array[int] = array(LANES)  # hoped for, and of no use to the rival
-    gap_sum: Array[int] = array(LANES)  # hoped for, but below the lowest held
+    in_view: Array[int] = array(LANES, dtype=np.int32)  # played or held
+    hoped_sum: Array[int] = array(LANES, dtype=np.int32)
+    reject_sum: Array[int] = array(LANES, dtype=np.int32)  # hoped for, and of no use to the rival
+    gap_sum: Array[int] = array(LANES, dtype=np.int32)  # hoped for, but below the lowest held
     # The rest
-    length: Array[int] = array(LANES)  # of my expedition
-    multiplier: Array[int] = array(LANES)
-    rival_multiplier: Array[int] = array(LANES)  # 0 if it has not started
-    held_handshakes: Array[int] = array(LANES)
-    unseen_handshakes: Array[int] = array(LANES)
-    top: Array[int] = array(LANES)  # the rank on the discard pile, or -1
+    length: Array[int] = array(LANES, dtype=np.int32)  # of my expedition
+    multiplier: Array[int] = array(LANES, dtype=np.int32)
+    rival_multiplier: Array[int] = array(LANES, dtype=np.int32)  # 0 if it has not started
+    held_handshakes: Array[int] = array(LANES, dtype=np.int32)
+    unseen_handshakes: Array[int] = array(LANES, dtype=np.int32)
+    top: Array[int] = array(LANES, dtype=np.int32)  # the rank on the discard pile, or -1
 
 
 @kernel

@@ -8,6 +8,7 @@ from simulator.lost_cities.state import Rules
 from simulator.primitives import count_bits
 from simulator.records import Record
 from strategies.lost_cities.outlook import Outlook
+from strategies.lost_cities.ratings import larger
 from strategies.lost_cities.weights import Weights
 
 
@@ -90,12 +91,6 @@ def numbers_worth(prospect: Prospect, ranks: int, rank_sum: int) -> float:
 @kernel
 def within_0_and_1(value: float) -> float:
     return -larger(-larger(value, 0.0), -1.0)
-
-
-@kernel
-def larger(first: float, second: float) -> float:
-    """One instruction, where `max` takes several to look out for NaN."""
-    return first if first > second else second
 
 
 @kernel

@@ -1,10 +1,13 @@
 """A rating and its move as one whole number, so that `max` picks the best with no branch."""
 
+import numpy as np
+
 from simulator.kernels import kernel
 
 NONE = -1  # no move; it stays NONE when rated, below every move
-_MOVE_BITS, _RATING_BITS = 25, 37
+_MOVE_BITS = 25
 _STEPS = 1024  # to a point
+_MOST_STEPS = 2.0**31 - 1
 
 
 @kernel
@@ -14,8 +17,15 @@ def only_if(legal: bool, move: int) -> int:
 
 @kernel
 def rated(rating: float, move: int) -> int:
-    level = int(rating * _STEPS) + (1 << _RATING_BITS - 1) & (1 << _RATING_BITS) - 1
-    return level << _MOVE_BITS | move
+    """By way of 32 bits, which a processor converts several at a time."""
+    steps = -larger(-larger(rating * _STEPS, -_MOST_STEPS), -_MOST_STEPS)
+    return int(np.int32(steps)) + (1 << 31) << _MOVE_BITS | move
+
+
+@kernel
+def larger(first: float, second: float) -> float:
+    """One instruction, where `max` takes several to look out for NaN."""
+    return first if first > second else second
 
 
 @kernel

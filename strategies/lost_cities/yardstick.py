@@ -16,7 +16,7 @@ from simulator.lost_cities.state import (
     unseen,
 )
 from simulator.luck import Stream
-from simulator.primitives import count_bits, lowest_bit
+from simulator.primitives import count_bits, either, lowest_bit
 
 POINT = 256  # ratings are whole 256ths of a point, so that no rounding can change a move
 NEVER = -(1 << 30)
@@ -64,7 +64,7 @@ def rate_play(
     opening = opening if spare_turns > cards_among(me, suit, fitting) else -4096 * POINT
     hurry = rank_sum(fitting) * POINT * (spare_turns <= 0)
     following = (POINT - skipped + hurry) * (1 + mine(table).handshakes[suit])
-    following = outlook - 4 * POINT if rank == HANDSHAKE else following
+    following = either(rank == HANDSHAKE, outlook - 4 * POINT, following)
     rating = following if mine(table).ranks[suit] else opening
     return rating if has_rank(fitting & ~me.paused[suit], rank) else NEVER
 
@@ -73,8 +73,9 @@ def rate_play(
 def rate_discard(table: Table, me: Seat, suit: int, rank: int, outlook: int) -> int:
     """What the card would have been worth to me, and is to the rival. A handshake counts as 4."""
     loss = POINT // 2 if outlook > 0 else POINT // 8
-    loss = POINT * (1 + mine(table).handshakes[suit]) if mine(table).ranks[suit] else loss
-    gift = 200 * (1 + theirs(table).handshakes[suit]) if theirs(table).ranks[suit] else POINT // 8
+    loss = either(mine(table).ranks[suit] != 0, POINT * (1 + mine(table).handshakes[suit]), loss)
+    gift = 200 * (1 + theirs(table).handshakes[suit])
+    gift = either(theirs(table).ranks[suit] != 0, gift, POINT // 8)
     loss *= fits_mine(table, me, suit) >> rank & 1
     gift *= fits_theirs(table, suit) >> rank & 1
     worth = 4 if rank == HANDSHAKE else rank
