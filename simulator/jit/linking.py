@@ -20,7 +20,7 @@ from simulator.jit.complaints import short_errors
 from simulator.kernels import Kernel, reachable, uses
 from simulator.records import Record, dtype_of
 
-_SMALL_KERNEL = 300  # bytes of bytecode; up to here a call costs more than the body
+_SMALL_KERNEL = 800  # bytes of bytecode; up to here a kernel is quicker as part of its caller
 _declared: set[object] = set()
 _in_progress: set[Kernel] = set()
 
