@@ -5,11 +5,12 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from simulator.kernels import kernel
-from simulator.records import Record, dtype_of, raw
+from simulator.records import Array, Record, dtype_of, raw
 
 R = TypeVar("R", bound=Record)
 
 _WORD = (1 << 64) - 1
+GLANCE = 16  # cards that one instruction compares
 MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 
 
@@ -42,6 +43,12 @@ def nth_bit(bits: int, n: int) -> int:
 def either(condition: bool, if_true: int, if_false: int) -> int:
     """`if` without a jump, which is slow where the cards make it hard to foresee."""
     return if_true if condition else if_false
+
+
+@kernel
+def places_of(card: int, cards: Array[int]) -> int:
+    """A bit for each of the first GLANCE places that holds this card, in an array of int16."""
+    return sum(1 << place for place in range(GLANCE) if cards[place] == card)
 
 
 @kernel

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from simulator import jit, luck, primitives
 from simulator.kernels import kernel, signature
+from simulator.magic_city import piles
+from simulator.records import new
 
 FILES = {
     "constants": "import enum\nclass Kind(enum.IntEnum):\n    NIL = 0\n"
@@ -83,3 +85,12 @@ def bit_work(word, seed):
 @given(st.integers(-(2**63), 2**63 - 1), st.integers(0, 2**63 - 1))
 def test_primitives_agree_compiled_and_not(word, seed):
     assert jit.compiled(bit_work, [int, int], "bits").run(word, seed) == bit_work(word, seed)
+
+
+@given(st.lists(st.integers(0, 30), max_size=40), st.integers(0, 40), st.integers(0, 30))
+def test_a_card_is_found_in_a_pile_of_any_length_and_never_past_its_end(cards, length, card):
+    pile, held = new(piles.Pile, length=min(length, len(cards))), cards[:length]
+    pile.cards[: len(cards)] = cards
+    compiled = jit.compiled(piles.find, [piles.Pile, int], "find").run
+    place = held.index(card) if card in held else -1
+    assert compiled(pile, card) == piles.find(pile, card) == place

@@ -24,6 +24,7 @@ def install() -> None:
     _define(primitives.highest_bit, _highest_bit)
     _define(primitives.wrapping_add, lambda _c, builder, _s, values: builder.add(*values))
     _define(primitives.either, _either)
+    _define(primitives.places_of, _places_of, returns=_if_wide_enough)
     _define(primitives.mix, _mix)
     _define(primitives.scratch, _scratch, returns=lambda record: record.instance_type)
     _define(primitives.scratch_like, _scratch, returns=lambda record: record)
@@ -80,6 +81,23 @@ def _either(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     chosen = builder.select(*values)
     chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
     return chosen
+
+
+def _if_wide_enough(card: Any, cards: Any) -> Any:
+    """`places_of` has no bounds check, so it compiles only where it needs none."""
+    fits = cards.dtype == types.int16 and cards.shape >= (primitives.GLANCE,)
+    return types.int64 if fits else None
+
+
+def _places_of(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    count, card = primitives.GLANCE, ir.IntType(16)
+    cards = context.make_array(signature.args[1])(context, builder, values[1]).data
+    lanes = ir.VectorType(card, count)
+    first = builder.insert_element(lanes(None), builder.trunc(values[0], card), _WORD(0))
+    wanted = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), count)(None))
+    held = builder.load(builder.bitcast(cards, lanes.as_pointer()), align=2)
+    same = builder.bitcast(builder.icmp_signed("==", held, wanted), ir.IntType(count))
+    return builder.zext(same, _WORD)
 
 
 def _mix(context: Any, builder: Any, signature: Any, values: Any) -> Any:

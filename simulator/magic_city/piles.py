@@ -3,6 +3,7 @@
 import numpy as np
 
 from simulator.kernels import kernel
+from simulator.primitives import GLANCE, lowest_bit, places_of
 from simulator.records import Array, Record, array
 
 MAX_MARKET_DECK = 240
@@ -31,7 +32,10 @@ def pop(pile: Pile) -> int:
 @kernel
 def find(pile: Pile, card: int) -> int:
     """The first place of a card, or -1."""
-    for place in range(pile.length):
+    place = lowest_bit(places_of(card, pile.cards))
+    if place < min(pile.length, GLANCE):
+        return place
+    for place in range(GLANCE, pile.length):
         if pile.cards[place] == card:
             return place
     return -1

@@ -26,6 +26,7 @@ from strategies.lost_cities.ratings import NONE, move_of, only_if, rated
 from strategies.lost_cities.weights import Weights
 
 LANES = 8  # room for every suit, in a whole number of vector registers
+_BY_SUIT = array(LANES, dtype=np.int32)  # 32 bits become fractions several at a time
 _STANDARD_RANKS = 2 + 10
 
 
@@ -39,24 +40,24 @@ class Outlook(Record):
     reject_share: float  # more, of those that the rival cannot play
     price: float  # of a turn
     # Sets of ranks
-    hand: Array[int] = array(LANES, dtype=np.int32)
-    fits: Array[int] = array(LANES, dtype=np.int32)  # that I could still play
-    playable: Array[int] = array(LANES, dtype=np.int32)  # that I may play now
-    held: Array[int] = array(LANES, dtype=np.int32)  # the numbers in hand that fit, and that I have time for
-    hoped: Array[int] = array(LANES, dtype=np.int32)  # the unseen numbers that fit
-    rival_fits: Array[int] = array(LANES, dtype=np.int32)
+    hand: Array[int] = _BY_SUIT
+    fits: Array[int] = _BY_SUIT  # that I could still play
+    playable: Array[int] = _BY_SUIT  # that I may play now
+    held: Array[int] = _BY_SUIT  # the numbers in hand that fit, and that I have time for
+    hoped: Array[int] = _BY_SUIT  # the unseen numbers that fit
+    rival_fits: Array[int] = _BY_SUIT
     # Sums of numbers
-    in_view: Array[int] = array(LANES, dtype=np.int32)  # played or held
-    hoped_sum: Array[int] = array(LANES, dtype=np.int32)
-    reject_sum: Array[int] = array(LANES, dtype=np.int32)  # hoped for, and of no use to the rival
-    gap_sum: Array[int] = array(LANES, dtype=np.int32)  # hoped for, but below the lowest held
+    in_view: Array[int] = _BY_SUIT  # played or held
+    hoped_sum: Array[int] = _BY_SUIT
+    reject_sum: Array[int] = _BY_SUIT  # hoped for, and of no use to the rival
+    gap_sum: Array[int] = _BY_SUIT  # hoped for, but below the lowest held
     # The rest
-    length: Array[int] = array(LANES, dtype=np.int32)  # of my expedition
-    multiplier: Array[int] = array(LANES, dtype=np.int32)
-    rival_multiplier: Array[int] = array(LANES, dtype=np.int32)  # 0 if it has not started
-    held_handshakes: Array[int] = array(LANES, dtype=np.int32)
-    unseen_handshakes: Array[int] = array(LANES, dtype=np.int32)
-    top: Array[int] = array(LANES, dtype=np.int32)  # the rank on the discard pile, or -1
+    length: Array[int] = _BY_SUIT  # of my expedition
+    multiplier: Array[int] = _BY_SUIT
+    rival_multiplier: Array[int] = _BY_SUIT  # 0 if it has not started
+    held_handshakes: Array[int] = _BY_SUIT
+    unseen_handshakes: Array[int] = _BY_SUIT
+    top: Array[int] = _BY_SUIT  # the rank on the discard pile, or -1
 
 
 @kernel

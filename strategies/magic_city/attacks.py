@@ -6,7 +6,7 @@ from simulator.magic_city import moves as m
 from simulator.magic_city import view
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Player, Rules, Table
-from simulator.primitives import lowest_bit
+from simulator.primitives import either, lowest_bit
 from simulator.records import Array
 from strategies.magic_city.bids import POINT, Choice, consider, scaled, value_in
 from strategies.magic_city.spots import idle_spots, top_of
@@ -21,12 +21,13 @@ _THREAT = POINT // 8  # for each point that a target has: of equal blows, the le
 def value_attacks(units: Array[int], table: Table, rules: Rules, w: Weights, stage: Stage) -> None:
     """One unit of each attack, on the best target for it."""
     best_place = 0
-    for seat in range(rules.players):
+    for steps in range(1, rules.players):
+        seat = view.next_seat(rules, table.active, steps)
         if view.can_attack(table, rules, seat):
             rival = table.players[seat]
-            units[verb.DISCARD] += stage.discard if rival.hand_count else 0
-            units[verb.TAKE] = w.tables.take_point if table.scores[seat] > 0 else units[verb.TAKE]
-            units[verb.KNOCK] = stage.knock if rival.reserve.length else units[verb.KNOCK]
+            units[verb.DISCARD] += either(rival.hand_count > 0, stage.discard, 0)
+            units[verb.TAKE] = either(table.scores[seat] > 0, w.tables.take_point, units[verb.TAKE])
+            units[verb.KNOCK] = either(rival.reserve.length > 0, stage.knock, units[verb.KNOCK])
             working = rival.held & ~idle_spots(rival, rules, w)
             best_place = max(best_place, top_of(stage.best_spot, working))
     units[verb.EVICT] = scaled(best_place, w.evict * w.tables.rival_share)

@@ -7,6 +7,7 @@ from simulator.magic_city import view
 from simulator.magic_city.letters import EVENT, HIRELING, count_of, letter
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import NO_CARD, Player, Rules, Seat, Table
+from simulator.primitives import either
 from simulator.records import Array, Record, array
 from strategies.magic_city import quest, spots
 from strategies.magic_city.attacks import ATTACKS, value_attacks
@@ -19,6 +20,7 @@ from strategies.magic_city.weights import Weights
 _GAINS = 7 << GAIN_FROM
 _TIMER = 1 << verb.ADVANCE | 1 << verb.DELAY
 _RARE = _GAINS | _TIMER | 1 << verb.TRASH
+_SPARED = 1e9  # more than any card is worth
 
 
 class Hand(Record):
@@ -61,7 +63,7 @@ def _value_counting(units: Array[int], player: Player, w: Weights) -> None:
     units[PER + verb.PER_WORKER] = POINT * at_work(player)
     units[PER + verb.PER_RESERVE_CARD] = POINT * player.reserve.length
     units[PER + verb.PER_CHALLENGE] = POINT * player.completed
-    units[verb.DISCOUNT] = w.tables.discount if player.held >> s.MARKET_1 else 0
+    units[verb.DISCOUNT] = either(player.held >> s.MARKET_1 != 0, w.tables.discount, 0)
 
 
 @kernel
@@ -80,7 +82,7 @@ def _value_workers(
         hand.plain[EVENT] = units[verb.RECALL] + move_of(0, 0, move_in(leaving))
         if hand.needs >> verb.MOVE & 1 and targets:
             units[verb.MOVE] = scaled(placing + leaving, w.move)
-    units[verb.HIRE] = stage.hire if player.workers < rules.max_workers else 0
+    units[verb.HIRE] = either(player.workers < rules.max_workers, stage.hire, 0)
 
 
 @kernel
@@ -103,7 +105,7 @@ def _worth_to_trash(me: Seat, w: Weights) -> float:
     least = w.tables.bar + 1
     for place in range(me.hand.length):
         rating = w.tables.ratings[me.hand.cards[place]]
-        least = least if rating.needs >> verb.TRASH & 1 else min(least, rating.worth)
+        least = min(least, rating.worth + _SPARED * (rating.needs >> verb.TRASH & 1))
     return least
 
 

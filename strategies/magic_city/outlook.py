@@ -4,6 +4,7 @@ from simulator.kernels import kernel
 from simulator.magic_city.piles import Pile
 from simulator.magic_city.state import Player, Rules, Seat, Table
 from simulator.magic_city.view import my_player
+from simulator.primitives import either
 from strategies.magic_city.tables import STAGES, STAGES_A_ROUND, Stage
 from strategies.magic_city.weights import Weights
 
@@ -17,7 +18,7 @@ def stage_now(table: Table, rules: Rules, w: Weights) -> Stage:
     draws_left = (max(rules.first_draw, table.draws + 1) + rules.last_draw) / 2 - table.draws
     expected = (1 + abs(w.pace) * rules.players / 2) * _PRIOR_ROUNDS
     rounds = draws_left * (table.rounds - 1 + _PRIOR_ROUNDS) / (max(table.draws, 0) + expected)
-    last = 0 if table.election_drawn else (rules.max_rounds - table.rounds) * STAGES_A_ROUND
+    last = either(table.election_drawn, 0, (rules.max_rounds - table.rounds) * STAGES_A_ROUND)
     return w.tables.stages[max(0, min(int(rounds * STAGES_A_ROUND) - 1, last, STAGES - 1))]
 
 
@@ -31,7 +32,7 @@ def hurry(table: Table, rules: Rules, w: Weights, stage: Stage) -> float:
     lead = table.scores[table.to_move] - table.scores[rival]
     edge = at_work(my_player(table)) - at_work(table.players[rival])
     standing = (lead - w.worker_lead * edge * stage.left) / (_SAFE_LEAD + stage.left)
-    return w.haste + abs(w.hurry) * max(-1.0, min(standing, 1.0 if lead > 0 else 0.0))
+    return w.haste + abs(w.hurry) * max(-1.0, min(standing, 1.0 * (lead > 0)))
 
 
 @kernel

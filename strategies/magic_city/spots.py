@@ -6,7 +6,7 @@ from simulator.magic_city import state as s
 from simulator.magic_city import view
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Player, Rules, Seat, Table
-from simulator.primitives import lowest_bit
+from simulator.primitives import either, lowest_bit
 from simulator.records import Array, Record
 from strategies.magic_city import quest
 from strategies.magic_city.bids import (
@@ -82,7 +82,7 @@ def top_of(bids: Array[Array[int]], spots: int) -> int:
 @kernel
 def _any_of(spots: int) -> int:
     """A bid of nothing."""
-    return lowest_bit(spots) if spots else ILLEGAL
+    return either(spots != 0, lowest_bit(spots), ILLEGAL)
 
 
 @kernel
@@ -111,10 +111,9 @@ def weakest_place(board: Board, stage: Stage, held: int) -> int:
 def recalling_value(board: Board, player: Player, w: Weights, leaving: int, placing: int) -> int:
     """A recall pays only by freeing a worker for a better spot, when none is in the pool."""
     gain = value_in(placing) + value_in(leaving)
-    if (player.pool == 0) & (gain > 0):
-        for_quest = board.needed >> move_in(placing) & 1
-        return (gain if for_quest else scaled(gain, w.recall)) - _FIDGET
-    return value_in(leaving) - abs(board.presence) - _FIDGET
+    freeing = gain if board.needed >> move_in(placing) & 1 else scaled(gain, w.recall)
+    idling = value_in(leaving) - abs(board.presence)
+    return either((player.pool == 0) & (gain > 0), freeing, idling) - _FIDGET
 
 
 @kernel
