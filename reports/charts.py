@@ -327,7 +327,8 @@ def _edges(histograms: Sequence[Histogram]) -> Floats:
     low, high = ends.min(), ends.max()
     widths = (step * 10**power for power in range(12) for step in (1, 2, 5))
     width = next(width for width in widths if (high - low) / width <= _MOST_BINS)
-    return np.arange(low // width - 1, high // width + 3) * width - 0.5  # type: ignore[no-any-return]
+    first = low // width - (low // width != 0)  # a margin, but counts never go below 0
+    return np.arange(first, high // width + 3) * width - 0.5  # type: ignore[no-any-return]
 
 
 def _outline(axes: "Axes", signs: Floats) -> None:
