@@ -49,10 +49,10 @@ class Search:
             self._left.add(best)
             if stages:
                 nearer = self._step(best, stages[0])
-            elif not has_roamed:
+            elif not (nearer := self._second_look(best)):
+                if has_roamed:
+                    break
                 nearer, has_roamed = self._nearest(self._far_and_wide(), best, 0), True
-            else:
-                break
             if nearer:
                 best, stages = nearer, list(self._stages)
                 log.info("Nearer: %s", self.space.show(best))
@@ -82,6 +82,16 @@ class Search:
             )
             hopeful = [each for short, _, each in ranked[:_FINALISTS] if short < now - 1e-9]
         return hopeful[0] if hopeful else None
+
+    def _second_look(self, best: Setting) -> Setting | None:
+        """A gain may be too small to show in the games that every neighbour can have, so the few
+        that seem nearest get more."""
+        evidence, stage = self.evidence, self._next(self._stages[-1])
+        rivals = (
+            s for s in evidence.playable(self.space.all_neighbours(best)) if s not in self._left
+        )
+        hopeful = sorted(rivals, key=lambda each: float(evidence.shortfall(evidence.view(each))))
+        return self._nearest(hopeful[: 2 * _FINALISTS], best, stage)
 
     def _next(self, stage: int) -> int:
         return min(stage + 1, len(self.evidence.sizes) - 1)

@@ -118,6 +118,18 @@ def test_a_real_value_moves_no_further_than_it_must(tmp_path):
     assert 2.7 < found.after[0].reading.value < 3 < found.before[0].reading.value
 
 
+def test_a_gain_that_only_many_games_can_show_is_found(tmp_path):
+    (tmp_path / "a.toml").write_text("""
+        game = "lost-cities"
+        strategies = ["yardstick"]
+        games = 200_000
+        targets.mean_score = [21.15, 30]
+        tune.bonus_points.choices = [20, 33]
+    """)
+    found = tune(load_experiment(str(tmp_path / "a.toml")), Workers(1)).account
+    assert changes(found) == {"bonus_points": 33} and found.status == "met"
+
+
 def test_conflicting_targets_are_shown_as_a_trade_off(tmp_path):
     tables = "[targets]\nmean_rounds = [9.2, 20]\nsd_rounds = [2.5, 9]\n"
     (tmp_path / "a.toml").write_text(f"{TIMER}{tables}[tune]\nelection_window = [0, 10]")

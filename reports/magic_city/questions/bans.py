@@ -79,6 +79,7 @@ def _spot_findings(margin: Estimate, chart: Chart) -> Iterator[Finding]:
             f"{counted(len(idle), 'spot')} could go unnoticed, as a ban moves the margin by surely "
             f"less than {POINTS_THAT_MATTER:g} point: {listed((SPOT_NAMES[s] for s in idle), 12)}."
         )
+        text += " A spot that these players pass over may still serve a better one."
         yield Finding(text, Verdict.NEGLIGIBLE, 20, chart)
     for spot in (spot for spot in matter if costs[spot].value < 0):
         text = (
