@@ -88,10 +88,9 @@ def _tallied(priced: Priced) -> str:
 
 def _headline(values: ChallengeValues, chart: Chart) -> Finding:
     challenges, classes = values.challenges, values.classes
-    text = f"{counted(len(challenges.names), 'challenge')}: {_tallied(challenges)}."
-    caveat = (
-        f" These are costs to {values.forks.who()}, and upper bounds, so trust their order more "
-        "than their level."
+    text = (
+        f"{counted(len(challenges.names), 'challenge')}: {_tallied(challenges)}, going by an upper "
+        f"bound on what each costs {values.forks.who()} (so trust the order more than the level)."
     )
     gaps, fair = jointly(classes.overpaid), jointly(classes.prices.fair)
     verdict = overall([*gaps, *jointly(challenges.overpaid)], MISPRICING_THAT_MATTERS)
@@ -102,8 +101,8 @@ def _headline(values: ChallengeValues, chart: Chart) -> Finding:
             f"{classes.printed[worst]:.3g}, and setting out to complete one costs "
             f"{POINTS.show(fair[worst])}."
         )
-        return Finding(text + caveat, verdict, 92, chart, fair[worst])
-    return Finding(text + caveat, verdict, 92, chart)
+        return Finding(text, verdict, 92, chart, fair[worst])
+    return Finding(text, verdict, 92, chart)
 
 
 def _example(values: ChallengeValues, name: str) -> str:
