@@ -1,7 +1,6 @@
 """The cast: a game and its strategies, in a form that can be stored or sent to a worker."""
 
 import inspect
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -10,16 +9,14 @@ from types import FunctionType
 from typing import Any
 
 from experiments.cases import Case
-from experiments.errors import BadInput, shown
+from experiments.errors import BadInput
 from experiments.plugin import GameSource, Plugin
-from experiments.text import read_text
 from experiments.userfiles import UserFile
+from experiments.weights import check_trained, check_weights, read_weights
 from simulator.errors import did_you_mean
 from simulator.game import Game
-from simulator.records import dtype_of, new
+from simulator.records import dtype_of
 from strategies.strategy import Strategy
-
-WEIGHTS_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -96,36 +93,15 @@ class Cast:
         return StrategySource(label)
 
     def _trained(self, path: Path) -> StrategySource:
+        saved = read_weights(path)
+        if saved.game != self.game.name:
+            raise BadInput(f"{path}: it holds weights for {saved.game}, not for {self.game.name}")
         try:
-            saved = json.loads(read_text(path))
-            version, game, name = saved["format"], saved["game"], str(saved["strategy"])
-            if version > WEIGHTS_FORMAT:
-                raise BadInput(f"{path}: it is from a newer version of balance; upgrade to use it")
-            if game != self.game.name or name.endswith(".json"):
-                raise BadInput(f"{path}: it holds weights for {game}, not for {self.game.name}")
-            source = replace(self._find(name, path.parent), weights=dict(saved["weights"]))
-            new(self._base(source).weights_type, **source.weights)
-        except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
-            raise BadInput(
-                f"{path}: it is not a weights file as `balance train` writes it ({error})"
-            ) from None
+            source = replace(self._find(saved.strategy, path.parent), weights=saved.weights)
+            check_trained(self._base(source), saved.weights)
+        except BadInput as error:
+            raise BadInput(*(f"{path}: {mistake}" for mistake in error.mistakes)) from None
         return source
-
-
-def check_weights(strategy: Strategy, weights: Mapping[str, Any]) -> None:
-    mistakes, valid = [], strategy.named_weights
-    for name, value in weights.items():
-        if name not in valid:
-            nearest = did_you_mean(name, valid) or "; it has no weights"
-            mistakes.append(f"{strategy.name} has no weight {name!r}{nearest}")
-        elif type(value) not in (int, float, type(valid[name])) or not abs(value) <= 1e9:
-            mistakes.append(
-                f"{name} must be a number within a thousand million, not {shown(value)}"
-            )
-        elif dtype_of(strategy.weights_type)[name].kind != "f" and value != int(value):
-            mistakes.append(f"{name} must be a whole number, not {value}")
-    if mistakes:
-        raise BadInput(*mistakes)
 
 
 def strategy_functions(file: UserFile) -> dict[str, FunctionType]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from experiments.cases import GAMES, BadRules, Case, Listed, Series
-from experiments.cast import Cast, check_weights
+from experiments.cast import Cast
 from experiments.errors import BadInput, Mistakes, shown
 from experiments.experiment_file import Changes, ExperimentFile, Written, usable
 from experiments.plugin import GameSource
@@ -27,6 +27,7 @@ from experiments.points import (
 from experiments.sheets import SheetOptions, read_list
 from experiments.trial import file_of, is_users, try_game
 from experiments.userfiles import place_of
+from experiments.weights import check_weights
 from simulator.errors import did_you_mean
 from simulator.game import players_of
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from scipy.special import stdtrit
 
 from experiments.cases import column_value
-from experiments.cast import WEIGHTS_FORMAT
 from experiments.questions.planning import fresh_seed
 from experiments.training import Training, Weights
+from experiments.weights import WEIGHTS_FORMAT
 
 CONFIRMING_GAMES = 40_000
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from experiments.cases import BadRules, Case, Listed
-from experiments.cast import check_weights
 from experiments.errors import BadInput, Mistakes, shown
 from experiments.experiment import Experiment
 from experiments.points import STRATEGIES, WEIGHTS, axis_of, dotted
@@ -14,6 +13,7 @@ from experiments.sheets import SheetOptions, read_list
 from experiments.targets import sound
 from experiments.tuning.levers import Lever, Space, is_number
 from experiments.tuning.sheets import values_in_force
+from experiments.weights import check_weights
 from simulator.records import new
 
 EACH = "each"

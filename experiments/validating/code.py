@@ -1,7 +1,6 @@
 """Trying out a user's game, strategies or trained weights."""
 
 import ast
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,9 +14,9 @@ from experiments.errors import BadInput, BalanceError, Mistakes
 from experiments.experiment import Experiment, experiment_of
 from experiments.experiment_file import Changes, Written
 from experiments.plugin import GameSource, game_names
-from experiments.text import read_text
 from experiments.trial import try_game
 from experiments.userfiles import UserFile
+from experiments.weights import read_weights
 from simulator.game import MAX_PLAYERS, Game, players_of
 from simulator.records import dtype_of
 
@@ -89,10 +88,7 @@ def strategy_file(name: str, functions: Sequence[str], game: str | None) -> dict
 
 
 def weights_file(name: str, game: str | None) -> dict[str, Any]:
-    try:
-        game = game or str(json.loads(read_text(Path(name)))["game"])
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise BadInput(f"{name}: it is not a weights file as `balance train` writes it") from None
+    game = game or read_weights(Path(name)).game
     if game not in game_names() and not game.endswith(".py"):
         raise BadInput(f"{name}: it is for {game!r}; name that game's file with --game")
     return _tried("weights", game, [name])

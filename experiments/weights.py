@@ -1,0 +1,86 @@
+"""Weights from a user: checking them, and reading the file that `balance train` writes."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from experiments.errors import BadInput, Mistakes, shown
+from experiments.text import read_text
+from simulator.errors import did_you_mean
+from simulator.records import dtype_of
+from strategies.strategy import Strategy
+
+WEIGHTS_FORMAT = 1
+_LARGEST = 1e9
+_KEYS = {"format": int, "game": str, "strategy": str, "weights": dict}
+
+
+@dataclass(frozen=True)
+class WeightsFile:
+    game: str
+    strategy: str
+    weights: dict[str, Any]
+
+
+def read_weights(path: Path) -> WeightsFile:
+    def damaged(reason: object) -> BadInput:
+        return BadInput(
+            f"{path}: it is not a weights file as `balance train` writes it ({reason}); "
+            "mend it, or train again"
+        )
+
+    try:
+        saved = json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise damaged(error) from None
+    for key, kind in _KEYS.items():
+        if not isinstance(saved, dict) or not isinstance(saved.get(key), kind):
+            raise damaged(f'"{key}" is missing, or holds the wrong kind of value')
+        if saved["format"] > WEIGHTS_FORMAT:  # before the other keys, which it may have changed
+            raise BadInput(f"{path}: it is from a newer version of balance; upgrade to use it")
+    if saved["strategy"].endswith(".json"):
+        raise damaged('"strategy" names another weights file')
+    return WeightsFile(saved["game"], saved["strategy"], saved["weights"])
+
+
+def check_weights(strategy: Strategy, weights: Mapping[str, Any]) -> None:
+    mistakes, valid = [], strategy.named_weights
+    for name, value in weights.items():
+        if name not in valid:
+            nearest = did_you_mean(name, valid) or "; it has no weights"
+            mistakes.append(f"{strategy.name} has no weight {name!r}{nearest}")
+        elif type(value) not in (int, float, type(valid[name])) or not abs(value) <= _LARGEST:
+            mistakes.append(
+                f"{name} must be a number within a thousand million, not {shown(value)}"
+            )
+        elif dtype_of(strategy.weights_type)[name].kind != "f" and value != int(value):
+            mistakes.append(f"{name} must be a whole number, not {value}")
+    if mistakes:
+        raise BadInput(*mistakes)
+
+
+def check_trained(strategy: Strategy, weights: Mapping[str, Any]) -> None:
+    """A file may hold a network's arrays too. They only make sense whole and together."""
+    arrays = [name for name in strategy.weights if name not in strategy.named_weights]
+    mistakes = Mistakes()
+    with mistakes.gathered():
+        check_weights(strategy, {name: v for name, v in weights.items() if name not in arrays})
+    for name in arrays if weights.keys() & arrays else ():
+        shape = dtype_of(strategy.weights_type)[name].shape
+        if not _is_array(weights.get(name), shape):
+            size = " by ".join(map(str, shape))
+            mistakes.append(f"{name} must be a table of {size} numbers; train again")
+    mistakes.raise_any()
+
+
+def _is_array(value: object, shape: tuple[int, ...]) -> bool:
+    try:
+        array = np.array(value)
+    except ValueError:  # rows of unequal length
+        return False
+    numbers = array.dtype.kind in "if" and bool((np.abs(array) <= _LARGEST).all())
+    return numbers and array.shape == shape
