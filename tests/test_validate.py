@@ -124,3 +124,8 @@ def test_help_imports_nothing_slow():
 def test_the_shell_completes_a_command():
     asked = {"_BALANCE_COMPLETE": "bash_complete", "COMP_WORDS": "balance val", "COMP_CWORD": "1"}
     assert CliRunner().invoke(cli, env=asked, prog_name="balance").stdout == "plain,validate\n"
+
+
+def test_a_strategy_for_another_game_is_told_so(starter):
+    (mistake,) = validated("my_bots.py:hoarder", "--game", "lost-cities", status=1)["mistakes"]
+    assert "written for magic-city, and the game here is lost-cities" in mistake

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from experiments.cases import GAMES, Series
 from experiments.cast import Cast
 from experiments.errors import BalanceError
+from experiments.plugin import game_names
 from experiments.replaying import Replay
 from experiments.running.worker import GameFailed
 from experiments.userfiles import place_of
@@ -35,8 +36,19 @@ def explained(cast: Cast, series: Series, run_name: str = "") -> Iterator[None]:
 def compile_message(cast: Cast, error: CompileError) -> str:
     """A failure in the code that wraps a user's function is a fault in what that function gives."""
     if error.file in cast.user_paths or not cast.user_paths:
-        return f"{error.file}, line {error.line}: {error}"
-    return f"{', '.join(dict.fromkeys(cast.user_paths))}: {error}"
+        return f"{error.file}, line {error.line}: {error}{_for_another_game(cast)}"
+    return f"{', '.join(dict.fromkeys(cast.user_paths))}: {error}{_for_another_game(cast)}"
+
+
+def _for_another_game(cast: Cast) -> str:
+    for file in filter(None, (source.file for source in cast.named.values())):
+        named = [n for n in game_names() if f"simulator.{n.replace('-', '_')}" in file.source]
+        if named and cast.game.name not in named:
+            return (
+                f"\n{file.path} seems to be written for {named[0]}, "
+                f"and the game here is {cast.game.name}."
+            )
+    return ""
 
 
 def diagnosis(cast: Cast, series: Series, point: int, game_id: int) -> str | None:
