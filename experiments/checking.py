@@ -71,7 +71,8 @@ def page_of(experiment: Experiment, verb: str, sections: Sequence[Section], comm
     players = the_players(manifest["strategies"])
     subtitle = f"{game} played by {players}, from seed {manifest['seed']}."
     warnings = list(notices(RunData(manifest, PartTables(manifest))))
-    return Page(f"{verb}: {name}", [Chapter(game, sections)], subtitle, warnings, command)
+    chapters = [Chapter(game, sections)]
+    return Page(f"{verb}: {name}", chapters, subtitle, warnings, command, of_targets=True)
 
 
 def refuse_unless_writable(out: Path) -> None:

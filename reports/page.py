@@ -123,6 +123,8 @@ class Page:
     """What the reader must know before any finding."""
     command: str = ""
     """The command that repeats it."""
+    of_targets: bool = False
+    """Its verdicts are met and missed, so its key explains those."""
 
 
 SectionWriter = Callable[[RunData], Section | None]

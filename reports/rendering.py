@@ -50,8 +50,8 @@ def topics_of(chapter: Chapter) -> list[Topic]:
     ]
 
 
-def openers(topics: Sequence[Topic]) -> list[Opener]:
-    """The few findings that matter most. A topic's second one counts for less."""
+def openers(topics: Sequence[Topic], varied: bool = True) -> list[Opener]:
+    """The few findings that matter most. If varied, a topic's second one counts for less."""
     ranked = []
     for topic in topics:
         own = [
@@ -61,8 +61,8 @@ def openers(topics: Sequence[Topic]) -> list[Opener]:
             if finding.rank > 0
         ]
         own.sort(key=lambda each: -each.finding.rank)
-        for place, each in enumerate(own[:_MOST_FROM_ONE_TOPIC]):
-            ranked.append((each.finding.rank - 45 * place, each))
+        for place, each in enumerate(own[:_MOST_FROM_ONE_TOPIC] if varied else own):
+            ranked.append((each.finding.rank - 45 * place * varied, each))
     ranked.sort(key=lambda pair: -pair[0])
     weighty = sum(rank >= _WEIGHTY_RANK for rank, _ in ranked)
     count = min(max(weighty, _FEWEST_OPENING_FINDINGS), _MOST_OPENING_FINDINGS)
@@ -79,7 +79,7 @@ def render(page: Page) -> str:
         WIDTH=WIDTH,
         chapters=chapters,
         several=len(chapters) > 1,
-        openers=openers([topic for _, topics in chapters for topic in topics]),
+        openers=openers([topic for _, topics in chapters for topic in topics], not page.of_targets),
         anchor=anchors.of,
         drawn=lambda chart: Markup(svg_of(chart, f"c{anchors.next_number()}")),
         shown_charts={

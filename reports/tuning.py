@@ -45,12 +45,19 @@ class Tuning:
     settings_tried: int
     games: int
     notes: Sequence[str] = ()
+    retrained: bool = False
+    """The figures are not those of the players as the experiment has them."""
 
     @property
     def status(self) -> Status:
         """Undecided only while every estimate is within its range."""
-        outside = any(each.target.distance(each.reading.value) > 0 for each in self.after)
-        return Status.MISSED if outside else worst(self.after)
+        return Status.MISSED if self.short_of else worst(self.after)
+
+    @property
+    def short_of(self) -> list[str]:
+        """The figures with an estimate outside their target."""
+        outside = (each for each in self.after if each.target.distance(each.reading.value) > 0)
+        return list(dict.fromkeys(each.target.figure.name for each in outside))
 
     @property
     def changes(self) -> list[Move]:
@@ -58,6 +65,10 @@ class Tuning:
 
     @property
     def conclusion(self) -> str:
+        players = " These figures are with players retrained for each design." * self.retrained
+        return self._outcome() + players
+
+    def _outcome(self) -> str:
         changes = counted(len(self.changes), "change")
         if self.status == Status.MET:
             if not self.changes:
@@ -69,12 +80,14 @@ class Tuning:
                 f"With {changes}, every estimate is within its target, but the games leave {names} "
                 f"undecided. {advice(self.after)}"
             )
-        outside = (j for j in self.after if j.target.distance(j.reading.value) > 0)
-        names = listed(dict.fromkeys(each.target.figure.name for each in outside))
+        missed = targets_that_are(self.after, Status.MISSED)
+        unsure = [name for name in self.short_of if name not in missed]
+        short = [f"falls short on {listed(missed)}"] * bool(missed)
+        short += [f"seems to fall short on {listed(unsure)} (undecided)"] * bool(unsure)
         nearest = f"has {changes}" if self.changes else "is the current design"
         return (
             f"No setting was found that meets every target, among {self.settings_tried:,} tried. "
-            f"The nearest {nearest}, and falls short on {names}."
+            f"The nearest {nearest}, and {', and '.join(short)}."
         )
 
     def trade_offs(self) -> Iterator[str]:
@@ -82,6 +95,8 @@ class Tuning:
         for each in self.alternatives:
             figures = {t: t.show(value) for t, value in each.figures.items()}
             name, own = each.target.figure.name, figures.pop(each.target)
+            if name not in self.short_of:
+                continue
             lost = [
                 f"{target.figure.name} is {text}"
                 for target, text in figures.items()
@@ -90,7 +105,10 @@ class Tuning:
             if not each.reached:
                 yield f"{name} was not met even alone: at best {own}, with {each.setting}."
             elif lost:
-                yield f"{name} can be met with {each.setting}, but then {listed(lost)}."
+                yield (
+                    f"{name} may be met with {each.setting} (not confirmed), "
+                    f"but then {listed(lost)}."
+                )
         if limits := [move.name for move in self.moves if move.at_limit and self.alternatives]:
             yield f"At a bound: {listed(limits)}. Wider bounds, or more rules in [tune], may help."
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
@@ -16,7 +17,10 @@ from experiments.commands._options import WORKERS, changes_of, command_line, sha
     metavar="P",
     help="The chance allowed of any wrong verdict; by default 0.05.",
 )
-@shared("out", "games", "seed", "strategies", "set", "vary", "sample", *WORKERS, "no-report")
+@click.option(
+    "--out", type=click.Path(path_type=Path), metavar="DIR", help="Write a report to this folder."
+)
+@shared("games", "seed", "strategies", "set", "vary", "sample", *WORKERS, "no-report")
 def command(experiment: str, strict: bool, error_rate: float, **options: Any) -> None:
     """Test an experiment's design targets, and exit with 1 if one is missed.
 

@@ -119,7 +119,8 @@ class _Tuner:
             [],
             len({each for search in self.searches for each in search.played}),
             sum(search.games for search in self.searches),
-            list(self._notes(answer.experiment)),
+            list(self._notes(answer)),
+            retrained=answer.experiment.cast is not self.given.cast,
         )
 
     def _evidence(self, experiment: Experiment, space: Space) -> Evidence:
@@ -135,7 +136,8 @@ class _Tuner:
         fresh = with_points(experiment, experiment.points, seed=seed)
         return check(fresh, self.workers, ERROR_RATE / CONFIRMATIONS, [games], what)
 
-    def _notes(self, found: Experiment) -> Iterator[str]:
+    def _notes(self, answer: _Answer) -> Iterator[str]:
+        found = answer.experiment
         if refused := self.searches[-1].refused:
             setting, reason = next(iter(refused.items()))
             yield (
@@ -150,6 +152,18 @@ class _Tuner:
                 if better
                 else "Retraining found no better weights, so the players are as they were."
             )
+        elif self.space.changes(answer.setting) and _can_learn(found):
+            yield (
+                "The players were not retrained for these rules, and players who adapt to them "
+                "may move the figures. --retrain allows for that."
+            )
+
+
+def _can_learn(experiment: Experiment) -> bool:
+    try:
+        return bool(pupils(experiment))
+    except BadInput:
+        return False
 
 
 def _seems_met(answer: _Answer) -> bool:

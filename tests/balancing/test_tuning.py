@@ -135,6 +135,9 @@ def test_conflicting_targets_are_shown_as_a_trade_off(tmp_path):
     (tmp_path / "a.toml").write_text(f"{TIMER}{tables}[tune]\nelection_window = [0, 10]")
     done = command("tune", tmp_path / "a.toml", "--games", 600, "--out", tmp_path / "t", status=1)
     assert "No setting was found" in done.stdout and "but then sd_rounds is" in done.stdout
+    assert "mean_rounds may be met" in done.stdout and "sd_rounds may be met" not in done.stdout
+    assert "The players were not retrained" in done.stdout
+    assert "inside the target" in (tmp_path / "t/report.html").read_text("utf-8")
     summary = json.loads((tmp_path / "t/summary.json").read_text())
     assert summary["verdict"] == "missed"
     assert [each["reached"] for each in summary["trade_offs"]] == [True, True]
@@ -200,6 +203,7 @@ def test_retrained_weights_go_into_the_tuned_file():
     assert weights != given.cast.strategy("passive").named_weights
     assert written["weights"]["passive"].items() <= weights.items()
     assert written["weights"]["passive"]["score_spot"] != -0.1
+    assert "players retrained" in found.account.conclusion
 
 
 def test_overrides_are_written_into_their_lists():
