@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from strategies.strategy import Strategy
 
 WEIGHTS_FORMAT = 1
 _LARGEST = 1e9
-_KEYS = {"format": int, "game": str, "strategy": str, "weights": dict}
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,19 @@ def read_weights(path: Path) -> WeightsFile:
         saved = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise damaged(error) from None
-    for key, kind in _KEYS.items():
-        if not isinstance(saved, dict) or not isinstance(saved.get(key), kind):
+
+    def value(key: str, kind: type[T]) -> T:
+        found = saved.get(key) if isinstance(saved, dict) else None
+        if not isinstance(found, kind):
             raise damaged(f'"{key}" is missing, or holds the wrong kind of value')
-        if saved["format"] > WEIGHTS_FORMAT:  # before the other keys, which it may have changed
-            raise BadInput(f"{path}: it is from a newer version of balance; upgrade to use it")
-    if saved["strategy"].endswith(".json"):
+        return found
+
+    if value("format", int) > WEIGHTS_FORMAT:  # before the other keys, which it may have changed
+        raise BadInput(f"{path}: it is from a newer version of balance; upgrade to use it")
+    file = WeightsFile(value("game", str), value("strategy", str), value("weights", dict))
+    if file.strategy.endswith(".json"):
         raise damaged('"strategy" names another weights file')
-    return WeightsFile(saved["game"], saved["strategy"], saved["weights"])
+    return file
 
 
 def check_weights(strategy: Strategy, weights: Mapping[str, Any]) -> None:

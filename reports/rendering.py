@@ -52,6 +52,7 @@ def topics_of(chapter: Chapter) -> list[Topic]:
 
 def openers(topics: Sequence[Topic], varied: bool = True) -> list[Opener]:
     """The few findings that matter most. If varied, a topic's second one counts for less."""
+    most, handicap = (_MOST_FROM_ONE_TOPIC, 45) if varied else (None, 0)
     ranked = []
     for topic in topics:
         own = [
@@ -61,8 +62,8 @@ def openers(topics: Sequence[Topic], varied: bool = True) -> list[Opener]:
             if finding.rank > 0
         ]
         own.sort(key=lambda each: -each.finding.rank)
-        for place, each in enumerate(own[:_MOST_FROM_ONE_TOPIC] if varied else own):
-            ranked.append((each.finding.rank - 45 * place * varied, each))
+        for place, each in enumerate(own[:most]):
+            ranked.append((each.finding.rank - handicap * place, each))
     ranked.sort(key=lambda pair: -pair[0])
     weighty = sum(rank >= _WEIGHTY_RANK for rank, _ in ranked)
     count = min(max(weighty, _FEWEST_OPENING_FINDINGS), _MOST_OPENING_FINDINGS)

@@ -36,8 +36,10 @@ def explained(cast: Cast, series: Series, run_name: str = "") -> Iterator[None]:
 def compile_message(cast: Cast, error: CompileError) -> str:
     """A failure in the code that wraps a user's function is a fault in what that function gives."""
     if error.file in cast.user_paths or not cast.user_paths:
-        return f"{error.file}, line {error.line}: {error}{_for_another_game(cast)}"
-    return f"{', '.join(dict.fromkeys(cast.user_paths))}: {error}{_for_another_game(cast)}"
+        place = f"{error.file}, line {error.line}"
+    else:
+        place = ", ".join(dict.fromkeys(cast.user_paths))
+    return f"{place}: {error}{_for_another_game(cast)}"
 
 
 def _for_another_game(cast: Cast) -> str:

@@ -72,7 +72,7 @@ class Search:
     def _nearest(self, rivals: Iterable[Setting], best: Setting, stage: int) -> Setting | None:
         """One that is clearly nearer, and still is after more games: some seem so by luck."""
         evidence = self.evidence
-        hopeful = [each for each in evidence.playable(rivals) if each not in self._left]
+        hopeful = self._unvisited(rivals)
         for each_stage in (stage, self._next(stage)):
             evidence.play([best, *hopeful], each_stage)
             now = float(evidence.shortfall(evidence.view(best)))
@@ -87,11 +87,12 @@ class Search:
         """A gain may be too small to show in the games that every neighbour can have, so the few
         that seem nearest get more."""
         evidence, stage = self.evidence, self._next(self._stages[-1])
-        rivals = (
-            s for s in evidence.playable(self.space.all_neighbours(best)) if s not in self._left
-        )
+        rivals = self._unvisited(self.space.all_neighbours(best))
         hopeful = sorted(rivals, key=lambda each: float(evidence.shortfall(evidence.view(each))))
         return self._nearest(hopeful[: 2 * _FINALISTS], best, stage)
+
+    def _unvisited(self, settings: Iterable[Setting]) -> list[Setting]:
+        return [each for each in self.evidence.playable(settings) if each not in self._left]
 
     def _next(self, stage: int) -> int:
         return min(stage + 1, len(self.evidence.sizes) - 1)
