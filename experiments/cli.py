@@ -13,6 +13,7 @@ import click
 
 from experiments import commands
 from experiments.errors import BalanceError
+from reports.shell import VERBATIM
 
 INTERRUPTED = 130
 _MOST_MISTAKES_SHOWN = 200
@@ -45,6 +46,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(VERBATIM, "verbatim", is_flag=True, hidden=True, expose_value=False)
 @click.version_option(package_name="balance-sim")
 def balance() -> None:
     """A balance simulator for game designers.

@@ -2,7 +2,6 @@
 
 import math
 import re
-import shlex
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from pydantic import Field, ValidationError
 from experiments.errors import BadInput, Mistakes, explain
 from experiments.sheets import SheetOptions
 from experiments.text import read_text
+from reports.shell import pasteable
 from simulator.settings import Settings
 
 EXPERIMENT_FORMAT = 1
@@ -132,7 +132,8 @@ class Written:
 
 def _loading(sheet: Path) -> str:
     name = "challenges" if "challenge" in sheet.stem.lower() else "cards"
-    return f"name the game, and load it with --set {name}={shlex.quote(str(sheet))}"
+    command = pasteable("balance", "sweep", "GAME", "--set", f"{name}={sheet}")
+    return f"name the game, and load it with: {command}"
 
 
 def _hint(text: str, error: str) -> str:

@@ -11,7 +11,7 @@ from experiments.text import read_text
 
 @pytest.mark.parametrize("name", ["cards.csv", "mine.XLSX", "mine.tsv"])
 def test_a_sheet_given_as_an_experiment_is_pointed_to_set(name):
-    with pytest.raises(BadInput, match=f"--set cards={name}"):
+    with pytest.raises(BadInput, match=f'--set "?cards={name}'):
         Written.read(Path(name))
 
 

@@ -1,12 +1,13 @@
 """The options that several commands share."""
 
-import shlex
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from reports.shell import pasteable
 
 if TYPE_CHECKING:
     from experiments.experiment_file import Changes
@@ -87,4 +88,4 @@ def workers_of(options: Mapping[str, Any]) -> "Workers":
 
 
 def command_line() -> str:
-    return shlex.join(["balance", *sys.argv[1:]])
+    return pasteable("balance", *sys.argv[1:])

@@ -1,7 +1,8 @@
-import shlex
 from pathlib import Path
 
 import click
+
+from reports.shell import pasteable
 
 
 @click.command()
@@ -21,4 +22,4 @@ def command(folder: Path) -> None:
 
     for line in write_starter(folder):
         click.echo(line)
-    click.echo(f"Next: balance sweep {shlex.quote(str(folder / 'experiment.toml'))}")
+    click.echo("Next: " + pasteable("balance", "sweep", folder / "experiment.toml"))

@@ -1,5 +1,4 @@
 import itertools
-import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -7,6 +6,7 @@ from typing import Any
 import click
 
 from experiments.commands._options import WORKERS, changes_of, command_line, shared, workers_of
+from reports.shell import pasteable
 
 
 @click.command()
@@ -49,7 +49,7 @@ def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> Non
         click.echo(f"Experiment: {path}")
         for name, sheet in changed_sheets(tuned):
             click.echo(f"Sheet: {folder.write_editable(name, sheet)}")
-        sweep = "For a full report on this design:", shlex.join(["balance", "sweep", str(path)])
+        sweep = "For a full report on this design:", pasteable("balance", "sweep", path)
         sections = tuning_sections(tuned.account, [sweep])
         page = page_of(tuned.experiment, "Tuning", sections, command_line())
         click.echo(write_page(folder, page, not options["no_report"]))

@@ -1,6 +1,5 @@
 """Saying where a strategy or a game went wrong, by playing the failed game again in Python."""
 
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -11,6 +10,7 @@ from experiments.plugin import game_names
 from experiments.replaying import Replay
 from experiments.running.worker import GameFailed
 from experiments.userfiles import place_of
+from reports.shell import pasteable
 from simulator.errors import CompileError, IllegalMove
 from simulator.kernels import Kernel
 from simulator.records import clone, raw
@@ -28,7 +28,7 @@ def explained(cast: Cast, series: Series, run_name: str = "") -> Iterator[None]:
         text = f"{diagnosis(cast, series, point, game_id) or raised} ({where})"
         if run_name:
             question = "" if series.name == GAMES else f" --question {series.name}"
-            command = f"balance replay {shlex.quote(run_name)} {game_id} --point {point}{question}"
+            command = pasteable("balance", "replay", run_name, game_id, "--point", point) + question
             text += f"\nSee that game again with: {command} --uncompiled"
         raise BalanceError(text) from None
 

@@ -1,6 +1,5 @@
 """What a run was: its players, rules, lists and stalled games, and games worth a look."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ from reports.general.games import games_of
 from reports.general.sections import stalls
 from reports.page import Finding, NotableGame, Section, Table
 from reports.points import played_points, short_label, shown_points, varied
+from reports.shell import pasteable
 from reports.words import (
     at_point,
     counted,
@@ -133,7 +133,7 @@ def _in_force(run: RunData, name: str) -> str:
 def worth_a_look(run: RunData, others: Sequence[NotableGame]) -> Section:
     def command(game: NotableGame) -> tuple[str, str]:
         words = ["balance", "replay", run.folder, str(game.game_id), "--point", str(game.point)]
-        return f"{game.why}{at_point(run, game.point)}.", shlex.join(words)
+        return f"{game.why}{at_point(run, game.point)}.", pasteable(*words)
 
     games = [*others, *_notable(run)]
     rows = [vars(game) for game in games]
