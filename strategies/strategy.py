@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, get_type_hints
 from simulator.engine import engine_of
 from simulator.errors import CompileError
 from simulator.game import Game, Moves
-from simulator.kernels import Kernel, kernel, signature
+from simulator.hashes import signature
+from simulator.kernels import Kernel, kernel
 from simulator.luck import Stream
 from simulator.play import Player
 from simulator.primitives import checksum
@@ -18,6 +19,9 @@ from simulator.settings import Settings
 
 if TYPE_CHECKING:
     from simulator.jit import Compiled
+
+
+EDITION = 2  # of the shipped players; it goes up with each release in which one plays otherwise
 
 
 class NoWeights(Record):
@@ -43,6 +47,8 @@ class Strategy:
     """(settings, weights): a warning, if it is out of its depth under these rules."""
     relies_on: Sequence["Strategy"] = ()
     """Other strategies that it calls, so that a change to them counts as a change to it."""
+    earlier_weights: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
+    """The weights that bring back its play of an earlier edition, by the last one to have it."""
 
     @property
     def weights_type(self) -> type[Record]:
@@ -55,6 +61,11 @@ class Strategy:
         return {name: self.weights.get(name, value) for name, value in starting.items()}
 
     @property
+    def all_weights(self) -> dict[str, Any]:
+        """The named ones, and any switches and arrays that it sets."""
+        return {**self.named_weights, **self.weights}
+
+    @property
     def is_users(self) -> bool:
         return not hasattr(self.decide, "is_kernel")
 
@@ -64,6 +75,13 @@ class Strategy:
         prepare = getattr(self.prepare, "func", self.prepare)
         others = [(other.signature, other.named_weights) for other in self.relies_on]
         return signature(*filter(None, (self.decide, prepare, self.shortlist)), extra=repr(others))
+
+    def as_of(self, edition: int) -> "Strategy":
+        """As it played in that edition, so that a run keeps the players that it began with."""
+        weights = dict(self.weights)
+        for last in range(EDITION - 1, edition - 1, -1):
+            weights |= self.earlier_weights.get(last, {})
+        return replace(self, weights=weights)
 
     def variant(self, name: str, weights: Mapping[str, Any], about: str = "") -> "Strategy":
         """The same player with some other weights."""

@@ -9,6 +9,7 @@ from simulator.luck import Stream
 from simulator.primitives import copy_record, scratch
 from simulator.records import Array, Record, array
 from strategies.lost_cities.clock import drags_on, turns_to_go
+from strategies.lost_cities.endgame import ends_game, last_move
 from strategies.lost_cities.outlook import LANES, Outlook, look_ahead
 from strategies.lost_cities.prospect import Prospect, card_worth, numbers_worth, project
 from strategies.lost_cities.ranks import NUMBERS, below, lowest_rank
@@ -36,7 +37,10 @@ def heuristic(table: Table, me: Seat, rules: Rules, rng: Stream, weights: Weight
     for suit in range(rules.suits):
         best = max(best, ratings.best[suit])
     move = move_of(best)
-    return with_source(move, best_source(table, me, rules, weights, ratings, move, 0))
+    move = with_source(move, best_source(table, me, rules, weights, ratings, move, 0))
+    if weights.endgame and ends_game(table, rules, move):
+        return last_move(table, me, rules, move)
+    return move
 
 
 @kernel

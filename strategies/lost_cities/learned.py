@@ -31,4 +31,5 @@ LEARNED = Strategy(
     learned,
     json.loads(files(__package__).joinpath("learned.json").read_bytes())["weights"],
     caveat=_caveat,
+    earlier_weights={1: {"endgame": 0}},
 )

@@ -12,6 +12,7 @@ from simulator.luck import Stream
 from simulator.primitives import copy_record, scratch
 from simulator.records import Array, Record, array
 from strategies.lost_cities.clock import drags_on
+from strategies.lost_cities.endgame import ends_game, last_move
 from strategies.lost_cities.features import FACTS, ROWS, Deal, Facts, describe, survey
 from strategies.lost_cities.ranks import NUMBERS, lowest_rank, pile_top
 from strategies.lost_cities.ratings import NONE, move_of, only_if, rated
@@ -39,6 +40,7 @@ class Network(Record):
     rows: Array[Array[float]] = array(ROWS, UNITS, dtype=np.float32)
     outputs: Array[Array[float]] = array(UNITS, OUTPUTS, dtype=np.float32)
     trained_for: Array[Array[int]] = array(len(RULES_THAT_MATTER), 2)  # lowest and highest values
+    endgame: int = 1  # it counts the last turn out, and takes a sure win
 
 
 class Units(Record):
@@ -72,7 +74,10 @@ def learned(table: Table, me: Seat, rules: Rules, rng: Stream, weights: Network)
         moves = placings(table, me, suit, suits.held[suit])
         best = max(best, best_placing(moves, suits.scores[suit]))
     move = move_of(best)
-    return with_source(move, best_source(table, me, rules, move, suits))
+    move = with_source(move, best_source(table, me, rules, move, suits))
+    if weights.endgame and ends_game(table, rules, move):
+        return last_move(table, me, rules, move)
+    return move
 
 
 # The next two kernels compile to vector instructions, several times as fast, only while they are

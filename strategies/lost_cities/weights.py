@@ -45,6 +45,7 @@ class Weights(Record):
     pile_unstarted: float = 0.61  # how much a pile's card counts in an unstarted suit
     extra_turn: float = 0.5  # for a pile draw that gains it a turn, by the price of a turn
     rival_turn: float = 1.06  # against a pile draw that gains the rival a turn
+    endgame: int = 1  # it counts the last turn out, and takes a sure win
     # Set by styles alone
     shuns_handshakes: bool
     stalls: bool  # it goes on drawing from piles, however long the deal has lasted

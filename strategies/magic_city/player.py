@@ -1,15 +1,13 @@
-"""The one evaluation behind every style: each decision goes to the part that knows about it."""
+"""The move that every style makes, and those that `search` may try in its place."""
 
 from simulator.game import Moves, add_move
 from simulator.kernels import kernel
 from simulator.luck import Stream
 from simulator.magic_city import moves as m
 from simulator.magic_city.state import Rules, Seat, Table
-from simulator.primitives import scratch
-from strategies.magic_city import attacks, deck, goals, playing, spots
-from strategies.magic_city.bids import ILLEGAL, NO_CEILING, POINT, Choice, move_in
-from strategies.magic_city.outlook import stage_now
-from strategies.magic_city.tables import Stage
+from strategies.magic_city import endgame
+from strategies.magic_city.bidding import best_bid
+from strategies.magic_city.bids import NO_CEILING, POINT, move_in
 from strategies.magic_city.weights import Weights
 
 _SHORTLIST = 3
@@ -19,18 +17,21 @@ _ROUTINE = (m.TO_PAY, m.TO_DISCARD, m.TO_SWAP, m.TO_SPEND, m.TO_TAKE_POINT, m.TO
 
 @kernel
 def decide(table: Table, me: Seat, rules: Rules, rng: Stream, weights: Weights) -> int:
-    return move_in(_best_bid(table, me, rules, weights, NO_CEILING))
+    move = move_in(best_bid(table, me, rules, weights, NO_CEILING))
+    if weights.endgame and not weights.abstains and endgame.may_turn_the_game(table, me, rules):
+        return endgame.rescued(table, me, rules, weights, move)
+    return move
 
 
 @kernel
 def shortlist(table: Table, me: Seat, rules: Rules, weights: Weights, moves: Moves) -> None:
     """Its own move first, then the next best that are near it in value."""
-    bid = _best_bid(table, me, rules, weights, NO_CEILING)
+    bid = best_bid(table, me, rules, weights, NO_CEILING)
     floor = bid - _DOUBT
     for _ in range(1 if table.decision in _ROUTINE else _SHORTLIST):
         if bid > floor and not _is_listed(moves, move_in(bid)):
             add_move(moves, move_in(bid))
-            bid = _best_bid(table, me, rules, weights, bid)
+            bid = best_bid(table, me, rules, weights, bid)
 
 
 @kernel
@@ -39,55 +40,3 @@ def _is_listed(moves: Moves, move: int) -> bool:
     for place in range(moves.length):
         found |= moves.items[place] == move
     return found
-
-
-@kernel
-def _best_bid(table: Table, me: Seat, rules: Rules, w: Weights, ceiling: int) -> int:
-    choice, asked = scratch(Choice), table.decision
-    choice.best, choice.ceiling = ILLEGAL, ceiling
-    if asked in (m.TO_ACT, m.TO_PLAY):
-        playing.choose_play(choice, table, me, rules, w, stage_now(table, rules, w))
-    elif asked == m.TO_PICK:
-        deck.choose_pick(choice, table, me, w)
-    elif asked in (m.TO_PAY, m.TO_DISCARD, m.TO_TRASH):
-        deck.choose_loss(choice, table, me, w)
-    else:
-        _choose_other(choice, table, me, rules, w, stage_now(table, rules, w))
-    return choice.best
-
-
-@kernel
-def _choose_other(
-    choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
-) -> None:
-    asked = table.decision
-    if asked == m.TO_BUY:
-        deck.choose_purchase(choice, table, me, rules, w, stage)
-    elif asked == m.TO_GAIN:
-        deck.consider_market(choice, table, me, rules, w, stage, 0.0)
-    elif asked == m.TO_TAKE_BACK:
-        goals.choose_take_back(choice, table, me, rules, w, stage)
-    elif asked == m.TO_COMPLETE:
-        goals.choose_completion(choice, table, me, rules, w, stage)
-    elif asked == m.TO_SPEND:
-        goals.choose_spending(choice, table, rules, stage)
-    elif asked == m.TO_SWAP:
-        goals.choose_swap(choice, table, me, rules)
-    elif asked in (m.TO_PLACE, m.TO_RECALL, m.TO_MOVE):
-        _choose_spot(choice, table, me, rules, w, stage)
-    else:
-        attacks.choose_target(choice, table, rules, w, stage)
-
-
-@kernel
-def _choose_spot(
-    choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
-) -> None:
-    board = scratch(spots.Board)
-    spots.read_board(board, table, me, rules, w, stage)
-    if table.decision == m.TO_PLACE:
-        spots.consider_placing(choice, board, table, me, stage, 0)
-    elif table.decision == m.TO_RECALL:
-        spots.consider_recalling(choice, board, table, me, w, stage, 0)
-    else:
-        spots.choose_move(choice, board, table, me, stage)

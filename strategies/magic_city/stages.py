@@ -18,6 +18,7 @@ _USUAL_PURCHASES = 2
 
 
 def prepare(weights: Weights, rules: Rules) -> None:
+    weights.step = engine_of(GAME).step.address
     engine_of(GAME).compile(fill_tables, (Weights, Rules), "the card ratings").run(weights, rules)
 
 

@@ -10,6 +10,7 @@ DEFAULT = Strategy(
     decide,
     prepare=prepare,
     shortlist=shortlist,
+    earlier_weights={1: {"endgame": 0}},
 )
 
 POLITICIAN = DEFAULT.variant(

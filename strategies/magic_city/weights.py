@@ -15,6 +15,7 @@ class Weights(Record):
     hurry: float = 0.2
     worker_lead: float = -0.07
     abstains: int = 0
+    endgame: int = 1
 
     # Owning a card
     own_points: float = 3.26
@@ -102,3 +103,4 @@ class Weights(Record):
     quest_spot: int = 160
 
     tables: Tables  # worked out from the others by `stages.prepare`
+    step: int  # the address of the rules, for `endgame`

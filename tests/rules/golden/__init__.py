@@ -1,6 +1,7 @@
-"""Stored playthroughs and signatures, which change only when the rules or the luck do.
+"""Stored playthroughs and signatures, which change only when the rules, luck or players do.
 
 After such a change, run `python -m tests.rules.golden` and read the difference before you commit.
+A player that changes must keep its old play for old runs: see `Strategy.earlier_weights`.
 """
 
 import hashlib
@@ -62,6 +63,12 @@ _SWEEPS = (
     ("magic-city", "random", {"players": 2}),
     ("magic-city", "random", {"players": 3, "starting_workers": 2, **_OTHER_CITY}),
     ("magic-city", "random", {"players": 4, "starting_workers": 3}),
+    ("lost-cities", "default", {}),
+    ("lost-cities", "default", {"suits": 6, "hand_size": 6, "expedition_cost": 10, "deals": 3}),
+    ("lost-cities", "learned", {}),
+    ("magic-city", "default", {"players": 2}),
+    ("magic-city", "default", {"players": 3, "starting_workers": 2, **_OTHER_CITY}),
+    ("magic-city", "default", {"players": 4}),
 )
 
 

@@ -1,0 +1,161 @@
+"""Sure wins: a player about to end the game in defeat first searches its turn for a win.
+
+Lines are played by the rules, in a world where every unseen card is a blank. A sure win holds
+wherever the Election lies.
+"""
+
+from simulator.game import NO_MOVE, OVER, Moves
+from simulator.kernels import kernel
+from simulator.magic_city import effects as verb
+from simulator.magic_city import moves as m
+from simulator.magic_city import state as s
+from simulator.magic_city.legal import legal_moves
+from simulator.magic_city.letters import MAGIC, POLITICS
+from simulator.magic_city.state import Rules, Seat, State, Table
+from simulator.play import margin_of
+from simulator.primitives import call, copy_record, scratch
+from simulator.records import Array, Record, array
+from strategies.magic_city.bidding import best_bid
+from strategies.magic_city.bids import NO_CEILING, move_in
+from strategies.magic_city.reach import MOST_DRAWS, is_in_reach
+from strategies.magic_city.weights import Weights
+
+_BLANK = MAGIC  # the generic Magic card, which does nothing
+_MOST_MOVES = 16  # in a line
+_MOST_CHOICES = 24  # at one decision
+_MOST_LINES = 250  # more find hardly any more wins, and slow every sweep
+_LOST, _OPEN, _WON = range(3)
+
+
+class Line(Record):
+    """A turn's moves so far. At each depth, the move made is the last of the choices left."""
+
+    length: int
+    left: Array[int] = array(_MOST_MOVES)
+    choices: Array[Array[int]] = array(_MOST_MOVES, _MOST_CHOICES)
+
+
+@kernel
+def may_turn_the_game(table: Table, me: Seat, rules: Rules) -> bool:
+    """A quick test, which passes nearly all decisions by."""
+    if table.draws + MOST_DRAWS < rules.last_draw and not table.election_drawn:
+        return False
+    if table.phase not in (s.ACT_PHASE, s.WORKER_PHASE) or table.to_move != table.active:
+        return False
+    return margin_of(table, rules.players, table.to_move) <= 0 and is_in_reach(table, me, rules)
+
+
+@kernel
+def rescued(table: Table, me: Seat, rules: Rules, w: Weights, planned: int) -> int:
+    """The planned move, unless the player's own line may lose the game and another surely wins."""
+    world, state, line = scratch(State), scratch(State), scratch(Line)
+    _imagine_blanks(world, table, me, rules)
+    if not _heads_for_defeat(state, world, rules, w):
+        return planned
+    _extend(line, world, rules)
+    for _ in range(_MOST_LINES):
+        outcome = _follow(line, state, world, rules, w.step, rules.last_draw)
+        if outcome == _WON and _wins_if_early(line, state, world, rules, w.step):
+            return _move_at(line, 0)
+        goes_on = outcome == _OPEN and line.length < _MOST_MOVES
+        if goes_on and is_in_reach(state.table, state.seats[table.to_move], rules):
+            _extend(line, state, rules)
+        else:
+            line.left[line.length - 1] -= 1
+        while line.left[line.length - 1] == 0:
+            line.length -= 1
+            if line.length == 0:
+                return planned
+            line.left[line.length - 1] -= 1
+    return planned
+
+
+@kernel
+def _heads_for_defeat(state: State, world: State, rules: Rules, w: Weights) -> bool:
+    """If it plays its turn by its bids, and the Election comes as soon as it can."""
+    copy_record(state, world)
+    state.election_draw = max(rules.first_draw, world.table.draws + 1)
+    while _outcome(state, world, rules) == _OPEN:
+        bid = best_bid(state.table, state.seats[world.table.to_move], rules, w, NO_CEILING)
+        if not call(w.step, state, rules, move_in(bid)):
+            return False
+    return state.table.to_move == OVER and _outcome(state, world, rules) == _LOST
+
+
+@kernel
+def _imagine_blanks(world: State, table: Table, me: Seat, rules: Rules) -> None:
+    """Rivals get no hand, so that an attack on it asks them nothing."""
+    copy_record(world.table, table)
+    for seat in range(rules.players):
+        if seat != table.to_move:
+            world.table.players[seat].hand_count = 0
+    mine = world.seats[table.to_move]
+    copy_record(mine, me)
+    world.market_deck.length, world.table.challenges_left = rules.market_deck_size, 0
+    for pile in (mine.deck, world.table.players[table.to_move].discards, world.market_deck):
+        for place in range(pile.length):
+            pile.cards[place] = _BLANK
+
+
+@kernel
+def _extend(line: Line, state: State, rules: Rules) -> None:
+    """By the choices that could matter. Any spot or market slot is as good as another."""
+    table, moves, depth = state.table, scratch(Moves), line.length
+    me = state.seats[table.to_move]
+    legal_moves(table, me, rules, moves)
+    line.length, line.left[depth], last = depth + 1, 0, NO_MOVE
+    for place in range(moves.length):
+        kind, first, _ = m.parts(moves.items[place])
+        if kind in (m.PLACE, m.RECALL, m.MOVE, m.BUY, m.GAIN, m.SWAP, m.EVICT, m.KNOCK):
+            first = 0
+        is_new, last = m.move_of(kind, first) != last, m.move_of(kind, first)
+        if is_new and line.left[depth] < _MOST_CHOICES and _may_help(table, me, rules, kind, first):
+            line.choices[depth][line.left[depth]] = moves.items[place]
+            line.left[depth] += 1
+
+
+@kernel
+def _may_help(table: Table, me: Seat, rules: Rules, kind: int, card: int) -> bool:
+    """A play that scores nothing itself can help only by being counted, or towards a challenge."""
+    if kind not in (m.RESERVE, m.USE) or (kind == m.USE and rules.designs[card].type == POLITICS):
+        return kind != m.EFFECT or card != _BLANK
+    counted = table.phase == s.WORKER_PHASE and kind == m.RESERVE
+    for place in range(me.hand.length):
+        design = rules.designs[me.hand.cards[place]]
+        for number in range(design.step_count):
+            thing = design.steps[number].counted
+            counted |= thing == (verb.PER_RESERVE_CARD if kind == m.RESERVE else verb.PER_WORKER)
+    return counted and card != _BLANK
+
+
+@kernel
+def _move_at(line: Line, depth: int) -> int:
+    return line.choices[depth][line.left[depth] - 1]
+
+
+@kernel
+def _follow(line: Line, state: State, world: State, rules: Rules, step: int, election: int) -> int:
+    """Play a line from the start, with the Election at this draw."""
+    copy_record(state, world)
+    state.election_draw = election
+    for depth in range(line.length):
+        if state.table.to_move != OVER and not call(step, state, rules, _move_at(line, depth)):
+            return _LOST
+    return _outcome(state, world, rules)
+
+
+@kernel
+def _outcome(state: State, world: State, rules: Rules) -> int:
+    """A turn that has passed with no win counts as lost."""
+    table, seat = state.table, world.table.to_move
+    if table.to_move == OVER:
+        return _WON if margin_of(table, rules.players, seat) > 0 else _LOST
+    return _OPEN if table.to_move == seat and table.phase == world.table.phase else _LOST
+
+
+@kernel
+def _wins_if_early(line: Line, state: State, world: State, rules: Rules, step: int) -> bool:
+    for election in range(max(rules.first_draw, world.table.draws + 1), rules.last_draw):
+        if _follow(line, state, world, rules, step, election) != _WON:
+            return False
+    return True
