@@ -16,7 +16,7 @@ from experiments.weights import check_trained, check_weights, read_weights
 from simulator.errors import did_you_mean
 from simulator.game import Game
 from simulator.records import dtype_of
-from strategies.strategy import Strategy
+from strategies.strategy import EDITION, Strategy
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Cast:
     source: GameSource
     named: Mapping[str, StrategySource] = field(default_factory=dict)
     """By label. Any other label is one of the game's strategies, as shipped."""
+    edition: int = EDITION
 
     @property
     def plugin(self) -> Plugin:
@@ -45,7 +46,7 @@ class Cast:
     @property
     def user_paths(self) -> list[str]:
         files = [self.source.file, *(source.file for source in self.named.values())]
-        return [file.path for file in files if file]
+        return [path for file in files if file for path in file.paths]
 
     def source_of(self, label: str) -> StrategySource:
         return self.named.get(label) or StrategySource(label)
@@ -65,7 +66,7 @@ class Cast:
                 f"{self.game.name} has no strategy {source.name!r}{nearest} "
                 "(one of your own is written my_bots.py:name)"
             )
-        return self.plugin.strategies[source.name]
+        return self.plugin.strategies[source.name].as_of(self.edition)
 
     def including(self, label: str, folder: Path) -> "Cast":
         """With a strategy as a user names it: `rusher`, `my_bots.py:hoarder` or `trained.json`."""

@@ -28,9 +28,8 @@ def sweep(
         stack.enter_context(top.writing())
         refuse_obstacles(path, _obstacles(runs, path))  # now that nobody else can change it
         workers = stack.enter_context(workers.started())
-        manifest = runs[0].manifest
+        manifest = header("study", study.title, command) | {"parts": _part_names(runs)}
         if len(runs) > 1:
-            manifest = header("study", study.title, command) | {"parts": _part_names(runs)}
             top.write_json(MANIFEST, manifest)
         for run, folder in zip(runs, map(RunFolder, _part_paths(runs, path)), strict=True):
             if len(runs) > 1:
@@ -38,7 +37,9 @@ def sweep(
             run.open(folder, workers)
         for run in runs:
             run.play_all()
-    return StoredRun(top, manifest, [run.data for run in runs])
+    return StoredRun(
+        top, manifest if len(runs) > 1 else runs[0].manifest, [run.data for run in runs]
+    )
 
 
 def _part_names(runs: Sequence[Run]) -> list[str]:

@@ -7,7 +7,8 @@ from typing import Any, get_args, get_type_hints
 
 import numpy as np
 
-from simulator.kernels import Kernel, kernel, signature
+from simulator.hashes import signature
+from simulator.kernels import Kernel, kernel
 from simulator.records import Array, Record, array, new
 from simulator.settings import Settings
 

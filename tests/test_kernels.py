@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simulator import jit, luck, primitives
-from simulator.kernels import kernel, signature
+from simulator.hashes import signature
+from simulator.kernels import kernel
 from simulator.magic_city import piles
 from simulator.records import new
 

@@ -1,7 +1,6 @@
 """Run folders: the same rows however they are made, and nothing lost."""
 
 import errno
-import json
 import os
 import shutil
 import signal
@@ -144,16 +143,6 @@ def test_an_edited_card_list_is_refused(tmp_path):
     sheet.write_text("name,type,copies,points,effect\nVote,A,60,2,\n")
     with pytest.raises(BadInput, match="list of cards"):
         play(tmp_path / "run", "magic-city", **changes)
-
-
-def test_changed_rules_code_is_refused_with_the_version_needed(tmp_path):
-    play(tmp_path, games=5, **YARDSTICK)
-    manifest = json.loads((tmp_path / "manifest.json").read_text())
-    manifest["game"]["signature"], manifest["versions"]["balance-sim"] = "0" * 16, "0.9"
-    (tmp_path / "manifest.json").write_text(json.dumps(manifest))
-    with pytest.raises(BadInput, match=r"code of the rules has changed.*balance 0\.9"):
-        play(tmp_path, games=10, **YARDSTICK)
-    assert StoredRun.open(tmp_path).parts[0].tables.games_played("games") == [5]
 
 
 @pytest.mark.parametrize("name", ["report.html", "manifest.json"])

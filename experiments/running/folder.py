@@ -14,7 +14,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from experiments.errors import BadInput, BalanceError
-from experiments.running.manifest import RUN_FORMAT, Manifest
+from experiments.running.manifest import Manifest, read_manifest
 from experiments.running.parts import Part
 
 log = logging.getLogger("balance")
@@ -46,21 +46,7 @@ class RunFolder:
         path = self.path / MANIFEST
         if not path.is_file():
             raise BadInput(f"{self.path} is not a run folder: it has no {MANIFEST}")
-        try:
-            manifest = json.loads(path.read_text(encoding="utf-8"))
-            written_by, newer = manifest["versions"]["balance-sim"], manifest["format"] > RUN_FORMAT
-            complete = (
-                "parts" in manifest or {"game", "series", "rules", "lists"} <= manifest.keys()
-            )
-        except (OSError, ValueError, LookupError, TypeError):
-            newer, complete = False, False
-        if newer:
-            raise BadInput(f"{self.path} was written by balance {written_by}; upgrade to open it")
-        if not complete:
-            raise BadInput(
-                f"{path} is damaged or is not a run's; restore it, or use another folder"
-            )
-        return manifest  # type: ignore[no-any-return]
+        return read_manifest(path)
 
     @contextmanager
     def writing(self) -> Iterator[None]:

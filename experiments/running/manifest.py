@@ -6,23 +6,45 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
+
+from pydantic import ValidationError
 
 from experiments.cases import GAMES, Case, Listed, Series, seatings
 from experiments.cast import Cast, StrategySource
+from experiments.errors import BadInput, explain
 from experiments.experiment import Experiment
 from experiments.plugin import GameSource
 from experiments.running.layout import question_of, table_names
 from experiments.userfiles import UserFile
+from reports import manifest as schema
 from reports.data import rules_of
+from reports.manifest import RUN_FORMAT, code_versions
 from simulator.game import players_of
-from simulator.kernels import signature
-from simulator.play import play_games
 from simulator.records import raw
 from simulator.settings import Settings
 
-RUN_FORMAT = 1
+PACK_CHANGED = "the game's `pack` gives other values than it did; a file that it reads was edited"
 Manifest = dict[str, Any]
+
+
+def read_manifest(path: Path) -> Manifest:
+    """In the present format, whichever it was written in."""
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] > RUN_FORMAT:
+            raise BadInput(f"{path.parent} was written by a newer balance; upgrade to open it")
+        kind = schema.StudyManifest if "parts" in stored else schema.Manifest
+        return kind.model_validate(stored).model_dump()
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        reason = ": ".join(filter(None, [".".join(map(str, error["loc"])), explain(error)]))
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        reason = "it cannot be read as a manifest"
+    raise BadInput(
+        f"{path} is damaged or is not a run's ({reason}); restore it, or use another folder"
+    )
 
 
 def header(kind: str, title: str, command: str) -> Manifest:
@@ -51,6 +73,7 @@ def manifest_of(
             "signature": game.signature,
             "length": game.length,
         },
+        "edition": cast.edition,
         "seed": file.seed,
         "games": file.games,
         "sample": file.sample,
@@ -74,15 +97,10 @@ def add_series(manifest: Manifest, cast: Cast, series: Series) -> None:
         "games": series.games,
         "seed": series.seed,
         "mirrored": series.mirrored,
-        "signature": loop_signature(cast, series.name),
+        "signature": "",
         "tables": table_names(cast, series.name),
         "cases": [_case(manifest, cast, case, series.mirrored) for case in series.cases],
     }
-
-
-def loop_signature(cast: Cast, series: str) -> str:
-    question = question_of(cast, series)
-    return signature(question.method.loop if question and question.method else play_games)
 
 
 def _case(manifest: Manifest, cast: Cast, case: Case, mirrored: bool) -> dict[str, Any]:
@@ -110,20 +128,19 @@ def _case(manifest: Manifest, cast: Cast, case: Case, mirrored: bool) -> dict[st
         "weights": case.weights,
         "fork_settings": list(case.fork_settings),
         "games_per_deal": len(seatings(lineup)) if mirrored else 1,
-    } | _packed_checksum(cast, settings)
+    } | ({} if (packed := packed_checksum(cast, settings)) is None else {"packed": packed})
 
 
-def _packed_checksum(cast: Cast, settings: Settings) -> dict[str, int]:
-    """A user's `pack` may read anything in their file, which no signature can follow."""
+def packed_checksum(cast: Cast, settings: Settings) -> int | None:
     own_packing = cast.source.file and cast.game.pack
-    return {"packed": zlib.crc32(raw(cast.game.packed(settings)))} if own_packing else {}
+    return zlib.crc32(raw(cast.game.packed(settings))) if own_packing else None
 
 
 def _strategy(cast: Cast, label: str) -> dict[str, Any]:
     strategy = cast.strategy(label)
     return asdict(cast.source_of(label)) | {
         "about": strategy.about,
-        "weights": {**strategy.named_weights, **strategy.weights},
+        "weights": strategy.all_weights,
         "signature": strategy.signature,
         "caveats": [],
     }
@@ -140,7 +157,7 @@ def cast_of(manifest: Mapping[str, Any]) -> Cast:
         label: StrategySource(source["name"], file_of(source), source["weights"])
         for label, source in manifest["strategies"].items()
     }
-    return Cast(GameSource(game["name"], file_of(game)), named)
+    return Cast(GameSource(game["name"], file_of(game)), named, manifest["edition"])
 
 
 def series_of(manifest: Mapping[str, Any], name: str = GAMES) -> Series:
@@ -161,13 +178,12 @@ def series_of(manifest: Mapping[str, Any], name: str = GAMES) -> Series:
 def differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> Iterator[str]:
     """Why the stored rows are not those that the wanted run would give."""
     wanted = json.loads(json.dumps(wanted))
-    if stored.get("kind") != wanted["kind"] or stored["game"]["name"] != wanted["game"]["name"]:
+    if stored["kind"] != wanted["kind"] or stored["game"]["name"] != wanted["game"]["name"]:
         game = stored.get("game", {}).get("name", "several games")
-        yield f"it is a {stored.get('kind')} of {game}"
+        yield f"it is a {stored['kind']} of {game}"
         return
-    needs = f"it needs its own code, and balance {stored['versions']['balance-sim']}"
-    if stored["game"]["signature"] != wanted["game"]["signature"]:
-        yield f"the code of the rules has changed; {needs}"
+    if len(set(code_versions(stored["game"], wanted["game"]))) > 1:
+        yield "the code of the rules has changed"
     if stored["seed"] != wanted["seed"]:
         yield f"its seed is {stored['seed']}, not {wanted['seed']}"
     for name, value in stored["rules"].items():
@@ -179,19 +195,31 @@ def differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> Iterato
                 yield f"the list of {name} ({label}) has changed"
     for label in sorted(stored["strategies"].keys() & wanted["strategies"].keys()):
         old, now = stored["strategies"][label], wanted["strategies"][label]
-        if old["signature"] != now["signature"]:
-            yield f"the code of the strategy {label} has changed" + (
-                "" if old["file"] else f"; {needs}"
-            )
-        elif old["weights"] != now["weights"]:
+        if len(set(code_versions(old, now))) > 1:
+            yield f"the code of the strategy {label} has changed"
+        elif (old["name"], _weights_in_force(stored, label)) != (now["name"], now["weights"]):
             yield f"the weights of the strategy {label} have changed"
     for name in sorted(stored["series"].keys() & wanted["series"].keys()):
         old, now = stored["series"][name], wanted["series"][name]
-        if old["signature"] != now["signature"]:
-            yield f"the code that plays its {name} has changed; {needs}"
-        if (old["cases"], old["mirrored"]) != (now["cases"], now["mirrored"]):
-            yield (
-                "its rules, points or strategies are others"
-                if name == GAMES
-                else f"its {name} has other cases"
-            )
+        if (old["cases"], old["mirrored"]) == (now["cases"], now["mirrored"]):
+            continue
+        if [*map(_unpacked, old["cases"])] == [*map(_unpacked, now["cases"])] and (
+            old["mirrored"] == now["mirrored"]
+        ):
+            yield PACK_CHANGED
+        elif name == GAMES:
+            yield "its rules, points or strategies are others"
+        else:
+            yield f"its {name} has other cases"
+
+
+def _weights_in_force(manifest: Mapping[str, Any], label: str) -> Mapping[str, Any]:
+    """With those that a shipped player has gained since, as they stand for the run's edition."""
+    stored = manifest["strategies"][label]
+    if stored["file"] or manifest["game"]["source"]["file"]:
+        return stored["weights"]  # type: ignore[no-any-return]
+    return cast_of(manifest).strategy(label).all_weights
+
+
+def _unpacked(case: Mapping[str, Any]) -> Mapping[str, Any]:
+    return {**case, "packed": None}

@@ -17,9 +17,12 @@ from experiments.running.folder import MANIFEST, RunFolder
 from experiments.running.manifest import Manifest, add_series, differences, manifest_of
 from experiments.running.parts import gaps
 from experiments.running.progress import progress
+from experiments.running.resuming import as_begun
 from experiments.running.runner import Runner
+from experiments.running.spot_check import changed_play, play_changed
 from experiments.running.tables import PartTables
 from reports.data import RunData
+from strategies.strategy import EDITION
 
 log = logging.getLogger("balance")
 
@@ -28,9 +31,17 @@ _WORTH_A_DISK_CHECK = 200_000  # games
 
 class Run:
     def __init__(self, experiment: Experiment, command: str, kind: str = "sweep") -> None:
+        self._plan(experiment, command, kind)
+
+    def _plan(self, experiment: Experiment, command: str, kind: str) -> None:
         self.experiment, self.cast = experiment, experiment.cast
         self.planned = planned_series(experiment)
         self.manifest = manifest_of(experiment, self.planned, command, kind)
+
+    def _adapt_to(self, stored: Manifest) -> None:
+        begun = as_begun(self.experiment, stored)
+        if begun != self.experiment:
+            self._plan(begun, self.manifest["command"], self.manifest["kind"])
 
     def obstacles(self, path: Path) -> list[str]:
         """Why it cannot go in a folder; none if the folder is free or holds this run."""
@@ -45,14 +56,31 @@ class Run:
             return list(error.mistakes)
         if "series" in stored and not folder.has_parts:
             return []  # it failed or was stopped before its first part, so nothing is lost
-        return list(differences(stored, self.manifest))
+        resumed = copy.copy(self)
+        if "series" in stored:
+            resumed._adapt_to(stored)
+        return list(differences(stored, resumed.manifest)) or resumed._changed_play(folder, stored)
+
+    def _changed_play(self, folder: RunFolder, stored: Manifest) -> list[str]:
+        for series in self.planned:
+            plan = stored["series"].get(series.name)
+            if plan and changed_play(folder, self.cast, series, plan["tables"]):
+                return [f"its {series.name} would now go otherwise: {play_changed(stored)}"]
+        return []
 
     def open(self, folder: RunFolder, workers: Workers) -> None:
         """Take up what the folder has. The caller holds its lock, and has found no obstacles."""
         self.folder, self.workers = folder, workers
-        self.tables = PartTables(self.manifest, workers.jobs)
         if folder.has_parts:
-            self._keep_earlier(folder.manifest())
+            self._adapt_to(stored := folder.manifest())
+            self._keep_earlier(stored)
+        if self.cast.edition < EDITION:
+            log.info(
+                "%s keeps the players that it began with. Today's play a little better; "
+                "for them, name a new folder with --out.",
+                folder.path,
+            )
+        self.tables = PartTables(self.manifest, workers.jobs)
         for name, plan in self.manifest["series"].items():
             self.tables.add(name, folder.finished(plan["tables"]))
         folder.write_json(MANIFEST, self.manifest)

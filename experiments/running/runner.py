@@ -58,6 +58,12 @@ class Runner:
                 self.pace.note(result)
                 yield result
 
+    def played_here(self, part: Part) -> Result:
+        """A few games, with no workers."""
+        with explained(self.cast, self.series, self.run_name):
+            (result,) = _in_background(lambda: [work(self.job(part, encoded=False))])
+        return result
+
     def bytes_per_game(self) -> float:
         """From a moment's play, once `results` has set the pace."""
         part = self.pace.sample()

@@ -121,7 +121,10 @@ def _tried(kind: str, game: str, labels: Sequence[str]) -> dict[str, Any]:
 
 
 def _game_of(file: UserFile) -> str:
-    """The installed game that the file imports, or else whose fields it uses."""
+    """The game that the file imports, or else whose fields it uses."""
+    for path in file.paths[1:]:
+        if defines_a_game(path):
+            return path
     tree = ast.parse(file.source)
     imports = " ".join(
         ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.Import | ast.ImportFrom)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from reports.data import RunData
+from reports.manifest import code_versions
 from reports.points import games_played, short_label, varied
 from reports.words import listed, written
 
 ABSENT = "(none)"
+_PACKED = "what the game's pack gives, such as the cells of a file that it reads"
 
 
 class Difference(NamedTuple):
@@ -69,6 +71,8 @@ def differences(before: RunData, after: RunData, pairs: Sequence[Pair]) -> list[
         rules = before.manifest["rules"] | old["rules"], after.manifest["rules"] | new["rules"]
         games = {"games": played[0][pair.before]}, {"games": played[1][pair.after]}
         found = [*_changed("", *rules), *_players(old, new), *_changed("", *games)]
+        if old.get("packed") != new.get("packed") and rules[0] == rules[1]:
+            found.append(Difference(_PACKED, *(f"checksum {c.get('packed')}" for c in (old, new))))
         for name in (name for name in before.manifest["lists"] if name in after.manifest["lists"]):
             key = name, rules[0][name], rules[1][name]
             if key not in lists:
@@ -148,13 +152,13 @@ def _whole_run(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[
     for label, old in before["strategies"].items():
         if new := after["strategies"].get(label):
             yield from _changed(f"weights.{label}.", old["weights"], new["weights"])
-            yield from _changed(f"code of the strategy {label}", *map(_code, (old, new)))
-    yield from _changed("code of the rules", _code(before["game"]), _code(after["game"]))
+            yield from _code(f"code of the strategy {label}", old, new)
+    yield from _code("code of the rules", before["game"], after["game"])
     yield from _changed("", _settings(before), _settings(after))
 
 
-def _code(source: Mapping[str, Any]) -> dict[str, str]:
-    return {"": f"version {str(source['signature'])[:8]}"}
+def _code(what: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Difference]:
+    yield from _changed(what, *({"": f"version {each[:8]}"} for each in code_versions(old, new)))
 
 
 def _settings(manifest: Mapping[str, Any]) -> dict[str, Any]:
@@ -162,6 +166,7 @@ def _settings(manifest: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "seed": manifest["seed"],
         "every deal in every seating": manifest["series"]["games"]["mirrored"],
+        "edition of the shipped players": manifest["edition"],
         "questions": asked,
         "targets": manifest["targets"],
         "version of balance": manifest["versions"]["balance-sim"],

@@ -56,7 +56,7 @@ def moves(
 ) -> list[Move]:
     """Those that matter first. The intervals hold for all of them at once.
 
-    Runs with the `same` inputs have the same games, so nothing is left to luck.
+    Between runs of the `same` games, nothing is left to luck.
     """
     old_points, new_points = [each.before for each in pairs], [each.after for each in pairs]
     estimates = {

@@ -19,6 +19,11 @@ from reports.words import SHARE_CHANGES, counted, listed
 _MOST_TOLD = 8
 _MOST_CHARTED = 14
 _MOST_PRINTED = 20
+_UNRECORDED = Difference(
+    "something that the runs do not record, such as a file that your code reads",
+    "some games",
+    "other games",
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,20 @@ class Comparison:
 
     @cached_property
     def differences(self) -> list[Difference]:
-        return differences(self.before.run, self.after.run, self.pairs)
+        """The same recorded inputs give the same games, unless a user's code reads others."""
+        found = differences(self.before.run, self.after.run, self.pairs)
+        if found or self._partial:
+            return found
+        moved = any(each.change.value for each in self._moves("figures", same=True))
+        return [_UNRECORDED] if moved else []
+
+    @property
+    def _partial(self) -> bool:
+        return self.before.run.partial or self.after.run.partial
+
+    @property
+    def _same_games(self) -> bool:
+        return not self.differences and not self._partial
 
     @property
     def paired(self) -> bool:
@@ -46,15 +64,14 @@ class Comparison:
 
     @cached_property
     def moves(self) -> list[Move]:
-        return self._moves("figures")
+        return self._moves("figures", self._same_games)
 
     @cached_property
     def item_moves(self) -> list[Move]:
-        return self._moves("item_figures")
+        return self._moves("item_figures", self._same_games)
 
-    def _moves(self, kind: str) -> list[Move]:
+    def _moves(self, kind: str, same: bool) -> list[Move]:
         runs = self.before.run, self.after.run
-        same = not self.differences and not any(run.partial for run in runs)
         return moves(
             runs, (getattr(self.before, kind), getattr(self.after, kind)), self.pairs, same
         )

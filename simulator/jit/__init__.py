@@ -13,10 +13,11 @@ from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
+from simulator.hashes import cache_key
 from simulator.jit import intrinsics, linking
 from simulator.jit.complaints import short_errors
 from simulator.jit.store import KernelCache
-from simulator.kernels import Kernel, cache_key
+from simulator.kernels import Kernel
 from simulator.records import dtype_of
 
 log = logging.getLogger("balance.compile")

@@ -1,0 +1,141 @@
+"""The manifest: all that is needed to repeat a run (`docs/run-folder.md`)."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from simulator.hashes import source_signature
+
+RUN_FORMAT = 2
+GAMES = "games"
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+
+class StoredFile(_Stored):
+    """A user's Python file, with the text of each file beside it that it imports, by name."""
+
+    path: str
+    source: str
+    helpers: dict[str, str] = {}
+
+
+class Source(_Stored):
+    name: str
+    file: StoredFile | None
+
+
+class StoredGame(_Stored):
+    name: str
+    title: str
+    source: Source
+    signature: str
+    length: str
+
+
+class StoredStrategy(Source):
+    weights: dict[str, Any]
+    about: str
+    signature: str
+    caveats: list[str]
+
+
+class StoredList(_Stored):
+    stand_in: bool
+    rows: list[dict[str, Any]]
+
+
+class StoredCase(_Stored):
+    values: dict[str, bool | int | float | str]
+    rules: dict[str, Any]
+    """Those that differ from the manifest's own, which are the first point's."""
+    strategies: list[str] = Field(min_length=1)
+    weights: dict[str, dict[str, Any]]
+    fork_settings: list[int]
+    games_per_deal: int = Field(ge=1)
+    packed: int | None = Field(None, exclude_if=lambda checksum: checksum is None)
+    """A checksum of what a user's `pack` gave: it may read files, which no signature can follow."""
+
+
+class StoredSeries(_Stored):
+    about: str
+    games: int
+    seed: int
+    mirrored: bool
+    signature: str = ""
+    tables: list[str] = Field(min_length=1)
+    cases: list[StoredCase]
+
+
+class Header(_Stored):
+    format: int = RUN_FORMAT
+    kind: str
+    title: str
+    command: str
+    versions: dict[str, str]
+
+    @model_validator(mode="after")
+    def _names_its_writer(self) -> Self:
+        _require(self.versions, "balance-sim", "versions")
+        return self
+
+
+class StudyManifest(Header):
+    parts: list[str]
+
+
+class Manifest(Header):
+    name: str
+    game: StoredGame
+    edition: int = 1
+    """Of the shipped players: a run keeps those that it began with."""
+    seed: int
+    games: int
+    sample: int | None
+    targets: dict[str, list[int | float | None]]
+    precision: dict[str, int | float]
+    questions: dict[str, int]
+    rules: dict[str, Any]
+    lists: dict[str, dict[str, StoredList]]
+    strategies: dict[str, StoredStrategy]
+    series: dict[str, StoredSeries]
+
+    @model_validator(mode="after")
+    def _holds_what_it_names(self) -> Self:
+        if self.series:
+            _require(self.series, GAMES, "series")
+        for case in (case for series in self.series.values() for case in series.cases):
+            for label in case.strategies:
+                _require(self.strategies, label, "strategies")
+            for name, by_label in self.lists.items():
+                _require(self.rules, name, "rules")
+                _require(by_label, (self.rules | case.rules)[name], f"lists.{name}")
+        return self
+
+    @model_validator(mode="after")
+    def _migrated(self) -> Self:
+        """Format 1's signatures cover our own code and depend on the Python, so they go."""
+        if self.format == 1:
+            for signed in (self.game, *self.strategies.values(), *self.series.values()):
+                signed.signature = ""
+            self.format = RUN_FORMAT
+        return self
+
+
+def _require(table: Mapping[str, Any], key: Any, place: str) -> None:
+    if not isinstance(key, str) or key not in table:
+        raise ValueError(f"{place}.{key}: a value is missing here")
+
+
+def code_versions(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[str, str]:
+    """Two hashes of a game or a strategy, which differ if a user's code in it has changed."""
+    if old["signature"] and new["signature"]:
+        return old["signature"], new["signature"]
+    return _by_text(old.get("source", old)), _by_text(new.get("source", new))
+
+
+def _by_text(source: Mapping[str, Any]) -> str:
+    return source_signature(source["file"]["source"], source["name"]) if source["file"] else ""
