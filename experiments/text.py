@@ -1,23 +1,19 @@
 """Reading a user's text files, however their editor saved them."""
 
-import codecs
-from contextlib import suppress
+import math
 from itertools import islice
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from experiments.errors import BadInput
 from simulator.errors import did_you_mean
 
 MAX_FILE_BYTES = 20_000_000
+WESTERN = "cp1252"
 
 _CLOSE_NAME = 0.75
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
+_UNICODE = ("utf_8", "utf_16", "utf_32")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -42,23 +38,21 @@ def _neighbour(path: Path) -> str:
 
 
 def read_text(path: Path) -> str:
-    return decoded(str(path), read_bytes(path))
+    return decoded(str(path), read_bytes(path))[0]
 
 
-def decoded(file: str, data: bytes) -> str:
-    for encoding in _encodings(data):
-        with suppress(UnicodeDecodeError):
-            text = data.decode(encoding).lstrip("\ufeff").rstrip("\x1a\0")
-            if "\0" not in text:
-                return text
-    raise BadInput(f"{file}: it is not text that can be read; save it as UTF-8")
-
-
-def _encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return (encoding,)
-    even, odd = data[:200:2], data[1:200:2]
-    if 2 * (even.count(0) + odd.count(0)) > len(even):  # UTF-16 without its mark
-        return ("utf-16-le" if odd.count(0) > even.count(0) else "utf-16-be",)
-    return "utf-8", "cp1252"
+def decoded(file: str, data: bytes, encoding: str = WESTERN, cure: str = "") -> tuple[str, str]:
+    """The text, and the encoding that it was read in: Unicode if it is that, or the one given."""
+    found = from_bytes(
+        data,
+        cp_isolation=[encoding] if encoding.startswith("utf") else [*_UNICODE, encoding],
+        # Scoring how much a sample looks like prose takes "Hex™" in UTF-8 for cp1252, and refuses
+        # short files. With next to no sample, what counts is whether all the bytes decode.
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    if found is None or "\0" in (text := str(found).lstrip("\ufeff").rstrip("\x1a\0")):
+        raise BadInput(f"{file}: it is not text that can be read; save it as UTF-8{cure}")
+    return text, found.encoding

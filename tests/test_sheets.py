@@ -5,6 +5,7 @@ import datetime
 import io
 import re
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -14,9 +15,11 @@ from hypothesis import strategies as st
 from experiments.errors import BadInput
 from experiments.magic_city.lists import CARDS, CHALLENGES
 from experiments.sheets import SheetOptions, read_list, read_sheet, write_list
+from experiments.text import decoded
 from simulator.magic_city import effects
 from simulator.magic_city.components import Card
 
+DATA = Path(__file__).parent / "data" / "sheets"
 HEADER = "name,type,copies,points,effect\n"
 HEX = ["Hex", "Magic", 2, 0, "take 1"]
 HEADERS = HEADER.strip().split(",")
@@ -109,7 +112,6 @@ SAVED_AS = {
     "semicolons": lambda rows: as_csv(rows, ";").encode("cp1252"),
     "sep line": lambda rows: ("sep=;\r\n" + as_csv(rows, ";")).encode("utf-8-sig"),
     "unicode text": lambda rows: as_csv(rows, "\t").encode("utf-16"),
-    "unmarked utf-16": lambda rows: as_csv(rows, "\t").encode("utf-16-be"),
     "xlsx": lambda rows: as_xlsx(Notes=[["name"], ["to do"]], List=rows),
 }
 
@@ -200,6 +202,48 @@ def test_what_is_assumed_is_said(read):
     assert 'columns = {copies = "Anzahl"}' in sheet.warnings[0]
     assert "scores 0" in sheet.warnings[1]
     assert not read("name,type,copy,points,effect\nHex,C,,,", columns={"copies": ""}).warnings
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_short_and_odd_texts_decode_exactly(encoding):
+    names = ["é", "ÉÉÉ", "Hex™", "5 €", "Ação", "N°1", "“Vote”", "Déjà vu", "coding: cp1252 é"]
+    forms = ["{}", "{} ", 'title = "{}"\n', HEADER + "{},C,2,0,\n", "{}\tC\t2\n"]
+    for text in ["", "x", *(form.format(name) for name in names for form in forms)]:
+        assert decoded("f", text.encode(encoding))[0] == text
+
+
+@pytest.mark.parametrize(
+    ("file", "encoding", "garbled", "name"),
+    [
+        ("mac-roman.csv", "Mac Roman", "DŽputŽ", "Député"),
+        ("cyrillic.csv", "windows-1251", "ßðìàðêà", "Ярмарка"),
+    ],
+)
+def test_an_encoding_that_is_not_unicode_is_named_and_can_be_set(
+    read, file, encoding, garbled, name
+):
+    data = (DATA / file).read_bytes()
+    (warning,) = read(data).warnings
+    assert f"read as Windows-1252, which gives '{garbled}'" in warning
+    assert 'encoding = "NAME" under [sheets.cards]' in warning
+    for saved in (data, data.decode(encoding).encode()):  # saving it as UTF-8 later does no harm
+        sheet = read(saved, encoding=encoding)
+        assert (sheet.rows[0].name, sheet.warnings) == (name, [])
+
+
+def test_a_refusal_names_the_encoding_too(read):
+    with pytest.raises(BadInput, match="read as Windows-1252"):
+        read("Имя,type,points,effect\nHex,C,0,".encode("cp1251"))
+    with pytest.raises(ValueError, match="'klingon' is not an encoding"):
+        SheetOptions(encoding="klingon")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "shift-jis"])
+def test_text_that_cannot_be_told_is_read_once_its_encoding_is_named(read, encoding):
+    data = (HEADER + "市長、,C,2,0,").encode(encoding)
+    assert read(data, encoding=encoding).rows[0].name == "市長、"
+    with pytest.raises(BadInput, match="name its encoding"):
+        read(data)
 
 
 def test_a_stray_quote_in_flavour_text_is_harmless(read):

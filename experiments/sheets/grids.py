@@ -28,6 +28,8 @@ class Grid:
     """Those that are not blank, by their number in a spreadsheet."""
     widths: Mapping[int, int] = field(default_factory=dict)
     """In a text file, each row's cells, the blank ones included."""
+    doubt: str = ""
+    """How the file's format may have changed what it says."""
 
     def place(self, row: int | None = None) -> str:
         sheet = "" if self.sheet is None else f", sheet {self.sheet!r}"

@@ -1,5 +1,7 @@
 """What a game says about one of its lists, and what an experiment says about a sheet."""
 
+import codecs
+import json
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from pydantic import field_validator
+
+from experiments.errors import shown
 from simulator.settings import Settings
+
+ENCODINGS = '"cp1250", "cp1251", "mac-roman", "shift-jis" or "utf-16-le"'
 
 
 class SheetOptions(Settings):
@@ -16,12 +23,28 @@ class SheetOptions(Settings):
     sheet: str | None = None
     columns: dict[str, str] = {}
     """From our names to the sheet's headers; "" says that the sheet has no such column."""
+    encoding: str | None = None
+    """Of a text file that is not in Unicode."""
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        try:
+            "".encode(name or "utf-8")
+        except (LookupError, ValueError):
+            raise ValueError(f"{shown(name)} is not an encoding, such as {ENCODINGS}") from None
+        return name and codecs.lookup(name).name.removesuffix("-sig")
 
 
 def plain(word: str) -> str:
     """A header or a word without its case, spaces and punctuation, unless that is all it has."""
     folded = unicodedata.normalize("NFKC", word).casefold()
     return "".join(filter(str.isalnum, folded)) or folded.strip()
+
+
+def quoted(cell: str) -> str:
+    """A cell as text in an experiment file."""
+    return json.dumps(" ".join(cell.split())[:60], ensure_ascii=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +84,7 @@ class ListKind:
 
     def mapping(self, column: Column, header: str) -> str:
         """How an experiment names a column's header."""
-        quoted = " ".join(header.split())[:60].replace("\\", "\\\\").replace('"', '\\"')
-        line = f'columns = {{{column.name} = "{quoted}"}}'
+        return self.option(f"columns = {{{column.name} = {quoted(header)}}}")
+
+    def option(self, line: str) -> str:
         return f"in the experiment: {line} under [sheets.{self.name}]"

@@ -5,7 +5,7 @@ import io
 import logging
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,9 +13,9 @@ from experiments.errors import BadInput, shown
 from experiments.sheets.cells import FORMULA_START
 from experiments.sheets.grids import Grid, column_letters, text_grid
 from experiments.sheets.headers import Header, Wanted, chosen_header
-from experiments.sheets.kinds import ListKind, SheetOptions
+from experiments.sheets.kinds import ENCODINGS, ListKind, SheetOptions
 from experiments.sheets.rows import RowReader
-from experiments.text import decoded, read_bytes
+from experiments.text import WESTERN, decoded, read_bytes
 from simulator.errors import did_you_mean
 from simulator.settings import Settings
 
@@ -48,8 +48,9 @@ def read_list(path: Path, kind: ListKind, options: SheetOptions) -> tuple[Settin
 def read_sheet(path: Path, kind: ListKind, options: SheetOptions) -> Sheet:
     _refuse_unknown_columns(kind, options)
     path, named = file_and_sheet(path)
-    sheet = options.sheet if named is None else named
-    return _sheet(str(path), read_bytes(path), kind, sheet, tuple(options.columns.items()))
+    if named is not None:
+        options = options.model_copy(update={"sheet": named})
+    return _sheet(str(path), read_bytes(path), kind, options.model_dump_json())
 
 
 def file_and_sheet(path: Path) -> tuple[Path, str | None]:
@@ -70,10 +71,9 @@ def _refuse_unknown_columns(kind: ListKind, options: SheetOptions) -> None:
 
 
 @lru_cache(maxsize=8)
-def _sheet(
-    file: str, data: bytes, kind: ListKind, name: str | None, columns: tuple[tuple[str, str], ...]
-) -> Sheet:
-    wanted = Wanted(kind, SheetOptions(sheet=name, columns=dict(columns)))
+def _sheet(file: str, data: bytes, kind: ListKind, options: str) -> Sheet:
+    """The options come as JSON, which can be a key of the cache."""
+    wanted = Wanted(kind, SheetOptions.model_validate_json(options))
     header = chosen_header(file, _grids(file, data, wanted), wanted)
     reader = RowReader(header)
     rows = reader.rows()
@@ -95,7 +95,22 @@ def _grids(file: str, data: bytes, wanted: Wanted) -> list[Grid]:
         from experiments.sheets.workbooks import workbook_grids  # openpyxl is slow to import
 
         return workbook_grids(file, data)
-    return [text_grid(file, decoded(file, data), wanted.fit)]
+    return [_text_grid(file, data, wanted)]
+
+
+def _text_grid(file: str, data: bytes, wanted: Wanted) -> Grid:
+    named = wanted.options.encoding
+    cure = f", or name its encoding ({ENCODINGS}) " + wanted.kind.option('encoding = "NAME"')
+    text, encoding = decoded(file, data, named or WESTERN, cure)
+    grid = text_grid(file, text, wanted.fit)
+    if named or encoding != WESTERN:
+        return grid
+    cells = (cell for row in grid.rows.values() for cell in row.values() if not cell.isascii())
+    doubt = (
+        f"{file}: it is not Unicode, and was read as Windows-1252, which gives "
+        f"{shown(next(cells, text))}; if that is wrong, save it as UTF-8{cure}"
+    )
+    return replace(grid, doubt=doubt)
 
 
 def kinds_in(path: Path, kinds: Sequence[ListKind]) -> list[ListKind]:

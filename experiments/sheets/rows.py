@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from experiments.errors import Mistakes, explain, shown
+from experiments.errors import BadInput, Mistakes, explain, shown
 from experiments.sheets.cells import checked
 from experiments.sheets.grids import Row, column_letters, over_limit
 from experiments.sheets.headers import Header
@@ -22,6 +22,7 @@ class RowReader:
     def __init__(self, header: Header) -> None:
         self.header, self.grid, self.kind = header, header.grid, header.kind
         self.mistakes, self.warnings = Mistakes(), list[str]()
+        self.warnings += filter(None, [self.grid.doubt])
         self.columns = header.columns(self.mistakes, self.warnings)
         self._places = {column.name: at for column, at in self.columns.items()}
         self._key = self.kind.columns[0]
@@ -31,7 +32,7 @@ class RowReader:
     def rows(self) -> tuple[Settings, ...]:
         """Raises BadInput with every mistake."""
         if not self.header.fit or self._key not in self.columns:
-            self.mistakes.raise_any()
+            self._raise_any()
         entries = {n: row for n, row in self.header.body.items() if self._is_entry(n, row)}
         self._refuse_over(len(entries))
         if not entries:
@@ -39,9 +40,13 @@ class RowReader:
         self.mistakes += self._overlong(entries)
         rows = [each for number, row in entries.items() for each in self._read(number, row)]
         self.mistakes += self._told_faults()
-        self.mistakes.raise_any()
+        self._raise_any()
         self._refuse_over(len(rows))
         return tuple(rows)
+
+    def _raise_any(self) -> None:
+        if self.mistakes:
+            raise BadInput(*self.mistakes, *filter(None, [self.grid.doubt]))
 
     def _refuse_over(self, count: int) -> None:
         if count > self.kind.most_rows:
