@@ -16,6 +16,7 @@ from experiments.weights import check_trained, check_weights, read_weights
 from simulator.errors import did_you_mean
 from simulator.game import Game
 from simulator.records import dtype_of
+from strategies.search import search_strategy
 from strategies.strategy import EDITION, Strategy
 
 
@@ -26,6 +27,10 @@ class StrategySource:
     name: str
     file: UserFile | None = None
     weights: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_search(self) -> bool:
+        return self.name == "search" and not self.file
 
 
 @dataclass(frozen=True)
@@ -54,9 +59,14 @@ class Cast:
     def strategy(self, label: str, case: Case | None = None) -> Strategy:
         source = self.source_of(label)
         weights = {**source.weights, **(case.weights.get(label, {}) if case else {})}
-        return self._base(source).variant(label, weights)
+        return self._base(source, case).variant(label, weights)
 
-    def _base(self, source: StrategySource) -> Strategy:
+    @property
+    def searches_follow_default(self) -> bool:
+        """Whether `search` plays moves out as this cast's `default` would, not the shipped one."""
+        return self.edition > 1 and not self.source_of("default").is_search
+
+    def _base(self, source: StrategySource, case: Case | None = None) -> Strategy:
         if source.file:
             return _users_strategy(source.file, source.name)
         if source.name not in self.plugin.strategies:
@@ -66,6 +76,10 @@ class Cast:
                 f"{self.game.name} has no strategy {source.name!r}{nearest} "
                 "(one of your own is written my_bots.py:name)"
             )
+        if source.is_search:
+            shipped = self._base(StrategySource("default"))
+            policy = self.strategy("default", case) if self.searches_follow_default else shipped
+            return search_strategy(self.game, policy, self.plugin.search_weights)
         return self.plugin.strategies[source.name].as_of(self.edition)
 
     def including(self, label: str, folder: Path) -> "Cast":
@@ -85,11 +99,11 @@ class Cast:
 
     def _find(self, label: str, folder: Path) -> StrategySource:
         file, colon, function = label.rpartition(":")
-        if colon and file.endswith(".py"):
+        if colon and file.lower().endswith(".py"):
             return StrategySource(function, UserFile.read(folder / file))
-        if label.endswith(".py"):
+        if label.lower().endswith(".py"):
             raise BadInput(f"{label}: name the function too, as in {label}:hoarder")
-        if label.endswith(".json"):
+        if label.lower().endswith(".json"):
             return self._trained(folder / label)
         return StrategySource(label)
 

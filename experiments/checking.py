@@ -78,8 +78,7 @@ def page_of(experiment: Experiment, verb: str, sections: Sequence[Section], comm
 def refuse_unless_writable(out: Path) -> None:
     if (out / MANIFEST).exists():
         raise BadInput(f"--out {out}: it holds a run, whose report would be lost; name another")
-    if any(path.exists() and not path.is_dir() for path in (out, *out.parents)):
-        raise BadInput(f"--out {out}: a file is in the way of that folder; name another")
+    RunFolder(out).refuse_unless_writable()
 
 
 def write_page(folder: RunFolder, page: Page, with_report: bool) -> str:

@@ -4,12 +4,18 @@ import math
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, time
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
+import tomlkit
 from pydantic import Field, ValidationError
+from tomlkit.container import Container
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AbstractTable
 
 from experiments.errors import BadInput, Mistakes, explain
 from experiments.sheets import SheetOptions
@@ -101,13 +107,32 @@ class Written:
 
     def place(self, *keys: str) -> str:
         """The file, line and name of a key, as in `place("rules", "hand_size")`."""
-        start = 0
-        for key in ".".join(keys).split("."):
-            name = rf"(?m)(?:^|[\[.{{,])[ \t]*[\"']?({re.escape(key)})[\"']?[ \t]*[=.\]]"
-            found = re.compile(name).search(self.text, start)
-            start = found.end(1) if found else start
-        line = f", line {self.text.count(chr(10), 0, start) + 1}" if start else ""
-        return f"{self.path}{line}: {'.'.join(keys)}" if self.path else ".".join(keys)
+        name = ".".join(keys)
+        known = (above for above in _prefixes(name) if above in self._lines)
+        line = next((f", line {self._lines[above]}" for above in known), "")
+        return f"{self.path}{line}: {name}" if self.path else name
+
+    @cached_property
+    def _lines(self) -> dict[str, int]:
+        """Each key's line. tomlkit keeps none, so each key is marked and the file written back."""
+        names: list[str] = []
+
+        def mark(table: Container, above: str) -> None:
+            for key, item in table.body:
+                if key is not None:
+                    item.trivia.indent += f"\0{len(names)}\0"
+                    names.append(above + key.key)
+                    if isinstance(item, AbstractTable):
+                        mark(item.value, f"{above}{key.key}.")
+
+        lines: dict[str, int] = {}
+        with suppress(TOMLKitError):  # It nests less deep than the standard reader.
+            mark(document := tomlkit.parse(self.text), "")
+            for number, line in enumerate(document.as_string().split("\n"), 1):
+                for place in re.findall(r"\0(\d+)\0", line):
+                    for name in _prefixes(names[int(place)]):
+                        lines.setdefault(name, number)
+        return lines
 
     def shape(self, mistakes: Mistakes) -> ExperimentFile:
         """Its sound keys; the others are added to the mistakes."""
@@ -128,6 +153,13 @@ class Written:
         if file.format > EXPERIMENT_FORMAT:
             raise BadInput(f"{self.place('format')}: it is for a newer balance; upgrade to use it")
         return file
+
+
+def _prefixes(name: str) -> Iterator[str]:
+    """`a.b.c`, `a.b` and `a`."""
+    while name:
+        yield name
+        name = name.rpartition(".")[0]
 
 
 def _loading(sheet: Path) -> str:
@@ -175,6 +207,8 @@ def _oddity(value: Any, depth: int) -> str:
         return next(filter(None, (_oddity(item, depth + 1) for item in items)), "")
     if isinstance(value, date | time):
         return f"{value} reads as a date or a time; put text in quotes"
+    if isinstance(value, str) and re.search(r"[\b\t\n\f\r]\S*\.[a-zA-Z]{2,4}(:\w+)?$", value):
+        return "between double quotes, \\ and a letter make one character; write a path with /"
     if isinstance(value, int) and abs(value) >= 2**63:
         return f"the number is over the limit of {2**63 - 1:,}"
     return "nan is not a number" if isinstance(value, float) and math.isnan(value) else ""

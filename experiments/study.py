@@ -28,7 +28,7 @@ def study_names() -> list[str]:
 
 
 def find_written(name: str) -> Written:
-    if name in game_names() or name.endswith(".py"):
+    if name in game_names() or name.lower().endswith(".py"):
         return Written(Path(name).stem, {"game": name})
     if name in study_names():
         return Written.read(STUDIES / f"{name}.toml")

@@ -15,6 +15,7 @@ from simulator.records import dtype_of
 from strategies.strategy import Strategy
 
 WEIGHTS_FORMAT = 1
+_KEYS = ("format", "game", "strategy", "weights", "command", "rules", "against", "confirmation")
 _LARGEST = 1e9
 
 T = TypeVar("T")
@@ -45,10 +46,18 @@ def read_weights(path: Path) -> WeightsFile:
             raise damaged(f'"{key}" is missing, or holds the wrong kind of value')
         return found
 
+    if isinstance(saved, dict) and not saved.keys() & {"format", "strategy", "weights"}:
+        raise BadInput(
+            f"{path}: this is JSON with the keys {shown(list(saved))}, which balance does not "
+            "read; the only JSON that it reads is a weights file from `balance train`"
+        )
     if value("format", int) > WEIGHTS_FORMAT:  # before the other keys, which it may have changed
         raise BadInput(f"{path}: it is from a newer version of balance; upgrade to use it")
     file = WeightsFile(value("game", str), value("strategy", str), value("weights", dict))
-    if file.strategy.endswith(".json"):
+    for key in saved.keys() - _KEYS:
+        nearest = did_you_mean(key, _KEYS)
+        raise BadInput(f'{path}: there is no key {key!r}{nearest} (a weight goes in "weights")')
+    if file.strategy.lower().endswith(".json"):
         raise damaged('"strategy" names another weights file')
     return file
 

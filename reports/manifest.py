@@ -65,7 +65,6 @@ class StoredSeries(_Stored):
     games: int
     seed: int
     mirrored: bool
-    signature: str = ""
     tables: list[str] = Field(min_length=1)
     cases: list[StoredCase]
 
@@ -105,8 +104,7 @@ class Manifest(Header):
 
     @model_validator(mode="after")
     def _holds_what_it_names(self) -> Self:
-        if self.series:
-            _require(self.series, GAMES, "series")
+        _require(self.series, GAMES, "series")
         for case in (case for series in self.series.values() for case in series.cases):
             for label in case.strategies:
                 _require(self.strategies, label, "strategies")
@@ -119,8 +117,9 @@ class Manifest(Header):
     def _migrated(self) -> Self:
         """Format 1's signatures cover our own code and depend on the Python, so they go."""
         if self.format == 1:
-            for signed in (self.game, *self.strategies.values(), *self.series.values()):
-                signed.signature = ""
+            self.game.signature = ""
+            for strategy in self.strategies.values():
+                strategy.signature = ""
             self.format = RUN_FORMAT
         return self
 

@@ -55,7 +55,6 @@ def search_strategy(game: Game, policy: Strategy, weights: Mapping[str, float]) 
         _search(game.state),
         {**trusting, **weights},
         prepare=partial(_prepare, game, policy),
-        relies_on=(policy,),
     )
 
 

@@ -1,7 +1,7 @@
 """A strategy: a kernel that picks a move from one seat's view, and the weights that steer it."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, get_type_hints
@@ -45,8 +45,6 @@ class Strategy:
     """(table, me, rules, weights, moves): adds its few best moves, for `search` to try."""
     caveat: Callable[[Settings, Mapping[str, Any]], str | None] | None = None
     """(settings, weights): a warning, if it is out of its depth under these rules."""
-    relies_on: Sequence["Strategy"] = ()
-    """Other strategies that it calls, so that a change to them counts as a change to it."""
     earlier_weights: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
     """The weights that bring back its play of an earlier edition, by the last one to have it."""
 
@@ -73,8 +71,7 @@ class Strategy:
     def signature(self) -> str:
         """Changes when the code of the strategy does."""
         prepare = getattr(self.prepare, "func", self.prepare)
-        others = [(other.signature, other.named_weights) for other in self.relies_on]
-        return signature(*filter(None, (self.decide, prepare, self.shortlist)), extra=repr(others))
+        return signature(*filter(None, (self.decide, prepare, self.shortlist)))
 
     def as_of(self, edition: int) -> "Strategy":
         """As it played in that edition, so that a run keeps the players that it began with."""

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from experiments.cli import balance as cli
+from experiments.commands import balance as cli
 from experiments.lost_cities import plugin
 from experiments.lost_cities.advice import view_of
 from simulator.lost_cities import GAME
@@ -122,3 +122,11 @@ def test_a_failing_strategy_is_named_with_its_line(tmp_path, body, words):
     done = advise(f"{tmp_path / 'bots.py'}:bot", START)
     assert done.exit_code == 1
     assert words in done.stderr
+
+
+@pytest.mark.parametrize("strategy", ["search", "random"])
+def test_one_position_and_seed_give_one_move(strategy):
+    position = START | {"hand": ["YH", "G9", "G2", "GH", "G3", "G7", "W4", "BH"]}
+    shuffled = START | {"hand": position["hand"][::-1]}
+    moves = advise(strategy, position, START, shuffled, position).stdout.splitlines()
+    assert moves[0] == moves[2] == moves[3]

@@ -1,6 +1,7 @@
 """Threads, processes and dask give the same rows. Every process here listens on loopback only."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -8,8 +9,13 @@ from contextlib import ExitStack
 
 import pytest
 
+import experiments
+from experiments.errors import BalanceError
+from experiments.running.backends import Workers
 from tests.conftest import BALANCE, run_balance
 from tests.test_runs import assert_same_rows, wait_for_parts
+
+pytestmark = pytest.mark.slow
 
 TABLES = ("games", "challenges", "points")
 BOT = """
@@ -46,43 +52,81 @@ def test_local_workers_give_the_same_rows(home, backend):
     assert_same_rows(home / "threads", home / backend, TABLES)
 
 
-def test_a_cluster_needs_no_shared_files_and_survives_a_killed_worker(home, tmp_path):
-    pytest.importorskip("distributed", reason="the dask extra is not installed")
-    import distributed
+class Cluster:
+    """A scheduler and workers of one thread each, and the sweeps that join them."""
 
-    with ExitStack() as stack:
-
-        def start(*command, cwd=tmp_path):
-            process = subprocess.Popen(command, cwd=cwd, stderr=subprocess.DEVNULL)
-            stack.callback(process.wait)
-            stack.callback(process.kill)
-            return process
-
-        dask = [sys.executable, "-m", "dask"]
-        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        notice = tmp_path / "scheduler.json"
-        scheduler = start(*dask, "scheduler", *local, "--port", "0", "--scheduler-file", notice)
+    def __init__(self, folder, stack):
+        self.folder, self.stack = folder, stack
+        notice = folder / "scheduler.json"
+        self.scheduler = self._dask("scheduler", "--port", "0", "--scheduler-file", notice)
         while not notice.exists() or not notice.read_text().endswith("}"):
-            assert scheduler.poll() is None
+            assert self.scheduler.poll() is None
             time.sleep(0.05)
-        address = json.loads(notice.read_text())["address"]
-        worker = [*dask, "worker", address, *local, "--nthreads", "1", "--no-nanny"]
-        workers = [start(*worker) for _ in range(2)]
-        with distributed.Client(address, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
-        joined = ["--backend", "dask", "--scheduler", address]
-        run = start(BALANCE, *SWEEP, "--out", "cluster", *joined, cwd=home)
-        while not (home / "cluster" / "manifest.json").exists():
-            assert run.poll() is None
-            time.sleep(0.01)
-        for name in ("bots.py", "cards.csv"):
-            (home / name).rename(tmp_path / f"hidden-{name}")
-            stack.callback((tmp_path / f"hidden-{name}").rename, home / name)
-        wait_for_parts(home / "cluster", run)
-        workers[0].kill()
+        self.address = json.loads(notice.read_text())["address"]
+
+    def _start(self, *command, cwd, stderr=subprocess.DEVNULL):
+        process = self.stack.enter_context(subprocess.Popen(command, cwd=cwd, stderr=stderr))
+        self.stack.callback(process.kill)
+        return process
+
+    def _dask(self, *words):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        return self._start(sys.executable, "-m", "dask", *words, *local, cwd=self.folder)
+
+    def workers(self, count):
+        import distributed
+
+        options = ["--nthreads", "1", "--no-nanny"]
+        workers = [self._dask("worker", self.address, *options) for _ in range(count)]
+        with distributed.Client(self.address, set_as_default=False) as client:
+            client.wait_for_workers(count, timeout=120)
+        return workers
+
+    def sweep(self, home, *words):
+        joined = ["--backend", "dask", "--scheduler", self.address]
+        return self._start(BALANCE, *SWEEP, *words, *joined, cwd=home, stderr=subprocess.PIPE)
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    pytest.importorskip("distributed", reason="the dask extra is not installed")
+    with ExitStack() as stack:
+        yield Cluster(tmp_path, stack)
+
+
+def test_a_cluster_needs_no_shared_files_and_survives_a_killed_worker(home, cluster, tmp_path):
+    workers = cluster.workers(2)
+    run = cluster.sweep(home, "--out", "cluster")
+    while not (home / "cluster" / "manifest.json").exists():
         assert run.poll() is None
-        assert run.wait() == 0
+        time.sleep(0.01)
+    for name in ("bots.py", "cards.csv"):
+        (home / name).rename(tmp_path / f"hidden-{name}")
+        cluster.stack.callback((tmp_path / f"hidden-{name}").rename, home / name)
+    wait_for_parts(home / "cluster", run)
+    workers[0].kill()
+    assert run.poll() is None
+    assert run.wait() == 0
     assert_same_rows(home / "threads", home / "cluster", TABLES)
+
+
+@pytest.mark.parametrize(("lost", "words"), [(0, "no longer answers"), (1, "no worker left")])
+def test_a_cluster_of_one_thread_plays_and_its_loss_is_an_error(home, cluster, lost, words):
+    out, processes = cluster.folder / "run", [cluster.scheduler, *cluster.workers(1)]
+    run = cluster.sweep(home, "--out", out, "--games", "100000000")
+    wait_for_parts(out, run, 2)
+    processes[lost].kill()
+    told = run.communicate(timeout=300)[1].decode()
+    assert run.returncode == 1 and words in told and "Traceback" not in told, told
+    assert len(experiments.open_run(out).table()) > 0
+
+
+@pytest.mark.parametrize("backend", ["processes", "dask"])
+def test_a_part_that_kills_its_worker_is_an_error(backend):
+    if backend == "dask":
+        pytest.importorskip("distributed", reason="the dask extra is not installed")
+    with Workers(2, backend).started() as workers, pytest.raises(BalanceError, match="crashed"):
+        list(workers.map(os._exit, [1]))
 
 
 def test_a_scheduler_without_the_dask_backend_is_refused(balance):

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-import tomli_w
+import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -182,14 +182,14 @@ def points_or_refusal(load, text, **options):
     st.dictionaries(st.sampled_from(list(ExperimentFile.model_fields)), VALUES | TABLES, max_size=2)
 )
 def test_any_value_for_any_key_gives_points_or_a_refusal(load, content):
-    points_or_refusal(load, tomli_w.dumps({"game": "magic-city"} | content))
+    points_or_refusal(load, tomlkit.dumps({"game": "magic-city"} | content))
 
 
 @settings(max_examples=400)
 @given(st.sampled_from(["rules", "vary", "weights", "sheets"]), TABLES, st.booleans())
 def test_any_table_gives_points_or_a_refusal(load, name, table, listed):
     table = {key: [value] for key, value in table.items()} if listed else table
-    points_or_refusal(load, tomli_w.dumps({"game": "magic-city", name: table}))
+    points_or_refusal(load, tomlkit.dumps({"game": "magic-city", name: table}))
 
 
 @settings(max_examples=200)
@@ -201,3 +201,15 @@ def test_any_option_gives_points_or_a_refusal(load, option, key, value):
 @given(st.binary(max_size=40))
 def test_any_bytes_give_points_or_a_refusal(load, data):
     points_or_refusal(load, GAME.encode() + data)
+
+
+def test_a_backslash_in_a_path_is_named_as_the_cause(load):
+    with pytest.raises(BadInput, match=r"line 3: rules\.cards: .*write a path with /"):
+        load(GAME + '[rules]\ncards = "sheets\\new.csv"')
+
+
+def test_a_mistake_is_placed_at_its_own_key_and_not_at_a_namesake(load):
+    text = GAME + 'title = """\nhand_size = 1\n"""\n[vary]\nplayers = [2]\n[rules]\n# hand_size =\n'
+    with pytest.raises(BadInput) as refusal:
+        load(text + 'card_points = {Nobody = 1}\n"hand_size" = 0\n')
+    assert "line 10: rules.hand_size" in str(refusal.value)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from experiments.cases import Case
 from experiments.cast import Cast
-from experiments.cli import balance as cli
+from experiments.commands import balance as cli
 from experiments.lost_cities import plugin
 from experiments.plugin import GameSource
 from experiments.running.backends import Workers

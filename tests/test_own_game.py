@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 import experiments
-from experiments.cli import balance as cli
+from experiments.commands import balance as cli
 from tests.conftest import ROOT
 
 FERRY = ROOT / "examples" / "night_ferry.py"

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from experiments.cli import balance as cli
+from experiments.commands import balance as cli
 
 TRACES = Path(__file__).parent / "data" / "lost-cities-traces.jsonl"
 GAMES = [json.loads(line) for line in TRACES.read_text().splitlines()]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from experiments.cli import balance
+from experiments.commands import balance
 from reports.shell import VERBATIM, pasteable
 
 SHELLS = {

@@ -8,7 +8,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from experiments.cli import balance as cli
+from experiments.commands import balance as cli
 from tests.test_sheets import HEADER, HEADERS, HEX, as_xlsx
 
 
@@ -112,7 +112,7 @@ def test_trained_weights_are_shown(starter):
 
 def test_help_imports_nothing_slow():
     code = (
-        "import sys; from experiments.cli import balance\n"
+        "import sys; from experiments.commands import balance\n"
         "balance(['--help'], standalone_mode=False)\n"
         "print({'numba', 'numpy', 'pandas', 'pydantic'} & set(sys.modules))"
     )

@@ -35,6 +35,7 @@ def network(**changes):
         ({"strategy": "search", "weights": {"budget": 2.7}}, "budget must be a whole number"),
         ({"strategy": "defualt"}, "did you mean 'default'"),
         ({"strategy": "w.json"}, "names another weights file"),
+        ({"hope": 0.1}, "no key 'hope'.*a weight goes in"),
         ({"weights": None}, '"weights" is missing'),
         ({"format": "1"}, '"format" is missing'),
         ({"format": 2, "game": None}, "newer version"),
@@ -58,3 +59,15 @@ def test_a_weight_left_out_keeps_its_shipped_value(tmp_path):
 def test_a_whole_network_is_read(tmp_path):
     outputs = [[0.5] * len(row) for row in NETWORK["outputs"]]
     assert loaded(tmp_path, **network(outputs=outputs)).weights["outputs"] == outputs
+
+
+def test_the_ending_may_be_in_capitals(tmp_path):
+    loaded(tmp_path, weights={"hope": 0.1})
+    (tmp_path / "w.json").rename(tmp_path / "W.JSON")
+    assert CAST.including("W.JSON", tmp_path).strategy("W.JSON").weights["hope"] == 0.1
+
+
+def test_other_json_is_not_called_a_broken_weights_file(tmp_path):
+    (tmp_path / "plays.json").write_text('{"games": [], "players": [], "plays": []}')
+    with pytest.raises(BadInput, match=r"JSON with the keys \['games', 'players', 'plays'\]"):
+        CAST.including("plays.json", tmp_path)

@@ -20,6 +20,13 @@ def _help(text: str, metavar: str) -> dict[str, Any]:
     return {"help": text, "metavar": metavar}
 
 
+def _names(text: str) -> dict[str, Any]:
+    def joined(_context: object, _option: object, lists: tuple[str, ...]) -> list[str] | None:
+        return [name.strip() for names in lists for name in names.split(",")] or None
+
+    return {"multiple": True, "callback": joined, **_help(text, "A,B")}
+
+
 _OPTIONS = {
     "out": {
         "type": click.Path(path_type=Path),
@@ -27,14 +34,15 @@ _OPTIONS = {
     },
     "games": {"type": int, **_help("Games for each point.", "N")},
     "seed": {"type": int, **_help("The same seed gives the same games.", "N")},
-    "strategies": _help("Who plays. A shorter list repeats to fill the seats.", "A,B"),
+    "strategies": _names("Who plays. A shorter list repeats to fill the seats."),
+    "against": _names("Find the best reply to this field."),
     "set": {"multiple": True, **_help("Set a rule. Repeatable.", "KEY=VALUE")},
     "vary": {
         "multiple": True,
         **_help("Try each value, or a range such as 60..100:5. Repeatable.", "KEY=V1,V2"),
     },
     "sample": {"type": int, **_help("Play N points spread over what is varied, not all.", "N")},
-    "ask": _help("Questions to answer by experiment; `all`, or `none`.", "A,B"),
+    "ask": _names("Questions to answer by experiment; `all`, or `none`."),
     "precision": {
         "multiple": True,
         **_help("Play until a figure is known to this error. Repeatable.", "FIGURE=ERROR"),
@@ -65,17 +73,13 @@ def shared(*names: str) -> Callable[[F], F]:
 def changes_of(options: Mapping[str, Any]) -> "Changes":
     from experiments.experiment_file import Changes, read_assignments, read_values
 
-    def names(option: str) -> list[str] | None:
-        text = options.get(option)
-        return None if text is None else [name.strip() for name in text.split(",")]
-
     return Changes(
         games=options.get("games"),
         seed=options.get("seed"),
-        strategies=names("strategies"),
+        strategies=options.get("strategies"),
         set=read_assignments("--set", options.get("set", ())),
         vary=read_assignments("--vary", options.get("vary", ()), read_values),
-        questions=[] if options.get("ask") == "none" else names("ask"),
+        questions=[] if options.get("ask") == ["none"] else options.get("ask"),
         sample=options.get("sample"),
         precision=read_assignments("--precision", options.get("precision", ())),
     )

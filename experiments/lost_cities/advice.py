@@ -1,8 +1,8 @@
 """A strategy's move in a written-down position."""
 
+import zlib
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from itertools import count
 from typing import Any
 
 from experiments.cast import Cast
@@ -19,7 +19,7 @@ from simulator.lost_cities.settings import LostCities
 from simulator.lost_cities.state import Rules, Seat, Side, Table
 from simulator.luck import FIRST_PLAYER, Stream, luck_of, start_stream
 from simulator.primitives import highest_bit
-from simulator.records import clone, new
+from simulator.records import clone, new, raw
 from strategies.strategy import Bot
 
 View = tuple[Table, Seat, Rules]
@@ -29,13 +29,12 @@ _PLACES = ("hand", "mine", "theirs", "discards", "known")
 def adviser(
     cast: Cast, label: str, settings: LostCities, seed: int
 ) -> Callable[[Mapping[str, Any]], str]:
-    """Each position gets luck of its own, from the seed and how many came before it."""
-    rules, positions = GAME.packed(settings), count()
-    bot = Bot(cast.strategy(label), GAME, rules)
+    """Luck comes from the seed and the position, so one position always gets one move."""
+    bot = Bot(cast.strategy(label), GAME, GAME.packed(settings))
 
     def advise(position: Mapping[str, Any]) -> str:
         view, rng = view_of(position, settings), new(Stream)
-        start_stream(rng, luck_of(seed, next(positions)), FIRST_PLAYER)
+        start_stream(rng, luck_of(seed, zlib.crc32(raw(view[0]) + raw(view[1]))), FIRST_PLAYER)
         return move_name(_legal_move(bot, view, rng, cast.user_paths))
 
     return advise

@@ -4,16 +4,25 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 import joblib
+import psutil
 
-from experiments.errors import BadInput
+from experiments.errors import BadInput, BalanceError
 
 BACKENDS = ("threads", "processes", "dask")
+_SECONDS_WITHOUT_WORKERS = 20
+_DIED = "a worker crashed or was killed, perhaps for want of memory"
+_GO_ON = "A sweep keeps its finished games, and the same command goes on from them."
+
+J = TypeVar("J")
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -44,15 +53,48 @@ class Workers:
                     self, client=client, jobs=self.jobs or sum(client.nthreads().values())
                 )
 
-    def config(self) -> Any:
-        """joblib's setting for the thread that enters it."""
-        if self.backend == "dask":
-            return joblib.parallel_config("dask", n_jobs=max(2, self.count), client=self.client)
-        if self.backend == "processes":
-            return joblib.parallel_config(
-                "loky", n_jobs=self.count, initializer=_end_with, initargs=(os.getpid(),)
-            )
-        return joblib.parallel_config("threading", n_jobs=self.count)
+    def map(self, work: Callable[[J], R], jobs: Iterable[J]) -> Iterator[R]:
+        """The results, in no set order. Jobs are drawn only a little ahead of the workers."""
+        if self.client:
+            yield from _on_cluster(self.client, work, iter(jobs), 2 * self.count)
+            return
+        processes = {"backend": "loky", "initializer": _end_with, "initargs": (os.getpid(),)}
+        where = processes if self.backend == "processes" else {"backend": "threading"}
+        try:
+            with joblib.parallel_config(n_jobs=self.count, **where):
+                parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
+                yield from parallel(map(joblib.delayed(work), jobs))
+        except BrokenExecutor:
+            raise BalanceError(f"{_DIED}. {_GO_ON}") from None
+
+
+def _on_cluster(client: Any, work: Callable[[J], R], jobs: Iterator[J], ahead: int) -> Iterator[R]:
+    """joblib's dask back end waits for ever on a failed task, so the client is used directly."""
+    from distributed import KilledWorker, wait
+
+    waiting: set[Any] = set()
+    staffed = time.monotonic()
+    try:
+        while waiting := waiting | {
+            client.submit(work, job, pure=False) for job in islice(jobs, ahead - len(waiting))
+        }:
+            with suppress(TimeoutError):
+                wait(waiting, timeout=1, return_when="FIRST_COMPLETED")
+            done = {future for future in waiting if future.done()}
+            yield from (future.result() for future in done)
+            waiting -= done
+            if done or client.nthreads():
+                staffed = time.monotonic()
+            elif time.monotonic() > staffed + _SECONDS_WITHOUT_WORKERS:
+                raise BalanceError(f"the dask cluster has no worker left. {_GO_ON}")
+    except KilledWorker:
+        raise BalanceError(f"{_DIED}, each time that it played one part. {_GO_ON}") from None
+    except BalanceError:
+        raise
+    except Exception:
+        if client.status == "running":
+            raise
+        raise BalanceError(f"the dask scheduler no longer answers. {_GO_ON}") from None
 
 
 def _dask_client(workers: Workers, stack: ExitStack) -> Any:
@@ -85,8 +127,10 @@ def _end_with(parent: int) -> None:
     """A worker process must not outlive a run that was killed."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+        with suppress(psutil.Error):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -97,7 +97,6 @@ def add_series(manifest: Manifest, cast: Cast, series: Series) -> None:
         "games": series.games,
         "seed": series.seed,
         "mirrored": series.mirrored,
-        "signature": "",
         "tables": table_names(cast, series.name),
         "cases": [_case(manifest, cast, case, series.mirrored) for case in series.cases],
     }
@@ -114,7 +113,8 @@ def _case(manifest: Manifest, cast: Cast, case: Case, mirrored: bool) -> dict[st
             manifest["lists"][name][listed.label] = {"stand_in": listed.stand_in, "rows": rows}
     manifest["rules"] = manifest["rules"] or rules
     lineup = case.lineup(players_of(settings))
-    for label in dict.fromkeys(lineup):
+    follows = cast.searches_follow_default and any(cast.source_of(s).is_search for s in lineup)
+    for label in dict.fromkeys([*lineup, *["default"] * follows]):
         if label not in manifest["strategies"]:
             manifest["strategies"][label] = _strategy(cast, label)
         strategy, caveats = cast.strategy(label), manifest["strategies"][label]["caveats"]

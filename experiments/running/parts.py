@@ -32,6 +32,10 @@ class Part:
     def games(self) -> int:
         return len(self.points) * len(self.game_ids)
 
+    def overlaps(self, other: "Part") -> bool:
+        pairs = (self.points, other.points), (self.game_ids, other.game_ids)
+        return all(one.start < two.stop and two.start < one.stop for one, two in pairs)
+
     def file_name(self, data: bytes) -> str:
         """It says what the file holds and gives its checksum, so a run folder needs no index."""
         points = f"p{self.first_point:05}-{self.end_point - 1:05}"
@@ -42,6 +46,15 @@ class Part:
     def named(cls, file_name: str) -> "Part | None":
         found = _NAME.fullmatch(file_name)
         return found and cls(int(found[1]), int(found[3]), int(found[2]) + 1, int(found[4]) + 1)
+
+
+def without_overlap(parts: Iterable[Part]) -> Iterator[Part]:
+    """Taken from the first game on, so that of two whole sets of parts one stays whole."""
+    ends: dict[int, int] = {}  # by point
+    for part in sorted(parts, key=lambda part: (part.first_game, part.first_point, -part.games)):
+        if all(ends.get(point, 0) <= part.first_game for point in part.points):
+            ends |= dict.fromkeys(part.points, part.end_game)
+            yield part
 
 
 def gaps(finished: Iterable[Part], points: int, wanted: range) -> list[list[range]]:

@@ -82,7 +82,8 @@ class Run:
             )
         self.tables = PartTables(self.manifest, workers.jobs)
         for name, plan in self.manifest["series"].items():
-            self.tables.add(name, folder.finished(plan["tables"]))
+            self.tables.add(name, finished := folder.finished(plan["tables"]))
+            folder.keep_only(plan["tables"], finished)
         folder.write_json(MANIFEST, self.manifest)
         for label, strategy in self.manifest["strategies"].items():
             for caveat in strategy["caveats"][:3]:
@@ -155,7 +156,6 @@ class Run:
         plan = self.manifest["series"][series.name]
         series = replace(series, games=plan["games"])
         finished = self.tables.finished.setdefault(series.name, {})
-        self.folder.keep_only(plan["tables"], finished)  # type: ignore[arg-type]
         todo = gaps(finished, len(series.cases), range(series.games))
         total = sum(len(ids) for ranges in todo for ids in ranges)
         if total == 0:

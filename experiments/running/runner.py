@@ -10,8 +10,6 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any, TypeVar
 
-import joblib
-
 from experiments.cases import Series
 from experiments.cast import Cast
 from experiments.running.backends import Workers
@@ -54,7 +52,7 @@ class Runner:
     def _played(self, encoded: bool) -> Generator[Result, None, None]:
         with explained(self.cast, self.series, self.run_name), self.workers.started() as workers:
             jobs = (self.job(part, encoded) for part in self.pace.parts(workers.count))
-            for result in _in_background(lambda: _through_joblib(jobs, workers)):
+            for result in _in_background(lambda: workers.map(work, jobs)):
                 self.pace.note(result)
                 yield result
 
@@ -71,12 +69,6 @@ class Runner:
             jobs = self.job(part), self.job(replace(part, end_game=part.first_game))
             full, empty = (sum(map(len, work(job).tables.values())) for job in jobs)
         return (full - empty) / part.games
-
-
-def _through_joblib(jobs: Iterable[Job], workers: Workers) -> Iterator[Result]:
-    with workers.config():
-        parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
-        yield from parallel(map(joblib.delayed(work), jobs))
 
 
 def _awaited(task: Callable[[], object]) -> None:
@@ -111,8 +103,9 @@ def _in_background(produce: Callable[[], Iterable[T]]) -> Iterator[T]:
 def _next(made: "queue.Queue[Any]") -> Any:
     while True:
         before = _games_in_play()
-        with suppress(queue.Empty):
-            return made.get(timeout=_QUIET_SECONDS)
+        for _ in range(10 * _QUIET_SECONDS):  # Windows hears Ctrl-C only between waits.
+            with suppress(queue.Empty):
+                return made.get(timeout=0.1)
         for point, game_id in before & _games_in_play():
             log.warning(
                 "Game %d of point %d has run for %d seconds. If a strategy or game of yours may "

@@ -25,7 +25,7 @@ Rows = dict[str, list[dict[str, Any]]]  # by table
 def changed_play(folder: RunFolder, cast: Cast, series: Series, tables: Sequence[str]) -> bool:
     """Plays some stored games again, for each set of players in the series."""
     firsts = {}
-    for part in sorted(folder.finished(tables), reverse=True):
+    for part in sorted(folder.sound_parts(tables), reverse=True):
         for point in part.points:
             firsts[tuple(series.cases[point].strategies)] = point, part.game_ids[:MOST_GAMES]
     return not all(

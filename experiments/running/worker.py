@@ -1,5 +1,6 @@
 """What a worker does: play one part, and hand back its tables."""
 
+import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -31,6 +32,8 @@ from simulator.play import Batch, play_games
 from simulator.records import as_numpy, new, raw
 from strategies.strategy import Bot
 
+# On Windows a thread's own clock ticks only every 15.6 ms, which is too coarse to set a pace by.
+_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 _own = threading.local()
 in_play: dict[int, tuple[int, Batch]] = {}  # by thread: the point and its batch
 
@@ -61,14 +64,14 @@ class GameFailed(Exception):
 
 
 def work(job: Job) -> Result:
-    start = time.thread_time()
+    start = _clock()
     played = [
         _play(job, point, case) for point, case in zip(job.part.points, job.cases, strict=True)
     ]
     tables = tables_of(job.cast, job.layout, played)
     if job.encoded:
         tables = {name: encode(table) for name, table in tables.items()}
-    return Result(job.part, tables, time.thread_time() - start)
+    return Result(job.part, tables, _clock() - start)
 
 
 def halt() -> None:

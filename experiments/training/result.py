@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from scipy.special import stdtrit
 
 from experiments.cases import column_value
 from experiments.questions.planning import fresh_seed
+from experiments.running.folder import reached
 from experiments.training import Training, Weights
 from experiments.weights import WEIGHTS_FORMAT
 
@@ -54,9 +54,7 @@ def weights_file(
     training: Training, weights: Weights, confirmation: Confirmation, path: Path, command: str
 ) -> str:
     source = training.cast.source_of(training.label)
-    prefix = (
-        f"{Path(os.path.relpath(source.file.path, path.parent)).as_posix()}:" if source.file else ""
-    )
+    prefix = f"{reached(Path(source.file.path), path.parent)}:" if source.file else ""
     strategy = training.cast.strategy(training.label)
     content = {
         "format": WEIGHTS_FORMAT,

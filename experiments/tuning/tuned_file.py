@@ -1,20 +1,18 @@
 """`tuned.toml` and the changed sheets."""
 
 import copy
-import os
-import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
-import tomli_w
+import tomlkit
 
 from experiments.cases import Case, Listed
 from experiments.errors import BadInput
 from experiments.experiment import Experiment
 from experiments.experiment_file import Changes
 from experiments.points import STRATEGIES, WEIGHTS, dotted, strategy_list
+from experiments.running.folder import reached
 from experiments.sheets import write_list
 from experiments.tuning.sheets import edited_lists, overriding_rules
 from experiments.tuning.tuner import Tuned
@@ -45,12 +43,27 @@ def tuned_toml(given: Experiment, changes: Changes, tuned: Tuned, folder: Path) 
     content[WEIGHTS] = _weights(given, tuned, paths)
     content["tune"] = {paths.key(k): paths.value(k, v) for k, v in file.tune.items()}
     kept = {key: value for key, value in content.items() if value not in (None, {})}
-    return _HEADING + _on_single_lines(tomli_w.dumps({"rules": content["rules"]} | kept))
+    document = tomlkit.parse(given.written.text.removeprefix(_HEADING))
+    _update(document, kept)
+    return _HEADING + document.as_string()
 
 
-def _on_single_lines(toml: str) -> str:
-    """Lists as a person writes them. Text never spans lines here, so it is left alone."""
-    return re.sub(r",\n +", ", ", re.sub(r",\n *\]", "]", re.sub(r"\[\n +", "[", toml)))
+def _update(table: MutableMapping[str, Any], wanted: Mapping[str, Any]) -> None:
+    """Touch only what differs, so that the user's comments and layout stay."""
+    nested: dict[str, Any] = {}
+    for key, value in wanted.items():
+        head, dot, rest = key.partition(".")
+        if dot and key not in table and isinstance(table.get(head), Mapping):
+            nested[head] = {**nested.get(head, {}), rest: value}
+        else:
+            nested[key] = value
+    for key in [key for key in table if key not in nested]:
+        del table[key]
+    for key, value in nested.items():
+        if isinstance(value, Mapping) and isinstance(table.get(key), Mapping):
+            _update(table[key], value)
+        elif table.get(key) != value:
+            table[key] = value
 
 
 def _rules(given: Experiment, tuned: Tuned, paths: "_Paths") -> dict[str, Any]:
@@ -91,17 +104,14 @@ class _Paths:
     """The files that an experiment names, as they are reached from another folder."""
 
     def __init__(self, experiment: Experiment, changes: Changes, folder: Path) -> None:
-        self.experiment, self.changes, self.folder = experiment, changes, folder.resolve()
+        self.experiment, self.changes, self.folder = experiment, changes, folder
         typed = [changes.strategies, changes.set.get(STRATEGIES), *changes.vary.get(STRATEGIES, [])]
         self._typed = {label for names in filter(None, typed) for label in strategy_list(names)}
 
     def _moved(self, path: str, from_cwd: bool) -> str:
         if Path(path).is_absolute():
             return path
-        place = ((Path() if from_cwd else self.experiment.written.folder) / path).resolve()
-        with suppress(ValueError):  # on another drive
-            place = Path(os.path.relpath(place, self.folder))
-        return place.as_posix()
+        return reached((Path() if from_cwd else self.experiment.written.folder) / path, self.folder)
 
     def sheet(self, name: str, from_cwd: bool) -> str:
         return name if name == "shipped" else self._moved(name, from_cwd)
@@ -109,9 +119,9 @@ class _Paths:
     def label(self, label: str) -> str:
         """A game's or a strategy's."""
         file, _, function = label.rpartition(":")
-        if file.endswith(".py"):
+        if file.lower().endswith(".py"):
             return f"{self._moved(file, label in self._typed)}:{function}"
-        is_file = label.endswith((".py", ".json"))
+        is_file = label.lower().endswith((".py", ".json"))
         return self._moved(label, label in self._typed) if is_file else label
 
     def key(self, key: str) -> str:

@@ -252,3 +252,18 @@ def test_mistakes_name_their_cure(lever, words):
 def test_bounds_that_the_rules_refuse_are_bad_input():
     with pytest.raises(BadInput, match="refuse every setting"):
         tuned([50, 60], "market_deck_size = [5, 9]")
+
+
+def test_the_tuned_file_keeps_the_users_comments(tmp_path):
+    tables = """# Why we vary it.
+[vary.challenge_points]
+pair = [2, 3]  # As in the notes.
+[targets]  # From the playtest.
+mean_rounds = [9.5, 10.5]
+[tune]
+market_deck_size = [24, 40]  # The box holds no more.
+"""
+    given = timer(tables, games=1000)
+    text = tuned_toml(given, Changes(), tune(given, Workers(1)), tmp_path)
+    assert tables in text
+    assert tomllib.loads(text)["rules"] == {"draft_size": 1, "market_deck_size": 28}

@@ -4,7 +4,7 @@ import tomllib
 
 from click.testing import CliRunner
 
-from experiments.cli import balance
+from experiments.commands import balance
 from experiments.experiment import experiment_of
 from experiments.experiment_file import Changes, Written
 
