@@ -53,13 +53,13 @@ def as_xlsx(merge=None, **sheets):
     return stream.getvalue()
 
 
-def patched(workbook, pattern, replacement):
+def patched(workbook, pattern, replacement, parts=("sheet1.xml", "content.xml")):
     """A workbook with its first sheet's XML changed, as only other programs would write it."""
     stream = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(workbook)) as old, zipfile.ZipFile(stream, "w", 8) as new:
         for name in old.namelist():
             part = old.read(name)
-            if name.endswith("sheet1.xml"):
+            if name.endswith(parts):
                 part, count = re.subn(pattern, replacement, part)
                 assert count
             new.writestr(name, part)
@@ -186,8 +186,8 @@ def test_every_mistake_is_told_with_sheet_row_column_and_nearest_word(read):
         (HEADER.strip() + ",no_recall\nBall,B,2,0,,maybe", "neither yes nor no"),
         (HEADER, "no cards follow the header"),
         ("", "it is empty"),
-        (b"\xd0\xcf\x11\xe0 old", "save it as plain xlsx"),
-        (b"PK\x03\x04 cut short", "cannot be read as an xlsx workbook"),
+        (b"\xd0\xcf\x11\xe0 old", "save it again as plain xlsx"),
+        (b"PK\x03\x04 cut short", "cannot be read as an xlsx, ods or xls workbook"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
     ],
 )
@@ -279,6 +279,49 @@ def test_a_merged_cell_speaks_for_each_of_its_rows(read):
     assert [card.effect for card in read(book).rows] == ["take 1", "take 1"]
 
 
+@pytest.mark.parametrize("ending", ["ods", "xls"])
+def test_workbooks_as_libreoffice_saves_them(read, ending):
+    """They have a title, formulas, a comment, and an effect of two lines merged over two rows."""
+    sheet = read_sheet(DATA / f"saved.{ending}#Cards", CARDS, SheetOptions())
+    assert sheet.rows == (
+        Card(name="Député", type="A", copies=3, points=2, effect="draw 1; play 1"),
+        Card(name="Storm Front", type="B", copies=2, effect="draw 1; play 1", no_recall=True),
+        Card(name="Hex", type="C", copies=2),
+    )
+    assert ["reads as a blank cell" in each for each in sheet.warnings] == [True] * (
+        ending == "xls"
+    )
+
+
+def test_an_ods_cell_with_no_plain_value_is_not_taken_for_blank(read):
+    book = (DATA / "saved.ods").read_bytes()
+    with pytest.raises(BadInput, match=r"(?s)row 2, column B.*#DIV/0!.*row 3, column B.*a date"):
+        read(book, CHALLENGES)
+    with pytest.raises(BadInput, match=r"row 4, column C.*no stored value"):
+        read(patched(book, rb'(of:=1\+2").*?</text:p>', rb"\1>"))
+
+
+def test_strict_open_xml_is_read(read):
+    book = as_xlsx(Cards=[HEADERS, HEX, ["Bolt", "Magic", 2, "#REF!"]])
+    for old, new, parts in [
+        (b"spreadsheetml/2006/main", b"spreadsheetml/main", ("workbook.xml", "sheet1.xml")),
+        (b"officeDocument/2006/rel", b"officeDocument/rel", ("workbook.xml", ".rels")),
+    ]:
+        book = patched(
+            book, b"schemas.openxmlformats.org/" + old, b"purl.oclc.org/ooxml/" + new, parts
+        )
+    with pytest.raises(BadInput, match=r"row 3, column D.*#REF!"):
+        read(book)
+    mended = patched(book, b't="e"><v>#REF!', b"><v>0")
+    assert [card.name for card in read(mended).rows] == ["Hex", "Bolt"]
+
+
+def repeated(rows):
+    """An ods file whose rows each stand for that many."""
+    row = b'<table:table-row table:number-rows-repeated="%d">' % rows
+    return patched((DATA / "cards.ods").read_bytes(), b"<table:table-row>", row)
+
+
 def far_cell(reference):
     row = re.sub(r"\D", "", reference)
     cell = f'<row r="{row}"><c r="{reference}"><v>1</v></c></row></sheetData>'
@@ -303,6 +346,10 @@ def padded(filling):
         (lambda: padded(b" " * 31_000_000), "limit of 30 MB"),
         (lambda: padded(b"<row/>" * 500_001), "limit of 500,000 cells"),
         (lambda: far_cell("A1048576"), "limit of 20,000 rows"),
+        (lambda: far_cell("ALL20000"), "limit of 5,000,000 cells"),
+        (lambda: repeated(10**9), "limit of 500,000 cells"),
+        (lambda: repeated(15_000), "limit of 20,000 rows"),
+        (lambda: as_xlsx(**{f"S{n}": [] for n in range(201)}), "limit of 200 sheets"),
         (lambda: far_cell("XFD3"), "limit of 1,000 columns"),
     ],
 )

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import islice
 
 from experiments.errors import BadInput
@@ -39,6 +40,10 @@ class Grid:
 def column_letters(column: int) -> str:
     before, last = divmod(column, 26)
     return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def column_number(letters: str) -> int:
+    return reduce(lambda n, letter: 26 * n + ord(letter) - ord("A") + 1, letters.upper(), 0) - 1
 
 
 def filled(cells: Iterable[tuple[int, str]]) -> dict[int, str]:

@@ -15,13 +15,12 @@ from experiments.sheets.grids import Grid, column_letters, text_grid
 from experiments.sheets.headers import Header, Wanted, chosen_header
 from experiments.sheets.kinds import ENCODINGS, ListKind, SheetOptions
 from experiments.sheets.rows import RowReader
+from experiments.sheets.workbooks import is_workbook, workbook_grids
 from experiments.text import WESTERN, decoded, read_bytes
 from simulator.errors import did_you_mean
 from simulator.settings import Settings
 
 log = logging.getLogger("balance")
-
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def read_sheet(path: Path, kind: ListKind, options: SheetOptions) -> Sheet:
 
 
 def file_and_sheet(path: Path) -> tuple[Path, str | None]:
-    found = re.fullmatch(r"(?i)(.*\.xls[xm])#(.+)", path.name)
+    found = re.fullmatch(r"(?i)(.*\.(?:xls[xm]?|ods))#(.+)", path.name)
     return (path.with_name(found[1]), found[2]) if found else (path, None)
 
 
@@ -87,15 +86,7 @@ def _sheet(file: str, data: bytes, kind: ListKind, options: str) -> Sheet:
 
 
 def _grids(file: str, data: bytes, wanted: Wanted) -> list[Grid]:
-    if data.startswith(_OLD_EXCEL):
-        raise BadInput(
-            f"{file}: it is an old or password-protected workbook; save it as plain xlsx"
-        )
-    if data.startswith(_ZIP):
-        from experiments.sheets.workbooks import workbook_grids  # openpyxl is slow to import
-
-        return workbook_grids(file, data)
-    return [_text_grid(file, data, wanted)]
+    return workbook_grids(file, data) if is_workbook(data) else [_text_grid(file, data, wanted)]
 
 
 def _text_grid(file: str, data: bytes, wanted: Wanted) -> Grid:

@@ -1,138 +1,115 @@
-"""An xlsx workbook's sheets as grids. Its size is checked before anything is parsed."""
+"""A workbook's sheets as grids: xlsx, ods or xls."""
 
 import io
-import re
-import warnings
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import date, time, timedelta
-from typing import Any
 
-import openpyxl
-from openpyxl.utils import range_boundaries
-from openpyxl.utils.escape import unescape
+from python_calamine import CalamineSheet, PasswordError, SheetTypeEnum, load_workbook
 
 from experiments.errors import BadInput
 from experiments.sheets.cells import Unreadable
 from experiments.sheets.grids import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Grid, filled, over_limit
+from experiments.sheets.outlines import Outline, Outlines, Place
 
 MAX_UNPACKED_MB = 30
 MAX_SHEETS = 200
 
-_NO_VALUE = (
-    "it is a formula with no stored value; open the workbook in a spreadsheet program "
-    "and save it, or write the result"
-)
-_Cells = dict[tuple[int, int], Any]  # by row from 1 and column from 0
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_XLS_DOUBT = "in an xls file, an error such as #REF! reads as a blank cell; save it as xlsx"
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _XLS))
 
 
 def workbook_grids(file: str, data: bytes) -> list[Grid]:
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and the like, never values
-            return list(_grids(file, _text_parts(file, data)))
-    except BadInput:
+        return list(_grids(file, data))
+    except (BadInput, KeyboardInterrupt):
         raise
-    except Exception as error:  # zipfile and openpyxl raise all kinds on a damaged file
+    except PasswordError:
+        raise BadInput(f"{file}: it has a password; save it without one") from None
+    except BaseException as error:  # damage raises all kinds, and a Rust panic is no Exception
         raise BadInput(
-            f"{file}: it cannot be read as an xlsx workbook ({str(error)[:100]}); "
-            "save it again as xlsx or CSV"
+            f"{file}: it cannot be read as an xlsx, ods or xls workbook ({str(error)[:100]}); "
+            "save it again as plain xlsx or CSV"
         ) from None
+
+
+def _grids(file: str, data: bytes) -> Iterator[Grid]:
+    outlines, doubt = {}, f"{file}: {_XLS_DOUBT}"
+    if data.startswith(_ZIP):
+        parts = _text_parts(file, data)
+        outlines, doubt, data = Outlines(file, parts).by_name(), "", _packed(parts)
+    room = sum(_room(f"{file}, sheet {name!r}", each.filled) for name, each in outlines.items())
+    if room > 10 * MAX_CELLS:
+        raise over_limit(file, 10 * MAX_CELLS, "cells, counting the blank ones between")
+    book = load_workbook(io.BytesIO(data))
+    if len(book.sheet_names) > MAX_SHEETS:
+        raise over_limit(file, MAX_SHEETS, "sheets")
+    for name in (each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet):
+        place, outline = f"{file}, sheet {name!r}", outlines.get(name, Outline())
+        yield Grid(file, name, _rows(place, book.get_sheet_by_name(name), outline), doubt=doubt)
 
 
 def _text_parts(file: str, data: bytes) -> dict[str, bytes]:
     """All but the pictures, each read no further than the size that it claims."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        entries = [e for e in archive.infolist() if e.filename.endswith((".xml", ".rels"))]
+        kept = (".xml", ".rels", "mimetype")
+        entries = [entry for entry in archive.infolist() if entry.filename.endswith(kept)]
         if sum(entry.file_size for entry in entries) > MAX_UNPACKED_MB * 10**6:
             raise over_limit(file, MAX_UNPACKED_MB, "MB of unpacked text")
         if any(entry.compress_type > zipfile.ZIP_DEFLATED for entry in entries):
             raise ValueError("it is packed in an unusual way")
-        parts = {e.filename: archive.open(e).read(e.file_size) for e in entries}
-    if "[Content_Types].xml" not in parts:
-        raise ValueError("it is another kind of file")
-    for tags, limit, what in (
-        (b"c|si|row|xf", MAX_CELLS, "cells"),
-        (b"sheet", MAX_SHEETS, "sheets"),
-    ):
-        opening = re.compile(rb"<(?:\w+:)?(?:%s)[ >/]" % tags)
-        if sum(len(opening.findall(part)) for part in parts.values()) > limit:
-            raise over_limit(file, limit, what)
-    return parts
+        return {e.filename: archive.open(e).read(e.file_size) for e in entries}
 
 
-def _opened(parts: Mapping[str, bytes], values: bool) -> list[Any]:
+def _packed(parts: dict[str, bytes]) -> bytes:
+    """Calamine is given only what was measured."""
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         for name, part in parts.items():
             archive.writestr(name, part)
-    book = openpyxl.load_workbook(stream, read_only=True, data_only=values, keep_links=False)
-    return list(book.worksheets)
+    return stream.getvalue()
 
 
-def _grids(file: str, parts: Mapping[str, bytes]) -> Iterator[Grid]:
-    # Some programs store 0 for every formula, and ask the next to open the file to work them out.
-    unworked = b'fullCalcOnLoad="1"' in parts.get("xl/workbook.xml", b"")
-    for sheet, as_typed in zip(_opened(parts, True), _opened(parts, False), strict=True):
-        place, xml = f"{file}, sheet {sheet.title!r}", parts[sheet._worksheet_path]
-        cells = _cells(place, sheet)
-        texts = {at: _text(cell) for at, cell in cells.items()}
-        if re.search(rb"<(\w+:)?f[ >/]", xml):
-            formulas = [at for at, cell in _cells(place, as_typed).items() if cell.data_type == "f"]
-            all_zero = unworked and all(texts.get(at, "0") == "0" for at in formulas)
-            lacking = [at for at in formulas if all_zero or at not in cells]
-            texts |= dict.fromkeys(lacking, Unreadable.because("=", _NO_VALUE))
-        _spread_merged(place, texts, xml)
-        yield Grid(file, sheet.title, _rows(texts))
+def _room(place: str, cells: Iterable[Place]) -> int:
+    """How many cells lie from A1 to the furthest row and column of these."""
+    height = width = 0
+    for row, column in cells:
+        height, width = max(height, row + 1), max(width, column + 1)
+        if height > MAX_ROWS:
+            raise over_limit(f"{place}, row {row + 1}", MAX_ROWS, "rows")
+        if width > MAX_COLUMNS:
+            raise over_limit(f"{place}, row {row + 1}", MAX_COLUMNS, "columns")
+    return height * width
 
 
-def _cells(place: str, sheet: Any) -> _Cells:
-    """Those with a value, which for a formula may be the empty text."""
-    sheet.reset_dimensions()  # the size that a sheet claims is often wrong
-    cells, seen = {}, 0
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        seen += len(row) or 1
-        if seen > 10 * MAX_CELLS:
-            raise over_limit(place, 10 * MAX_CELLS, "cells, counting the blank ones between")
-        for column, cell in enumerate(row):
-            if cell.value is None and cell.data_type != "str":
-                continue
-            if number > MAX_ROWS:
-                raise over_limit(f"{place}, row {number}", MAX_ROWS, "rows")
-            if column >= MAX_COLUMNS:
-                raise over_limit(f"{place}, row {number}", MAX_COLUMNS, "columns")
-            cells[number, column] = cell
-    return cells
+def _rows(place: str, sheet: CalamineSheet, outline: Outline) -> dict[int, dict[int, str]]:
+    _room(place, filter(None, [sheet.end]))
+    rows = {
+        number: {column: _text(value) for column, value in enumerate(row) if value != ""}
+        for number, row in enumerate(sheet.to_python(skip_empty_area=False))
+    }
+    for (number, column), cell in outline.unreadable.items():
+        rows.setdefault(number, {})[column] = cell
+    steps, last = sum(map(len, rows.values())), max(rows, default=0)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or outline.merged:
+        below = range(top + 1, min(bottom, last) + 1)  # a merged cell speaks for each of its rows
+        if (steps := steps + len(below)) > MAX_CELLS:
+            break
+        for number in below if left in rows.get(top, {}) else ():
+            rows.setdefault(number, {})[left] = rows[top][left]
+    if steps > MAX_CELLS:
+        raise over_limit(place, MAX_CELLS, "cells")
+    return {n + 1: kept for n in sorted(rows) if (kept := filled(sorted(rows[n].items())))}
 
 
-def _text(cell: Any) -> str:
-    value = cell.value
+def _text(value: object) -> str:
     if isinstance(value, date | time | timedelta):
         reason = (
             f"the spreadsheet made it a date or time ({value}); format it as text and retype it"
         )
         return Unreadable.because(str(value), reason)
-    if cell.data_type == "e":
-        return Unreadable.because(str(value), f"it holds the error {value}; mend its formula")
-    if isinstance(value, float):
-        return f"{value:.15g}"  # as the spreadsheet shows it
-    return "" if value is None else unescape(str(value)).encode(errors="replace").decode()
-
-
-def _spread_merged(place: str, texts: dict[tuple[int, int], str], xml: bytes) -> None:
-    """A cell merged over several rows speaks for each of them."""
-    last_row = max((row for row, _ in texts), default=0)
-    steps = 0
-    for area in re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', xml):
-        left, top, _, bottom = (edge or 1 for edge in range_boundaries(area.decode()))
-        below = range(top + 1, min(bottom, last_row) + 1)
-        if (steps := steps + len(below)) > MAX_CELLS:
-            raise over_limit(place, MAX_CELLS, "cells")
-        if text := texts.get((top, left - 1)):
-            texts |= {(row, left - 1): text for row in below}
-
-
-def _rows(texts: Mapping[tuple[int, int], str]) -> dict[int, dict[int, str]]:
-    rows: dict[int, list[tuple[int, str]]] = {}
-    for (row, column), text in sorted(texts.items()):
-        rows.setdefault(row, []).append((column, text))
-    return {number: kept for number, cells in rows.items() if (kept := filled(cells))}
+    return f"{value:.15g}" if isinstance(value, float) else str(value)  # as a spreadsheet shows it
