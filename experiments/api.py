@@ -19,7 +19,7 @@ from experiments.stored import StoredRun
 from experiments.study import Study, load_study
 from experiments.sweeping import sweep
 from reports.data import RunData
-from simulator.errors import did_you_mean
+from simulator.errors import guess_or_choices
 
 
 class Results:
@@ -120,4 +120,6 @@ def _builtin(value: Any) -> Any:
 
 def _refuse_unknown(what: str, names: Sequence[str], valid: Sequence[str]) -> None:
     if unknown := [name for name in names if name not in valid]:
-        raise BadInput(*(f"this run has no {what} {n!r}{did_you_mean(n, valid)}" for n in unknown))
+        raise BadInput(
+            *(f"this run has no {what} {n!r}{guess_or_choices(n, valid)}" for n in unknown)
+        )

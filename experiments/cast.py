@@ -13,7 +13,7 @@ from experiments.errors import BadInput
 from experiments.plugin import GameSource, Plugin
 from experiments.userfiles import UserFile
 from experiments.weights import check_trained, check_weights, read_weights
-from simulator.errors import did_you_mean
+from simulator.errors import guess_or_choices
 from simulator.game import Game
 from simulator.records import dtype_of
 from strategies.search import search_strategy
@@ -71,7 +71,7 @@ class Cast:
             return _users_strategy(source.file, source.name)
         if source.name not in self.plugin.strategies:
             valid = [name for name in (*self.plugin.strategies, *self.named) if name != source.name]
-            nearest = did_you_mean(source.name, valid)
+            nearest = guess_or_choices(source.name, valid)
             raise BadInput(
                 f"{self.game.name} has no strategy {source.name!r}{nearest} "
                 "(one of your own is written my_bots.py:name)"
@@ -141,7 +141,7 @@ def _functions(file: UserFile) -> dict[str, FunctionType]:
 def _users_strategy(file: UserFile, name: str) -> Strategy:
     function = _functions(file).get(name)
     if function is None:
-        nearest = did_you_mean(name, strategy_functions(file))
+        nearest = guess_or_choices(name, strategy_functions(file))
         raise BadInput(f"{file.path}: it has no function {name!r}{nearest}")
     place = f"{file.path}, line {function.__code__.co_firstlineno}"
     if function.__code__.co_argcount not in (4, 5):

@@ -60,11 +60,11 @@ _WANTED = {
 
 def explain(error: Mapping[str, Any], valid_names: Iterable[str] = ()) -> str:
     """One of pydantic's errors in plain words, without its place."""
-    from simulator.errors import did_you_mean  # `--help` imports this module, and must not wait
+    from simulator.errors import guess_or_choices  # `--help` imports this module, and must not wait
 
     kind, given = error["type"], shown(error["input"])
     if kind == "extra_forbidden":
-        return f"there is no such name{did_you_mean(str(error['loc'][-1]), valid_names)}"
+        return f"there is no such name{guess_or_choices(str(error['loc'][-1]), valid_names)}"
     if kind == "missing":
         return "a value is missing here"
     if kind not in _WANTED:

@@ -28,7 +28,7 @@ from experiments.sheets import SheetOptions, read_list
 from experiments.trial import file_of, is_users, try_game
 from experiments.userfiles import place_of
 from experiments.weights import check_weights
-from simulator.errors import did_you_mean
+from simulator.errors import guess_or_choices
 from simulator.game import players_of
 
 FEWEST_QUESTION_GAMES = 4
@@ -91,7 +91,7 @@ class _Reader:
         self._check(points)
         questions = self._questions(scale)
         for name in self.file.sheets.keys() - self.plugin.lists.keys():
-            nearest = did_you_mean(name, self.plugin.lists)
+            nearest = guess_or_choices(name, self.plugin.lists)
             self.mistakes.append(f"{self.written.place('sheets', name)}: no such list{nearest}")
         experiment = Experiment(self.written, self.file, self.cast, base, points, questions)
         if self.file.targets or self.file.precision or self.file.tune:
@@ -266,7 +266,9 @@ class _Reader:
         place = self.written.place("questions") if self.changes.questions is None else "--ask"
         for name in [*names, *counts]:
             if name not in offered:
-                self.mistakes.append(f"{place}: no question {name!r}{did_you_mean(name, offered)}")
+                self.mistakes.append(
+                    f"{place}: no question {name!r}{guess_or_choices(name, offered)}"
+                )
         ordered = [each for n in names if n in offered for each in (*offered[n].needs, n)]
         usual = {name: counts.get(name, offered[name].games) for name in ordered}
         floor = 0 if "games" in self.written.content else self.file.games

@@ -18,7 +18,8 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AbstractTable
 
 from experiments.errors import BadInput, Mistakes, explain
-from experiments.sheets import SheetOptions
+from experiments.plugin import list_games
+from experiments.sheets import SheetOptions, kinds_in
 from experiments.text import read_text
 from reports.shell import pasteable
 from simulator.settings import Settings
@@ -89,7 +90,7 @@ class Written:
 
     @classmethod
     def read(cls, path: Path) -> "Written":
-        if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"):
             raise BadInput(f"{path}: this is a spreadsheet, not an experiment; {_loading(path)}")
         text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
         text = re.sub(r'("[^"\n]*"|\'[^\'\n]*\')|\u00a0', lambda found: found[1] or " ", text)
@@ -163,9 +164,11 @@ def _prefixes(name: str) -> Iterator[str]:
 
 
 def _loading(sheet: Path) -> str:
-    name = "challenges" if "challenge" in sheet.stem.lower() else "cards"
-    command = pasteable("balance", "sweep", "GAME", "--set", f"{name}={sheet}")
-    return f"name the game, and load it with: {command}"
+    games, game, name = list_games(), "GAME", "LIST"
+    with suppress(BadInput):
+        kind = kinds_in(sheet, list(games))[0]
+        game, name = games[kind], kind.name
+    return f"load it with: {pasteable('balance', 'sweep', game, '--set', f'{name}={sheet}')}"
 
 
 def _hint(text: str, error: str) -> str:

@@ -12,7 +12,7 @@ from experiments.errors import BadInput
 from experiments.questions import GENERAL_QUESTIONS, Question
 from experiments.sheets import ListKind
 from experiments.userfiles import UserFile
-from simulator.errors import did_you_mean
+from simulator.errors import guess_or_choices
 from simulator.game import Game
 from strategies.roster import roster
 from strategies.strategy import Strategy
@@ -64,10 +64,10 @@ class GameSource:
 
     @classmethod
     def find(cls, name: str, folder: Path) -> "GameSource":
-        if name.endswith(".py"):
+        if name.lower().endswith(".py"):
             return cls(name, UserFile.read(folder / name))
         if name not in game_names():
-            raise BadInput(f"there is no game {name!r}{did_you_mean(name, game_names())}")
+            raise BadInput(f"there is no game {name!r}{guess_or_choices(name, game_names())}")
         return cls(name)
 
     @property
@@ -101,3 +101,8 @@ def plugin_in(found: object, place: str) -> Plugin:
     game = games.pop()
     check_contract(game, place, getattr(found, "__source__", ""))
     return Plugin(game, default_questions=("skill",))
+
+
+def list_games() -> dict[ListKind, str]:
+    """Each kind of list that an installed game reads, and that game's name."""
+    return {kind: name for name in game_names() for kind in GameSource(name).plugin.lists.values()}

@@ -13,7 +13,7 @@ from experiments.running.layout import question_of
 from experiments.running.manifest import PACK_CHANGED, Manifest, cast_of, packed_checksum, series_of
 from experiments.running.spot_check import play_changed, plays_as_recorded, recorded_rows
 from experiments.userfiles import UserFile
-from simulator.errors import CompileError, did_you_mean
+from simulator.errors import CompileError, guess_or_choices
 
 
 def recorded_game(path: Path, name: str, point: int, game_id: int) -> list[str]:
@@ -55,7 +55,9 @@ def _manifest(path: Path, name: str, point: int) -> Manifest:
         parts = " or ".join(str(path / part) for part in manifest["parts"])
         raise BadInput(f"{path} has several parts; name one: {parts}")
     if name not in manifest["series"]:
-        raise BadInput(f"{path} has no question {name!r}{did_you_mean(name, manifest['series'])}")
+        raise BadInput(
+            f"{path} has no question {name!r}{guess_or_choices(name, manifest['series'])}"
+        )
     if point >= (points := len(manifest["series"][name]["cases"])):
         raise BadInput(f"--point {point}: the points of {path} are 0 to {points - 1}")
     return manifest

@@ -9,7 +9,7 @@ from experiments.errors import BadInput, Mistakes
 from experiments.experiment import Experiment, experiment_of
 from experiments.experiment_file import Changes, Written
 from experiments.plugin import GameSource, Plugin, game_names
-from simulator.errors import did_you_mean
+from simulator.errors import guess_or_choices
 
 STUDIES = Path(__file__).parent / "studies"
 DEFAULT_STUDY = "default"
@@ -35,7 +35,7 @@ def find_written(name: str) -> Written:
     if Path(name).suffix or Path(name).is_file():
         return Written.read(Path(name))
     valid = [*study_names(), *game_names(), *(path.name for path in Path().glob("*.toml"))]
-    raise BadInput(f"{name!r} is not a file, a study or a game{did_you_mean(name, valid)}")
+    raise BadInput(f"{name!r} is not a file, a study or a game{guess_or_choices(name, valid)}")
 
 
 def load_study(name: str | None, changes: Changes) -> Study:

@@ -10,7 +10,7 @@ import numpy as np
 
 from experiments.errors import BadInput, Mistakes, shown
 from experiments.text import read_text
-from simulator.errors import did_you_mean
+from simulator.errors import guess_or_choices
 from simulator.records import dtype_of
 from strategies.strategy import Strategy
 
@@ -55,7 +55,7 @@ def read_weights(path: Path) -> WeightsFile:
         raise BadInput(f"{path}: it is from a newer version of balance; upgrade to use it")
     file = WeightsFile(value("game", str), value("strategy", str), value("weights", dict))
     for key in saved.keys() - _KEYS:
-        nearest = did_you_mean(key, _KEYS)
+        nearest = guess_or_choices(key, _KEYS)
         raise BadInput(f'{path}: there is no key {key!r}{nearest} (a weight goes in "weights")')
     if file.strategy.lower().endswith(".json"):
         raise damaged('"strategy" names another weights file')
@@ -66,7 +66,7 @@ def check_weights(strategy: Strategy, weights: Mapping[str, Any]) -> None:
     mistakes, valid = [], strategy.named_weights
     for name, value in weights.items():
         if name not in valid:
-            nearest = did_you_mean(name, valid) or "; it has no weights"
+            nearest = guess_or_choices(name, valid) or "; it has no weights"
             mistakes.append(f"{strategy.name} has no weight {name!r}{nearest}")
         elif type(value) not in (int, float, type(valid[name])) or not abs(value) <= _LARGEST:
             mistakes.append(

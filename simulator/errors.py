@@ -5,9 +5,19 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
+_NEAR = 0.65  # "Nwe" is near "New", and "Agent" is not near "Event"
+_MOST_CHOICES = 20
 
-def did_you_mean(word: str, valid: Iterable[str], likeness: float = 0.0) -> str:
-    """The nearest valid word, as a clause to end a message with; "" if none has that likeness."""
+
+def guess_or_choices(word: str, valid: Iterable[str]) -> str:
+    """A clause to end a message with: the valid word that is near, or else what the choices are."""
+    names = list(valid)
+    listed = ", ".join(names[:_MOST_CHOICES]) + ", ..." * (len(names) > _MOST_CHOICES)
+    return did_you_mean(word, names) or (listed and f"; the choices are {listed}")
+
+
+def did_you_mean(word: str, valid: Iterable[str], likeness: float = _NEAR) -> str:
+    """The nearest valid word, as a clause to end a message with; "" if none is near."""
     return _nearest(word, tuple(valid), likeness)
 
 

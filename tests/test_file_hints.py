@@ -1,7 +1,5 @@
 """What is suggested when a file is missing, or of the wrong kind."""
 
-from pathlib import Path
-
 import pytest
 
 from experiments.errors import BadInput
@@ -9,10 +7,18 @@ from experiments.experiment_file import Written
 from experiments.text import read_text
 
 
-@pytest.mark.parametrize("name", ["cards.csv", "mine.XLSX", "mine.tsv"])
-def test_a_sheet_given_as_an_experiment_is_pointed_to_set(name):
-    with pytest.raises(BadInput, match=f'--set "?cards={name}'):
-        Written.read(Path(name))
+@pytest.mark.parametrize(
+    ("name", "text", "command"),
+    [
+        ("no-challenge.csv", "name,type,points,effect", 'magic-city --set "?cards='),
+        ("goals.TSV", "letters\tpoints", 'magic-city --set "?challenges='),
+        ("mine.ods", "what,else", 'GAME --set "?LIST='),
+    ],
+)
+def test_a_sheet_given_as_an_experiment_is_pointed_to_set(tmp_path, name, text, command):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(BadInput, match=command):
+        Written.read(tmp_path / name)
 
 
 def test_only_a_close_neighbour_is_offered(tmp_path):

@@ -140,7 +140,8 @@ def test_mapped_headers_win_over_a_prose_effect_column(read):
     rows += [[*row, "Piochez deux cartes."] for row in table_of(CARDS)[1:]]
     columns = {"name": "nom", "type": "Catégorie", "copies": "Nombre", "effect": "Code"}
     sheet = read(as_csv(rows, ";").encode("cp1252"), columns=columns)
-    assert (sheet.rows, sheet.ignored, sheet.used["effect"]) == (clean(CARDS), ["Effect"], "Code")
+    (part,) = sheet.parts
+    assert (sheet.rows, part.ignored, part.used["effect"]) == (clean(CARDS), ["Effect"], "Code")
     del columns["effect"]
     with pytest.raises(BadInput, match=re.escape('columns = {effect = "Code"}')) as refusal:
         read(as_csv(rows), columns=columns)
@@ -199,7 +200,7 @@ def test_what_is_in_doubt_is_refused(read, content, words):
 def test_what_is_assumed_is_said(read):
     sheet = read("name,type,Anzahl,points,effect\nMayor,Politics,3,,")
     assert sheet.rows == (Card(name="Mayor", type="A", copies=2, points=0),)
-    assert 'columns = {copies = "Anzahl"}' in sheet.warnings[0]
+    assert 'columns = {copies = "HEADER"}' in sheet.warnings[0]
     assert "scores 0" in sheet.warnings[1]
     assert not read("name,type,copy,points,effect\nHex,C,,,", columns={"copies": ""}).warnings
 
@@ -263,6 +264,87 @@ def test_of_several_card_sheets_one_must_be_named(read):
     with pytest.raises(BadInput, match="did you mean 'New'"):
         read(book, sheet="Nwe")
     assert read(book, sheet="new").rows[0].name == read(book, suffix="#New").rows[0].name == "Bolt"
+
+
+def case(name, **options):
+    return read_sheet(DATA / name, CARDS, SheetOptions(**options))
+
+
+def test_a_sheet_that_is_not_read_is_named(caplog):
+    assert len(read_list(DATA / "tab-per-type.xlsx", CARDS, SheetOptions())) == 3
+    assert "not from 'Event', 'Magic', 'Hireling'" in caplog.text
+    assert 'sheet = ["Politics", "Event", "Magic", "Hireling"] under [sheets.cards]' in caplog.text
+    assert not case("tab-per-type.xlsx", sheet="Politics").skipped
+    with pytest.raises(BadInput, match=re.escape('sheet = ["Politics", "Event"]')):
+        case("tab-per-type-alike.xlsx")
+
+
+def test_the_named_sheets_are_joined():
+    alike = case("tab-per-type-alike.xlsx", sheet=["Politics", "Event", "event"])
+    assert [(card.name, card.copies) for card in alike.rows] == [("Rally", 30), ("Storm", 30)]
+    sheet = case("tab-per-type.xlsx", sheet=["Event", "Politics", "Magic", "Hireling"])
+    cards = "".join(f"{card.type}{card.points} " for card in sheet.rows)
+    assert cards == "B0 A2 A1 A3 C0 D0 "
+    assert ["no column 'points', so it counts as blank" in w for w in sheet.warnings] == [True] * 3
+
+
+def test_joined_sheets_are_checked_as_one_list(read):
+    typo = [["name", "type", "pionts", "effect"], ["Mayor", "A", 3]]
+    book = as_xlsx(A=[HEADERS, HEX], B=[HEADERS, HEX], C=typo, D=[])
+    for sheets, words in [
+        (["A", "B"], "sheet 'B', row 2, column A (name): 'Hex' is in row 2 of sheet 'A' too"),
+        (["A", "C"], "is it column C (pionts)?"),
+        (["A", "D"], "sheet 'D': it is empty"),
+        (["A", "Spells"], "no sheet 'Spells'; the choices are A, B, C, D"),
+    ]:
+        with pytest.raises(BadInput, match=re.escape(words)):
+            read(book, sheet=sheets)
+
+
+def test_a_line_that_a_line_break_left_is_named(read):
+    stray = "row 4: 'score 3' looks like the rest of row 3, column "
+    with pytest.raises(BadInput, match=stray + "F"):
+        case("line-break.tsv")
+    with pytest.raises(BadInput, match=stray + "E"):
+        read(HEADER.strip() + ",art\nOx,C,2,0,,\nHex,C,2,0,draw 2\nscore 3,hex.png")
+    (warning,) = read("id," + HEADER + "1,Hex,C,2,0,draw 2\nPrinted in May").warnings
+    assert "row 3: the line 'Printed in May' is left out" in warning
+
+
+def test_a_row_that_only_adds_up_a_column_is_a_total(read):
+    sheet = case("bare-total.csv")
+    assert [card.copies for card in sheet.rows] == [2, 3]
+    assert "row 4: left out, as a row of totals" in sheet.warnings[0]
+    with pytest.raises(BadInput, match="name the card"):
+        read(HEADER + "Hex,C,2,0,\n,,3,,")
+
+
+@pytest.mark.parametrize("name", ["checkboxes.csv", "checked.csv"])
+def test_checkboxes_are_read(name):
+    assert [(c.name, c.no_recall) for c in case(name).rows] == [("Storm", True), ("Fair", False)]
+
+
+def test_a_designers_own_words_are_told_once_each_and_can_be_mapped():
+    with pytest.raises(BadInput) as refusal:
+        case("own-types.csv")
+    _, minion, _, _ = refusal.value.mistakes
+    assert "row 3, column B (Type), and 1 more below: 'Minion' is not a card type" in minion
+    assert 'words.type = {"Minion" = ' in minion
+    assert "did you mean" not in str(refusal.value)
+    types = {"vote": "Politics", "Minion": "Hireling", "Base": "B", "Item": "magic"}
+    assert [card.type for card in case("own-types.csv", words={"type": types}).rows] == [*"ADDBC"]
+    with pytest.raises(BadInput, match=r"^sheets.cards.words.type.Item: 'Magik' is not[^\n]*$"):
+        case("own-types.csv", words={"type": types | {"Item": "Magik"}})
+    with pytest.raises(BadInput, match="did you mean 'type'"):
+        case("own-types.csv", words={"typ": types})
+
+
+def test_nothing_far_off_is_guessed(read):
+    (warning,) = case("cost-hint.csv").warnings
+    assert "no column 'copies'" in warning
+    assert "Cost" not in warning
+    with pytest.raises(BadInput, match="'if' is not an effect; the choices are draw"):
+        read(HEADER + "Judge,C,2,0,if you won")
 
 
 def test_formulas_give_their_stored_values(read):

@@ -4,12 +4,15 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from experiments.commands import balance as cli
 from tests.test_sheets import HEADER, HEADERS, HEX, as_xlsx
+
+DATA = Path(__file__).parent / "data" / "sheets"
 
 
 @pytest.fixture
@@ -75,7 +78,39 @@ def test_a_workbook_may_hold_both_lists(starter):
         "cards": "Deck",
         "challenges": "Goals",
     }
-    assert list(validated("all.xlsx#Goals")["lists"]) == ["challenges"]
+    assert not any("alone" in each for each in validated("all.xlsx")["warnings"])
+    assert list(validated("all.xlsx#goals")["lists"]) == ["challenges"]
+
+
+def test_an_experiment_says_how_its_sheets_are_read(starter):
+    book = DATA / "tab-per-type.xlsx"
+    assert "not from 'Event', 'Magic', 'Hireling'" in validated(str(book))["warnings"][0]
+    start = f"game = 'magic-city'\n[rules]\ncards = '{book}'\n[sheets.cards]\n"
+    toml = starter / "a.toml"
+    toml.write_text(start + "sheet = ['Politics', 'Event', 'Magic']\nwords.type.Magic = 'D'")
+    text = CliRunner().invoke(cli, ["validate", "a.toml"]).stdout
+    assert "5 cards, under the headers in row 1 of sheet 'Politics', row 1 of sheet 'Event'" in text
+    assert re.search("Charm +D", text)
+    toml.write_text(start + "sheet = [1]\nencoding = 'hex'")
+    sheet, encoding = validated("a.toml", status=2)["mistakes"][:2]
+    assert "line 5: sheets.cards.sheet: must be a name in quotes, or a list" in sheet
+    assert "line 6: sheets.cards.encoding: 'hex' is not an encoding" in encoding
+
+
+def test_a_list_with_unknown_headers_is_not_taken_for_either_kind():
+    what, cards, challenges = validated(str(DATA / "foreign-headers.csv"), status=2)["mistakes"]
+    assert "'Nome', 'Tipo', 'Pontos', 'Efeito', 'Qty' do not say what list this is" in what
+    assert cards.startswith("if it holds cards, they need name, type, points, effect")
+    assert challenges.startswith("if it holds challenges")
+
+
+def test_endings_in_capitals_are_read(starter):
+    (starter / "CARDS.ODS").write_bytes((DATA / "cards.ods").read_bytes())
+    assert validated("CARDS.ODS#Cards")["lists"]["cards"]["rows"][0]["name"] == "Rally"
+    (starter / "A.TOML").write_text('game = "magic-city"')
+    assert validated("A.TOML")["kind"] == "experiment"
+    (starter / "A.PY").write_text("x = 1")
+    assert "it has no strategy" in validated("A.PY", status=2)["mistakes"][0]
 
 
 @pytest.mark.parametrize(
@@ -106,8 +141,8 @@ def test_a_strategy_is_played(starter):
 
 def test_trained_weights_are_shown(starter):
     saved = {"format": 1, "game": "lost-cities", "strategy": "search", "weights": {"budget": 1}}
-    (starter / "w.json").write_text(json.dumps(saved))
-    assert validated("w.json")["strategies"]["w.json"]["weights"]["budget"] == 1
+    (starter / "W.JSON").write_text(json.dumps(saved))
+    assert validated("W.JSON")["strategies"]["W.JSON"]["weights"]["budget"] == 1
 
 
 def test_help_imports_nothing_slow():

@@ -2,7 +2,7 @@
 
 from experiments.sheets.cells import one_line, one_of, whole_number, yes_or_no
 from experiments.sheets.kinds import Column, ListKind, SheetOptions
-from experiments.sheets.reading import Sheet, kinds_in, read_list, read_sheet, write_list
+from experiments.sheets.reading import Sheet, kinds_in, read_list, read_sheet, warn, write_list
 
 __all__ = [
     "Column",
@@ -14,6 +14,7 @@ __all__ = [
     "one_of",
     "read_list",
     "read_sheet",
+    "warn",
     "whole_number",
     "write_list",
     "yes_or_no",

@@ -6,14 +6,19 @@ from collections.abc import Callable, Mapping
 
 from experiments.errors import shown
 from experiments.sheets.kinds import plain
-from simulator.errors import did_you_mean
+from simulator.errors import guess_or_choices
 
 DASHES = ("-", "–", "—")
 FORMULA_START = re.compile(r"'*[=+\-@]")
 
 _ERRORS = re.compile(r"#(N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR)!|NAME\?)|Err:\d+")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
-_YES, _NO = ("x", "yes", "y", "true", "1", "×", "✓", "✔"), ("no", "n", "false", "0", *DASHES)
+_YES = ("x", "yes", "y", "true", "1", "checked", *"×✓✔☑☒✅")
+_NO = ("no", "n", "false", "0", "unchecked", "☐", *DASHES)
+
+
+class UnknownWord(ValueError):
+    """A word that an experiment could map to one of ours."""
 
 
 class Unreadable(str):
@@ -62,9 +67,9 @@ def whole_number(cell: str) -> int:
 
 
 def yes_or_no(cell: str) -> bool:
-    word = cell.casefold().removesuffix(".0")
+    word = cell.casefold().removesuffix(".0").removesuffix("\ufe0f")  # a tick may be an emoji
     if word not in _YES + _NO:
-        raise ValueError(f"{shown(cell)} is neither yes nor no; write x, or leave it blank")
+        raise UnknownWord(f"{shown(cell)} is neither yes nor no; write x, or leave it blank")
     return word in _YES
 
 
@@ -76,10 +81,7 @@ def one_of(what: str, words: Mapping[str, str]) -> Callable[[str], str]:
         # "Politics (A)" names one value twice.
         values = {known.get(plain(word).removesuffix("s")) for word in re.findall(r"\w+", cell)}
         if len(values) != 1 or (value := values.pop()) is None:
-            choices = ", ".join(words)
-            raise ValueError(
-                f"{shown(cell)} is not {what}{did_you_mean(cell, words)} The choices: {choices}"
-            )
+            raise UnknownWord(f"{shown(cell)} is not {what}{guess_or_choices(cell, words)}")
         return value
 
     return read

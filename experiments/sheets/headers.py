@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -10,7 +10,9 @@ from experiments.errors import BadInput, Mistakes, shown
 from experiments.sheets.cells import checked
 from experiments.sheets.grids import HEADER_ROWS, Grid, Row, column_letters
 from experiments.sheets.kinds import Column, ListKind, SheetOptions, plain
-from simulator.errors import did_you_mean
+from simulator.errors import guess_or_choices
+
+EMPTY = "it is empty; a list starts with a row of headers"
 
 _NEARLY = 0.72  # "copys" is nearly "copies", and "cost" is not nearly "count"
 _SAMPLE_ROWS = 100
@@ -62,7 +64,12 @@ class Header:
     def label(self, at: int) -> str:
         return f"column {column_letters(at)} ({' '.join(self.cells[at].split())[:60]})"
 
-    def columns(self, mistakes: Mistakes, warnings: list[str]) -> dict[Column, int]:
+    def has(self, column: Column) -> bool:
+        return bool(self._found[column])
+
+    def columns(
+        self, mistakes: Mistakes, warnings: list[str], joined: Collection["Header"]
+    ) -> dict[Column, int]:
         """Where each of our columns is. Those in doubt are left out, and added to the mistakes."""
         found: dict[Column, int] = {}
         for column, places in self._found.items():
@@ -71,8 +78,10 @@ class Header:
                     self._refuse_rivals(column, places)
                     found[column] = places[0]
                 elif self.wanted.options.columns.get(column.name) != "":
-                    self._refuse_absent(column)
-                    warnings += self._absence(column)
+                    # A tab of Events has no use for the points that the other tabs have.
+                    as_blank = not column.if_blank and any(each.has(column) for each in joined)
+                    self._refuse_absent(column, as_blank)
+                    warnings += self._absence(column, as_blank)
         return found
 
     def _refuse_rivals(self, column: Column, places: Sequence[int]) -> None:
@@ -86,9 +95,9 @@ class Header:
             f"{' and '.join(map(self.label, places))} could each be {column.name}; {cure}"
         )
 
-    def _refuse_absent(self, column: Column) -> None:
-        if header := self.wanted.options.columns.get(column.name):
-            nearest = did_you_mean(header, (cell[:60] for cell in self.cells.values()))
+    def _refuse_absent(self, column: Column, as_blank: bool) -> None:
+        if not as_blank and (header := self.wanted.options.columns.get(column.name)):
+            nearest = guess_or_choices(header, (cell[:60] for cell in self.cells.values()))
             raise BadInput(
                 f"no column is headed {shown(header)}, to read {column.name} from{nearest}"
             )
@@ -99,21 +108,25 @@ class Header:
                 f"say so {self.kind.mapping(column, self.cells[near[0]])} "
                 '(with "" for a header, the column is done without)'
             )
-        if not column.optional:
+        if not column.optional and not as_blank:
             headers = ", ".join(shown(cell) for cell in islice(self.others.values(), 12))
             raise BadInput(
                 f"there is no column {column.name!r}{f' among {headers}' if headers else ''}; add "
                 f"it, or name its header {self.kind.mapping(column, 'HEADER')}"
             )
 
-    def _absence(self, column: Column) -> list[str]:
-        if not column.if_absent:
+    def _absence(self, column: Column, as_blank: bool) -> list[str]:
+        assumed = "it counts as blank" if as_blank and not column.optional else column.if_absent
+        if not assumed:
             return []
-        text = f"{self.grid.place()}: there is no column {column.name!r}, so {column.if_absent}"
-        return [text + self.other_column(column)]
+        cure = f"; if the sheet has one, name it {self.kind.mapping(column, 'HEADER')}"
+        text = f"{self.grid.place()}: there is no column {column.name!r}, so {assumed}"
+        return [text + cure * bool(self.others)]
 
     def other_column(self, column: Column) -> str:
         """A sentence on an ignored column that could be this one; "" if there is none."""
+        if _is_readable(column, "1"):  # one column of numbers looks like any other
+            return ""
         for at, header in self.others.items():
             if self.reads_as(column, at):
                 mapping = self.kind.mapping(column, header)
@@ -140,23 +153,33 @@ def _is_nearly(header: str, column: Column) -> bool:
     return bool(close) or any(word in column.headers for word in words)
 
 
-def chosen_header(file: str, grids: Sequence[Grid], wanted: Wanted) -> Header:
-    """Of the sheet that the experiment names, or the only one with the needed headers."""
-    names = [grid.sheet for grid in grids if grid.sheet is not None]
-    if (asked := wanted.options.sheet) is not None and names:
-        alike = [grid for grid in grids if plain(grid.sheet or "") == plain(asked)]
-        grids = [grid for grid in grids if grid.sheet == asked] or alike
-        if not grids:
-            raise BadInput(f"{file}: there is no sheet {shown(asked)}{did_you_mean(asked, names)}")
+def chosen_headers(file: str, grids: Sequence[Grid], wanted: Wanted) -> list[Header]:
+    """Of the sheets that the experiment names, or the only one with the needed headers."""
+    asked = wanted.options.sheet
+    if asked is not None and any(grid.sheet is not None for grid in grids):
+        names = [asked] if isinstance(asked, str) else asked
+        named = {grid.sheet: grid for name in names for grid in [_named(file, grids, name)]}
+        return [Header(grid, wanted) for grid in named.values()]
     headers = [Header(grid, wanted) for grid in grids if grid.rows]
     if not headers:
-        raise BadInput(f"{file}: it is empty; a list starts with a row of headers")
+        raise BadInput(f"{file}: {EMPTY}")
     complete = [header for header in headers if header.is_complete]
     if len(complete) > 1:
-        sheets = [header.grid.sheet for header in complete]
+        sheets = [header.grid.sheet or "" for header in complete]
         raise BadInput(
             f"{file}: the sheets {', '.join(map(repr, sheets))} could each be the "
-            f'{wanted.kind.name}; name one in the experiment, with sheet = "{sheets[0]}" under '
-            f'[sheets.{wanted.kind.name}], or write "{file}#{sheets[0]}"'
+            f'{wanted.kind.name}; write "{file}#{sheets[0]}" for one, or name one or all to join '
+            + wanted.kind.choosing(sheets)
         )
-    return complete[0] if complete else max(headers, key=lambda header: header.fit)
+    return complete or [max(headers, key=lambda header: header.fit)]
+
+
+def _named(file: str, grids: Sequence[Grid], name: str) -> Grid:
+    alike = [grid for grid in grids if plain(grid.sheet or "") == plain(name)]
+    if not alike:
+        nearest = guess_or_choices(name, (grid.sheet or "" for grid in grids))
+        raise BadInput(f"{file}: there is no sheet {shown(name)}{nearest}")
+    grid = next((grid for grid in alike if grid.sheet == name), alike[0])
+    if not grid.rows:
+        raise BadInput(f"{grid.place()}: {EMPTY}")
+    return grid

@@ -20,11 +20,22 @@ ENCODINGS = '"cp1250", "cp1251", "mac-roman", "shift-jis" or "utf-16-le"'
 class SheetOptions(Settings):
     """An experiment's `[sheets.NAME]` table."""
 
-    sheet: str | None = None
+    sheet: str | list[str] | None = None
+    """Several are joined into one list."""
     columns: dict[str, str] = {}
     """From our names to the sheet's headers; "" says that the sheet has no such column."""
+    words: dict[str, dict[str, str]] = {}
+    """For a column, from the sheet's words to ours."""
     encoding: str | None = None
     """Of a text file that is not in Unicode."""
+
+    @field_validator("sheet", mode="before")
+    @classmethod
+    def _names(cls, sheet: Any) -> Any:
+        names = sheet if isinstance(sheet, list) and sheet else [sheet]
+        if sheet is not None and not all(isinstance(name, str) for name in names):
+            raise ValueError(f"must be a name in quotes, or a list of them, not {shown(sheet)}")
+        return sheet
 
     @field_validator("encoding")
     @classmethod
@@ -85,6 +96,9 @@ class ListKind:
     def mapping(self, column: Column, header: str) -> str:
         """How an experiment names a column's header."""
         return self.option(f"columns = {{{column.name} = {quoted(header)}}}")
+
+    def choosing(self, sheets: Iterable[str]) -> str:
+        return self.option(f"sheet = {json.dumps(list(sheets), ensure_ascii=False)}")
 
     def option(self, line: str) -> str:
         return f"in the experiment: {line} under [sheets.{self.name}]"

@@ -1,89 +1,93 @@
 """Reading the rows under a header, with every mistake and its cell."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
 
 from experiments.errors import BadInput, Mistakes, explain, shown
-from experiments.sheets.cells import checked
+from experiments.sheets.cells import UnknownWord, checked
+from experiments.sheets.entries import Entries
 from experiments.sheets.grids import Row, column_letters, over_limit
 from experiments.sheets.headers import Header
-from experiments.sheets.kinds import Column, plain
+from experiments.sheets.kinds import Column, plain, quoted
 from simulator.settings import Settings
 
-_TOTALS = ("total", "totals", "sum", "subtotal", "grandtotal")
-_FIGURE = re.compile(r"[-+]?[\d., ]*|=.*")
 _SHOWN_OF_A_WRONG_COLUMN = 3
 
 
+@dataclass(frozen=True)
+class Part:
+    """How the columns of one sheet were understood."""
+
+    name: str | None
+    header_row: int
+    used: Mapping[str, str]
+    """From our names to the sheet's headers."""
+    ignored: Sequence[str]
+
+    @classmethod
+    def of(cls, header: Header, columns: Mapping[Column, int]) -> "Part":
+        used = {column.name: header.cells[at] for column, at in columns.items()}
+        places = {at for row in (header.cells, *header.body.values()) for at in row}
+        ignored = [
+            header.cells.get(at, f"(column {column_letters(at)})")
+            for at in sorted(places - set(columns.values()))
+        ]
+        return cls(header.grid.sheet, header.number, used, ignored)
+
+
 class RowReader:
-    def __init__(self, header: Header) -> None:
-        self.header, self.grid, self.kind = header, header.grid, header.kind
+    """Reads a list from under the headers of one sheet or several."""
+
+    def __init__(self, headers: Sequence[Header]) -> None:
+        self.headers, self.kind = headers, headers[0].kind
         self.mistakes, self.warnings = Mistakes(), list[str]()
-        self.warnings += filter(None, [self.grid.doubt])
-        self.columns = header.columns(self.mistakes, self.warnings)
-        self._places = {column.name: at for column, at in self.columns.items()}
+        self.parts: list[Part] = []
         self._key = self.kind.columns[0]
-        self._faults: list[tuple[int, str, str]] = []  # row, column, reason
-        self._first_rows: dict[str, int] = {}
+        self._words = {
+            (name, plain(theirs)): ours
+            for name, words in headers[0].wanted.options.words.items()
+            for theirs, ours in words.items()
+        }
+        self._first_rows: dict[str, tuple[str | None, int]] = {}
+        self._unknown: dict[tuple[str, str], str] = {}  # the reason, by column and word
 
     def rows(self) -> tuple[Settings, ...]:
         """Raises BadInput with every mistake."""
-        if not self.header.fit or self._key not in self.columns:
-            self._raise_any()
-        entries = {n: row for n, row in self.header.body.items() if self._is_entry(n, row)}
-        self._refuse_over(len(entries))
-        if not entries:
-            self.mistakes.append(f"{self.grid.place()}: no {self.kind.name} follow the header")
-        self.mistakes += self._overlong(entries)
-        rows = [each for number, row in entries.items() for each in self._read(number, row)]
-        self.mistakes += self._told_faults()
-        self._raise_any()
+        rows = [row for header in self.headers for row in self._rows_under(header)]
+        doubts = list(filter(None, [self.grid.doubt]))
+        if self.mistakes:
+            raise BadInput(*self.mistakes, *doubts)
+        self.warnings += doubts
         self._refuse_over(len(rows))
         return tuple(rows)
 
-    def _raise_any(self) -> None:
-        if self.mistakes:
-            raise BadInput(*self.mistakes, *filter(None, [self.grid.doubt]))
+    def _rows_under(self, header: Header) -> list[Settings]:
+        self.header, self.grid = header, header.grid
+        self.columns = header.columns(self.mistakes, self.warnings, self.headers)
+        self._places = {column.name: at for column, at in self.columns.items()}
+        self.parts.append(Part.of(header, self.columns))
+        self._faults: list[tuple[int, str, str]] = []  # row, column, reason
+        if self._key not in self.columns:
+            if not self.mistakes:
+                self.mistakes.append(f"{self.grid.place()}: a list needs its {self._key.name}")
+            return []
+        entries = Entries(header, self.columns)
+        self._refuse_over(len(entries.rows))
+        if not entries.rows:
+            self.mistakes.append(f"{self.grid.place()}: no {self.kind.name} follow the header")
+        rows = [each for number, row in entries.rows.items() for each in self._read(number, row)]
+        strays = filter(None, (entries.stray(number) for number, _, _ in self._faults))
+        self.mistakes += [*entries.mistakes, *strays, *self._told_faults()]
+        self.warnings += entries.warnings
+        return rows
 
     def _refuse_over(self, count: int) -> None:
         if count > self.kind.most_rows:
             raise over_limit(self.grid.place(), self.kind.most_rows, self.kind.name)
-
-    def _is_entry(self, number: int, row: Row) -> bool:
-        """Not a note beside the list, a # remark, the header again or a row of totals."""
-        used = {at: row[at] for at in self.columns.values() if at in row}
-        if all(cell == self.header.cells[at] for at, cell in used.items()):
-            return False
-        key = self.columns[self._key]
-        if list(used) == [key] and re.match(r"#(?![A-Z/0]+[!?]?$)", used[key]):
-            return False
-        words = [cell for cell in used.values() if not _FIGURE.fullmatch(cell)]
-        labels = words or row.values()
-        if len(words) <= 1 and any(plain(cell) in _TOTALS for cell in labels):
-            self.warnings.append(f"{self.grid.place(number)}: left out, as a row of totals")
-            return False
-        return True
-
-    def _overlong(self, entries: Mapping[int, Row]) -> Iterator[str]:
-        """A separator typed inside a cell pushes the rest of its row along."""
-        widths = self.grid.widths
-        if not widths:
-            return
-        width, shortest = (
-            widths[self.header.number],
-            min(map(widths.__getitem__, entries), default=0),
-        )
-        for number, row in entries.items():
-            pushed = widths[number] > max(width, shortest) and row.keys() - self.columns.values()
-            if max(row) >= width or pushed:
-                yield (
-                    f"{self.grid.place(number)}, column {column_letters(width)}: the row has "
-                    f"{widths[number]} cells and the header {width}; put quotes round a cell that "
-                    "holds the separator, or give the column a header"
-                )
 
     def _read(self, number: int, row: Row) -> list[Settings]:
         before = len(self._faults)
@@ -104,17 +108,29 @@ class RowReader:
         for column, at in self.columns.items():
             try:
                 if at in row:
-                    yield column.name, column.read(checked(row[at]))
+                    cell = checked(row[at])
+                    yield (
+                        column.name,
+                        column.read(self._words.get((column.name, plain(cell)), cell)),
+                    )
                 elif column.if_blank:
                     raise ValueError(f"it is blank; {column.if_blank}")
+            except UnknownWord as error:
+                line = f'words.{column.name} = {{{quoted(cell)} = "OUR WORD"}}'
+                reason = str(error) + "." * (not str(error).endswith("?"))
+                reason += f" To keep the word, say what it means {self.kind.option(line)}"
+                reason = self._unknown.setdefault((column.name, plain(cell)), reason)
+                self._faults.append((number, column.name, reason))
             except ValueError as error:
                 self._faults.append((number, column.name, str(error)))
 
     def _note_repeat(self, number: int, key: object) -> None:
-        first = self._first_rows.setdefault(str(key).casefold(), number) if key else number
-        if first == number:
+        here = self.grid.sheet, number
+        sheet, first = self._first_rows.setdefault(str(key).casefold(), here) if key else here
+        if (sheet, first) == here:
             return
-        text = f"{shown(key)} is in row {first} too"
+        other = "" if sheet == self.grid.sheet else f" of sheet {sheet!r}"
+        text = f"{shown(key)} is in row {first}{other} too"
         if self.kind.repeated_by:
             self.warnings.append(f"{self._place(number, self._key.name)}: {text}; both count")
         else:
@@ -148,7 +164,13 @@ class RowReader:
                 yield advice
                 untold = set(own[_SHOWN_OF_A_WRONG_COLUMN:])
                 faults = [fault for fault in faults if fault not in untold]
-        yield from (f"{self._place(number, name)}: {reason}" for number, name, reason in faults)
+        counts = Counter(reason for _, _, reason in faults)
+        for number, name, reason in faults:
+            if reason not in self._unknown.values():
+                yield f"{self._place(number, name)}: {reason}"
+            elif count := counts.pop(reason, 0):  # a word of the designer's own is told once
+                more = f", and {count - 1} more below" * (count > 1)
+                yield f"{self._place(number, name)}{more}: {reason}"
 
     def _advice(self, column: Column, count: int) -> str:
         at = self.columns[column]

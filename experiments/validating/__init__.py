@@ -35,15 +35,15 @@ def validate(name: str, game: str | None = None) -> dict[str, Any]:
 def _understood(name: str, game: str | None) -> dict[str, Any]:
     file, _, function = name.rpartition(":")
     suffix = Path(name).suffix.lower()
-    if file.endswith(".py"):
+    if file.lower().endswith(".py"):
         return code.strategy_file(file, [function], game)
-    if name.endswith(".py") and not code.defines_a_game(name):
+    if suffix == ".py" and not code.defines_a_game(name):
         return code.strategy_file(name, [], game)
-    if name.endswith(".json"):
+    if suffix == ".json":
         return code.weights_file(name, game)
     if game:
         raise BadInput(f"--game is for strategies and weights, and {name} is neither; leave it out")
-    if name.endswith(".py") or name in game_names():
+    if suffix == ".py" or name in game_names():
         return code.game_file(name)
     if suffix == ".toml" or name in study_names():
         return material.experiment_file(name)

@@ -89,7 +89,7 @@ def strategy_file(name: str, functions: Sequence[str], game: str | None) -> dict
 
 def weights_file(name: str, game: str | None) -> dict[str, Any]:
     game = game or read_weights(Path(name)).game
-    if game not in game_names() and not game.endswith(".py"):
+    if game not in game_names() and not game.lower().endswith(".py"):
         raise BadInput(f"{name}: it is for {game!r}; name that game's file with --game")
     return _tried("weights", game, [name])
 

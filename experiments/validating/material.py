@@ -9,8 +9,8 @@ from experiments.cases import BadRules, Listed, checked_settings, column_value
 from experiments.errors import BadInput, Mistakes
 from experiments.experiment import Experiment
 from experiments.experiment_file import Changes
-from experiments.plugin import GameSource, Plugin, game_names
-from experiments.sheets import ListKind, Sheet, SheetOptions, kinds_in, read_list, read_sheet
+from experiments.plugin import GameSource, Plugin, list_games
+from experiments.sheets import ListKind, Sheet, SheetOptions, kinds_in, read_list, read_sheet, warn
 from experiments.study import load_study
 from experiments.validating.code import play_a_few
 
@@ -20,18 +20,18 @@ _LINEUPS_TRIED = 10
 
 
 def list_file(path: Path) -> dict[str, Any]:
-    plugins = [GameSource(name).plugin for name in game_names()]
-    owners = {kind: plugin for plugin in plugins for kind in plugin.lists.values()}
-    lists, mistakes = {}, Mistakes()
-    for kind in kinds_in(path, list(owners)):
+    games = list_games()
+    sheets, mistakes = {}, Mistakes()
+    for kind in kinds_in(path, list(games)):
         with mistakes.gathered():
-            sheet = read_sheet(path, kind, SheetOptions())
-            for warning in sheet.warnings:
-                log.warning("%s", warning)
-            _check_whole_list(path, sheet, kind, owners[kind])
-            lists[kind.name] = _described(sheet)
+            sheets[kind] = read_sheet(path, kind, SheetOptions())
+    read = [part.name for sheet in sheets.values() for part in sheet.parts]
+    for kind, sheet in sheets.items():
+        warn(path, kind, sheet, read)
+        with mistakes.gathered():
+            _check_whole_list(path, sheet, kind, GameSource(games[kind]).plugin)
     mistakes.raise_any()
-    return {"kind": "list", "lists": lists}
+    return {"kind": "list", "lists": {k.name: _described(sheet) for k, sheet in sheets.items()}}
 
 
 def _check_whole_list(path: Path, sheet: Sheet, kind: ListKind, plugin: Plugin) -> None:
@@ -47,13 +47,16 @@ def _check_whole_list(path: Path, sheet: Sheet, kind: ListKind, plugin: Plugin) 
 
 
 def _described(sheet: Sheet) -> dict[str, Any]:
-    return {
-        "sheet": sheet.name,
-        "header_row": sheet.header_row,
-        "columns": dict(sheet.used),
-        "ignored_columns": list(sheet.ignored),
-        "rows": [row.model_dump() for row in sheet.rows],
-    }
+    first, *joined = (
+        {
+            "sheet": part.name,
+            "header_row": part.header_row,
+            "columns": dict(part.used),
+            "ignored_columns": list(part.ignored),
+        }
+        for part in sheet.parts
+    )
+    return first | {"joined": joined, "rows": [row.model_dump() for row in sheet.rows]}
 
 
 def experiment_file(name: str) -> dict[str, Any]:

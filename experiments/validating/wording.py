@@ -56,15 +56,21 @@ def _value(value: Any) -> str:
 
 
 def _sheet(name: str, sheet: Mapping[str, Any]) -> Iterator[str]:
-    where = f" of sheet {sheet['sheet']!r}" if sheet["sheet"] else ""
-    yield f"{len(sheet['rows'])} {name}, under the headers in row {sheet['header_row']}{where}:"
-    yield from _table(sheet["rows"])
-    used = (
-        ours if ours == theirs else f"{theirs!r} as {ours}"
-        for ours, theirs in sheet["columns"].items()
+    parts = [sheet, *sheet["joined"]]
+    places = (
+        f"row {part['header_row']}" + (f" of sheet {part['sheet']!r}" if part["sheet"] else "")
+        for part in parts
     )
-    yield f"Columns used: {', '.join(used)}"
-    yield f"Columns ignored: {', '.join(map(repr, sheet['ignored_columns'])) or 'none'}"
+    yield f"{len(sheet['rows'])} {name}, under the headers in {', '.join(places)}:"
+    yield from _table(sheet["rows"])
+    for part in parts:
+        where = f" in {part['sheet']!r}" if sheet["joined"] else ""
+        used = (
+            ours if ours == theirs else f"{theirs!r} as {ours}"
+            for ours, theirs in part["columns"].items()
+        )
+        yield f"Columns used{where}: {', '.join(used)}"
+        yield f"Columns ignored{where}: {', '.join(map(repr, part['ignored_columns'])) or 'none'}"
     yield ""
 
 

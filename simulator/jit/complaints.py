@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from simulator.errors import CompileError, did_you_mean
+from simulator.errors import CompileError, guess_or_choices
 from simulator.kernels import Kernel
 
 
@@ -22,7 +22,7 @@ def short_errors(function: Kernel, arguments: Sequence[Any]) -> Iterator[None]:
         uses = (step.positions for step in dis.get_instructions(code) if step.argval == name)
         line = next((use.lineno for use in uses if use and use.lineno), code.co_firstlineno)
         others = [field for field in _fields(arguments) if field != name]
-        reason = f"there is no field {name!r} there{did_you_mean(name, others)}"
+        reason = f"there is no field {name!r} there{guess_or_choices(name, others)}"
         raise CompileError(function, line, reason) from error
     except Exception as error:
         place: Any = getattr(error, "loc", None)

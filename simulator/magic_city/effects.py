@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from simulator.errors import did_you_mean
+from simulator.errors import guess_or_choices
 
 MAX_STEPS = 8
 MAX_AMOUNT = 20
@@ -112,4 +112,4 @@ def _amount(digits: str | None, word: str, most: int) -> int:
 
 
 def _unknown(word: str, what: str, valid: tuple[str, ...]) -> str:
-    return f"{word!r} is not {what}{did_you_mean(word, valid)} The choices: {', '.join(valid)}"
+    return f"{word!r} is not {what}{guess_or_choices(word, valid)}"

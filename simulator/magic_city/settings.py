@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from simulator.errors import did_you_mean
+from simulator.errors import guess_or_choices
 from simulator.magic_city.components import (
     CHALLENGE_CLASSES,
     Card,
@@ -166,7 +166,10 @@ class MagicCity(Settings):
         for what, by_name in self._changes().items():
             for name in by_name:
                 if name not in cards:
-                    yield f"card_{what}.{name}", f"there is no such card{did_you_mean(name, cards)}"
+                    yield (
+                        f"card_{what}.{name}",
+                        f"there is no such card{guess_or_choices(name, cards)}",
+                    )
                 elif what == "points":
                     for _, reason in self._changed(cards[name]).conflicts():
                         yield f"card_points.{name}", reason
@@ -174,7 +177,7 @@ class MagicCity(Settings):
         valid = [*dict.fromkeys([*CHALLENGE_CLASSES, *map(challenge_class, letters)]), *letters]
         for key in self.challenge_points:
             if key not in valid and "".join(sorted(key)) not in valid:
-                reason = f"there is no such challenge or class{did_you_mean(key, valid)}"
+                reason = f"there is no such challenge or class{guess_or_choices(key, valid)}"
                 yield f"challenge_points.{key}", reason
 
 
