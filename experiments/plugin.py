@@ -92,15 +92,14 @@ def _plugin(source: GameSource) -> Plugin:
 def plugin_in(found: object, place: str) -> Plugin:
     """A plug-in, from itself, a `Game`, or a module that holds one of these."""
     candidates = [found, *getattr(found, "__dict__", {}).values()]
-    for candidate in candidates:
-        if isinstance(candidate, Plugin):
-            return candidate
-    games = {candidate for candidate in candidates if isinstance(candidate, Game)}
+    plugin = next((each for each in candidates if isinstance(each, Plugin)), None)
+    held = [plugin.game] if plugin else candidates
+    games = {each for each in held if isinstance(each, Game)}
     if len(games) != 1:
         raise BadInput(f"{place}: it must define one game, as in `game = Game(...)`")
     game = games.pop()
     check_contract(game, place, getattr(found, "__source__", ""))
-    return Plugin(game, default_questions=("skill",))
+    return plugin or Plugin(game, default_questions=("skill",))
 
 
 def list_games() -> dict[ListKind, str]:
