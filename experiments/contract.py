@@ -11,8 +11,9 @@ import numpy as np
 from experiments.errors import BadInput
 from experiments.questions import GENERAL_QUESTIONS
 from simulator.game import Detail, Game, Table
+from simulator.kernels import annotation_fault
 from simulator.ledger import MAX_COLUMNS, MAX_DETAILS
-from simulator.records import Record, dtype_of
+from simulator.records import Record, dtype_of, size_fault
 from simulator.settings import Settings
 
 _NEEDED = {
@@ -106,11 +107,18 @@ def _state(game: Game) -> Iterator[_Fault]:
     if faults := list(_layout(game.state)):
         yield from faults
         return
+    if fault := size_fault(dtype_of(game.state)):
+        yield _largest_field(dtype_of(game.state)), f"the state {fault}"
     hints = get_type_hints(game.state)
     if not _is_kind_of(hints.get("table"), Table):
         yield game.state, "the state needs a field `table`, of a class that extends `Table`"
     if not any(_is_kind_of(each, Record) for each in get_args(hints.get("seats"))):
         yield game.state, "the state needs `seats: Array[Hand] = array(4)`, Hand being a Record"
+
+
+def _largest_field(record: np.dtype[Any]) -> str:
+    name = max(record.names or (), key=lambda name: record[name].itemsize)
+    return _largest_field(record[name].base) if record[name].base.names else name
 
 
 def _functions(game: Game) -> Iterator[_Fault]:
@@ -121,6 +129,8 @@ def _functions(game: Game) -> Iterator[_Fault]:
         wanted = f"`{name}` must be a plain function that takes ({', '.join(arguments)})"
         if not isinstance(function, FunctionType):
             yield name, wanted
+        elif fault := annotation_fault(function):
+            yield function, fault
         elif len(inspect.signature(function).parameters) != len(arguments):
             yield function, wanted
 

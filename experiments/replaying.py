@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from experiments.cases import Series, seatings
 from experiments.cast import Cast
 from simulator.game import players_of
+from simulator.kernels import plainly
 from simulator.match import Match
 from simulator.records import clone
 from strategies.strategy import Bot
@@ -30,9 +31,8 @@ class Replay:
     def next_move(self) -> int:
         seat = int(self.match.table.to_move)
         bot = self.bots[seat]
-        return bot.move(
-            self.match.view, self.match.rngs[seat], self.uncompiled and bot.strategy.is_users
-        )
+        uncompiled = self.uncompiled and bot.strategy.is_users
+        return plainly(bot.move)(self.match.view, self.match.rngs[seat], uncompiled)
 
     def lines(self) -> Iterator[str]:
         """Plays the game, telling it in its own words. The last line has the scores."""

@@ -2,7 +2,6 @@
 
 import sys
 import threading
-import warnings
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
@@ -13,9 +12,10 @@ from experiments.errors import BadInput
 from experiments.userfiles import place_of
 from simulator import match
 from simulator.engine import engine_of
-from simulator.errors import CompileError
+from simulator.errors import CompileError, PlayError
 from simulator.game import Game, players_of
 from simulator.invariants import broken_invariants
+from simulator.kernels import plainly
 from simulator.records import new
 from simulator.settings import Settings
 
@@ -41,11 +41,13 @@ def try_game(game: Game, settings: Settings, games: int = 2) -> None:
         problem = _watched(game, lambda: _first_problem(game, settings, games))
     except BadInput:
         raise
+    except PlayError as error:
+        raise BadInput(str(error)) from None
     except CompileError as error:
         place = f"{file}, line {error.line}" if error.file == file else file
         raise BadInput(f"{place}: {error}") from None
     except Exception as error:
-        place = place_of(error, [file]) or _place_in_plain_python(game, settings, games)
+        place = _place_in_plain_python(game, settings, games) or place_of(error, [file]) or file
         raise BadInput(f"{place}: {type(error).__name__}: {error}") from None
     if problem:
         raise BadInput(f"{file}: in random play with {players} players, {problem}")
@@ -59,16 +61,15 @@ def _first_problem(game: Game, settings: Settings, games: int) -> str:
     return next(broken_invariants(game, settings, games=games), "")
 
 
-def _place_in_plain_python(game: Game, settings: Settings, games: int) -> str:
+def _place_in_plain_python(game: Game, settings: Settings, games: int) -> str | None:
     """Compiled code has no line numbers, so the same games are played without compiling."""
     twin = replace(game)
-    vars(engine_of(twin))["compile"] = lambda function, *_: SimpleNamespace(run=function)
+    vars(engine_of(twin))["compile"] = lambda function, *_: SimpleNamespace(run=plainly(function))
     try:
-        with warnings.catch_warnings(action="ignore"):
-            _watched(twin, lambda: _first_problem(twin, settings, games))
+        _watched(twin, lambda: _first_problem(twin, settings, games))
     except Exception as error:
-        return place_of(error, [file_of(game)]) or file_of(game)
-    return file_of(game)
+        return place_of(error, [file_of(game)])
+    return None
 
 
 def _watched(game: Game, task: Callable[[], str]) -> str:

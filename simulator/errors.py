@@ -3,10 +3,15 @@
 import difflib
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from types import CodeType
 from typing import Any
 
 _NEAR = 0.65  # "Nwe" is near "New", and "Agent" is not near "Event"
 _MOST_CHOICES = 20
+FRACTION = (
+    "a fraction is stored where only a whole number fits; round it with round() or int(), "
+    "or count in smaller units, such as half points"
+)
 
 
 def guess_or_choices(word: str, valid: Iterable[str]) -> str:
@@ -35,6 +40,22 @@ class CompileError(Exception):
         super().__init__(f"{function.__name__} cannot be compiled: {reason}")
         self.file = function.__code__.co_filename
         self.line = line
+
+
+class PlayError(ValueError):
+    """What a check in a user's compiled code found.
+
+    Machine code is cached across moves of its file and edits to comments, so it knows only its
+    place in a function's bytecode. The file and line are those of that function as now loaded.
+    """
+
+    loaded: dict[tuple[str, bytes], CodeType] = {}
+
+    def __str__(self) -> str:
+        reason, name, bytecode, offset = self.args
+        code = self.loaded[name, bytecode]
+        line = next(line for _, end, line in code.co_lines() if end > offset and line)
+        return f"{code.co_filename}, line {line}: {reason}"
 
 
 class IllegalMove(Exception):

@@ -18,6 +18,11 @@ MAX_TURNS = 1_000_000  # a game that gets this far is stopped, and recorded as s
 OVER = -1
 NO_MOVE = -1
 
+_TOO_MANY = (
+    f"a position has more than {MAX_LEGAL_MOVES:,} legal moves, which is the limit; "
+    "split the choice into several smaller ones"
+)
+
 
 class Table(Record):
     """What every seat can see. A game adds its own fields."""
@@ -40,6 +45,8 @@ class Moves(Record):
 def add_move(moves: Moves, move: int) -> None:
     if move < 0 or move > 0x7FFFFFFF:
         raise ValueError("a move must be a whole number from 0 to 2,147,483,647")
+    if not 0 <= moves.length < MAX_LEGAL_MOVES:
+        raise IndexError(_TOO_MANY)
     moves.items[moves.length] = move
     moves.length += 1
 

@@ -1,10 +1,14 @@
 """Kernels: plain Python functions that also run compiled, and what each of them uses."""
 
 import dis
+import inspect
+import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, TypeVar
+
+import numpy as np
 
 F = TypeVar("F", bound=Callable[..., Any])
 Kernel = Callable[..., Any]
@@ -17,6 +21,25 @@ def kernel(function: F) -> F:
     """
     function.is_kernel = True  # type: ignore[attr-defined]
     return function
+
+
+def plainly(function: F) -> F:
+    """For plain Python to raise where compiled code does: numpy only warns of a division by 0."""
+
+    def write(fault: str) -> None:
+        if re.search("(zero|value) .* scalar .*(divide|remainder|divmod)", fault):
+            raise ZeroDivisionError("division by zero")
+
+    return np.errstate(all="log", call=SimpleNamespace(write=write))(function)
+
+
+def annotation_fault(function: Kernel) -> str:
+    """From Python 3.14 an annotation is worked out only when it is asked for, and may fail then."""
+    try:
+        inspect.signature(function)
+    except Exception as error:
+        return f"in an annotation, {error}; import what it names, or delete it"
+    return ""
 
 
 def reachable(*roots: Kernel, skip: Callable[[object], bool] = lambda _: False) -> list[Kernel]:

@@ -4,8 +4,8 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from simulator.kernels import kernel
-from simulator.records import Array, Record, dtype_of, raw
+from simulator.kernels import is_shipped, kernel
+from simulator.records import Array, Record, dtype_of, guarded, raw
 
 R = TypeVar("R", bound=Record)
 
@@ -72,7 +72,8 @@ def _signed(word: int) -> int:
 @kernel
 def scratch(record: type[R]) -> R:
     """A record of zeros that lasts until the calling function returns, so never return it."""
-    return cast(R, np.zeros(1, dtype_of(record))[0])
+    made = np.zeros(1, dtype_of(record))[0]
+    return cast(R, made if is_shipped(record) else guarded(made))
 
 
 @kernel

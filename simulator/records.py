@@ -8,8 +8,13 @@ from typing import Any, Protocol, TypeVar, cast, get_args, get_type_hints
 
 import numpy as np
 
+from simulator.errors import FRACTION
+
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
+
+MAX_BYTES = 2_000_000  # a fork keeps a few states on the stack, which has 8 MB on Linux
+ROUNDING = 1e-9  # 0.1 * 3 * 10 is a hair above 3, and counts as whole
 
 _SCALARS: dict[object, type] = {int: np.int64, float: np.float64, bool: np.bool_}
 _CACHE_LINE = 64  # bytes; a record that starts on one is quicker to read
@@ -64,6 +69,8 @@ def _field(record: type, name: str, hint: Any) -> tuple[Any, ...]:
     if hasattr(np.record, name):
         raise TypeError(f"{where}: numpy keeps the name {name!r} for itself; choose another")
     shape = getattr(record, name, None)
+    if hint is int and isinstance(shape, float) and not shape.is_integer():
+        raise TypeError(f"{where} is an int, so it cannot start at {shape}; make it a float")
     if not isinstance(shape, _Shape):
         return name, _element(where, hint)
     while get_args(hint):
@@ -77,6 +84,15 @@ def _element(where: str, hint: Any) -> Any:
     if isinstance(hint, type) and issubclass(hint, Record):
         return dtype_of(hint)
     raise TypeError(f"{where} must be an int, float, bool, Record or `Array[...] = array(length)`")
+
+
+def size_fault(record: np.dtype[Any]) -> str:
+    if record.itemsize <= MAX_BYTES:
+        return ""
+    return (
+        f"takes {record.itemsize:,} bytes, and the limit is {MAX_BYTES:,}; "
+        "shorten its arrays, in which a number takes 8 bytes"
+    )
 
 
 @by_class
@@ -94,6 +110,42 @@ def new(record: type[R], /, **values: Any) -> R:
     for name, value in (defaults(record) | values).items():
         made[name] = value
     return cast(R, made)
+
+
+class _Guard:
+    """Has a record or an array refuse a fraction in plain Python too, where numpy would cut it."""
+
+    def __getitem__(self: Any, index: Any) -> Any:
+        return guarded(super().__getitem__(index))  # type: ignore[misc]
+
+    def __setitem__(self: Any, index: Any, value: Any) -> None:
+        _refuse_fraction(self.dtype[index] if isinstance(index, str) else self.dtype, value)
+        super().__setitem__(index, value)  # type: ignore[misc]
+
+
+class _GuardedArray(_Guard, np.ndarray):  # type: ignore[misc]
+    pass
+
+
+class _GuardedRecord(_Guard, np.void):  # type: ignore[misc]
+    def __getattr__(self, name: str) -> Any:
+        if name not in (self.dtype.names or ()):
+            raise AttributeError(f"there is no field {name!r}")
+        return self[name]
+
+    __setattr__ = _Guard.__setitem__
+
+
+def guarded(value: Any) -> Any:
+    if isinstance(value, np.void):
+        return value.view((_GuardedRecord, value.dtype))
+    return value.view(_GuardedArray) if isinstance(value, np.ndarray) else value
+
+
+def _refuse_fraction(target: np.dtype[Any], value: Any) -> None:
+    is_cut = target.base.kind in "iu" and np.asarray(value).dtype.kind == "f"
+    if is_cut and not np.all(np.abs(value) % 1 < ROUNDING):
+        raise ValueError(FRACTION)
 
 
 def clone(record: R) -> R:

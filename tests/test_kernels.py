@@ -3,11 +3,14 @@
 import importlib
 import sys
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simulator import jit, luck, primitives
+import simulator
+from simulator import Array, Record, Table, array, jit, luck, primitives
+from simulator.errors import CompileError, PlayError
 from simulator.hashes import signature
 from simulator.kernels import kernel
 from simulator.magic_city import piles
@@ -95,3 +98,112 @@ def test_a_card_is_found_in_a_pile_of_any_length_and_never_past_its_end(cards, l
     compiled = jit.compiled(piles.find, [piles.Pile, int], "find").run
     place = held.index(card) if card in held else -1
     assert compiled(pile, card) == piles.find(pile, card) == place
+
+
+class Board(Table):
+    count: int
+    share: float
+    grid: Array[Array[int]] = array(2, 3)
+
+
+class Hand(Record):
+    count: int
+
+
+class State(Record):
+    table: Board
+    seats: Array[Hand] = array(4)
+
+
+class Rules(Record):
+    players: int
+    amount: float
+
+
+class Huge(Record):
+    cells: Array[int] = array(250_001)
+
+
+def played(line):
+    """Compile a line of a user's, in a helper that is not given the rules."""
+    source = f"""def helper(state, table, seat, x):
+    {line}
+def entry(state, rules, seat):
+    helper(state, state.table, seat, rules.amount)
+    return 0
+"""
+    names = vars(simulator) | {"np": np, "Huge": Huge, "__name__": __name__}
+    exec(compile(source, "mine.py", "exec"), names)
+    run = jit.compiled(names["entry"], [State, Rules, int], "entry").run
+
+    def play(players=2, seat=0, amount=0.0):
+        state = new(State)
+        run(state, new(Rules, players=players, amount=amount), seat)
+        return state
+
+    return play
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "table.count = x",
+        "table['count'] = x",
+        "table.count = x if seat == 0 else 1",
+        "table.scores[0] += x; table.count = table.scores[0]",
+        "table.grid[1][seat] = x; table.count = table.grid[1][0]",
+        "table.grid[1, 2] = x; table.count = table.grid[1][2]",
+        "table.scores[:] = x; table.count = table.scores[3]",
+        "table.scores[:2] = np.full(2, x); table.count = table.scores[1]",
+        "table.scores[:2] = (x, x); table.count = table.scores[1]",
+        "table.scores[:2] = [x, x]; table.count = table.scores[1]",
+        "table.scores.fill(x); table.count = table.scores[1]",
+        "a = np.zeros(2, np.int8); a[seat] = x; table.count = a[0]",
+        "m = scratch(Moves); add_move(m, x); table.count = m.items[0]",
+    ],
+)
+def test_a_float_is_stored_as_a_whole_number_only_if_it_is_one(line):
+    play = played(line)
+    assert play(amount=3.0).table.count == play(amount=0.1 * 3 * 10).table.count == 3
+    for fraction in (0.5, -0.5, 3 - 1e-12, np.inf, np.nan):
+        with pytest.raises(PlayError, match=r"mine\.py, line 2: a fraction"):
+            play(amount=fraction)
+
+
+@pytest.mark.parametrize("line", ["table.scores += x", "scores = table.scores; scores /= 2"])
+def test_a_whole_array_cannot_be_changed_by_a_fraction(line):
+    with pytest.raises(CompileError, match="a fraction") as refusal:
+        played(line)
+    assert refusal.value.line == 2
+
+
+def test_a_fraction_may_be_rounded_or_kept_in_a_float():
+    table = played("table.count = int(x) + round(x); table.share = x")(amount=1.75).table
+    assert (table.count, table.share) == (3, 1.75)
+
+
+@pytest.mark.parametrize(
+    ("line", "seats"),
+    [
+        ("table.scores[seat - 1] = 1", 6),
+        ("scores = table.scores; before = seat - 1; table.count = scores[before]", 6),
+        ("state.seats[seat - 1].count = 1", 4),
+    ],
+)
+def test_counting_back_from_seat_0_is_refused_unless_the_table_is_full(line, seats):
+    play = played(line)
+    play(players=seats - 1, seat=1)
+    play(players=seats, seat=0)
+    with pytest.raises(PlayError, match=r"mine\.py, line 2: .*nobody plays"):
+        play(players=seats - 1, seat=0)
+
+
+def test_other_negative_indices_and_spare_seats_work_as_in_python():
+    line = "table.grid[seat - 1][-1] = 7; table.scores[5] = 8 + state.seats[OVER].count"
+    table = played(line)().table
+    assert (table.grid[1][2], table.scores[5]) == (7, 8)
+
+
+def test_a_scratch_record_too_large_for_the_stack_is_refused():
+    with pytest.raises(CompileError, match="2,000,008 bytes, and the limit is 2,000,000"):
+        played("table.count = scratch(Huge).cells[seat]")

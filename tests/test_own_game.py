@@ -116,6 +116,28 @@ FAULTS = {
     "will not compile": ("table.load += move", "table.lode += move", "table.lode", "'load'"),
     "out of bounds": ("table.shown[move] +=", "table.shown[move + 9] +=", "move + 9", "IndexError"),
     "conflicts raises": ("self.hand_size", "self.hand", "self.hand", "AttributeError"),
+    "half a point": ("+= table.aboard[seat]", "+= table.aboard[seat] / 2", "] / 2", "a fraction"),
+    "half a start": ("    load: int", "    load: int = 0.5", "load: int", "make it a float"),
+    "seat before": ("scores[seat] +=", "scores[seat - 1] +=", "seat - 1", "nobody plays"),
+    "divides by 0": ("load += move", "load += move // table.load", "move //", "ZeroDivisionError"),
+    "huge state": (
+        "    load: int",
+        "    load: int\n    big: Array[int] = array(50_000_000)",
+        "big:",
+        "limit is 2,000,000",
+    ),
+    "4,097 moves": (
+        "    add_move(moves, CAST_OFF)",
+        "    for extra in range(4097):\n        add_move(moves, extra)",
+        "add_move(moves, extra)",
+        "more than 4,096 legal moves",
+    ),
+    "unimported annotation": (
+        "def apply(state: State",
+        "def apply(state: Stat",
+        "def apply",
+        "'Stat' is not defined",
+    ),
     "too few seats": ("Array[Hand] = array(SEATS)", "Array[Hand] = array(1)", None, "room for 1"),
     "to_move": (NEXT_SEAT, "seat + 1", None, "to_move is 2"),
     "never ends": ("        cross(state, rules)\n", "        return\n", None, "has not ended"),
@@ -142,3 +164,76 @@ def test_a_loop_without_end_is_named(tmp_path, balance):
         "    while move == CAST_OFF:\n        table.load = 0\n    if move == CAST_OFF:",
     )
     assert "one call of apply has run" in balance("validate", path, status=2).stderr
+
+
+def test_a_game_inside_a_plugin_is_checked_too(tmp_path):
+    path = edited(tmp_path, "    seats: Array", "    hands: Array")
+    path.write_text(path.read_text() + "from experiments.plugin import Plugin\nit = Plugin(game)\n")
+    message = command("sweep", path, "--out", tmp_path / "run", status=2).stderr
+    assert f"line {line_of(path, 'class State')}: the state needs `seats" in message
+
+
+def test_a_fault_keeps_its_line_when_cached_code_has_moved(tmp_path):
+    for notes in ("", "# A note.\n" * 3):
+        path = edited(tmp_path, "    table.load = 0", f"{notes}    table.load = 0.5")
+        message = command("validate", path, status=2).stderr
+        assert f"line {line_of(path, 'load = 0.5')}: a fraction" in message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("    table.load = 0", "    table.load = LATE / 2", "a fraction"),
+        ("    table.load = 0", "    table.load = 0 // (table.turns * 0 + 1 - LATE)", "division by"),
+        (
+            "add_move(moves, CAST_OFF)",
+            "for n in range(1 + 4096 * LATE): add_move(moves, n)",
+            "4,096",
+        ),
+    ],
+)
+def test_a_fault_that_the_trial_misses_has_its_line_too(tmp_path, old, new, words):
+    path = edited(tmp_path, old, new.replace("LATE", "(rules.capacity == 15)"))
+    sweep = ["sweep", path, "--vary", "capacity=14,15,16", "--games", 4, "--ask", "none"]
+    message = command(*sweep, "--out", tmp_path / "run", status=1).stderr
+    assert f"mine.py, line {line_of(path, '== 15')}: " in message
+    assert words in message
+
+
+def test_a_fraction_is_refused_in_pack_too(tmp_path):
+    source = (ROOT / "tests/data/release-1/dice.py").read_text()
+    path = tmp_path / "mine.py"
+    path.write_text(source.replace("int(settings.dice[1:])", "int(settings.dice[1:]) + 0.5"))
+    message = command("validate", path, status=2).stderr
+    assert f"line {line_of(path, '+ 0.5')}: ValueError: a fraction" in message
+
+
+@pytest.mark.slow
+def test_a_state_at_the_limit_can_be_searched(tmp_path, balance):
+    path = edited(tmp_path, "    load: int", "    load: int\n    big: Array[int] = array(249_000)")
+    options = [
+        "--strategies",
+        "search,random",
+        "--set",
+        "weights.search.budget=20",
+        "--ask",
+        "none",
+    ]
+    balance("sweep", path, *options, "--games", 2, "--no-report", "--out", "run")
+    assert len(pd.read_parquet(tmp_path / "run" / "games")) == 2
+
+
+@pytest.mark.slow
+def test_a_game_and_a_bot_print_from_a_cold_cache_and_a_warm_one(tmp_path, balance):
+    path = edited(
+        tmp_path, "    table.load = 0", "    table.load = 0\n    print('load', table.load)"
+    )
+    bot = "def bot(table, me, rules, rng):\n"
+    bot += "    print('turn', table.turns, table.scores)\n    return 0\n"
+    (tmp_path / "bots.py").write_text(bot)
+    sweep = ["sweep", path, "--strategies", "bots.py:bot", "--games", 2, "--ask", "none"]
+    cache = os.environ | {"BALANCE_CACHE_DIR": str(tmp_path / "cache")}
+    for out in ("cold", "warm"):
+        done = balance(*sweep, "--no-report", "--out", out, env=cache, timeout=120)
+        assert {"load 0", "turn 0 [0 0 0 0 0 0]"} <= set(done.stdout.splitlines())
+        assert ("Compiling" in done.stderr) == (out == "cold")

@@ -55,6 +55,8 @@ def bot(tmp_path, monkeypatch):
             "return play(suit, 15, DECK)",
             r"line 16: at move 31, tidy chose an illegal move: play .15",
         ),
+        ("suit = int(1 / table.scores[5])", "line 19: at move 31, tidy raised ZeroDivisionError"),
+        ("suit %= table.scores[5]", "line 19: at move 31, tidy raised ZeroDivisionError"),
         ("return -7", "line 16: at move 31, tidy chose an illegal move"),
         ("table.scores[0] = 500", "line 16: at move 31, tidy raised RuntimeError: it changed"),
         ("weights.eagerness += 1", "line 16: at move 31, tidy raised RuntimeError: it changed"),
@@ -92,6 +94,26 @@ def test_the_failed_game_can_be_watched_uncompiled(tmp_path, bot, capsys):
     bot("print(f'cards left: {table.cards_left!r:.40}')")
     assert list(debugged_game(tmp_path / "run", "games", 0, 0))[-1].startswith("scores: ")
     assert "cards left" in capsys.readouterr().out
+
+
+def test_the_suggested_replay_fails_at_the_same_line(tmp_path, bot):
+    with pytest.raises(BalanceError, match=r"replay .* --uncompiled"):
+        play(tmp_path / "run", **bot("suit = int(table.scores[4] / table.scores[5] > 1)"))
+    with pytest.raises(BalanceError, match=r"bots\.py, line 19: .* ZeroDivisionError"):
+        list(debugged_game(tmp_path / "run", "games", 0, 0))
+
+
+def test_no_replay_is_suggested_that_would_show_nothing(tmp_path, bot):
+    with pytest.raises(BalanceError, match=r"^\S*bots\.py, line 19: .*nobody plays") as failure:
+        play(tmp_path / "run", **bot("suit += table.scores[table.to_move - 1] * 0"))
+    assert "balance replay" not in str(failure.value)
+
+
+@pytest.mark.parametrize("function", ["tidy(table", "first_suit(me"])
+def test_an_unimported_annotation_is_told_with_its_line(bot, balance, function):
+    bot(text=BOT.replace(f"def {function}", f"def {function}: Board"))
+    told = rf"bots\.py, line {16 if 'tidy' in function else 10}: .*'Board' is not defined"
+    assert re.search(told, balance("validate", "bots.py", status=2).stderr)
 
 
 def test_replay_uses_the_runs_own_copy_and_agrees_with_plain_python(tmp_path, bot):

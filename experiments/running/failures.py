@@ -11,9 +11,10 @@ from experiments.replaying import Replay
 from experiments.running.worker import GameFailed
 from experiments.userfiles import place_of
 from reports.shell import pasteable
-from simulator.errors import CompileError, IllegalMove
-from simulator.kernels import Kernel
-from simulator.records import clone, raw
+from simulator.errors import CompileError, IllegalMove, PlayError
+from simulator.game import Moves
+from simulator.kernels import Kernel, plainly
+from simulator.records import clone, new, raw
 
 
 @contextmanager
@@ -25,8 +26,9 @@ def explained(cast: Cast, series: Series, run_name: str = "") -> Iterator[None]:
     except GameFailed as failure:
         point, game_id, raised = failure.args
         where = f"game {game_id} of point {point}"
-        text = f"{diagnosis(cast, series, point, game_id) or raised} ({where})"
-        if run_name:
+        found = diagnosis(cast, series, point, game_id)
+        text = f"{found or raised.removeprefix('PlayError: ')} ({where})"
+        if run_name and found:  # otherwise the replay would show nothing amiss
             question = "" if series.name == GAMES else f" --question {series.name}"
             command = pasteable("balance", "replay", run_name, game_id, "--point", point) + question
             text += f"\nSee that game again with: {command} --uncompiled"
@@ -71,6 +73,10 @@ def _fault_in_next_move(cast: Cast, replay: Replay) -> str | None:
     try:
         move = replay.next_move()
     except Exception as error:
+        if not strategy.is_users:
+            listing = cast.game.legal_moves
+            if in_listing := _raised_by(listing, *match.view, new(Moves)):
+                return _raised(f"at move {turn}, the game's code", in_listing, cast, listing)
         if isinstance(error, TypeError) and not place_of(error, cast.user_paths):
             error = TypeError("it must return a move, which is a whole number")
         return _raised(f"at move {turn}, {name}", error, cast, strategy.decide)
@@ -89,20 +95,22 @@ def _fault_in_next_move(cast: Cast, replay: Replay) -> str | None:
             f"{words}. Legal ones include: {legal}"
         )
     except Exception as error:
-        with_its_line = _raised_by(cast.game.apply, before, match.rules, move) or error
+        with_its_line = _raised_by(match.engine.step.uncompiled, before, match.rules, move) or error
         return _raised(f"at move {turn}, the game's code", with_its_line, cast, cast.game.apply)
     return None
 
 
 def _raised_by(function: Kernel, *arguments: object) -> Exception | None:
     try:
-        function(*arguments)
+        plainly(function)(*arguments)
     except Exception as error:
         return error
     return None
 
 
 def _raised(who: str, error: Exception, cast: Cast, function: Kernel) -> str:
+    if isinstance(error, PlayError):
+        return str(error)
     place = place_of(error, cast.user_paths) or _start_of(function)
     return f"{place}: {who} raised {type(error).__name__}: {error}"
 

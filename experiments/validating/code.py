@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from experiments.trial import try_game
 from experiments.userfiles import UserFile
 from experiments.weights import read_weights
 from simulator.game import MAX_PLAYERS, Game, players_of
+from simulator.kernels import annotation_fault
 from simulator.records import dtype_of
 
 if TYPE_CHECKING:
@@ -78,6 +80,10 @@ def _by_player_count(experiment: Experiment) -> dict[int, Case]:
 
 def strategy_file(name: str, functions: Sequence[str], game: str | None) -> dict[str, Any]:
     file = UserFile.read(Path(name))
+    for each in (getattr(value, "py_func", value) for value in vars(file.module).values()):
+        is_own = isinstance(each, FunctionType) and each.__code__.co_filename == file.path
+        if is_own and (fault := annotation_fault(each)):
+            raise BadInput(f"{name}, line {each.__code__.co_firstlineno}: {fault}")
     functions = functions or list(strategy_functions(file))
     if not functions:
         raise BadInput(

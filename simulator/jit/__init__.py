@@ -13,11 +13,12 @@ from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
+from simulator.errors import PlayError
 from simulator.hashes import cache_key
 from simulator.jit import intrinsics, linking
 from simulator.jit.complaints import short_errors
 from simulator.jit.store import KernelCache
-from simulator.kernels import Kernel
+from simulator.kernels import Kernel, reachable
 from simulator.records import dtype_of
 
 log = logging.getLogger("balance.compile")
@@ -29,6 +30,7 @@ class Compiled:
 
     run: Callable[..., Any]
     address: int
+    uncompiled: Kernel
 
 
 def compiled(function: Kernel, arguments: Sequence[type], what: str) -> Compiled:
@@ -44,6 +46,8 @@ def compiled(function: Kernel, arguments: Sequence[type], what: str) -> Compiled
 def _compiled(function: Kernel, arguments: tuple[type, ...], what: str) -> Compiled:
     layouts = [None if kind is int else dtype_of(kind).descr for kind in arguments]
     key = cache_key(function, layouts)
+    for code in (each.__code__ for each in reachable(function)):
+        PlayError.loaded[code.co_name, code.co_code] = code
     name = re.sub(r"\W+", "_", function.__name__, flags=re.ASCII)[:60] + "_" + key[:24]
     dispatcher = CPUDispatcher(
         linking.renamed(function, name),
@@ -62,9 +66,13 @@ def _compiled(function: Kernel, arguments: tuple[type, ...], what: str) -> Compi
         dispatcher.compile(types.int64(*argument_types))
     dispatcher.disable_compile()
     result = dispatcher.overloads[argument_types]
-    return Compiled(
-        dispatcher, result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
-    )
+    # `print` needs its function's environment, and without it returns with Python's lock held.
+    for environment in (
+        result._find_referenced_environments() if dispatcher.stats.cache_misses else ()
+    ):
+        result.library.codegen.set_env(environment.env_name, environment)
+    address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+    return Compiled(dispatcher, address, function)
 
 
 @cache

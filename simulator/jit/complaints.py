@@ -3,10 +3,13 @@
 import contextlib
 import dis
 import re
+import traceback
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from simulator.errors import CompileError, guess_or_choices
+from numba.core.typing.npydecl import NumpyRulesInplaceArrayOperator
+
+from simulator.errors import FRACTION, CompileError, guess_or_choices
 from simulator.kernels import Kernel
 
 
@@ -25,10 +28,13 @@ def short_errors(function: Kernel, arguments: Sequence[Any]) -> Iterator[None]:
         reason = f"there is no field {name!r} there{guess_or_choices(name, others)}"
         raise CompileError(function, line, reason) from error
     except Exception as error:
-        place: Any = getattr(error, "loc", None)
-        inside = getattr(place, "filename", None) == code.co_filename
-        line = place.line if inside else code.co_firstlineno
-        raise CompileError(function, line, _reason(str(error))) from error
+        # Where numba itself trips, only the steps that it was taking know the line.
+        steps = [frame.f_locals.get("self") for frame, _ in traceback.walk_tb(error.__traceback__)]
+        places: list[Any] = [getattr(each, "loc", None) for each in (error, *reversed(steps))]
+        lines = (at.line for at in places if getattr(at, "filename", None) == code.co_filename)
+        in_place = isinstance(steps[-1], NumpyRulesInplaceArrayOperator)  # as in `scores += 0.5`
+        reason = FRACTION if in_place else _reason(str(error))
+        raise CompileError(function, next(lines, code.co_firstlineno), reason) from error
 
 
 def _fields(kinds: Sequence[Any]) -> Iterator[str]:

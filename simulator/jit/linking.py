@@ -10,14 +10,16 @@ from typing import Any
 
 from llvmlite import binding as llvm
 from numba import from_dtype
-from numba.core import codegen, compiler, errors, types
+from numba.core import codegen, compiler, errors, typed_passes, types
+from numba.core.compiler_machinery import register_pass
 from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
 
 from simulator.errors import CompileError
+from simulator.jit import checks
 from simulator.jit.complaints import short_errors
-from simulator.kernels import Kernel, reachable, uses
+from simulator.kernels import Kernel, annotation_fault, is_shipped, reachable, uses
 from simulator.records import Record, dtype_of
 
 _SMALL_KERNEL = 800  # bytes of bytecode; up to here a kernel is quicker as part of its caller
@@ -69,7 +71,25 @@ class _Program(codegen.JITCodeLibrary):  # type: ignore[misc]
         super()._optimize_final_module()
 
 
-class WholeProgram(compiler.Compiler):  # type: ignore[misc]
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _LoweringPass(typed_passes.NativeLowering):  # type: ignore[misc]
+    _name = "balance_lowering"
+
+    def lowering_class(self, context: Any, library: Any, about: Any, code: Any, **rest: Any) -> Any:
+        kind = checks.Lowering if is_shipped(code.func_id.func) else checks.CheckedLowering
+        return kind(context, library, about, code, **rest)
+
+
+class _Pipeline(compiler.Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        (pipeline,) = super().define_pipelines()
+        place = [step for step, _ in pipeline.passes].index(typed_passes.NativeLowering)
+        pipeline.passes[place] = _LoweringPass, "lowering"
+        pipeline.finalize()
+        return [pipeline]
+
+
+class WholeProgram(_Pipeline):
     def __init__(self, typing: Any, target: Any, _library: None, *rest: Any) -> None:
         library = _Program(target.codegen(), "program")
         library.enable_object_caching()
@@ -79,7 +99,8 @@ class WholeProgram(compiler.Compiler):  # type: ignore[misc]
 def declare_callees(root: Kernel) -> None:
     """Tell numba of every kernel and record class that the root uses."""
     for function in reachable(root):
-        _refuse_outside_luck(function)
+        if reason := annotation_fault(function) or _outside_luck(function):
+            raise CompileError(function, function.__code__.co_firstlineno, reason)
         if claim(function):
             _declare(function)
         for _, value in uses(function):
@@ -94,12 +115,12 @@ def claim(value: object) -> bool:
     return unclaimed
 
 
-def _refuse_outside_luck(function: Kernel) -> None:
+def _outside_luck(function: Kernel) -> str:
     for _, value in uses(function):
         home = getattr(value, "__module__", None) or getattr(value, "__name__", "")
         if f"{home}.".startswith(("random.", "numpy.random.")):
-            reason = "its random numbers would ignore the seed; use random_below(rng, n)"
-            raise CompileError(function, function.__code__.co_firstlineno, reason)
+            return "its random numbers would ignore the seed; use random_below(rng, n)"
+    return ""
 
 
 def _declare(function: Kernel) -> None:
@@ -117,13 +138,16 @@ def _declare(function: Kernel) -> None:
                 bound.arguments.get(name, types.Omitted(parameter.default))
                 for name, parameter in parameters.parameters.items()
             )
-            result = _translate(function, tuple(map(_widened, given)))
-            return result.signature.replace(pysig=parameters)
+            arguments = tuple(map(_widened, given))
+            signature = _translate(function, arguments).signature
+            return signature.replace(args=arguments, pysig=parameters)
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         result = _translate(function, signature.args)
         context.add_linking_libs([result.library])
-        return context.call_internal(builder, result.fndesc, signature, values)
+        if checks.PLAYERS in result.fndesc.args:
+            values = (*values, checks.players_in(builder))
+        return context.call_internal(builder, result.fndesc, result.signature, values)
 
     templates.infer_global(function, types.Function(Template))
     lower_builtin(function, types.VarArg(types.Any))(lower)
@@ -150,9 +174,12 @@ def _translate(function: Kernel, arguments: tuple[Any, ...]) -> Any:
     _in_progress.add(function)
     try:
         with short_errors(function, arguments):
-            result = compiler.compile_extra(
-                typing, target, function, arguments, None, flags, {}, library
-            )
+            code = compiler.run_frontend(function)
+            if not is_shipped(function) and not code.is_generator:
+                code.arg_names = (*code.arg_names, checks.PLAYERS)
+                code.arg_count += 1
+                arguments += (types.int64,)
+            result = _Pipeline(typing, target, library, arguments, None, flags, {}).compile_ir(code)
     finally:
         _in_progress.remove(function)
     library.finalize()
