@@ -8,7 +8,7 @@ import experiments
 THROWN_AWAY = [
     ("magic-city", "default", {}, [68, 77, 160, 205]),
     ("magic-city", "rusher", {}, [123, 320]),
-    ("magic-city", "default", {"players": 4}, [433, 537]),
+    ("magic-city", "default", {"players": 4}, [123, 433, 537]),
     ("lost-cities", "gambler", {}, [106]),
     ("lost-cities", "learned", {}, [1701]),
 ]

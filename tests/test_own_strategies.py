@@ -139,7 +139,7 @@ def test_replay_says_which_version_it_needs_when_play_has_changed(tmp_path, bot)
     manifest = json.loads(path.read_text().replace("EAGER = True", "EAGER = False"))
     manifest["versions"]["balance-sim"] = "0.9"
     path.write_text(json.dumps(manifest))
-    with pytest.raises(BadInput, match=r"play has changed \(the strategy bots.py:tidy\).*0\.9"):
+    with pytest.raises(BadInput, match=r"would now go otherwise.*since balance 0\.9"):
         recorded_game(tmp_path / "run", "games", 0, 0)
 
 

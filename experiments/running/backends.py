@@ -78,7 +78,7 @@ def _on_cluster(client: Any, work: Callable[[J], R], jobs: Iterator[J], ahead: i
         while waiting := waiting | {
             client.submit(work, job, pure=False) for job in islice(jobs, ahead - len(waiting))
         }:
-            with suppress(TimeoutError):
+            with suppress(TimeoutError), client.as_current():
                 wait(waiting, timeout=1, return_when="FIRST_COMPLETED")
             done = {future for future in waiting if future.done()}
             yield from (future.result() for future in done)

@@ -15,7 +15,7 @@ from experiments.cases import GAMES, Case, Listed, Series, seatings
 from experiments.cast import Cast, StrategySource
 from experiments.errors import BadInput, explain
 from experiments.experiment import Experiment
-from experiments.plugin import GameSource
+from experiments.plugin import GameSource, game_names
 from experiments.running.layout import question_of, table_names
 from experiments.userfiles import UserFile
 from reports import manifest as schema
@@ -36,7 +36,12 @@ def read_manifest(path: Path) -> Manifest:
         if stored["format"] > RUN_FORMAT:
             raise BadInput(f"{path.parent} was written by a newer balance; upgrade to open it")
         kind = schema.StudyManifest if "parts" in stored else schema.Manifest
-        return kind.model_validate(stored).model_dump()
+        manifest = kind.model_validate(stored).model_dump()
+        source = manifest["game"]["source"] if "game" in manifest else None
+        if source and not source["file"] and source["name"] in game_names():
+            for name in GameSource(source["name"]).plugin.lists.keys() - manifest["lists"].keys():
+                raise KeyError(name)
+        return manifest
     except ValidationError as invalid:
         error = invalid.errors()[0]
         reason = ": ".join(filter(None, [".".join(map(str, error["loc"])), explain(error)]))

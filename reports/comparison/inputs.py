@@ -151,7 +151,10 @@ def _row(row: Mapping[str, Any] | None) -> str:
 def _whole_run(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[Difference]:
     for label, old in before["strategies"].items():
         if new := after["strategies"].get(label):
-            yield from _changed(f"weights.{label}.", old["weights"], new["weights"])
+            weights = old["weights"], new["weights"]
+            if old["name"] == new["name"] and not old["file"]:  # A later version may add weights.
+                weights = new["weights"] | weights[0], old["weights"] | weights[1]
+            yield from _changed(f"weights.{label}.", *weights)
             yield from _code(f"code of the strategy {label}", old, new)
     yield from _code("code of the rules", before["game"], after["game"])
     yield from _changed("", _settings(before), _settings(after))
