@@ -64,9 +64,9 @@ class Results:
         answered = (n for n, f in offered.items() if not f.question or data.cases(f.question))
         rows = [
             {"figure": name, "point": point, **data.cases()[point]["values"]}
-            | {"value": reading.value, "low": reading.low, "high": reading.high}
+            | {"value": interval.value, "low": interval.low, "high": interval.high}
             for name in names or answered
-            for point, reading in enumerate(offered[name].of(data).readings())
+            for point, interval in enumerate(offered[name].of(data).intervals())
         ]
         return pd.DataFrame(rows)
 

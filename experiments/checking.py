@@ -14,13 +14,13 @@ from experiments.running.progress import progress
 from experiments.running.tables import PartTables
 from experiments.targets import required_targets
 from reports.data import RunData
-from reports.estimates import corrected
-from reports.general.about import notices
-from reports.page import Chapter, Page, Section
-from reports.rendering import render
-from reports.summary import as_json, summary_of
-from reports.targets import Judged, Status, judge
-from reports.words import the_players
+from reports.page.parts import Chapter, Page, Section
+from reports.page.rendering import render
+from reports.page.summary import as_json, summary_of
+from reports.page.words import the_players
+from reports.sections.about import notices
+from reports.sections.targets import Judged, Status, judge
+from reports.statistics.estimates import bonferroni
 
 ERROR_RATE = 0.05
 FIRST_LOOK = 600  # games; whole sets of seatings for up to five players
@@ -35,7 +35,7 @@ def looks(budget: int) -> list[int]:
 def level_for(experiment: Experiment, look_count: int, error_rate: float = ERROR_RATE) -> float:
     """A wrong verdict needs an interval that misses the truth, so each gets an equal share."""
     intervals = look_count * len(experiment.file.targets) * len(experiment.points)
-    return corrected(intervals, 1 - error_rate)
+    return bonferroni(intervals, 1 - error_rate)
 
 
 def check(

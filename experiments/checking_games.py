@@ -19,7 +19,7 @@ from experiments.running.runner import Runner
 from experiments.running.tables import PartTables
 from experiments.targets import questions_for
 from reports.data import RunData
-from reports.targets import Target
+from reports.sections.targets import Target
 
 MOST_GAMES_IN_MEMORY = 500_000
 

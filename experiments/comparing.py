@@ -9,11 +9,11 @@ from experiments.running.folder import RunFolder
 from experiments.stored import StoredRun
 from experiments.sweeping import RUNS
 from reports.comparison.report import Comparison
-from reports.page import Page
-from reports.rendering import render
+from reports.page.parts import Page
+from reports.page.rendering import render
+from reports.page.summary import as_json, bullet
+from reports.page.words import listed
 from reports.report import Part
-from reports.summary import as_json, bullet
-from reports.words import listed
 
 
 def comparisons(before: StoredRun, after: StoredRun) -> list[Comparison]:

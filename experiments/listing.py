@@ -8,7 +8,7 @@ from typing import Any
 from experiments.plugin import GameSource, Plugin, game_names
 from experiments.reporting import game_figures
 from experiments.study import find_written, study_names
-from reports.words import written
+from reports.page.words import written
 
 _WIDTH = 100
 

@@ -14,10 +14,10 @@ import pandas as pd
 
 from experiments.cases import GAMES, Series
 from experiments.targets import figures_of
+from reports.analysis.figures import Figure
 from reports.data import RunData, Tables
-from reports.estimates import LEVEL
-from reports.figures import Figure
-from reports.targets import applies, cautious_readings
+from reports.sections.targets import applies, cautious_intervals
+from reports.statistics.estimates import LEVEL
 
 if TYPE_CHECKING:
     from experiments.running.run import Run
@@ -60,10 +60,10 @@ def play_precisely(run: "Run", series: Series) -> None:
 
 def _widest_error(figure: Figure, run: RunData) -> float:
     """The longest arm of its 95 % interval at any point; infinite if one has none."""
-    readings = cautious_readings(figure, run, LEVEL)[: 1 if figure.question else None]
+    intervals = cautious_intervals(figure, run, LEVEL)[: 1 if figure.question else None]
     arms = [
         max(each.value - each.low, each.high - each.value)
-        for point, each in enumerate(readings)
+        for point, each in enumerate(intervals)
         if applies(figure, run, point)
     ]
     return max((arm if math.isfinite(arm) else math.inf for arm in arms), default=0)

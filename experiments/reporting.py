@@ -5,11 +5,12 @@ from typing import Any
 
 from experiments.plugin import GameSource, Plugin, game_names
 from experiments.stored import StoredRun
+from reports.analysis.figures import Figure
 from reports.data import RunData
-from reports.figures import Figure, catalogue, catalogue_of
-from reports.rendering import render
+from reports.outline import catalogue, catalogue_of
+from reports.page.rendering import render
+from reports.page.summary import as_json, as_text
 from reports.report import Part, report_of
-from reports.summary import as_json, as_text
 
 
 def report_module(manifest: Mapping[str, Any]) -> str:

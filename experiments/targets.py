@@ -11,8 +11,8 @@ from experiments.errors import BadInput, Mistakes, shown
 from experiments.experiment import FEWEST_QUESTION_GAMES, Experiment, with_points
 from experiments.experiment_file import DEFAULT_GAMES
 from experiments.reporting import game_figures
-from reports.figures import Figure, Figures
-from reports.targets import Target, targets_of
+from reports.analysis.figures import Figure, Figures
+from reports.sections.targets import Target, targets_of
 from simulator.errors import did_you_mean
 from simulator.game import MAX_PLAYERS, players_of
 

@@ -14,16 +14,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from reports import targets, tournament
+from reports.analysis.figures import Figure
+from reports.analysis.points import is_tournament, played_points, varied
 from reports.data import RunData
-from reports.figures import Figure, catalogue_of, modules
-from reports.general.about import about, described, notices, worth_a_look
-from reports.general.sections import general_sections
-from reports.general.sweep import sweep_section
-from reports.page import Chapter, Page, Section
-from reports.points import played_points, varied
-from reports.summary import summary_of
-from reports.words import is_tournament
+from reports.outline import catalogue_of, modules
+from reports.page.parts import Chapter, Page, Section
+from reports.page.summary import summary_of
+from reports.sections import targets, tournament
+from reports.sections.about import about, described, notices, worth_a_look
+from reports.sections.general import general_sections
+from reports.sections.sweep import sweep_section
 
 
 @dataclass(frozen=True)
@@ -87,14 +87,14 @@ class Part:
     @property
     def summary(self) -> dict[str, Any]:
         run = self.run
-        readings = {name: figure.of(run).readings() for name, figure in self.figures.items()}
+        intervals = {name: figure.of(run).intervals() for name, figure in self.figures.items()}
         points = [
             {
                 "point": point,
                 "values": case["values"],
                 "games": games,
                 "figures": {
-                    name: each[point] for name, each in readings.items() if each[point].known
+                    name: each[point] for name, each in intervals.items() if each[point].known
                 },
             }
             for point, (case, games) in enumerate(

@@ -7,8 +7,8 @@ import pytest
 from experiments.errors import BadInput
 from experiments.experiment_file import Changes
 from experiments.tournament import tournament_of
-from reports.estimates import FOLDS
-from reports.ratings import ELO, equilibrium, ratings
+from reports.statistics.estimates import FOLDS
+from reports.statistics.ratings import ELO, equilibrium, ratings
 
 
 def matches(strengths, players, rng, games=40):
@@ -23,7 +23,7 @@ def matches(strengths, players, rng, games=40):
 def test_rating_intervals_cover_the_truth(players, planted):
     rng, truth, covered = np.random.default_rng(1), np.array(planted), []
     for _ in range(100):
-        low, high = ratings(*matches(np.exp(truth / ELO), players, rng), players).interval()
+        low, high = ratings(*matches(np.exp(truth / ELO), players, rng), players).limits()
         covered += list((low <= truth) & (truth <= high))
         assert (high - low < 30).all()
     assert 0.91 < np.mean(covered) < 0.99

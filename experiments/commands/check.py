@@ -37,8 +37,8 @@ def command(experiment: str, strict: bool, error_rate: float, **options: Any) ->
     from experiments.checking import check, page_of, refuse_unless_writable, write_page
     from experiments.running.folder import RunFolder
     from experiments.study import load_experiment
-    from reports.targets import Status, worst
-    from reports.tuning_verdicts import check_section, check_text
+    from reports.sections.targets import Status, worst
+    from reports.sections.verdicts import check_section, check_text
 
     if not error_rate > 0:  # nan
         raise click.BadParameter("it must be a number", param_hint="--error-rate")

@@ -32,8 +32,8 @@ def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> Non
     from experiments.study import load_experiment
     from experiments.tuning.tuned_file import changed_sheets, refuse_to_replace_inputs, tuned_toml
     from experiments.tuning.tuner import refuse_unless_tunable, tune
-    from reports.targets import Status
-    from reports.tuning import tuning_sections, tuning_text
+    from reports.sections.targets import Status
+    from reports.sections.tuning import tuning_sections, tuning_text
 
     changes = replace(changes_of(options), questions=[])
     given = load_experiment(experiment, changes)

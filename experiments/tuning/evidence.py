@@ -18,8 +18,8 @@ from experiments.experiment import Experiment
 from experiments.running.backends import Workers
 from experiments.tuning.levers import Setting, Space
 from experiments.tuning.sheets import fingerprint
-from reports.estimates import Floats
-from reports.targets import Target, judge
+from reports.sections.targets import Target, judge
+from reports.statistics.estimates import Floats
 
 log = logging.getLogger("balance")
 
@@ -101,7 +101,7 @@ class Evidence:
             for number in batch:  # where a target does not apply, it is as good as met
                 self._seen[number][stage] = np.clip(0, self._low, self._high)[:, None].repeat(3, 1)
             for each in judged:
-                row = each.reading.low, each.reading.value, each.reading.high
+                row = each.interval.low, each.interval.value, each.interval.high
                 self._seen[batch[each.point]][stage][self.targets.index(each.target)] = row
 
     def _count(self, games: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from experiments.tuning.evidence import VALUE, Evidence
 from experiments.tuning.levers import Setting
-from reports.estimates import Floats
+from reports.statistics.estimates import Floats
 
 _WEIGHT_OF_CHANGE = 1e-3  # so that it only tells apart settings that come about as near
 _MOST_VALUES_IN_PAIRS = 40

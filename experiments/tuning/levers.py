@@ -8,7 +8,7 @@ from typing import Any
 
 from experiments.cases import Case, by_player_count, column_value
 from experiments.points import WEIGHTS, assigned
-from reports.words import written
+from reports.page.words import written
 
 AS_NOW = "(as now)"  # for a rule that has no one value now, such as 60, 80 or 100 by player count
 COST_OF_TOUCHING = 0.25  # beside 1 for a move from one bound to the other

@@ -15,9 +15,9 @@ from experiments.tuning.levers import AS_NOW, Lever, Setting, Space
 from experiments.tuning.reading import levers_of
 from experiments.tuning.retraining import pupils, retrained
 from experiments.tuning.search import Search
-from reports.targets import Judged, Status, worst
-from reports.tuning import Alternative, Move, Tuning
-from reports.words import counted, listed
+from reports.page.words import counted, listed
+from reports.sections.targets import Judged, Status, worst
+from reports.sections.tuning import Alternative, Move, Tuning
 
 log = logging.getLogger("balance")
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from reports.analysis.points import games_played, short_label, varied
 from reports.data import RunData
 from reports.manifest import code_versions
-from reports.points import games_played, short_label, varied
-from reports.words import listed, written
+from reports.page.words import listed, written
 
 ABSENT = "(none)"
 _PACKED = "what the game's pack gives, such as the cells of a file that it reads"

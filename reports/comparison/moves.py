@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reports.analysis.figures import Figure, Figures
 from reports.comparison.inputs import Pair
 from reports.data import RunData
-from reports.estimates import Estimate, Reading, Verdict, corrected
-from reports.figures import Figure, Figures
+from reports.statistics.estimates import Estimate, Interval, Verdict, bonferroni
 
 _ORDER = [Verdict.MATTERS, Verdict.UNDECIDED, Verdict.NEGLIGIBLE]
 
@@ -17,9 +17,9 @@ _ORDER = [Verdict.MATTERS, Verdict.UNDECIDED, Verdict.NEGLIGIBLE]
 class Move:
     figure: Figure
     pair: Pair
-    before: Reading
-    after: Reading
-    change: Reading
+    before: Interval
+    after: Interval
+    change: Interval
 
     @property
     def verdict(self) -> Verdict:
@@ -31,10 +31,10 @@ class Move:
         return self.change.low > 0 or self.change.high < 0
 
     @property
-    def scaled(self) -> Reading:
+    def scaled(self) -> Interval:
         """The change, in multiples of the smallest that matters."""
         change, smallest = self.change, self.figure.smallest
-        return Reading(change.value / smallest, change.low / smallest, change.high / smallest)
+        return Interval(change.value / smallest, change.low / smallest, change.high / smallest)
 
     @property
     def name(self) -> str:
@@ -64,11 +64,11 @@ def moves(
         for name, figure in figures[1].items()
         if name in figures[0]
     }
-    level = corrected(sum(np.isfinite(a.value + b.value).sum() for a, b in estimates.values()))
+    level = bonferroni(sum(np.isfinite(a.value + b.value).sum() for a, b in estimates.values()))
     found = []
     for figure, (old, new) in estimates.items():
         change = Estimate.exact(new.value - old.value) if same else new - old
-        rows = zip(pairs, old.readings(), new.readings(), change.readings(level), strict=True)
+        rows = zip(pairs, old.intervals(), new.intervals(), change.intervals(level), strict=True)
         found += [Move(figure, *row) for row in rows if row[-1].known]
     return sorted(
         found,

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from reports import charts
 from reports.comparison.inputs import Difference, Pair, differences, paired_points
 from reports.comparison.moves import Move, moves
-from reports.estimates import Verdict
-from reports.general.about import warnings
-from reports.page import Cell, Chapter, Chart, Finding, Section, Shown, Table
+from reports.page import charts
+from reports.page.parts import Cell, Chapter, Chart, Finding, Section, Shown, Table
+from reports.page.summary import bullet
+from reports.page.words import SHARE_CHANGES, counted, listed
 from reports.report import Part
-from reports.summary import bullet
-from reports.words import SHARE_CHANGES, counted, listed
+from reports.sections.about import warnings
+from reports.statistics.estimates import Verdict
 
 _MOST_TOLD = 8
 _MOST_CHARTED = 14

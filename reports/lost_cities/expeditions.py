@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from reports.analysis.figures import Figure
+from reports.analysis.games import games_of
 from reports.data import RunData
-from reports.estimates import Estimate, Floats, mean, rate
-from reports.figures import Figure
-from reports.general.games import games_of
-from reports.tally import Measures, Rows, once, tally
-from reports.words import PLAIN, POINTS, SHARE
+from reports.page.words import PLAIN, POINTS, SHARE
+from reports.statistics.estimates import Estimate, Floats, mean, rate
+from reports.statistics.tally import Measures, Rows, once, tally
 
 
 @once

@@ -3,13 +3,20 @@
 from collections.abc import Iterator
 from typing import Any
 
-from reports import charts
+from reports.analysis.points import (
+    at_point,
+    each_point,
+    figure_columns,
+    players_named,
+    point_table,
+    shown_labels,
+)
 from reports.data import RunData
-from reports.estimates import mean, rate
 from reports.lost_cities.expeditions import FIGURES, expeditions_of
-from reports.page import Chart, Column, Finding, NotableGame, Section, Table
-from reports.points import each_point, figure_columns, players_named, point_table, shown_labels
-from reports.words import PLAIN, POINTS, SHARE, WHOLE, at_point, counted
+from reports.page import charts
+from reports.page.parts import Chart, Column, Finding, NotableGame, Section, Table
+from reports.page.words import PLAIN, POINTS, SHARE, WHOLE, counted
+from reports.statistics.estimates import mean, rate
 
 HANDSHAKE_RISK = "Handshake risk"
 _ENOUGH_EXPEDITIONS = 30
@@ -56,9 +63,9 @@ def _rows(run: RunData, point: int) -> Iterator[dict[str, Any]]:
                 "point": point,
                 "handshakes": handshakes,
                 "expeditions": int(started.sum()),
-                "mean_score": mean(sums["score"][point, handshakes], started).reading(),
-                "negative": rate(sums["negative"][point, handshakes], started).reading(),
-                "bonus": rate(sums["bonus"][point, handshakes], started).reading(),
+                "mean_score": mean(sums["score"][point, handshakes], started).interval(),
+                "negative": rate(sums["negative"][point, handshakes], started).interval(),
+                "bonus": rate(sums["bonus"][point, handshakes], started).interval(),
                 "worst_5_percent": worst,
                 "best_5_percent": best,
             }
@@ -91,7 +98,7 @@ def _finding(run: RunData, point: int, rows: list[dict[str, Any]], chart: Chart 
     if many["negative"].high < few["negative"].low:
         text += " Handshakes can look safe just because they are played on good hands."
     first = point == next(iter(shown_labels(run)))
-    return Finding(text, rank=70 * first, chart=chart, reading=many["negative"])
+    return Finding(text, rank=70 * first, chart=chart, interval=many["negative"])
 
 
 def _distribution(run: RunData, point: int) -> Chart:

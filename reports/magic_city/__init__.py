@@ -1,7 +1,7 @@
 """Magic City's own part of the report."""
 
-from reports.general.sections import LENGTH
 from reports.magic_city import challenges, figures, questions, scoring, timer
+from reports.sections.general import LENGTH
 
 HEADLINES = (challenges.CHALLENGE_VALUES, timer.TIMER)
 REPLACES = (LENGTH,)

@@ -5,13 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from reports import charts
-from reports.data import RunData
-from reports.estimates import Estimate, Floats, mean, rate
-from reports.general.games import games_of
-from reports.magic_city.figures import BY_NAME, letters_of, offers_of
-from reports.page import Chart, Column, Finding, Section, Table
-from reports.points import (
+from reports.analysis.games import games_of
+from reports.analysis.points import (
+    at_point,
     each_point,
     figure_columns,
     players_named,
@@ -19,7 +15,12 @@ from reports.points import (
     shown_labels,
     shown_points,
 )
-from reports.words import ROUNDS, SHARE, Unit, at_point, listed
+from reports.data import RunData
+from reports.magic_city.figures import BY_NAME, letters_of, offers_of
+from reports.page import charts
+from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.words import ROUNDS, SHARE, Unit, listed
+from reports.statistics.estimates import Estimate, Floats, mean, rate
 from simulator.magic_city.components import challenge_class
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES
 
@@ -89,11 +90,11 @@ def _rows(
 ) -> list[dict[str, Any]]:
     places = [(point, name) for point in shown_points(run) for name in names]
     rows = []
-    columns = zip(*(each.readings() for each in estimates.values()), strict=True)
-    for (point, name), readings in zip(places, columns, strict=True):
-        printed = readings[0]
+    columns = zip(*(each.intervals() for each in estimates.values()), strict=True)
+    for (point, name), intervals in zip(places, columns, strict=True):
+        printed = intervals[0]
         if printed.known:
-            row = {"point": point, key: name} | dict(zip(estimates, readings, strict=True))
+            row = {"point": point, key: name} | dict(zip(estimates, intervals, strict=True))
             whole = printed.value.is_integer()
             points = int(printed.value) if whole else printed.value
             rows.append(row | {"printed": points, "offers": printed.count})
@@ -120,13 +121,15 @@ def _findings(run: RunData, class_rows: list[dict[str, Any]], chart: Chart) -> l
         for row in ([own[0], own[-1]] if len(own) > 1 else own)
     )
     share, clogged = BY_NAME["challenge_share"].of(run), BY_NAME["clog_rate"].of(run)
-    reading = share[point].reading()
+    interval = share[point].interval()
     lead = (
-        f"Challenges give {SHARE.show(reading)} of all points" if reading.known else "Nobody scores"
+        f"Challenges give {SHARE.show(interval)} of all points"
+        if interval.known
+        else "Nobody scores"
     )
     text = f"{lead}{at_point(run, point)}. Players complete {', and '.join(ends)}."
     return [
-        Finding(text, rank=70, chart=chart, reading=reading),
+        Finding(text, rank=70, chart=chart, interval=interval),
         Finding(
             "Rounds in which the row is clogged (every open challenge needs four letters or more): "
             f"{each_point(run, clogged, SHARE)}."

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from reports.analysis.figures import Figure
+from reports.analysis.games import games_of
+from reports.analysis.points import shown_points
 from reports.data import RunData
-from reports.estimates import Estimate, Floats, Interval, mean, rate
-from reports.figures import Figure
-from reports.general.games import games_of
-from reports.points import shown_points
-from reports.tally import Measures, Rows, once, tally
-from reports.words import PLAIN, SHARE, Unit
+from reports.page.words import PLAIN, SHARE, Unit
+from reports.statistics.estimates import Estimate, Floats, Limits, mean, rate
+from reports.statistics.tally import Measures, Rows, once, tally
 
 SCORE_TRACK = 69
 SOURCES = {
@@ -102,10 +102,10 @@ def _top_score(run: RunData) -> Estimate:
     winners = [games.sums["winners"][point] for point in range(len(run.cases()))]
 
     @cache
-    def bounds(level: float) -> Interval:
+    def bounds(level: float) -> Limits:
         pairs = zip(winners, run.cases(), strict=True)
         ends: Floats = np.array(
-            [each.quantile_interval(0.99, level, case["games_per_deal"]) for each, case in pairs]
+            [each.quantile_limits(0.99, level, case["games_per_deal"]) for each, case in pairs]
         )
         return ends[:, 0], ends[:, 1]
 

@@ -2,18 +2,27 @@
 
 import numpy as np
 
-from reports import charts
+from reports.analysis.points import (
+    at_point,
+    figure_columns,
+    played_points,
+    players_named,
+    point_table,
+    shown_labels,
+)
 from reports.data import RunData
-from reports.estimates import Verdict, corrected, stack
 from reports.magic_city.figures import BY_NAME, SCORE_TRACK, SOURCES, source_share
-from reports.page import Finding, Section
-from reports.points import figure_columns, played_points, players_named, point_table, shown_labels
-from reports.words import SHARE, at_point, listed
+from reports.page import charts
+from reports.page.parts import Finding, Section
+from reports.page.words import SHARE, listed
+from reports.statistics.estimates import Verdict, bonferroni, stack
 
 
 def source_section(run: RunData) -> Section | None:
     shares = stack([source_share(run, source) for source in SOURCES])
-    labels = {at: label for at, label in shown_labels(run).items() if shares[at, 0].reading().known}
+    labels = {
+        at: label for at, label in shown_labels(run).items() if shares[at, 0].interval().known
+    }
     if not labels:
         return None
     names = [words for _, words in SOURCES.values()]
@@ -30,7 +39,7 @@ def source_section(run: RunData) -> Section | None:
     findings = [
         Finding(
             f"The largest source{at_point(run, point)} is {names[place].lower()}, with "
-            f"{SHARE.show(shares[point, place].reading())} of all points.",
+            f"{SHARE.show(shares[point, place].interval())} of all points.",
             rank=20 if point == min(labels) else 0,
             chart=chart,
         )
@@ -52,17 +61,17 @@ def track_section(run: RunData) -> Section:
     top, beyond = BY_NAME["winning_score_p99"], BY_NAME["off_track_rate"]
     tops, shares = top.of(run), beyond.of(run)
     worst = int(np.nanargmax(shares.value))
-    readings = shares.readings(corrected(len(played_points(run))))
+    intervals = shares.intervals(bonferroni(len(played_points(run))))
 
     def finding(point: int) -> Finding:
-        verdict = readings[point].verdict(beyond.smallest)
+        verdict = intervals[point].verdict(beyond.smallest)
         text = (
-            f"The winner ends beyond the track's {SCORE_TRACK} in {SHARE.show(readings[point])} of "
-            f"games{at_point(run, point)}. A track of {top.unit.show(tops[point].reading())} "
+            f"The winner ends beyond the track's {SCORE_TRACK} in {SHARE.show(intervals[point])} "
+            f"of games{at_point(run, point)}. A track of {top.unit.show(tops[point].interval())} "
             "would hold 99 games in 100."
         )
         rank = 50 if verdict == Verdict.MATTERS and point == worst else 0
-        return Finding(text, verdict, rank, reading=readings[point])
+        return Finding(text, verdict, rank, interval=intervals[point])
 
     return Section(
         "Score track",

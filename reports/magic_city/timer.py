@@ -5,15 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from reports import charts
-from reports.data import RunData
-from reports.estimates import Estimate, rate
-from reports.general.games import games_of
-from reports.general.sections import stalls, usual_lengths
-from reports.histograms import Histogram
-from reports.magic_city.figures import BY_NAME, timers_of
-from reports.page import Cell, Chart, Column, Finding, Section, Table
-from reports.points import (
+from reports.analysis.games import games_of
+from reports.analysis.points import (
+    at_point,
     each_point,
     figure_columns,
     players_named,
@@ -21,7 +15,14 @@ from reports.points import (
     shown_labels,
     value_range,
 )
-from reports.words import ROUNDS, SHARE, at_point, listed
+from reports.data import RunData
+from reports.magic_city.figures import BY_NAME, timers_of
+from reports.page import charts
+from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
+from reports.page.words import ROUNDS, SHARE, listed
+from reports.sections.general import stalls, usual_lengths
+from reports.statistics.estimates import Estimate, rate
+from reports.statistics.histograms import Histogram
 
 TIMER = "Election-timer length"
 _FEWEST_GAMES_GOING = 50
@@ -54,11 +55,11 @@ def timer_section(run: RunData) -> Section:
         f"{listed(ROUNDS.number(slowest[point]) for point in labels)} rounds."
     )
     columns: dict[Column, Any] = {
-        Column("Mean rounds", ROUNDS): rounds.readings(),
-        Column("Spread", ROUNDS): games.length_spread.readings(),
+        Column("Mean rounds", ROUNDS): rounds.intervals(),
+        Column("Spread", ROUNDS): games.length_spread.intervals(),
         Column("With no purchases", ROUNDS): slowest,
         **figure_columns(run, [BY_NAME["mean_election_draw"], BY_NAME["mean_purchases"]]),
-        Column("Stalled", SHARE): games.rate("stalled").readings(),
+        Column("Stalled", SHARE): games.rate("stalled").intervals(),
     }
     rows = _round_rows(run)
     return Section(
@@ -104,8 +105,8 @@ def _round_rows(run: RunData) -> list[dict[str, Any]]:
     ended, rows, ending = timers_of(run)["ended"], [], _ending(run)
     for place, point in enumerate(shown_labels(run)):
         rounds = np.flatnonzero(ended[place].any(axis=-1))
-        shares = rate(ended[place, rounds], games_of(run).count[point]).readings()
-        chances = ending[place, rounds].readings()
+        shares = rate(ended[place, rounds], games_of(run).count[point]).intervals()
+        chances = ending[place, rounds].intervals()
         rows += [
             {"point": point, "round": int(number), "share": share, "chance_of_ending": chance}
             for number, share, chance in zip(rounds, shares, chances, strict=True)

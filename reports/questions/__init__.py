@@ -1,9 +1,9 @@
 """The sections and figures that answer questions about any game by experiment."""
 
-from reports.figures import Figure
-from reports.page import SectionWriter
+from reports.analysis.figures import Figure
+from reports.analysis.points import SectionWriter
+from reports.page.words import POINTS, SHARE
 from reports.questions import kingmaking, leaders, runaway, skill, styles
-from reports.words import POINTS, SHARE
 
 SECTIONS: tuple[SectionWriter, ...] = (
     skill.section,

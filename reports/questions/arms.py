@@ -7,10 +7,18 @@ from typing import Any
 import numpy as np
 
 from reports.data import RunData
-from reports.estimates import Estimate, Floats, Reading, Verdict, corrected, mean, spread
-from reports.histograms import Histogram
-from reports.tally import Measure, Rows
-from reports.words import POINTS, SHARE, counted, listed
+from reports.page.words import POINTS, SHARE, counted, listed
+from reports.statistics.estimates import (
+    Estimate,
+    Floats,
+    Interval,
+    Verdict,
+    bonferroni,
+    mean,
+    spread,
+)
+from reports.statistics.histograms import Histogram
+from reports.statistics.tally import Measure, Rows
 from simulator.fork import ARM_COLUMNS
 
 FEWEST_FORKS, FEWEST_FOLDS = 50, 20  # with fewer, a skewed gain's interval is too hopeful
@@ -88,21 +96,21 @@ def mishaps_told(sums: Mapping[str, Any], bans: bool = True) -> str:
     return told + (" No player broke a ban." if bans else "")
 
 
-def tail_of(histogram: Histogram, share: float, mean_error: float, deviation: float) -> Reading:
+def tail_of(histogram: Histogram, share: float, mean_error: float, deviation: float) -> Interval:
     """A quantile. Forks of one deal, or of unequal weight, count for as little as in the mean."""
     if not histogram.total or not np.isfinite(mean_error):
-        return Reading(np.nan)
+        return Interval(np.nan)
     alike = histogram.total * (mean_error / deviation) ** 2 if deviation else 1
-    return histogram.quantile_reading(share, per_deal=max(1, round(alike)))
+    return histogram.quantile_interval(share, per_deal=max(1, round(alike)))
 
 
-def jointly(estimate: Estimate, among: int = 0) -> list[Reading]:
-    """Readings, flattened, whose intervals hold together over all of them, or over `among`."""
-    return estimate.readings(corrected(among or int(np.isfinite(estimate.value).sum())))
+def simultaneous(estimate: Estimate, among: int = 0) -> list[Interval]:
+    """Intervals, flattened, that hold together over all of them, or over `among`."""
+    return estimate.intervals(bonferroni(among or int(np.isfinite(estimate.value).sum())))
 
 
 def verdicts(estimate: Estimate, smallest: float, among: int = 0) -> list[Verdict]:
-    return [reading.verdict(smallest) for reading in jointly(estimate, among)]
+    return [interval.verdict(smallest) for interval in simultaneous(estimate, among)]
 
 
 def was_asked(run: RunData, question: str) -> bool:

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import FOLDS, Estimate, mean, rate
-from reports.page import Column, Finding, Section, Table
+from reports.page import charts
+from reports.page.parts import Column, Finding, Section, Table
+from reports.page.words import PLAIN, SHARE, counted
 from reports.questions import arms
-from reports.tally import Measures, Rows, once, tally
-from reports.words import PLAIN, SHARE, counted
+from reports.statistics.estimates import FOLDS, Estimate, mean, rate
+from reports.statistics.tally import Measures, Rows, once, tally
 from simulator import kingmaking as probe
 
 SWINGS = (10, 25, 50)  # percentage points of a rival's chance
@@ -58,8 +58,8 @@ def per_game(run: RunData) -> Estimate:
 def section(run: RunData) -> Section | None:
     if not arms.was_asked(run, "kingmaking"):
         return None
-    sums, by_swing = choices_of(run), shares(run).readings()
-    in_a_game = [replace(each, low=np.maximum(0.0, each.low)) for each in per_game(run).readings()]
+    sums, by_swing = choices_of(run), shares(run).intervals()
+    in_a_game = [replace(each, low=np.maximum(0.0, each.low)) for each in per_game(run).intervals()]
     if sums["hopeless"].sum() < arms.FEWEST_FORKS:
         text = (
             f"Of {counted(sums['choices'].sum(), 'late choice')} looked at, "

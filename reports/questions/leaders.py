@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import Estimate, mean, rate
-from reports.page import Column, Finding, Section, Table
+from reports.page import charts
+from reports.page.parts import Column, Finding, Section, Table
+from reports.page.words import POINTS, SHARE
 from reports.questions import arms
 from reports.questions.runaway import TITLE
-from reports.tally import Measures, Rows, once, tally
-from reports.words import POINTS, SHARE
+from reports.statistics.estimates import Estimate, mean, rate
+from reports.statistics.tally import Measures, Rows, once, tally
 from simulator.leaders import MOST_ROUNDS
 from simulator.play import WHOLE_WIN
 
@@ -50,7 +50,7 @@ def section(run: RunData) -> Section | None:
     sums, games = leaders_of(run), run.tables.games_played("leader_chances")[0]
     playing, led = sums["playing"][0].sum(axis=-1), sums["led"][0]
     shown = np.flatnonzero((playing >= _FEWEST_STILL_PLAYING * games) & (led.sum(axis=-1) > 0))
-    halfway, seats = halfway_wins(run).reading(), len(run.cases("leader_chances")[0]["strategies"])
+    halfway, seats = halfway_wins(run).interval(), len(run.cases("leader_chances")[0]["strategies"])
     if not (len(shown) and halfway.known):
         text = "No game had a leader halfway: it has a single round, or no score before its end."
         return Section(TITLE, [Finding(text)], watched=True)
@@ -70,7 +70,9 @@ def section(run: RunData) -> Section | None:
         f"the lead meant nothing it would be {SHARE.number(1 / seats)}."
     )
     counts = (each[shown].astype(int).tolist() for each in (playing, led.sum(axis=-1)))
-    rows = list(zip((shown + 1).tolist(), wins.readings(), leads.readings(), *counts, strict=True))
+    rows = list(
+        zip((shown + 1).tolist(), wins.intervals(), leads.intervals(), *counts, strict=True)
+    )
     columns: list[Column | str] = [
         "After round",
         Column("Leader wins", SHARE),
@@ -84,7 +86,7 @@ def section(run: RunData) -> Section | None:
     )
     return Section(
         TITLE,
-        [Finding(text, rank=20, chart=chart, reading=halfway)],
+        [Finding(text, rank=20, chart=chart, interval=halfway)],
         [chart],
         [Table("The leader's chances", [*columns, "Games going on", "With one leader"], rows)],
         method,

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import Estimate, corrected, mean
-from reports.page import Cell, Chart, Column, Finding, Section, Table
+from reports.page import charts
+from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
+from reports.page.words import POINTS
 from reports.questions import arms
 from reports.questions.arms import GAIN, WIN_GAIN, Contrast
-from reports.tally import Measures, Rows, once, tally
-from reports.words import POINTS
+from reports.statistics.estimates import Estimate, bonferroni, mean
+from reports.statistics.tally import Measures, Rows, once, tally
 from simulator.gifts import GIFT_POINTS
 
 TITLE = "Runaway leader"
@@ -38,7 +38,7 @@ class Gifts:
     @property
     def level(self) -> float:
         """Each gift's worth, and what the standing adds to it, are judged together."""
-        return corrected(2 * len(self.names))
+        return bonferroni(2 * len(self.names))
 
 
 @once
@@ -63,7 +63,7 @@ def section(run: RunData) -> Section | None:
     if not arms.was_asked(run, "runaway_leader"):
         return None
     gifts = gifts_of(run)
-    if not gifts.growth.reading().known:
+    if not gifts.growth.interval().known:
         return Section(TITLE, [Finding(arms.too_few("runaway_leader"), "undecided")])
     chart, rows = _gift_chart(gifts), _gift_rows(gifts)
     others = [gift for gift in gifts.names[1:] if gifts.overall(gift).known[0]]
@@ -86,14 +86,14 @@ def section(run: RunData) -> Section | None:
 def _growth(gifts: Gifts, chart: Chart) -> Finding:
     points, growth = gifts.overall("points"), gifts.growth
     worth, verdict = (
-        points.margin.reading(),
-        growth.reading(gifts.level).verdict(GROWTH_THAT_MATTERS),
+        points.margin.interval(),
+        growth.interval(gifts.level).verdict(GROWTH_THAT_MATTERS),
     )
     gift = f"A gift of {GIFT_POINTS} points, a third of the way in,"
     if points.spread.value[0] == 0 and worth.value == 0:
         text = f"{gift} was lost in every game: this game works its scores out afresh."
         return Finding(f"{text} So a gift cannot tell whether leads grow.", "undecided")
-    text = f"{gift} changes the chance to win by {WIN_GAIN.show(points.win.reading())}. "
+    text = f"{gift} changes the chance to win by {WIN_GAIN.show(points.win.interval())}. "
     if points.spread.value[0] == 0 and worth.value == GIFT_POINTS:
         text += (
             f"It was still exactly {GIFT_POINTS} at the end of every game: points buy nothing "
@@ -104,7 +104,7 @@ def _growth(gifts: Gifts, chart: Chart) -> Finding:
             verdict, "grows" if growth.value > 0 else "shrinks"
         )
         text += f"The gift itself {course}: by the end it is worth {POINTS.show(worth)}."
-    return Finding(text, verdict, 55 if verdict == "matters" else 25, chart, growth.reading())
+    return Finding(text, verdict, 55 if verdict == "matters" else 25, chart, growth.interval())
 
 
 def _worth(gifts: Gifts, gift: str, chart: Chart) -> Finding:
@@ -113,15 +113,15 @@ def _worth(gifts: Gifts, gift: str, chart: Chart) -> Finding:
     whom = f", for the {room:.0%} of players with room for one," if room < 0.995 else ""
     text = (
         f"A free {gift} at that moment{whom} changes the final margin by "
-        f"{GAIN.show(overall.margin.reading())}, and the chance to win by "
-        f"{WIN_GAIN.show(overall.win.reading())}."
+        f"{GAIN.show(overall.margin.interval())}, and the chance to win by "
+        f"{WIN_GAIN.show(overall.win.interval())}."
     )
-    if (extra := (by_standing[2] - by_standing[0]).reading()).known:
+    if (extra := (by_standing[2] - by_standing[0]).interval()).known:
         text += (
             f" Its worth to a leader, less that to a player who is behind, is {GAIN.show(extra)}."
         )
-    verdict = overall.margin.reading(gifts.level).verdict(GROWTH_THAT_MATTERS)
-    return Finding(text, verdict, 20, chart, overall.margin.reading())
+    verdict = overall.margin.interval(gifts.level).verdict(GROWTH_THAT_MATTERS)
+    return Finding(text, verdict, 20, chart, overall.margin.interval())
 
 
 def _named(gift: str) -> str:
@@ -150,7 +150,7 @@ def _gift_rows(gifts: Gifts) -> list[list[Cell]]:
             (gifts.by_standing(gift), STANDINGS),
         )
         for standing, margin, win in zip(
-            labels, each.margin.readings(), each.win.readings(), strict=True
+            labels, each.margin.intervals(), each.win.intervals(), strict=True
         )
     ]
 

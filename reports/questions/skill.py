@@ -5,14 +5,14 @@ import math
 import numpy as np
 from scipy.special import bdtr
 
-from reports import charts
+from reports.analysis.general_figures import WIN_SHARE_THAT_MATTERS
+from reports.analysis.match_ups import MatchUps, match_ups
 from reports.data import RunData
-from reports.estimates import Reading, Verdict, corrected
-from reports.general.figures import WIN_SHARE_THAT_MATTERS
-from reports.page import Cell, Chart, Column, Finding, Section, Table
+from reports.page import charts
+from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
+from reports.page.words import SHARE, WHOLE, Unit
 from reports.questions.arms import GAIN, verdicts, was_asked
-from reports.questions.match_ups import MatchUps, match_ups
-from reports.words import SHARE, WHOLE, Unit
+from reports.statistics.estimates import Interval, Verdict, bonferroni
 
 SURE = 0.95
 _SERIES = np.unique(np.geomspace(1, 1e6, 600).astype(np.int64))  # lengths of a series of games
@@ -27,21 +27,21 @@ def games_to_tell(share: float, seats: int) -> float:
     return float(_SERIES[sure.argmax()]) if sure.any() else math.nan
 
 
-def games_needed(wins: Reading, seats: int) -> Reading:
+def games_needed(wins: Interval, seats: int) -> Interval:
     """Unknown while the player may be just as good as its rivals."""
     if not (wins.low > 1 / seats or wins.high < 1 / seats):
-        return Reading(math.nan)
+        return Interval(math.nan)
     ends = [games_to_tell(share, seats) for share in (wins.low, wins.high)]
     if not all(map(math.isfinite, ends)):
-        return Reading(math.nan)
-    return Reading(games_to_tell(wins.value, seats), min(ends), max(ends), wins.count)
+        return Interval(math.nan)
+    return Interval(games_to_tell(wins.value, seats), min(ends), max(ends), wins.count)
 
 
 def section(run: RunData) -> Section | None:
     if not was_asked(run, "skill"):
         return None
     ladder = match_ups(run, "skill")
-    wins, leads = ladder.wins.readings(), ladder.lead.readings()
+    wins, leads = ladder.wins.intervals(), ladder.lead.intervals()
     judged = verdicts(ladder.wins - ladder.fair, WIN_SHARE_THAT_MATTERS)
     needed = [games_needed(each, ladder.seats) for each in wins]
     order = [int(case) for case in np.argsort(-ladder.wins.value, kind="stable")]
@@ -71,7 +71,7 @@ def _named(ladder: MatchUps, case: int) -> str:
 
 def _finding(ladder: MatchUps, case: int, verdict: Verdict, chart: Chart) -> Finding:
     """The ends of the ladder were picked from all its rungs, so their intervals allow for that."""
-    wins = ladder.wins[case].reading(corrected(len(ladder.players)))
+    wins = ladder.wins[case].interval(bonferroni(len(ladder.players)))
     needed = games_needed(wins, ladder.seats)
     text = (
         f"Against {ladder.rivals[case]}, {_named(ladder, case)} wins {SHARE.show(wins)} of its "
@@ -87,7 +87,7 @@ def _finding(ladder: MatchUps, case: int, verdict: Verdict, chart: Chart) -> Fin
 
 
 def _chart(ladder: MatchUps, order: list[int]) -> Chart:
-    best, rivals, wins = order[0], ladder.rivals[0], ladder.wins.readings()
+    best, rivals, wins = order[0], ladder.rivals[0], ladder.wins.intervals()
     return charts.dots(
         f"Against {rivals}, {_named(ladder, best)} wins {SHARE.number(wins[best].value)} of games"
         + (", the most of any player" if len(order) > 1 else ""),

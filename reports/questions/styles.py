@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reports import charts
+from reports.analysis.match_ups import MatchUps, match_ups
 from reports.data import RunData
-from reports.estimates import FOLDS, Estimate, Floats, corrected, mean, rate
-from reports.page import Cell, Chart, Column, Finding, Section, Table
+from reports.page import charts
+from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
+from reports.page.words import POINTS, SHARE, listed
 from reports.questions.arms import GAIN, too_few, verdicts, was_asked
-from reports.questions.match_ups import MatchUps, match_ups
-from reports.tally import Measures, Rows, once, tally
-from reports.words import POINTS, SHARE, listed
+from reports.statistics.estimates import FOLDS, Estimate, Floats, bonferroni, mean, rate
+from reports.statistics.tally import Measures, Rows, once, tally
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -60,7 +60,7 @@ def section(run: RunData) -> Section | None:
     styles = styles_of(run)
     played, chart = styles.played, _chart(styles)
     judged = verdicts(played.wins - played.fair, VIABLE)
-    figures = (played.wins.readings(), played.lead.readings(), judged)
+    figures = (played.wins.intervals(), played.lead.intervals(), judged)
     counts = (played.total("games"), played.total("stalled"))
     rows = list(zip(played.players, played.rivals, *figures, *counts, strict=True))
     columns: list[Column | str] = ["Style", "Against", Column("Wins", SHARE)]
@@ -84,11 +84,11 @@ def section(run: RunData) -> Section | None:
 
 
 def _findings(styles: Styles, chart: Chart) -> list[Finding]:
-    names, fair, level = styles.names, styles.played.fair, corrected(len(styles.played.players))
-    if np.isnan(styles.overall.interval()).any():
+    names, fair, level = styles.names, styles.played.fair, bonferroni(len(styles.played.players))
+    if np.isnan(styles.overall.limits()).any():
         return [Finding(too_few("styles"), "undecided")]
     best = int(styles.overall.value.argmax())
-    overall, against = styles.overall[best].reading(level), styles.table[:, best].readings(level)
+    overall, against = styles.overall[best].interval(level), styles.table[:, best].intervals(level)
     others = [style for style in range(len(names)) if style != best]
     nearest = max(others, key=lambda style: np.nan_to_num(against[style].value))
     viable = [names[style] for style in others if against[style].low > fair - VIABLE]
@@ -103,8 +103,8 @@ def _findings(styles: Styles, chart: Chart) -> list[Finding]:
         f"{SHARE.number(fair - VIABLE)} against it: {listed(viable) or 'none'}"
         + (f"; too close to tell: {listed(open_cases)}." if open_cases else ".")
     )
-    edge = (styles.overall[best] - fair).reading(level).verdict(VIABLE)
-    gap = (styles.table[nearest, best] - fair).reading(level).verdict(VIABLE)
+    edge = (styles.overall[best] - fair).interval(level).verdict(VIABLE)
+    gap = (styles.table[nearest, best] - fair).interval(level).verdict(VIABLE)
     return [
         Finding(first, edge, 30, chart, overall),
         Finding(second, gap, 45 if gap == "matters" else 20, chart, against[nearest]),
@@ -114,7 +114,7 @@ def _findings(styles: Styles, chart: Chart) -> list[Finding]:
 def _chart(styles: Styles) -> Chart:
     order = np.argsort(-styles.overall.value, kind="stable")
     names, table, fair = [styles.names[n] for n in order], styles.table, styles.played.fair
-    low, high = table.interval(corrected(len(styles.played.players)))
+    low, high = table.limits(bonferroni(len(styles.played.players)))
     return charts.heat_map(
         f"Over all match-ups, {names[0]} wins most and {names[-1]} least",
         table.value[order][:, order],
@@ -139,20 +139,22 @@ def sources_section(run: RunData) -> Section | None:
     shares = points.value / np.maximum(1, np.abs(points.value).sum(axis=1, keepdims=True))
     leaning = shares - shares.mean(axis=0)
     style, source = np.unravel_index(leaning.argmax(), leaning.shape)
-    reading = points[style, source].reading(corrected(leaning.size))
+    interval = points[style, source].interval(bonferroni(leaning.size))
     chart = _stacked(
         f"Of all styles, {names[style]} leans most on {sources[source]}", names, sources, points
     )
     text = (
-        f"The style that stands out most is {names[style]}: it takes {POINTS.show(reading)} a game "
-        f"from {sources[source]}, where the average style takes "
+        f"The style that stands out most is {names[style]}: it takes {POINTS.show(interval)} a "
+        f"game from {sources[source]}, where the average style takes "
         f"{POINTS.number(points.value[:, source].mean())}."
     )
-    rows: list[list[Cell]] = [[name, *points[place].readings()] for place, name in enumerate(names)]
+    rows: list[list[Cell]] = [
+        [name, *points[place].intervals()] for place, name in enumerate(names)
+    ]
     columns: list[Column | str] = ["Style", *(Column(name, POINTS) for name in sources)]
     return Section(
         TITLE,
-        [Finding(text, chart=chart, reading=reading)],
+        [Finding(text, chart=chart, interval=interval)],
         [chart],
         [Table("Points in a game, by source", columns, rows)],
         "Each style's points in the match-ups above, over every seat that it filled.",

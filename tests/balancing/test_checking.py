@@ -15,10 +15,10 @@ from experiments.checking import check, looks
 from experiments.errors import BadInput
 from experiments.running.backends import Workers
 from experiments.study import load_experiment
-from reports.estimates import FOLDS, Reading, rate
-from reports.figures import Figure
-from reports.targets import Target, cautious_readings
-from reports.words import ROUNDS, SHARE
+from reports.analysis.figures import Figure
+from reports.page.words import ROUNDS, SHARE
+from reports.sections.targets import Target, cautious_intervals
+from reports.statistics.estimates import FOLDS, Interval, rate
 from tests.balancing.timer import TIMER, command, exact_rounds, timer
 
 TRUTH = exact_rounds()
@@ -52,10 +52,10 @@ def test_the_interval_of_a_rare_event_holds_in_both_tails(expected):
     figure = Figure("rare", "", "", SHARE, 0, lambda _: rate(hits, np.full(hits.shape, 10.0)))
     played = SimpleNamespace(games_played=lambda _: [games] * len(events))
     run = SimpleNamespace(cases=lambda: events, tables=played)
-    readings, truth = cautious_readings(figure, run, level), expected / games
+    intervals, truth = cautious_intervals(figure, run, level), expected / games
     chances = binom.pmf(events, games, truth)
-    assert chances[[each.low > truth for each in readings]].sum() <= 0.005
-    assert chances[[each.high < truth for each in readings]].sum() <= 0.005
+    assert chances[[each.low > truth for each in intervals]].sum() <= 0.005
+    assert chances[[each.high < truth for each in intervals]].sum() <= 0.005
 
 
 def test_what_has_not_happened_yet_is_not_ruled_out():
@@ -81,7 +81,7 @@ def test_games_that_overflow_to_disk_give_the_same_figures(monkeypatch):
     target = f"[targets]\nmean_rounds = [{TRUTH}, 99]"
     (in_memory,) = checked(target, games=1500)
     monkeypatch.setattr(checking_games, "MOST_GAMES_IN_MEMORY", 1000)
-    assert checked(target, games=1500)[0].reading == in_memory.reading
+    assert checked(target, games=1500)[0].interval == in_memory.interval
     assert in_memory.games == 1500
 
 
@@ -89,7 +89,7 @@ def test_a_question_is_asked_at_every_point():
     tables = "[vary]\nelection_window = [0, 10]\n[question_games]\nrunaway_leader = 100_000\n"
     judged = checked(tables + "[targets]\ngift_growth = [-50, 50]")
     assert [each.status for each in judged] == ["met", "met"]
-    assert judged[0].reading != judged[1].reading
+    assert judged[0].interval != judged[1].interval
 
 
 def test_a_seat_is_judged_only_where_it_exists():
@@ -105,7 +105,7 @@ def test_looks_rise_to_the_budget(budget):
 
 def test_a_near_miss_is_shown_with_enough_digits():
     target = Target(Figure("rounds", "", "", ROUNDS, 1, None), 12, math.inf)
-    assert target.show(Reading(11.96, 11.93, 11.99)) == "11.96 rounds (11.93 to 11.99)"
+    assert target.show(Interval(11.96, 11.93, 11.99)) == "11.96 rounds (11.93 to 11.99)"
 
 
 def test_every_mistake_is_told_at_once():

@@ -115,7 +115,7 @@ def test_a_real_value_moves_no_further_than_it_must(tmp_path):
     """)
     found = tune(load_experiment(str(tmp_path / "a.toml")), Workers(1)).account
     assert 0 < changes(found)["weights.default.hope"] < 1
-    assert 2.7 < found.after[0].reading.value < 3 < found.before[0].reading.value
+    assert 2.7 < found.after[0].interval.value < 3 < found.before[0].interval.value
 
 
 def test_a_gain_that_only_many_games_can_show_is_found(tmp_path):

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from reports.estimates import FOLDS, mean
 from reports.magic_city.questions import bans, cards, timer
 from reports.magic_city.questions.answers import Forks, Plain
 from reports.magic_city.questions.fair import challenge_values, worst_mispricing
 from reports.magic_city.questions.variety import true_spread
+from reports.statistics.estimates import FOLDS, mean
 from tests.magic_city_questions.worlds import asked, covers, made_up, made_up_forks
 
 TRIALS = 120
@@ -81,6 +81,6 @@ def test_the_spread_between_subsets_leaves_luck_out(rng, spread):
     hits, counts = [], np.ones((100, FOLDS))
     for _ in range(400):
         luck = rng.normal(0, 20, FOLDS) + rng.normal(0, 8, counts.shape)
-        reading = true_spread(mean(rng.normal(0, spread, (100, 1)) + luck, counts))
-        hits.append(reading.low <= spread <= reading.high)
+        interval = true_spread(mean(rng.normal(0, spread, (100, 1)) + luck, counts))
+        hits.append(interval.low <= spread <= interval.high)
     assert 0.92 <= np.mean(hits) <= 0.99

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from reports.estimates import Reading
 from reports.magic_city.questions import (
     bans,
     cards,
@@ -17,6 +16,7 @@ from reports.magic_city.questions import (
 )
 from reports.magic_city.questions.answers import Plain
 from reports.magic_city.questions.fair import suggested_list, suggestions
+from reports.statistics.estimates import Interval
 from tests.magic_city_questions.worlds import asked, bare_rules
 
 SCORE_SPOT_DECIDES = {"starting_workers": 1, "max_workers": 2, "spot_points": 10}
@@ -50,12 +50,12 @@ def test_right_prices_are_left_alone_and_overrides_count_as_printed(tmp_path):
 
 def test_suggestions_change_only_what_the_games_rule_out():
     fair = {
-        "AB": Reading(3.4, 1.9, 4.9, 900),
-        "AC": Reading(-2.0, -3.0, -1.0, 900),
-        "AD": Reading(9.0, 8.0, 10.0, 4),
-        "BBB": Reading(7.6, 7.0, 8.2, 900),
-        "BBBB": Reading(np.nan),
-        "CCCC": Reading(np.nan),
+        "AB": Interval(3.4, 1.9, 4.9, 900),
+        "AC": Interval(-2.0, -3.0, -1.0, 900),
+        "AD": Interval(9.0, 8.0, 10.0, 4),
+        "BBB": Interval(7.6, 7.0, 8.2, 900),
+        "BBBB": Interval(np.nan),
+        "CCCC": Interval(np.nan),
     }
     rows = suggestions(list(fair), [2, 2, 2, 4, 6, 6], list(fair.values()))
     assert dict(rows) == {"AB": 2, "AC": 1, "AD": 2, "BBB": 8, "BBBB": 8, "CCCC": 6}
@@ -95,7 +95,7 @@ def test_no_spot_matters_without_workers(tmp_path):
 )
 def test_attacks_matter_only_where_a_card_attacks(tmp_path, extra, verdict):
     (finding,) = bans.attacks_section(asked("attacks", 61, **bare_rules(tmp_path, *extra))).findings
-    assert finding.verdict == verdict and finding.reading.value >= 0
+    assert finding.verdict == verdict and finding.interval.value >= 0
 
 
 def test_passive_players_follow_the_exact_curve_and_rushers_beat_it():
@@ -112,8 +112,8 @@ def test_where_nobody_buys_each_card_of_the_deck_is_a_round(tmp_path):
     section = timer.section(asked("election_timer", 61, **bare_rules(tmp_path, election_window=0)))
     headline, fields, deck, *_ = section.findings
     assert (headline.verdict, fields.verdict) == ("negligible", "negligible")
-    assert headline.reading.value == 29
-    assert (deck.reading.value, deck.verdict) == (10, "matters")
+    assert headline.interval.value == 29
+    assert (deck.interval.value, deck.verdict) == (10, "matters")
 
 
 def test_stalled_games_are_counted(tmp_path):
@@ -124,8 +124,8 @@ def test_stalled_games_are_counted(tmp_path):
 def test_where_nobody_buys_a_smaller_draft_acts_only_through_the_cards_left(tmp_path):
     section = draft.section(asked("draft_size", 61, **bare_rules(tmp_path)))
     same_deck, _, same_left, others = section.findings
-    assert (same_deck.reading.value, same_deck.verdict) == (4, "matters")
-    assert (same_left.reading.value, same_left.verdict, others.reading.value) == (
+    assert (same_deck.interval.value, same_deck.verdict) == (4, "matters")
+    assert (same_left.interval.value, same_left.verdict, others.interval.value) == (
         0,
         "negligible",
         0,
@@ -142,7 +142,7 @@ def test_the_first_seat_wins_where_it_takes_the_only_place_that_scores(tmp_path)
 
 def test_no_seat_is_favoured_where_all_tie(tmp_path):
     section = seats.section(asked("seats", 61, **bare_rules(tmp_path, open_challenges=0)))
-    assert [each.reading.value for each in section.findings] == pytest.approx([0] * 3)
+    assert [each.interval.value for each in section.findings] == pytest.approx([0] * 3)
     assert "matters" not in {each.verdict for each in section.findings}
 
 
@@ -161,7 +161,7 @@ def test_the_reading_that_decides_the_game_is_ranked_first(tmp_path):
     assert section.summary["open_readings"][0] == "single_places = 1"
     assert section.findings[0].verdict == "matters"
     (idle,) = (each for each in section.findings if each.text.startswith("single_places = 3"))
-    assert idle.reading.value == 0 and idle.verdict != "matters"
+    assert idle.interval.value == 0 and idle.verdict != "matters"
 
 
 def test_a_finding_that_is_the_games_holds_for_every_style(tmp_path):

@@ -71,5 +71,5 @@ def made_up_forks(run, question, effects, rng, games=400, completion=0.0):
 
 
 def covers(estimate, truth):
-    low, high = estimate.interval()
+    low, high = estimate.limits()
     return (low <= truth) & (truth <= high)

@@ -48,7 +48,7 @@ def forked(monkeypatch, fork, games, strategy="default", settings=(), **rules) -
     return tables.read("trial")
 
 
-def covered(readings, truth):
+def covered(intervals, truth):
     """The share of intervals that hold the truth."""
-    held = [each.low - 1e-9 <= truth <= each.high + 1e-9 for each in readings]
+    held = [each.low - 1e-9 <= truth <= each.high + 1e-9 for each in intervals]
     return sum(held) / len(held)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from reports.analysis.match_ups import match_ups
 from reports.questions import kingmaking, leaders, runaway, skill, styles
-from reports.questions.match_ups import match_ups
 from tests.questions.asking import ask, covered
 
 PLANTED = str(Path(__file__).with_name("planted.py"))
@@ -58,7 +58,7 @@ def test_that_many_games_tell_the_better_player_and_far_fewer_do_not(share):
 
 def test_match_ups_cover_the_exact_chance():
     wins = (match_ups(planted("styles", 600, seed, edge=1), "styles").wins for seed in range(100))
-    assert covered((each.reading() for each in wins), chance_to_win(6)) >= 0.88
+    assert covered((each.interval() for each in wins), chance_to_win(6)) >= 0.88
 
 
 @pytest.mark.parametrize("players", [2, 3])
@@ -80,8 +80,8 @@ def test_equal_styles_are_both_viable():
 
 def test_a_gift_that_may_be_doubled_grows_by_half():
     runs = [planted("runaway_leader", 300, seed, doubling=True) for seed in range(100)]
-    assert 0.88 <= covered((runaway.gifts_of(run).growth.reading() for run in runs), 2.5) < 1
-    wins = (runaway.gifts_of(run).overall("points").win.reading() for run in runs)
+    assert 0.88 <= covered((runaway.gifts_of(run).growth.interval() for run in runs), 2.5) < 1
+    wins = (runaway.gifts_of(run).overall("points").win.interval() for run in runs)
     assert covered(wins, chance_to_win(5) - 0.5) >= 0.88
     (finding,) = runaway.section(runs[0]).findings
     assert " grows" in finding.text and finding.verdict == "matters"
@@ -116,7 +116,7 @@ def test_the_halfway_leader_wins_as_often_as_the_dice_say():
     leads = np.arange(len(half)) - 27
     holds = [half[leads > -lead].sum() + half[leads == -lead].sum() / 2 for lead in leads[28:]]
     found = (leaders.halfway_wins(planted("leader_chances", 400, seed)) for seed in range(100))
-    assert 0.88 <= covered((f.reading() for f in found), np.average(holds, weights=half[28:])) < 1
+    assert 0.88 <= covered((f.interval() for f in found), np.average(holds, weights=half[28:])) < 1
 
 
 def test_a_lead_that_is_forgotten_is_worth_a_fair_share():
@@ -143,7 +143,7 @@ def test_a_hopeless_player_without_a_say_makes_no_king():
 def test_kingmaking_covers_the_true_share():
     """Of the outcast's two late choices one names the winner; nobody else is ever hopeless."""
     runs = (planted("kingmaking", 60, seed, outcast=True, crown=True) for seed in range(20))
-    assert covered((kingmaking.shares(run)[1].reading() for run in runs), 0.5) >= 0.85
+    assert covered((kingmaking.shares(run)[1].interval() for run in runs), 0.5) >= 0.85
 
 
 @pytest.mark.parametrize("question", ["kingmaking", "runaway_leader", "leader_chances"])

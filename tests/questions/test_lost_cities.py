@@ -12,13 +12,13 @@ from experiments.experiment import experiment_of
 from experiments.experiment_file import Changes, Written
 from experiments.questions.planning import planned_series
 from reports.data import RunData
-from reports.estimates import Reading
 from reports.lost_cities.questions import downside, handshakes, other_players, scoring, slowing
 from reports.lost_cities.questions.map_chart import Panel, panel, steps
 from reports.lost_cities.questions.maps import ARMS, maps_of
-from reports.rendering import render
+from reports.page.rendering import render
+from reports.page.summary import as_json
 from reports.report import Part, report_of
-from reports.summary import as_json
+from reports.statistics.estimates import Interval
 from tests.questions.asking import DEAF, ask, covered, run_in_memory
 
 RISK = "handshake_risk"
@@ -110,7 +110,7 @@ def test_thinly_sampled_moments_count_for_as_many_as_they_stand_for(manifests):
         rows = forks(lambda rows: 100 * (rows.hand_sum >= 15), seed, deals=3000)
         rows["one_in"] = np.where(rows.hand_sum >= 15, 9, 1)
         played = downside.played_of(RunData(manifests[RISK], OneTable(rows)))
-        gains += played.mean("margin").readings()
+        gains += played.mean("margin").intervals()
         tails.append(played.tail("play", 0))
     assert 0.9 < covered(gains, 90) < 0.99
     assert covered(tails, 0) > 0.9  # half of the lower tenth
@@ -130,7 +130,7 @@ def test_a_player_with_another_map_is_found_and_its_equals_are_not(manifests):
 
 def test_two_seeds_of_real_games_agree_within_their_intervals():
     one, other = (maps_of(ask(RISK, 20_000, seed=s), RISK).against("never").margin for s in (1, 2))
-    differences = [each for each in (one - other).readings() if each.known]
+    differences = [each for each in (one - other).intervals() if each.known]
     assert len(differences) > 40 and covered(differences, 0) > 0.85
 
 
@@ -140,7 +140,7 @@ def test_two_seeds_of_real_games_agree_within_their_intervals():
 def test_a_card_pays_when_expeditions_are_free_and_costs_when_they_are_dear(question, cost, sign):
     run = ask(question, 15_000, rules={"expedition_cost": cost})
     early = maps_of(run, question, question == RISK).against("never").margin[0, 0, :, :2]
-    assert (early.average().average() * sign).reading().low > 5
+    assert (early.average().average() * sign).interval().low > 5
 
 
 def test_the_summary_has_the_promised_rows_with_null_where_it_cannot_tell():
@@ -161,7 +161,7 @@ def test_the_summary_has_the_promised_rows_with_null_where_it_cannot_tell():
 def test_the_piles_are_worth_something_only_to_a_player_who_draws_from_them():
     run = ask("slowing", 600, strategies=[DEAF])
     rows = {row["players"]: row for row in slowing.section(run).summary["slowing"]}
-    assert rows[DEAF]["margin"] == Reading(0, 0, 0, 600)
+    assert rows[DEAF]["margin"] == Interval(0, 0, 0, 600)
     assert rows[DEAF]["verdict"] == "negligible"
     assert rows["default"]["margin"].low > 0 and rows["default"]["turns"].low > 0
     assert rows["staller"]["stalled"] > 0
@@ -196,7 +196,7 @@ def test_changes_in_scoring_cover_their_long_run_values():
     runs = [change(200, seed) for seed in range(30)]
     for gauge in range(2):
         truth = np.mean([run[gauge].value for run in runs], axis=0)
-        assert covered((r for run in runs for r in (run[gauge] - truth).readings()), 0) > 0.88
+        assert covered((r for run in runs for r in (run[gauge] - truth).intervals()), 0) > 0.88
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from experiments.running.backends import Workers
 from experiments.study import Study
 from experiments.sweeping import sweep
 from reports.data import RunData
-from reports.estimates import FOLDS
 from reports.report import report_of
+from reports.statistics.estimates import FOLDS
 
 
 @dataclass

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from reports.estimates import mean
-from reports.figures import Figure
-from reports.general.effects import effects_on, parameters_of
-from reports.words import PLAIN
+from reports.analysis.effects import effects_on, parameters_of
+from reports.analysis.figures import Figure
+from reports.page.words import PLAIN
+from reports.statistics.estimates import mean
 from tests.reports.runs import by_fold
 
 FIGURE = Figure("x", "X", "", PLAIN, 1.0, estimate=None)

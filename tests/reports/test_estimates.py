@@ -3,7 +3,16 @@
 import numpy as np
 import pytest
 
-from reports.estimates import Estimate, Reading, Verdict, corrected, mean, rate, spread, stack
+from reports.statistics.estimates import (
+    Estimate,
+    Interval,
+    Verdict,
+    bonferroni,
+    mean,
+    rate,
+    spread,
+    stack,
+)
 from tests.reports.runs import by_fold
 
 TRIALS = 2000
@@ -23,15 +32,15 @@ def rate_of(hits):
 
 
 def coverage(estimate, truth, level=0.95):
-    low, high = estimate.interval(level)
+    low, high = estimate.limits(level)
     return np.mean((low <= truth) & (truth <= high))
 
 
 def test_with_a_game_in_each_fold_a_mean_has_students_interval():
     values = np.array([2.0, 4, 4, 4, 5, 5, 7, 9])
-    reading, reach = mean_of(values).reading(), 2.364624 * values.std(ddof=1) / 8**0.5
-    assert (reading.value, reading.count) == (5, 8)
-    assert (reading.low, reading.high) == pytest.approx((5 - reach, 5 + reach))
+    interval, reach = mean_of(values).interval(), 2.364624 * values.std(ddof=1) / 8**0.5
+    assert (interval.value, interval.count) == (5, 8)
+    assert (interval.low, interval.high) == pytest.approx((5 - reach, 5 + reach))
 
 
 @pytest.mark.parametrize("games", [5, 70, 600])
@@ -56,8 +65,8 @@ def test_rates_cover_even_when_the_event_is_rare(rng, chance):
 
 def test_an_event_never_seen_is_not_called_impossible():
     never = rate_of(np.zeros(200))
-    assert never.reading() == Reading(0, 0, pytest.approx(0.02, abs=0.001), 200)
-    assert (never - never).reading().verdict(0.01) == Verdict.UNDECIDED
+    assert never.interval() == Interval(0, 0, pytest.approx(0.02, abs=0.001), 200)
+    assert (never - never).interval().verdict(0.01) == Verdict.UNDECIDED
 
 
 def test_shared_deals_pair_a_difference_and_other_deals_do_not_break_it(rng):
@@ -65,7 +74,7 @@ def test_shared_deals_pair_a_difference_and_other_deals_do_not_break_it(rng):
     changed = mean_of(luck + rng.normal(1, 1, luck.shape))
     paired, unpaired = changed - mean_of(luck), changed - mean_of(other_luck)
     assert paired.error.max() < unpaired.error.min() / 10
-    assert {each.verdict(0.5) for each in paired.readings()} == {Verdict.MATTERS}
+    assert {each.verdict(0.5) for each in paired.intervals()} == {Verdict.MATTERS}
     for difference in (paired, unpaired):
         assert coverage(difference, 1) == pytest.approx(0.95, abs=0.02)
 
@@ -82,18 +91,18 @@ def test_correction_keeps_false_alarms_rare_among_sixty(rng):
     nothing = mean_of(rng.normal(0, 1, (400, 60, 61)))
 
     def alarms(level):
-        low, high = nothing.interval(level)
+        low, high = nothing.limits(level)
         return ((low > 0) | (high < 0)).any(axis=1).mean()
 
     assert alarms(0.95) > 0.85
-    assert alarms(corrected(60)) < 0.08
+    assert alarms(bonferroni(60)) < 0.08
 
 
 @pytest.mark.parametrize("values", [[], [3.0], [3.0, 3.0, 3.0]])
 def test_too_few_games_give_no_interval_and_no_verdict(values):
-    reading = mean_of(np.array(values)).reading()
-    assert np.isnan([reading.low, reading.high]).all()
-    assert reading.verdict(1) == Verdict.UNDECIDED
+    interval = mean_of(np.array(values)).interval()
+    assert np.isnan([interval.low, interval.high]).all()
+    assert interval.verdict(1) == Verdict.UNDECIDED
 
 
 @pytest.mark.parametrize(
@@ -101,12 +110,12 @@ def test_too_few_games_give_no_interval_and_no_verdict(values):
     [(1, 2, "matters"), (-3, -2, "matters"), (0.1, 0.9, "negligible"), (0.5, 3, "undecided")],
 )
 def test_a_verdict_needs_the_whole_interval(low, high, verdict):
-    assert Reading((low + high) / 2, low, high).verdict(1) == verdict
+    assert Interval((low + high) / 2, low, high).verdict(1) == verdict
 
 
 def test_what_cannot_be_told_is_left_out_of_sums_and_maxima(rng):
     known = mean_of(rng.normal(5, 1, 100))
     both = stack([known, Estimate.exact(np.nan)])
-    assert both.average().reading() == known.reading()
-    assert both.largest().reading() == known.reading()
-    assert not both[1].reading().known
+    assert both.average().interval() == known.interval()
+    assert both.largest().interval() == known.interval()
+    assert not both[1].interval().known

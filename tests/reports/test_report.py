@@ -17,8 +17,8 @@ from experiments.study import Study
 from experiments.sweeping import sweep
 from experiments.tournament import tournament_of
 from reports.magic_city.timer import no_purchase_rounds
-from reports.page import Chapter, Finding, Section
-from reports.rendering import openers, topics_of
+from reports.page.parts import Chapter, Finding, Section
+from reports.page.rendering import openers, topics_of
 from tests.conftest import ROOT
 from tests.reports.runs import experiment, played, report, section, written
 

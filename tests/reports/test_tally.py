@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reports.estimates import mean
-from reports.figures import catalogue_of
-from reports.general.games import games_of
-from reports.tally import tally
+from reports.analysis.games import games_of
+from reports.outline import catalogue_of
+from reports.statistics.estimates import mean
+from reports.statistics.tally import tally
 from tests.reports.runs import made_up
 
 
@@ -47,14 +47,14 @@ def test_sums_histograms_and_records_match_pandas(points, games, reach):
 def test_games_that_share_a_deal_are_one_observation():
     deals = np.random.default_rng(1).integers(0, 100, 500)
 
-    def reading(copies):
+    def interval(copies):
         run = made_up(table(1, 500 * copies, x=np.repeat(deals, copies)), games_per_deal=copies)
         sums = tally(
             run, "games", ["x"], lambda rows: {"x": rows.sums(rows["x"]), "n": rows.sums()}
         )
-        return mean(sums["x"], sums["n"]).reading()
+        return mean(sums["x"], sums["n"]).interval()
 
-    assert (reading(6).low, reading(6).high) == pytest.approx((reading(1).low, reading(1).high))
+    assert (interval(6).low, interval(6).high) == pytest.approx((interval(1).low, interval(1).high))
 
 
 def three_seats(head_start, games=20_000):
@@ -69,7 +69,7 @@ def three_seats(head_start, games=20_000):
 def test_a_planted_head_start_shows_as_seat_advantage(head_start, verdict):
     run = three_seats(head_start)
     figure = catalogue_of(run, "")["seat_advantage"]
-    assert figure.of(run).reading().verdict(figure.smallest) == verdict
+    assert figure.of(run).interval().verdict(figure.smallest) == verdict
 
 
 def test_all_general_figures_come_from_one_scan_until_there_are_more_games():
@@ -86,5 +86,5 @@ def test_a_percentiles_interval_covers():
     frame = table(trials, games, x=np.random.default_rng(1).integers(0, 10_000, trials * games))
     run = made_up(frame, [("a", "a")] * trials)
     counts = tally(run, "games", ["x"], lambda rows: {"x": rows.histogram(rows["x"])})["x"]
-    low, high = np.array([counts[trial].quantile_interval(0.99) for trial in range(trials)]).T
+    low, high = np.array([counts[trial].quantile_limits(0.99) for trial in range(trials)]).T
     assert 0.93 <= np.mean((low <= 9899) & (high >= 9899)) < 1

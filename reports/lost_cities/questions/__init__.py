@@ -1,10 +1,10 @@
 """The sections and figures that answer questions about Lost Cities by experiment."""
 
-from reports.figures import Figure
+from reports.analysis.figures import Figure
+from reports.analysis.points import SectionWriter
 from reports.lost_cities.questions import downside, handshakes, other_players, scoring, slowing
 from reports.lost_cities.questions.maps import POINTS_THAT_MATTER
-from reports.page import SectionWriter
-from reports.words import POINTS
+from reports.page.words import POINTS
 
 SECTIONS: tuple[SectionWriter, ...] = (
     handshakes.section,

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import Estimate, Floats, Reading, mean, rate, spread
-from reports.histograms import Histogram
 from reports.lost_cities.questions.maps import POINTS_THAT_MATTER
-from reports.page import Cell, Chart, Column, Finding, Table
+from reports.page import charts
+from reports.page.parts import Cell, Chart, Column, Finding, Table
+from reports.page.words import SHARE, WHOLE, listed
 from reports.questions import arms
 from reports.questions.arms import GAIN, TAIL, WIN_GAIN, Contrast
-from reports.tally import Measures, Rows, once, tally
-from reports.words import SHARE, WHOLE, listed
+from reports.statistics.estimates import Estimate, Floats, Interval, mean, rate, spread
+from reports.statistics.histograms import Histogram
+from reports.statistics.tally import Measures, Rows, once, tally
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _ARMS = ("play", "never")
@@ -57,7 +57,7 @@ class Played:
     def below_zero(self, arm: str) -> Estimate:
         return rate(self.sums[f"{arm} losing"][0], self.sums["weight"][0]).where(self.known)
 
-    def tail(self, arm: str, kind: int, share: float = TAIL) -> Reading:
+    def tail(self, arm: str, kind: int, share: float = TAIL) -> Interval:
         """Of the expedition's own score."""
         totals = (self.sums[name][0, kind] for name in (arm, f"{arm} squares", "weight"))
         error, deviation = self.mean(arm).error[kind], float(spread(*totals).value)
@@ -93,19 +93,19 @@ def played_of(run: RunData) -> Played:
 
 def findings(played: Played, players: str, shown: Chart) -> list[Finding]:
     gains, (first, *later) = played.mean("margin"), played.kinds
-    judged, win = arms.verdicts(gains, POINTS_THAT_MATTER), played.mean("win")[first].reading()
+    judged, win = arms.verdicts(gains, POINTS_THAT_MATTER), played.mean("win")[first].interval()
     text = (
         f"A {ORDINALS[first]} handshake, when chosen by {players}, is worth "
-        f"{GAIN.show(gains[first].reading())}, and {WIN_GAIN.show(win)} in the chance to win. "
+        f"{GAIN.show(gains[first].interval())}, and {WIN_GAIN.show(win)} in the chance to win. "
         f"Its risk: the worst 5% of those expeditions score {_worst(played, first)}."
     )
-    found = [Finding(text, judged[first], 85, shown, gains[first].reading())]
+    found = [Finding(text, judged[first], 85, shown, gains[first].interval())]
     for kind in later[:2]:
         text = (
-            f"A {ORDINALS[kind]} is worth {GAIN.show(gains[kind].reading())}; the worst 5% score "
+            f"A {ORDINALS[kind]} is worth {GAIN.show(gains[kind].interval())}; the worst 5% score "
             f"{_worst(played, kind)}."
         )
-        found.append(Finding(text, judged[kind], 0, shown, gains[kind].reading()))
+        found.append(Finding(text, judged[kind], 0, shown, gains[kind].interval()))
     return found
 
 
@@ -116,11 +116,11 @@ def _worst(played: Played, kind: int) -> str:
 
 
 def chart(played: Played) -> Chart:
-    def ranges(arm: str) -> list[Reading]:
+    def ranges(arm: str) -> list[Interval]:
         ends = [
             [played.tail(arm, k, share).value for k in played.kinds] for share in (TAIL, 1 - TAIL)
         ]
-        return list(map(Reading, played.mean(arm).value[played.kinds], ends[0], ends[1]))
+        return list(map(Interval, played.mean(arm).value[played.kinds], ends[0], ends[1]))
 
     with_it, without = ranges("play"), ranges("never")
     moves = (WHOLE.change.number(a.low - b.low) for a, b in zip(with_it, without, strict=True))
@@ -148,9 +148,9 @@ def table(played: Played) -> Table:
     rows: list[list[Cell]] = [
         [
             kind + 1,
-            *(played.mean(name)[kind].reading() for name in ("margin", "win")),
+            *(played.mean(name)[kind].interval() for name in ("margin", "win")),
             *(played.tail(arm, kind) for arm in _ARMS),
-            *(played.below_zero(arm)[kind].reading() for arm in _ARMS),
+            *(played.below_zero(arm)[kind].interval() for arm in _ARMS),
             int(played.sums["chosen forks"][0, kind].sum()),
         ]
         for kind in played.kinds

@@ -18,10 +18,10 @@ from reports.lost_cities.questions.maps import (
     span_name,
     stages_told,
 )
-from reports.page import Cell, Chart, Column, Finding, Section, Table
+from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
+from reports.page.words import WHOLE, listed
 from reports.questions import arms
 from reports.questions.arms import GAIN
-from reports.words import WHOLE, listed
 
 TITLE = "Handshake risk"
 _PANELS = ("1st", "2nd", "3rd")
@@ -105,16 +105,16 @@ def _when_it_pays(maps: Maps, what: str, chart: Chart, rank: float) -> Finding:
     band = min(np.flatnonzero(known.any(axis=1)), key=lambda n: abs(n - (len(maps.bands) - 1) // 2))
     stages = list(dict.fromkeys(np.flatnonzero(known[band])[[0, -1]]))
     sizes = (
-        f"{GAIN.show(gains[band, stage].reading())} with {span_name(maps.stages[stage], True)} left"
-        for stage in stages
+        f"{GAIN.show(gains[band, at].interval())} with {span_name(maps.stages[at], True)} left"
+        for at in stages
     )
     text = (
         f"On average, {what} pays {listed(stages_told(maps, 'never'))}. On a sum of "
         f"{span_name(maps.bands[band])}, doing it now rather than never is worth {listed(sizes)}."
     )
     largest = gains[band, max(stages, key=lambda stage: abs(gains.value[band, stage]))]
-    verdict = largest.reading(maps.level).verdict(POINTS_THAT_MATTER)
-    return Finding(text, verdict, rank, chart, largest.reading())
+    verdict = largest.interval(maps.level).verdict(POINTS_THAT_MATTER)
+    return Finding(text, verdict, rank, chart, largest.interval())
 
 
 def _waiting(maps: Maps, chart: Chart) -> Finding:
@@ -122,20 +122,20 @@ def _waiting(maps: Maps, chart: Chart) -> Finding:
     gains, signs = maps.against("wait").margin[0], maps.signs("wait")[0]
     known = gains[np.isfinite(gains.value)]
     best, worst = (
-        known[n].reading(maps.level) for n in (known.value.argmax(), known.value.argmin())
+        known[n].interval(maps.level) for n in (known.value.argmax(), known.value.argmin())
     )
     text = (
         f"Waiting a turn is surely better than playing now in {(signs < 0).sum()} of the map's "
         f"{len(known.value)} cells, and surely worse in {(signs > 0).sum()}. Playing now is worth "
         f"{GAIN.show(best)} at best, and {GAIN.show(worst)} at worst."
     )
-    verdict = known.largest(absolute=True).reading().verdict(POINTS_THAT_MATTER)
+    verdict = known.largest(absolute=True).interval().verdict(POINTS_THAT_MATTER)
     return Finding(text, verdict, 0, chart, max(best, worst, key=lambda each: abs(each.value)))
 
 
 def _break_even_rows(maps: Maps) -> list[dict[str, Any]]:
     return [
-        {"handshake": kind + 1, "cards_left": stage, "against": arm, "sum": even.reading}
+        {"handshake": kind + 1, "cards_left": stage, "against": arm, "sum": even.interval}
         | {"pays": None if math.isnan(even.value) else even.phrase()}
         for arm in AGAINST
         for kind in range(maps.kinds)

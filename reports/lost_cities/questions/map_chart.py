@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reports.charts import INK
-from reports.estimates import Floats
 from reports.lost_cities.questions.maps import Maps, span_name, telling
-from reports.page import Chart
-from reports.words import WHOLE
+from reports.page.charts import INK
+from reports.page.parts import Chart
+from reports.page.words import WHOLE
+from reports.statistics.estimates import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from reports.data import RunData
-from reports.estimates import Estimate, Floats, Reading, corrected, mean
-from reports.page import Cell, Column, Table
+from reports.page.parts import Cell, Column, Table
+from reports.page.words import POINTS, WHOLE
 from reports.questions import arms
 from reports.questions.arms import GAIN, WIN_GAIN, Contrast
-from reports.tally import Measures, Rows, tally
-from reports.words import POINTS, WHOLE
+from reports.statistics.estimates import Estimate, Floats, Interval, bonferroni, mean
+from reports.statistics.tally import Measures, Rows, tally
 from simulator.lost_cities.forks import STAGES, SUM_BANDS
 
 AGAINST = ("never", "wait")
@@ -59,10 +59,10 @@ class BreakEven:
         return "cannot tell" if math.isnan(self.value) else self.word(self.value) + self.limits
 
     @property
-    def reading(self) -> Reading:
+    def interval(self) -> Interval:
         """With the lowest sum measured standing for all below it."""
         ends = (max(each, self.least) for each in (self.value, self.low, self.high))
-        return Reading(*(each if math.isfinite(each) else math.nan for each in ends))  # type: ignore[arg-type]
+        return Interval(*(each if math.isfinite(each) else math.nan for each in ends))  # type: ignore[arg-type]
 
 
 def crossing(sums: Floats, gains: Floats) -> float:
@@ -79,7 +79,7 @@ def crossing(sums: Floats, gains: Floats) -> float:
 def telling(gain: Estimate) -> Floats:
     """By band and stage, the cells that place the break-even. The best hands are rare, so cells
     that are too close to call are left out above a last sure cell that pays."""
-    (low, high), kept = gain.interval(), np.isfinite(gain.value)
+    (low, high), kept = gain.limits(), np.isfinite(gain.value)
     for stage in range(kept.shape[1]):
         sure = np.flatnonzero((low[:, stage] > 0) | (high[:, stage] < 0))
         if len(sure) and low[sure[-1], stage] > 0:
@@ -102,18 +102,18 @@ class Maps:
     @cached_property
     def level(self) -> float:
         """At which all cells of all maps hold together."""
-        return corrected(len(AGAINST) * int(self.against("never").known.sum()))
+        return bonferroni(len(AGAINST) * int(self.against("never").known.sum()))
 
     def signs(self, arm: str) -> Floats:
         """1 where playing surely gains, -1 where it surely loses, and otherwise 0."""
-        low, high = self.against(arm).margin.interval(self.level)
+        low, high = self.against(arm).margin.limits(self.level)
         return (low > 0) * 1 - (high < 0)
 
     def break_even(self, arm: str, kind: int = 0, case: int = 0) -> list[BreakEven]:
         """By stage. Its limits are where the cells' own limits cross zero."""
         gain = self.against(arm).margin[case, kind]
         hands = mean(self.sums["hand_sum"], self.against(arm).forks).value[case, kind]
-        curves, found = (gain.value, *gain.interval()[::-1]), []
+        curves, found = (gain.value, *gain.limits()[::-1]), []
         for stage, cells in enumerate(telling(gain).T):
             known = np.flatnonzero(cells)
             sums = [crossing(hands[known, stage], curve[known, stage]) for curve in curves]
@@ -126,9 +126,9 @@ class Maps:
         """The first case's, as rows for `summary.json`."""
         contrast = self.against(arm)
         gain, win, spread = (
-            each[0].readings() for each in (contrast.margin, contrast.win, contrast.spread)
+            each[0].intervals() for each in (contrast.margin, contrast.win, contrast.spread)
         )
-        sure, errors = contrast.margin[0].readings(self.level), contrast.margin[0].error.ravel()
+        sure, errors = contrast.margin[0].intervals(self.level), contrast.margin[0].error.ravel()
         for at, cell in enumerate(np.ndindex(self.kinds, len(self.bands), len(self.stages))):
             gains = self.sums[f"{arm} gains"][(0, *cell)]
             yield {
@@ -202,7 +202,7 @@ def cell_table(title: str, cells: list[dict[str, Any]]) -> Table:
         [
             *(cell["handshake"] for _ in first),
             *(span_name(cell["hand_sum"]), span_name(cell["cards_left"], True), cell["against"]),
-            Reading(cell["effect"], cell["low"], cell["high"]),
+            Interval(cell["effect"], cell["low"], cell["high"]),
             *(cell[key] for key in ("verdict", "win", "spread", "worst", "forks")),
         ]
         for cell in cells
@@ -218,7 +218,7 @@ def cell_table(title: str, cells: list[dict[str, Any]]) -> Table:
 
 def method_of(run: RunData, question: str, maps: Maps, moment: str, never: str) -> str:
     gain = maps.against("never").margin[0]
-    reach = (gain.interval()[1] - gain.value)[np.isfinite(gain.value)]
+    reach = (gain.limits()[1] - gain.value)[np.isfinite(gain.value)]
     precision = (
         f" Half of the cells are known to within {np.median(reach):.1f} points, and "
         f"{(reach <= 1).sum()} of {len(reach)} to within 1."

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import corrected
 from reports.lost_cities.questions.handshakes import TITLE
 from reports.lost_cities.questions.maps import POINTS_THAT_MATTER, Maps, maps_of, span_name
-from reports.page import Cell, Chart, Column, Finding, Section, Table
+from reports.page import charts
+from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
+from reports.page.words import counted, listed
 from reports.questions import arms
 from reports.questions.arms import GAIN
-from reports.words import counted, listed
+from reports.statistics.estimates import bonferroni
 
 QUESTION = "handshake_players"
 
@@ -30,23 +30,23 @@ def section(run: RunData) -> Section | None:
     if not (agree + differ)[1:].any():
         return Section(TITLE, [Finding(arms.too_few(QUESTION), "undecided")])
     chart, most = _chart(maps, names, agree, differ), int(np.nanargmax(np.abs(shift.value)))
-    judged, reading = (
+    judged, interval = (
         arms.verdicts(shift, POINTS_THAT_MATTER),
-        shift[most].reading(corrected(len(names) - 1)),
+        shift[most].interval(bonferroni(len(names) - 1)),
     )
     against = [f"{names[case]} in {differ[case]}" for case in np.flatnonzero(differ)]
     text = (
         f"Other players ({listed(names[1:], 8)}) agree with {names[0]} on whether a handshake pays "
         f"in {agree[1:].sum()} of the {(agree + differ)[1:].sum()} cells where both are sure"
         f"{f' (they differ: {listed(against)})' if against else ''}. Its worth differs most for "
-        f"{names[most]}, by {GAIN.show(reading)} in the average cell."
+        f"{names[most]}, by {GAIN.show(interval)} in the average cell."
     )
     rows: list[list[Cell]] = [
         [name, *(even.in_a_cell for even in maps.break_even("never", case=case))]
         for case, name in enumerate(names)
     ]
     for case, row in enumerate(rows):
-        compared = [shift[case].reading(), judged[case], int(agree[case]), int(differ[case])]
+        compared = [shift[case].interval(), judged[case], int(agree[case]), int(differ[case])]
         row += compared if case else [None] * len(compared)
     columns: list[Column | str] = [
         "Players",
@@ -66,7 +66,7 @@ def section(run: RunData) -> Section | None:
     note = "By cards left: the sum in hand from which a first handshake pays, against never."
     return Section(
         TITLE,
-        [Finding(text, judged[most], 35, chart, reading)],
+        [Finding(text, judged[most], 35, chart, interval)],
         [chart],
         [Table("The map for other players", columns, rows, note)],
         method,
@@ -80,7 +80,7 @@ def _chart(maps: Maps, names: list[str], agree: np.ndarray, differ: np.ndarray) 
         f"Other players agree in {agree[1:].sum()} cells of the map, and differ in {differ.sum()}",
         names,
         {
-            f"{span_name(stage, True)} cards left": [each[place].reading for each in evens]
+            f"{span_name(stage, True)} cards left": [each[place].interval for each in evens]
             for place, stage in enumerate(maps.stages)
         },
         "Sum from which a first handshake pays",

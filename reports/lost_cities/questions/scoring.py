@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import Estimate, corrected, mean, rate, spread
-from reports.page import Cell, Chart, Column, Finding, Section, Table
+from reports.page import charts
+from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
+from reports.page.words import PLAIN, POINTS, SHARE, Unit, listed
 from reports.questions import arms
-from reports.tally import Measures, Rows, tally
-from reports.words import PLAIN, POINTS, SHARE, Unit, listed
+from reports.statistics.estimates import Estimate, bonferroni, mean, rate, spread
+from reports.statistics.tally import Measures, Rows, tally
 
 QUESTION = "scoring_rules"
 
@@ -85,7 +85,7 @@ def section(run: RunData) -> Section | None:
         if cases and np.isfinite(gauges[name].value[0]):
             cases = dict(sorted({**cases, run.rules(0, QUESTION)[rule]: 0}.items()))
             findings.append(_finding(rule, cases, GAUGES[name], gauges[name], len(changed) - 1))
-    figures = zip(*(gauges[name].readings() for name in GAUGES), stalled, strict=True)
+    figures = zip(*(gauges[name].intervals() for name in GAUGES), stalled, strict=True)
     rows: list[list[Cell]] = [
         [each.get("rule", "as they are"), each.get("value"), *row]
         for each, row in zip(changed, figures, strict=True)
@@ -126,16 +126,16 @@ def _finding(
     values, change = list(cases), by_case - by_case[0]
     now = next(value for value, case in cases.items() if case == 0)
     ends = [value for value in (values[0], values[-1]) if value != now]
-    told = (f"{gauge.unit.change.show(change[cases[end]].reading())} at {end}" for end in ends)
+    told = (f"{gauge.unit.change.show(change[cases[end]].interval())} at {end}" for end in ends)
     text = (
         f"With {rule} = {now}, {gauge.about} come{'' if gauge.unit is PLAIN else 's'} to "
-        f"{gauge.unit.show(by_case[0].reading())}. That changes by {listed(told)}."
+        f"{gauge.unit.show(by_case[0].interval())}. That changes by {listed(told)}."
     )
     larger = change[
         max((cases[end] for end in ends), key=lambda n: np.nan_to_num(abs(change.value[n])))
     ]
-    verdict = larger.reading(corrected(among)).verdict(gauge.smallest)
-    return Finding(text, verdict, 20, _chart(rule, cases, gauge, by_case), larger.reading())
+    verdict = larger.interval(bonferroni(among)).verdict(gauge.smallest)
+    return Finding(text, verdict, 20, _chart(rule, cases, gauge, by_case), larger.interval())
 
 
 def _chart(rule: str, cases: dict[int, int], gauge: Gauge, by_case: Estimate) -> Chart:

@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import corrected, mean
 from reports.lost_cities.questions.maps import POINTS_THAT_MATTER
-from reports.page import Column, Finding, Section, Table
+from reports.page import charts
+from reports.page.parts import Column, Finding, Section, Table
+from reports.page.words import Unit, counted
 from reports.questions import arms
 from reports.questions.arms import GAIN, WIN_GAIN, Contrast
-from reports.tally import Measures, Rows, tally
-from reports.words import Unit, counted
+from reports.statistics.estimates import bonferroni, mean
+from reports.statistics.tally import Measures, Rows, tally
 
 TITLE = "Does slowing the game pay?"
 _ARMS = ("free", "barred")
@@ -39,8 +39,8 @@ def section(run: RunData) -> Section | None:
     )
     if not free.known[0]:
         return Section(TITLE, [Finding(arms.too_few("slowing"), "undecided")])
-    gains, wins = free.margin.readings(), free.win.readings()
-    longer = mean(sums["longer"], sums["forks"]).readings()
+    gains, wins = free.margin.intervals(), free.win.intervals()
+    longer = mean(sums["longer"], sums["forks"]).intervals()
     judged = arms.verdicts(free.margin, POINTS_THAT_MATTER)
     chart = charts.dots(
         f"To {names[0]}, the discard piles are worth {GAIN.show(gains[0].value)}",
@@ -57,12 +57,12 @@ def section(run: RunData) -> Section | None:
     )
     findings = [Finding(text, judged[0], 45 if judged[0] == "matters" else 20, chart, gains[0])]
     if least := int(np.nanargmin(free.margin.value)):
-        reading = free.margin[least].reading(corrected(len(names)))
+        interval = free.margin[least].interval(bonferroni(len(names)))
         text = (
-            f"They do least for {names[least]}: {GAIN.show(reading)}, for a change in length of "
+            f"They do least for {names[least]}: {GAIN.show(interval)}, for a change in length of "
             f"{_TURNS.show(longer[least])}.{_stalls(sums, least)}"
         )
-        findings.append(Finding(text, judged[least], 0, chart, reading))
+        findings.append(Finding(text, judged[least], 0, chart, interval))
     counts = (
         sums[name].sum(axis=-1).astype(int).tolist() for name in ("forks", "stalled", "overruled")
     )

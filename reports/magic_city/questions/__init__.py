@@ -1,6 +1,7 @@
 """The sections and figures that answer questions about Magic City by experiment."""
 
-from reports.figures import Figure
+from reports.analysis.figures import Figure
+from reports.analysis.points import SectionWriter
 from reports.magic_city.questions import (
     bans,
     cards,
@@ -14,7 +15,6 @@ from reports.magic_city.questions import (
     timer,
     variety,
 )
-from reports.page import SectionWriter
 
 SECTIONS: tuple[SectionWriter, ...] = (
     challenges.section,

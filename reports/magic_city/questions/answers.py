@@ -7,14 +7,15 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from reports.analysis.games import Games, games_of
+from reports.analysis.points import SectionWriter
 from reports.data import RunData, Tables
-from reports.estimates import Estimate, Floats, Reading, Verdict, mean, rate
-from reports.general.games import Games, games_of
 from reports.magic_city.figures import source_share
-from reports.page import Section, SectionWriter
+from reports.page.parts import Section
+from reports.page.words import Unit, counted, listed, the_players
 from reports.questions.arms import arm_columns
-from reports.tally import Measures, Rows, tally
-from reports.words import Unit, counted, listed, the_players
+from reports.statistics.estimates import Estimate, Floats, Interval, Verdict, mean, rate
+from reports.statistics.tally import Measures, Rows, tally
 from simulator.fork import ARM_COLUMNS
 
 T = TypeVar("T")
@@ -167,24 +168,24 @@ def answering(*questions: str) -> Callable[[SectionWriter], SectionWriter]:
     return guard
 
 
-def overall(readings: Sequence[Reading], smallest: float) -> Verdict:
+def overall(intervals: Sequence[Interval], smallest: float) -> Verdict:
     """It matters if any does, and is negligible only if all are."""
-    verdicts = {each.verdict(smallest) for each in readings}
+    verdicts = {each.verdict(smallest) for each in intervals}
     if Verdict.MATTERS in verdicts:
         return Verdict.MATTERS
     return Verdict.NEGLIGIBLE if verdicts == {Verdict.NEGLIGIBLE} else Verdict.UNDECIDED
 
 
-def by_size(readings: Sequence[Reading], size: Callable[[float], float] = float) -> list[int]:
-    """The places of the known readings, largest first."""
-    known = [place for place, each in enumerate(readings) if each.known]
-    return sorted(known, key=lambda place: -size(readings[place].value))
+def by_size(intervals: Sequence[Interval], size: Callable[[float], float] = float) -> list[int]:
+    """The places of the known intervals, largest first."""
+    known = [place for place, each in enumerate(intervals) if each.known]
+    return sorted(known, key=lambda place: -size(intervals[place].value))
 
 
-def by_count(unit: Unit, readings: Sequence[Reading], counts: Sequence[int]) -> str:
+def by_count(unit: Unit, intervals: Sequence[Interval], counts: Sequence[int]) -> str:
     """As in "9.1 rounds (9.0 to 9.2) with 2 players and 12.4 rounds (12.2 to 12.6) with 3"."""
     tables = [f"{counts[0]} players", *counts[1:]]
-    return listed(f"{unit.show(each)} with {n}" for each, n in zip(readings, tables, strict=True))
+    return listed(f"{unit.show(each)} with {n}" for each, n in zip(intervals, tables, strict=True))
 
 
 def rank_of(verdict: Verdict) -> int:

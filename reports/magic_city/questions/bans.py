@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import Estimate, Verdict, mean, rate
 from reports.magic_city.questions.answers import (
     JOINT,
     POINTS_THAT_MATTER,
@@ -16,10 +14,12 @@ from reports.magic_city.questions.answers import (
     overall,
     rank_of,
 )
-from reports.page import Chart, Column, Finding, Section, Table
-from reports.questions.arms import jointly
-from reports.tally import Measures, Rows, tally
-from reports.words import PLAIN, POINTS, SHARE, SHARE_POINTS, counted, listed
+from reports.page import charts
+from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.words import PLAIN, POINTS, SHARE, SHARE_POINTS, counted, listed
+from reports.questions.arms import simultaneous
+from reports.statistics.estimates import Estimate, Verdict, mean, rate
+from reports.statistics.tally import Measures, Rows, tally
 from simulator.magic_city.state import SPOT_NAMES
 
 SPOTS_TITLE = "Worker spots"
@@ -36,7 +36,7 @@ def spots_section(run: RunData) -> Section:
     forks = Forks(run, "worker_spots")
     cases = [forks.cases(barred=name)[0] for name in SPOT_NAMES]
     margin, wins = losses(forks, cases, forks.cases(barred="nothing"))
-    order = by_size(margin.readings())
+    order = by_size(margin.intervals())
     chart = charts.dots(
         f"The spot that a player misses most is {SPOT_NAMES[order[0]]}",
         [SPOT_NAMES[spot] for spot in order],
@@ -44,7 +44,7 @@ def spots_section(run: RunData) -> Section:
         "Points of margin lost when barred from it",
         reference=0,
     )
-    rows = list(zip(SPOT_NAMES, margin.readings(), wins.readings(), strict=True))
+    rows = list(zip(SPOT_NAMES, margin.intervals(), wins.intervals(), strict=True))
     method = (
         f"With {forks.who()}, one seat, drawn by lot, may never place on one spot, while its "
         "rivals may. The same deal is played with no ban. A spot that these players never use "
@@ -65,7 +65,7 @@ def _named(keys: Sequence[str], rows: Sequence[Sequence[object]]) -> list[dict[s
 
 
 def _spot_findings(margin: Estimate, chart: Chart) -> Iterator[Finding]:
-    costs, gains = jointly(margin), jointly(-margin)
+    costs, gains = simultaneous(margin), simultaneous(-margin)
     order, verdicts = by_size(costs), [each.verdict(POINTS_THAT_MATTER) for each in costs]
     top, matter = order[0], [spot for spot in order if verdicts[spot] == Verdict.MATTERS]
     others = [SPOT_NAMES[spot] for spot in matter if spot != top and costs[spot].value > 0]
@@ -106,17 +106,17 @@ def spot_usage_section(run: RunData) -> Section:
 
     n = tally(run, "usage_spots", ["spot", "times_acted"], measure)
     used, times = rate(n["used"], n["seats"])[0], mean(n["times"], n["seats"])[0]
-    shares = jointly(used)
+    shares = simultaneous(used)
     most, *_, least = by_size(shares)
     text = (
         f"In a game, {SHARE.show(shares[most])} of players use {SPOT_NAMES[most]}, the favourite, "
         f"and {SHARE.show(shares[least])} use {SPOT_NAMES[least]}."
     )
     columns = [Column("Players who use it", SHARE), Column("Times it acts for each", PLAIN)]
-    rows = list(zip(SPOT_NAMES, used.readings(), times.readings(), strict=True))
+    rows = list(zip(SPOT_NAMES, used.intervals(), times.intervals(), strict=True))
     return Section(
         SPOTS_TITLE,
-        [Finding(text, reading=shares[most])],
+        [Finding(text, interval=shares[most])],
         tables=[Table("How often each spot is used in a game", ["Spot", *columns], rows)],
         method=f"Seen in ordinary games of {answers.who()}. {answers.account}",
         watched=True,
@@ -128,7 +128,7 @@ def attacks_section(run: RunData) -> Section:
     forks = Forks(run, "attacks")
     counts = forks.distinct("players")
     margin, wins = losses(forks, forks.cases(barred="attacks"), forks.cases(barred="nothing"))
-    costs = jointly(margin)
+    costs = simultaneous(margin)
     chart = charts.dots(
         f"With {counts[0]} players, attacks are worth {POINTS.show(costs[0].value)} of margin",
         [f"{count} players" for count in counts],
@@ -138,7 +138,7 @@ def attacks_section(run: RunData) -> Section:
     )
     text = f"A player whose attacks come to nothing gives up {by_count(POINTS, costs, counts)}."
     verdict = overall(costs, POINTS_THAT_MATTER)
-    rows = list(zip(counts, margin.readings(), wins.readings(), strict=True))
+    rows = list(zip(counts, margin.intervals(), wins.intervals(), strict=True))
     method = (
         "One seat, drawn by lot, cannot evict, knock, force discards or take points; the rest of "
         "each card's effect still works, and its rivals still attack. The same deal is played with "

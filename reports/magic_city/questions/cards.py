@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import Estimate, Verdict, mean, rate
 from reports.magic_city.questions.answers import (
     JOINT,
     Forks,
@@ -17,10 +15,12 @@ from reports.magic_city.questions.answers import (
     overall,
     rank_of,
 )
-from reports.page import Chart, Column, Finding, Section, Table
-from reports.questions.arms import jointly
-from reports.tally import Measures, Rows, tally
-from reports.words import PLAIN, POINTS, SHARE, SHARE_POINTS, Unit, counted, listed
+from reports.page import charts
+from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.words import PLAIN, POINTS, SHARE, SHARE_POINTS, Unit, counted, listed
+from reports.questions.arms import simultaneous
+from reports.statistics.estimates import Estimate, Verdict, mean, rate
+from reports.statistics.tally import Measures, Rows, tally
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES
 from simulator.magic_city.settings import GENERIC_CARDS, MagicCity
 
@@ -82,12 +82,12 @@ def _verdicts(worth: Worth) -> list[str]:
         plain.get(
             each.verdict(STRENGTH_THAT_MATTERS), "too strong" if each.value > 0 else "too weak"
         )
-        for each in jointly(worth.over_average)
+        for each in simultaneous(worth.over_average)
     ]
 
 
 def _findings(worth: Worth, chart: Chart) -> Iterator[Finding]:
-    edges, verdicts = jointly(worth.over_average), _verdicts(worth)
+    edges, verdicts = simultaneous(worth.over_average), _verdicts(worth)
     order = by_size(edges)
     for word, end, places in (("strong", "strongest", order), ("weak", "weakest", order[::-1])):
         beyond = [worth.names[place] for place in places if verdicts[place] == f"too {word}"]
@@ -100,15 +100,15 @@ def _findings(worth: Worth, chart: Chart) -> Iterator[Finding]:
         )
         verdict = edge.verdict(STRENGTH_THAT_MATTERS)
         yield Finding(text, verdict, rank_of(verdict) * (word == "strong"), chart, edge)
-    gains, average = jointly(worth.over_generic), worth.over_generic.average().reading()
+    gains, average = simultaneous(worth.over_generic), worth.over_generic.average().interval()
     worse = [worth.names[place] for place in order[::-1] if gains[place].high < 0]
     text = f"The average design is worth {POINTS.change.show(average)} beside its type's generic"
     text += f"; surely worse than the generic: {listed(worse)}." if worse else "."
-    yield Finding(text, overall([average], STRENGTH_THAT_MATTERS), reading=average)
+    yield Finding(text, overall([average], STRENGTH_THAT_MATTERS), interval=average)
 
 
 def _chart(worth: Worth) -> Chart:
-    edges = worth.over_average.readings()
+    edges = worth.over_average.intervals()
     order = by_size(edges)
     shown = list(dict.fromkeys(order[:_CHARTED_AT_EACH_END] + order[-_CHARTED_AT_EACH_END:]))
     gap = POINTS.show(edges[order[0]].value - edges[order[-1]].value)
@@ -126,10 +126,10 @@ def _table(worth: Worth) -> Table:
     columns = {
         Column("Card"): worth.names,
         Column("Type"): worth.types,
-        Column("Points over its generic", POINTS.change): worth.over_generic.readings(),
-        Column("Points over the average", POINTS.change): worth.over_average.readings(),
+        Column("Points over its generic", POINTS.change): worth.over_generic.intervals(),
+        Column("Points over the average", POINTS.change): worth.over_average.intervals(),
         Column("Verdict"): _verdicts(worth),
-        Column("Wins over its generic", SHARE_POINTS.change): worth.wins_over_generic.readings(),
+        Column("Wins over its generic", SHARE_POINTS.change): worth.wins_over_generic.intervals(),
     }
     rows = list(zip(*columns.values(), strict=True))
     order = np.argsort(-worth.over_average.value, kind="stable")
@@ -155,12 +155,12 @@ def usage_section(run: RunData) -> Section:
         Column("Effects a draw", PLAIN): mean(n["effect"], n["drawn"]),
         Column("Reserved a draw", PLAIN): mean(n["reserved"], n["drawn"]),
     }
-    rows = list(zip(names, *(each.readings() for each in columns.values()), strict=True))
-    generics = mean(n["acquired"][~market].sum(axis=0), answers.games.count[0]).reading()
+    rows = list(zip(names, *(each.intervals() for each in columns.values()), strict=True))
+    generics = mean(n["acquired"][~market].sum(axis=0), answers.games.count[0]).interval()
     text = f"Players buy {Unit('generic cards', 2).show(generics)} in a game, all told."
     method = (
         f"Seen in ordinary games of {answers.who()}. These rates show what the players believe of "
         f"a card, and not what it is worth. {answers.account}"
     )
     table = Table("How often each card is picked, taken and played", ["Card", *columns], rows)
-    return Section(TITLE, [Finding(text, reading=generics)], [], [table], method, watched=True)
+    return Section(TITLE, [Finding(text, interval=generics)], [], [table], method, watched=True)

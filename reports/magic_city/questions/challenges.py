@@ -4,10 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reports import charts
+from reports.analysis.figures import Figure
 from reports.data import RunData
-from reports.estimates import Reading, Verdict
-from reports.figures import Figure
 from reports.magic_city.challenges import CHALLENGE_VALUES
 from reports.magic_city.questions.answers import (
     JOINT,
@@ -26,9 +24,11 @@ from reports.magic_city.questions.fair import (
     suggested_list,
     worst_mispricing,
 )
-from reports.page import Chart, Column, Finding, Section, Table
-from reports.questions.arms import jointly
-from reports.words import POINTS, SHARE, WHOLE, counted, listed
+from reports.page import charts
+from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.words import POINTS, SHARE, WHOLE, counted, listed
+from reports.questions.arms import simultaneous
+from reports.statistics.estimates import Interval, Verdict
 from simulator.magic_city.components import challenge_class
 
 SUGGESTED_FILE = "suggested-challenges.csv"
@@ -69,7 +69,7 @@ def section(run: RunData) -> Section:
     )
 
 
-def judged(overpaid: Reading) -> str:
+def judged(overpaid: Interval) -> str:
     verdict = overpaid.verdict(MISPRICING_THAT_MATTERS)
     if verdict == Verdict.MATTERS:
         return OVERPAID if overpaid.value > 0 else UNDERPAID
@@ -78,7 +78,7 @@ def judged(overpaid: Reading) -> str:
 
 def _tallied(priced: Priced) -> str:
     """As in "40 underpaid and 21 undecided"."""
-    words = [judged(each) for each in jointly(priced.overpaid)]
+    words = [judged(each) for each in simultaneous(priced.overpaid)]
     said = {word: word for word in (UNDERPAID, OVERPAID, FAIR, "undecided")}
     said[UNTOLD] = "too rarely completed to price"
     if len(set(words)) == 1:
@@ -92,8 +92,8 @@ def _headline(values: ChallengeValues, chart: Chart) -> Finding:
         f"{counted(len(challenges.names), 'challenge')}: {_tallied(challenges)}, going by an upper "
         f"bound on what each costs {values.forks.who()} (so trust the order more than the level)."
     )
-    gaps, fair = jointly(classes.overpaid), jointly(classes.prices.fair)
-    verdict = overall([*gaps, *jointly(challenges.overpaid)], MISPRICING_THAT_MATTERS)
+    gaps, fair = simultaneous(classes.overpaid), simultaneous(classes.prices.fair)
+    verdict = overall([*gaps, *simultaneous(challenges.overpaid)], MISPRICING_THAT_MATTERS)
     for worst in by_size(gaps, abs)[:1]:
         name = classes.names[worst]
         text += (
@@ -111,7 +111,11 @@ def _example(values: ChallengeValues, name: str) -> str:
 
 def _class_findings(classes: Priced, chart: Chart) -> Iterator[Finding]:
     prices = classes.prices
-    columns = (jointly(prices.fair), jointly(classes.overpaid), prices.completion.readings())
+    columns = (
+        simultaneous(prices.fair),
+        simultaneous(classes.overpaid),
+        prices.completion.intervals(),
+    )
     for name, printed, fair, gap, done in zip(
         classes.names, classes.printed, *columns, strict=True
     ):
@@ -125,7 +129,7 @@ def _class_findings(classes: Priced, chart: Chart) -> Iterator[Finding]:
 
 
 def _extremes(challenges: Priced) -> Iterator[Finding]:
-    gaps, fair = jointly(challenges.overpaid), jointly(challenges.prices.fair)
+    gaps, fair = simultaneous(challenges.overpaid), simultaneous(challenges.prices.fair)
     order = by_size(gaps)
     for word, places in (("best", order[:1]), ("worst", order[1:][-1:])):
         for place in places:
@@ -133,18 +137,18 @@ def _extremes(challenges: Priced) -> Iterator[Finding]:
                 f"Paid {word} for its cost is {challenges.names[place]}, which pays "
                 f"{challenges.printed[place]} where fair is {POINTS.show(fair[place])}."
             )
-            yield Finding(text, gaps[place].verdict(MISPRICING_THAT_MATTERS), reading=fair[place])
+            yield Finding(text, gaps[place].verdict(MISPRICING_THAT_MATTERS), interval=fair[place])
 
 
 def _open_row(values: ChallengeValues) -> Finding:
     forks = values.forks
     (free,), (barred,) = forks.cases(quest="open row"), forks.cases(quest="none")
-    gain = (forks.margin[free] - forks.margin[barred]).reading()
+    gain = (forks.margin[free] - forks.margin[barred]).interval()
     text = (
         "At the printed values, going for open challenges changes a player's margin by "
         f"{POINTS.change.show(gain)}, beside ignoring them all."
     )
-    return Finding(text, gain.verdict(POINTS_THAT_MATTER), reading=gain)
+    return Finding(text, gain.verdict(POINTS_THAT_MATTER), interval=gain)
 
 
 def _lures(values: ChallengeValues) -> dict[int, Prices]:
@@ -171,7 +175,7 @@ def _lure_finding(
     values: ChallengeValues, lures: dict[int, Prices], chart: Chart
 ) -> Iterator[Finding]:
     classes, main = values.classes, _main_lure(values)
-    moves = jointly(lures[max(lures)].fair - classes.prices.fair)
+    moves = simultaneous(lures[max(lures)].fair - classes.prices.fair)
     for most in by_size(moves, abs)[:1]:
         text = (
             f"When a player tries harder, lured by {max(lures)} points a letter in place of "
@@ -207,7 +211,7 @@ def _class_chart(classes: Priced) -> Chart:
 
 def _challenge_charts(challenges: Priced) -> Iterator[Chart]:
     """The short challenges, and then the long ones."""
-    fair, gaps = challenges.prices.fair.readings(), challenges.overpaid.readings()
+    fair, gaps = challenges.prices.fair.intervals(), challenges.overpaid.intervals()
     for what, lengths in (("up to three", range(4)), ("four or more", range(4, 99))):
         places = [p for p in by_size(gaps, abs) if len(challenges.names[p]) in lengths]
         shown = sorted(places[:_MOST_CHARTED], key=lambda place: fair[place].value)
@@ -229,19 +233,19 @@ def _table(priced: Priced, what: str, suggested: list[tuple[str, int]] | None = 
     columns = {
         Column(what): priced.names,
         Column("Printed", WHOLE if suggested else POINTS): priced.printed,
-        Column("Fair", POINTS): prices.fair.readings(),
-        Column("Verdict"): [judged(each) for each in jointly(priced.overpaid)],
+        Column("Fair", POINTS): prices.fair.intervals(),
+        Column("Verdict"): [judged(each) for each in simultaneous(priced.overpaid)],
         **({Column("Suggested"): [points for _, points in suggested]} if suggested else {}),
-        Column("Completed", SHARE): prices.completion.readings(),
-        Column("Margin given up", POINTS): prices.cost.readings(),
+        Column("Completed", SHARE): prices.completion.intervals(),
+        Column("Margin given up", POINTS): prices.cost.intervals(),
     }
     rows = list(zip(*columns.values(), strict=True))
     return Table(f"Fair points by {what.lower()}", list(columns), rows, _CAVEAT)
 
 
 def _rows(priced: Priced, key: str) -> list[dict[str, object]]:
-    fair, done = priced.prices.fair.readings(), priced.prices.completion.value.tolist()
-    columns = (priced.names, priced.printed, fair, done, jointly(priced.overpaid))
+    fair, done = priced.prices.fair.intervals(), priced.prices.completion.value.tolist()
+    columns = (priced.names, priced.printed, fair, done, simultaneous(priced.overpaid))
     return [
         {key: name, "printed": printed, "fair": price.value, "low": price.low, "high": price.high}
         | {"completion": completion, "verdict": judged(gap), "games": price.count}

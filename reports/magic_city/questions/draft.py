@@ -2,21 +2,14 @@
 
 from collections.abc import Iterator
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import stack
-from reports.magic_city.questions.answers import (
-    JOINT,
-    Plain,
-    answering,
-    by_count,
-    by_size,
-    overall,
-)
+from reports.magic_city.questions.answers import JOINT, Plain, answering, by_count, by_size, overall
 from reports.magic_city.questions.outcomes import Outcome, outcomes_of
-from reports.page import Chart, Column, Finding, Section, Table
-from reports.questions.arms import jointly
-from reports.words import ROUNDS
+from reports.page import charts
+from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.words import ROUNDS
+from reports.questions.arms import simultaneous
+from reports.statistics.estimates import stack
 
 _KEPT_EQUAL = {"deck size": "the same market deck", "cards left": "as many cards left after set-up"}
 
@@ -68,11 +61,11 @@ def _findings(
     equal: str, changes: list[Outcome], counts: list[int], chart: Chart
 ) -> Iterator[Finding]:
     length, *others = changes
-    rounds = jointly(length.estimate)
+    rounds = simultaneous(length.estimate)
     lead, verdict = f"With {_KEPT_EQUAL[equal]}, a draft of 8", overall(rounds, length.smallest)
     text = f"{lead} changes the length by {by_count(ROUNDS.change, rounds, counts)}."
     yield Finding(text, verdict, 20 * (equal == "deck size"), chart, rounds[0])
-    sizes = jointly(stack([each.sized for each in others]))
+    sizes = simultaneous(stack([each.sized for each in others]))
     for largest in by_size(sizes, abs)[:1]:
         count, place = divmod(largest, len(others))
         change = others[place].unsized(sizes[largest])
@@ -80,14 +73,14 @@ def _findings(
             f"{lead} does most, length aside, to {others[place].name}: "
             f"{others[place].unit.show(change)} with {counts[count]} players."
         )
-        yield Finding(text, overall([each for each in sizes if each.known], 1), reading=change)
+        yield Finding(text, overall([each for each in sizes if each.known], 1), interval=change)
 
 
 def _table(answers: Plain, outcomes: list[Outcome]) -> Table:
-    figures = [each.estimate.readings() for each in outcomes]
+    figures = [each.estimate.intervals() for each in outcomes]
     rows = [
         [values["players"], values["draft_size"], answers.rules(case)["market_deck_size"]]
-        + [readings[case] for readings in figures]
+        + [intervals[case] for intervals in figures]
         for case, values in enumerate(answers.values)
     ]
     columns: list[Column] = [each.column for each in outcomes]

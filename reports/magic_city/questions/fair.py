@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from reports.data import RunData
-from reports.estimates import Estimate, Reading, mean, rate, stack
 from reports.magic_city.questions.answers import Forks, is_answered
 from reports.questions.arms import FEWEST_FORKS
-from reports.tally import once
+from reports.statistics.estimates import Estimate, Interval, mean, rate, stack
+from reports.statistics.tally import once
 from simulator.magic_city.components import MAX_CHALLENGE_POINTS, challenge_class
 from simulator.magic_city.settings import MagicCity
 
@@ -111,11 +111,11 @@ def suggested_list(run: RunData) -> list[tuple[str, int]]:
     if not is_answered(run, "challenge_values"):
         return []
     listed = challenge_values(run).challenges
-    return suggestions(listed.names, listed.printed, listed.prices.fair.readings())
+    return suggestions(listed.names, listed.printed, listed.prices.fair.intervals())
 
 
 def suggestions(
-    letters: Sequence[str], printed: Sequence[float], fair: Sequence[Reading]
+    letters: Sequence[str], printed: Sequence[float], fair: Sequence[Interval]
 ) -> list[tuple[str, int]]:
     """Fair points, rounded, wherever their interval rules the printed ones out.
 
@@ -123,7 +123,7 @@ def suggestions(
     """
     rows = list(zip(letters, printed, fair, strict=True))
     measured = [
-        (text, _rounded(points, reading)) for text, points, reading in rows if reading.known
+        (text, _rounded(points, interval)) for text, points, interval in rows if interval.known
     ]
 
     def at_least(text: str, points: float) -> int:
@@ -131,12 +131,12 @@ def suggestions(
         return max([round(points), *within])
 
     return [
-        (text, _rounded(points, reading) if reading.known else at_least(text, points))
-        for text, points, reading in rows
+        (text, _rounded(points, interval) if interval.known else at_least(text, points))
+        for text, points, interval in rows
     ]
 
 
-def _rounded(printed: float, fair: Reading) -> int:
+def _rounded(printed: float, fair: Interval) -> int:
     if fair.count >= FEWEST_FORKS and (printed < fair.low or printed > fair.high):
         return min(max(1, round(fair.value)), MAX_CHALLENGE_POINTS)
     return round(printed)

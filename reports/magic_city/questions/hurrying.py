@@ -4,8 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reports import charts
-from reports.estimates import stack
 from reports.magic_city.questions.answers import (
     SHARE_THAT_MATTERS,
     Plain,
@@ -13,9 +11,11 @@ from reports.magic_city.questions.answers import (
     by_size,
     overall,
 )
-from reports.page import Chart, Column, Finding, Section, Table
-from reports.questions.arms import jointly
-from reports.words import SHARE
+from reports.page import charts
+from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.words import SHARE
+from reports.questions.arms import simultaneous
+from reports.statistics.estimates import stack
 
 
 def section(answers: Plain) -> Section:
@@ -47,7 +47,7 @@ def _chart(answers: Plain) -> Chart:
 def _rusher(answers: Plain, chart: Chart) -> Finding:
     cases = answers.cases(field="one rusher")
     wins, counts = answers.wins_of("rusher")[cases], answers.column("players", cases)
-    gains = jointly(wins - 1 / np.array(counts))
+    gains = simultaneous(wins - 1 / np.array(counts))
     lead = (
         "Hurrying pays"
         if all(each.low > 0 for each in gains)
@@ -55,7 +55,7 @@ def _rusher(answers: Plain, chart: Chart) -> Finding:
         if all(each.high < 0 for each in gains)
         else "Hurrying has no sure effect across player counts"
     )
-    shares = by_count(SHARE, jointly(wins), counts)
+    shares = by_count(SHARE, simultaneous(wins), counts)
     text = f"{lead}: a lone rusher among default players wins {shares}."
     return Finding(text, overall(gains, SHARE_THAT_MATTERS), 0, chart, gains[0])
 
@@ -68,7 +68,7 @@ def _shorter_deck(answers: Plain) -> tuple[list[Finding], list[Table]]:
         stack([answers.wins_of(style)[cases[end]] for style, cases in pairs.items()])
         for end in (0, 1)
     )
-    styles, gains = list(pairs), jointly(short - long)
+    styles, gains = list(pairs), simultaneous(short - long)
     small, large = answers.column("to", pairs[styles[0]])
     order = by_size(gains)
     best, worst = (f"{styles[p]}, at {SHARE.change.show(gains[p])}" for p in (order[0], order[-1]))
@@ -77,13 +77,13 @@ def _shorter_deck(answers: Plain) -> tuple[list[Finding], list[Table]]:
         f"fare best is {best}, and the one that fares worst is {worst}."
     )
     columns = [Column(f"Wins, deck of {size}", SHARE) for size in (small, large)]
-    rows = zip(styles, short.readings(), long.readings(), (short - long).readings(), strict=True)
+    rows = zip(styles, short.intervals(), long.intervals(), (short - long).intervals(), strict=True)
     table = Table(
         "Who gains from a shorter timer",
         ["Style", *columns, Column("Gain from the shorter", SHARE.change)],
         list(rows),
     )
-    return [Finding(text, overall(gains, SHARE_THAT_MATTERS), reading=gains[order[0]])], [table]
+    return [Finding(text, overall(gains, SHARE_THAT_MATTERS), interval=gains[order[0]])], [table]
 
 
 def _short_and_long(answers: Plain) -> Iterator[tuple[str, list[int]]]:

@@ -2,17 +2,12 @@
 
 from collections.abc import Iterator
 
-from reports import charts
-from reports.estimates import Estimate
-from reports.magic_city.questions.answers import (
-    ROUNDS_THAT_MATTER,
-    Plain,
-    by_count,
-    overall,
-)
-from reports.page import Chart, Finding, Section
-from reports.questions.arms import jointly
-from reports.words import ROUNDS
+from reports.magic_city.questions.answers import ROUNDS_THAT_MATTER, Plain, by_count, overall
+from reports.page import charts
+from reports.page.parts import Chart, Finding, Section
+from reports.page.words import ROUNDS
+from reports.questions.arms import simultaneous
+from reports.statistics.estimates import Estimate
 
 
 def section(answers: Plain) -> Section:
@@ -55,7 +50,7 @@ def _deck(answers: Plain, chart: Chart) -> Iterator[Finding]:
     }
     cases = [case for case in added if added[case] == max(added.values())]
     if cases:
-        changes, step = jointly(_changes(answers, answers.rounds, cases)), added[cases[0]]
+        changes, step = simultaneous(_changes(answers, answers.rounds, cases)), added[cases[0]]
         text = (
             f"Among default players, {abs(step)} cards {'more' if step > 0 else 'fewer'} in the "
             "market deck change the length by "
@@ -67,8 +62,8 @@ def _deck(answers: Plain, chart: Chart) -> Iterator[Finding]:
 def _window(answers: Plain, players: int, chart: Chart) -> Iterator[Finding]:
     cases = answers.cases(field="default", change="election_window", players=players)[-1:]
     for window in answers.column("to", cases):
-        (length,) = _changes(answers, answers.rounds, cases).readings()
-        (spread,) = _changes(answers, answers.games.length_spread, cases).readings()
+        (length,) = _changes(answers, answers.rounds, cases).intervals()
+        (spread,) = _changes(answers, answers.games.length_spread, cases).intervals()
         text = (
             f"An election_window of {window} in place of {answers.rules()['election_window']} "
             f"changes the length by {ROUNDS.change.show(length)} with {players} default players, "

@@ -3,15 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from reports.estimates import Estimate, Reading
 from reports.magic_city.questions.answers import (
     POINTS_THAT_MATTER,
     ROUNDS_THAT_MATTER,
     SHARE_THAT_MATTERS,
     Plain,
 )
-from reports.page import Column
-from reports.words import POINTS, ROUNDS, SHARE, Unit
+from reports.page.parts import Column
+from reports.page.words import POINTS, ROUNDS, SHARE, Unit
+from reports.statistics.estimates import Estimate, Interval
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,9 @@ class Outcome:
         """In multiples of the smallest change that matters, so that unlike figures compare."""
         return self.estimate / self.smallest
 
-    def unsized(self, sized: Reading) -> Reading:
+    def unsized(self, sized: Interval) -> Interval:
         value, low, high = (self.smallest * each for each in (sized.value, sized.low, sized.high))
-        return Reading(value, low, high, sized.count)
+        return Interval(value, low, high, sized.count)
 
 
 def outcomes_of(answers: Plain) -> list[Outcome]:

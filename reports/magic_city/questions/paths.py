@@ -2,7 +2,7 @@
 
 from reports.data import RunData
 from reports.magic_city.questions.answers import answering
-from reports.page import Section
+from reports.page.parts import Section
 from reports.questions.styles import TITLE
 
 

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import Reading, corrected, stack
 from reports.magic_city.questions.answers import (
     JOINT,
     ROUNDS_THAT_MATTER,
@@ -21,9 +19,11 @@ from reports.magic_city.questions.fair import MISPRICING_THAT_MATTERS, printed_b
 from reports.magic_city.questions.outcomes import Outcome, outcomes_of
 from reports.magic_city.questions.readings import account_of, fair_outcomes
 from reports.magic_city.questions.timer import no_purchase_mean
-from reports.page import Chart, Finding, Section, Table
-from reports.questions.arms import jointly
-from reports.words import POINTS, ROUNDS, listed
+from reports.page import charts
+from reports.page.parts import Chart, Finding, Section, Table
+from reports.page.words import POINTS, ROUNDS, listed
+from reports.questions.arms import simultaneous
+from reports.statistics.estimates import Interval, bonferroni, stack
 
 TITLE = "With other players"
 
@@ -37,7 +37,7 @@ def section(run: RunData) -> Section:
     drawn = [_chart(fields, fair, printed)] if fair else []
     findings = [finding for chart in drawn for finding in _classes(fields, fair, printed, chart)]
     outcomes = [*outcomes_of(answers), *fair]
-    rows = list(zip(fields, *(each.estimate.readings() for each in outcomes), strict=True))
+    rows = list(zip(fields, *(each.estimate.intervals() for each in outcomes), strict=True))
     method = (
         f"The headline figures are measured again with all {len(answers.lineup())} seats playing "
         "another style. A verdict that matters here means that who plays changes the figure. "
@@ -74,8 +74,8 @@ def _classes(
     fields: list[str], fair: list[Outcome], printed: dict[str, float], chart: Chart
 ) -> Iterator[Finding]:
     values = stack([each.estimate for each in fair])
-    gaps = jointly(np.array(list(printed.values())) - values)
-    moves = jointly(values[1:] - values[0])
+    gaps = simultaneous(np.array(list(printed.values())) - values)
+    moves = simultaneous(values[1:] - values[0])
     for place, name in enumerate(printed):
         words = [judged(gap) for gap in gaps[place :: len(printed)]]
         own = [move for move in moves[place :: len(printed)] if move.known]
@@ -100,7 +100,7 @@ def _by_word(fields: list[str], words: list[str]) -> str:
     return "; ".join(f"{word} with {listed(each)}" for word, each in grouped.items())
 
 
-def _furthest(moves: list[Reading]) -> str:
+def _furthest(moves: list[Interval]) -> str:
     furthest = (moves[place] for place in by_size(moves, abs)[:1])
     return "".join(
         f" The largest shift in fair points is {POINTS.change.show(m)}." for m in furthest
@@ -108,7 +108,7 @@ def _furthest(moves: list[Reading]) -> str:
 
 
 def _timer(answers: Plain, fields: list[str]) -> Finding:
-    rounds, exact = jointly(answers.rounds), no_purchase_mean(answers.rules())
+    rounds, exact = simultaneous(answers.rounds), no_purchase_mean(answers.rules())
     longest, *_, shortest = by_size(rounds)
     sooner = sum(each.high < exact for each in rounds)
     text = (
@@ -116,7 +116,7 @@ def _timer(answers: Plain, fields: list[str]) -> Finding:
         f"{exact:.3g} rounds: from {ROUNDS.show(rounds[shortest])} with {fields[shortest]} to "
         f"{ROUNDS.show(rounds[longest])} with {fields[longest]}."
     )
-    moves = jointly(answers.rounds[1:] - answers.rounds[0])
+    moves = simultaneous(answers.rounds[1:] - answers.rounds[0])
     return Finding(text, overall(moves, ROUNDS_THAT_MATTER))
 
 
@@ -125,13 +125,13 @@ def search_section(run: RunData) -> Section:
     searching, usual = Plain(run, "stronger_players"), Plain(run, "other_players")
     findings = []
     for new, old in zip(outcomes_of(searching)[:3], outcomes_of(usual)[:3], strict=True):
-        change = (new.estimate[0] - old.estimate[0]).reading(corrected(3))
+        change = (new.estimate[0] - old.estimate[0]).interval(bonferroni(3))
         before, after = (each.unit.show(float(each.estimate.value[0])) for each in (old, new))
         text = (
             f"When everyone searches, {new.name} goes from {before} to {after}, a change of "
             f"{new.unit.change.show(change)}."
         )
-        findings += [Finding(text, change.verdict(new.smallest), reading=change)] * change.known
+        findings += [Finding(text, change.verdict(new.smallest), interval=change)] * change.known
     budget = run.cases("stronger_players")[0]["weights"]["search"]["budget"]
     method = f"Search plays out up to {budget:,} moves for a decision. {searching.account}"
     return Section(TITLE, findings, method=method)

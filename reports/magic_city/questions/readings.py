@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import Reading, stack
 from reports.magic_city.questions.answers import (
     JOINT,
     POINTS_THAT_MATTER,
@@ -20,9 +18,11 @@ from reports.magic_city.questions.answers import (
 )
 from reports.magic_city.questions.fair import MISPRICING_THAT_MATTERS, fair_by, in_order
 from reports.magic_city.questions.outcomes import Outcome, outcomes_of
-from reports.page import Chart, Finding, Section, Table
-from reports.questions.arms import jointly
-from reports.words import POINTS
+from reports.page import charts
+from reports.page.parts import Chart, Finding, Section, Table
+from reports.page.words import POINTS
+from reports.questions.arms import simultaneous
+from reports.statistics.estimates import Interval, stack
 
 
 def fair_outcomes(run: RunData, question: str, column: str) -> list[Outcome]:
@@ -49,7 +49,7 @@ def section(run: RunData) -> Section:
     outcomes = [*outcomes_of(answers), *fair_outcomes(run, "challenges_by_reading", "reading")]
     changes = [each.changed(slice(1, None), 0) for each in outcomes]
     sized = stack([each.sized for each in changes])
-    flat = jointly(sized)
+    flat = simultaneous(sized)
     sizes = [flat[at : at + len(changes)] for at in range(0, len(flat), len(changes))]
     order = sorted(range(len(sizes)), key=lambda place: -_reach(sizes[place]))
     chart = charts.dots(
@@ -64,7 +64,7 @@ def section(run: RunData) -> Section:
         _finding(names[1 + place], changes, sizes[place], chart, place == order[0])
         for place in order
     ]
-    figures = [each.estimate.readings() for each in outcomes]
+    figures = [each.estimate.intervals() for each in outcomes]
     rows = [[names[c], *(each[c] for each in figures)] for c in (0, *(1 + at for at in order))]
     method = (
         f"Each reading is changed alone, on the same deals, with {answers.who()}, who are not "
@@ -80,23 +80,23 @@ def section(run: RunData) -> Section:
     return Section("Open readings", findings, [chart], [table], method, summary=summary)
 
 
-def _distance(size: Reading) -> Reading:
+def _distance(size: Interval) -> Interval:
     """From no change, whichever way."""
     low, high = (size.low, size.high) if size.value >= 0 else (-size.high, -size.low)
-    return Reading(abs(size.value), float(np.maximum(0, low)), high, size.count)
+    return Interval(abs(size.value), float(np.maximum(0, low)), high, size.count)
 
 
-def _surest(sizes: list[Reading]) -> int:
+def _surest(sizes: list[Interval]) -> int:
     """By the near end of the interval, so that a noisy figure does not win by luck."""
     return max(by_size(sizes, abs), key=lambda at: np.nan_to_num(_distance(sizes[at]).low))
 
 
-def _reach(sizes: list[Reading]) -> float:
+def _reach(sizes: list[Interval]) -> float:
     return float(np.nan_to_num(_distance(sizes[_surest(sizes)]).low))
 
 
 def _finding(
-    name: str, changes: list[Outcome], sizes: list[Reading], chart: Chart, is_first: bool
+    name: str, changes: list[Outcome], sizes: list[Interval], chart: Chart, is_first: bool
 ) -> Finding:
     most = _surest(sizes)
     change = changes[most].unsized(sizes[most])

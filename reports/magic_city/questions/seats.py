@@ -1,8 +1,6 @@
 """Each seat's share of the wins among equal players."""
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import Reading, corrected
 from reports.magic_city.questions.answers import (
     JOINT,
     SHARE_THAT_MATTERS,
@@ -10,21 +8,23 @@ from reports.magic_city.questions.answers import (
     answering,
     rank_of,
 )
-from reports.page import Chart, Column, Finding, Section, Table
-from reports.words import SHARE, SHARE_POINTS, listed
+from reports.page import charts
+from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.words import SHARE, SHARE_POINTS, listed
+from reports.statistics.estimates import Interval, bonferroni
 
 
 @answering("seats")
 def section(run: RunData) -> Section:
     answers = Plain(run, "seats")
     pairs = [answers.cases(players=players) for players in answers.distinct("players")]
-    gaps = answers.games.seat_advantage.readings(corrected(len(answers.values)))
+    gaps = answers.games.seat_advantage.intervals(bonferroni(len(answers.values)))
     drawn = [_chart(answers, cases) for cases in pairs]
     findings = [_finding(answers, c, gaps, chart) for c, chart in zip(pairs, drawn, strict=True)]
     wins = answers.games.seat_wins
     columns = [Column(f"Seat {seat}", SHARE) for seat in range(wins.shape[1])]
     rows = [
-        [values["players"], values["starting_workers"], *wins[case].readings()]
+        [values["players"], values["starting_workers"], *wins[case].intervals()]
         for case, values in enumerate(answers.values)
     ]
     method = (
@@ -34,13 +34,13 @@ def section(run: RunData) -> Section:
     )
     table = Table("Share of wins by seat", ["Players", "Starting workers", *columns], rows)
     summary = [
-        {**values, "wins": wins[case, : values["players"]].readings()}
+        {**values, "wins": wins[case, : values["players"]].intervals()}
         for case, values in enumerate(answers.values)
     ]
     return Section("Seats", findings, drawn, [table], method, summary={"seat_wins": summary})
 
 
-def _finding(answers: Plain, cases: list[int], gaps: list[Reading], chart: Chart) -> Finding:
+def _finding(answers: Plain, cases: list[int], gaps: list[Interval], chart: Chart) -> Finding:
     usual, *richer = cases
     players = answers.values[usual]["players"]
     shares = map(SHARE.number, answers.games.seat_wins.value[usual, :players])

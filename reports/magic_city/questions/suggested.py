@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import Estimate, rate
 from reports.magic_city.figures import letters_of, offers_of
 from reports.magic_city.questions.answers import (
     ROUNDS_THAT_MATTER,
@@ -16,8 +14,10 @@ from reports.magic_city.questions.answers import (
     rank_of,
 )
 from reports.magic_city.questions.fair import in_order
-from reports.page import Chart, Column, Finding, Section, Table
-from reports.words import ROUNDS, SHARE
+from reports.page import charts
+from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.words import ROUNDS, SHARE
+from reports.statistics.estimates import Estimate, rate
 from simulator.magic_city.components import challenge_class
 
 QUESTION = "suggested_challenges"
@@ -38,7 +38,7 @@ def section(run: RunData) -> Section:
     )
     share = answers.challenge_share
     columns = [Column("Printed values", SHARE), Column("Suggested values", SHARE)]
-    rows = list(zip(classes, by_class[0].readings(), by_class[1].readings(), strict=True))
+    rows = list(zip(classes, by_class[0].intervals(), by_class[1].intervals(), strict=True))
     method = (
         f"The same deals, none of which helped to set the values, are played by {answers.who()} "
         "with the printed and with the suggested points. The players read the points in force. An "
@@ -47,7 +47,7 @@ def section(run: RunData) -> Section:
     summary = [
         {"challenge_list": name, "completions_per_offer": done, "challenge_share": of_points}
         for name, done, of_points in zip(
-            answers.distinct("challenge_list"), in_all.readings(), share.readings(), strict=True
+            answers.distinct("challenge_list"), in_all.intervals(), share.intervals(), strict=True
         )
     ]
     return Section(
@@ -75,7 +75,7 @@ def _findings(done: Estimate, share: Estimate, rounds: Estimate, chart: Chart) -
         ("the challenges' share of the points", share, SHARE, SHARE_THAT_MATTERS, 60),
         ("the game's length in rounds", rounds, ROUNDS, ROUNDS_THAT_MATTER, 0),
     ):
-        change = (figure[1] - figure[0]).reading()
+        change = (figure[1] - figure[0]).interval()
         before, after = (unit.number(each) for each in figure.value)
         if change.known:
             text = (

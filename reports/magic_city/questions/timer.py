@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import Estimate, rate
 from reports.magic_city.questions import hurrying, levers
 from reports.magic_city.questions.answers import (
     JOINT,
@@ -18,10 +16,12 @@ from reports.magic_city.questions.answers import (
     overall,
 )
 from reports.magic_city.timer import TIMER, no_purchase_rounds
-from reports.page import Chart, Column, Finding, Section, Table
-from reports.questions.arms import jointly
-from reports.tally import Measures, Rows, tally
-from reports.words import ROUNDS, SHARE, WHOLE, counted, listed
+from reports.page import charts
+from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.words import ROUNDS, SHARE, WHOLE, counted, listed
+from reports.questions.arms import simultaneous
+from reports.statistics.estimates import Estimate, rate
+from reports.statistics.tally import Measures, Rows, tally
 
 FIELDS = ("default", "rushing", "mixed", "slow", "passive")
 _FEWEST_STILL_PLAYING = 30  # games, for a chance of ending to be charted
@@ -56,20 +56,20 @@ def _as_set(answers: Plain, field: str, **values: Any) -> list[int]:
 def _headline(answers: Plain, chart: Chart) -> Finding:
     cases = _as_set(answers, "default")
     exact = [no_purchase_mean(answers.rules(case)) for case in cases]
-    rounds, counts = jointly(answers.rounds[cases]), answers.column("players", cases)
+    rounds, counts = simultaneous(answers.rounds[cases]), answers.column("players", cases)
     games = sum(answers.run.tables.games_played(answers.name)[case] for case in cases)
     text = (
         f"In {counted(games, 'game')} played for this question, default players reach the Election "
         f"after {by_count(ROUNDS, rounds, counts)}. If nobody touched the market it would take "
         f"{listed(f'{each:g}' for each in exact)} rounds."
     )
-    verdict = overall(jointly(answers.rounds[cases] - exact), ROUNDS_THAT_MATTER)
+    verdict = overall(simultaneous(answers.rounds[cases] - exact), ROUNDS_THAT_MATTER)
     return Finding(text, verdict, 91, chart, rounds[0])
 
 
 def _fields(answers: Plain, chart: Chart) -> Finding:
     slow, rushing = _as_set(answers, "slow"), _as_set(answers, "rushing")
-    gaps = jointly(answers.rounds[slow] - answers.rounds[rushing])
+    gaps = simultaneous(answers.rounds[slow] - answers.rounds[rushing])
     mixed = _as_set(answers, "mixed")
     fast, middling, long = answers.rounds.value[[rushing[0], mixed[0], slow[0]]]
     text = (
@@ -135,7 +135,7 @@ def _ending_chart(answers: Plain) -> Chart:
 
 
 def _rows(answers: Plain) -> Iterator[dict[str, Any]]:
-    rounds, stalled = answers.rounds.readings(), answers.games.sums["stalled"].sum(axis=-1)
+    rounds, stalled = answers.rounds.intervals(), answers.games.sums["stalled"].sum(axis=-1)
     for case, values in enumerate(answers.values):
         if values["field"] in FIELDS:
             short, long = answers.games.sums["lengths"][case].quantile([0.05, 0.95]).tolist()

@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import stdtrit
 
-from reports import charts
 from reports.data import RunData
-from reports.estimates import LEVEL, Estimate, Reading, corrected
 from reports.magic_city.questions.answers import JOINT, Plain, answering
 from reports.magic_city.questions.outcomes import Outcome, outcomes_of
-from reports.page import Chart, Column, Finding, Section, Table
-from reports.words import ROUNDS
+from reports.page import charts
+from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.words import ROUNDS
+from reports.statistics.estimates import LEVEL, Estimate, Interval, bonferroni
 
 _NORMAL_SCATTER = 2**0.5  # of squares; a sample tends to show less than there is
 
 
-def true_spread(by_subset: Estimate, level: float = LEVEL) -> Reading:
+def true_spread(by_subset: Estimate, level: float = LEVEL) -> Interval:
     """The standard deviation between subsets, less what the luck of a few games adds to it.
 
     The subsets are a sample, so the interval is taken over them.
@@ -25,7 +25,7 @@ def true_spread(by_subset: Estimate, level: float = LEVEL) -> Reading:
     known = np.isfinite(offsets.error)
     squares, luck = offsets.value[known] ** 2, offsets.error[known] ** 2
     if (subsets := len(squares)) < 3:
-        return Reading(np.nan)
+        return Interval(np.nan)
     scatter = squares.std(ddof=1) / squares.mean() if squares.any() else 0
     error = max(scatter, _NORMAL_SCATTER) / np.sqrt(subsets - 1)  # of the mean square's logarithm
     reach = stdtrit(subsets - 1, (1 + level) / 2) * error
@@ -33,14 +33,14 @@ def true_spread(by_subset: Estimate, level: float = LEVEL) -> Reading:
         (squares.mean() * np.exp([0, -reach, reach]) - luck.mean()) * subsets / (subsets - 1)
     )
     value, low, high = np.sqrt(np.maximum(0, variances)).tolist()
-    return Reading(value, low, high, subsets)
+    return Interval(value, low, high, subsets)
 
 
 @answering("variety")
 def section(run: RunData) -> Section:
     answers = Plain(run, "variety")
     outcomes = outcomes_of(answers)
-    spreads = [true_spread(each.estimate, corrected(len(outcomes))) for each in outcomes]
+    spreads = [true_spread(each.estimate, bonferroni(len(outcomes))) for each in outcomes]
     chart = _chart(answers)
     findings = [
         _finding(each, spread, chart)
@@ -48,7 +48,7 @@ def section(run: RunData) -> Section:
         if spread.known
     ]
     columns: list[Column] = [each.column for each in outcomes]
-    figures = (each.estimate.readings() for each in outcomes)
+    figures = (each.estimate.intervals() for each in outcomes)
     rows = list(zip(answers.distinct("subset"), *figures, strict=True))
     method = (
         f"Each of {len(answers.values)} subsets is one market deck's worth of cards, drawn from "
@@ -61,7 +61,7 @@ def section(run: RunData) -> Section:
     return Section("Variety between card subsets", findings, [chart], [table], method)
 
 
-def _finding(outcome: Outcome, spread: Reading, chart: Chart) -> Finding:
+def _finding(outcome: Outcome, spread: Interval, chart: Chart) -> Finding:
     average = outcome.unit.show(float(outcome.estimate.average().value))
     size = replace(outcome.unit.change, signed=False).show(spread)
     text = f"From subset to subset, the spread in {outcome.name} is {size}, around {average}."

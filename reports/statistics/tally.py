@@ -8,7 +8,7 @@
 
         return tally(run, "handshake_risk", ["seat", "margin_play", "margin_wait"], measure)
 
-Each `sums` comes back as fold sums for `reports.estimates`, of shape (points, *groups, FOLDS),
+Each `sums` comes back as fold sums for `estimates`, of shape (points, *groups, FOLDS),
 where a question's points are its cases. A table with no rows gives zeros.
 """
 
@@ -24,8 +24,8 @@ import numpy as np
 import pandas as pd
 
 from reports.data import RunData
-from reports.estimates import FOLDS, Floats
-from reports.histograms import Histograms
+from reports.statistics.estimates import FOLDS, Floats
+from reports.statistics.histograms import Histograms
 
 T = TypeVar("T")
 

@@ -4,9 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from reports.page import Section
-from reports.targets import METHOD, Judged, Status, by_target, section_of, worst
-from reports.words import counted, listed
+from reports.page.parts import Section
+from reports.page.words import counted, listed
+from reports.sections.targets import METHOD, Judged, Status, by_target, section_of, worst
 
 _MOST_LINES_FOR_A_TARGET = 12
 
@@ -16,7 +16,7 @@ def verdict_lines(judged: Sequence[Judged]) -> Iterator[str]:
     for target, own in by_target(judged):
         if len(own) > _MOST_LINES_FOR_A_TARGET:
             own.sort(
-                key=lambda j: (list(Status).index(j.status), -target.distance(j.reading.value))
+                key=lambda j: (list(Status).index(j.status), -target.distance(j.interval.value))
             )
         for each in own[:_MOST_LINES_FOR_A_TARGET]:
             word = each.status.upper() if each.status == Status.MISSED else each.status
@@ -62,8 +62,8 @@ def advice(judged: Sequence[Judged]) -> str:
 
 
 def _games_needed(judged: Judged) -> float:
-    reading = judged.reading
-    arm, room = (reading.high - reading.low) / 2, abs(judged.target.distance(reading.value))
+    interval = judged.interval
+    arm, room = (interval.high - interval.low) / 2, abs(judged.target.distance(interval.value))
     return 2 * judged.games * max(1, arm / room) ** 2 if room > arm / 3 > 0 else math.inf
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from reports.data import RunData
-from reports.estimates import Estimate, Floats, mean, rate, spread
-from reports.tally import Measure, Measures, Rows, once, tally
+from reports.statistics.estimates import Estimate, Floats, mean, rate, spread
+from reports.statistics.tally import Measure, Measures, Rows, once, tally
 
 
 @dataclass(frozen=True)

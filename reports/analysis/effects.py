@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtrit
 
+from reports.analysis.figures import Figure
+from reports.analysis.points import varied
 from reports.data import RunData
-from reports.estimates import Estimate, Floats, Reading, Verdict, corrected
-from reports.figures import Figure
-from reports.points import varied
+from reports.statistics.estimates import Estimate, Floats, Interval, Verdict, bonferroni
 
 _MOST_FREE_LEVELS = 4  # in a fit, a number with more values than this follows a parabola
 _SPARE_POINTS = 3
@@ -37,7 +37,7 @@ class Effect:
     start: int
     end: int
     """The two levels, in order, between which the figure moves most."""
-    change: Reading
+    change: Interval
     fitted: bool
 
     @property
@@ -83,8 +83,8 @@ def effects_on(
         start, end = sorted([int(curve.value.argmin()), int(curve.value.argmax())])
         end = end if end != start else len(seen) - 1
         pairs = comb(min(len(seen), _MOST_FREE_LEVELS) if fit else len(seen), 2)
-        level, contrast = corrected(comparisons * pairs), weights[end] - weights[start]
-        change = estimate.weighted(contrast).reading(level)
+        level, contrast = bonferroni(comparisons * pairs), weights[end] - weights[start]
+        change = estimate.weighted(contrast).interval(level)
         change = fit.widened(change, contrast, level) if fit else change
         levels = [parameter.levels[place] for place in seen]
         yield Effect(figure, parameter, levels, curve, start, end, change, fitted=bool(fit))
@@ -132,7 +132,7 @@ class _Fit:
         basis = self.bases[parameter][levels]
         return self.solver[0] + basis @ self.solver[first : first + basis.shape[1]]  # type: ignore[no-any-return]
 
-    def widened(self, change: Reading, contrast: Floats, level: float) -> Reading:
+    def widened(self, change: Interval, contrast: Floats, level: float) -> Interval:
         """To the luck of the games, add that of which points were sampled."""
         t = stdtrit(len(self.misses) - len(self.solver), (1 + level) / 2)
         reach = float(

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from reports.data import RunData
-from reports.estimates import Estimate, Floats, mean, rate
-from reports.tally import Measures, Rows, tally
-from reports.words import counted
+from reports.page.words import counted
+from reports.statistics.estimates import Estimate, Floats, mean, rate
+from reports.statistics.tally import Measures, Rows, tally
 
 
 @dataclass(frozen=True)

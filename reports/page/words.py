@@ -1,12 +1,11 @@
-"""Numbers, points and lists in plain words."""
+"""Numbers and lists in plain words."""
 
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from reports.data import RunData
-from reports.estimates import Reading
+from reports.statistics.estimates import Interval
 
 UNKNOWN = "–"
 SHARE_CHANGES = "A change in a share is in percentage points."
@@ -33,21 +32,21 @@ class Unit:
         text = f"{value * (100 if self.percent else 1):{sign}z,.{self.digits + more_digits}f}"
         return text.replace("-", "−") + ("%" if self.percent and not self.name else "")
 
-    def show(self, figure: float | Reading) -> str:
+    def show(self, figure: float | Interval) -> str:
         """As in "12.3 rounds (12.1 to 12.5)"."""
-        value, interval = self.parts(figure if isinstance(figure, Reading) else Reading(figure))
-        if isinstance(figure, Reading) and figure.known:
-            return f"{value} {self.name}".strip() + f" ({interval or 'too few games for a range'})"
+        value, limits = self.parts(figure if isinstance(figure, Interval) else Interval(figure))
+        if isinstance(figure, Interval) and figure.known:
+            return f"{value} {self.name}".strip() + f" ({limits or 'too few games for a range'})"
         return f"{value} {self.name}".strip()
 
-    def parts(self, reading: Reading) -> tuple[str, str]:
+    def parts(self, interval: Interval) -> tuple[str, str]:
         """The value and its interval, with a digit more if the interval needs it."""
-        if not (math.isfinite(reading.low) and math.isfinite(reading.high)):
-            return self.number(reading.value), ""
-        close = self.number(reading.low) == self.number(reading.high)
-        more = int(close and reading.high - reading.low > 1e-9)
-        low, high = self.number(reading.low, more), self.number(reading.high, more)
-        return self.number(reading.value, more), f"{low.removesuffix('%')} to {high}"
+        if not (math.isfinite(interval.low) and math.isfinite(interval.high)):
+            return self.number(interval.value), ""
+        close = self.number(interval.low) == self.number(interval.high)
+        more = int(close and interval.high - interval.low > 1e-9)
+        low, high = self.number(interval.low, more), self.number(interval.high, more)
+        return self.number(interval.value, more), f"{low.removesuffix('%')} to {high}"
 
 
 PLAIN = Unit(digits=2)
@@ -83,33 +82,3 @@ def written(value: Any) -> str:
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(written, value)) + "]"
     return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def is_tournament(run: RunData) -> bool:
-    return run.manifest.get("kind") == "tournament"
-
-
-def _match_up(run: RunData, point: int) -> str:
-    values = run.cases()[point]["values"]
-    table = f" at a table of {values['players']}" if values["players"] > 2 else ""
-    return f"{values['one']} against {values['field']}{table}"
-
-
-def point_label(run: RunData, point: int, series: str = "games") -> str:
-    """As in "3 players, draft_size = 8"; empty if nothing is varied."""
-    if is_tournament(run):
-        return _match_up(run, point)
-    values = run.cases(series)[point]["values"].items()
-    return ", ".join(
-        f"{value} players" if name == "players" else f"{name} = {written(value)}"
-        for name, value in values
-    )
-
-
-def at_point(run: RunData, point: int) -> str:
-    """As in " with 3 players", to end a clause; empty if nothing is varied."""
-    if is_tournament(run):
-        return f" in {_match_up(run, point)}"
-    if len(run.cases()[point]["values"]) > 3:
-        return f" at point {point}"
-    return f" with {label}" if (label := point_label(run, point)) else ""

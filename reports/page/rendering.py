@@ -12,9 +12,9 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from reports.estimates import Reading
-from reports.page import Cell, Chapter, Chart, Column, Finding, Page, Section, Shown, Table
-from reports.words import UNKNOWN, written
+from reports.page.parts import Cell, Chapter, Chart, Column, Finding, Page, Section, Shown, Table
+from reports.page.words import UNKNOWN, written
+from reports.statistics.estimates import Interval
 
 _FEWEST_OPENING_FINDINGS, _MOST_OPENING_FINDINGS = 4, 7
 _WEIGHTY_RANK = 30
@@ -71,7 +71,7 @@ def openers(topics: Sequence[Topic], varied: bool = True) -> list[Opener]:
 
 
 def render(page: Page) -> str:
-    from reports.drawing import WIDTH, svg_of  # matplotlib is slow to import
+    from reports.page.drawing import WIDTH, svg_of
 
     chapters = [(chapter.title, topics_of(chapter)) for chapter in page.chapters]
     anchors = _Anchors()
@@ -112,7 +112,7 @@ def _columns(table: Table) -> Iterator[dict[str, Any]]:
         yield {
             "name": column if isinstance(column, str) else column.name,
             "number": not any(isinstance(cell, str | bool) for cell in cells),
-            "interval": any(isinstance(getattr(cell, "figure", cell), Reading) for cell in cells),
+            "interval": any(isinstance(getattr(cell, "figure", cell), Interval) for cell in cells),
         }
 
 
@@ -133,21 +133,21 @@ def _cell(cell: Cell, column: Column) -> str:
         return Markup('<td class="text">{}').format(
             written(cell if isinstance(cell, str) else bool(cell))
         )
-    reading = cell if isinstance(cell, Reading) else Reading(math.nan if cell is None else cell)
-    if not reading.known:
+    interval = cell if isinstance(cell, Interval) else Interval(math.nan if cell is None else cell)
+    if not interval.known:
         return f'<td data-n="">{UNKNOWN}'
-    if not isinstance(cell, Reading | float):
-        return f'<td data-n="{int(reading.value)}">' + f"{reading.value:,}".replace("-", "−")
-    numbers = (reading.value, reading.low, reading.high)
+    if not isinstance(cell, Interval | float):
+        return f'<td data-n="{int(interval.value)}">' + f"{interval.value:,}".replace("-", "−")
+    numbers = (interval.value, interval.low, interval.high)
     exact = " ".join(f"{number:.6g}" for number in numbers if math.isfinite(number))
-    value, interval = column.unit.parts(reading)
-    return f'<td data-n="{exact}">{value}' + (f"<small>{interval}</small>" if interval else "")
+    value, limits = column.unit.parts(interval)
+    return f'<td data-n="{exact}">{value}' + (f"<small>{limits}</small>" if limits else "")
 
 
 @cache
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("reports"),
+        loader=jinja2.PackageLoader("reports.page"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

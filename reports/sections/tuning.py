@@ -4,10 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from reports.page import Finding, Section, Table
-from reports.targets import METHOD, Judged, Status, Target, by_target, chart_of, finding_of, worst
-from reports.tuning_verdicts import advice, stall_notices, targets_that_are, verdict_lines
-from reports.words import counted, listed
+from reports.page.parts import Finding, Section, Table
+from reports.page.words import counted, listed
+from reports.sections.targets import (
+    METHOD,
+    Judged,
+    Status,
+    Target,
+    by_target,
+    chart_of,
+    finding_of,
+    worst,
+)
+from reports.sections.verdicts import advice, stall_notices, targets_that_are, verdict_lines
 
 
 @dataclass(frozen=True)
@@ -56,7 +65,7 @@ class Tuning:
     @property
     def short_of(self) -> list[str]:
         """The figures with an estimate outside their target."""
-        outside = (each for each in self.after if each.target.distance(each.reading.value) > 0)
+        outside = (each for each in self.after if each.target.distance(each.interval.value) > 0)
         return list(dict.fromkeys(each.target.figure.name for each in outside))
 
     @property

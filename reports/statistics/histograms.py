@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import ndtri
 
-from reports.estimates import LEVEL, Floats, Interval, Reading
+from reports.statistics.estimates import LEVEL, Floats, Interval, Limits
 
 _SPAN = 2**34  # a key is a group's number of these, plus a value offset by half of one
 _MOST_DENSE_CELLS = 2**21
@@ -30,7 +30,7 @@ class Histogram:
         places = np.searchsorted(self.counts.cumsum(), np.multiply(share, self.total) - 1e-9)
         return self.values[np.minimum(places, len(self.values) - 1)].astype(float)
 
-    def quantile_interval(self, share: float, level: float = LEVEL, per_deal: int = 1) -> Interval:
+    def quantile_limits(self, share: float, level: float = LEVEL, per_deal: int = 1) -> Limits:
         """By order statistics, counting games that share a deal as one."""
         deals = max(self.total / per_deal, 1)
         reach = ndtri((1 + level) / 2) * np.sqrt(share * (1 - share) / deals) + 1 / deals
@@ -38,9 +38,9 @@ class Histogram:
         low, high = np.where((shares > 0) & (shares < 1), self.quantile(shares), np.nan)
         return low, high
 
-    def quantile_reading(self, share: float, per_deal: int = 1) -> Reading:
-        low, high = self.quantile_interval(share, per_deal=per_deal)
-        return Reading(float(self.quantile(share)), float(low), float(high), self.total)
+    def quantile_interval(self, share: float, per_deal: int = 1) -> Interval:
+        low, high = self.quantile_limits(share, per_deal=per_deal)
+        return Interval(float(self.quantile(share)), float(low), float(high), self.total)
 
 
 class Histograms:

@@ -1,15 +1,45 @@
 """Showing a figure point by point. Points have different rules, so they are never pooled."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
+from reports.analysis.figures import Figure
 from reports.data import RunData
-from reports.estimates import Estimate, Reading
-from reports.figures import Figure
-from reports.page import Cell, Column, Table
-from reports.tally import once
-from reports.words import Unit, at_point, listed, point_label, the_players
+from reports.page.parts import Cell, Column, Section, Table
+from reports.page.words import Unit, listed, the_players, written
+from reports.statistics.estimates import Estimate, Interval
+from reports.statistics.tally import once
 
 _MOST_SHOWN = 4
+
+
+def is_tournament(run: RunData) -> bool:
+    return run.manifest.get("kind") == "tournament"
+
+
+def _match_up(run: RunData, point: int) -> str:
+    values = run.cases()[point]["values"]
+    table = f" at a table of {values['players']}" if values["players"] > 2 else ""
+    return f"{values['one']} against {values['field']}{table}"
+
+
+def point_label(run: RunData, point: int, series: str = "games") -> str:
+    """As in "3 players, draft_size = 8"; empty if nothing is varied."""
+    if is_tournament(run):
+        return _match_up(run, point)
+    values = run.cases(series)[point]["values"].items()
+    return ", ".join(
+        f"{value} players" if name == "players" else f"{name} = {written(value)}"
+        for name, value in values
+    )
+
+
+def at_point(run: RunData, point: int) -> str:
+    """As in " with 3 players", to end a clause; empty if nothing is varied."""
+    if is_tournament(run):
+        return f" in {_match_up(run, point)}"
+    if len(run.cases()[point]["values"]) > 3:
+        return f" at point {point}"
+    return f" with {label}" if (label := point_label(run, point)) else ""
 
 
 def games_played(run: RunData) -> Sequence[int]:
@@ -47,13 +77,13 @@ def shown_labels(run: RunData) -> dict[int, str]:
 def each_point(run: RunData, estimate: Estimate, unit: Unit) -> str:
     """As in "12.1 rounds (12.0 to 12.2) with 2 players and 14.3 rounds (...) with 3 players"."""
     points = shown_points(run)
-    readings = zip(points, estimate[points].readings(), strict=True)
-    return listed(unit.show(reading) + at_point(run, point) for point, reading in readings)
+    intervals = zip(points, estimate[points].intervals(), strict=True)
+    return listed(unit.show(interval) + at_point(run, point) for point, interval in intervals)
 
 
 def value_range(run: RunData, estimate: Estimate, unit: Unit) -> str:
     """As in "12.1 to 14.3 rounds", over the shown points, for a chart's title."""
-    values = sorted(each.value for each in estimate[shown_points(run)].readings() if each.known)
+    values = sorted(each.value for each in estimate[shown_points(run)].intervals() if each.known)
     if not values or unit.number(values[0]) == unit.number(values[-1]):
         return unit.show(values[0] if values else float("nan"))
     return f"{unit.number(values[0]).removesuffix('%')} to {unit.show(values[-1])}"
@@ -89,11 +119,14 @@ def point_table(
     return Table(title, [*numbered, *names, "Games", *columns], rows)
 
 
-def figure_columns(run: RunData, figures: Sequence[Figure]) -> dict[Column, list[Reading]]:
-    return {Column(each.title, each.unit): each.of(run).readings() for each in figures}
+def figure_columns(run: RunData, figures: Sequence[Figure]) -> dict[Column, list[Interval]]:
+    return {Column(each.title, each.unit): each.of(run).intervals() for each in figures}
 
 
 def players_named(run: RunData) -> str:
     """For a section's method."""
     labels = dict.fromkeys(label for case in run.cases() for label in case["strategies"])
     return f"The games were played by {the_players(labels)}; other players may give other figures."
+
+
+SectionWriter = Callable[[RunData], Section | None]

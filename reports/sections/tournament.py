@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from reports import charts
+from reports.analysis.games import games_of
 from reports.data import RunData
-from reports.estimates import FOLDS, Estimate, Floats, Reading, corrected, rate
-from reports.general.games import games_of
-from reports.page import Chart, Column, Finding, Section, Table
-from reports.ratings import equilibrium, ratings
-from reports.words import SHARE, Unit, listed
+from reports.page import charts
+from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.words import SHARE, Unit, listed
+from reports.statistics.estimates import FOLDS, Estimate, Floats, Interval, bonferroni, rate
+from reports.statistics.ratings import equilibrium, ratings
 
 RATING = Unit("rating points", digits=0, signed=True)
 SMALLEST_RATING_GAP = 7  # one percentage point of wins, between two players
@@ -72,17 +72,17 @@ def _results(run: RunData, players: int) -> Results:
 
 def _section(results: Results) -> Section:
     names, players = results.ranked, results.players
-    rated = results.ratings[results.order].readings()
+    rated = results.ratings[results.order].intervals()
     chart = charts.dots(
         f"{names[0]} rates highest with {players} players", names, {"": rated}, "Rating", RATING
     )
     order = listed((f"{n} {RATING.number(r.value)}" for n, r in zip(names, rated, strict=True)), 20)
     ranking_in_words = Finding(f"Ratings with {players} players: {order}.", "", 96, chart)
     findings = [ranking_in_words, _leader(results, chart)]
-    columns: dict[str, list[Reading]] = {"rating": rated}
+    columns: dict[str, list[Interval]] = {"rating": rated}
     if players == 2 and (results.both_ways[1].any(axis=-1) | np.eye(len(names), dtype=bool)).all():
         mix = equilibrium(*results.both_ways)[:, results.order]
-        columns["equilibrium"] = [Reading(*row) for row in mix.T.tolist()]
+        columns["equilibrium"] = [Interval(*row) for row in mix.T.tolist()]
         findings.append(_mix(names, columns["equilibrium"]))
     ranking = list(zip(names, *columns.values(), strict=True))
     heads: list[Column | str] = [
@@ -90,7 +90,7 @@ def _section(results: Results) -> Section:
         Column("Rating", RATING),
         Column("Share of the equilibrium mix", SHARE),
     ]
-    shares = [results.shares[row].readings() for row in range(len(names))]
+    shares = [results.shares[row].intervals() for row in range(len(names))]
     return Section(
         f"Tournament with {players} players",
         findings,
@@ -121,8 +121,8 @@ def _section(results: Results) -> Section:
 def _leader(results: Results, chart: Chart) -> Finding:
     first, second = results.order[:2]
     pairs = len(results.names) * (len(results.names) - 1) // 2
-    gap = (results.ratings[first] - results.ratings[second]).reading(corrected(pairs))
-    direct = results.shares[0, 1].reading()
+    gap = (results.ratings[first] - results.ratings[second]).interval(bonferroni(pairs))
+    direct = results.shares[0, 1].interval()
     text = (
         f"With {results.players} players, {results.ranked[0]} rates highest, by {RATING.show(gap)} "
         f"over {results.ranked[1]}. In their match-up it wins {SHARE.show(direct)}, where a fair "
@@ -131,7 +131,7 @@ def _leader(results: Results, chart: Chart) -> Finding:
     return Finding(text, gap.verdict(SMALLEST_RATING_GAP), 95, chart, gap)
 
 
-def _mix(names: list[str], shares: list[Reading]) -> Finding:
+def _mix(names: list[str], shares: list[Interval]) -> Finding:
     used = {
         n: share for n, share in zip(names, shares, strict=True) if share.value > _SMALLEST_SHARE
     }
@@ -141,7 +141,7 @@ def _mix(names: list[str], shares: list[Reading]) -> Finding:
 
 def _match_up_chart(results: Results) -> Chart:
     fair, names = 1 / results.players, results.ranked
-    low, high = results.shares.interval(corrected(int(results.games.any(axis=-1).sum())))
+    low, high = results.shares.limits(bonferroni(int(results.games.any(axis=-1).sum())))
     return charts.heat_map(
         f"{names[0]} beats {(low[0] > fair).sum()} of the {len(names) - 1} others",
         results.shares.value,

@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from reports import charts
+from reports.analysis.effects import Effect, Parameter, effects_on, parameters_of
+from reports.analysis.figures import Figure, Figures
+from reports.analysis.points import figure_columns, played_points, players_named, point_table
 from reports.data import RunData
-from reports.estimates import Estimate, Verdict
-from reports.figures import Figure, Figures
-from reports.general.effects import Effect, Parameter, effects_on, parameters_of
-from reports.page import Cell, Chart, Finding, Section, Shown, Table
-from reports.points import figure_columns, played_points, players_named, point_table
-from reports.words import SHARE_CHANGES, Unit, listed, written
+from reports.page import charts
+from reports.page.parts import Cell, Chart, Finding, Section, Shown, Table
+from reports.page.words import SHARE_CHANGES, Unit, listed, written
+from reports.statistics.estimates import Estimate, Verdict
 
 _MOST_CHARTS = 8
 _MOST_LINES = 5

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reports.estimates import FOLDS, Estimate, Floats, jackknife
+from reports.statistics.estimates import FOLDS, Estimate, Floats, jackknife
 
 ELO = 400 / np.log(10)
 _PRIOR_GAMES = 1.0  # an even game in each match-up keeps an unbeaten player's rating finite

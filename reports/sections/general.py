@@ -2,14 +2,11 @@
 
 import numpy as np
 
-from reports import charts
-from reports.data import RunData
-from reports.estimates import Verdict, corrected
-from reports.figures import Figures
-from reports.general.figures import WIN_SHARE_THAT_MATTERS
-from reports.general.games import games_of
-from reports.page import Cell, Chart, Column, Finding, Section, Table
-from reports.points import (
+from reports.analysis.figures import Figures
+from reports.analysis.games import games_of
+from reports.analysis.general_figures import WIN_SHARE_THAT_MATTERS
+from reports.analysis.points import (
+    at_point,
     each_point,
     figure_columns,
     played_points,
@@ -20,7 +17,11 @@ from reports.points import (
     shown_points,
     value_range,
 )
-from reports.words import PLAIN, POINTS, SHARE, SHARE_POINTS, WHOLE, Unit, at_point, listed
+from reports.data import RunData
+from reports.page import charts
+from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
+from reports.page.words import PLAIN, POINTS, SHARE, SHARE_POINTS, WHOLE, Unit, listed
+from reports.statistics.estimates import Verdict, bonferroni
 
 LENGTH = "Game length"
 _UNEQUAL_PLAYERS = Finding(
@@ -71,19 +72,19 @@ def stalls(run: RunData) -> list[Finding]:
     """About the point where most games stall, if any does."""
     rates = games_of(run).rate("stalled")
     point = int(np.nanargmax(rates.value))
-    reading = rates[point].reading(corrected(len(played_points(run))))
-    if not reading.value:
+    interval = rates[point].interval(bonferroni(len(played_points(run))))
+    if not interval.value:
         return []
-    verdict = reading.verdict(0.01)
-    text = f"{SHARE.show(reading)} of games never ended by themselves{at_point(run, point)}."
-    return [Finding(text, verdict, 80 if verdict == Verdict.MATTERS else 0, reading=reading)]
+    verdict = interval.verdict(0.01)
+    text = f"{SHARE.show(interval)} of games never ended by themselves{at_point(run, point)}."
+    return [Finding(text, verdict, 80 if verdict == Verdict.MATTERS else 0, interval=interval)]
 
 
 def _seats(run: RunData, figures: Figures) -> Section:
     games, labels = games_of(run), shown_labels(run)
     seats = range(max(games.players[list(labels)]))
-    level = corrected(len(played_points(run)))
-    advantages = games.seat_advantage.readings(level)
+    level = bonferroni(len(played_points(run)))
+    advantages = games.seat_advantage.intervals(level)
     verdicts = [each.verdict(WIN_SHARE_THAT_MATTERS) for each in advantages]
     worst = max(
         played_points(run), key=lambda at: (_SEVERITY.index(verdicts[at]), advantages[at].value)
@@ -146,12 +147,12 @@ def _strategies(run: RunData, figures: Figures) -> Section | None:
         SHARE,
     )
 
-    level = corrected(len(games.strategies) * len(mixed))
-    leads = {point: edges[point, best].reading(level) for point, best in bests.items()}
+    level = bonferroni(len(games.strategies) * len(mixed))
+    leads = {point: edges[point, best].interval(level) for point, best in bests.items()}
     clearest = max(mixed, key=lambda point: np.nan_to_num(leads[point].low, nan=-1))
 
     def finding(point: int, best: int) -> Finding:
-        shares = games.strategy_wins[point].readings(level)
+        shares = games.strategy_wins[point].intervals(level)
         share, verdict = shares[best], leads[point].verdict(WIN_SHARE_THAT_MATTERS)
         others = [at for at, each in enumerate(shares) if each.known and at != best]
         text = (
@@ -184,8 +185,8 @@ def _strategy_table(run: RunData) -> Table:
         for point in (played_points(run) if len(run.cases()) <= 12 else shown_points(run))
         for label, wins, score in zip(
             games.strategies,
-            games.strategy_wins[point].readings(),
-            scores[point].readings(),
+            games.strategy_wins[point].intervals(),
+            scores[point].intervals(),
             strict=True,
         )
         if wins.known
@@ -242,8 +243,8 @@ def _lead_changes(run: RunData, figures: Figures) -> Section | None:
     title = f"In {value_range(run, never, SHARE)} of games the first leader is never overtaken"
     chart = charts.histogram(title, counts, "Lead changes in a game")
     columns = {
-        Column("Lead changes", PLAIN): changes.readings(),
-        Column("Games with none", SHARE): never.readings(),
+        Column("Lead changes", PLAIN): changes.intervals(),
+        Column("Games with none", SHARE): never.intervals(),
     }
     text = f"In a game the lead changes hands {each_point(run, changes, Unit('times', 2))}."
     return Section(

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from reports.estimates import Reading
-from reports.page import Page, Section
-from reports.rendering import openers, topics_of
+from reports.page.parts import Page, Section
+from reports.page.rendering import openers, topics_of
+from reports.statistics.estimates import Interval
 
 SUMMARY_FORMAT = 1
 _WIDTH = 100
@@ -24,7 +24,7 @@ def summary_of(sections: Sequence[Section]) -> dict[str, Any]:
             "text": finding.text,
             "verdict": finding.verdict or None,
             "watched": section.watched,
-            "size": finding.reading,
+            "size": finding.interval,
         }
         for section in sections
         for finding in section.findings
@@ -45,7 +45,7 @@ def as_json(summary: Mapping[str, Any]) -> str:
 def _plain(value: Any) -> Any:
     if isinstance(value, float):
         return float(f"{value:.9g}") if math.isfinite(value) else None
-    if isinstance(value, Reading):
+    if isinstance(value, Interval):
         value = vars(value)
     if isinstance(value, Mapping):
         return {str(key): _plain(each) for key, each in value.items()}

@@ -9,8 +9,8 @@ import matplotlib
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
-from reports.charts import GREY, INK
-from reports.page import Chart
+from reports.page.charts import GREY, INK
+from reports.page.parts import Chart
 
 WIDTH = 440  # narrow enough to stay legible on a phone
 _STYLE: dict[Any, Any] = {

@@ -1,12 +1,12 @@
 """Figures with their uncertainty, by a delete-a-group jackknife over folds of deals.
 
-`reports.tally` gives *fold sums*: plain arrays whose last axis is the fold. Add or index them to
+`tally` gives *fold sums*: plain arrays whose last axis is the fold. Add or index them to
 pool or pick groups, then make an `Estimate` with `mean`, `rate` or `spread`. Arithmetic on
 estimates goes fold by fold, so a difference between points, cases or runs that share their deals
 is paired, and one between unrelated games is still right.
 
     gain = mean(sums["margin"][1], sums["games"][1]) - mean(sums["margin"][0], sums["games"][0])
-    gain.reading(), gain.reading().verdict(smallest=1.0)
+    gain.interval(), gain.interval().verdict(smallest=1.0)
 """
 
 import math
@@ -25,7 +25,7 @@ LEVEL = 0.95
 _FOLDS_TO_TRUST_NO_SPREAD = 20
 
 Floats = NDArray[Any]
-Interval = tuple[Floats, Floats]
+Limits = tuple[Floats, Floats]
 
 
 class Verdict(StrEnum):
@@ -34,13 +34,13 @@ class Verdict(StrEnum):
     UNDECIDED = "undecided"
 
 
-def corrected(comparisons: int, level: float = LEVEL) -> float:
+def bonferroni(comparisons: int, level: float = LEVEL) -> float:
     """The level for each of several intervals, so that all hold together at `level`."""
     return 1 - (1 - level) / max(1, comparisons)
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interval:
     """One figure with its interval, as a page shows it. NaN is "cannot tell"."""
 
     value: float
@@ -74,7 +74,7 @@ class Estimate:
     is_rate: bool = False
     unseen: ArrayLike = 0.0
     """What one more event would add to a rate that has so far been never, or always."""
-    bounds: Callable[[float], Interval] | None = None
+    bounds: Callable[[float], Limits] | None = None
     """Its interval at a level, where the replicates cannot give one."""
 
     __array_ufunc__ = None  # so that `array * estimate` comes here
@@ -97,7 +97,7 @@ class Estimate:
         variance = np.square(self.replicates - self.value[..., None]).sum(axis=-1)
         return np.where(self.folds > 1, np.sqrt(variance), np.nan)
 
-    def interval(self, level: float = LEVEL) -> Interval:
+    def limits(self, level: float = LEVEL) -> Limits:
         if self.bounds:
             return self.bounds(level)
         t, error = _student(self.folds, level), self.error
@@ -110,14 +110,14 @@ class Estimate:
         reach = np.where(flat & (self.folds < _FOLDS_TO_TRUST_NO_SPREAD), np.nan, reach)
         return self.value - reach, self.value + reach
 
-    def readings(self, level: float = LEVEL) -> list[Reading]:
+    def intervals(self, level: float = LEVEL) -> list[Interval]:
         """Every figure, flattened. Far quicker than indexing them one by one."""
         count = np.nan_to_num(self.count, posinf=0).astype(np.int64)
-        columns = (np.ravel(each).tolist() for each in (self.value, *self.interval(level), count))
-        return [Reading(*row) for row in zip(*columns, strict=True)]
+        columns = (np.ravel(each).tolist() for each in (self.value, *self.limits(level), count))
+        return [Interval(*row) for row in zip(*columns, strict=True)]
 
-    def reading(self, level: float = LEVEL) -> Reading:
-        (only,) = self.readings(level)
+    def interval(self, level: float = LEVEL) -> Interval:
+        (only,) = self.intervals(level)
         return only
 
     def __getitem__(self, key: Any) -> "Estimate":
@@ -158,8 +158,8 @@ class Estimate:
         """`weights @ self`, for a row of estimates that are all known."""
         used, bounds = weights != 0, self.bounds
 
-        def weighted_bounds(level: float) -> Interval:
-            low, high = self.interval(level)
+        def weighted_bounds(level: float) -> Limits:
+            low, high = self.limits(level)
             ups, downs = np.maximum(weights, 0), np.minimum(weights, 0)
             return ups @ low + downs @ high, ups @ high + downs @ low
 
@@ -181,9 +181,9 @@ class Estimate:
         known = np.isfinite(self.value)
 
         @cache
-        def bounds(level: float) -> Interval:
+        def bounds(level: float) -> Limits:
             share = (1 - level) / np.maximum(1, known.sum(axis=-1, keepdims=True))
-            low, high = self.interval(1 - (share.min(initial=1) if self.bounds else share))
+            low, high = self.limits(1 - (share.min(initial=1) if self.bounds else share))
             if absolute:
                 low, high = low - around, high - around
                 low, high = np.maximum(0, np.maximum(low, -high)), np.maximum(high, -low)
@@ -234,9 +234,9 @@ def combine(function: Callable[..., Floats], *operands: Operand) -> Estimate:
         return np.where(np.isfinite(result), result, np.nan)
 
     @cache
-    def bounds(level: float) -> Interval:
+    def bounds(level: float) -> Limits:
         uncertain = sum(np.isfinite(term.folds).any() for term in terms)
-        ends = [term.interval(corrected(int(uncertain), level)) for term in terms]
+        ends = [term.limits(bonferroni(int(uncertain), level)) for term in terms]
         sides = np.ndindex((2,) * len(terms))
         corners = [of(*(end[at] for end, at in zip(ends, side, strict=True))) for side in sides]
         return np.min(corners, axis=0), np.max(corners, axis=0)
@@ -260,8 +260,8 @@ def stack(estimates: Sequence[Estimate]) -> Estimate:
     """Estimates of one shape, side by side along a new last axis."""
 
     @cache
-    def bounds(level: float) -> Interval:
-        low, high = zip(*(each.interval(level) for each in estimates), strict=True)
+    def bounds(level: float) -> Limits:
+        low, high = zip(*(each.limits(level) for each in estimates), strict=True)
         return np.stack(low, axis=-1), np.stack(high, axis=-1)
 
     return Estimate(
@@ -315,7 +315,7 @@ def _student(folds: Floats, level: float | Floats) -> Floats:
     return np.asarray(stdtrit(freedom, (1 + level) / 2))
 
 
-def _wilson(share: Floats, rows: Floats, t: Floats) -> Interval:
+def _wilson(share: Floats, rows: Floats, t: Floats) -> Limits:
     pull = t**2 / rows
     centre = (share + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

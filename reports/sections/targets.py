@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.special import betaincinv
 
-from reports import charts
+from reports.analysis.figures import Figure, Figures
+from reports.analysis.games import games_of
+from reports.analysis.general_figures import general_figures
+from reports.analysis.points import point_label
 from reports.data import RunData
-from reports.estimates import Estimate, Floats, Interval, Reading, corrected
-from reports.figures import Figure, Figures
-from reports.general.figures import general_figures
-from reports.general.games import games_of
-from reports.page import Chart, Finding, Section, Shown, Table
-from reports.words import SHARE, Unit, listed, point_label
+from reports.page import charts
+from reports.page.parts import Chart, Finding, Section, Shown, Table
+from reports.page.words import SHARE, Unit, listed
+from reports.statistics.estimates import Estimate, Floats, Interval, Limits, bonferroni
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -56,19 +57,19 @@ class Target:
         """How far outside the range it is; below 0 inside."""
         return max(self.low - value, value - self.high) if math.isfinite(value) else math.inf
 
-    def status(self, reading: Reading) -> Status:
-        if reading.high < self.low or reading.low > self.high:
+    def status(self, interval: Interval) -> Status:
+        if interval.high < self.low or interval.low > self.high:
             return Status.MISSED
-        inside = self.low <= reading.low and reading.high <= self.high
+        inside = self.low <= interval.low and interval.high <= self.high
         return Status.MET if inside else Status.UNDECIDED
 
-    def show(self, figure: Reading | float) -> str:
-        reading = figure if isinstance(figure, Reading) else Reading(figure)
-        return self.unit_for(reading).show(figure) if reading.known else "not known"
+    def show(self, figure: Interval | float) -> str:
+        interval = figure if isinstance(figure, Interval) else Interval(figure)
+        return self.unit_for(interval).show(figure) if interval.known else "not known"
 
-    def unit_for(self, reading: Reading) -> Unit:
+    def unit_for(self, interval: Interval) -> Unit:
         """With enough digits to see on which side of a bound each number lies."""
-        unit, numbers = self.figure.unit, (reading.value, reading.low, reading.high)
+        unit, numbers = self.figure.unit, (interval.value, interval.low, interval.high)
         pairs = [(n, end) for n in numbers for end in (self.low, self.high) if n != end]
         for _ in range(3):
             if any(math.isfinite(n) and unit.number(n) == unit.number(end) for n, end in pairs):
@@ -84,28 +85,30 @@ class Judged:
     point: int
     label: str
     """The point in words; empty if nothing is varied."""
-    reading: Reading
+    interval: Interval
     games: int
     stalled: int = 0
 
     @property
     def status(self) -> Status:
-        return self.target.status(self.reading)
+        return self.target.status(self.interval)
 
     def __str__(self) -> str:
-        where, figure = self.label and f" with {self.label}", self.target.show(self.reading)
+        where, figure = self.label and f" with {self.label}", self.target.show(self.interval)
         return f"{self.target.figure.name}{where} is {figure}; the target is {self.target}"
 
     @property
     def cell(self) -> Shown:
-        return Shown(self.reading, self.target.unit_for(self.reading))
+        return Shown(self.interval, self.target.unit_for(self.interval))
 
     @property
     def row(self) -> dict[str, Any]:
         """For `summary.json`."""
         names = {"figure": self.target.figure.name, "point": self.point, "label": self.label}
         verdict = {"target": [self.target.low, self.target.high], "verdict": self.status.value}
-        return names | verdict | vars(self.reading) | {"games": self.games, "stalled": self.stalled}
+        return (
+            names | verdict | vars(self.interval) | {"games": self.games, "stalled": self.stalled}
+        )
 
 
 def targets_of(ranges: Mapping[str, Sequence[float | None]], figures: Figures) -> list[Target]:
@@ -126,9 +129,9 @@ def judge(run: RunData, targets: Sequence[Target], level: float) -> list[Judged]
     """Each target at each point that it applies to, by an interval at this level."""
     played, stalled = run.tables.games_played("games"), games_of(run).sums["stalled"].sum(axis=-1)
     return [
-        Judged(target, point, label_of(run, point), reading, played[point], int(stalled[point]))
+        Judged(target, point, label_of(run, point), interval, played[point], int(stalled[point]))
         for target in targets
-        for point, reading in enumerate(cautious_readings(target.figure, run, level))
+        for point, interval in enumerate(cautious_intervals(target.figure, run, level))
         if applies(target.figure, run, point)
     ]
 
@@ -150,7 +153,7 @@ def _general_names(length: str, lineup: tuple[str, ...]) -> set[str]:
     return {figure.name for figure in general_figures(length, len(lineup), lineup)}
 
 
-def cautious_readings(figure: Figure, run: RunData, level: float) -> list[Reading]:
+def cautious_intervals(figure: Figure, run: RunData, level: float) -> list[Interval]:
     """A verdict rests on the far tails of an interval, where the usual ones are too narrow."""
     estimate = figure.of(run)
     played = np.inf if figure.question else np.array(run.tables.games_played("games"))
@@ -161,14 +164,14 @@ def cautious_readings(figure: Figure, run: RunData, level: float) -> list[Readin
         low = np.where(estimate.value >= 0, np.maximum(low, 0), low)
     low, high = (np.where(games < FEWEST_GAMES, np.nan, end) for end in (low, high))
     return [
-        replace(reading, low=float(low[point]), high=float(high[point]))
-        for point, reading in enumerate(estimate.readings(level))
+        replace(interval, low=float(low[point]), high=float(high[point]))
+        for point, interval in enumerate(estimate.intervals(level))
     ]
 
 
-def _for_rate(estimate: Estimate, games: Floats, level: float) -> Interval:
+def _for_rate(estimate: Estimate, games: Floats, level: float) -> Limits:
     """No narrower than Clopper and Pearson's, which holds even for one or two events."""
-    low, high = estimate.interval(level)
+    low, high = estimate.limits(level)
     share, tail = estimate.value, (1 - level) / 2
     rows = np.minimum(estimate.count, share * (1 - share) / estimate.error**2)
     rows = np.where(np.isnan(rows), games, rows)
@@ -180,9 +183,9 @@ def _for_rate(estimate: Estimate, games: Floats, level: float) -> Interval:
     )
 
 
-def _for_mean(estimate: Estimate, games: Floats, level: float) -> Interval:
+def _for_mean(estimate: Estimate, games: Floats, level: float) -> Limits:
     """Allows for a lopsided figure in a small sample, and for what has not happened yet."""
-    low, high = estimate.interval(level)
+    low, high = estimate.limits(level)
     if estimate.bounds:
         return low, high
     value, stretch = estimate.value, 1 + 2 / np.sqrt(games)
@@ -193,7 +196,7 @@ def _for_mean(estimate: Estimate, games: Floats, level: float) -> Interval:
 def sections(run: RunData, figures: Figures) -> list[Section]:
     """They come first in the report of any run whose manifest has targets."""
     targets = targets_of(run.manifest["targets"], figures)
-    judged = judge(run, targets, corrected(len(targets) * len(run.cases())))
+    judged = judge(run, targets, bonferroni(len(targets) * len(run.cases())))
     method = f"{METHOD} They are widened so that all hold together with 95% confidence."
     if asked := [each.figure.name for each in targets if each.figure.question]:
         method += (
@@ -232,26 +235,26 @@ def finding_of(own: Sequence[Judged], chart: Chart | None) -> Finding:
     """One target, told by its worst point."""
     status = worst(own)
     alike = [each for each in own if each.status == status]
-    told = max(alike, key=lambda each: each.target.distance(each.reading.value))
+    told = max(alike, key=lambda each: each.target.distance(each.interval.value))
     text = f"{told}."
     if len(own) > 1:
         where = "every point" if alike == own else f"{len(alike):,} of {len(own):,} points"
         closest = "closest to a bound" if status == Status.MET else "worst"
         text += f" It is {status} at {where}; that is the {closest}."
     rank = {Status.MISSED: 100, Status.UNDECIDED: 80, Status.MET: 60}[status]
-    return Finding(text, status.value, rank, chart, told.reading)
+    return Finding(text, status.value, rank, chart, told.interval)
 
 
 def chart_of(series: Mapping[str, Sequence[Judged]]) -> Chart | None:
     """One target's figure at each point, over its range as a band. The last series is judged."""
     last = [*series.values()][-1]
-    if len(last) > _MOST_POINTS_CHARTED or not any(each.reading.known for each in last):
+    if len(last) > _MOST_POINTS_CHARTED or not any(each.interval.known for each in last):
         return None
     target, figure = last[0].target, last[0].target.figure
     chart = charts.dots(
         f"{figure.title}: the target of {target} is {worst(last)}",
         [each.label for each in last],
-        {name: [each.reading for each in own] for name, own in series.items()},
+        {name: [each.interval for each in own] for name, own in series.items()},
         figure.title
         + (f" ({figure.unit.name})" if figure.unit.percent and figure.unit.name else ""),
         figure.unit,

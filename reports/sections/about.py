@@ -3,21 +3,21 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from reports.data import RunData
-from reports.general.games import games_of
-from reports.general.sections import stalls
-from reports.page import Finding, NotableGame, Section, Table
-from reports.points import played_points, short_label, shown_points, varied
-from reports.shell import pasteable
-from reports.words import (
+from reports.analysis.games import games_of
+from reports.analysis.points import (
     at_point,
-    counted,
     is_tournament,
-    listed,
+    played_points,
     point_label,
-    the_players,
-    written,
+    short_label,
+    shown_points,
+    varied,
 )
+from reports.data import RunData
+from reports.page.parts import Finding, NotableGame, Section, Table
+from reports.page.words import counted, listed, the_players, written
+from reports.sections.general import stalls
+from reports.shell import pasteable
 
 _MOST_CAVEATS = 3
 
@@ -82,8 +82,8 @@ def _stalled(run: RunData) -> int:
     return int(games_of(run).sums["stalled"].sum())
 
 
-def about(run: RunData, readings: Mapping[str, str]) -> Section:
-    """`readings` are the rule parameters that settle what the game's author left open."""
+def about(run: RunData, open_rules: Mapping[str, str]) -> Section:
+    """`open_rules` are the rule parameters that settle what the game's author left open."""
     manifest, series = run.manifest, run.manifest["series"]
     count = len(run.cases())
     spread = (
@@ -98,8 +98,10 @@ def about(run: RunData, readings: Mapping[str, str]) -> Section:
     ]
     if is_tournament(run) and played_points(run):
         facts += [finding.text for finding in stalls(run)]
-    if readings:
-        in_force = (f"{name} = {_in_force(run, name)} ({what})" for name, what in readings.items())
+    if open_rules:
+        in_force = (
+            f"{name} = {_in_force(run, name)} ({what})" for name, what in open_rules.items()
+        )
         facts.append(f"Open rules were read as: {'; '.join(in_force)}.")
     players = [
         [label, each["about"], " ".join(each["caveats"][:_MOST_CAVEATS])]

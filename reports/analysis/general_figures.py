@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from reports.analysis.figures import Figure
+from reports.analysis.games import Games, games_of
 from reports.data import RunData
-from reports.estimates import Estimate
-from reports.figures import Figure
-from reports.general.games import Games, games_of
-from reports.words import PLAIN, POINTS, SHARE, SHARE_POINTS, Unit
+from reports.page.words import PLAIN, POINTS, SHARE, SHARE_POINTS, Unit
+from reports.statistics.estimates import Estimate
 
 WIN_SHARE_THAT_MATTERS = 0.02
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reports.estimates import Estimate, Floats, Reading
-from reports.histograms import Histogram
-from reports.page import Chart
-from reports.words import PLAIN, SHARE, Unit, listed
+from reports.page.parts import Chart
+from reports.page.words import PLAIN, SHARE, Unit, listed
+from reports.statistics.estimates import Estimate, Floats, Interval
+from reports.statistics.histograms import Histogram
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,7 +27,7 @@ _LONGEST_LABEL = 26
 _MOST_BINS = 60
 _MOST_DOTS, _MOST_DOTS_WITH_INTERVALS = 1000, 100
 
-Series = Estimate | Sequence[Reading]
+Series = Estimate | Sequence[Interval]
 
 
 def dots(
@@ -48,13 +48,13 @@ def dots(
     `reference` is a line across all rows and `band` a shaded range; `marks` are exact values, such
     as printed points.
     """
-    readings, rows = _readings(series), np.arange(len(labels))
-    step = 0.7 / max(1, len(readings))
+    intervals, rows = _intervals(series), np.arange(len(labels))
+    step = 0.7 / max(1, len(intervals))
 
     def draw(axes: "Axes") -> None:
-        for place, (each, colour, marker) in enumerate(_styled(readings)):
+        for place, (each, colour, marker) in enumerate(_styled(intervals)):
             value, low, high = _columns(each)
-            at = rows + (place - (len(readings) - 1) / 2) * step
+            at = rows + (place - (len(intervals) - 1) / 2) * step
             if bars:
                 axes.barh(at, np.nan_to_num(value), step * 0.9, color=colour)
             else:
@@ -70,9 +70,9 @@ def dots(
         axes.grid(axis="y", visible=False)
         scale(axes.xaxis, axis, unit)
 
-    height = 56 + len(labels) * max(17 if len(labels) > 12 else 28, 10 * len(readings) + 6)
-    legend = [*_legend(readings), *((label, INK) for label in marks or {})]
-    alt = _described(axis, labels, readings, unit)
+    height = 56 + len(labels) * max(17 if len(labels) > 12 else 28, 10 * len(intervals) + 6)
+    legend = [*_legend(intervals), *((label, INK) for label in marks or {})]
+    alt = _described(axis, labels, intervals, unit)
     return Chart(title, alt, draw, height, room_for(labels), legend, note)
 
 
@@ -94,10 +94,10 @@ def lines(
 
     The upright axis covers at least `least_span`, so that a negligible change looks flat.
     """
-    readings = _readings(series)
+    intervals = _intervals(series)
 
     def draw(axes: "Axes") -> None:
-        for each, colour, marker in _styled(readings):
+        for each, colour, marker in _styled(intervals):
             value, low, high = _columns(each)
             if joined:
                 axes.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
@@ -108,7 +108,7 @@ def lines(
             else:
                 every = -(-len(x) // _MOST_DOTS)
                 axes.plot(x[::every], value[::every], "s", color=colour, ms=2.5, alpha=0.5, mew=0)
-        for curve, colour in zip((exact or {}).values(), cycle(_exact_colours(readings, exact))):
+        for curve, colour in zip((exact or {}).values(), cycle(_exact_colours(intervals, exact))):
             axes.plot(x, curve, color=colour, linewidth=1.2, linestyle="--")
         if reference is not None:
             axes.axhline(reference, color=GREY, linewidth=1, linestyle="--")
@@ -122,8 +122,8 @@ def lines(
             axes.set_xticks(x)
         scale(axes.yaxis, y_axis, unit)
 
-    alt = _described(f"{y_axis} by {x_axis}", [f"{each:.4g}" for each in x], readings, unit)
-    return Chart(title, alt, draw, legend=_legend(readings) + _dashed(readings, exact), note=note)
+    alt = _described(f"{y_axis} by {x_axis}", [f"{each:.4g}" for each in x], intervals, unit)
+    return Chart(title, alt, draw, legend=_legend(intervals) + _dashed(intervals, exact), note=note)
 
 
 def histogram(
@@ -275,15 +275,15 @@ def _short(label: str, longest: int = _LONGEST_LABEL) -> str:
     return label if len(label) <= longest else f"{label[: half - 1]}…{label[-half:]}"
 
 
-def _readings(series: Mapping[str, Series]) -> dict[str, Sequence[Reading]]:
+def _intervals(series: Mapping[str, Series]) -> dict[str, Sequence[Interval]]:
     return {
-        label: each.readings() if isinstance(each, Estimate) else each
+        label: each.intervals() if isinstance(each, Estimate) else each
         for label, each in series.items()
     }
 
 
-def _columns(readings: Sequence[Reading]) -> Floats:
-    return np.array([(each.value, each.low, each.high) for each in readings]).reshape(-1, 3).T
+def _columns(intervals: Sequence[Interval]) -> Floats:
+    return np.array([(each.value, each.low, each.high) for each in intervals]).reshape(-1, 3).T
 
 
 def _strokes(low: Floats, high: Floats, at: Floats) -> tuple[Floats, Floats]:
@@ -310,10 +310,10 @@ def _dashed(series: Mapping[str, Any], exact: Mapping[str, Any] | None) -> list[
 
 
 def _described(
-    what: str, labels: Sequence[str], series: Mapping[str, Sequence[Reading]], unit: Unit
+    what: str, labels: Sequence[str], series: Mapping[str, Sequence[Interval]], unit: Unit
 ) -> str:
-    def told(readings: Sequence[Reading]) -> str:
-        pairs = (pair for pair in zip(labels, readings, strict=True) if pair[1].known)
+    def told(intervals: Sequence[Interval]) -> str:
+        pairs = (pair for pair in zip(labels, intervals, strict=True) if pair[1].known)
         return listed((f"{label}: {unit.number(each.value)}" for label, each in pairs), 12)
 
     return " ".join(

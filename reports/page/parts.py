@@ -2,16 +2,15 @@
 
 A section is written by a function `(run: RunData) -> Section | None`, listed in the `SECTIONS` of
 `reports.questions`, of a game's report module or of that module's `questions`. It gives None when
-the run has nothing for it. `reports.rendering.render` makes a page of any sections.
+the run has nothing for it. `reports.page.rendering.render` makes a page of any sections.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from reports.data import RunData
-from reports.estimates import Reading, Verdict
-from reports.words import PLAIN, Unit
+from reports.page.words import PLAIN, Unit
+from reports.statistics.estimates import Interval, Verdict
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,16 +20,16 @@ if TYPE_CHECKING:
 class Shown:
     """A cell with a unit of its own, for a table with a figure in each row."""
 
-    figure: float | Reading
+    figure: float | Interval
     unit: Unit
 
 
-Cell = str | bool | int | float | Reading | Shown | None
+Cell = str | bool | int | float | Interval | Shown | None
 
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """Made by `reports.charts`. It is drawn only when a page is."""
+    """Made by `reports.page.charts`. It is drawn only when a page is."""
 
     title: str
     """States the finding."""
@@ -49,12 +48,12 @@ class Chart:
 class Column:
     name: str
     unit: Unit = PLAIN
-    """For floats and readings. Whole numbers and text are shown as they are."""
+    """For floats and intervals. Whole numbers and text are shown as they are."""
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A reading shows with its interval, and is saved as three columns. Long tables fold away."""
+    """An interval shows under its value, and is saved as three columns. Long tables fold away."""
 
     title: str
     columns: Sequence[Column | str]
@@ -73,7 +72,7 @@ class Finding:
     answer, 70 a watched headline, 50 anything else that matters, 20 worth knowing."""
     chart: Chart | None = None
     """Where its link leads; otherwise to its section."""
-    reading: Reading | None = None
+    interval: Interval | None = None
     """Its size and interval, for `summary.json`."""
 
 
@@ -97,7 +96,7 @@ class Section:
     watched: bool = False
     """Its figures were seen in ordinary games, and do not show what caused them."""
     summary: Mapping[str, Any] = field(default_factory=dict)
-    """Keys for `summary.json`. NaN becomes null, and a reading its value, low, high and count."""
+    """Keys for `summary.json`. NaN becomes null, and an interval its value, low, high and count."""
     files: Mapping[str, str] = field(default_factory=dict)
     """Text to write beside the report, by file name."""
     games: Sequence[NotableGame] = ()
@@ -125,6 +124,3 @@ class Page:
     """The command that repeats it."""
     of_targets: bool = False
     """Its verdicts are met and missed, so its key explains those."""
-
-
-SectionWriter = Callable[[RunData], Section | None]

@@ -1,0 +1,1 @@
+"""What any section may ask of a run: its points, its named figures and its questions."""

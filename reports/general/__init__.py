@@ -1,1 +1,0 @@
-"""The figures and sections that every game has."""

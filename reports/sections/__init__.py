@@ -1,0 +1,1 @@
+"""The sections that any game has without a question being asked."""

@@ -1,0 +1,1 @@
+"""Estimates and their intervals, from tables of any size. Nothing here knows of a page."""
