@@ -63,7 +63,7 @@ class Results:
         _refuse_unknown("figure", names, list(offered))
         answered = (n for n, f in offered.items() if not f.question or data.cases(f.question))
         rows = [
-            {"figure": name, "point": point, **data.cases()[point]["values"]}
+            {"figure": name, "point": point, **data.values[point]}
             | {"value": interval.value, "low": interval.low, "high": interval.high}
             for name in names or answered
             for point, interval in enumerate(offered[name].of(data).intervals())

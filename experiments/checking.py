@@ -13,6 +13,7 @@ from experiments.running.manifest import manifest_of
 from experiments.running.progress import progress
 from experiments.running.tables import PartTables
 from experiments.targets import required_targets
+from reports import manifest as schema
 from reports.data import RunData
 from reports.page.parts import Chapter, Page, Section
 from reports.page.rendering import render
@@ -70,7 +71,9 @@ def page_of(experiment: Experiment, verb: str, sections: Sequence[Section], comm
     game, name = manifest["game"]["title"], experiment.file.title or experiment.written.name
     players = the_players(manifest["strategies"])
     subtitle = f"{game} played by {players}, from seed {manifest['seed']}."
-    warnings = list(notices(RunData(manifest, PartTables(manifest))))
+    warnings = list(
+        notices(RunData(schema.Manifest.model_validate(manifest), PartTables(manifest)))
+    )
     chapters = [Chapter(game, sections)]
     return Page(f"{verb}: {name}", chapters, subtitle, warnings, command, of_targets=True)
 

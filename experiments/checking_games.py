@@ -18,6 +18,7 @@ from experiments.running.parts import gaps
 from experiments.running.runner import Runner
 from experiments.running.tables import PartTables
 from experiments.targets import questions_for
+from reports import manifest as schema
 from reports.data import RunData
 from reports.sections.targets import Target
 
@@ -31,9 +32,12 @@ class Trial:
         self.experiment, self.workers, self._stack = experiment, workers, stack
         self.manifest = manifest_of(experiment, [experiment.series])
         self.tables = PartTables(self.manifest, workers.jobs)
-        self.data = RunData(self.manifest, self.tables)
         self._asked: dict[str, Sequence[Case]] = {}
         self._overflow: RunFolder | None = None
+
+    @property
+    def data(self) -> RunData:
+        return RunData(schema.Manifest.model_validate(self.manifest), self.tables)
 
     def play(self, games: int) -> RunData:
         """Up to this many games a point. Questions get the same share of their own games."""
@@ -47,7 +51,7 @@ class Trial:
             add_series(self.manifest, self.experiment.cast, series)
             if series.cases:
                 self._play(series)
-        return RunData(self.manifest, self.tables)
+        return self.data
 
     def _play(self, series: Series) -> None:
         self.manifest["series"][series.name]["games"] = series.games

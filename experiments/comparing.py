@@ -22,7 +22,7 @@ def comparisons(before: StoredRun, after: StoredRun) -> list[Comparison]:
     found = []
     for part in later:
         matches = [each for each in earlier if _game(each) == _game(part)]
-        named = [each for each in matches if each.run.manifest["name"] == part.run.manifest["name"]]
+        named = [each for each in matches if each.run.manifest.name == part.run.manifest.name]
         found += [Comparison(match, part) for match in (named or matches)[:1]]
     paths = before.folder.path, after.folder.path
     if not found:
@@ -38,7 +38,7 @@ def comparisons(before: StoredRun, after: StoredRun) -> list[Comparison]:
 
 
 def _game(part: Part) -> str:
-    return str(part.run.manifest["game"]["name"])
+    return part.run.manifest.game.name
 
 
 def write_comparison(before: StoredRun, after: StoredRun, out: Path | None, command: str) -> str:

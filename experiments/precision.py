@@ -48,7 +48,8 @@ def play_precisely(run: "Run", series: Series) -> None:
             continue
         run.set_games(series.name, max(games, held))
         run.play(series)
-        seen = RunData(run.manifest, _FirstGames(run.data, series.name, games))
+        data = run.data
+        seen = RunData(data.manifest, _FirstGames(data, series.name, games))
         reached = {figure.name: _widest_error(figure, seen) for figure in wanted}
         excess = max(error / errors[name] for name, error in reached.items())
         if excess <= 1:
@@ -96,7 +97,7 @@ class _FirstGames(Tables):
     def scan(
         self, table: str, columns: Sequence[str], reduce: Callable[[pd.DataFrame], T]
     ) -> Iterator[T]:
-        if table not in self.run.manifest["series"][self.series]["tables"]:
+        if table not in self.run.manifest.series[self.series].tables:
             return self.run.tables.scan(table, columns, reduce)
         return self.run.tables.scan(
             table, [*columns, "game_id"], lambda rows: reduce(rows[rows["game_id"] < self.games])

@@ -7,6 +7,7 @@ from pathlib import Path
 from experiments.running.folder import RunFolder
 from experiments.running.manifest import Manifest
 from experiments.running.tables import PartTables
+from reports import manifest as schema
 from reports.data import RunData
 
 
@@ -30,4 +31,4 @@ def _data(folder: RunFolder) -> RunData:
     tables = PartTables(manifest)
     for name, plan in manifest["series"].items():
         tables.add(name, folder.finished(plan["tables"]))
-    return RunData(manifest, tables, str(folder.path))
+    return RunData(schema.Manifest.model_validate(manifest), tables, str(folder.path))

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 import pandas as pd
+
+from reports.manifest import GAMES, Manifest, StoredCase
 
 T = TypeVar("T")
 
@@ -27,29 +30,51 @@ class Tables(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class RunData:
-    manifest: Mapping[str, Any]
+    manifest: Manifest
     tables: Tables
     folder: str = "RUN"
     """The run's name in commands that the report suggests."""
 
-    def cases(self, series: str = "games") -> Sequence[Mapping[str, Any]]:
+    def cases(self, series: str = GAMES) -> Sequence[StoredCase]:
         """In the order of the `point` column; empty if the series was not asked for."""
-        return self.manifest["series"].get(series, {}).get("cases", [])  # type: ignore[no-any-return]
+        return plan.cases if (plan := self.manifest.series.get(series)) else []
 
-    def rules(self, point: int = 0, series: str = "games") -> dict[str, Any]:
-        """Every rule value of a case, with each list's rows in place of its label."""
-        return rules_of(self.manifest, self.cases(series)[point])
+    def rules(self, point: int = 0) -> dict[str, Any]:
+        return self.manifest.rules_of(self.cases()[point])
+
+    def rule(self, name: str) -> list[Any]:
+        """Its value at each point. A list is given by its label."""
+        return [case.rules.get(name, self.manifest.rules.get(name)) for case in self.cases()]
+
+    @cached_property
+    def values(self) -> list[Mapping[str, Any]]:
+        """What sets each point apart from the others."""
+        return [case.values for case in self.cases()]
+
+    @property
+    def varied(self) -> list[str]:
+        return list(dict.fromkeys(name for values in self.values for name in values))
+
+    @property
+    def strategies(self) -> list[str]:
+        return list(dict.fromkeys(label for case in self.cases() for label in case.strategies))
+
+    @property
+    def games_played(self) -> Sequence[int]:
+        return self.tables.games_played(GAMES)
+
+    @property
+    def played_points(self) -> list[int]:
+        return [point for point, games in enumerate(self.games_played) if games]
+
+    @property
+    def is_tournament(self) -> bool:
+        return self.manifest.kind == "tournament"
 
     @property
     def partial(self) -> bool:
         return any(
-            not played or min(played) < plan["games"]
-            for name, plan in self.manifest["series"].items()
+            not played or min(played) < plan.games
+            for name, plan in self.manifest.series.items()
             for played in [self.tables.games_played(name)]
         )
-
-
-def rules_of(manifest: Mapping[str, Any], case: Mapping[str, Any]) -> dict[str, Any]:
-    rules = {**manifest["rules"], **case["rules"]}
-    lists = manifest["lists"]
-    return rules | {name: by_label[rules[name]]["rows"] for name, by_label in lists.items()}

@@ -102,6 +102,11 @@ class Manifest(Header):
     strategies: dict[str, StoredStrategy]
     series: dict[str, StoredSeries]
 
+    def rules_of(self, case: StoredCase) -> dict[str, Any]:
+        """Every rule value of a case, with each list's rows in place of its label."""
+        rules = self.rules | case.rules
+        return rules | {name: by_label[rules[name]].rows for name, by_label in self.lists.items()}
+
     @model_validator(mode="after")
     def _holds_what_it_names(self) -> Self:
         _require(self.series, GAMES, "series")
@@ -129,12 +134,16 @@ def _require(table: Mapping[str, Any], key: Any, place: str) -> None:
         raise ValueError(f"{place}.{key}: a value is missing here")
 
 
-def code_versions(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[str, str]:
+Coded = StoredGame | StoredStrategy
+
+
+def code_versions(old: Coded, new: Coded) -> tuple[str, str]:
     """Two hashes of a game or a strategy, which differ if a user's code in it has changed."""
-    if old["signature"] and new["signature"]:
-        return old["signature"], new["signature"]
-    return _by_text(old.get("source", old)), _by_text(new.get("source", new))
+    if old.signature and new.signature:
+        return old.signature, new.signature
+    return _by_text(old), _by_text(new)
 
 
-def _by_text(source: Mapping[str, Any]) -> str:
-    return source_signature(source["file"]["source"], source["name"]) if source["file"] else ""
+def _by_text(coded: Coded) -> str:
+    source = coded.source if isinstance(coded, StoredGame) else coded
+    return source_signature(source.file.source, source.name) if source.file else ""

@@ -24,7 +24,7 @@ def catalogue(
 
 def catalogue_of(run: RunData, report: str) -> dict[str, Figure]:
     """With a figure for each seat and each strategy of the run's plain games."""
-    lineups = [case["strategies"] for case in run.cases()]
+    lineups = [case.strategies for case in run.cases()]
     strategies = dict.fromkeys(label for lineup in lineups for label in lineup)
     seats = max(map(len, lineups), default=2)
-    return catalogue(report, run.manifest["game"]["length"], seats, strategies)
+    return catalogue(report, run.manifest.game.length, seats, strategies)

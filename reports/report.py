@@ -15,8 +15,8 @@ from functools import cached_property
 from typing import Any
 
 from reports.analysis.figures import Figure
-from reports.analysis.points import is_tournament, played_points, varied
 from reports.data import RunData
+from reports.manifest import Manifest, StudyManifest
 from reports.outline import catalogue_of, modules
 from reports.page.parts import Chapter, Page, Section
 from reports.page.summary import summary_of
@@ -55,11 +55,11 @@ class Part:
     @cached_property
     def sections(self) -> list[Section]:
         run, last = self.run, about(self.run, self._own("READINGS", {}))
-        if not played_points(run):
+        if not run.played_points:
             return [last]
-        if is_tournament(run):
+        if run.is_tournament:
             return [*tournament.sections(run), worth_a_look(run, []), last]
-        first = targets.sections(run, self.figures) if run.manifest["targets"] else []
+        first = targets.sections(run, self.figures) if run.manifest.targets else []
         body = self._body()
         notable = [game for section in (*first, *body) for game in section.games]
         return [*first, *body, worth_a_look(run, notable), last]
@@ -77,7 +77,7 @@ class Part:
         body += [section for section in own if section.title not in headlines]
         if not (sweep := sweep_section(run, self.figures)):
             return body
-        return [*body, sweep] if varied(run) == ["players"] else [sweep, *body]
+        return [*body, sweep] if run.varied == ["players"] else [sweep, *body]
 
     @property
     def headline_summary(self) -> dict[str, Any]:
@@ -91,42 +91,39 @@ class Part:
         points = [
             {
                 "point": point,
-                "values": case["values"],
+                "values": case.values,
                 "games": games,
                 "figures": {
                     name: each[point] for name, each in intervals.items() if each[point].known
                 },
             }
-            for point, (case, games) in enumerate(
-                zip(run.cases(), run.tables.games_played("games"), strict=True)
-            )
+            for point, (case, games) in enumerate(zip(run.cases(), run.games_played, strict=True))
         ]
-        facts = {"game": run.manifest["game"]["name"], "partial": run.partial, "points": points}
+        facts = {"game": run.manifest.game.name, "partial": run.partial, "points": points}
         return summary_of(self.sections) | facts
 
 
-def report_of(manifest: Mapping[str, Any], parts: Sequence[Part]) -> Report:
+def report_of(manifest: Manifest | StudyManifest, parts: Sequence[Part]) -> Report:
     """From the manifest of a run or a study, and its parts."""
-    titles = [part.run.manifest["game"]["title"] for part in parts]
+    titles = [part.run.manifest.game.title for part in parts]
     if len(set(titles)) < len(titles):
-        titles = [
-            f"{part.run.manifest['game']['title']}: {part.run.manifest['name']}" for part in parts
-        ]
+        titles = [f"{part.run.manifest.game.title}: {part.run.manifest.name}" for part in parts]
     warnings = [
         f"{title}: {notice}" if len(parts) > 1 else notice
         for title, part in zip(titles, parts, strict=True)
         for notice in notices(part.run)
     ]
-    if unstarted := len(manifest.get("parts", parts)) - len(parts):
+    study = manifest.parts if isinstance(manifest, StudyManifest) else []
+    if unstarted := len(study or parts) - len(parts):
         warnings.insert(0, f"This study is partial: {unstarted} of its parts have not started.")
     page = Page(
-        manifest["title"] or " and ".join(titles),
+        manifest.title or " and ".join(titles),
         [Chapter(title, part.sections) for title, part in zip(titles, parts, strict=True)],
         " ".join(described(part.run) for part in parts),
         warnings,
-        manifest["command"],
+        manifest.command,
     )
-    summary = _study_summary(parts, bool(unstarted)) if "parts" in manifest else parts[0].summary
+    summary = _study_summary(parts, bool(unstarted)) if study else parts[0].summary
     return Report(page, {"title": page.title} | summary, _files(parts))
 
 
@@ -135,7 +132,7 @@ def _study_summary(parts: Sequence[Part], unstarted: bool) -> dict[str, Any]:
     lifted = {key: rows for part in reversed(parts) for key, rows in part.headline_summary.items()}
     return lifted | {
         "partial": unstarted or any(part.run.partial for part in parts),
-        "parts": {part.run.manifest["name"]: part.summary for part in parts},
+        "parts": {part.run.manifest.name: part.summary for part in parts},
     }
 
 
@@ -144,5 +141,5 @@ def _files(parts: Sequence[Part]) -> dict[str, str]:
     for part in parts:
         for section in part.sections:
             for name, text in section.files.items():
-                files[f"{part.run.manifest['name']}-{name}" if name in files else name] = text
+                files[f"{part.run.manifest.name}-{name}" if name in files else name] = text
     return files

@@ -19,7 +19,6 @@ from experiments.plugin import GameSource, game_names
 from experiments.running.layout import question_of, table_names
 from experiments.userfiles import UserFile
 from reports import manifest as schema
-from reports.data import rules_of
 from reports.manifest import RUN_FORMAT, code_versions
 from simulator.game import players_of
 from simulator.records import raw
@@ -166,18 +165,19 @@ def cast_of(manifest: Mapping[str, Any]) -> Cast:
 
 
 def series_of(manifest: Mapping[str, Any], name: str = GAMES) -> Series:
-    plan = manifest["series"][name]
+    stored = schema.Manifest.model_validate(manifest)
+    plan = stored.series[name]
     cases = [
         Case(
-            rules_of(manifest, case),
-            tuple(case["strategies"]),
-            case["values"],
-            case["weights"],
-            tuple(case["fork_settings"]),
+            stored.rules_of(case),
+            tuple(case.strategies),
+            case.values,
+            case.weights,
+            tuple(case.fork_settings),
         )
-        for case in plan["cases"]
+        for case in plan.cases
     ]
-    return Series(name, cases, plan["games"], plan["seed"], plan["mirrored"])
+    return Series(name, cases, plan.games, plan.seed, plan.mirrored)
 
 
 def differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> Iterator[str]:
@@ -187,7 +187,8 @@ def differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> Iterato
         game = stored.get("game", {}).get("name", "several games")
         yield f"it is a {stored['kind']} of {game}"
         return
-    if len(set(code_versions(stored["game"], wanted["game"]))) > 1:
+    games = stored["game"], wanted["game"]
+    if len(set(code_versions(*map(schema.StoredGame.model_validate, games)))) > 1:
         yield "the code of the rules has changed"
     if stored["seed"] != wanted["seed"]:
         yield f"its seed is {stored['seed']}, not {wanted['seed']}"
@@ -200,7 +201,7 @@ def differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> Iterato
                 yield f"the list of {name} ({label}) has changed"
     for label in sorted(stored["strategies"].keys() & wanted["strategies"].keys()):
         old, now = stored["strategies"][label], wanted["strategies"][label]
-        if len(set(code_versions(old, now))) > 1:
+        if len(set(code_versions(*map(schema.StoredStrategy.model_validate, (old, now))))) > 1:
             yield f"the code of the strategy {label} has changed"
         elif (old["name"], _weights_in_force(stored, label)) != (now["name"], now["weights"]):
             yield f"the weights of the strategy {label} have changed"

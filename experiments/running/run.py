@@ -21,6 +21,7 @@ from experiments.running.resuming import as_begun
 from experiments.running.runner import Runner
 from experiments.running.spot_check import changed_play, play_changed
 from experiments.running.tables import PartTables
+from reports import manifest as schema
 from reports.data import RunData
 from strategies.strategy import EDITION
 
@@ -106,7 +107,9 @@ class Run:
 
     @property
     def data(self) -> RunData:
-        return RunData(self.manifest, self.tables, str(self.folder.path))
+        return RunData(
+            schema.Manifest.model_validate(self.manifest), self.tables, str(self.folder.path)
+        )
 
     def play_all(self) -> None:
         for series in self.planned:

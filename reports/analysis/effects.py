@@ -9,7 +9,6 @@ import numpy as np
 from scipy.special import stdtrit
 
 from reports.analysis.figures import Figure
-from reports.analysis.points import varied
 from reports.data import RunData
 from reports.statistics.estimates import Estimate, Floats, Interval, Verdict, bonferroni
 
@@ -52,8 +51,8 @@ class Effect:
 
 def parameters_of(run: RunData) -> list[Parameter]:
     parameters = []
-    for name in varied(run):
-        values = [case["values"].get(name) for case in run.cases()]
+    for name in run.varied:
+        values = [each.get(name) for each in run.values]
         numeric = all(type(value) in (int, float) for value in values)
         levels = sorted(set(values)) if numeric else list(dict.fromkeys(values))
         place_of = {level: place for place, level in enumerate(levels)}

@@ -85,10 +85,8 @@ class Games:
 
 @once
 def games_of(run: RunData) -> Games:
-    lineups = [case["strategies"] for case in run.cases()]
-    players = np.array([len(lineup) for lineup in lineups])
-    strategies = list(dict.fromkeys(label for lineup in lineups for label in lineup))
-    length, seats = run.manifest["game"]["length"], range(players.max())
+    players, strategies = np.array([len(case.strategies) for case in run.cases()]), run.strategies
+    length, seats = run.manifest.game.length, range(players.max())
     leads = ["lead_changes"] if "lead_changes" in run.tables.columns("games") else []
 
     def measure(rows: Rows) -> Measures:

@@ -47,8 +47,8 @@ class MatchUps:
 
 def match_ups(run: RunData, question: str) -> MatchUps:
     cases = run.cases(question)
-    players, rivals = ([case["values"][key] for case in cases] for key in ("player", "rivals"))
-    seats, names = range(len(cases[0]["strategies"])), list(dict.fromkeys(players))
+    players, rivals = ([case.values[key] for case in cases] for key in ("player", "rivals"))
+    seats, names = range(len(cases[0].strategies)), list(dict.fromkeys(players))
     lone = np.array([names.index(player) for player in players])
 
     def measure(rows: Rows) -> Measures:

@@ -12,21 +12,17 @@ from reports.statistics.tally import once
 _MOST_SHOWN = 4
 
 
-def is_tournament(run: RunData) -> bool:
-    return run.manifest.get("kind") == "tournament"
-
-
 def _match_up(run: RunData, point: int) -> str:
-    values = run.cases()[point]["values"]
+    values = run.values[point]
     table = f" at a table of {values['players']}" if values["players"] > 2 else ""
     return f"{values['one']} against {values['field']}{table}"
 
 
-def point_label(run: RunData, point: int, series: str = "games") -> str:
+def point_label(run: RunData, point: int) -> str:
     """As in "3 players, draft_size = 8"; empty if nothing is varied."""
-    if is_tournament(run):
+    if run.is_tournament:
         return _match_up(run, point)
-    values = run.cases(series)[point]["values"].items()
+    values = run.values[point].items()
     return ", ".join(
         f"{value} players" if name == "players" else f"{name} = {written(value)}"
         for name, value in values
@@ -35,36 +31,28 @@ def point_label(run: RunData, point: int, series: str = "games") -> str:
 
 def at_point(run: RunData, point: int) -> str:
     """As in " with 3 players", to end a clause; empty if nothing is varied."""
-    if is_tournament(run):
+    if run.is_tournament:
         return f" in {_match_up(run, point)}"
-    if len(run.cases()[point]["values"]) > 3:
+    if len(run.values[point]) > 3:
         return f" at point {point}"
     return f" with {label}" if (label := point_label(run, point)) else ""
-
-
-def games_played(run: RunData) -> Sequence[int]:
-    return run.tables.games_played("games")
-
-
-def played_points(run: RunData) -> list[int]:
-    return [point for point, games in enumerate(games_played(run)) if games]
 
 
 @once
 def shown_points(run: RunData) -> list[int]:
     """The few that get sentences and distributions: all, or one for each player count."""
-    played = played_points(run)
+    played = run.played_points
     if len(played) <= _MOST_SHOWN:
         return played
-    firsts = {len(run.cases()[point]["strategies"]): point for point in reversed(played)}
-    if len(firsts) > 1 or run.manifest["sample"]:
+    firsts = {len(run.cases()[point].strategies): point for point in reversed(played)}
+    if len(firsts) > 1 or run.manifest.sample:
         return sorted(firsts.values())[:_MOST_SHOWN]
     return [played[0], played[-1]]
 
 
 def short_label(run: RunData, point: int) -> str:
     """For a legend; empty if nothing is varied."""
-    return f"point {point}" if len(run.cases()[point]["values"]) > 3 else point_label(run, point)
+    return f"point {point}" if len(run.values[point]) > 3 else point_label(run, point)
 
 
 def shown_labels(run: RunData) -> dict[int, str]:
@@ -89,13 +77,9 @@ def value_range(run: RunData, estimate: Estimate, unit: Unit) -> str:
     return f"{unit.number(values[0]).removesuffix('%')} to {unit.show(values[-1])}"
 
 
-def varied(run: RunData) -> list[str]:
-    return list(dict.fromkeys(name for case in run.cases() for name in case["values"]))
-
-
 def value_cells(run: RunData, point: int, names: Sequence[str]) -> list[Cell]:
     """Fractions are text, so that they show as they were typed."""
-    values = (run.cases()[point]["values"].get(name) for name in names)
+    values = (run.values[point].get(name) for name in names)
     return [f"{value:g}" if isinstance(value, float) else value for value in values]
 
 
@@ -105,7 +89,7 @@ def point_table(
     """A row for each shown point, or for `every` one, from a cell for each point of the run."""
     few = len(run.cases()) <= 12
     points = range(len(run.cases())) if every or few else shown_points(run)
-    names, games = varied(run), games_played(run)
+    names, games = run.varied, run.games_played
     numbered = ["Point"] if len(run.cases()) > _MOST_SHOWN else []
     rows = [
         [
@@ -125,8 +109,8 @@ def figure_columns(run: RunData, figures: Sequence[Figure]) -> dict[Column, list
 
 def players_named(run: RunData) -> str:
     """For a section's method."""
-    labels = dict.fromkeys(label for case in run.cases() for label in case["strategies"])
-    return f"The games were played by {the_players(labels)}; other players may give other figures."
+    players = the_players(run.strategies)
+    return f"The games were played by {players}; other players may give other figures."
 
 
 SectionWriter = Callable[[RunData], Section | None]

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from reports.analysis.points import games_played, short_label, varied
+from reports.analysis.points import short_label
 from reports.data import RunData
-from reports.manifest import code_versions
+from reports.manifest import GAMES, Coded, Manifest, StoredCase, code_versions
 from reports.page.words import listed, written
 
 ABSENT = "(none)"
@@ -29,7 +29,7 @@ class Pair:
 
 def paired_points(before: RunData, after: RunData) -> list[Pair]:
     """By the values that either run varies, else by those that both do, else in order."""
-    names = varied(before), varied(after)
+    names = before.varied, after.varied
     either, both = [*names[0], *names[1]], [name for name in names[0] if name in names[1]]
     matches = _matching(before, after, either) or _matching(before, after, both)
     if not matches and len(before.cases()) == len(after.cases()):
@@ -51,7 +51,7 @@ def _matching(before: RunData, after: RunData, names: Sequence[str]) -> list[tup
 def _by_values(run: RunData, names: Sequence[str]) -> dict[tuple[str, ...], list[int]]:
     points = defaultdict(list)
     for point, case in enumerate(run.cases()):
-        values = run.manifest["rules"] | case["rules"] | case["values"]
+        values = run.manifest.rules | case.rules | case.values
         points[tuple(written(values.get(name)) for name in names)].append(point)
     return points
 
@@ -65,15 +65,15 @@ def differences(before: RunData, after: RunData, pairs: Sequence[Pair]) -> list[
     """One that holds at only some of the points says where."""
     places: dict[Difference, list[Pair]] = defaultdict(list)
     lists: dict[tuple[str, str, str], list[Difference]] = {}
-    played = games_played(before), games_played(after)
+    played = before.games_played, after.games_played
     for pair in pairs:
         old, new = before.cases()[pair.before], after.cases()[pair.after]
-        rules = before.manifest["rules"] | old["rules"], after.manifest["rules"] | new["rules"]
+        rules = before.manifest.rules | old.rules, after.manifest.rules | new.rules
         games = {"games": played[0][pair.before]}, {"games": played[1][pair.after]}
         found = [*_changed("", *rules), *_players(old, new), *_changed("", *games)]
-        if old.get("packed") != new.get("packed") and rules[0] == rules[1]:
-            found.append(Difference(_PACKED, *(f"checksum {c.get('packed')}" for c in (old, new))))
-        for name in (name for name in before.manifest["lists"] if name in after.manifest["lists"]):
+        if old.packed != new.packed and rules[0] == rules[1]:
+            found.append(Difference(_PACKED, *(f"checksum {c.packed}" for c in (old, new))))
+        for name in (name for name in before.manifest.lists if name in after.manifest.lists):
             key = name, rules[0][name], rules[1][name]
             if key not in lists:
                 rows = before.rules(pair.before)[name], after.rules(pair.after)[name]
@@ -109,11 +109,11 @@ def _text(value: Any) -> str:
     return ABSENT if value is None or value == "" else written(value)
 
 
-def _players(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Difference]:
-    alone = set(old["strategies"]) == set(new["strategies"]) == {old["strategies"][0]}
-    if old["strategies"] != new["strategies"] and not alone:
-        yield Difference("strategies", ", ".join(old["strategies"]), ", ".join(new["strategies"]))
-    yield from _changed("weights.", old["weights"], new["weights"])
+def _players(old: StoredCase, new: StoredCase) -> Iterator[Difference]:
+    alone = set(old.strategies) == set(new.strategies) == {old.strategies[0]}
+    if old.strategies != new.strategies and not alone:
+        yield Difference("strategies", ", ".join(old.strategies), ", ".join(new.strategies))
+    yield from _changed("weights.", old.weights, new.weights)
 
 
 def list_differences(
@@ -148,29 +148,29 @@ def _row(row: Mapping[str, Any] | None) -> str:
     return ", ".join(f"{key} {written(value)}" for key, value in list(row.items())[1:] if value)
 
 
-def _whole_run(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[Difference]:
-    for label, old in before["strategies"].items():
-        if new := after["strategies"].get(label):
-            weights = old["weights"], new["weights"]
-            if old["name"] == new["name"] and not old["file"]:  # A later version may add weights.
-                weights = new["weights"] | weights[0], old["weights"] | weights[1]
+def _whole_run(before: Manifest, after: Manifest) -> Iterator[Difference]:
+    for label, old in before.strategies.items():
+        if new := after.strategies.get(label):
+            weights = old.weights, new.weights
+            if old.name == new.name and not old.file:  # A later version may add weights.
+                weights = new.weights | old.weights, old.weights | new.weights
             yield from _changed(f"weights.{label}.", *weights)
             yield from _code(f"code of the strategy {label}", old, new)
-    yield from _code("code of the rules", before["game"], after["game"])
+    yield from _code("code of the rules", before.game, after.game)
     yield from _changed("", _settings(before), _settings(after))
 
 
-def _code(what: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Difference]:
+def _code(what: str, old: Coded, new: Coded) -> Iterator[Difference]:
     yield from _changed(what, *({"": f"version {each[:8]}"} for each in code_versions(old, new)))
 
 
-def _settings(manifest: Mapping[str, Any]) -> dict[str, Any]:
-    asked = {name: plan["games"] for name, plan in manifest["series"].items() if name != "games"}
+def _settings(manifest: Manifest) -> dict[str, Any]:
+    asked = {name: plan.games for name, plan in manifest.series.items() if name != "games"}
     return {
-        "seed": manifest["seed"],
-        "every deal in every seating": manifest["series"]["games"]["mirrored"],
-        "edition of the shipped players": manifest["edition"],
+        "seed": manifest.seed,
+        "every deal in every seating": manifest.series[GAMES].mirrored,
+        "edition of the shipped players": manifest.edition,
         "questions": asked,
-        "targets": manifest["targets"],
-        "version of balance": manifest["versions"]["balance-sim"],
+        "targets": manifest.targets,
+        "version of balance": manifest.versions["balance-sim"],
     }

@@ -35,7 +35,7 @@ class Comparison:
 
     @property
     def title(self) -> str:
-        return str(self.after.run.manifest["game"]["title"])
+        return self.after.run.manifest.game.title
 
     @cached_property
     def pairs(self) -> list[Pair]:
@@ -60,7 +60,7 @@ class Comparison:
 
     @property
     def paired(self) -> bool:
-        return bool(self.before.run.manifest["seed"] == self.after.run.manifest["seed"])
+        return self.before.run.manifest.seed == self.after.run.manifest.seed
 
     @cached_property
     def moves(self) -> list[Move]:
@@ -144,7 +144,7 @@ class Comparison:
     @property
     def summary(self) -> dict[str, Any]:
         return {
-            "game": self.after.run.manifest["game"]["name"],
+            "game": self.after.run.manifest.game.name,
             "paired": self.paired,
             "differences": [each._asdict() for each in self.differences],
             "figures": [_row(each) for each in self.moves],

@@ -32,8 +32,7 @@ def expeditions_of(run: RunData) -> dict[str, Any]:
 
 
 def _rule(run: RunData, name: str) -> Floats:
-    base = run.manifest["rules"][name]
-    return np.array([case["rules"].get(name, base) for case in run.cases()], np.int32)
+    return np.array(run.rule(name), np.int32)
 
 
 def _all(run: RunData, name: str) -> Floats:

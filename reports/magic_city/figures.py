@@ -105,7 +105,7 @@ def _top_score(run: RunData) -> Estimate:
     def bounds(level: float) -> Limits:
         pairs = zip(winners, run.cases(), strict=True)
         ends: Floats = np.array(
-            [each.quantile_limits(0.99, level, case["games_per_deal"]) for each, case in pairs]
+            [each.quantile_limits(0.99, level, case.games_per_deal) for each, case in pairs]
         )
         return ends[:, 0], ends[:, 1]
 

@@ -5,7 +5,6 @@ import numpy as np
 from reports.analysis.points import (
     at_point,
     figure_columns,
-    played_points,
     players_named,
     point_table,
     shown_labels,
@@ -61,7 +60,7 @@ def track_section(run: RunData) -> Section:
     top, beyond = BY_NAME["winning_score_p99"], BY_NAME["off_track_rate"]
     tops, shares = top.of(run), beyond.of(run)
     worst = int(np.nanargmax(shares.value))
-    intervals = shares.intervals(bonferroni(len(played_points(run))))
+    intervals = shares.intervals(bonferroni(len(run.played_points)))
 
     def finding(point: int) -> Finding:
         verdict = intervals[point].verdict(beyond.smallest)

@@ -119,7 +119,7 @@ def was_asked(run: RunData, question: str) -> bool:
 
 def played_by(run: RunData, question: str, case: int = 0) -> str:
     """As in "2 players (default), on 40,000 deals"."""
-    lineup, games = run.cases(question)[case]["strategies"], run.tables.games_played(question)[case]
+    lineup, games = run.cases(question)[case].strategies, run.tables.games_played(question)[case]
     return f"{len(lineup)} players ({listed(dict.fromkeys(lineup))}) on {counted(games, 'deal')}"
 
 

@@ -79,7 +79,7 @@ def section(run: RunData) -> Section | None:
         note="By how far the choice can move a rival's chance to win, in percentage points.",
     )
     text = (
-        f"With {len(run.cases('kingmaking')[0]['strategies'])} players, {SHARE.show(share)} of the "
+        f"With {len(run.cases('kingmaking')[0].strategies)} players, {SHARE.show(share)} of the "
         f"late choices of a player with under {probe.HOPELESS:.0%} to win can move a rival's "
         f"chance by {SWINGS[DECISIVE]} percentage points or more. That makes {PLAIN.show(often)} "
         "such choices a game."

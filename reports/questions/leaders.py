@@ -50,7 +50,7 @@ def section(run: RunData) -> Section | None:
     sums, games = leaders_of(run), run.tables.games_played("leader_chances")[0]
     playing, led = sums["playing"][0].sum(axis=-1), sums["led"][0]
     shown = np.flatnonzero((playing >= _FEWEST_STILL_PLAYING * games) & (led.sum(axis=-1) > 0))
-    halfway, seats = halfway_wins(run).interval(), len(run.cases("leader_chances")[0]["strategies"])
+    halfway, seats = halfway_wins(run).interval(), len(run.cases("leader_chances")[0].strategies)
     if not (len(shown) and halfway.known):
         text = "No game had a leader halfway: it has a single round, or no score before its end."
         return Section(TITLE, [Finding(text)], watched=True)

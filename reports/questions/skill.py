@@ -102,7 +102,7 @@ def _chart(ladder: MatchUps, order: list[int]) -> Chart:
 
 
 def _method(run: RunData, ladder: MatchUps) -> str:
-    budget = run.cases("skill")[-1]["weights"].get("search", {}).get("budget", 0)
+    budget = run.cases("skill")[-1].weights.get("search", {}).get("budget", 0)
     return (
         f"In games of {ladder.seats} players, each player in turn takes one seat and "
         f"{ladder.rivals[0]} takes the rest. {ladder.told} To save time, search plays out only "

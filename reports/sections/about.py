@@ -1,18 +1,9 @@
 """What a run was: its players, rules, lists and stalled games, and games worth a look."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from reports.analysis.games import games_of
-from reports.analysis.points import (
-    at_point,
-    is_tournament,
-    played_points,
-    point_label,
-    short_label,
-    shown_points,
-    varied,
-)
+from reports.analysis.points import at_point, point_label, short_label, shown_points
 from reports.data import RunData
 from reports.page.parts import Finding, NotableGame, Section, Table
 from reports.page.words import counted, listed, the_players, written
@@ -23,15 +14,15 @@ _MOST_CAVEATS = 3
 
 
 def games_in(run: RunData, plain: bool = True) -> int:
-    names = (name for name in run.manifest["series"] if (name == "games") == plain)
+    names = (name for name in run.manifest.series if (name == "games") == plain)
     return sum(sum(run.tables.games_played(name)) for name in names)
 
 
 def warnings(run: RunData) -> Iterator[str]:
     """What limits any figure of the run."""
     if run.partial:
-        plans = run.manifest["series"].values()
-        planned = sum(plan["games"] * len(plan["cases"]) for plan in plans)
+        plans = run.manifest.series.values()
+        planned = sum(plan.games * len(plan.cases) for plan in plans)
         yield (
             f"This run is partial: {games_in(run) + games_in(run, plain=False):,} of its "
             f"{planned:,} games are finished. The same command plays the rest."
@@ -41,8 +32,8 @@ def warnings(run: RunData) -> Iterator[str]:
             f"{stalled:,} of {counted(games_in(run), 'game')} stalled: they were stopped at the "
             "cap on length and scored as they stood. They count in every figure."
         )
-    for name, by_label in run.manifest["lists"].items():
-        stand_ins = [label for label, each in by_label.items() if each["stand_in"]]
+    for name, by_label in run.manifest.lists.items():
+        stand_ins = [label for label, each in by_label.items() if each.stand_in]
         if loaded := [label for label in stand_ins if label != "shipped"]:
             yield (
                 f"Most of the {name} in {listed(loaded)} are still the stand-ins, so findings "
@@ -53,22 +44,22 @@ def warnings(run: RunData) -> Iterator[str]:
                 f"The {name} are a stand-in set, so findings about {name} describe that set and "
                 f"not your own. Load yours with --set {name}=FILE."
             )
-    for label, strategy in run.manifest["strategies"].items():
-        yield from (f"{label}: {caveat}" for caveat in strategy["caveats"][:_MOST_CAVEATS])
+    for label, strategy in run.manifest.strategies.items():
+        yield from (f"{label}: {caveat}" for caveat in strategy.caveats[:_MOST_CAVEATS])
 
 
 def notices(run: RunData) -> Iterator[str]:
     """What the reader must know before any finding."""
     yield from warnings(run)
-    if is_tournament(run):
+    if run.is_tournament:
         return
-    if len(shown := shown_points(run)) < len(played_points(run)):
+    if len(shown := shown_points(run)) < len(run.played_points):
         yield (
             f"Of {counted(len(run.cases()), 'point')}, the sections on single points show "
             f"{'; '.join(_spelt_out(run, point) for point in shown)}. "
             "“What the sweep changes” has them all."
         )
-    if len(run.cases()) > 1 and len(run.manifest["series"]) > 1:
+    if len(run.cases()) > 1 and len(run.manifest.series) > 1:
         label = short_label(run, 0)
         yield f"Questions answered by experiment start from the first point ({label})."
 
@@ -84,19 +75,17 @@ def _stalled(run: RunData) -> int:
 
 def about(run: RunData, open_rules: Mapping[str, str]) -> Section:
     """`open_rules` are the rule parameters that settle what the game's author left open."""
-    manifest, series = run.manifest, run.manifest["series"]
+    manifest, series = run.manifest, run.manifest.series
     count = len(run.cases())
     spread = (
-        f"in {counted(count, 'match-up')}"
-        if is_tournament(run)
-        else f"at {counted(count, 'point')}"
+        f"in {counted(count, 'match-up')}" if run.is_tournament else f"at {counted(count, 'point')}"
     )
     facts = [
         f"{counted(games_in(run), 'game')} {spread}, from seed "
-        f"{manifest['seed']}; {_stalled(run):,} stalled. Made by balance "
-        f"{manifest['versions']['balance-sim']}."
+        f"{manifest.seed}; {_stalled(run):,} stalled. Made by balance "
+        f"{manifest.versions['balance-sim']}."
     ]
-    if is_tournament(run) and played_points(run):
+    if run.is_tournament and run.played_points:
         facts += [finding.text for finding in stalls(run)]
     if open_rules:
         in_force = (
@@ -104,15 +93,15 @@ def about(run: RunData, open_rules: Mapping[str, str]) -> Section:
         )
         facts.append(f"Open rules were read as: {'; '.join(in_force)}.")
     players = [
-        [label, each["about"], " ".join(each["caveats"][:_MOST_CAVEATS])]
-        for label, each in manifest["strategies"].items()
+        [label, each.about, " ".join(each.caveats[:_MOST_CAVEATS])]
+        for label, each in manifest.strategies.items()
     ]
     questions = [
-        [name, plan["about"], len(plan["cases"]), sum(run.tables.games_played(name))]
+        [name, plan.about, len(plan.cases), sum(run.tables.games_played(name))]
         for name, plan in series.items()
         if name != "games"
     ]
-    rules = [[name, _in_force(run, name)] for name in manifest["rules"]]
+    rules = [[name, _in_force(run, name)] for name in manifest.rules]
     width = 3 if any(caveat for *_, caveat in players) else 2
     tables = [
         Table(
@@ -127,8 +116,7 @@ def about(run: RunData, open_rules: Mapping[str, str]) -> Section:
 
 
 def _in_force(run: RunData, name: str) -> str:
-    base: Any = run.manifest["rules"].get(name)
-    values = dict.fromkeys(written(case["rules"].get(name, base)) for case in run.cases())
+    values = dict.fromkeys(map(written, run.rule(name)))
     return listed(values) + (", by point" if len(values) > 1 else "")
 
 
@@ -144,7 +132,7 @@ def worth_a_look(run: RunData, others: Sequence[NotableGame]) -> Section:
 
 
 def _notable(run: RunData) -> Iterator[NotableGame]:
-    sums, length = games_of(run).sums, run.manifest["game"]["length"]
+    sums, length = games_of(run).sums, run.manifest.game.length
     reasons = {
         "widest_margin": "The biggest swing (the widest win): {:,.0f} points",
         "most_lead_changes": "The most lead changes: {:,.0f}",
@@ -158,9 +146,8 @@ def _notable(run: RunData) -> Iterator[NotableGame]:
 
 def described(run: RunData) -> str:
     """As in "300 games of Magic City played by the default player, varying players"."""
-    labels = dict.fromkeys(label for case in run.cases() for label in case["strategies"])
-    text = f"{counted(games_in(run), 'game')} of {run.manifest['game']['title']}"
-    text += f" played by {the_players(labels)}"
-    text += f", varying {listed(varied(run))}" if varied(run) and not is_tournament(run) else ""
+    text = f"{counted(games_in(run), 'game')} of {run.manifest.game.title}"
+    text += f" played by {the_players(run.strategies)}"
+    text += f", varying {listed(run.varied)}" if run.varied and not run.is_tournament else ""
     more = games_in(run, plain=False)
     return text + (f", and {more:,} more in experiments." if more else ".")

@@ -9,7 +9,6 @@ from reports.analysis.points import (
     at_point,
     each_point,
     figure_columns,
-    played_points,
     players_named,
     point_table,
     short_label,
@@ -37,7 +36,7 @@ def general_sections(run: RunData, figures: Figures) -> list[Section]:
 
 
 def _length(run: RunData, figures: Figures) -> Section:
-    games, name = games_of(run), run.manifest["game"]["length"]
+    games, name = games_of(run), run.manifest.game.length
     mean, unit = games.mean("length"), Unit(name)
     lengths = {label: games.sums["lengths"][point] for point, label in shown_labels(run).items()}
     title = f"A game lasts {value_range(run, mean, unit)} on average"
@@ -63,7 +62,7 @@ def usual_lengths(run: RunData) -> Finding:
     def middle(point: int) -> str:
         low, high = games_of(run).sums["lengths"][point].quantile([0.05, 0.95])
         span = WHOLE.number(low) + (f" to {WHOLE.number(high)}" if high > low else "")
-        return f"{span} {run.manifest['game']['length']}{at_point(run, point)}"
+        return f"{span} {run.manifest.game.length}{at_point(run, point)}"
 
     return Finding(f"Nine games in ten last {listed(map(middle, shown_points(run)))}.")
 
@@ -72,7 +71,7 @@ def stalls(run: RunData) -> list[Finding]:
     """About the point where most games stall, if any does."""
     rates = games_of(run).rate("stalled")
     point = int(np.nanargmax(rates.value))
-    interval = rates[point].interval(bonferroni(len(played_points(run))))
+    interval = rates[point].interval(bonferroni(len(run.played_points)))
     if not interval.value:
         return []
     verdict = interval.verdict(0.01)
@@ -83,11 +82,11 @@ def stalls(run: RunData) -> list[Finding]:
 def _seats(run: RunData, figures: Figures) -> Section:
     games, labels = games_of(run), shown_labels(run)
     seats = range(max(games.players[list(labels)]))
-    level = bonferroni(len(played_points(run)))
+    level = bonferroni(len(run.played_points))
     advantages = games.seat_advantage.intervals(level)
     verdicts = [each.verdict(WIN_SHARE_THAT_MATTERS) for each in advantages]
     worst = max(
-        played_points(run), key=lambda at: (_SEVERITY.index(verdicts[at]), advantages[at].value)
+        run.played_points, key=lambda at: (_SEVERITY.index(verdicts[at]), advantages[at].value)
     )
     titles = {
         Verdict.MATTERS: f"The seats are not fair{at_point(run, worst)}",
@@ -116,7 +115,7 @@ def _seats(run: RunData, figures: Figures) -> Section:
         return Finding(text, verdicts[point], rank, chart, advantages[point])
 
     names = [*(f"seat_{seat}_win_share" for seat in range(games.players.max())), "seat_advantage"]
-    unequal = any(len(set(case["strategies"])) > 1 for case in run.cases())
+    unequal = any(len(set(case.strategies)) > 1 for case in run.cases())
     return Section(
         "Seats",
         [*map(finding, sorted({*labels, worst})), *([_UNEQUAL_PLAYERS] if unequal else [])],
@@ -133,7 +132,7 @@ def _strategies(run: RunData, figures: Figures) -> Section | None:
     games, labels = games_of(run), shown_labels(run)
     if len(games.strategies) == 1:
         return None
-    mixed = [point for point in labels if len(set(run.cases()[point]["strategies"])) > 1]
+    mixed = [point for point in labels if len(set(run.cases()[point].strategies)) > 1]
     if not mixed:
         return None
     edges = games.strategy_wins - 1 / games.players[:, None]
@@ -182,7 +181,7 @@ def _strategy_table(run: RunData) -> Table:
     scores, where = games.strategy_scores, ["Point"] if len(run.cases()) > 1 else []
     rows: list[list[Cell]] = [
         [*(short_label(run, point) for _ in where), label, wins, score]
-        for point in (played_points(run) if len(run.cases()) <= 12 else shown_points(run))
+        for point in (run.played_points if len(run.cases()) <= 12 else shown_points(run))
         for label, wins, score in zip(
             games.strategies,
             games.strategy_wins[point].intervals(),

@@ -7,7 +7,7 @@ import numpy as np
 
 from reports.analysis.effects import Effect, Parameter, effects_on, parameters_of
 from reports.analysis.figures import Figure, Figures
-from reports.analysis.points import figure_columns, played_points, players_named, point_table
+from reports.analysis.points import figure_columns, players_named, point_table
 from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Finding, Section, Shown, Table
@@ -31,10 +31,10 @@ _FITTED = (
 
 
 def sweep_section(run: RunData, figures: Figures) -> Section | None:
-    if len(played_points(run)) < 2:
+    if len(run.played_points) < 2:
         return None
     parameters = parameters_of(run)
-    main = [each for name, each in figures.items() if each.main or name in run.manifest["targets"]]
+    main = [each for name, each in figures.items() if each.main or name in run.manifest.targets]
     estimates = {figure: figure.of(run) for figure in main}
     effects = [
         effect

@@ -127,7 +127,7 @@ def worst(judged: Sequence[Judged]) -> Status:
 
 def judge(run: RunData, targets: Sequence[Target], level: float) -> list[Judged]:
     """Each target at each point that it applies to, by an interval at this level."""
-    played, stalled = run.tables.games_played("games"), games_of(run).sums["stalled"].sum(axis=-1)
+    played, stalled = run.games_played, games_of(run).sums["stalled"].sum(axis=-1)
     return [
         Judged(target, point, label_of(run, point), interval, played[point], int(stalled[point]))
         for target in targets
@@ -137,14 +137,14 @@ def judge(run: RunData, targets: Sequence[Target], level: float) -> list[Judged]
 
 
 def label_of(run: RunData, point: int) -> str:
-    few = len(run.cases()[point]["values"]) <= _MOST_RULES_IN_A_LABEL
+    few = len(run.values[point]) <= _MOST_RULES_IN_A_LABEL
     return point_label(run, point) if few else f"point {point}"
 
 
 def applies(figure: Figure, run: RunData, point: int) -> bool:
     """A seat's or a strategy's own figure says nothing of a game that lacks it."""
-    lineup = tuple(run.cases()[point]["strategies"])
-    general = _general_names(run.manifest["game"]["length"], lineup)
+    lineup = tuple(run.cases()[point].strategies)
+    general = _general_names(run.manifest.game.length, lineup)
     return figure.name in general or not figure.name.startswith(("seat_", "win_share_"))
 
 
@@ -156,7 +156,7 @@ def _general_names(length: str, lineup: tuple[str, ...]) -> set[str]:
 def cautious_intervals(figure: Figure, run: RunData, level: float) -> list[Interval]:
     """A verdict rests on the far tails of an interval, where the usual ones are too narrow."""
     estimate = figure.of(run)
-    played = np.inf if figure.question else np.array(run.tables.games_played("games"))
+    played = np.inf if figure.question else np.array(run.games_played)
     games = np.minimum(estimate.count, played)  # a count may be of points or rounds
     with np.errstate(all="ignore"):
         low, high = (_for_rate if estimate.is_rate else _for_mean)(estimate, games, level)
@@ -195,7 +195,7 @@ def _for_mean(estimate: Estimate, games: Floats, level: float) -> Limits:
 
 def sections(run: RunData, figures: Figures) -> list[Section]:
     """They come first in the report of any run whose manifest has targets."""
-    targets = targets_of(run.manifest["targets"], figures)
+    targets = targets_of(run.manifest.targets, figures)
     judged = judge(run, targets, bonferroni(len(targets) * len(run.cases())))
     method = f"{METHOD} They are widened so that all hold together with 95% confidence."
     if asked := [each.figure.name for each in targets if each.figure.question]:

@@ -54,7 +54,7 @@ class Results:
 
 def sections(run: RunData) -> list[Section]:
     """They come first in the report of a run whose kind is "tournament"."""
-    counts = dict.fromkeys(case["values"]["players"] for case in run.cases())
+    counts = dict.fromkeys(values["players"] for values in run.values)
     results = (_results(run, players) for players in counts)
     return [_section(each) for each in results if np.isfinite(each.ratings.value).sum() > 1]
 
@@ -63,9 +63,9 @@ def _results(run: RunData, players: int) -> Results:
     played = games_of(run)
     names, by_strategy = played.strategies, played.by_strategy("wins")
     wins, games = np.zeros((2, len(names), len(names), FOLDS))
-    for point, case in enumerate(run.cases()):
-        if case["values"]["players"] == players:
-            one, field = (names.index(case["values"][key]) for key in ("one", "field"))
+    for point, values in enumerate(run.values):
+        if values["players"] == players:
+            one, field = (names.index(values[key]) for key in ("one", "field"))
             wins[one, field], games[one, field] = by_strategy[point, one], played.count[point]
     return Results(players, names, wins, games)
 

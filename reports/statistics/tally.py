@@ -24,6 +24,7 @@ import numpy as np
 import pandas as pd
 
 from reports.data import RunData
+from reports.manifest import StoredCase
 from reports.statistics.estimates import FOLDS, Floats
 from reports.statistics.histograms import Histograms
 
@@ -179,9 +180,9 @@ def tally(
     run: RunData, table: str, columns: Sequence[str], measure: Callable[[Rows], Measures]
 ) -> dict[str, Any]:
     """Everything that `measure` returns, over the whole table. Its keys must never vary."""
-    plans = (plan for plan in run.manifest["series"].values() if table in plan["tables"])
-    cases: Sequence[Mapping[str, Any]] = next((plan["cases"] for plan in plans), [])
-    per_deal = np.array([case["games_per_deal"] for case in cases], np.int32)
+    plans = (plan for plan in run.manifest.series.values() if table in plan.tables)
+    cases: Sequence[StoredCase] = next((plan.cases for plan in plans), [])
+    per_deal = np.array([case.games_per_deal for case in cases], np.int32)
     columns = list(dict.fromkeys(["point", "game_id", *columns]))
     nothing = pd.DataFrame({name: np.zeros(0, np.int32) for name in columns})
     totals = dict(measure(Rows(nothing, per_deal)))
@@ -199,7 +200,7 @@ def once(function: Callable[[RunData], T]) -> Callable[[RunData], T]:
 
     @wraps(function)
     def remembered(run: RunData) -> T:
-        played = [sum(run.tables.games_played(name)) for name in run.manifest["series"]]
+        played = [sum(run.tables.games_played(name)) for name in run.manifest.series]
         if run not in known or known[run][0] != played:
             known[run] = played, function(run)
         return known[run][1]

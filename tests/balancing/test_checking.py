@@ -50,8 +50,7 @@ def test_the_interval_of_a_rare_event_holds_in_both_tails(expected):
     games, level, events = 10 * FOLDS, 0.99, np.arange(45)
     hits = (np.arange(FOLDS) < events[:, None]).astype(float)
     figure = Figure("rare", "", "", SHARE, 0, lambda _: rate(hits, np.full(hits.shape, 10.0)))
-    played = SimpleNamespace(games_played=lambda _: [games] * len(events))
-    run = SimpleNamespace(cases=lambda: events, tables=played)
+    run = SimpleNamespace(cases=lambda: events, games_played=[games] * len(events))
     intervals, truth = cautious_intervals(figure, run, level), expected / games
     chances = binom.pmf(events, games, truth)
     assert chances[[each.low > truth for each in intervals]].sum() <= 0.005

@@ -52,8 +52,9 @@ def moment_of(luck, *settings):
 )
 def test_the_unchanged_case_is_the_plain_game_and_all_cases_share_a_subject(question, unchanged):
     run = asked(question, 30, players=3)
-    rows, series = run.tables.read(question), series_of(run.manifest, question)
-    games = play_cases(cast_of(run.manifest), series.cases[:1], 30, series.seed)
+    manifest = run.manifest.model_dump()
+    rows, series = run.tables.read(question), series_of(manifest, question)
+    games = play_cases(cast_of(manifest), series.cases[:1], 30, series.seed)
     own = rows[rows.point == unchanged]
     scores = games[["score_0", "score_1", "score_2"]].to_numpy()
     is_subject = np.arange(3) == own.seat.to_numpy()[:, None]

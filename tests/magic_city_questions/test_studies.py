@@ -8,11 +8,10 @@ import pytest
 
 from experiments.experiment_file import Changes
 from experiments.magic_city.questions import QUESTIONS
-from experiments.reporting import parts_of, write_report
+from experiments.reporting import stored_report, write_report
 from experiments.running.backends import Workers
 from experiments.study import Study, load_experiment, load_study
 from experiments.sweeping import sweep
-from reports.report import report_of
 from tests.conftest import ROOT
 from tests.magic_city_questions.worlds import asking, bare_rules
 
@@ -25,7 +24,7 @@ def swept(folder, questions, games, **keys):
 
 
 def sections_of(run):
-    (chapter,) = report_of(run.manifest, parts_of(run)).page.chapters
+    (chapter,) = stored_report(run).page.chapters
     return chapter.sections
 
 

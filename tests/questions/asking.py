@@ -15,6 +15,7 @@ from experiments.running.backends import Workers
 from experiments.running.in_memory import play_into
 from experiments.running.manifest import manifest_of
 from experiments.running.tables import PartTables
+from reports import manifest as schema
 from reports.data import RunData
 
 DEAF = f"{Path(__file__).with_name('deaf.py')}:deaf"
@@ -25,7 +26,7 @@ def run_in_memory(experiment, all_series):
     tables = PartTables(manifest)
     for series in all_series:
         play_into(tables, experiment.cast, series, Workers(1))
-    return RunData(manifest, tables)
+    return RunData(schema.Manifest.model_validate(manifest), tables)
 
 
 def ask(question, games, game="lost-cities", **keys):

@@ -118,7 +118,7 @@ def test_thinly_sampled_moments_count_for_as_many_as_they_stand_for(manifests):
 
 def test_a_player_with_another_map_is_found_and_its_equals_are_not(manifests):
     manifest = manifests["handshake_players"]
-    cases = range(len(manifest["series"]["handshake_players"]["cases"]))
+    cases = range(len(manifest.series["handshake_players"].cases))
     gains = [(lambda rows: -from_thirteen(rows)) if n == 2 else from_thirteen for n in cases]
     gains[1] = lambda rows: from_thirteen(rows) + 5
     rows = pd.concat(forks(gain, point, point=point) for point, gain in enumerate(gains))

@@ -8,12 +8,12 @@ import numpy as np
 
 from experiments.experiment import experiment_of
 from experiments.experiment_file import Changes, Written
-from experiments.reporting import parts_of, write_report
+from experiments.reporting import stored_report, write_report
 from experiments.running.backends import Workers
 from experiments.study import Study
 from experiments.sweeping import sweep
 from reports.data import RunData
-from reports.report import report_of
+from reports.manifest import Manifest, StoredCase, StoredGame, StoredSeries
 from reports.statistics.estimates import FOLDS
 
 
@@ -40,13 +40,13 @@ class Frames:
 
 def made_up(games, lineups=(("a", "a"),), games_per_deal=1):
     cases = [
-        {"values": {}, "rules": {}, "strategies": list(lineup), "games_per_deal": games_per_deal}
-        for lineup in lineups
+        StoredCase.model_construct(values={}, strategies=list(each), games_per_deal=games_per_deal)
+        for each in lineups
     ]
-    manifest = {
-        "game": {"length": "rounds"},
-        "series": {"games": {"tables": ["games"], "cases": cases}},
-    }
+    manifest = Manifest.model_construct(
+        game=StoredGame.model_construct(length="rounds"),
+        series={"games": StoredSeries.model_construct(tables=["games"], cases=cases)},
+    )
     return RunData(manifest, Frames(games, len(cases)))
 
 
@@ -67,7 +67,7 @@ def played(folder, game="magic-city", games=200, **keys):
 
 
 def report(run):
-    return report_of(run.manifest, parts_of(run))
+    return stored_report(run)
 
 
 def written(run):

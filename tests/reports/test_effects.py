@@ -17,10 +17,10 @@ FIGURE = Figure("x", "X", "", PLAIN, 1.0, estimate=None)
 def effects(rng, truth, **values):
     """Every point has the same deals, and some luck of its own."""
     rows = zip(*(np.asarray(each).tolist() for each in values.values()), strict=True)
-    cases = [{"values": dict(zip(values, row, strict=True))} for row in rows]
+    points = [dict(zip(values, row, strict=True)) for row in rows]
     games = truth[:, None] + rng.normal(0, 5, 122) + rng.normal(0, 1, (len(truth), 122))
     estimate = mean(by_fold(games), by_fold(np.ones(122)))
-    parameters = parameters_of(SimpleNamespace(cases=lambda: cases))
+    parameters = parameters_of(SimpleNamespace(values=points, varied=list(values)))
     found = effects_on(FIGURE, estimate, parameters, len(parameters))
     return {effect.parameter.name: effect for effect in found}
 

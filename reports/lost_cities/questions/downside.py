@@ -72,7 +72,9 @@ class Played:
 def played_of(run: RunData) -> Played:
     def measure(rows: Rows) -> Measures:
         chosen, kind, weight = rows["chosen"] == 1, rows["handshake"] - 1, rows["one_in"] * 1.0
-        by = rows.where(chosen).by(kind, run.rules(0, "handshake_risk")["handshakes"])
+        by = rows.where(chosen).by(
+            kind, run.manifest.rules_of(run.cases("handshake_risk")[0])["handshakes"]
+        )
         measures: dict[str, Any] = {
             "chosen forks": by.sums(),
             "weight": by.sums(weight),

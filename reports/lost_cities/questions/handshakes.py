@@ -43,7 +43,7 @@ def section(run: RunData) -> Section | None:
     tables = [_break_even_table(maps), cell_table("Every cell of the maps", cells)]
     if played.kinds:
         charts.append(downside.chart(played))
-        players = listed(dict.fromkeys(run.cases("handshake_risk")[0]["strategies"]))
+        players = listed(dict.fromkeys(run.cases("handshake_risk")[0].strategies))
         findings += downside.findings(played, players, charts[-1])
         tables.insert(1, downside.table(played))
     findings.append(_waiting(maps, charts[1]))

@@ -148,7 +148,10 @@ class Maps:
 
 
 def maps_of(run: RunData, question: str, by_handshake: bool = True) -> Maps:
-    rules, (sum_step, stage_step) = run.rules(0, question), run.cases(question)[0]["fork_settings"]
+    rules, (sum_step, stage_step) = (
+        run.manifest.rules_of(run.cases(question)[0]),
+        run.cases(question)[0].fork_settings,
+    )
     numbers = range(rules["lowest_rank"], rules["highest_rank"] + 1)
     pile = rules["suits"] * (len(numbers) + rules["handshakes"]) - 2 * rules["hand_size"]
     bands = _spans(0, sum(numbers[-rules["hand_size"] :]), sum_step, SUM_BANDS)

@@ -20,7 +20,7 @@ def section(run: RunData) -> Section | None:
         return None
     maps, names = (
         maps_of(run, QUESTION),
-        [case["values"]["players"] for case in run.cases(QUESTION)],
+        [case.values["players"] for case in run.cases(QUESTION)],
     )
     gains, signs = maps.against("never").margin, maps.signs("never")
     shifts = gains - gains[0]

@@ -45,7 +45,9 @@ _STEERS = {
 
 def readings_of(run: RunData) -> tuple[dict[str, Estimate], list[int]]:
     """Each gauge by case, and each case's stalled games."""
-    rules = [run.rules(case, QUESTION) for case in range(len(run.cases(QUESTION)))]
+    rules = [
+        run.manifest.rules_of(run.cases(QUESTION)[case]) for case in range(len(run.cases(QUESTION)))
+    ]
     long_enough = np.array([each["bonus_length"] for each in rules])
 
     def of_games(rows: Rows) -> Measures:
@@ -78,12 +80,14 @@ def section(run: RunData) -> Section | None:
     if not arms.was_asked(run, QUESTION):
         return None
     gauges, stalled = readings_of(run)
-    changed = [case["values"] for case in run.cases(QUESTION)]
+    changed = [case.values for case in run.cases(QUESTION)]
     findings = []
     for rule, name in _STEERS.items():
         cases = {each["value"]: n for n, each in enumerate(changed) if each.get("rule") == rule}
         if cases and np.isfinite(gauges[name].value[0]):
-            cases = dict(sorted({**cases, run.rules(0, QUESTION)[rule]: 0}.items()))
+            cases = dict(
+                sorted({**cases, run.manifest.rules_of(run.cases(QUESTION)[0])[rule]: 0}.items())
+            )
             findings.append(_finding(rule, cases, GAUGES[name], gauges[name], len(changed) - 1))
     figures = zip(*(gauges[name].intervals() for name in GAUGES), stalled, strict=True)
     rows: list[list[Cell]] = [

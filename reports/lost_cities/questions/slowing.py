@@ -34,7 +34,7 @@ def section(run: RunData) -> Section | None:
         return None
     sums = tally(run, "slowing", arms.arm_columns(_ARMS), _measure)
     names, free = (
-        [case["values"]["players"] for case in run.cases("slowing")],
+        [case.values["players"] for case in run.cases("slowing")],
         Contrast(sums, "free"),
     )
     if not free.known[0]:

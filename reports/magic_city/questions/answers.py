@@ -39,7 +39,7 @@ class Answers:
 
     @cached_property
     def values(self) -> list[Mapping[str, Any]]:
-        return [case["values"] for case in self.run.cases(self.name)]
+        return [case.values for case in self.run.cases(self.name)]
 
     def cases(self, **wanted: Any) -> list[int]:
         return [case for case, has in enumerate(self.values) if wanted.items() <= has.items()]
@@ -51,10 +51,10 @@ class Answers:
         return [self.values[case][name] for case in cases]
 
     def rules(self, case: int = 0) -> dict[str, Any]:
-        return self.run.rules(case, self.name)
+        return self.run.manifest.rules_of(self.run.cases(self.name)[case])
 
     def lineup(self, case: int = 0) -> list[str]:
-        return list(self.run.cases(self.name)[case]["strategies"])
+        return list(self.run.cases(self.name)[case].strategies)
 
     def who(self, case: int = 0) -> str:
         """As in "2 default players"."""
@@ -102,10 +102,10 @@ class Plain(Answers):
     @cached_property
     def as_run(self) -> RunData:
         """The cases as if they were a run's points."""
-        plan = self.run.manifest["series"][self.name]
-        *details, _ = (table.removeprefix(f"{self.name}_") for table in plan["tables"])
-        series = {"games": plan | {"tables": [*details, "games"]}}
-        manifest = {**self.run.manifest, "series": series}
+        plan = self.run.manifest.series[self.name]
+        *details, _ = (table.removeprefix(f"{self.name}_") for table in plan.tables)
+        series = {"games": plan.model_copy(update={"tables": [*details, "games"]})}
+        manifest = self.run.manifest.model_copy(update={"series": series})
         return RunData(manifest, _Renamed(self.run.tables, self.name))
 
     @property

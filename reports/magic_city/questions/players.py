@@ -132,6 +132,6 @@ def search_section(run: RunData) -> Section:
             f"{new.unit.change.show(change)}."
         )
         findings += [Finding(text, change.verdict(new.smallest), interval=change)] * change.known
-    budget = run.cases("stronger_players")[0]["weights"]["search"]["budget"]
+    budget = run.cases("stronger_players")[0].weights["search"]["budget"]
     method = f"Search plays out up to {budget:,} moves for a decision. {searching.account}"
     return Section(TITLE, findings, method=method)
