@@ -12,6 +12,7 @@ from experiments.errors import BadInput
 from experiments.questions import GENERAL_QUESTIONS, Question
 from experiments.sheets import ListKind
 from experiments.userfiles import UserFile
+from reports.outline import Outline
 from simulator.errors import guess_or_choices
 from simulator.game import Game
 from strategies.roster import roster
@@ -37,8 +38,8 @@ class Plugin:
     own_questions: Sequence[Question] = ()
     default_questions: Sequence[str] = ()
     """Asked when an experiment names none."""
-    report: str = ""
-    """The module with its own report sections and figures; it is imported only for a report."""
+    report: Outline = field(default_factory=Outline)
+    """Its own sections and figures, beside those of its questions."""
     referee: Callable[[Mapping[str, Any]], Mapping[str, Any]] | None = None
     """Replays one written-down game."""
     adviser: Callable[["Cast", str, Any, int], Callable[[Mapping[str, Any]], str]] | None = None

@@ -16,7 +16,7 @@ from experiments.cases import GAMES, Series
 from experiments.targets import figures_of
 from reports.analysis.figures import Figure
 from reports.data import RunData, Tables
-from reports.sections.targets import applies, cautious_intervals
+from reports.sections.targets import cautious_intervals
 from reports.statistics.estimates import LEVEL
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def _widest_error(figure: Figure, run: RunData) -> float:
     arms = [
         max(each.value - each.low, each.high - each.value)
         for point, each in enumerate(intervals)
-        if applies(figure, run, point)
+        if figure.applies(run.cases()[point].strategies)
     ]
     return max((arm if math.isfinite(arm) else math.inf for arm in arms), default=0)
 

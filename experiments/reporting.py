@@ -1,39 +1,52 @@
 """A run's report and named figures. No code that a run has stored is ever run for them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from experiments.plugin import GameSource, Plugin, game_names
+from experiments.questions import GENERAL_QUESTIONS
 from experiments.stored import StoredRun
 from reports.analysis.figures import Figure
 from reports.data import RunData
 from reports.manifest import Manifest, StudyManifest
-from reports.outline import catalogue, catalogue_of
+from reports.outline import Outline
 from reports.page.rendering import render
 from reports.page.summary import as_json, as_text
 from reports.report import Part, Report, report_of
 
 
-def report_module(manifest: Manifest) -> str:
-    """Empty for a game in a user's file, or not installed here: it gets the general sections."""
-    source = manifest.game.source
+def outline_of(plugin: Plugin | None) -> Outline:
+    """A game's own outline, with its questions' sections and figures: the general ones last."""
+    own, general = plugin.report if plugin else Outline(), {q.name: q for q in GENERAL_QUESTIONS}
+    offered = plugin.questions if plugin else general
+    questions = [q for q in offered.values() if q.name not in general]
+    questions += [offered[name] for name in general]
+    figures = (replace(figure, question=q.name) for q in questions for figure in q.figures)
+    answers = [(q.name, write) for q in questions for write in q.sections]
+    return replace(own, figures=(*own.figures, *figures), answers=(*own.answers, *answers))
+
+
+def part_of(run: RunData) -> Part:
+    """A game in a user's file, or one that is not installed here, gets the general sections."""
+    source = run.manifest.game.source
     installed = not source.file and source.name in game_names()
-    return GameSource(source.name).plugin.report if installed else ""
+    return Part(run, outline_of(GameSource(source.name).plugin if installed else None))
 
 
 def game_figures(
     plugin: Plugin, seats: int = 2, strategies: Iterable[str] = ()
 ) -> dict[str, Figure]:
     """The figures that a run of the game will have, by name."""
-    return catalogue(plugin.report, plugin.game.length, seats, strategies)
+    return outline_of(plugin).catalogue(plugin.game.length, seats, list(strategies))
 
 
 def run_figures(run: RunData) -> dict[str, Figure]:
     """`run_figures(run)[name].of(run)` is a figure's estimate at each point."""
-    return catalogue_of(run, report_module(run.manifest))
+    return part_of(run).figures
 
 
 def parts_of(run: StoredRun) -> list[Part]:
-    return [Part(each, report_module(each.manifest)) for each in run.parts]
+    return [part_of(each) for each in run.parts]
 
 
 def stored_report(run: StoredRun) -> Report:

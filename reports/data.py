@@ -1,11 +1,12 @@
 """What a report is made from: a run's manifest and its tables (`docs/run-folder.md`)."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd  # slow to import, and a plug-in names its sections without it
 
 from reports.manifest import GAMES, Manifest, StoredCase
 
@@ -17,7 +18,7 @@ class Tables(Protocol):
         """Empty if the table has no finished part."""
 
     def scan(
-        self, table: str, columns: Sequence[str], reduce: Callable[[pd.DataFrame], T]
+        self, table: str, columns: Sequence[str], reduce: Callable[["pd.DataFrame"], T]
     ) -> Iterator[T]:
         """`reduce` each part, perhaps on several threads. No game spans two parts.
 
@@ -34,6 +35,8 @@ class RunData:
     tables: Tables
     folder: str = "RUN"
     """The run's name in commands that the report suggests."""
+    remembered: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+    """What `tally.once` has worked out from it."""
 
     def cases(self, series: str = GAMES) -> Sequence[StoredCase]:
         """In the order of the `point` column; empty if the series was not asked for."""

@@ -1,30 +1,41 @@
 """What a game adds to the report that any game has."""
 
-import importlib
-from collections.abc import Iterable
-from types import ModuleType
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
+from reports.analysis.answers import AnswerWriter, answers_to
 from reports.analysis.figures import Figure
 from reports.analysis.general_figures import general_figures
 from reports.data import RunData
+from reports.page.parts import Section
 
 
-def modules(report: str) -> list[ModuleType]:
-    """A game's report module, if it has one, and the general questions."""
-    return [importlib.import_module(name) for name in (report, "reports.questions") if name]
+@dataclass(frozen=True)
+class Outline:
+    sections: Sequence[Callable[[RunData], Section | None]] = ()
+    """Of the plain games."""
+    figures: Sequence[Figure] = ()
+    headlines: Sequence[str] = ()
+    """The titles of the sections that come first."""
+    replaces: Sequence[str] = ()
+    """The titles of general sections that its own make needless."""
+    readings: Mapping[str, str] = field(default_factory=dict)
+    """The rule parameters that settle what its rules leave open, each with its meaning."""
+    item_figures: Callable[[RunData], Sequence[Figure]] = lambda run: ()
+    """For single items of the game's lists. Only `compare` shows them."""
+    answers: Sequence[tuple[str, AnswerWriter]] = ()
+    """Sections of questions, each after its question's name. Each `Question` adds its own."""
+    order: Sequence[AnswerWriter] = ()
+    """Those of them that come first; the others follow in the order of the questions."""
 
+    def catalogue(self, length: str, seats: int, strategies: Sequence[str]) -> dict[str, Figure]:
+        """All the game's figures, from the name of its length column."""
+        general = general_figures(length, seats, strategies)
+        return {each.name: each for each in (*general, *self.figures)}
 
-def catalogue(
-    report: str, length: str, seats: int = 2, strategies: Iterable[str] = ()
-) -> dict[str, Figure]:
-    """A game's figures, from its report module and the name of its length column."""
-    own = (figure for module in modules(report) for figure in getattr(module, "FIGURES", ()))
-    return {each.name: each for each in (*general_figures(length, seats, strategies), *own)}
-
-
-def catalogue_of(run: RunData, report: str) -> dict[str, Figure]:
-    """With a figure for each seat and each strategy of the run's plain games."""
-    lineups = [case.strategies for case in run.cases()]
-    strategies = dict.fromkeys(label for lineup in lineups for label in lineup)
-    seats = max(map(len, lineups), default=2)
-    return catalogue(report, run.manifest.game.length, seats, strategies)
+    def own_sections(self, run: RunData) -> Iterator[Section | None]:
+        yield from (write(run) for write in self.sections)
+        places = {write: place for place, write in enumerate(self.order)}
+        for name, write in sorted(self.answers, key=lambda each: places.get(each[1], len(places))):
+            if (answers := answers_to(run, name)).played:
+                yield write(answers)

@@ -1,13 +1,4 @@
-"""A run's report: which sections it has, and in what order.
-
-A game's report module may have:
-
-- `SECTIONS` and `FIGURES`, as `reports.page` and `reports.figures` describe them;
-- `HEADLINES`, the titles of the sections that come first;
-- `REPLACES`, the titles of general sections that its own make needless;
-- `READINGS`, the rule parameters that settle what its rules leave open, each with its meaning;
-- `item_figures(run)`, figures for single cards or challenges, which only `compare` shows.
-"""
+"""A run's report: which sections it has, and in what order."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,7 +8,7 @@ from typing import Any
 from reports.analysis.figures import Figure
 from reports.data import RunData
 from reports.manifest import Manifest, StudyManifest
-from reports.outline import catalogue_of, modules
+from reports.outline import Outline
 from reports.page.parts import Chapter, Page, Section
 from reports.page.summary import summary_of
 from reports.sections import targets, tournament
@@ -38,23 +29,21 @@ class Part:
     """A run of one game."""
 
     run: RunData
-    module: str
-    """Its game's report module, if it has one."""
+    outline: Outline
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
-        return catalogue_of(self.run, self.module)
+        """With one for each seat and each strategy of the run's plain games."""
+        seats = max((len(case.strategies) for case in self.run.cases()), default=2)
+        return self.outline.catalogue(self.run.manifest.game.length, seats, self.run.strategies)
 
     @cached_property
     def item_figures(self) -> dict[str, Figure]:
-        return {each.name: each for each in self._own("item_figures", lambda _: ())(self.run)}
-
-    def _own(self, name: str, default: Any = ()) -> Any:
-        return getattr(modules(self.module)[0], name, default)
+        return {each.name: each for each in self.outline.item_figures(self.run)}
 
     @cached_property
     def sections(self) -> list[Section]:
-        run, last = self.run, about(self.run, self._own("READINGS", {}))
+        run, last = self.run, about(self.run, self.outline.readings)
         if not run.played_points:
             return [last]
         if run.is_tournament:
@@ -66,14 +55,10 @@ class Part:
 
     def _body(self) -> list[Section]:
         """A sweep is there for what it varies, unless that is only the number of players."""
-        run, headlines = self.run, self._own("HEADLINES")
-        writers = [
-            each for module in modules(self.module) for each in getattr(module, "SECTIONS", ())
-        ]
-        own = [section for writer in writers if (section := writer(run))]
-        general = general_sections(run, self.figures)
+        run, headlines = self.run, self.outline.headlines
+        own, general = list(filter(None, self.outline.own_sections(run))), general_sections(run)
         body = [section for title in headlines for section in own if section.title == title]
-        body += [section for section in general if section.title not in self._own("REPLACES")]
+        body += [section for section in general if section.title not in self.outline.replaces]
         body += [section for section in own if section.title not in headlines]
         if not (sweep := sweep_section(run, self.figures)):
             return body
@@ -81,7 +66,7 @@ class Part:
 
     @property
     def headline_summary(self) -> dict[str, Any]:
-        sections = (each for each in self.sections if each.title in self._own("HEADLINES"))
+        sections = (each for each in self.sections if each.title in self.outline.headlines)
         return {key: rows for section in sections for key, rows in section.summary.items()}
 
     @property
@@ -91,13 +76,13 @@ class Part:
         points = [
             {
                 "point": point,
-                "values": case.values,
+                "values": values,
                 "games": games,
                 "figures": {
                     name: each[point] for name, each in intervals.items() if each[point].known
                 },
             }
-            for point, (case, games) in enumerate(zip(run.cases(), run.games_played, strict=True))
+            for point, (values, games) in enumerate(zip(run.values, run.games_played, strict=True))
         ]
         facts = {"game": run.manifest.game.name, "partial": run.partial, "points": points}
         return summary_of(self.sections) | facts

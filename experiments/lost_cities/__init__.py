@@ -6,6 +6,7 @@ from experiments.lost_cities.advice import adviser
 from experiments.lost_cities.questions import QUESTIONS
 from experiments.lost_cities.referee import referee
 from experiments.plugin import Plugin
+from reports.lost_cities.outline import OUTLINE
 from simulator.lost_cities import GAME
 from strategies.lost_cities import STRATEGIES
 
@@ -24,7 +25,7 @@ plugin = Plugin(
     STRATEGIES,
     search_weights={"budget": 55_000, "patience": 1.8, "caution": 0.7},
     own_questions=QUESTIONS,
-    report="reports.lost_cities",
+    report=OUTLINE,
     referee=referee,
     adviser=adviser,
     trainers={"learned": _self_play},

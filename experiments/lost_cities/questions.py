@@ -6,6 +6,7 @@ from dataclasses import replace
 from experiments.cases import Case
 from experiments.questions import Asking, Question, general
 from experiments.questions.players import heuristics
+from reports.lost_cities.questions import downside, handshakes, other_players, scoring, slowing
 from simulator.lost_cities import forks
 from simulator.lost_cities.settings import LostCities
 
@@ -74,6 +75,8 @@ QUESTIONS = (
         _handshakes,
         games=800_000,
         method=forks.HANDSHAKES,
+        sections=[handshakes.section],
+        figures=downside.FIGURES,
     ),
     Question(
         "handshake_players",
@@ -81,6 +84,7 @@ QUESTIONS = (
         _handshakes_of_others,
         games=200_000,
         method=forks.HANDSHAKES,
+        sections=[other_players.section],
     ),
     Question(
         "opening",
@@ -88,6 +92,7 @@ QUESTIONS = (
         _mapped,
         games=300_000,
         method=forks.OPENINGS,
+        sections=[handshakes.opening_section],
     ),
     Question(
         "slowing",
@@ -95,6 +100,7 @@ QUESTIONS = (
         _slowing,
         games=40_000,
         method=forks.DISCARD_DRAWS,
+        sections=[slowing.section],
     ),
     Question(
         "scoring_rules",
@@ -102,6 +108,7 @@ QUESTIONS = (
         _scoring_rules,
         games=50_000,
         details=("expeditions",),
+        sections=[scoring.section],
     ),
     replace(general.RUNAWAY_LEADER, cases=_if_a_match),
     replace(general.LEADER_CHANCES, cases=_if_a_match),

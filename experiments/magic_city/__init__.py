@@ -4,6 +4,7 @@ from experiments.magic_city.lists import LISTS
 from experiments.magic_city.questions import QUESTIONS
 from experiments.magic_city.runaway import RUNAWAY_LEADER
 from experiments.plugin import Plugin
+from reports.magic_city.outline import OUTLINE
 from simulator.magic_city import GAME
 from strategies.magic_city import STRATEGIES
 
@@ -13,5 +14,5 @@ plugin = Plugin(
     lists=LISTS,
     search_weights={"budget": 22_000},
     own_questions=(*QUESTIONS, RUNAWAY_LEADER),
-    report="reports.magic_city",
+    report=OUTLINE,
 )

@@ -7,6 +7,7 @@ from itertools import combinations, permutations
 from experiments.cases import Case
 from experiments.questions.players import heuristics, one_against
 from experiments.questions.question import Asking, Probe, Question
+from reports.questions import kingmaking, leaders, runaway, skill, styles
 from simulator import gifts
 from simulator.game import players_of
 from simulator.kingmaking import KINGMAKING_COLUMNS, probe_kingmakers
@@ -46,6 +47,7 @@ SKILL = Question(
     _ladder,
     games=1_000,
     mirrored=True,
+    sections=[skill.section],
 )
 STYLES = Question(
     "styles",
@@ -54,6 +56,7 @@ STYLES = Question(
     games=24_000,
     details=("points",),
     mirrored=True,
+    sections=[styles.section, styles.sources_section],
 )
 RUNAWAY_LEADER = Question(
     "runaway_leader",
@@ -61,6 +64,8 @@ RUNAWAY_LEADER = Question(
     lambda asking: [asking.base],
     games=100_000,
     method=gifts.POINTS,
+    sections=[runaway.section],
+    figures=runaway.FIGURES,
 )
 LEADER_CHANCES = Question(
     "leader_chances",
@@ -68,6 +73,8 @@ LEADER_CHANCES = Question(
     _if_in_rounds,
     games=50_000,
     method=Probe(watch_leaders, LEADER_COLUMNS),
+    sections=[leaders.section],
+    figures=leaders.FIGURES,
 )
 KINGMAKING = Question(
     "kingmaking",
@@ -75,6 +82,8 @@ KINGMAKING = Question(
     _with_a_third_player,
     games=8_000,
     method=Probe(probe_kingmakers, KINGMAKING_COLUMNS),
+    sections=[kingmaking.section],
+    figures=kingmaking.FIGURES,
 )
 
 GENERAL_QUESTIONS = (SKILL, STYLES, RUNAWAY_LEADER, LEADER_CHANCES, KINGMAKING)

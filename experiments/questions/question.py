@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from experiments.cases import Case
+from reports.analysis.answers import AnswerWriter
+from reports.analysis.figures import Figure
+from reports.data import RunData
 from simulator.fork import Fork
 from simulator.kernels import Kernel
 
 if TYPE_CHECKING:
     from experiments.cast import Cast
-    from reports.data import RunData
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Asking:
     cast: "Cast"
     base: Case
     """The experiment's first point."""
-    earlier: "RunData | None" = None
+    earlier: RunData | None = None
     """The run so far, for a question that `needs` others."""
 
     @property
@@ -51,3 +53,6 @@ class Question:
     mirrored: bool = False
     needs: Sequence[str] = ()
     """Questions whose answers its cases depend on; they are asked first."""
+    sections: Sequence[AnswerWriter] = ()
+    """Each is given the question's games, in the report of any run that has some."""
+    figures: Sequence[Figure] = ()

@@ -6,11 +6,10 @@ from math import comb, prod
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtrit
 
 from reports.analysis.figures import Figure
 from reports.data import RunData
-from reports.statistics.estimates import Estimate, Floats, Interval, Verdict, bonferroni
+from reports.statistics.estimates import Estimate, Floats, Interval, Verdict, bonferroni, student
 
 _MOST_FREE_LEVELS = 4  # in a fit, a number with more values than this follows a parabola
 _SPARE_POINTS = 3
@@ -52,7 +51,7 @@ class Effect:
 def parameters_of(run: RunData) -> list[Parameter]:
     parameters = []
     for name in run.varied:
-        values = [each.get(name) for each in run.values]
+        values: list[Any] = [each.get(name) for each in run.values]
         numeric = all(type(value) in (int, float) for value in values)
         levels = sorted(set(values)) if numeric else list(dict.fromkeys(values))
         place_of = {level: place for place, level in enumerate(levels)}
@@ -133,7 +132,7 @@ class _Fit:
 
     def widened(self, change: Interval, contrast: Floats, level: float) -> Interval:
         """To the luck of the games, add that of which points were sampled."""
-        t = stdtrit(len(self.misses) - len(self.solver), (1 + level) / 2)
+        t = student(len(self.misses) - len(self.solver), level)
         reach = float(
             np.hypot(change.high - change.value, t * np.linalg.norm(contrast * self.misses))
         )

@@ -1,14 +1,14 @@
-"""Named figures: what targets, `tune`, `compare` and `summary.json` call the report's numbers.
+"""Named figures: what targets, `tune`, `compare` and `summary.json` call the report's numbers."""
 
-A game's report module, its `questions` and `reports.questions` each add theirs in `FIGURES`.
-"""
-
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from reports.analysis.answers import answers_to
 from reports.data import RunData
+from reports.page.parts import Column
 from reports.page.words import Unit
 from reports.statistics.estimates import Estimate
 
@@ -22,20 +22,42 @@ class Figure:
     unit: Unit
     smallest: float
     """The smallest change that matters. Shares are fractions."""
-    estimate: Callable[[RunData], Estimate]
-    """One for each point; or a single one, from a question, which is asked at the first point."""
+    estimate: Callable[[Any], Estimate]
+    """From a run, one for each point; or a single one, from a question's `Answers`."""
     question: str = ""
-    """The question whose games it needs."""
+    """The question whose games it needs, asked at the first point. A `Question` fills it in."""
     main: bool = False
     """Charted against whatever a sweep varies."""
+    applies: Callable[[Sequence[str]], bool] = lambda lineup: True
+    """A seat's or a strategy's own figure says nothing of a game that lacks it."""
+
+    @property
+    def column(self) -> Column:
+        return Column(self.title, self.unit)
 
     def of(self, run: RunData) -> Estimate:
         """An estimate for each point of the run, NaN where it cannot tell."""
-        points = np.arange(len(run.cases()))
-        if self.question and not any(run.tables.games_played(self.question)):
+        if not self.question:
+            return self.estimate(run)
+        answers, points = answers_to(run, self.question), np.arange(len(run.cases()))
+        if not answers.played:
             return Estimate.exact(np.full(len(points), np.nan))
-        estimate = self.estimate(run)
-        return estimate if estimate.shape else estimate.where(points == 0)
+        return self.estimate(answers).where(points == 0)
 
 
 Figures = Mapping[str, Figure]
+
+
+class FigureList(list[Figure]):
+    def add(
+        self, title: str, unit: Unit, smallest: float, main: bool = False
+    ) -> Callable[[Callable[[Any], Estimate]], Figure]:
+        """Make a function a figure of its name. The docstring is what `balance list` says of it."""
+
+        def declare(estimate: Callable[[Any], Estimate]) -> Figure:
+            text = " ".join((estimate.__doc__ or "").split()).removesuffix(".")
+            about = text[:1].lower() + text[1:]
+            self.append(Figure(estimate.__name__, title, about, unit, smallest, estimate, "", main))
+            return self[-1]
+
+        return declare

@@ -28,32 +28,29 @@ class Games:
         return self.count.sum(axis=-1).astype(np.int64)  # type: ignore[no-any-return]
 
     @property
+    def stalled(self) -> Floats:
+        return self.sums["stalled"].sum(axis=-1).astype(np.int64)  # type: ignore[no-any-return]
+
+    @property
     def scores(self) -> Floats:
         """Fold sums of how many scores there are."""
         return self.count * self.players[:, None]
 
     def mean(self, name: str) -> Estimate:
         """For each game."""
-        return (
-            mean(self.sums[name], self.count)
-            if name in self.sums
-            else self.rate("games").where(False)
-        )
+        known = name in self.sums
+        return mean(self.sums[name], self.count) if known else self.rate("games").where(False)
 
     def rate(self, name: str) -> Estimate:
         return rate(self.sums[name], self.count)
 
     @property
+    def length(self) -> Estimate:
+        return self.mean("length")
+
+    @property
     def length_spread(self) -> Estimate:
         return spread(self.sums["length"], self.sums["length_squared"], self.count)
-
-    @property
-    def mean_score(self) -> Estimate:
-        return mean(self.sums["score"], self.scores)
-
-    @property
-    def score_spread(self) -> Estimate:
-        return spread(self.sums["score"], self.sums["score_squared"], self.scores)
 
     @cached_property
     def seat_wins(self) -> Estimate:
@@ -72,6 +69,11 @@ class Games:
         if len(self.strategies) == 1:
             return Estimate.exact(np.where(self.played, 1 / self.players, np.nan)[:, None])
         return rate(self.by_strategy("wins"), self.by_strategy("seats"))
+
+    def wins_of(self, strategy: str) -> Estimate:
+        if strategy not in self.strategies:
+            return self.rate("games").where(False)
+        return self.strategy_wins[:, self.strategies.index(strategy)]
 
     @property
     def strategy_scores(self) -> Estimate:

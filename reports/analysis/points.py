@@ -1,12 +1,13 @@
 """Showing a figure point by point. Points have different rules, so they are never pooled."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from reports.analysis.figures import Figure
 from reports.data import RunData
-from reports.page.parts import Cell, Column, Section, Table
+from reports.page.parts import Cell, Cells, Column, Table
 from reports.page.words import Unit, listed, the_players, written
-from reports.statistics.estimates import Estimate, Interval
+from reports.statistics.estimates import Estimate
 from reports.statistics.tally import once
 
 _MOST_SHOWN = 4
@@ -77,40 +78,39 @@ def value_range(run: RunData, estimate: Estimate, unit: Unit) -> str:
     return f"{unit.number(values[0]).removesuffix('%')} to {unit.show(values[-1])}"
 
 
-def value_cells(run: RunData, point: int, names: Sequence[str]) -> list[Cell]:
+def _value_cells(values: Mapping[str, Any], names: Sequence[str]) -> list[Cell]:
     """Fractions are text, so that they show as they were typed."""
-    values = (run.values[point].get(name) for name in names)
-    return [f"{value:g}" if isinstance(value, float) else value for value in values]
+    return [f"{each:g}" if isinstance(each, float) else each for each in map(values.get, names)]
 
 
 def point_table(
-    run: RunData, title: str, columns: Mapping[Column, Sequence[Cell]], every: bool = False
+    run: RunData, title: str, shown: Iterable[Figure | tuple[Column, Cells]], every: bool = False
 ) -> Table:
-    """A row for each shown point, or for `every` one, from a cell for each point of the run."""
+    """A row for each shown point, or for `every` one. A column is a figure, or a cell a point."""
+    pairs = [(each.column, each.of(run)) if isinstance(each, Figure) else each for each in shown]
+    own = Table.of(title, (column for column, _ in pairs), (cells for _, cells in pairs))
     few = len(run.cases()) <= 12
     points = range(len(run.cases())) if every or few else shown_points(run)
     names, games = run.varied, run.games_played
     numbered = ["Point"] if len(run.cases()) > _MOST_SHOWN else []
     rows = [
-        [
-            *(point for _ in numbered),
-            *value_cells(run, point, names),
-            games[point],
-            *(cells[point] for cells in columns.values()),
-        ]
-        for point in points
+        [*(at for _ in numbered), *_value_cells(run.values[at], names), games[at], *own.rows[at]]
+        for at in points
     ]
-    return Table(title, [*numbered, *names, "Games", *columns], rows)
+    return Table(title, [*numbered, *names, "Games", *own.columns], rows)
 
 
-def figure_columns(run: RunData, figures: Sequence[Figure]) -> dict[Column, list[Interval]]:
-    return {Column(each.title, each.unit): each.of(run).intervals() for each in figures}
+def record_table(
+    run: RunData, title: str, columns: Mapping[str, Column], rows: Iterable[Mapping[str, Any]]
+) -> Table:
+    """From rows for `summary.json`, each of a shown "point", and a column for some keys."""
+    labels = shown_labels(run)
+    where = ["Point"] if len(labels) > 1 else []
+    cells = [[*(labels[row["point"]] for _ in where), *map(row.get, columns)] for row in rows]
+    return Table(title, [*where, *columns.values()], cells)
 
 
 def players_named(run: RunData) -> str:
     """For a section's method."""
     players = the_players(run.strategies)
     return f"The games were played by {players}; other players may give other figures."
-
-
-SectionWriter = Callable[[RunData], Section | None]

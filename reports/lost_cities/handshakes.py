@@ -6,15 +6,15 @@ from typing import Any
 from reports.analysis.points import (
     at_point,
     each_point,
-    figure_columns,
     players_named,
     point_table,
+    record_table,
     shown_labels,
 )
 from reports.data import RunData
 from reports.lost_cities.expeditions import FIGURES, expeditions_of
 from reports.page import charts
-from reports.page.parts import Chart, Column, Finding, NotableGame, Section, Table
+from reports.page.parts import Chart, Column, Finding, NotableGame, Section
 from reports.page.words import PLAIN, POINTS, SHARE, WHOLE, counted
 from reports.statistics.estimates import mean, rate
 
@@ -36,14 +36,12 @@ def handshake_section(run: RunData) -> Section:
     rows = [row for point in labels for row in _rows(run, point)]
     drawn = [_distribution(run, rows[0]["point"]), _negative_chart(run, rows)] if rows else []
     findings = [_finding(run, point, rows, drawn[-1] if drawn else None) for point in labels]
-    where = ["Point"] if len(labels) > 1 else []
-    cells = [[*(labels[row["point"]] for _ in where), *map(row.get, _COLUMNS)] for row in rows]
     why = f"The worst handshake loss: an expedition that scored {WHOLE.number(-worst.value)}"
     return Section(
         HANDSHAKE_RISK,
         findings,
         drawn,
-        [Table("Expeditions by handshakes played", [*where, *_COLUMNS.values()], cells)],
+        [record_table(run, "Expeditions by handshakes played", _COLUMNS, rows)],
         "Every started expedition is grouped by the handshakes on it. Players choose when to play "
         "one, and good players choose good hands, so this does not measure what a handshake does. "
         f"The question handshake_risk does, by playing the same position both ways. "
@@ -140,6 +138,6 @@ def expedition_section(run: RunData) -> Section:
         Finding(f"Handshakes that a player plays in a deal: {each_point(run, handshakes, PLAIN)}."),
         Finding(f"Expeditions that earn the length bonus: {each_point(run, bonus, SHARE)}."),
     ]
-    table = point_table(run, "Expeditions", figure_columns(run, FIGURES))
+    table = point_table(run, "Expeditions", FIGURES)
     method = f"An expedition counts once it has a card, even a lone handshake. {players_named(run)}"
     return Section("Expeditions", findings, tables=[table], method=method, watched=True)

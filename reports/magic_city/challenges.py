@@ -9,14 +9,22 @@ from reports.analysis.games import games_of
 from reports.analysis.points import (
     at_point,
     each_point,
-    figure_columns,
     players_named,
     point_table,
+    record_table,
     shown_labels,
     shown_points,
 )
 from reports.data import RunData
-from reports.magic_city.figures import BY_NAME, letters_of, offers_of
+from reports.magic_city.figures import (
+    challenge_share,
+    challenges_completed,
+    classes_of,
+    clog_rate,
+    completions_per_offer,
+    letters_of,
+    offers_of,
+)
 from reports.page import charts
 from reports.page.parts import Chart, Column, Finding, Section, Table
 from reports.page.words import ROUNDS, SHARE, Unit, listed
@@ -46,17 +54,12 @@ def challenge_section(run: RunData) -> Section:
     letters, sums = letters_of(run), offers_of(run)
     if not sums["offers"].any():
         return Section(CHALLENGE_VALUES, [Finding("No challenge was turned up.")], watched=True)
-    of_each = [challenge_class(each) for each in letters]
-    classes = sorted(set(of_each), key=lambda name: (len(letters[of_each.index(name)]), name))
-    members = np.array(classes)[:, None] == np.array(of_each)
+    classes, members = classes_of(run)
     by_class, singly = _estimates(run, members), _estimates(run, np.eye(len(letters)))
-    class_rows, rows = (
-        _rows(run, "class", classes, by_class),
-        _rows(run, "letters", letters, singly),
-    )
+    class_rows = _rows(run, "class", classes, by_class)
+    rows = _rows(run, "letters", letters, singly)
     drawn = [_class_chart(run, classes, by_class), _letters_chart(run, singly)]
-    figures = ("completions_per_offer", "challenges_completed", "challenge_share", "clog_rate")
-    overall = figure_columns(run, [BY_NAME[name] for name in figures])
+    overall = (completions_per_offer, challenges_completed, challenge_share, clog_rate)
     return Section(
         CHALLENGE_VALUES,
         _findings(run, class_rows, drawn[0]),
@@ -102,12 +105,7 @@ def _rows(
 
 
 def _table(run: RunData, title: str, key: str, rows: list[dict[str, Any]]) -> Table:
-    labels = shown_labels(run)
-    where = ["Point"] if len(labels) > 1 else []
-    cells = [
-        [*(labels[row["point"]] for _ in where), row[key], *map(row.get, _COLUMNS)] for row in rows
-    ]
-    return Table(title, [*where, key.capitalize(), *_COLUMNS.values()], cells)
+    return record_table(run, title, {key: Column(key.capitalize()), **_COLUMNS}, rows)
 
 
 def _findings(run: RunData, class_rows: list[dict[str, Any]], chart: Chart) -> list[Finding]:
@@ -120,7 +118,7 @@ def _findings(run: RunData, class_rows: list[dict[str, Any]], chart: Chart) -> l
         f"such as {examples[row['class']]}"
         for row in ([own[0], own[-1]] if len(own) > 1 else own)
     )
-    share, clogged = BY_NAME["challenge_share"].of(run), BY_NAME["clog_rate"].of(run)
+    share, clogged = challenge_share.of(run), clog_rate.of(run)
     interval = share[point].interval()
     lead = (
         f"Challenges give {SHARE.show(interval)} of all points"

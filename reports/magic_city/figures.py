@@ -1,26 +1,27 @@
 """Magic City's plain tables, each scanned once, and the figures that come from them."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from reports.analysis.figures import Figure
+from reports.analysis.figures import Figure, FigureList
 from reports.analysis.games import games_of
 from reports.analysis.points import shown_points
 from reports.data import RunData
 from reports.page.words import PLAIN, SHARE, Unit
 from reports.statistics.estimates import Estimate, Floats, Limits, mean, rate
 from reports.statistics.tally import Measures, Rows, once, tally
+from simulator.magic_city.components import challenge_class
 
 SCORE_TRACK = 69
 SOURCES = {
-    "politics": ("politics_share", "Politics cards"),
-    "effects": ("effect_share", "Card effects"),
-    "spot": ("spot_share", "Score spot"),
-    "challenges": ("challenge_share", "Challenges"),
+    "politics": "Politics cards",
+    "effects": "Card effects",
+    "spot": "Score spot",
+    "challenges": "Challenges",
 }
 
 
@@ -54,6 +55,17 @@ def letters_of(run: RunData) -> list[str]:
     return list(dict.fromkeys(row["letters"] for rows in lists for row in rows))
 
 
+def in_order(classes: Sequence[str]) -> list[str]:
+    """Shortest first, and mixed before pure."""
+    return sorted(set(classes), key=lambda name: (name.replace("pair", "2")[-1], name))
+
+
+def classes_of(run: RunData) -> tuple[list[str], Floats]:
+    """The classes of `letters_of`, and for each of them which challenges it pools."""
+    of_each = [challenge_class(letters) for letters in letters_of(run)]
+    return in_order(of_each), np.array(in_order(of_each))[:, None] == np.array(of_each)
+
+
 @once
 def offers_of(run: RunData) -> dict[str, Any]:
     """`all_offers` and `all_completed` are by point; the rest by shown point and letters."""
@@ -82,22 +94,60 @@ def points_of(run: RunData) -> dict[str, Any]:
     return sums | {"all": sum(sums[source] for source in SOURCES)}
 
 
-def source_share(run: RunData, source: str) -> Estimate:
-    return rate(points_of(run)[source], points_of(run)["all"])
+def _source_figure(source: str, name: str, main: bool = False) -> Figure:
+    def share(run: RunData) -> Estimate:
+        return rate(points_of(run)[source], points_of(run)["all"])
+
+    words = SOURCES[source].lower()
+    about = f"the share of all points that comes from: {words}"
+    return Figure(name, f"Points from {words}", about, SHARE, 0.02, share, main=main)
 
 
-def _source_figure(source: str) -> Figure:
-    name, words = SOURCES[source]
-    about = f"the share of all points that comes from: {words.lower()}"
-    title, main = f"Points from {words.lower()}", source == "challenges"
-    return Figure(name, title, about, SHARE, 0.02, lambda run: source_share(run, source), main=main)
+challenge_share = _source_figure("challenges", "challenge_share", main=True)
+_OTHER_SHARES = {"politics": "politics_share", "effects": "effect_share", "spot": "spot_share"}
+SOURCE_SHARES = (*(_source_figure(*each) for each in _OTHER_SHARES.items()), challenge_share)
+FIGURES = FigureList(SOURCE_SHARES)
 
 
-def _for_each_player(name: str) -> Callable[[RunData], Estimate]:
-    return lambda run: mean(points_of(run)[name], games_of(run).scores)
+@FIGURES.add("Completions per offer", SHARE, 0.02, main=True)
+def completions_per_offer(run: RunData) -> Estimate:
+    """The share of the challenges turned up that somebody completes."""
+    return rate(offers_of(run)["all_completed"], offers_of(run)["all_offers"])
 
 
-def _top_score(run: RunData) -> Estimate:
+@FIGURES.add("Challenges completed", PLAIN, 0.25)
+def challenges_completed(run: RunData) -> Estimate:
+    """Challenges completed in a game, by all players together."""
+    return mean(offers_of(run)["all_completed"], games_of(run).count)
+
+
+@FIGURES.add("Clogged rounds", SHARE, 0.05)
+def clog_rate(run: RunData) -> Estimate:
+    """The share of rounds in which every open challenge needs four letters or more."""
+    return rate(timers_of(run)["clogged"], games_of(run).sums["length"])
+
+
+@FIGURES.add("Election draw", Unit("draws"), 1.0)
+def mean_election_draw(run: RunData) -> Estimate:
+    """Which draw from the market deck the Election is, on average."""
+    return mean(timers_of(run)["draw"], timers_of(run)["elections"])
+
+
+@FIGURES.add("Purchases (not free or gained cards)", Unit("cards"), 0.5)
+def mean_purchases(run: RunData) -> Estimate:
+    """Cards that a player buys in a game, without those taken free or gained by an effect."""
+    return mean(points_of(run)["purchases"], games_of(run).scores)
+
+
+@FIGURES.add("Workers", Unit("workers"), 0.25)
+def mean_workers(run: RunData) -> Estimate:
+    """Workers that a player owns at the end."""
+    return mean(points_of(run)["workers"], games_of(run).scores)
+
+
+@FIGURES.add("Winner's 99th percentile", Unit("points", 0), 3.0)
+def winning_score_p99(run: RunData) -> Estimate:
+    """The score that the winner stays within in 99 games of 100."""
     games = games_of(run)
     winners = [games.sums["winners"][point] for point in range(len(run.cases()))]
 
@@ -113,6 +163,12 @@ def _top_score(run: RunData) -> Estimate:
     return replace(tops, count=plain.count, folds=plain.folds, bounds=bounds)
 
 
+@FIGURES.add(f"Games above {SCORE_TRACK}", SHARE, 0.01)
+def off_track_rate(run: RunData) -> Estimate:
+    """The share of games whose winner ends beyond the score track's 69."""
+    return rate(timers_of(run)["off_track"], games_of(run).count)
+
+
 def item_figures(run: RunData) -> list[Figure]:
     """Each challenge's completions per offer, at the shown points."""
     sums, shown, points = offers_of(run), shown_points(run), np.arange(len(run.cases()))
@@ -126,79 +182,7 @@ def item_figures(run: RunData) -> list[Figure]:
             return completions[places, place].where(np.isin(points, shown))
 
         about = f"completions per offer of {letters}"
-        return Figure(
-            f"completions_{letters}", f"{letters} completed", about, SHARE, 0.05, estimate
-        )
+        name, title = f"completions_{letters}", f"{letters} completed"
+        return Figure(name, title, about, SHARE, 0.05, estimate)
 
     return [figure(place, letters) for place, letters in enumerate(letters_of(run))]
-
-
-_FIGURES = (
-    *map(_source_figure, SOURCES),
-    Figure(
-        "completions_per_offer",
-        "Completions per offer",
-        "the share of the challenges turned up that somebody completes",
-        SHARE,
-        0.02,
-        lambda run: rate(offers_of(run)["all_completed"], offers_of(run)["all_offers"]),
-        main=True,
-    ),
-    Figure(
-        "challenges_completed",
-        "Challenges completed",
-        "challenges completed in a game, by all players together",
-        PLAIN,
-        0.25,
-        lambda run: mean(offers_of(run)["all_completed"], games_of(run).count),
-    ),
-    Figure(
-        "clog_rate",
-        "Clogged rounds",
-        "the share of rounds in which every open challenge needs four letters or more",
-        SHARE,
-        0.05,
-        lambda run: rate(timers_of(run)["clogged"], games_of(run).sums["length"]),
-    ),
-    Figure(
-        "mean_election_draw",
-        "Election draw",
-        "which draw from the market deck the Election is, on average",
-        Unit("draws"),
-        1.0,
-        lambda run: mean(timers_of(run)["draw"], timers_of(run)["elections"]),
-    ),
-    Figure(
-        "mean_purchases",
-        "Purchases (not free or gained cards)",
-        "cards that a player buys in a game, without those taken free or gained by an effect",
-        Unit("cards"),
-        0.5,
-        _for_each_player("purchases"),
-    ),
-    Figure(
-        "mean_workers",
-        "Workers",
-        "workers that a player owns at the end",
-        Unit("workers"),
-        0.25,
-        _for_each_player("workers"),
-    ),
-    Figure(
-        "winning_score_p99",
-        "Winner's 99th percentile",
-        "the score that the winner stays within in 99 games of 100",
-        Unit("points", 0),
-        3.0,
-        _top_score,
-    ),
-    Figure(
-        "off_track_rate",
-        f"Games above {SCORE_TRACK}",
-        f"the share of games whose winner ends beyond the score track's {SCORE_TRACK}",
-        SHARE,
-        0.01,
-        lambda run: rate(timers_of(run)["off_track"], games_of(run).count),
-    ),
-)
-BY_NAME = {figure.name: figure for figure in _FIGURES}

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from reports.analysis.points import (
-    at_point,
-    figure_columns,
-    players_named,
-    point_table,
-    shown_labels,
-)
+from reports.analysis.points import at_point, players_named, point_table, shown_labels
 from reports.data import RunData
-from reports.magic_city.figures import BY_NAME, SCORE_TRACK, SOURCES, source_share
+from reports.magic_city.figures import (
+    SCORE_TRACK,
+    SOURCE_SHARES,
+    SOURCES,
+    off_track_rate,
+    winning_score_p99,
+)
 from reports.page import charts
 from reports.page.parts import Finding, Section
 from reports.page.words import SHARE, listed
@@ -18,13 +18,13 @@ from reports.statistics.estimates import Verdict, bonferroni, stack
 
 
 def source_section(run: RunData) -> Section | None:
-    shares = stack([source_share(run, source) for source in SOURCES])
+    shares = stack([figure.of(run) for figure in SOURCE_SHARES])
     labels = {
         at: label for at, label in shown_labels(run).items() if shares[at, 0].interval().known
     }
     if not labels:
         return None
-    names = [words for _, words in SOURCES.values()]
+    names = list(SOURCES.values())
     largest = {point: int(shares.value[point].argmax()) for point in labels}
     leading = listed(dict.fromkeys(names[place].lower() for place in largest.values()))
     chart = charts.dots(
@@ -44,12 +44,11 @@ def source_section(run: RunData) -> Section | None:
         )
         for point, place in largest.items()
     ]
-    columns = figure_columns(run, [BY_NAME[name] for name, _ in SOURCES.values()])
     return Section(
         "Points by source",
         findings,
         [chart],
-        [point_table(run, "Points by source", columns)],
+        [point_table(run, "Points by source", SOURCE_SHARES)],
         "All players' points, added up by where they came from. Points taken from a rival add up "
         f"to nothing, so they are left out. {players_named(run)}",
         watched=True,
@@ -57,7 +56,7 @@ def source_section(run: RunData) -> Section | None:
 
 
 def track_section(run: RunData) -> Section:
-    top, beyond = BY_NAME["winning_score_p99"], BY_NAME["off_track_rate"]
+    top, beyond = winning_score_p99, off_track_rate
     tops, shares = top.of(run), beyond.of(run)
     worst = int(np.nanargmax(shares.value))
     intervals = shares.intervals(bonferroni(len(run.played_points)))
@@ -75,7 +74,7 @@ def track_section(run: RunData) -> Section:
     return Section(
         "Score track",
         [finding(point) for point in sorted({*shown_labels(run), worst})],
-        tables=[point_table(run, "Score track", figure_columns(run, [top, beyond]))],
+        tables=[point_table(run, "Score track", [top, beyond])],
         method="Winners' final scores. Running off the track matters if it happens in 1% of games "
         f"or more. {players_named(run)}",
     )

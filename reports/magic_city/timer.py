@@ -1,24 +1,27 @@
 """How long the Election takes to come, as watched in ordinary games."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from reports.analysis.figures import Figure
 from reports.analysis.games import games_of
+from reports.analysis.general_figures import stall_rate
 from reports.analysis.points import (
     at_point,
     each_point,
-    figure_columns,
     players_named,
     point_table,
+    record_table,
     shown_labels,
     value_range,
 )
 from reports.data import RunData
-from reports.magic_city.figures import BY_NAME, timers_of
+from reports.magic_city.figures import mean_election_draw, mean_purchases, timers_of
 from reports.page import charts
-from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
+from reports.page.parts import Cells, Chart, Column, Finding, Section
 from reports.page.words import ROUNDS, SHARE, listed
 from reports.sections.general import stalls, usual_lengths
 from reports.statistics.estimates import Estimate, rate
@@ -26,6 +29,11 @@ from reports.statistics.histograms import Histogram
 
 TIMER = "Election-timer length"
 _FEWEST_GAMES_GOING = 50
+_BY_ROUND = {
+    "round": Column("Round"),
+    "share": Column("Games that end in it", SHARE),
+    "chance_of_ending": Column("Chance, once reached", SHARE),
+}
 
 
 def no_purchase_rounds(rules: Mapping[str, Any]) -> Histogram:
@@ -36,17 +44,21 @@ def no_purchase_rounds(rules: Mapping[str, Any]) -> Histogram:
     return Histogram(*np.unique(rounds, return_counts=True))
 
 
-def timer_section(run: RunData) -> Section:
+def no_purchase_mean(rules: Mapping[str, Any]) -> float:
+    curve = no_purchase_rounds(rules)
+    return float(np.average(curve.values, weights=curve.counts))
+
+
+def section(run: RunData) -> Section:
     games, labels = games_of(run), shown_labels(run)
-    rounds = games.mean("length")
-    exact = [no_purchase_rounds(run.rules(point)) for point in range(len(run.cases()))]
-    slowest = np.array([np.average(each.values, weights=each.counts) for each in exact])
+    rounds = games.length
+    slowest = np.array([no_purchase_mean(run.rules(point)) for point in range(len(run.cases()))])
     unhurried = value_range(run, Estimate.exact(slowest), ROUNDS)
     chart = charts.histogram(
         f"Games last {value_range(run, rounds, ROUNDS)}; with no purchases, {unhurried}",
         {label: games.sums["lengths"][point] for point, label in labels.items()},
         "Rounds",
-        exact={label: exact[point] for point, label in labels.items()},
+        exact={label: no_purchase_rounds(run.rules(point)) for point, label in labels.items()},
         note="Dashed: the exact curve if nobody takes a market card or moves the market.",
     )
     text = (
@@ -54,19 +66,21 @@ def timer_section(run: RunData) -> Section:
         "If nobody took a market card it would last "
         f"{listed(ROUNDS.number(slowest[point]) for point in labels)} rounds."
     )
-    columns: dict[Column, Any] = {
-        Column("Mean rounds", ROUNDS): rounds.intervals(),
-        Column("Spread", ROUNDS): games.length_spread.intervals(),
-        Column("With no purchases", ROUNDS): slowest,
-        **figure_columns(run, [BY_NAME["mean_election_draw"], BY_NAME["mean_purchases"]]),
-        Column("Stalled", SHARE): games.rate("stalled").intervals(),
-    }
+    columns: list[Figure | tuple[Column, Cells]] = [
+        (Column("Mean rounds", ROUNDS), rounds),
+        (Column("Spread", ROUNDS), games.length_spread),
+        (Column("With no purchases", ROUNDS), slowest),
+        *(mean_election_draw, mean_purchases, replace(stall_rate, title="Stalled")),
+    ]
     rows = _round_rows(run)
     return Section(
         TIMER,
         [Finding(text, rank=70, chart=chart), usual_lengths(run), *stalls(run)],
         [chart, *_ending_chart(run)],
-        [point_table(run, "Rounds", columns), _round_table(run, rows)],
+        [
+            point_table(run, "Rounds", columns),
+            record_table(run, "When the game ends", _BY_ROUND, rows),
+        ],
         "The Election is one of the last cards of the market deck, each place equally likely. The "
         "market draws one card a round, which gives the exact no-purchase curve; each card taken "
         "draws one more. The chance of ending is the share of the games that reach a round which "
@@ -112,13 +126,3 @@ def _round_rows(run: RunData) -> list[dict[str, Any]]:
             for number, share, chance in zip(rounds, shares, chances, strict=True)
         ]
     return rows
-
-
-def _round_table(run: RunData, rows: list[dict[str, Any]]) -> Table:
-    labels = shown_labels(run)
-    where = ["Point"] if len(labels) > 1 else []
-    cells: list[list[Cell]] = [
-        [*(labels[point] for _ in where), *rest] for point, *rest in map(dict.values, rows)
-    ]
-    shares = [Column("Games that end in it", SHARE), Column("Chance, once reached", SHARE)]
-    return Table("When the game ends", [*where, "Round", *shares], cells)

@@ -1,16 +1,15 @@
 """What a page is made of. All text is plain text: the page escapes it.
 
-A section is written by a function `(run: RunData) -> Section | None`, listed in the `SECTIONS` of
-`reports.questions`, of a game's report module or of that module's `questions`. It gives None when
-the run has nothing for it. `reports.page.rendering.render` makes a page of any sections.
+A section is written by a function that a game's `Outline` or a `Question` names. It gives None when
+the run has nothing for it. `rendering.render` makes a page of any sections.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Self
 
 from reports.page.words import PLAIN, Unit
-from reports.statistics.estimates import Interval, Verdict
+from reports.statistics.estimates import Estimate, Interval, Verdict
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,6 +24,7 @@ class Shown:
 
 
 Cell = str | bool | int | float | Interval | Shown | None
+Cells = Estimate | Iterable[Cell]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +51,9 @@ class Column:
     """For floats and intervals. Whole numbers and text are shown as they are."""
 
 
+Columns = list[Column | str]
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """An interval shows under its value, and is saved as three columns. Long tables fold away."""
@@ -59,6 +62,21 @@ class Table:
     columns: Sequence[Column | str]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
+
+    @classmethod
+    def of(
+        cls, title: str, columns: Iterable[Column | str], cells: Iterable[Cells], note: str = ""
+    ) -> Self:
+        """From the cells of each column."""
+        lists = (each.intervals() if isinstance(each, Estimate) else each for each in cells)
+        return cls(title, list(columns), list(zip(*lists, strict=True)), note)
+
+    def in_order(self, places: Iterable[int]) -> Self:
+        return replace(self, rows=[self.rows[place] for place in places])
+
+    def records(self, *keys: str) -> list[dict[str, Cell]]:
+        """The rows for `summary.json`, from a key for each column."""
+        return [dict(zip(keys, row, strict=True)) for row in self.rows]
 
 
 @dataclass(frozen=True)

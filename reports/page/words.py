@@ -1,7 +1,7 @@
 """Numbers and lists in plain words."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -55,6 +55,7 @@ SHARE = Unit(percent=True)
 POINTS = Unit("points")
 ROUNDS = Unit("rounds")
 SHARE_POINTS = Unit("percentage points", percent=True)
+GAIN, WIN_GAIN = POINTS.change, SHARE.change
 
 
 def listed(items: Iterable[object], most: int = 6) -> str:
@@ -63,6 +64,12 @@ def listed(items: Iterable[object], most: int = 6) -> str:
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def by_count(unit: Unit, intervals: Sequence[Interval], counts: Sequence[int]) -> str:
+    """As in "9.1 rounds (9.0 to 9.2) with 2 players and 12.4 rounds (12.2 to 12.6) with 3"."""
+    tables = [f"{counts[0]} players", *counts[1:]]
+    return listed(f"{unit.show(each)} with {n}" for each, n in zip(intervals, tables, strict=True))
 
 
 def the_players(names: Iterable[str], most: int = 6) -> str:

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from reports.data import RunData
+from reports.analysis.answers import Answers
+from reports.analysis.figures import FigureList
+from reports.analysis.forks import FEWEST_FORKS
+from reports.manifest import GAMES
 from reports.page import charts
-from reports.page.parts import Column, Finding, Section, Table
+from reports.page.parts import Column, Columns, Finding, Section, Table
 from reports.page.words import PLAIN, SHARE, counted
-from reports.questions import arms
 from reports.statistics.estimates import FOLDS, Estimate, mean, rate
 from reports.statistics.tally import Measures, Rows, once, tally
 from simulator import kingmaking as probe
@@ -17,10 +19,11 @@ from simulator import kingmaking as probe
 SWINGS = (10, 25, 50)  # percentage points of a rival's chance
 DECISIVE = SWINGS.index(25)
 CHOICES_THAT_MATTER = 0.1  # in a game
+FIGURES = FigureList()
 
 
 @once
-def choices_of(run: RunData) -> dict[str, Any]:
+def choices_of(answers: Answers) -> dict[str, Any]:
     def measure(rows: Rows) -> Measures:
         stands_for = np.maximum(1, rows["late_turns"] / probe.PROBES)
         hopeless = rows.where(rows["hopeless"] == 1)
@@ -36,37 +39,43 @@ def choices_of(run: RunData) -> dict[str, Any]:
             },
         }
 
-    sums = tally(run, "kingmaking", ["late_turns", "hopeless", "swing", "stalled"], measure)
+    sums = tally(answers, GAMES, ["late_turns", "hopeless", "swing", "stalled"], measure)
     return {name: by_case[0] for name, by_case in sums.items()}
 
 
-def shares(run: RunData) -> Estimate:
+def shares(answers: Answers) -> Estimate:
     """Of the late choices of hopeless players, by swing."""
-    sums = choices_of(run)
+    sums = choices_of(answers)
     return rate(np.array([sums[f"over {swing}"] for swing in SWINGS]), sums["hopeless"])
 
 
-def per_game(run: RunData) -> Estimate:
+@FIGURES.add("Kingmaking choices", SHARE, 0.01)
+def kingmaking_rate(answers: Answers) -> Estimate:
+    """The share of a hopeless player's late choices that can move a rival's chance by a
+    quarter."""
+    return shares(answers)[DECISIVE]
+
+
+def per_game(answers: Answers) -> Estimate:
     """Such choices in a game, by swing."""
-    sums, games = choices_of(run), run.tables.games_played("kingmaking")[0]
+    sums, games = choices_of(answers), answers.games_played[0]
     by_fold = games // FOLDS + (np.arange(FOLDS) < games % FOLDS)
     found = mean(np.array([sums[f"all over {swing}"] for swing in SWINGS]), by_fold)
     one_more = sums["weight"].sum() / max(1, sums["choices"].sum() * games)
     return replace(found, unseen=np.full(len(SWINGS), one_more))
 
 
-def section(run: RunData) -> Section | None:
-    if not arms.was_asked(run, "kingmaking"):
-        return None
-    sums, by_swing = choices_of(run), shares(run).intervals()
-    in_a_game = [replace(each, low=np.maximum(0.0, each.low)) for each in per_game(run).intervals()]
-    if sums["hopeless"].sum() < arms.FEWEST_FORKS:
+def section(answers: Answers) -> Section:
+    sums, by_swing = choices_of(answers), shares(answers).intervals()
+    in_a_game = [
+        replace(each, low=np.maximum(0.0, each.low)) for each in per_game(answers).intervals()
+    ]
+    if sums["hopeless"].sum() < FEWEST_FORKS:
         text = (
             f"Of {counted(sums['choices'].sum(), 'late choice')} looked at, "
             f"{sums['hopeless'].sum():,.0f} fell to a player with no hope. "
         )
-        finding = Finding(text + arms.too_few("kingmaking"), "undecided")
-        return Section("Kingmaking", [finding], method=_method(run))
+        return Section("Kingmaking", [answers.too_few(text)], method=_method(answers))
     share, often = by_swing[DECISIVE], in_a_game[DECISIVE]
     chart = charts.dots(
         f"{SHARE.number(share.value)} of a hopeless player's late choices can move a rival's "
@@ -79,30 +88,23 @@ def section(run: RunData) -> Section | None:
         note="By how far the choice can move a rival's chance to win, in percentage points.",
     )
     text = (
-        f"With {len(run.cases('kingmaking')[0].strategies)} players, {SHARE.show(share)} of the "
+        f"With {len(answers.lineup())} players, {SHARE.show(share)} of the "
         f"late choices of a player with under {probe.HOPELESS:.0%} to win can move a rival's "
         f"chance by {SWINGS[DECISIVE]} percentage points or more. That makes {PLAIN.show(often)} "
         "such choices a game."
     )
     verdict = often.verdict(CHOICES_THAT_MATTER)
-    rows = list(zip(SWINGS, by_swing, in_a_game, strict=True))
-    columns: list[Column | str] = ["Swing of at least", Column("Share of choices", SHARE)]
-    return Section(
-        "Kingmaking",
-        [Finding(text, verdict, 50 if verdict == "matters" else 20, chart, share)],
-        [chart],
-        [Table("Late choices of hopeless players", [*columns, "Choices in a game"], rows)],
-        _method(run),
-        summary={
-            "kingmaking": [dict(zip(("swing", "share", "per_game"), r, strict=True)) for r in rows]
-        },
-    )
+    findings = [Finding(text, verdict, 50 if verdict == "matters" else 20, chart, share)]
+    columns: Columns = ["Swing of at least", Column("Share of choices", SHARE), "Choices in a game"]
+    table = Table.of("Late choices of hopeless players", columns, [SWINGS, by_swing, in_a_game])
+    summary = {answers.name: table.records("swing", "share", "per_game")}
+    return Section("Kingmaking", findings, [chart], [table], _method(answers), summary=summary)
 
 
-def _method(run: RunData) -> str:
-    sums = choices_of(run)
+def _method(answers: Answers) -> str:
+    sums = choices_of(answers)
     return (
-        f"Played by {arms.played_by(run, 'kingmaking')}. From the last fifth of each game, "
+        f"{answers.played_by}. From the last fifth of each game, "
         f"{counted(sums['choices'].sum(), 'choice')} were picked at random; "
         f"{sums['hopeless'].sum():,.0f} fell to a player who won under {probe.HOPELESS:.0%} of "
         f"{probe.SCREENING_WORLDS} rollouts. A rollout deals anew all that the player cannot see, "

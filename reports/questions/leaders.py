@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from reports.data import RunData
+from reports.analysis.answers import Answers
+from reports.analysis.figures import FigureList
+from reports.manifest import GAMES
 from reports.page import charts
-from reports.page.parts import Column, Finding, Section, Table
+from reports.page.parts import Column, Columns, Finding, Section, Table
 from reports.page.words import POINTS, SHARE
-from reports.questions import arms
 from reports.questions.runaway import TITLE
 from reports.statistics.estimates import Estimate, mean, rate
 from reports.statistics.tally import Measures, Rows, once, tally
@@ -16,10 +17,11 @@ from simulator.leaders import MOST_ROUNDS
 from simulator.play import WHOLE_WIN
 
 _FEWEST_STILL_PLAYING = 0.05
+FIGURES = FigureList()
 
 
 @once
-def leaders_of(run: RunData) -> dict[str, Any]:
+def leaders_of(answers: Answers) -> dict[str, Any]:
     def measure(rows: Rows) -> Measures:
         led, win = rows["leader"] >= 0, rows["win_sixtieths"] / WHOLE_WIN
         by_round = rows.by(rows["round"] - 1, MOST_ROUNDS)
@@ -37,20 +39,20 @@ def leaders_of(run: RunData) -> dict[str, Any]:
         }
 
     columns = ["round", "rounds", "leader", "lead", "win_sixtieths", "stalled"]
-    return tally(run, "leader_chances", columns, measure)
+    return tally(answers, GAMES, columns, measure)
 
 
-def halfway_wins(run: RunData) -> Estimate:
-    return rate(leaders_of(run)["wins halfway"][0], leaders_of(run)["led halfway"][0])
+@FIGURES.add("Wins of the halfway leader", SHARE, 0.02)
+def halfway_leader_wins(answers: Answers) -> Estimate:
+    """How often the player who leads halfway through goes on to win."""
+    return rate(leaders_of(answers)["wins halfway"][0], leaders_of(answers)["led halfway"][0])
 
 
-def section(run: RunData) -> Section | None:
-    if not arms.was_asked(run, "leader_chances"):
-        return None
-    sums, games = leaders_of(run), run.tables.games_played("leader_chances")[0]
+def section(answers: Answers) -> Section:
+    sums, games = leaders_of(answers), answers.games_played[0]
     playing, led = sums["playing"][0].sum(axis=-1), sums["led"][0]
     shown = np.flatnonzero((playing >= _FEWEST_STILL_PLAYING * games) & (led.sum(axis=-1) > 0))
-    halfway, seats = halfway_wins(run).interval(), len(run.cases("leader_chances")[0].strategies)
+    halfway, seats = halfway_leader_wins.estimate(answers).interval(), len(answers.lineup())
     if not (len(shown) and halfway.known):
         text = "No game had a leader halfway: it has a single round, or no score before its end."
         return Section(TITLE, [Finding(text)], watched=True)
@@ -69,27 +71,15 @@ def section(run: RunData) -> Section | None:
         f"The player who leads halfway through goes on to win {SHARE.show(halfway)} of games; if "
         f"the lead meant nothing it would be {SHARE.number(1 / seats)}."
     )
-    counts = (each[shown].astype(int).tolist() for each in (playing, led.sum(axis=-1)))
-    rows = list(
-        zip((shown + 1).tolist(), wins.intervals(), leads.intervals(), *counts, strict=True)
-    )
-    columns: list[Column | str] = [
-        "After round",
-        Column("Leader wins", SHARE),
-        Column("Lead", POINTS),
-    ]
-    keys = ("round", "wins", "lead", "games", "games_with_leader")
+    columns: Columns = ["After round", Column("Leader wins", SHARE), Column("Lead", POINTS)]
+    counts = (each[shown].astype(int) for each in (playing, led.sum(axis=-1)))
+    cells = (shown + 1, wins, leads, *counts)
+    table = Table.of("The leader's chances", [*columns, "Games going on", "With one leader"], cells)
+    summary = {answers.name: table.records("round", "wins", "lead", "games", "games_with_leader")}
     method = (
-        f"Played by {arms.played_by(run, 'leader_chances')}; {sums['stalled'].sum():,.0f} "
+        f"{answers.played_by}; {sums['stalled'].sum():,.0f} "
         "stalled. Rounds that end level are left out, and so is each game's last. A leader may "
         "win because of the cards that made it the leader: only a gift shows what the lead does."
     )
-    return Section(
-        TITLE,
-        [Finding(text, rank=20, chart=chart, interval=halfway)],
-        [chart],
-        [Table("The leader's chances", [*columns, "Games going on", "With one leader"], rows)],
-        method,
-        watched=True,
-        summary={"leader_chances": [dict(zip(keys, row, strict=True)) for row in rows]},
-    )
+    finding = Finding(text, rank=20, chart=chart, interval=halfway)
+    return Section(TITLE, [finding], [chart], [table], method, watched=True, summary=summary)

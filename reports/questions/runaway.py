@@ -1,39 +1,45 @@
 """Runaway leader: what a gift grows into."""
 
-from dataclasses import dataclass
-from typing import Any
-
 import numpy as np
 
-from reports.data import RunData
+from reports.analysis.answers import Answers
+from reports.analysis.figures import FigureList
+from reports.analysis.forks import CHANCE, Contrast, Forks, arms_of, contrast
 from reports.page import charts
-from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
-from reports.page.words import POINTS
-from reports.questions import arms
-from reports.questions.arms import GAIN, WIN_GAIN, Contrast
+from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, Table
+from reports.page.words import GAIN, POINTS, WIN_GAIN
 from reports.statistics.estimates import Estimate, bonferroni, mean
-from reports.statistics.tally import Measures, Rows, once, tally
+from reports.statistics.tally import Measures, Rows, once
 from simulator.gifts import GIFT_POINTS
 
 TITLE = "Runaway leader"
 GROWTH_THAT_MATTERS = 1.0
 STANDINGS = ("behind", "level", "ahead")
+FIGURES = FigureList()
 
 
-@dataclass(frozen=True)
-class Gifts:
-    names: list[str]
-    sums: dict[str, Any]
+class Gifts(Forks):
+    """Each gift against "nothing", the first arm, where the rules had room for it."""
 
-    def overall(self, gift: str) -> Contrast:
-        return Contrast(self.sums, gift)
+    def __init__(self, answers: Answers) -> None:
+        self.names = arms_of(answers)[1:]
+        super().__init__(answers, ["round", "lead"], self._measure)
+
+    def _measure(self, rows: Rows) -> Measures:
+        measures = {"round": rows.sums(rows["round"])}
+        for gift in self.names:
+            given = rows.where(rows[f"result_{gift}"] == 1)
+            measures |= contrast(given, gift, gift, "nothing")
+            by_standing = given.by(np.sign(rows["lead"]) + 1, len(STANDINGS))
+            measures |= contrast(by_standing, f"{gift} by standing", gift, "nothing")
+        return measures
 
     def by_standing(self, gift: str) -> Contrast:
-        return Contrast(self.sums, f"{gift} by standing")
+        return self.contrast(f"{gift} by standing")
 
     @property
     def growth(self) -> Estimate:
-        return self.overall("points").margin[0] - GIFT_POINTS
+        return self.contrast("points").margin[0] - GIFT_POINTS
 
     @property
     def level(self) -> float:
@@ -41,54 +47,32 @@ class Gifts:
         return bonferroni(2 * len(self.names))
 
 
-@once
-def gifts_of(run: RunData) -> Gifts:
-    columns = run.tables.columns("runaway_leader")
-    every = [name.removeprefix("margin_") for name in columns if name.startswith("margin_")]
-
-    def measure(rows: Rows) -> Measures:
-        measures = arms.mishaps(rows, every) | {"round": rows.sums(rows["round"])}
-        for gift in every[1:]:
-            given = rows.where(rows[f"result_{gift}"] == 1)
-            measures |= arms.contrast(given, gift, gift, "nothing")
-            by_standing = given.by(np.sign(rows["lead"]) + 1, len(STANDINGS))
-            measures |= arms.contrast(by_standing, f"{gift} by standing", gift, "nothing")
-        return measures
-
-    wanted = ["round", "lead", *arms.arm_columns(every)]
-    return Gifts(every[1:], tally(run, "runaway_leader", wanted, measure))
+gifts_of = once(Gifts)
 
 
-def section(run: RunData) -> Section | None:
-    if not arms.was_asked(run, "runaway_leader"):
-        return None
-    gifts = gifts_of(run)
+@FIGURES.add("Growth of a gift", GAIN, GROWTH_THAT_MATTERS)
+def gift_growth(answers: Answers) -> Estimate:
+    """What a gift of points, a third of the way in, has gained by the end."""
+    return gifts_of(answers).growth
+
+
+def section(answers: Answers) -> Section:
+    gifts = gifts_of(answers)
     if not gifts.growth.interval().known:
-        return Section(TITLE, [Finding(arms.too_few("runaway_leader"), "undecided")])
-    chart, rows = _gift_chart(gifts), _gift_rows(gifts)
-    others = [gift for gift in gifts.names[1:] if gifts.overall(gift).known[0]]
-    columns: list[Column | str] = ["Gift", "To a player who is", Column("Final margin", GAIN)]
-    keys = ("gift", "standing", "margin", "win", "forks")
-    return Section(
-        TITLE,
-        [_growth(gifts, chart), *(_worth(gifts, gift, chart) for gift in others)],
-        [chart],
-        [
-            Table(
-                "What a gift changes", [*columns, Column("Chance to win", WIN_GAIN), "Forks"], rows
-            )
-        ],
-        _gift_method(run, gifts),
-        summary={"runaway_leader": [dict(zip(keys, row, strict=True)) for row in rows]},
-    )
+        return Section(TITLE, [answers.too_few()])
+    chart = _gift_chart(gifts)
+    others = [_worth(gifts, g, chart) for g in gifts.names[1:] if gifts.contrast(g).known[0]]
+    columns: Columns = ["Gift", "To a player who is", Column("Final margin", GAIN), CHANCE, "Forks"]
+    table = Table("What a gift changes", columns, _gift_rows(gifts))
+    summary = {answers.name: table.records("gift", "standing", "margin", "win", "forks")}
+    findings = [_growth(gifts, chart), *others]
+    return Section(TITLE, findings, [chart], [table], _gift_method(gifts), summary=summary)
 
 
 def _growth(gifts: Gifts, chart: Chart) -> Finding:
-    points, growth = gifts.overall("points"), gifts.growth
-    worth, verdict = (
-        points.margin.interval(),
-        growth.interval(gifts.level).verdict(GROWTH_THAT_MATTERS),
-    )
+    points, growth = gifts.contrast("points"), gifts.growth
+    worth = points.margin.interval()
+    verdict = growth.interval(gifts.level).verdict(GROWTH_THAT_MATTERS)
     gift = f"A gift of {GIFT_POINTS} points, a third of the way in,"
     if points.spread.value[0] == 0 and worth.value == 0:
         text = f"{gift} was lost in every game: this game works its scores out afresh."
@@ -108,7 +92,7 @@ def _growth(gifts: Gifts, chart: Chart) -> Finding:
 
 
 def _worth(gifts: Gifts, gift: str, chart: Chart) -> Finding:
-    overall, by_standing = gifts.overall(gift), gifts.by_standing(gift).margin[0]
+    overall, by_standing = gifts.contrast(gift), gifts.by_standing(gift).margin[0]
     room = overall.forks.sum() / gifts.sums["forks"].sum()
     whom = f", for the {room:.0%} of players with room for one," if room < 0.995 else ""
     text = (
@@ -129,7 +113,7 @@ def _named(gift: str) -> str:
 
 
 def _gift_chart(gifts: Gifts) -> Chart:
-    worth = POINTS.show(float(gifts.overall("points").margin.value[0]))
+    worth = POINTS.show(float(gifts.contrast("points").margin.value[0]))
     return charts.dots(
         f"A gift of {GIFT_POINTS} points is worth {worth} by the end",
         [f"Given when {standing}" for standing in STANDINGS],
@@ -145,29 +129,27 @@ def _gift_rows(gifts: Gifts) -> list[list[Cell]]:
     return [
         [_named(gift), standing, margin, win, margin.count]
         for gift in gifts.names
-        for each, labels in (
-            (gifts.overall(gift), ["anywhere"]),
-            (gifts.by_standing(gift), STANDINGS),
-        )
+        for name, labels in ((gift, ["anywhere"]), (f"{gift} by standing", STANDINGS))
+        for each in [gifts.contrast(name)]
         for standing, margin, win in zip(
             labels, each.margin.intervals(), each.win.intervals(), strict=True
         )
     ]
 
 
-def _gift_method(run: RunData, gifts: Gifts) -> str:
+def _gift_method(gifts: Gifts) -> str:
     forks = gifts.sums["forks"]
     refused = "".join(
         f" In {count:,.0f} the rules had no room for {_named(gift)}; its figures leave those out."
         for gift in gifts.names
-        if (count := (forks - gifts.overall(gift).forks).sum())
+        if (count := (forks - gifts.contrast(gift).forks).sum())
     )
     return (
-        f"Played by {arms.played_by(run, 'runaway_leader')}. Each game is stopped a third of the "
+        f"{gifts.played_by}. Each game is stopped a third of the "
         f"way in (in round {mean(gifts.sums['round'], forks).value[0]:.1f} on average), judged by "
         "the length of a game on another deal. A player picked at random gets the gift, and the "
         "game is played on with it and without it, on the same luck. "
-        f"{arms.mishaps_told(gifts.sums, bans=False)}{refused}"
+        f"{gifts.mishaps(bans=False)}{refused}"
         "\n\nThe margin is the lead over the best rival. A change of under "
         f"{GROWTH_THAT_MATTERS:g} point is negligible; the verdicts hold together at 95%. People "
         "may gang up on a leader more than these players do."

@@ -3,15 +3,14 @@
 import math
 
 import numpy as np
-from scipy.special import bdtr
+import scipy
 
+from reports.analysis.answers import Answers
 from reports.analysis.general_figures import WIN_SHARE_THAT_MATTERS
-from reports.analysis.match_ups import MatchUps, match_ups
-from reports.data import RunData
+from reports.analysis.match_ups import MatchUps
 from reports.page import charts
-from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
+from reports.page.parts import Cells, Chart, Column, Finding, Section
 from reports.page.words import SHARE, WHOLE, Unit
-from reports.questions.arms import GAIN, verdicts, was_asked
 from reports.statistics.estimates import Interval, Verdict, bonferroni
 
 SURE = 0.95
@@ -21,8 +20,8 @@ _SERIES = np.unique(np.geomspace(1, 1e6, 600).astype(np.int64))  # lengths of a 
 def games_to_tell(share: float, seats: int) -> float:
     """The shortest series in which a player with this chance to win each game is SURE to end on
     its own side of a fair share. A level series is settled by a coin."""
-    at_most_fair = bdtr(_SERIES // seats, _SERIES, share)
-    below = (at_most_fair + bdtr((_SERIES - 1) // seats, _SERIES, share)) / 2
+    at_most_fair = scipy.special.bdtr(_SERIES // seats, _SERIES, share)
+    below = (at_most_fair + scipy.special.bdtr((_SERIES - 1) // seats, _SERIES, share)) / 2
     sure = (1 - below if share > 1 / seats else below) >= SURE
     return float(_SERIES[sure.argmax()]) if sure.any() else math.nan
 
@@ -37,36 +36,25 @@ def games_needed(wins: Interval, seats: int) -> Interval:
     return Interval(games_to_tell(wins.value, seats), min(ends), max(ends), wins.count)
 
 
-def section(run: RunData) -> Section | None:
-    if not was_asked(run, "skill"):
-        return None
-    ladder = match_ups(run, "skill")
-    wins, leads = ladder.wins.intervals(), ladder.lead.intervals()
-    judged = verdicts(ladder.wins - ladder.fair, WIN_SHARE_THAT_MATTERS)
-    needed = [games_needed(each, ladder.seats) for each in wins]
-    order = [int(case) for case in np.argsort(-ladder.wins.value, kind="stable")]
+def section(answers: Answers) -> Section:
+    ladder = MatchUps(answers)
+    wins = ladder.wins.intervals()
+    judged = (ladder.wins - ladder.fair).verdicts(WIN_SHARE_THAT_MATTERS)
+    order = np.argsort(-ladder.wins.value, kind="stable").tolist()
     chart = _chart(ladder, order)
-    counts = ladder.total("games"), ladder.total("stalled")
-    rows: list[list[Cell]] = [
-        [ladder.players[n], wins[n], leads[n], needed[n], judged[n], counts[0][n], counts[1][n]]
-        for n in order
-    ]
-    columns: list[Column | str] = ["Player", Column("Wins", SHARE), Column("Lead in points", GAIN)]
-    columns += [Column("Games to tell", WHOLE), "Verdict", "Games", "Stalled"]
-    keys = ("player", "wins", "lead", "games_to_tell", "verdict", "games", "stalled")
-    ends = [n for n in dict.fromkeys([order[0], order[-1]]) if wins[n].known]
-    return Section(
-        "Luck and skill",
-        [_finding(ladder, case, judged[case], chart) for case in ends],
-        [chart],
-        [Table(f"Each player against {ladder.rivals[0]}", columns, rows)],
-        _method(run, ladder),
-        summary={"skill": [dict(zip(keys, row, strict=True)) for row in rows]},
-    )
+    needed = [games_needed(each, ladder.seats) for each in wins]
+    told: dict[Column, Cells] = {Column("Games to tell", WHOLE): needed, Column("Verdict"): judged}
+    title = f"Each player against {ladder.rivals[0]}"
+    table = ladder.table(title, {"Player": ladder.players}, told).in_order(order)
+    rows = table.records("player", "wins", "lead", "games_to_tell", "verdict", "games", "stalled")
+    ends = [case for case in dict.fromkeys([order[0], order[-1]]) if wins[case].known]
+    findings = [_finding(ladder, case, judged[case], chart) for case in ends]
+    method = _method(answers, ladder)
+    return Section("Luck and skill", findings, [chart], [table], method, summary={"skill": rows})
 
 
 def _named(ladder: MatchUps, case: int) -> str:
-    return "a quick search" if ladder.players[case] == "search" else ladder.players[case]
+    return "a quick search" if ladder.players[case] == "search" else str(ladder.players[case])
 
 
 def _finding(ladder: MatchUps, case: int, verdict: Verdict, chart: Chart) -> Finding:
@@ -92,7 +80,7 @@ def _chart(ladder: MatchUps, order: list[int]) -> Chart:
         f"Against {rivals}, {_named(ladder, best)} wins {SHARE.number(wins[best].value)} of games"
         + (", the most of any player" if len(order) > 1 else ""),
         [ladder.players[case] for case in order],
-        {"": [wins[case] for case in order]},
+        {"": ladder.wins[order]},
         f"Games won against {rivals}",
         SHARE,
         reference=ladder.fair,
@@ -101,8 +89,8 @@ def _chart(ladder: MatchUps, order: list[int]) -> Chart:
     )
 
 
-def _method(run: RunData, ladder: MatchUps) -> str:
-    budget = run.cases("skill")[-1].weights.get("search", {}).get("budget", 0)
+def _method(answers: Answers, ladder: MatchUps) -> str:
+    budget = answers.cases()[-1].weights.get("search", {}).get("budget", 0)
     return (
         f"In games of {ladder.seats} players, each player in turn takes one seat and "
         f"{ladder.rivals[0]} takes the rest. {ladder.told} To save time, search plays out only "

@@ -1,19 +1,17 @@
 """Paths to victory: each style of play against each other, and where its points come from."""
 
-from dataclasses import dataclass, replace
 from itertools import cycle
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reports.analysis.match_ups import MatchUps, match_ups
-from reports.data import RunData
+from reports.analysis.answers import Answers
+from reports.analysis.match_ups import MatchUps
 from reports.page import charts
-from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
+from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, Table
 from reports.page.words import POINTS, SHARE, listed
-from reports.questions.arms import GAIN, too_few, verdicts, was_asked
-from reports.statistics.estimates import FOLDS, Estimate, Floats, bonferroni, mean, rate
-from reports.statistics.tally import Measures, Rows, once, tally
+from reports.statistics.estimates import Estimate, bonferroni, mean, rate
+from reports.statistics.tally import Measures, Rows, tally
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,50 +20,20 @@ TITLE = "Paths to victory"
 VIABLE = 0.05  # a style that wins this close to a fair share is a real alternative
 
 
-@dataclass(frozen=True)
-class Styles:
-    played: MatchUps
-    names: list[str]
-    wins: Floats
-    """This and the next: fold sums by lone style and then by rivals' style."""
-    games: Floats
-
-    @property
-    def table(self) -> Estimate:
-        return rate(self.wins, self.games)
-
-    @property
-    def overall(self) -> Estimate:
-        return rate(self.wins.sum(axis=1), self.games.sum(axis=1))
-
-
-@once
-def styles_of(run: RunData) -> Styles:
-    played = match_ups(run, "styles")
-    names = list(dict.fromkeys(played.players + played.rivals))
-    lone, rest = ([names.index(name) for name in side] for side in (played.players, played.rivals))
-    wins, games = np.zeros((2, len(names), len(names), FOLDS))
-    wins[lone, rest], games[lone, rest] = played.sums["wins"], played.sums["games"]
-    if played.seats == 2:  # one match-up fills both cells
-        wins[rest, lone], games[rest, lone] = (
-            games[lone, rest] - wins[lone, rest],
-            games[lone, rest],
-        )
-    return Styles(played, names, wins, games)
-
-
-def section(run: RunData) -> Section | None:
-    if not was_asked(run, "styles"):
-        return None
-    styles = styles_of(run)
-    played, chart = styles.played, _chart(styles)
-    judged = verdicts(played.wins - played.fair, VIABLE)
-    figures = (played.wins.intervals(), played.lead.intervals(), judged)
-    counts = (played.total("games"), played.total("stalled"))
-    rows = list(zip(played.players, played.rivals, *figures, *counts, strict=True))
-    columns: list[Column | str] = ["Style", "Against", Column("Wins", SHARE)]
-    columns += [Column("Lead in points", GAIN), "Verdict", "Games", "Stalled"]
-    keys = ("player", "rivals", "wins", "lead", "verdict", "games", "stalled")
+def section(answers: Answers) -> Section:
+    played = MatchUps(answers)
+    in_all = rate(*(each.sum(axis=1) for each in played.both_ways))
+    order, level = np.argsort(-in_all.value, kind="stable"), bonferroni(len(played.players))
+    best, worst = played.names[order[0]], played.names[order[-1]]
+    title = f"Over all match-ups, {best} wins most and {worst} least"
+    note = "Games won by the style on the left. In brackets: it may be just a fair share."
+    chart = played.chart(title, order, level, "Against", note)
+    enough = not np.isnan(in_all.limits()).any()
+    findings = _findings(played, in_all, level, chart) if enough else [answers.too_few()]
+    judged = {Column("Verdict"): (played.wins - played.fair).verdicts(VIABLE)}
+    sides = {"Style": played.players, "Against": played.rivals}
+    table = played.table("Every match-up", sides, judged)
+    rows = table.records("player", "rivals", "wins", "lead", "verdict", "games", "stalled")
     method = (
         f"In games of {played.seats} players, one seat plays one style and the rest another. "
         f"{played.told} A verdict says whether the wins are over {VIABLE:.0%} of games from a fair "
@@ -73,22 +41,13 @@ def section(run: RunData) -> Section | None:
         "match-ups.\n\nThe styles are the players on offer. One that loses may be badly played "
         "rather than a bad plan, and a better plan may exist: balance train looks for one."
     )
-    return Section(
-        TITLE,
-        _findings(styles, chart),
-        [chart],
-        [Table("Every match-up", columns, rows)],
-        method,
-        summary={"styles": [dict(zip(keys, row, strict=True)) for row in rows]},
-    )
+    return Section(TITLE, findings, [chart], [table], method, summary={"styles": rows})
 
 
-def _findings(styles: Styles, chart: Chart) -> list[Finding]:
-    names, fair, level = styles.names, styles.played.fair, bonferroni(len(styles.played.players))
-    if np.isnan(styles.overall.limits()).any():
-        return [Finding(too_few("styles"), "undecided")]
-    best = int(styles.overall.value.argmax())
-    overall, against = styles.overall[best].interval(level), styles.table[:, best].intervals(level)
+def _findings(played: MatchUps, in_all: Estimate, level: float, chart: Chart) -> list[Finding]:
+    names, fair, best = played.names, played.fair, int(in_all.value.argmax())
+    answering = rate(*played.both_ways)[:, best]
+    overall, against = in_all[best].interval(level), answering.intervals(level)
     others = [style for style in range(len(names)) if style != best]
     nearest = max(others, key=lambda style: np.nan_to_num(against[style].value))
     viable = [names[style] for style in others if against[style].low > fair - VIABLE]
@@ -103,84 +62,55 @@ def _findings(styles: Styles, chart: Chart) -> list[Finding]:
         f"{SHARE.number(fair - VIABLE)} against it: {listed(viable) or 'none'}"
         + (f"; too close to tell: {listed(open_cases)}." if open_cases else ".")
     )
-    edge = (styles.overall[best] - fair).interval(level).verdict(VIABLE)
-    gap = (styles.table[nearest, best] - fair).interval(level).verdict(VIABLE)
+    edge = (in_all[best] - fair).interval(level).verdict(VIABLE)
+    gap = (answering[nearest] - fair).interval(level).verdict(VIABLE)
     return [
         Finding(first, edge, 30, chart, overall),
         Finding(second, gap, 45 if gap == "matters" else 20, chart, against[nearest]),
     ]
 
 
-def _chart(styles: Styles) -> Chart:
-    order = np.argsort(-styles.overall.value, kind="stable")
-    names, table, fair = [styles.names[n] for n in order], styles.table, styles.played.fair
-    low, high = table.limits(bonferroni(len(styles.played.players)))
-    return charts.heat_map(
-        f"Over all match-ups, {names[0]} wins most and {names[-1]} least",
-        table.value[order][:, order],
-        names,
-        names,
-        "Against",
-        "",
-        replace(SHARE, digits=0),
-        centre=fair,
-        faint=~((low > fair) | (high < fair))[order][:, order],
-        note="Games won by the style on the left. In brackets: it may be just a fair share.",
-    )
-
-
-def sources_section(run: RunData) -> Section | None:
-    if not was_asked(run, "styles") or "seat" not in run.tables.columns("styles_points"):
+def sources_section(answers: Answers) -> Section | None:
+    if "seat" not in answers.tables.columns("points"):
         return None
-    names = styles_of(run).names
-    sources, points = points_by_source(run)
+    names, (sources, points) = answers.strategies, points_by_source(answers)
     if not sources or np.isnan(points.value).any():
         return None
     shares = points.value / np.maximum(1, np.abs(points.value).sum(axis=1, keepdims=True))
     leaning = shares - shares.mean(axis=0)
     style, source = np.unravel_index(leaning.argmax(), leaning.shape)
     interval = points[style, source].interval(bonferroni(leaning.size))
-    chart = _stacked(
-        f"Of all styles, {names[style]} leans most on {sources[source]}", names, sources, points
-    )
+    title = f"Of all styles, {names[style]} leans most on {sources[source]}"
+    chart = _stacked(title, names, sources, points)
     text = (
         f"The style that stands out most is {names[style]}: it takes {POINTS.show(interval)} a "
         f"game from {sources[source]}, where the average style takes "
         f"{POINTS.number(points.value[:, source].mean())}."
     )
-    rows: list[list[Cell]] = [
-        [name, *points[place].intervals()] for place, name in enumerate(names)
-    ]
-    columns: list[Column | str] = ["Style", *(Column(name, POINTS) for name in sources)]
-    return Section(
-        TITLE,
-        [Finding(text, chart=chart, interval=interval)],
-        [chart],
-        [Table("Points in a game, by source", columns, rows)],
-        "Each style's points in the match-ups above, over every seat that it filled.",
-        watched=True,
-    )
+    columns: Columns = ["Style", *(Column(name, POINTS) for name in sources)]
+    rows: list[list[Cell]] = [[name, *points[at].intervals()] for at, name in enumerate(names)]
+    table = Table("Points in a game, by source", columns, rows)
+    method = "Each style's points in the match-ups above, over every seat that it filled."
+    finding = Finding(text, chart=chart, interval=interval)
+    return Section(TITLE, [finding], [chart], [table], method, watched=True)
 
 
-def points_by_source(run: RunData) -> tuple[list[str], Estimate]:
+def points_by_source(answers: Answers) -> tuple[list[str], Estimate]:
     """The sources are the first columns of the game's `points` that add up to its scores."""
-    styles, keys = styles_of(run), ("point", "game_id", "seat")
-    played, names = styles.played, styles.names
-    columns = [name for name in run.tables.columns("styles_points") if name not in keys]
-    lone, rest = (
-        np.array([names.index(n) for n in side]) for side in (played.players, played.rivals)
-    )
+    played, keys = MatchUps(answers), ("point", "game_id", "seat")
+    columns = [name for name in answers.tables.columns("points") if name not in keys]
 
     def measure(rows: Rows) -> Measures:
         alone = rows["game_id"] % played.seats == rows["seat"]  # it moves one seat on each game
-        by = rows.by(np.where(alone, lone[rows.points], rest[rows.points]), len(names))
+        style = np.where(alone, played.lone[rows.points], played.rest[rows.points])
+        by = rows.by(style, len(played.names))
         numbers = (name for name in columns if rows[name].dtype.kind in "if")
         values = {name: np.zeros(len(rows)) for name in columns} | {n: rows[n] for n in numbers}
         return {"seat": by.sums()} | {n: by.sums(np.nan_to_num(v)) for n, v in values.items()}
 
-    sums = tally(run, "styles_points", ["seat", *columns], measure)
+    sums = tally(answers, "points", ["seat", *columns], measure)
     points = np.stack([sums[name] for name in columns or ["seat"]], axis=2)
-    adds_up = points.sum(axis=1).cumsum(axis=1) == played.sums["scores"][:, None]
+    adds_up = points.sum(axis=1).cumsum(axis=1) == answers.games.sums["score"][:, None]
     count = int(np.flatnonzero(adds_up.all(axis=(0, 2))).max(initial=-1)) + 1
     return columns[:count], mean(points.sum(axis=0)[:, :count], sums["seat"].sum(axis=0)[:, None])
 

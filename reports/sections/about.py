@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from reports.analysis.games import games_of
 from reports.analysis.points import at_point, point_label, short_label, shown_points
 from reports.data import RunData
-from reports.page.parts import Finding, NotableGame, Section, Table
+from reports.page.parts import Cell, Finding, NotableGame, Section, Table
 from reports.page.words import counted, listed, the_players, written
 from reports.sections.general import stalls
 from reports.shell import pasteable
@@ -27,7 +27,7 @@ def warnings(run: RunData) -> Iterator[str]:
             f"This run is partial: {games_in(run) + games_in(run, plain=False):,} of its "
             f"{planned:,} games are finished. The same command plays the rest."
         )
-    if stalled := _stalled(run):
+    if stalled := games_of(run).stalled.sum():
         yield (
             f"{stalled:,} of {counted(games_in(run), 'game')} stalled: they were stopped at the "
             "cap on length and scored as they stood. They count in every figure."
@@ -69,10 +69,6 @@ def _spelt_out(run: RunData, point: int) -> str:
     return full if short == full else f"{short} ({full})"
 
 
-def _stalled(run: RunData) -> int:
-    return int(games_of(run).sums["stalled"].sum())
-
-
 def about(run: RunData, open_rules: Mapping[str, str]) -> Section:
     """`open_rules` are the rule parameters that settle what the game's author left open."""
     manifest, series = run.manifest, run.manifest.series
@@ -82,7 +78,7 @@ def about(run: RunData, open_rules: Mapping[str, str]) -> Section:
     )
     facts = [
         f"{counted(games_in(run), 'game')} {spread}, from seed "
-        f"{manifest.seed}; {_stalled(run):,} stalled. Made by balance "
+        f"{manifest.seed}; {games_of(run).stalled.sum():,} stalled. Made by balance "
         f"{manifest.versions['balance-sim']}."
     ]
     if run.is_tournament and run.played_points:
@@ -96,7 +92,7 @@ def about(run: RunData, open_rules: Mapping[str, str]) -> Section:
         [label, each.about, " ".join(each.caveats[:_MOST_CAVEATS])]
         for label, each in manifest.strategies.items()
     ]
-    questions = [
+    questions: list[list[Cell]] = [
         [name, plan.about, len(plan.cases), sum(run.tables.games_played(name))]
         for name, plan in series.items()
         if name != "games"

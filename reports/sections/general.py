@@ -2,13 +2,23 @@
 
 import numpy as np
 
-from reports.analysis.figures import Figures
 from reports.analysis.games import games_of
-from reports.analysis.general_figures import WIN_SHARE_THAT_MATTERS
+from reports.analysis.general_figures import (
+    WIN_SHARE_THAT_MATTERS,
+    length_figures,
+    mean_lead_changes,
+    mean_margin,
+    mean_score,
+    mean_winning_score,
+    sd_score,
+    seat_advantage,
+    seat_figure,
+    stall_rate,
+    tie_rate,
+)
 from reports.analysis.points import (
     at_point,
     each_point,
-    figure_columns,
     players_named,
     point_table,
     short_label,
@@ -19,7 +29,7 @@ from reports.analysis.points import (
 from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
-from reports.page.words import PLAIN, POINTS, SHARE, SHARE_POINTS, WHOLE, Unit, listed
+from reports.page.words import POINTS, SHARE, SHARE_POINTS, WHOLE, Unit, listed
 from reports.statistics.estimates import Verdict, bonferroni
 
 LENGTH = "Game length"
@@ -27,32 +37,27 @@ _UNEQUAL_PLAYERS = Finding(
     "The players here have different strategies, and a gap in skill can hide a seat's edge. "
     "To judge the seats, give them all one strategy."
 )
+_NO_CHANGE = Column("Games with none", SHARE)
 _SEVERITY = [Verdict.NEGLIGIBLE, Verdict.UNDECIDED, Verdict.MATTERS]
 
 
-def general_sections(run: RunData, figures: Figures) -> list[Section]:
+def general_sections(run: RunData) -> list[Section]:
     writers = (_length, _seats, _strategies, _scores, _lead_changes)
-    return [section for writer in writers if (section := writer(run, figures))]
+    return [section for writer in writers if (section := writer(run))]
 
 
-def _length(run: RunData, figures: Figures) -> Section:
+def _length(run: RunData) -> Section:
     games, name = games_of(run), run.manifest.game.length
-    mean, unit = games.mean("length"), Unit(name)
+    mean, unit = games.length, Unit(name)
     lengths = {label: games.sums["lengths"][point] for point, label in shown_labels(run).items()}
     title = f"A game lasts {value_range(run, mean, unit)} on average"
     chart = charts.histogram(title, lengths, name.capitalize())
-    wanted = [figures[each] for each in (f"mean_{name}", f"sd_{name}", "stall_rate")]
+    finding = Finding(f"On average a game lasts {each_point(run, mean, unit)}.", "", 25, chart)
     return Section(
         LENGTH,
-        [
-            Finding(
-                f"On average a game lasts {each_point(run, mean, unit)}.", rank=25, chart=chart
-            ),
-            usual_lengths(run),
-            *stalls(run),
-        ],
+        [finding, usual_lengths(run), *stalls(run)],
         [chart],
-        [point_table(run, "Length", figure_columns(run, wanted))],
+        [point_table(run, "Length", [*length_figures(name), stall_rate])],
         "Every game counts, a stalled one at the length where it was stopped. The spread is the "
         f"standard deviation. {players_named(run)}",
     )
@@ -79,7 +84,7 @@ def stalls(run: RunData) -> list[Finding]:
     return [Finding(text, verdict, 80 if verdict == Verdict.MATTERS else 0, interval=interval)]
 
 
-def _seats(run: RunData, figures: Figures) -> Section:
+def _seats(run: RunData) -> Section:
     games, labels = games_of(run), shown_labels(run)
     seats = range(max(games.players[list(labels)]))
     level = bonferroni(len(run.played_points))
@@ -114,13 +119,13 @@ def _seats(run: RunData, figures: Figures) -> Section:
         rank = (60 if verdicts[point] == Verdict.MATTERS else 20) * (point == worst)
         return Finding(text, verdicts[point], rank, chart, advantages[point])
 
-    names = [*(f"seat_{seat}_win_share" for seat in range(games.players.max())), "seat_advantage"]
+    figures = [*map(seat_figure, range(games.players.max())), seat_advantage]
     unequal = any(len(set(case.strategies)) > 1 for case in run.cases())
     return Section(
         "Seats",
         [*map(finding, sorted({*labels, worst})), *([_UNEQUAL_PLAYERS] if unequal else [])],
         [chart],
-        [point_table(run, "Wins by seat", figure_columns(run, [figures[name] for name in names]))],
+        [point_table(run, "Wins by seat", figures)],
         "Seat 0 starts. Games cycle through every seating of the strategies, so no seat has the "
         "better player, and tied players share the win. A seat matters if it is 2 percentage "
         "points or more from a fair share. The sentences' intervals hold for all seats and points "
@@ -128,10 +133,8 @@ def _seats(run: RunData, figures: Figures) -> Section:
     )
 
 
-def _strategies(run: RunData, figures: Figures) -> Section | None:
+def _strategies(run: RunData) -> Section | None:
     games, labels = games_of(run), shown_labels(run)
-    if len(games.strategies) == 1:
-        return None
     mixed = [point for point in labels if len(set(run.cases()[point].strategies)) > 1]
     if not mixed:
         return None
@@ -194,25 +197,18 @@ def _strategy_table(run: RunData) -> Table:
     return Table("Wins and scores by strategy", columns, rows)  # type: ignore[arg-type]
 
 
-def _scores(run: RunData, figures: Figures) -> Section:
-    games = games_of(run)
-    names = ("mean_score", "sd_score", "mean_winning_score", "mean_margin", "tie_rate")
-    chart = _score_chart(run)
-    margins = f"The winner is ahead by {each_point(run, games.mean('margin'), POINTS)}."
+def _scores(run: RunData) -> Section:
+    scores, margins, ties = (
+        each_point(run, each.of(run), each.unit) for each in (mean_score, mean_margin, tie_rate)
+    )
+    chart, figures = _score_chart(run), (mean_score, sd_score, mean_winning_score, mean_margin)
+    findings = [Finding(f"On average a player scores {scores}.", "", 10, chart)]
+    findings += [Finding(f"The winner is ahead by {margins}."), Finding(f"Ties make up {ties}.")]
     return Section(
         "Scores",
-        [
-            Finding(
-                f"On average a player scores {each_point(run, games.mean_score, POINTS)}.",
-                "",
-                10,
-                chart,
-            ),
-            Finding(margins),
-            Finding(f"Ties make up {each_point(run, games.rate('tied'), SHARE)}."),
-        ],
+        findings,
         [chart],
-        [point_table(run, "Scores", figure_columns(run, [figures[name] for name in names]))],
+        [point_table(run, "Scores", [*figures, tie_rate])],
         "Means of final scores, stalled games included. The margin is the winner's lead over the "
         f"runner-up, and the spread is the standard deviation. {players_named(run)}",
     )
@@ -229,28 +225,22 @@ def _score_chart(run: RunData) -> Chart:
     return charts.histogram(title + at_point(run, point), both, "Score")
 
 
-def _lead_changes(run: RunData, figures: Figures) -> Section | None:
+def _lead_changes(run: RunData) -> Section | None:
     games = games_of(run)
     if "lead_changes" not in games.sums:
         return None
-    changes, never, labels = (
-        games.mean("lead_changes"),
-        games.rate("wire_to_wire"),
-        shown_labels(run),
-    )
+    changes, never = mean_lead_changes.of(run), games.rate("wire_to_wire")
+    labels = shown_labels(run)
     counts = {label: games.sums["lead_change_counts"][point] for point, label in labels.items()}
     title = f"In {value_range(run, never, SHARE)} of games the first leader is never overtaken"
     chart = charts.histogram(title, counts, "Lead changes in a game")
-    columns = {
-        Column("Lead changes", PLAIN): changes.intervals(),
-        Column("Games with none", SHARE): never.intervals(),
-    }
+    table = point_table(run, "Lead changes", [mean_lead_changes, (_NO_CHANGE, never)])
     text = f"In a game the lead changes hands {each_point(run, changes, Unit('times', 2))}."
     return Section(
         "Lead changes",
         [Finding(text, rank=10, chart=chart)],
         [chart],
-        [point_table(run, "Lead changes", columns)],
+        [table],
         "The lead is taken as each round ends, and a tie leaves it where it was. Few changes may "
         f"mean that a lead snowballs, or only that early points count. {players_named(run)}",
         watched=True,

@@ -7,7 +7,7 @@ import numpy as np
 
 from reports.analysis.effects import Effect, Parameter, effects_on, parameters_of
 from reports.analysis.figures import Figure, Figures
-from reports.analysis.points import figure_columns, players_named, point_table
+from reports.analysis.points import players_named, point_table
 from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Finding, Section, Shown, Table
@@ -52,7 +52,7 @@ def sweep_section(run: RunData, figures: Figures) -> Section | None:
             for each in _by_reach(parameters, effects)
         ],
         [*overview, *drawn.values()],
-        [_effect_table(effects), point_table(run, "Every point", figure_columns(run, main), True)],
+        [_effect_table(effects), point_table(run, "Every point", main, every=True)],
         _METHOD + (_FITTED if fitted else _AVERAGED) + players_named(run),
         summary={"effects": [_row(effect) for effect in effects]},
     )

@@ -4,28 +4,23 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.special import betaincinv
 
 from reports.analysis.figures import Figure, Figures
 from reports.analysis.games import games_of
-from reports.analysis.general_figures import general_figures
-from reports.analysis.points import point_label
+from reports.analysis.points import short_label
 from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Chart, Finding, Section, Shown, Table
 from reports.page.words import SHARE, Unit, listed
-from reports.statistics.estimates import Estimate, Floats, Interval, Limits, bonferroni
+from reports.statistics.estimates import FEWEST_GAMES, Interval, bonferroni
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-FEWEST_GAMES = 30  # for any verdict
 _MOST_POINTS_CHARTED = 24
-_MOST_RULES_IN_A_LABEL = 3
 
 
 class Status(StrEnum):
@@ -127,30 +122,13 @@ def worst(judged: Sequence[Judged]) -> Status:
 
 def judge(run: RunData, targets: Sequence[Target], level: float) -> list[Judged]:
     """Each target at each point that it applies to, by an interval at this level."""
-    played, stalled = run.games_played, games_of(run).sums["stalled"].sum(axis=-1)
+    played, stalled = run.games_played, games_of(run).stalled
     return [
-        Judged(target, point, label_of(run, point), interval, played[point], int(stalled[point]))
+        Judged(target, point, short_label(run, point), interval, played[point], int(stalled[point]))
         for target in targets
         for point, interval in enumerate(cautious_intervals(target.figure, run, level))
-        if applies(target.figure, run, point)
+        if target.figure.applies(run.cases()[point].strategies)
     ]
-
-
-def label_of(run: RunData, point: int) -> str:
-    few = len(run.values[point]) <= _MOST_RULES_IN_A_LABEL
-    return point_label(run, point) if few else f"point {point}"
-
-
-def applies(figure: Figure, run: RunData, point: int) -> bool:
-    """A seat's or a strategy's own figure says nothing of a game that lacks it."""
-    lineup = tuple(run.cases()[point].strategies)
-    general = _general_names(run.manifest.game.length, lineup)
-    return figure.name in general or not figure.name.startswith(("seat_", "win_share_"))
-
-
-@cache
-def _general_names(length: str, lineup: tuple[str, ...]) -> set[str]:
-    return {figure.name for figure in general_figures(length, len(lineup), lineup)}
 
 
 def cautious_intervals(figure: Figure, run: RunData, level: float) -> list[Interval]:
@@ -158,39 +136,13 @@ def cautious_intervals(figure: Figure, run: RunData, level: float) -> list[Inter
     estimate = figure.of(run)
     played = np.inf if figure.question else np.array(run.games_played)
     games = np.minimum(estimate.count, played)  # a count may be of points or rounds
-    with np.errstate(all="ignore"):
-        low, high = (_for_rate if estimate.is_rate else _for_mean)(estimate, games, level)
+    low, high = estimate.cautious_limits(games, level)
     if figure.unit == SHARE:
         low = np.where(estimate.value >= 0, np.maximum(low, 0), low)
-    low, high = (np.where(games < FEWEST_GAMES, np.nan, end) for end in (low, high))
     return [
         replace(interval, low=float(low[point]), high=float(high[point]))
         for point, interval in enumerate(estimate.intervals(level))
     ]
-
-
-def _for_rate(estimate: Estimate, games: Floats, level: float) -> Limits:
-    """No narrower than Clopper and Pearson's, which holds even for one or two events."""
-    low, high = estimate.limits(level)
-    share, tail = estimate.value, (1 - level) / 2
-    rows = np.minimum(estimate.count, share * (1 - share) / estimate.error**2)
-    rows = np.where(np.isnan(rows), games, rows)
-    rare = np.minimum(share, 1 - share) * rows < FEWEST_GAMES
-    hits, misses = share * rows, (1 - share) * rows
-    exact = betaincinv(hits, misses + 1, tail), betaincinv(hits + 1, misses, 1 - tail)
-    return np.where(rare, np.fmin(low, exact[0]), low), np.where(
-        rare, np.fmax(high, exact[1]), high
-    )
-
-
-def _for_mean(estimate: Estimate, games: Floats, level: float) -> Limits:
-    """Allows for a lopsided figure in a small sample, and for what has not happened yet."""
-    low, high = estimate.limits(level)
-    if estimate.bounds:
-        return low, high
-    value, stretch = estimate.value, 1 + 2 / np.sqrt(games)
-    unseen = np.where((low == 0) & (high == 0), math.log(2 / (1 - level)) / games, 0)
-    return value - (value - low) * stretch, value + (high - value) * stretch + unseen
 
 
 def sections(run: RunData, figures: Figures) -> list[Section]:

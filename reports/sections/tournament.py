@@ -1,132 +1,80 @@
 """A tournament's ranking, match-up table and equilibrium."""
 
-from dataclasses import dataclass
-from functools import cached_property
+import math
 
 import numpy as np
 
-from reports.analysis.games import games_of
+from reports.analysis.match_ups import MatchUps
 from reports.data import RunData
 from reports.page import charts
-from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.parts import Cells, Chart, Column, Finding, Section, Table
 from reports.page.words import SHARE, Unit, listed
-from reports.statistics.estimates import FOLDS, Estimate, Floats, Interval, bonferroni, rate
+from reports.statistics.estimates import Estimate, Floats, Interval, bonferroni
 from reports.statistics.ratings import equilibrium, ratings
 
 RATING = Unit("rating points", digits=0, signed=True)
 SMALLEST_RATING_GAP = 7  # one percentage point of wins, between two players
 _SMALLEST_SHARE = 0.005
-
-
-@dataclass(frozen=True)
-class Results:
-    """One player count's fold sums, by lone strategy and field."""
-
-    players: int
-    names: list[str]
-    wins: Floats
-    games: Floats
-
-    @cached_property
-    def ratings(self) -> Estimate:
-        return ratings(self.wins, self.games, self.players)
-
-    @cached_property
-    def order(self) -> Floats:
-        return np.argsort(-np.nan_to_num(self.ratings.value, nan=-np.inf), kind="stable")
-
-    @cached_property
-    def ranked(self) -> list[str]:
-        return [self.names[place] for place in self.order]
-
-    @cached_property
-    def both_ways(self) -> tuple[Floats, Floats]:
-        """With two players, A against B also tells B against A."""
-        if self.players > 2:
-            return self.wins, self.games
-        losses, games = (each.swapaxes(0, 1) for each in (self.games - self.wins, self.games))
-        return self.wins + losses, self.games + games
-
-    @cached_property
-    def shares(self) -> Estimate:
-        return rate(*(each[self.order][:, self.order] for each in self.both_ways))
+_RATING_COLUMNS = (
+    "Strategy",
+    Column("Rating", RATING),
+    Column("Share of the equilibrium mix", SHARE),
+)
 
 
 def sections(run: RunData) -> list[Section]:
     """They come first in the report of a run whose kind is "tournament"."""
-    counts = dict.fromkeys(values["players"] for values in run.values)
-    results = (_results(run, players) for players in counts)
-    return [_section(each) for each in results if np.isfinite(each.ratings.value).sum() > 1]
+    counts = np.array([values["players"] for values in run.values])
+    by_count = (np.flatnonzero(counts == each).tolist() for each in dict.fromkeys(counts))
+    return list(filter(None, (_section(MatchUps(run, ("one", "field"), at)) for at in by_count)))
 
 
-def _results(run: RunData, players: int) -> Results:
-    played = games_of(run)
-    names, by_strategy = played.strategies, played.by_strategy("wins")
-    wins, games = np.zeros((2, len(names), len(names), FOLDS))
-    for point, values in enumerate(run.values):
-        if values["players"] == players:
-            one, field = (names.index(values[key]) for key in ("one", "field"))
-            wins[one, field], games[one, field] = by_strategy[point, one], played.count[point]
-    return Results(players, names, wins, games)
-
-
-def _section(results: Results) -> Section:
-    names, players = results.ranked, results.players
-    rated = results.ratings[results.order].intervals()
-    chart = charts.dots(
-        f"{names[0]} rates highest with {players} players", names, {"": rated}, "Rating", RATING
+def _section(played: MatchUps) -> Section | None:
+    players, rated = played.seats, ratings(*played.grid, played.seats)
+    if np.isfinite(rated.value).sum() < 2:
+        return None
+    order = np.argsort(-np.nan_to_num(rated.value, nan=-np.inf), kind="stable")
+    names, rated, shares = [played.names[at] for at in order], rated[order], played.shares(order)
+    title = f"{names[0]} rates highest with {players} players"
+    chart = charts.dots(title, names, {"": rated}, "Rating", RATING)
+    told = listed((f"{n} {RATING.number(r)}" for n, r in zip(names, rated.value, strict=True)), 20)
+    findings = [Finding(f"Ratings with {players} players: {told}.", "", 96, chart)]
+    findings.append(_leader(players, names, rated, shares[0, 1].interval(), chart))
+    cells: dict[str, Cells] = {"strategy": names, "rating": rated}
+    if players == 2 and (played.both_ways[1].any(axis=-1) | np.eye(len(names), dtype=bool)).all():
+        mix = [Interval(*row) for row in equilibrium(*played.both_ways).T[order].tolist()]
+        cells["equilibrium"] = mix
+        findings.append(_mix(names, mix))
+    ranking = Table.of("Ratings", _RATING_COLUMNS[: len(cells)], cells.values())
+    match_ups = Table(
+        "Match-ups: the row's share of the wins against the column",
+        ["Strategy", *(Column(name, SHARE) for name in names)],
+        [[name, *shares[row].intervals()] for row, name in enumerate(names)],
     )
-    order = listed((f"{n} {RATING.number(r.value)}" for n, r in zip(names, rated, strict=True)), 20)
-    ranking_in_words = Finding(f"Ratings with {players} players: {order}.", "", 96, chart)
-    findings = [ranking_in_words, _leader(results, chart)]
-    columns: dict[str, list[Interval]] = {"rating": rated}
-    if players == 2 and (results.both_ways[1].any(axis=-1) | np.eye(len(names), dtype=bool)).all():
-        mix = equilibrium(*results.both_ways)[:, results.order]
-        columns["equilibrium"] = [Interval(*row) for row in mix.T.tolist()]
-        findings.append(_mix(names, columns["equilibrium"]))
-    ranking = list(zip(names, *columns.values(), strict=True))
-    heads: list[Column | str] = [
-        "Strategy",
-        Column("Rating", RATING),
-        Column("Share of the equilibrium mix", SHARE),
+    pairs = [
+        {"one": one, "field": field, "wins": share}
+        for one, *row in match_ups.rows
+        for field, share in zip(names, row, strict=True)
+        if one != field
     ]
-    shares = [results.shares[row].intervals() for row in range(len(names))]
     return Section(
         f"Tournament with {players} players",
         findings,
-        [chart, _match_up_chart(results)],
-        [
-            Table("Ratings", heads[: 1 + len(columns)], ranking),
-            Table(
-                "Match-ups: the row's share of the wins against the column",
-                ["Strategy", *(Column(name, SHARE) for name in names)],
-                [[name, *row] for name, row in zip(names, shares, strict=True)],
-            ),
-        ],
+        [chart, _match_up_chart(played, order)],
+        [ranking, match_ups],
         _method(players),
-        summary={
-            f"ratings_{players}": [
-                dict(zip(["strategy", *columns], row, strict=True)) for row in ranking
-            ],
-            f"match_ups_{players}": [
-                {"one": one, "field": field, "wins": share}
-                for one, row in zip(names, shares, strict=True)
-                for field, share in zip(names, row, strict=True)
-                if one != field
-            ],
-        },
+        summary={f"ratings_{players}": ranking.records(*cells), f"match_ups_{players}": pairs},
     )
 
 
-def _leader(results: Results, chart: Chart) -> Finding:
-    first, second = results.order[:2]
-    pairs = len(results.names) * (len(results.names) - 1) // 2
-    gap = (results.ratings[first] - results.ratings[second]).interval(bonferroni(pairs))
-    direct = results.shares[0, 1].interval()
+def _leader(
+    players: int, names: list[str], rated: Estimate, direct: Interval, chart: Chart
+) -> Finding:
+    gap = (rated[0] - rated[1]).interval(bonferroni(math.comb(len(names), 2)))
     text = (
-        f"With {results.players} players, {results.ranked[0]} rates highest, by {RATING.show(gap)} "
-        f"over {results.ranked[1]}. In their match-up it wins {SHARE.show(direct)}, where a fair "
-        f"share is {SHARE.show(1 / results.players)}."
+        f"With {players} players, {names[0]} rates highest, by {RATING.show(gap)} over {names[1]}. "
+        f"In their match-up it wins {SHARE.show(direct)}, where a fair share is "
+        f"{SHARE.show(1 / players)}."
     )
     return Finding(text, gap.verdict(SMALLEST_RATING_GAP), 95, chart, gap)
 
@@ -139,21 +87,13 @@ def _mix(names: list[str], shares: list[Interval]) -> Finding:
     return Finding(f"With 2 players, the mix that none of these strategies beats is {mix}.", "", 94)
 
 
-def _match_up_chart(results: Results) -> Chart:
-    fair, names = 1 / results.players, results.ranked
-    low, high = results.shares.limits(bonferroni(int(results.games.any(axis=-1).sum())))
-    return charts.heat_map(
-        f"{names[0]} beats {(low[0] > fair).sum()} of the {len(names) - 1} others",
-        results.shares.value,
-        names,
-        names,
-        "Its opponent" if results.players == 2 else "In all the other seats",
-        "",
-        Unit(digits=0, percent=True),
-        centre=fair,
-        faint=~((low > fair) | (high < fair)),
-        note="Each row's share of the wins. In brackets: it cannot be told from a fair share.",
-    )
+def _match_up_chart(played: MatchUps, order: Floats) -> Chart:
+    level = bonferroni(int(played.grid[1].any(axis=-1).sum()))
+    beaten = (played.shares(order).limits(level)[0][0] > played.fair).sum()
+    title = f"{played.names[order[0]]} beats {beaten} of the {len(order) - 1} others"
+    axis = "Its opponent" if played.seats == 2 else "In all the other seats"
+    note = "Each row's share of the wins. In brackets: it cannot be told from a fair share."
+    return played.chart(title, order, level, axis, note)
 
 
 def _method(players: int) -> str:

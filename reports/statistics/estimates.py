@@ -17,11 +17,12 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import stdtrit
 
 FOLDS = 61  # a prime, so that every fold sees every seating
 LEVEL = 0.95
+FEWEST_GAMES = 30  # for a cautious interval
 _FOLDS_TO_TRUST_NO_SPREAD = 20
 
 Floats = NDArray[Any]
@@ -52,12 +53,29 @@ class Interval:
     def known(self) -> bool:
         return math.isfinite(self.value)
 
+    def scaled(self, factor: float) -> "Interval":
+        return Interval(self.value * factor, self.low * factor, self.high * factor, self.count)
+
     def verdict(self, smallest: float) -> Verdict:
         """Whether the whole interval lies beyond, or within, the smallest effect that matters."""
         if self.low >= smallest or self.high <= -smallest:
             return Verdict.MATTERS
         within = -smallest < self.low and self.high < smallest
         return Verdict.NEGLIGIBLE if within else Verdict.UNDECIDED
+
+
+def overall(intervals: Sequence[Interval], smallest: float) -> Verdict:
+    """It matters if any does, and is negligible only if all are."""
+    verdicts = {each.verdict(smallest) for each in intervals}
+    if Verdict.MATTERS in verdicts:
+        return Verdict.MATTERS
+    return Verdict.NEGLIGIBLE if verdicts == {Verdict.NEGLIGIBLE} else Verdict.UNDECIDED
+
+
+def by_size(intervals: Sequence[Interval], size: Callable[[float], float] = float) -> list[int]:
+    """The places of the known intervals, largest first."""
+    known = [place for place, each in enumerate(intervals) if each.known]
+    return sorted(known, key=lambda place: -size(intervals[place].value))
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +118,7 @@ class Estimate:
     def limits(self, level: float = LEVEL) -> Limits:
         if self.bounds:
             return self.bounds(level)
-        t, error = _student(self.folds, level), self.error
+        t, error = student(self.folds - 1, level), self.error
         flat = error <= 1e-12 * np.abs(self.value)
         with np.errstate(all="ignore"):
             if self.is_rate:
@@ -109,6 +127,25 @@ class Estimate:
             reach = np.hypot(t * error, t**2 * np.asarray(self.unseen))
         reach = np.where(flat & (self.folds < _FOLDS_TO_TRUST_NO_SPREAD), np.nan, reach)
         return self.value - reach, self.value + reach
+
+    def cautious_limits(self, games: Floats, level: float) -> Limits:
+        """`limits`, widened for a verdict that rests on their far tails."""
+        (low, high), value, tail = self.limits(level), self.value, (1 - level) / 2
+        with np.errstate(all="ignore"):
+            if self.is_rate:  # Clopper and Pearson's interval holds even for one or two events
+                rows = np.minimum(self.count, value * (1 - value) / self.error**2)
+                rows = np.where(np.isnan(rows), games, rows)
+                hits, misses = value * rows, (1 - value) * rows
+                rare, beta = np.minimum(hits, misses) < FEWEST_GAMES, scipy.special.betaincinv
+                low = np.where(rare, np.fmin(low, beta(hits, misses + 1, tail)), low)
+                high = np.where(rare, np.fmax(high, beta(hits + 1, misses, 1 - tail)), high)
+            elif not self.bounds:  # for a lopsided figure, and for what has not happened yet
+                stretch = 1 + 2 / np.sqrt(games)
+                unseen = np.where((low == 0) & (high == 0), -math.log(tail) / games, 0)
+                low, high = value - (value - low) * stretch, value + (high - value) * stretch
+                high = high + unseen
+        enough = games >= FEWEST_GAMES
+        return np.where(enough, low, np.nan), np.where(enough, high, np.nan)
 
     def intervals(self, level: float = LEVEL) -> list[Interval]:
         """Every figure, flattened. Far quicker than indexing them one by one."""
@@ -119,6 +156,13 @@ class Estimate:
     def interval(self, level: float = LEVEL) -> Interval:
         (only,) = self.intervals(level)
         return only
+
+    def simultaneous(self) -> list[Interval]:
+        """Every figure, flattened, with intervals that hold for all the known ones at once."""
+        return self.intervals(bonferroni(int(np.isfinite(self.value).sum())))
+
+    def verdicts(self, smallest: float) -> list[Verdict]:
+        return [interval.verdict(smallest) for interval in self.simultaneous()]
 
     def __getitem__(self, key: Any) -> "Estimate":
         key, bounds = key if isinstance(key, tuple) else (key,), self.bounds
@@ -310,9 +354,10 @@ def spread(total: Floats, squares: Floats, count: Floats) -> Estimate:
     return jackknife(deviation, count, total, squares)
 
 
-def _student(folds: Floats, level: float | Floats) -> Floats:
-    freedom = np.where(folds > 1, np.minimum(folds - 1, 1e6), np.nan)
-    return np.asarray(stdtrit(freedom, (1 + level) / 2))
+def student(freedom: Floats | float, level: float | Floats) -> Floats:
+    """How many standard errors an interval reaches to each side."""
+    freedom = np.where(freedom > 0, np.minimum(freedom, 1e6), np.nan)
+    return np.asarray(scipy.special.stdtrit(freedom, (1 + level) / 2))
 
 
 def _wilson(share: Floats, rows: Floats, t: Floats) -> Limits:

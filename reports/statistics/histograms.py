@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from reports.statistics.estimates import LEVEL, Floats, Interval, Limits
 
@@ -33,7 +33,9 @@ class Histogram:
     def quantile_limits(self, share: float, level: float = LEVEL, per_deal: int = 1) -> Limits:
         """By order statistics, counting games that share a deal as one."""
         deals = max(self.total / per_deal, 1)
-        reach = ndtri((1 + level) / 2) * np.sqrt(share * (1 - share) / deals) + 1 / deals
+        reach = (
+            scipy.special.ndtri((1 + level) / 2) * np.sqrt(share * (1 - share) / deals) + 1 / deals
+        )
         shares = np.array([share - reach, share + reach])
         low, high = np.where((shares > 0) & (shares < 1), self.quantile(shares), np.nan)
         return low, high

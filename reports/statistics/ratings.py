@@ -1,6 +1,7 @@
 """From match-ups to ratings, and to the mix of strategies that cannot be exploited."""
 
 import numpy as np
+import scipy
 
 from reports.statistics.estimates import FOLDS, Estimate, Floats, jackknife
 
@@ -50,8 +51,6 @@ def equilibrium(wins: Floats, games: Floats) -> Floats:
 
 def _mix(wins: Floats, games: Floats) -> Floats:
     """The game is symmetric, so the equilibrium is any mix that no strategy beats."""
-    from scipy.optimize import linprog  # slow to import
-
     edge, count = (wins - games / 2) / np.maximum(games, 1), len(wins)
-    found = linprog(np.zeros(count), edge, np.zeros(count), np.ones((1, count)), [1])
+    found = scipy.optimize.linprog(np.zeros(count), edge, np.zeros(count), np.ones((1, count)), [1])
     return np.asarray(found.x)

@@ -1,12 +1,12 @@
 """Reducing a table of any size to small sums, part by part, so that memory stays flat.
 
     @once
-    def forks(run: RunData) -> dict[str, Any]:
+    def gains(answers: Answers) -> dict[str, Any]:
         def measure(rows: Rows) -> Measures:
             gain, by_seat = rows["margin_play"] - rows["margin_wait"], rows.by(rows["seat"], 2)
             return {"n": by_seat.sums(), "gain": by_seat.sums(gain), "all": rows.histogram(gain)}
 
-        return tally(run, "handshake_risk", ["seat", "margin_play", "margin_wait"], measure)
+        return tally(answers, GAMES, ["seat", "margin_play", "margin_wait"], measure)
 
 Each `sums` comes back as fold sums for `estimates`, of shape (points, *groups, FOLDS),
 where a question's points are its cases. A table with no rows gives zeros.
@@ -17,18 +17,20 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from math import prod
-from typing import Any, Protocol, Self, TypeVar
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
 import numpy as np
-import pandas as pd
 
 from reports.data import RunData
 from reports.manifest import StoredCase
 from reports.statistics.estimates import FOLDS, Floats
 from reports.statistics.histograms import Histograms
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 T = TypeVar("T")
+Run = TypeVar("Run", bound=RunData)
 
 
 class Measure(Protocol):
@@ -67,8 +69,8 @@ class Record:
 class Rows:
     """One part of a table. `rows[name]` is a column as an array; `rows.frame` has them all."""
 
-    def __init__(self, frame: pd.DataFrame, games_per_deal: Floats) -> None:
-        self.frame, self.points = frame, self._column(frame, "point")
+    def __init__(self, frame: "pd.DataFrame", games_per_deal: Floats) -> None:
+        self.frame, self.points = frame, frame["point"].to_numpy()
         first, last = (self.points.min(), self.points.max()) if len(frame) else (0, -1)
         self._first = int(first)
         self._shape: tuple[int, ...] = (
@@ -82,13 +84,9 @@ class Rows:
         self._kept: Any = slice(None)
         self._cells: Floats | None = None
 
-    @staticmethod
-    def _column(frame: pd.DataFrame, name: str) -> Floats:
-        return frame[name].to_numpy()
-
     def __getitem__(self, name: str) -> Floats:
         """Whole numbers are 32 bits wide: make them floats before multiplying them."""
-        return self._column(self.frame, name)
+        return self.frame[name].to_numpy()
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -180,6 +178,8 @@ def tally(
     run: RunData, table: str, columns: Sequence[str], measure: Callable[[Rows], Measures]
 ) -> dict[str, Any]:
     """Everything that `measure` returns, over the whole table. Its keys must never vary."""
+    import pandas as pd  # slow to import, and a plug-in names its sections without it
+
     plans = (plan for plan in run.manifest.series.values() if table in plan.tables)
     cases: Sequence[StoredCase] = next((plan.cases for plan in plans), [])
     per_deal = np.array([case.games_per_deal for case in cases], np.int32)
@@ -194,15 +194,14 @@ def tally(
     return {name: each.sums if isinstance(each, _Sums) else each for name, each in totals.items()}
 
 
-def once(function: Callable[[RunData], T]) -> Callable[[RunData], T]:
+def once(function: Callable[[Run], T]) -> Callable[[Run], T]:
     """Remember what is worked out from a run, until the run has more games."""
-    known: WeakKeyDictionary[RunData, tuple[object, T]] = WeakKeyDictionary()
 
     @wraps(function)
-    def remembered(run: RunData) -> T:
+    def remembered(run: Run) -> T:
         played = [sum(run.tables.games_played(name)) for name in run.manifest.series]
-        if run not in known or known[run][0] != played:
-            known[run] = played, function(run)
-        return known[run][1]
+        if function not in run.remembered or run.remembered[function][0] != played:
+            run.remembered[function] = played, function(run)
+        return run.remembered[function][1]  # type: ignore[no-any-return]
 
     return remembered

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from reports.analysis.forks import Forks
 from reports.magic_city.questions import bans, cards, timer
-from reports.magic_city.questions.answers import Forks, Plain
-from reports.magic_city.questions.fair import challenge_values, worst_mispricing
+from reports.magic_city.questions.fair import challenge_values, worst_challenge_mispricing
 from reports.magic_city.questions.variety import true_spread
 from reports.statistics.estimates import FOLDS, mean
 from tests.magic_city_questions.worlds import asked, covers, made_up, made_up_forks
@@ -20,29 +20,29 @@ def rng():
 
 
 def test_fair_points_and_the_worst_mispricing(rng):
-    run = asked("challenge_values", 4)
-    printed = np.array(challenge_values(run).challenges.printed)
+    real = asked("challenge_values", 4)
+    printed = np.array(challenge_values(real).challenges.printed)
     fair, completion = printed + (np.arange(61) % 3 == 0), np.linspace(0.95, 0.65, 61)
     hits, class_hits, worst_hits = [], [], []
     for _ in range(TRIALS):
         costs, done = np.pad(fair * completion, (2, 10)), np.pad(completion, (2, 10))
-        trial = made_up_forks(run, "challenge_values", -costs, rng, completion=done)
+        trial = made_up_forks(real, -costs, rng, completion=done)
         values = challenge_values(trial)
         hits.append(covers(values.challenges.prices.fair, fair))
         pairs = np.average(fair[:6], weights=completion[:6])
         class_hits.append(covers(values.classes.prices.fair[0], pairs))
-        worst_hits.append(covers(worst_mispricing(trial), 1))
+        worst_hits.append(covers(worst_challenge_mispricing.estimate(trial), 1))
     assert np.mean(hits) == ABOUT_95
     assert np.mean(class_hits) == ABOUT_95
     assert np.mean(worst_hits) >= 0.93  # with 21 tied for worst, the largest estimate overshoots
 
 
 def test_card_worth_and_few_false_alarms_among_sixty(rng):
-    run, hits, alarms = asked("cards", 4), [], []
+    real, hits, alarms = asked("cards", 4), [], []
     edges = np.tile([cards.STRENGTH_THAT_MATTERS, -cards.STRENGTH_THAT_MATTERS], 30)
     for _ in range(TRIALS):
-        trial = made_up_forks(run, "cards", np.pad(3 + edges, (5, 0)), rng, games=200)
-        worth = cards.card_worth(Forks(trial, "cards"))
+        trial = made_up_forks(real, np.pad(3 + edges, (5, 0)), rng, games=200)
+        worth = cards.card_worth(Forks(trial))
         hits.append([covers(worth.over_generic, 3 + edges), covers(worth.over_average, edges)])
         verdicts = {row["verdict"] for row in cards.section(trial).summary["card_values"]}
         alarms.append(bool(verdicts & {"too strong", "too weak"}))
@@ -51,24 +51,23 @@ def test_card_worth_and_few_false_alarms_among_sixty(rng):
 
 
 def test_what_a_ban_costs(rng):
-    run, costs, hits = asked("worker_spots", 4), np.arange(13), []
+    real, costs, hits = asked("worker_spots", 4), np.arange(13), []
     for _ in range(TRIALS):
-        forks = Forks(made_up_forks(run, "worker_spots", -costs, rng), "worker_spots")
+        forks = Forks(made_up_forks(real, -costs, rng))
         hits.append(covers(bans.losses(forks, list(range(1, 13)), [0])[0], costs[1:]))
     assert np.mean(hits) == ABOUT_95
 
 
 def test_lengths_their_changes_seat_shares_and_the_chance_of_ending(rng):
-    run, hits = asked("seats", 4), []
+    real, hits = asked("seats", 4), []
     for _ in range(TRIALS):
         rounds = rng.geometric(0.2, (6, 300)).astype(np.int32) + np.arange(6)[:, None]
         scores = {f"score_{seat}": rng.random((6, 300)) for seat in range(4)}
-        table = made_up(run, "seats", rounds=rounds, stalled=rounds < 0, **scores)
-        answers = Plain(table, "seats")
+        answers = made_up(real, rounds=rounds, stalled=rounds < 0, **scores)
         hits.append(
             [
-                covers(answers.rounds, 5 + np.arange(6)).mean(),
-                covers(answers.rounds[1:] - answers.rounds[:-1], 1).mean(),
+                covers(answers.games.length, 5 + np.arange(6)).mean(),
+                covers(answers.games.length[1:] - answers.games.length[:-1], 1).mean(),
                 covers(answers.games.seat_wins[4:], 0.25).mean(),
                 covers(timer.ending_chances(answers, 8)[0], 0.2).mean(),
             ]

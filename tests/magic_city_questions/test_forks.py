@@ -18,6 +18,7 @@ from simulator.magic_city.piles import cards_in
 from simulator.match import Match
 from simulator.records import new
 from tests.magic_city_questions.worlds import asked
+from tests.questions.asking import table_of
 
 DEAF = """
 from simulator.magic_city import SCORE, holds, move_of, moves, my_player, legal_moves
@@ -51,9 +52,9 @@ def moment_of(luck, *settings):
     ("question", "unchanged"), [("challenge_values", 1), ("worker_spots", 0), ("cards", 0)]
 )
 def test_the_unchanged_case_is_the_plain_game_and_all_cases_share_a_subject(question, unchanged):
-    run = asked(question, 30, players=3)
-    manifest = run.manifest.model_dump()
-    rows, series = run.tables.read(question), series_of(manifest, question)
+    answers = asked(question, 30, players=3)
+    manifest = answers.run.manifest.model_dump()
+    rows, series = table_of(answers), series_of(manifest, question)
     games = play_cases(cast_of(manifest), series.cases[:1], 30, series.seed)
     own = rows[rows.point == unchanged]
     scores = games[["score_0", "score_1", "score_2"]].to_numpy()
@@ -101,7 +102,7 @@ def test_a_class_quest_is_any_challenge_of_the_class(settings, name, length, pur
 
 def test_a_player_that_ignores_a_ban_is_overruled_and_counted(tmp_path):
     (tmp_path / "bots.py").write_text(DEAF)
-    run = asked("worker_spots", 4, [f"{tmp_path / 'bots.py'}:deaf"])
-    rows = run.tables.read("worker_spots")
+    answers = asked("worker_spots", 4, [f"{tmp_path / 'bots.py'}:deaf"])
+    rows = table_of(answers)
     assert set(rows[rows.overruled_subject > 0].barred) == {"score"}
-    assert f"{rows.overruled_subject.sum()} moves broke a ban" in bans.spots_section(run).method
+    assert f"{rows.overruled_subject.sum()} moves broke a ban" in bans.spots_section(answers).method

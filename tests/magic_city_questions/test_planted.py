@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from reports.analysis.answers import answers_to
 from reports.magic_city.questions import (
     bans,
     cards,
@@ -14,10 +15,14 @@ from reports.magic_city.questions import (
     timer,
     variety,
 )
-from reports.magic_city.questions.answers import Plain
-from reports.magic_city.questions.fair import suggested_list, suggestions
+from reports.magic_city.questions.fair import (
+    suggested_list,
+    suggestions,
+    worst_challenge_mispricing,
+)
 from reports.statistics.estimates import Interval
 from tests.magic_city_questions.worlds import asked, bare_rules
+from tests.questions.asking import table_of
 
 SCORE_SPOT_DECIDES = {"starting_workers": 1, "max_workers": 2, "spot_points": 10}
 
@@ -28,24 +33,24 @@ def rows_of(section, key, by):
 
 def test_a_challenge_costs_the_points_that_its_cards_would_have_scored(tmp_path):
     listed = ("A,1", "AA,9", "AAA,0", "AAAA,6")  # no reserve here holds four cards
-    run = asked(
+    answers = asked(
         "challenge_values", 200, **bare_rules(tmp_path, challenges=listed, open_challenges=0)
     )
-    section = challenges.section(run)
+    section = challenges.section(answers)
     rows = rows_of(section, "challenge_values", "letters")
     assert [rows[each]["fair"] for each in ("A", "AA", "AAA")] == pytest.approx([1, 2, 3], abs=0.1)
     assert np.isnan(rows["AAAA"]["fair"])
     verdicts = [row["verdict"] for row in rows.values()]
     assert verdicts == ["about right", "overpaid", "underpaid", "cannot tell"]
     assert section.files["suggested-challenges.csv"] == "letters,points\nA,1\nAA,2\nAAA,3\nAAAA,6\n"
-    assert challenges.WORST_MISPRICING.of(run).value == pytest.approx([7], abs=0.1)
+    assert worst_challenge_mispricing.estimate(answers).value == pytest.approx(7, abs=0.1)
 
 
 def test_right_prices_are_left_alone_and_overrides_count_as_printed(tmp_path):
     rules = bare_rules(tmp_path, challenges=("AA,7", "AAA,3", "AAA,3"), open_challenges=0)
-    run = asked("challenge_values", 200, **rules, challenge_points={"pair": 2})
-    assert challenges.section(run).findings[0].verdict == "negligible"
-    assert suggested_list(run) == [("AA", 2), ("AAA", 3), ("AAA", 3)]
+    answers = asked("challenge_values", 200, **rules, challenge_points={"pair": 2})
+    assert challenges.section(answers).findings[0].verdict == "negligible"
+    assert suggested_list(answers) == [("AA", 2), ("AAA", 3), ("AAA", 3)]
 
 
 def test_suggestions_change_only_what_the_games_rule_out():
@@ -62,8 +67,8 @@ def test_suggestions_change_only_what_the_games_rule_out():
 
 
 def test_a_card_made_too_strong_is_found_among_the_stand_ins():
-    run = asked("cards", 100, card_effect={"Coachman": "score 15"})
-    section = cards.section(run)
+    answers = asked("cards", 100, card_effect={"Coachman": "score 15"})
+    section = cards.section(answers)
     assert rows_of(section, "card_values", "card")["Coachman"]["verdict"] == "too strong"
     assert "The strongest, Coachman," in section.findings[0].text
 
@@ -78,11 +83,12 @@ def test_cards_that_are_like_the_generic_are_worth_nothing(tmp_path):
 
 
 def test_a_spot_made_too_rich_is_the_dearest_ban_and_is_always_used():
-    run = asked("worker_spots", 100, spot_points=10)
-    finding = bans.spots_section(run).findings[0]
+    answers = asked("worker_spots", 100, spot_points=10)
+    finding = bans.spots_section(answers).findings[0]
     assert "is from score" in finding.text and finding.verdict == "matters"
-    assert run.tables.read("usage_spots").query("spot == 'score'").times_acted.mean() > 3
-    assert "use score, the favourite" in bans.spot_usage_section(run).findings[0].text
+    usage = answers_to(answers.run, "usage")
+    assert table_of(usage, "spots").query("spot == 'score'").times_acted.mean() > 3
+    assert "use score, the favourite" in bans.spot_usage_section(usage).findings[0].text
 
 
 def test_no_spot_matters_without_workers(tmp_path):
@@ -117,8 +123,8 @@ def test_where_nobody_buys_each_card_of_the_deck_is_a_round(tmp_path):
 
 
 def test_stalled_games_are_counted(tmp_path):
-    run = asked("election_timer", 4, **bare_rules(tmp_path, max_rounds=3))
-    assert f"{Plain(run, 'election_timer').played} stalled" in timer.section(run).method
+    answers = asked("election_timer", 4, **bare_rules(tmp_path, max_rounds=3))
+    assert f"{answers.played} stalled" in timer.section(answers).method
 
 
 def test_where_nobody_buys_a_smaller_draft_acts_only_through_the_cards_left(tmp_path):

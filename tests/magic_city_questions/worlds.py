@@ -9,6 +9,7 @@ from experiments.experiment import experiment_of
 from experiments.experiment_file import Changes, Written
 from experiments.magic_city import plugin
 from experiments.questions.planning import question_series
+from reports.analysis.answers import answers_to
 from reports.data import RunData
 from tests.questions.asking import run_in_memory
 
@@ -23,7 +24,8 @@ def asking(questions, games, **keys):
 def asked(question, games, strategies=("default",), **rules):
     experiment = asking([question], games, rules=rules, strategies=list(strategies))
     series = [question_series(experiment, name) for name in experiment.questions]
-    return run_in_memory(experiment, [experiment.series, *(s for s in series if s.cases)])
+    run = run_in_memory(experiment, [experiment.series, *(s for s in series if s.cases)])
+    return answers_to(run, question)
 
 
 def bare_rules(folder, *cards, challenges=("AA,2",), **rules):
@@ -51,15 +53,16 @@ class MadeUp:
         return [self.games] * self.cases if series in self.frames else []
 
 
-def made_up(run, question, **columns):
-    """The run's cases, with a table of our own. Each column is an array by case and game."""
+def made_up(answers, **columns):
+    """The question's cases, with a table of our own. Each column is an array by case and game."""
     cases, games = next(iter(columns.values())).shape
     keys = dict(zip(("point", "game_id"), np.indices((cases, games), np.int32), strict=True))
     frame = pd.DataFrame({name: np.ravel(values) for name, values in (keys | columns).items()})
-    return RunData(run.manifest, MadeUp({question: frame}, cases, games))
+    run = RunData(answers.run.manifest, MadeUp({answers.name: frame}, cases, games))
+    return answers_to(run, answers.name)
 
 
-def made_up_forks(run, question, effects, rng, games=400, completion=0.0):
+def made_up_forks(answers, effects, rng, games=400, completion=0.0):
     """Margins with these true means. Most of their luck is the deal's, which the cases share."""
     shape = (len(effects), games)
     done = rng.random(shape) < np.reshape(completion, (-1, 1))
@@ -67,7 +70,7 @@ def made_up_forks(run, question, effects, rng, games=400, completion=0.0):
     zeros = np.zeros(shape, np.int32)
     outcomes = {"margin": margin, "win": margin > 0, "result": done}
     outcomes |= {"stalled": zeros, "overruled": zeros}
-    return made_up(run, question, **{f"{name}_subject": each for name, each in outcomes.items()})
+    return made_up(answers, **{f"{name}_subject": each for name, each in outcomes.items()})
 
 
 def covers(estimate, truth):

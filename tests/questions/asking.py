@@ -16,6 +16,7 @@ from experiments.running.in_memory import play_into
 from experiments.running.manifest import manifest_of
 from experiments.running.tables import PartTables
 from reports import manifest as schema
+from reports.analysis.answers import answers_to
 from reports.data import RunData
 
 DEAF = f"{Path(__file__).with_name('deaf.py')}:deaf"
@@ -30,14 +31,18 @@ def run_in_memory(experiment, all_series):
 
 
 def ask(question, games, game="lost-cities", **keys):
-    """The run, with four plain games beside the question's."""
+    """The question's answers, from a run with four plain games beside them."""
     asked = {"game": game, "games": 4, "questions": [question], "question_games": {question: games}}
     experiment = experiment_of(Written("test", asked | keys), Changes())
-    return run_in_memory(experiment, planned_series(experiment))
+    return answers_to(run_in_memory(experiment, planned_series(experiment)), question)
+
+
+def table_of(answers, detail=""):
+    return answers.run.tables.read(answers.name + (detail and f"_{detail}"))
 
 
 def rows(question, games, **keys):
-    return ask(question, games, **keys).tables.read(question)
+    return table_of(ask(question, games, **keys))
 
 
 def forked(monkeypatch, fork, games, strategy="default", settings=(), **rules) -> pd.DataFrame:

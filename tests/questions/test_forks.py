@@ -14,7 +14,7 @@ from simulator.kernels import kernel
 from simulator.ledger import ROWS_PER_GAME
 from simulator.lost_cities import GAME
 from simulator.match import Match
-from tests.questions.asking import DEAF, ask, forked, rows
+from tests.questions.asking import DEAF, ask, forked, rows, table_of
 
 
 @kernel
@@ -96,8 +96,8 @@ def test_a_ban_ends_with_its_deal():
 
 
 def test_a_player_that_ignores_a_ban_is_overruled_and_counted():
-    run = ask("handshake_risk", 600, strategies=[DEAF])
-    forks = run.tables.read("handshake_risk")
-    assert f"In {len(forks):,} the player broke its ban" in handshakes.section(run).method
+    answers = ask("handshake_risk", 600, strategies=[DEAF])
+    forks = table_of(answers)
+    assert f"In {len(forks):,} the player broke its ban" in handshakes.section(answers).method
     assert (forks.overruled_never > 0).all() and (forks.overruled_wait > 0).any()
     assert (forks.overruled_play == 0).all()

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from reports.analysis.match_ups import match_ups
+from reports.analysis.match_ups import MatchUps
 from reports.questions import kingmaking, leaders, runaway, skill, styles
-from tests.questions.asking import ask, covered
+from tests.questions.asking import ask, covered, table_of
 
 PLANTED = str(Path(__file__).with_name("planted.py"))
 
@@ -57,16 +57,16 @@ def test_that_many_games_tell_the_better_player_and_far_fewer_do_not(share):
 
 
 def test_match_ups_cover_the_exact_chance():
-    wins = (match_ups(planted("styles", 600, seed, edge=1), "styles").wins for seed in range(100))
+    wins = (MatchUps(planted("styles", 600, seed, edge=1)).wins for seed in range(100))
     assert covered((each.interval() for each in wins), chance_to_win(6)) >= 0.88
 
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_styles_find_the_better_path_and_where_its_points_come_from(players):
-    run = planted("styles", 1200, edge=2, players=players)
-    first, second = styles.section(run).findings
+    answers = planted("styles", 1200, edge=2, players=players)
+    first, second = styles.section(answers).findings
     assert "keen does best" in first.text and first.verdict == second.verdict == "matters"
-    sources, points = styles.points_by_source(run)
+    sources, points = styles.points_by_source(answers)
     assert sources == ["dice", "moves"]  # rolls are counted too, but are no points
     assert points.value[:, 1].tolist() == [12, 0]
     assert points.value[:, 0] == pytest.approx(27, abs=0.5)
@@ -81,11 +81,11 @@ def test_equal_styles_are_both_viable():
 def test_a_gift_that_may_be_doubled_grows_by_half():
     runs = [planted("runaway_leader", 300, seed, doubling=True) for seed in range(100)]
     assert 0.88 <= covered((runaway.gifts_of(run).growth.interval() for run in runs), 2.5) < 1
-    wins = (runaway.gifts_of(run).overall("points").win.interval() for run in runs)
+    wins = (runaway.gifts_of(run).contrast("points").win.interval() for run in runs)
     assert covered(wins, chance_to_win(5) - 0.5) >= 0.88
     (finding,) = runaway.section(runs[0]).findings
     assert " grows" in finding.text and finding.verdict == "matters"
-    assert set(runs[0].tables.read("runaway_leader")["round"]) == {3}
+    assert set(table_of(runs[0])["round"]) == {3}
 
 
 def test_a_gift_that_nothing_touches_stays_as_it_was():
@@ -102,8 +102,8 @@ def test_magic_city_gives_a_worker_too_where_there_is_room():
     free, full = (
         ask("runaway_leader", 100, "magic-city", rules={"max_workers": most}) for most in (20, 1)
     )
-    assert runaway.gifts_of(free).overall("worker").forks.sum() >= 99
-    assert runaway.gifts_of(free).overall("worker").spread.value > 0
+    assert runaway.gifts_of(free).contrast("worker").forks.sum() >= 99
+    assert runaway.gifts_of(free).contrast("worker").spread.value > 0
     forks = full.tables.read("runaway_leader")
     assert not forks.result_worker.any() and forks.margin_worker.equals(forks.margin_nothing)
     assert "no room for a worker" in runaway.section(full).method
@@ -115,7 +115,10 @@ def test_the_halfway_leader_wins_as_often_as_the_dice_say():
         half = np.convolve(half, np.full(10, 0.1))
     leads = np.arange(len(half)) - 27
     holds = [half[leads > -lead].sum() + half[leads == -lead].sum() / 2 for lead in leads[28:]]
-    found = (leaders.halfway_wins(planted("leader_chances", 400, seed)) for seed in range(100))
+    found = (
+        leaders.halfway_leader_wins.estimate(planted("leader_chances", 400, seed))
+        for seed in range(100)
+    )
     assert 0.88 <= covered((f.interval() for f in found), np.average(holds, weights=half[28:])) < 1
 
 
@@ -126,18 +129,18 @@ def test_a_lead_that_is_forgotten_is_worth_a_fair_share():
 
 
 def test_a_hopeless_player_who_names_the_winner_is_a_kingmaker_once_a_game():
-    run = planted("kingmaking", 200, outcast=True, crown=True)
-    choices = run.tables.read("kingmaking")
+    answers = planted("kingmaking", 200, outcast=True, crown=True)
+    choices = table_of(answers)
     assert (choices.query("turn == 17")[["seat", "hopeless", "swing"]] == [2, 1, 1000]).all().all()
     assert (choices.query("turn < 17").swing == 0).all()
-    assert kingmaking.per_game(run).value[kingmaking.DECISIVE] == pytest.approx(1)
-    assert kingmaking.section(run).findings[0].verdict == "matters"
+    assert kingmaking.per_game(answers).value[kingmaking.DECISIVE] == pytest.approx(1)
+    assert kingmaking.section(answers).findings[0].verdict == "matters"
 
 
 def test_a_hopeless_player_without_a_say_makes_no_king():
-    run = planted("kingmaking", 200, outcast=True)
-    assert kingmaking.shares(run).value.tolist() == [0, 0, 0]
-    assert kingmaking.section(run).findings[0].verdict == "negligible"
+    answers = planted("kingmaking", 200, outcast=True)
+    assert kingmaking.shares(answers).value.tolist() == [0, 0, 0]
+    assert kingmaking.section(answers).findings[0].verdict == "negligible"
 
 
 def test_kingmaking_covers_the_true_share():
@@ -148,7 +151,7 @@ def test_kingmaking_covers_the_true_share():
 
 @pytest.mark.parametrize("question", ["kingmaking", "runaway_leader", "leader_chances"])
 def test_a_question_that_makes_no_sense_for_one_deal_of_lost_cities_has_no_cases(question):
-    assert not ask(question, 4).cases(question)
+    assert not ask(question, 4).cases()
 
 
 @pytest.mark.parametrize(

@@ -11,15 +11,19 @@ from scipy.stats import norm
 from experiments.experiment import experiment_of
 from experiments.experiment_file import Changes, Written
 from experiments.questions.planning import planned_series
+from experiments.reporting import part_of
+from reports.analysis.answers import answers_to
+from reports.analysis.general_figures import sd_score
 from reports.data import RunData
+from reports.lost_cities.expeditions import expeditions_started
 from reports.lost_cities.questions import downside, handshakes, other_players, scoring, slowing
 from reports.lost_cities.questions.map_chart import Panel, panel, steps
-from reports.lost_cities.questions.maps import ARMS, maps_of
+from reports.lost_cities.questions.maps import ARMS, Maps
 from reports.page.rendering import render
 from reports.page.summary import as_json
-from reports.report import Part, report_of
+from reports.report import report_of
 from reports.statistics.estimates import Interval
-from tests.questions.asking import DEAF, ask, covered, run_in_memory
+from tests.questions.asking import DEAF, ask, covered, run_in_memory, table_of
 
 RISK = "handshake_risk"
 NOISE = 20
@@ -41,7 +45,11 @@ class OneTable:
 
 @pytest.fixture(scope="module")
 def manifests():
-    return {name: ask(name, 4).manifest for name in (RISK, "handshake_players")}
+    return {name: ask(name, 4).run.manifest for name in (RISK, "handshake_players")}
+
+
+def made_up(manifests, rows, question=RISK):
+    return answers_to(RunData(manifests[question], OneTable(rows)), question)
 
 
 def forks(gain, seed, deals=12_000, point=0):
@@ -66,7 +74,7 @@ def from_thirteen(rows):
 def test_the_map_finds_a_planted_break_even_and_its_intervals_cover(manifests):
     hits, tails, evens = [], [], []
     for seed in range(10):
-        maps = maps_of(RunData(manifests[RISK], OneTable(forks(from_thirteen, seed))), RISK)
+        maps = Maps(made_up(manifests, forks(from_thirteen, seed)))
         for cell in maps.cells("never"):
             truth, worst = 2 * (cell["hand_sum"][0] + 2 - 13), cell["worst"]
             hits.append(cell["low"] <= truth <= cell["high"])
@@ -82,7 +90,7 @@ def map_with(manifests, by_band):
     rows = forks(lambda _: 0, 1).iloc[::3].assign(handshake=1, cards_left=44)
     noise = np.where(rows.groupby(rows.hand_sum // 5).cumcount() % 2, 40, -40)
     rows["margin_play"] = rows["result_play"] = noise + np.array(by_band)[rows.hand_sum // 5]
-    return maps_of(RunData(manifests[RISK], OneTable(rows)), RISK)
+    return Maps(made_up(manifests, rows))
 
 
 def test_only_a_sure_last_cell_overturns_the_break_even(manifests):
@@ -99,8 +107,8 @@ def test_a_break_even_that_could_be_anywhere_is_not_told(manifests):
 
 
 def test_a_map_of_nothing_is_sure_of_no_cell(manifests):
-    runs = [RunData(manifests[RISK], OneTable(forks(lambda _: 0, seed))) for seed in range(20)]
-    assert sum(maps_of(run, RISK).signs("never").any() for run in runs) <= 2
+    runs = [made_up(manifests, forks(lambda _: 0, seed)) for seed in range(20)]
+    assert sum(Maps(run).signs("never").any() for run in runs) <= 2
     assert "matters" not in [each.verdict for each in handshakes.section(runs[0]).findings]
 
 
@@ -109,7 +117,7 @@ def test_thinly_sampled_moments_count_for_as_many_as_they_stand_for(manifests):
     for seed in range(60):
         rows = forks(lambda rows: 100 * (rows.hand_sum >= 15), seed, deals=3000)
         rows["one_in"] = np.where(rows.hand_sum >= 15, 9, 1)
-        played = downside.played_of(RunData(manifests[RISK], OneTable(rows)))
+        played = downside.played_of(made_up(manifests, rows))
         gains += played.mean("margin").intervals()
         tails.append(played.tail("play", 0))
     assert 0.9 < covered(gains, 90) < 0.99
@@ -122,14 +130,16 @@ def test_a_player_with_another_map_is_found_and_its_equals_are_not(manifests):
     gains = [(lambda rows: -from_thirteen(rows)) if n == 2 else from_thirteen for n in cases]
     gains[1] = lambda rows: from_thirteen(rows) + 5
     rows = pd.concat(forks(gain, point, point=point) for point, gain in enumerate(gains))
-    found = other_players.section(RunData(manifest, OneTable(rows))).summary["handshake_players"]
+    found = other_players.section(made_up(manifests, rows, "handshake_players")).summary[
+        "handshake_players"
+    ]
     assert found[0]["shift"].low < 5 < found[0]["shift"].high and found[0]["verdict"] == "matters"
     assert found[1]["cells_differ"] > 40 and found[1]["cells_agree"] == 0
     assert all(row["verdict"] == "negligible" and not row["cells_differ"] for row in found[2:])
 
 
 def test_two_seeds_of_real_games_agree_within_their_intervals():
-    one, other = (maps_of(ask(RISK, 20_000, seed=s), RISK).against("never").margin for s in (1, 2))
+    one, other = (Maps(ask(RISK, 20_000, seed=s)).contrast("never").margin for s in (1, 2))
     differences = [each for each in (one - other).intervals() if each.known]
     assert len(differences) > 40 and covered(differences, 0) > 0.85
 
@@ -138,8 +148,8 @@ def test_two_seeds_of_real_games_agree_within_their_intervals():
     ("question", "cost", "sign"), [(RISK, 0, 1), (RISK, 80, -1), ("opening", 80, -1)]
 )
 def test_a_card_pays_when_expeditions_are_free_and_costs_when_they_are_dear(question, cost, sign):
-    run = ask(question, 15_000, rules={"expedition_cost": cost})
-    early = maps_of(run, question, question == RISK).against("never").margin[0, 0, :, :2]
+    answers = ask(question, 15_000, rules={"expedition_cost": cost})
+    early = Maps(answers, question == RISK).contrast("never").margin[0, 0, :, :2]
     assert (early.average().average() * sign).interval().low > 5
 
 
@@ -159,8 +169,8 @@ def test_the_summary_has_the_promised_rows_with_null_where_it_cannot_tell():
 
 
 def test_the_piles_are_worth_something_only_to_a_player_who_draws_from_them():
-    run = ask("slowing", 600, strategies=[DEAF])
-    rows = {row["players"]: row for row in slowing.section(run).summary["slowing"]}
+    answers = ask("slowing", 600, strategies=[DEAF])
+    rows = {row["players"]: row for row in slowing.section(answers).summary["slowing"]}
     assert rows[DEAF]["margin"] == Interval(0, 0, 0, 600)
     assert rows[DEAF]["verdict"] == "negligible"
     assert rows["default"]["margin"].low > 0 and rows["default"]["turns"].low > 0
@@ -169,8 +179,8 @@ def test_the_piles_are_worth_something_only_to_a_player_who_draws_from_them():
 
 def test_scoring_rules_move_what_they_should_and_nothing_else():
     """The yardstick takes no notice of the bonus, so only its scores can change with it."""
-    run = ask("scoring_rules", 500, strategies=["yardstick"])
-    section = scoring.section(run)
+    answers = ask("scoring_rules", 500, strategies=["yardstick"])
+    section = scoring.section(answers)
     rows = {(row["rule"], row["value"]): row for row in section.summary["scoring_rules"]}
     now, dear = rows["as they are", None], rows["expedition_cost", 30]
     assert dear["expeditions"].high < now["expeditions"].low
@@ -182,16 +192,15 @@ def test_scoring_rules_move_what_they_should_and_nothing_else():
         "negligible",
         *["matters"] * 2,
     ]
-    expeditions = run.tables.read("scoring_rules_expeditions").query("point == 0")
+    expeditions = table_of(answers, "expeditions").query("point == 0")
     assert now["expeditions"].value == len(expeditions) / 1000
 
 
 def test_changes_in_scoring_cover_their_long_run_values():
     def change(games, seed):
-        gauges, _ = scoring.readings_of(
-            ask("scoring_rules", games, seed=seed, strategies=["yardstick"])
-        )
-        return [gauges[name][1:5] - gauges[name][0] for name in ("expeditions", "sd_score")]
+        answers = ask("scoring_rules", games, seed=seed, strategies=["yardstick"])
+        by_case = (figure.of(answers) for figure in (expeditions_started, sd_score))
+        return [each[1:5] - each[0] for each in by_case]
 
     runs = [change(200, seed) for seed in range(30)]
     for gauge in range(2):
@@ -217,7 +226,7 @@ def test_every_section_survives_few_games_and_other_rules(games, keys):
     written = {"game": "lost-cities", "games": 4, "questions": names, "question_games": counts}
     experiment = experiment_of(Written("test", written | keys), Changes())
     run = run_in_memory(experiment, planned_series(experiment))
-    report = report_of(run.manifest, [Part(run, experiment.cast.plugin.report)])
+    report = report_of(run.manifest, [part_of(run)])
     texts = [finding["text"] for finding in json.loads(as_json(report.summary))["findings"]]
     assert "Luck and skill" in render(report.page)
     assert not [text for text in texts if {"nan", "inf", "–"} & set(text.split())]

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from experiments.cases import Case, Listed, Value
 from experiments.questions import Asking, Question
+from reports.analysis.answers import answers_to
+from reports.magic_city.questions import challenges, fair, suggested
 from simulator.magic_city.components import Challenge, challenge_class
 from simulator.magic_city.forks import OPEN_ROW, QUEST
 from simulator.magic_city.letters import packed_letters
@@ -43,12 +45,11 @@ def _class_quests(
 
 
 def suggestion_cases(asking: Asking) -> Iterator[Case]:
-    from reports.magic_city.questions.fair import suggested_list  # pandas is slow to import
-
-    rows = suggested_list(asking.earlier) if asking.earlier else []
+    earlier = asking.earlier
+    rows = fair.suggested_list(answers_to(earlier, "challenge_values")) if earlier else []
     if rows and asking.settings.open_challenges:
-        suggested = tuple(Challenge(letters=letters, points=points) for letters, points in rows)
-        rules = {"challenges": Listed("suggested", suggested), "challenge_points": {}}
+        cards = tuple(Challenge(letters=letters, points=points) for letters, points in rows)
+        rules = {"challenges": Listed("suggested", cards), "challenge_points": {}}
         yield asking.base.labelled(challenge_list="printed")
         yield asking.base.with_rules(**rules).labelled(challenge_list="suggested")
 
@@ -60,6 +61,8 @@ QUESTIONS = (
         challenge_cases,
         games=15_000,
         method=QUEST,
+        sections=[challenges.section],
+        figures=fair.FIGURES,
     ),
     Question(
         "suggested_challenges",
@@ -68,5 +71,6 @@ QUESTIONS = (
         games=20_000,
         details=("challenges", "points"),
         needs=("challenge_values",),
+        sections=[suggested.section],
     ),
 )

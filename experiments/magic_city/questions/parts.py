@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from experiments.cases import Case
 from experiments.magic_city.questions.timer import by_player_count
 from experiments.questions import Asking, Question
+from reports.magic_city.questions import bans, cards
 from simulator.magic_city.forks import BAN, CARD_SWAP
 from simulator.magic_city.state import GENERICS, NO_CARD, SPOT_NAMES
 
@@ -35,6 +36,7 @@ QUESTIONS = (
         lambda asking: [asking.base.labelled()],
         games=20_000,
         details=("cards", "spots"),
+        sections=[cards.usage_section, bans.spot_usage_section],
     ),
     Question(
         "cards",
@@ -43,6 +45,7 @@ QUESTIONS = (
         games=10_000,
         method=CARD_SWAP,
         needs=("usage",),
+        sections=[cards.section],
     ),
     Question(
         "worker_spots",
@@ -51,6 +54,7 @@ QUESTIONS = (
         games=10_000,
         method=BAN,
         needs=("usage",),
+        sections=[bans.spots_section],
     ),
     Question(
         "attacks",
@@ -58,5 +62,6 @@ QUESTIONS = (
         attack_cases,
         games=10_000,
         method=BAN,
+        sections=[bans.attacks_section],
     ),
 )

@@ -7,6 +7,7 @@ from experiments.cases import Case
 from experiments.magic_city.questions.challenges import class_cases
 from experiments.magic_city.questions.timer import STYLES
 from experiments.questions import Asking, Question
+from reports.magic_city.questions import players, readings
 from simulator.magic_city.forks import QUEST
 
 READINGS = {
@@ -63,6 +64,7 @@ QUESTIONS = (
         games=10_000,
         details=("points",),
         needs=("challenges_by_reading",),
+        sections=[readings.section],
     ),
     Question(
         "challenges_by_player",
@@ -78,6 +80,7 @@ QUESTIONS = (
         games=10_000,
         details=("points",),
         needs=("challenges_by_player",),
+        sections=[players.section],
     ),
     Question(
         "stronger_players",
@@ -86,5 +89,6 @@ QUESTIONS = (
         games=100,
         details=("points",),
         needs=("challenges_by_player", "other_players"),
+        sections=[players.search_section],
     ),
 )

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from experiments.cases import Case
 from experiments.magic_city.questions.timer import by_player_count
 from experiments.questions import Asking, Question
+from reports.magic_city.questions import seats, variety
 
 SUBSETS = 100
 
@@ -36,6 +37,7 @@ QUESTIONS = (
         "Each seat's share of the wins among equal players, by player count.",
         seat_cases,
         games=20_000,
+        sections=[seats.section],
     ),
     Question(
         "variety",
@@ -43,5 +45,6 @@ QUESTIONS = (
         subset_cases,
         games=500,
         details=("points",),
+        sections=[variety.section],
     ),
 )

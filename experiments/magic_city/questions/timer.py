@@ -6,6 +6,7 @@ from dataclasses import replace
 from experiments.cases import BadRules, Case
 from experiments.questions import Asking, Question
 from experiments.questions.players import one_against
+from reports.magic_city.questions import draft, timer
 from simulator.magic_city.settings import MagicCity
 from simulator.magic_city.state import MAX_SEATS
 
@@ -72,13 +73,13 @@ def draft_cases(asking: Asking) -> Iterator[Case]:
     for base, settings in by_player_count(asking):
         players, deck = settings.players, settings.deck_size
         spare = players * (large - small)
-        for draft, size, equal in (
+        for cards, size, equal in (
             (large, deck, "both"),
             (small, deck, "deck size"),
             (small, deck - spare, "cards left"),
         ):
-            case = base.with_rules(draft_size=draft, market_deck_size=size)
-            yield case.labelled(players=players, draft_size=draft, equal=equal)
+            case = base.with_rules(draft_size=cards, market_deck_size=size)
+            yield case.labelled(players=players, draft_size=cards, equal=equal)
 
 
 QUESTIONS = (
@@ -87,6 +88,7 @@ QUESTIONS = (
         "How many rounds a game lasts, what sets that, and who gains by hurrying.",
         timer_cases,
         games=2_000,
+        sections=[timer.section],
     ),
     Question(
         "draft_size",
@@ -94,5 +96,6 @@ QUESTIONS = (
         draft_cases,
         games=20_000,
         details=("points",),
+        sections=[draft.section],
     ),
 )

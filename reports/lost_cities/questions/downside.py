@@ -5,19 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from reports.data import RunData
+from reports.analysis.answers import Answers
+from reports.analysis.figures import FigureList
+from reports.analysis.forks import CHANCE, MARGIN, TAIL, Forks, gain_of, tail_of
 from reports.lost_cities.questions.maps import POINTS_THAT_MATTER
 from reports.page import charts
-from reports.page.parts import Cell, Chart, Column, Finding, Table
-from reports.page.words import SHARE, WHOLE, listed
-from reports.questions import arms
-from reports.questions.arms import GAIN, TAIL, WIN_GAIN, Contrast
+from reports.page.parts import Cell, Chart, Column, Columns, Finding, Table
+from reports.page.words import GAIN, SHARE, WHOLE, WIN_GAIN, listed
 from reports.statistics.estimates import Estimate, Floats, Interval, mean, rate, spread
 from reports.statistics.histograms import Histogram
-from reports.statistics.tally import Measures, Rows, once, tally
+from reports.statistics.tally import Measures, Rows, once
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _ARMS = ("play", "never")
+FIGURES = FigureList()
 
 
 @dataclass(frozen=True)
@@ -41,15 +42,33 @@ class _Weighted:
         return Histogram(*np.array(found).reshape(-1, 2).T)
 
 
-@dataclass(frozen=True)
-class Played:
+class Played(Forks):
     """Every estimate is by handshake."""
 
-    sums: dict[str, Any]
+    def __init__(self, answers: Answers) -> None:
+        self._kinds = answers.rules()["handshakes"]
+        super().__init__(answers, ["chosen", "handshake", "one_in"], self._measure)
+
+    def _measure(self, rows: Rows) -> Measures:
+        chosen, kind, weight = rows["chosen"] == 1, rows["handshake"] - 1, rows["one_in"] * 1.0
+        by = rows.where(chosen).by(kind, self._kinds)
+        measures: dict[str, Any] = {
+            "chosen forks": by.sums(),
+            "weight": by.sums(weight),
+            "margin": by.sums(weight * gain_of(rows, *_ARMS)),
+            "win": by.sums(weight * (rows["win_play"] - rows["win_never"])),
+        }
+        for arm in _ARMS:
+            score = rows[f"result_{arm}"]
+            measures[arm] = by.sums(weight * score)
+            measures[f"{arm} squares"] = by.sums(weight * score * score)
+            measures[f"{arm} losing"] = by.sums(weight * (score < 0))
+            measures[f"{arm} scores"] = _Weighted.of(kind[chosen], score[chosen], weight[chosen])
+        return measures
 
     @property
     def known(self) -> Floats:
-        return Contrast(self.sums, "chosen").known[0]  # type: ignore[no-any-return]
+        return self.contrast("chosen").known[0]  # type: ignore[no-any-return]
 
     def mean(self, name: str) -> Estimate:
         return mean(self.sums[name][0], self.sums["weight"][0]).where(self.known)
@@ -61,41 +80,25 @@ class Played:
         """Of the expedition's own score."""
         totals = (self.sums[name][0, kind] for name in (arm, f"{arm} squares", "weight"))
         error, deviation = self.mean(arm).error[kind], float(spread(*totals).value)
-        return arms.tail_of(self.sums[f"{arm} scores"].histogram(kind), share, error, deviation)
+        return tail_of(self.sums[f"{arm} scores"].histogram(kind), share, error, deviation)
 
     @property
     def kinds(self) -> list[int]:
         return [int(kind) for kind in np.flatnonzero(self.known)]
 
 
-@once
-def played_of(run: RunData) -> Played:
-    def measure(rows: Rows) -> Measures:
-        chosen, kind, weight = rows["chosen"] == 1, rows["handshake"] - 1, rows["one_in"] * 1.0
-        by = rows.where(chosen).by(
-            kind, run.manifest.rules_of(run.cases("handshake_risk")[0])["handshakes"]
-        )
-        measures: dict[str, Any] = {
-            "chosen forks": by.sums(),
-            "weight": by.sums(weight),
-            "margin": by.sums(weight * arms.gain_of(rows, *_ARMS)),
-            "win": by.sums(weight * (rows["win_play"] - rows["win_never"])),
-        }
-        for arm in _ARMS:
-            score = rows[f"result_{arm}"]
-            measures[arm] = by.sums(weight * score)
-            measures[f"{arm} squares"] = by.sums(weight * score * score)
-            measures[f"{arm} losing"] = by.sums(weight * (score < 0))
-            measures[f"{arm} scores"] = _Weighted.of(kind[chosen], score[chosen], weight[chosen])
-        return measures
+played_of = once(Played)
 
-    columns = ["chosen", "handshake", "one_in", *arms.arm_columns(_ARMS)]
-    return Played(tally(run, "handshake_risk", columns, measure))
+
+@FIGURES.add("Gain from a first handshake", GAIN, POINTS_THAT_MATTER)
+def handshake_gain(answers: Answers) -> Estimate:
+    """What a first handshake, where a player chooses it, adds to its margin against never."""
+    return played_of(answers).mean("margin")[0]
 
 
 def findings(played: Played, players: str, shown: Chart) -> list[Finding]:
     gains, (first, *later) = played.mean("margin"), played.kinds
-    judged, win = arms.verdicts(gains, POINTS_THAT_MATTER), played.mean("win")[first].interval()
+    judged, win = gains.verdicts(POINTS_THAT_MATTER), played.mean("win")[first].interval()
     text = (
         f"A {ORDINALS[first]} handshake, when chosen by {players}, is worth "
         f"{GAIN.show(gains[first].interval())}, and {WIN_GAIN.show(win)} in the chance to win. "
@@ -140,11 +143,7 @@ def chart(played: Played) -> Chart:
 
 
 def table(played: Played) -> Table:
-    columns: list[Column | str] = [
-        "Handshake",
-        Column("Margin", GAIN),
-        Column("Chance to win", WIN_GAIN),
-    ]
+    columns: Columns = ["Handshake", MARGIN, CHANCE]
     columns += [Column(f"Worst 5% {word}", WHOLE) for word in ("with", "without")]
     columns += [Column(f"Below zero {word}", SHARE) for word in ("with", "without")]
     rows: list[list[Cell]] = [
@@ -153,7 +152,7 @@ def table(played: Played) -> Table:
             *(played.mean(name)[kind].interval() for name in ("margin", "win")),
             *(played.tail(arm, kind) for arm in _ARMS),
             *(played.below_zero(arm)[kind].interval() for arm in _ARMS),
-            int(played.sums["chosen forks"][0, kind].sum()),
+            played.total("chosen forks")[0, kind],
         ]
         for kind in played.kinds
     ]

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from reports.data import RunData
+from reports.analysis.answers import Answers
+from reports.lost_cities.handshakes import HANDSHAKE_RISK
 from reports.lost_cities.questions import downside
 from reports.lost_cities.questions.map_chart import map_chart, panel
 from reports.lost_cities.questions.maps import (
@@ -13,65 +14,51 @@ from reports.lost_cities.questions.maps import (
     POINTS_THAT_MATTER,
     Maps,
     cell_table,
-    maps_of,
     method_of,
     span_name,
     stages_told,
 )
-from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
-from reports.page.words import WHOLE, listed
-from reports.questions import arms
-from reports.questions.arms import GAIN
+from reports.page.parts import Cell, Chart, Columns, Finding, Section, Table
+from reports.page.words import GAIN, WHOLE, listed
 
-TITLE = "Handshake risk"
 _PANELS = ("1st", "2nd", "3rd")
 
 
-def section(run: RunData) -> Section | None:
-    if not arms.was_asked(run, "handshake_risk"):
-        return None
-    maps, played = maps_of(run, "handshake_risk"), downside.played_of(run)
+def section(answers: Answers) -> Section:
+    maps, played = Maps(answers), downside.played_of(answers)
     cells = [cell for arm in AGAINST for cell in maps.cells(arm)]
     summary = {"handshake_risk": cells, "handshake_break_even": _break_even_rows(maps)}
     never = "it may play no more handshakes in that suit"
-    method = method_of(run, "handshake_risk", maps, "a player could play a handshake", never)
+    method = method_of(maps, "a player could play a handshake", never)
     if not stages_told(maps, "never"):
-        finding = Finding(arms.too_few("handshake_risk"), "undecided")
-        return Section(TITLE, [finding], method=method, summary=summary)
+        return Section(HANDSHAKE_RISK, [answers.too_few()], method=method, summary=summary)
     charts = [_handshake_chart(maps, arm) for arm in AGAINST]
     findings = [_when_it_pays(maps, "a first handshake", charts[0], 90)]
-    tables = [_break_even_table(maps), cell_table("Every cell of the maps", cells)]
+    tables = [_break_even_table(maps), cell_table(cells)]
     if played.kinds:
         charts.append(downside.chart(played))
-        players = listed(dict.fromkeys(run.cases("handshake_risk")[0].strategies))
+        players = listed(dict.fromkeys(answers.lineup()))
         findings += downside.findings(played, players, charts[-1])
         tables.insert(1, downside.table(played))
     findings.append(_waiting(maps, charts[1]))
-    return Section(TITLE, findings, charts, tables, method, summary=summary)
+    return Section(HANDSHAKE_RISK, findings, charts, tables, method, summary=summary)
 
 
-def opening_section(run: RunData) -> Section | None:
-    if not arms.was_asked(run, "opening"):
-        return None
-    maps, title = maps_of(run, "opening", by_handshake=False), "When to open an expedition"
+def opening_section(answers: Answers) -> Section:
+    maps, title = Maps(answers, by_handshake=False), "When to open an expedition"
     cells = [cell for arm in AGAINST for cell in maps.cells(arm)]
     cells = [{key: value for key, value in cell.items() if key != "handshake"} for cell in cells]
     moment = "a player with no handshake of a suit could open it with its lowest number"
-    method = method_of(run, "opening", maps, moment, "it may never open that suit")
-    findings, charts = [Finding(arms.too_few("opening"), "undecided")], []
+    method = method_of(maps, moment, "it may never open that suit")
+    findings, charts = [answers.too_few()], []
     if stages_told(maps, "never"):
-        panels = [
-            panel(maps, "Against never", "never"),
-            panel(maps, "Against waiting a turn", "wait"),
-        ]
+        against = {"never": "Against never", "wait": "Against waiting a turn"}
+        panels = [panel(maps, words, arm) for arm, words in against.items()]
         note = "Average points gained by opening the expedition now."
         charts = [map_chart(f"Opening pays {_ends(maps)}", maps, panels, note)]
-        findings = [
-            _when_it_pays(maps, "opening an expedition", charts[0], 45),
-            _waiting(maps, charts[0]),
-        ]
-    table = cell_table("Every cell of the maps", cells)
-    return Section(title, findings, charts, [table], method, summary={"opening": cells})
+        findings = [_when_it_pays(maps, "opening an expedition", charts[0], 45)]
+        findings.append(_waiting(maps, charts[0]))
+    return Section(title, findings, charts, [cell_table(cells)], method, summary={"opening": cells})
 
 
 def _ends(maps: Maps) -> str:
@@ -86,7 +73,7 @@ def _ends(maps: Maps) -> str:
 
 
 def _handshake_chart(maps: Maps, arm: str) -> Chart:
-    kinds = [k for k, _ in enumerate(_PANELS[: maps.kinds]) if maps.against(arm).known[0, k].any()]
+    kinds = [k for k, _ in enumerate(_PANELS[: maps.kinds]) if maps.contrast(arm).known[0, k].any()]
     panels = [panel(maps, f"{_PANELS[kind]} handshake", arm, kind) for kind in kinds]
     if arm == "never":
         note = "Average points gained by playing it now, against never playing it."
@@ -100,7 +87,7 @@ def _handshake_chart(maps: Maps, arm: str) -> Chart:
 
 def _when_it_pays(maps: Maps, what: str, chart: Chart, rank: float) -> Finding:
     """Its size is told for a middling hand, which is fixed before the games are seen."""
-    gains = maps.against("never").margin[0, 0]
+    gains = maps.contrast("never").margin[0, 0]
     known = np.isfinite(gains.value)
     band = min(np.flatnonzero(known.any(axis=1)), key=lambda n: abs(n - (len(maps.bands) - 1) // 2))
     stages = list(dict.fromkeys(np.flatnonzero(known[band])[[0, -1]]))
@@ -119,7 +106,7 @@ def _when_it_pays(maps: Maps, what: str, chart: Chart, rank: float) -> Finding:
 
 def _waiting(maps: Maps, chart: Chart) -> Finding:
     """The cells are picked for their size, so their intervals are ones that hold for all cells."""
-    gains, signs = maps.against("wait").margin[0], maps.signs("wait")[0]
+    gains, signs = maps.contrast("wait").margin[0], maps.signs("wait")[0]
     known = gains[np.isfinite(gains.value)]
     best, worst = (
         known[n].interval(maps.level) for n in (known.value.argmax(), known.value.argmin())
@@ -145,11 +132,11 @@ def _break_even_rows(maps: Maps) -> list[dict[str, Any]]:
 
 def _break_even_table(maps: Maps) -> Table:
     stages = [f"{span_name(stage, True)} cards left" for stage in maps.stages]
-    columns: list[Column | str] = ["Handshake", "Against", *stages]
+    columns: Columns = ["Handshake", "Against", *stages]
     rows: list[list[Cell]] = [
         [kind + 1, arm, *(even.in_a_cell for even in maps.break_even(arm, kind))]
         for arm in AGAINST
         for kind in range(maps.kinds)
-        if maps.against(arm).known[0, kind].any()
+        if maps.contrast(arm).known[0, kind].any()
     ]
     return Table("The sum in hand from which it pays", columns, rows)

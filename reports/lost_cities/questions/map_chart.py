@@ -29,7 +29,7 @@ class Panel:
 
 
 def panel(maps: Maps, title: str, arm: str, kind: int = 0) -> Panel:
-    gain = maps.against(arm).margin[0, kind]
+    gain = maps.contrast(arm).margin[0, kind]
     return Panel(title, gain.value, maps.signs(arm)[0, kind] != 0, telling(gain))
 
 

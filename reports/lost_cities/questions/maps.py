@@ -8,13 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from reports.data import RunData
-from reports.page.parts import Cell, Column, Table
+from reports.analysis.answers import Answers
+from reports.analysis.forks import (
+    CHANCE,
+    FEWEST_FORKS,
+    MARGIN,
+    TAIL,
+    Forks,
+    contrast,
+    gain_of,
+    tail_of,
+)
+from reports.page.parts import Cell, Column, Columns, Table
 from reports.page.words import POINTS, WHOLE
-from reports.questions import arms
-from reports.questions.arms import GAIN, WIN_GAIN, Contrast
 from reports.statistics.estimates import Estimate, Floats, Interval, bonferroni, mean
-from reports.statistics.tally import Measures, Rows, tally
+from reports.statistics.tally import Measures, Rows
 from simulator.lost_cities.forks import STAGES, SUM_BANDS
 
 AGAINST = ("never", "wait")
@@ -87,32 +95,45 @@ def telling(gain: Estimate) -> Floats:
     return kept
 
 
-@dataclass(frozen=True)
-class Maps:
+class Maps(Forks):
     """Every estimate is by case, kind (which handshake), band and stage, the earliest first."""
 
-    sums: dict[str, Any]
-    kinds: int
-    bands: list[Span]
-    stages: list[Span]
+    def __init__(self, answers: Answers, by_handshake: bool = True) -> None:
+        rules, (sum_step, stage_step) = answers.rules(), answers.cases()[0].fork_settings
+        numbers = range(rules["lowest_rank"], rules["highest_rank"] + 1)
+        pile = rules["suits"] * (len(numbers) + rules["handshakes"]) - 2 * rules["hand_size"]
+        self.kinds: int = rules["handshakes"] if by_handshake else 1
+        self.bands = _spans(0, sum(numbers[-rules["hand_size"] :]), sum_step, SUM_BANDS)
+        self.stages = _spans(1, pile, stage_step, STAGES)[::-1]
 
-    def against(self, arm: str) -> Contrast:
-        return Contrast(self.sums, arm)
+        def measure(rows: Rows) -> Measures:
+            kind = rows["handshake"] - 1 if by_handshake else np.zeros(len(rows), np.int32)
+            band = np.minimum(rows["hand_sum"] // sum_step, len(self.bands) - 1)
+            stage = len(self.stages) - 1 - (rows["cards_left"] - 1) // stage_step
+            cells = rows.by(kind, self.kinds).by(band, len(self.bands)).by(stage, len(self.stages))
+            measures = {"hand_sum": cells.sums(rows["hand_sum"])}
+            for arm in AGAINST:
+                measures |= contrast(cells, arm, "play", arm)
+                measures[f"{arm} gains"] = cells.histogram(gain_of(rows, "play", arm))
+            return measures
+
+        columns = ["hand_sum", "cards_left", *["handshake"] * by_handshake]
+        super().__init__(answers, columns, measure)
 
     @cached_property
     def level(self) -> float:
         """At which all cells of all maps hold together."""
-        return bonferroni(len(AGAINST) * int(self.against("never").known.sum()))
+        return bonferroni(len(AGAINST) * int(self.contrast("never").known.sum()))
 
     def signs(self, arm: str) -> Floats:
         """1 where playing surely gains, -1 where it surely loses, and otherwise 0."""
-        low, high = self.against(arm).margin.limits(self.level)
+        low, high = self.contrast(arm).margin.limits(self.level)
         return (low > 0) * 1 - (high < 0)
 
     def break_even(self, arm: str, kind: int = 0, case: int = 0) -> list[BreakEven]:
         """By stage. Its limits are where the cells' own limits cross zero."""
-        gain = self.against(arm).margin[case, kind]
-        hands = mean(self.sums["hand_sum"], self.against(arm).forks).value[case, kind]
+        gain = self.contrast(arm).margin[case, kind]
+        hands = mean(self.sums["hand_sum"], self.contrast(arm).forks).value[case, kind]
         curves, found = (gain.value, *gain.limits()[::-1]), []
         for stage, cells in enumerate(telling(gain).T):
             known = np.flatnonzero(cells)
@@ -124,11 +145,9 @@ class Maps:
 
     def cells(self, arm: str) -> Iterator[dict[str, Any]]:
         """The first case's, as rows for `summary.json`."""
-        contrast = self.against(arm)
-        gain, win, spread = (
-            each[0].intervals() for each in (contrast.margin, contrast.win, contrast.spread)
-        )
-        sure, errors = contrast.margin[0].intervals(self.level), contrast.margin[0].error.ravel()
+        found = self.contrast(arm)
+        gain, win, spread = (e[0].intervals() for e in (found.margin, found.win, found.spread))
+        sure, errors = found.margin[0].intervals(self.level), found.margin[0].error.ravel()
         for at, cell in enumerate(np.ndindex(self.kinds, len(self.bands), len(self.stages))):
             gains = self.sums[f"{arm} gains"][(0, *cell)]
             yield {
@@ -143,36 +162,8 @@ class Maps:
                 "verdict": sure[at].verdict(POINTS_THAT_MATTER),
                 "win": win[at],
                 "spread": spread[at].value,
-                "worst": arms.tail_of(gains, arms.TAIL, errors[at], spread[at].value),
+                "worst": tail_of(gains, TAIL, errors[at], spread[at].value),
             }
-
-
-def maps_of(run: RunData, question: str, by_handshake: bool = True) -> Maps:
-    rules, (sum_step, stage_step) = (
-        run.manifest.rules_of(run.cases(question)[0]),
-        run.cases(question)[0].fork_settings,
-    )
-    numbers = range(rules["lowest_rank"], rules["highest_rank"] + 1)
-    pile = rules["suits"] * (len(numbers) + rules["handshakes"]) - 2 * rules["hand_size"]
-    bands = _spans(0, sum(numbers[-rules["hand_size"] :]), sum_step, SUM_BANDS)
-    stages, kinds = (
-        _spans(1, pile, stage_step, STAGES)[::-1],
-        rules["handshakes"] if by_handshake else 1,
-    )
-
-    def measure(rows: Rows) -> Measures:
-        kind = rows["handshake"] - 1 if by_handshake else np.zeros(len(rows), np.int32)
-        band = np.minimum(rows["hand_sum"] // sum_step, len(bands) - 1)
-        stage = len(stages) - 1 - (rows["cards_left"] - 1) // stage_step
-        cells = rows.by(kind, kinds).by(band, len(bands)).by(stage, len(stages))
-        measures = arms.mishaps(rows, ARMS) | {"hand_sum": cells.sums(rows["hand_sum"])}
-        for arm in AGAINST:
-            measures |= arms.contrast(cells, arm, "play", arm)
-            measures[f"{arm} gains"] = cells.histogram(arms.gain_of(rows, "play", arm))
-        return measures
-
-    columns = ["hand_sum", "cards_left", *["handshake"] * by_handshake, *arms.arm_columns(ARMS)]
-    return Maps(tally(run, question, columns, measure), kinds, bands, stages)
 
 
 def _spans(first: int, last: int, step: int, most: int) -> list[Span]:
@@ -196,11 +187,10 @@ def stages_told(maps: Maps, arm: str) -> list[str]:
     return told
 
 
-def cell_table(title: str, cells: list[dict[str, Any]]) -> Table:
+def cell_table(cells: list[dict[str, Any]]) -> Table:
     first = ["Handshake"] if cells and "handshake" in cells[0] else []
-    columns: list[Column | str] = [*first, "Sum in hand", "Cards left", "Against"]
-    columns += [Column("Margin", GAIN), "Verdict", Column("Chance to win", WIN_GAIN)]
-    columns += [Column("Spread", POINTS), Column("Worst 5%", WHOLE.change), "Forks"]
+    columns: Columns = [*first, "Sum in hand", "Cards left", "Against", MARGIN, "Verdict"]
+    columns += [CHANCE, Column("Spread", POINTS), Column("Worst 5%", WHOLE.change), "Forks"]
     rows: list[list[Cell]] = [
         [
             *(cell["handshake"] for _ in first),
@@ -216,11 +206,11 @@ def cell_table(title: str, cells: list[dict[str, Any]]) -> Table:
         "points of the chance to win. Spread and worst 5% include the luck of the two games "
         "taking different courses."
     )
-    return Table(title, columns, rows, note)
+    return Table("Every cell of the maps", columns, rows, note)
 
 
-def method_of(run: RunData, question: str, maps: Maps, moment: str, never: str) -> str:
-    gain = maps.against("never").margin[0]
+def method_of(maps: Maps, moment: str, never: str) -> str:
+    gain = maps.contrast("never").margin[0]
     reach = (gain.limits()[1] - gain.value)[np.isfinite(gain.value)]
     precision = (
         f" Half of the cells are known to within {np.median(reach):.1f} points, and "
@@ -229,12 +219,12 @@ def method_of(run: RunData, question: str, maps: Maps, moment: str, never: str) 
         else ""
     )
     return (
-        f"Played by {arms.played_by(run, question)}. Games are stopped at moments when {moment}, "
+        f"{maps.played_by}. Games are stopped at moments when {moment}, "
         "whether or not the player means to, and played on three times with the same cards: it "
         f"plays the card now; it may not this turn; or {never}. The player knows of its ban. "
-        f"{arms.mishaps_told(maps.sums)}\n\nThe margin is the player's final score less its "
+        f"{maps.mishaps()}\n\nThe margin is the player's final score less its "
         "rival's. The sum in hand adds up the suit's numbers that it holds. Common moments are "
-        f"sampled thinly, so that rare ones fill too; a cell with under {arms.FEWEST_FORKS} forks "
+        f"sampled thinly, so that rare ones fill too; a cell with under {FEWEST_FORKS} forks "
         f"is left blank.{precision} Intervals are 95% for each cell. Verdicts and brackets hold "
         f"for all cells together, and under {POINTS_THAT_MATTER:g} points is negligible. The "
         "break-even sum is read off a straight line between neighbouring cells, leaving out the "

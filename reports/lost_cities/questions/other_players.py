@@ -2,38 +2,29 @@
 
 import numpy as np
 
-from reports.data import RunData
-from reports.lost_cities.questions.handshakes import TITLE
-from reports.lost_cities.questions.maps import POINTS_THAT_MATTER, Maps, maps_of, span_name
+from reports.analysis.answers import Answers
+from reports.lost_cities.handshakes import HANDSHAKE_RISK
+from reports.lost_cities.questions.maps import POINTS_THAT_MATTER, Maps, span_name
 from reports.page import charts
-from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
-from reports.page.words import counted, listed
-from reports.questions import arms
-from reports.questions.arms import GAIN
+from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, Table
+from reports.page.words import GAIN, counted, listed
 from reports.statistics.estimates import bonferroni
 
-QUESTION = "handshake_players"
 
-
-def section(run: RunData) -> Section | None:
-    if not arms.was_asked(run, QUESTION) or len(run.cases(QUESTION)) < 2:
+def section(answers: Answers) -> Section | None:
+    if len(names := answers.column("players")) < 2:
         return None
-    maps, names = (
-        maps_of(run, QUESTION),
-        [case.values["players"] for case in run.cases(QUESTION)],
-    )
-    gains, signs = maps.against("never").margin, maps.signs("never")
+    maps = Maps(answers)
+    gains, signs = maps.contrast("never").margin, maps.signs("never")
     shifts = gains - gains[0]
     shift = shifts.sum().sum().sum() / np.isfinite(shifts.value).sum(axis=(1, 2, 3))
     shift = shift.where(np.arange(len(names)) > 0)
     agree, differ = ((signs * signs[0] == sign).sum(axis=(1, 2, 3)) for sign in (1, -1))
     if not (agree + differ)[1:].any():
-        return Section(TITLE, [Finding(arms.too_few(QUESTION), "undecided")])
+        return Section(HANDSHAKE_RISK, [answers.too_few()])
     chart, most = _chart(maps, names, agree, differ), int(np.nanargmax(np.abs(shift.value)))
-    judged, interval = (
-        arms.verdicts(shift, POINTS_THAT_MATTER),
-        shift[most].interval(bonferroni(len(names) - 1)),
-    )
+    judged = shift.verdicts(POINTS_THAT_MATTER)
+    interval = shift[most].interval(bonferroni(len(names) - 1))
     against = [f"{names[case]} in {differ[case]}" for case in np.flatnonzero(differ)]
     text = (
         f"Other players ({listed(names[1:], 8)}) agree with {names[0]} on whether a handshake pays "
@@ -48,30 +39,21 @@ def section(run: RunData) -> Section | None:
     for case, row in enumerate(rows):
         compared = [shift[case].interval(), judged[case], int(agree[case]), int(differ[case])]
         row += compared if case else [None] * len(compared)
-    columns: list[Column | str] = [
-        "Players",
-        *(f"{span_name(s, True)} left" for s in maps.stages),
-    ]
+    columns: Columns = ["Players", *(f"{span_name(each, True)} left" for each in maps.stages)]
     columns += [Column("Average cell differs by", GAIN), "Verdict", "Cells agree", "Cells differ"]
     keys = ("shift", "verdict", "cells_agree", "cells_differ")
     summary = [{"players": row[0], **dict(zip(keys, row[-4:], strict=True))} for row in rows[1:]]
     method = (
         "The forks against never playing the handshake, with each player in both seats, on the "
-        f"same {counted(run.tables.games_played(QUESTION)[0], 'deal')}. "
-        f"{arms.mishaps_told(maps.sums)} "
+        f"same {counted(answers.games_played[0], 'deal')}. {maps.mishaps()} "
         "A cell is sure when its interval, widened so that all cells hold together, leaves out "
         "zero. Each player reaches its own positions, so a difference may come from those as well "
         "as from how it plays on."
     )
     note = "By cards left: the sum in hand from which a first handshake pays, against never."
-    return Section(
-        TITLE,
-        [Finding(text, judged[most], 35, chart, interval)],
-        [chart],
-        [Table("The map for other players", columns, rows, note)],
-        method,
-        summary={QUESTION: summary},
-    )
+    table = Table("The map for other players", columns, rows, note)
+    findings, keyed = [Finding(text, judged[most], 35, chart, interval)], {answers.name: summary}
+    return Section(HANDSHAKE_RISK, findings, [chart], [table], method, summary=keyed)
 
 
 def _chart(maps: Maps, names: list[str], agree: np.ndarray, differ: np.ndarray) -> Chart:

@@ -5,21 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reports.data import RunData
-from reports.magic_city.questions.answers import (
-    JOINT,
-    Forks,
-    Plain,
-    answering,
-    by_size,
-    overall,
-    rank_of,
-)
+from reports.analysis.answers import JOINT, Answers, needs_every_case, rank_of
+from reports.analysis.forks import Forks
 from reports.page import charts
-from reports.page.parts import Chart, Column, Finding, Section, Table
-from reports.page.words import PLAIN, POINTS, SHARE, SHARE_POINTS, Unit, counted, listed
-from reports.questions.arms import simultaneous
-from reports.statistics.estimates import Estimate, Verdict, mean, rate
+from reports.page.parts import Cells, Chart, Column, Finding, Section, Table
+from reports.page.words import GAIN, PLAIN, POINTS, SHARE, SHARE_POINTS, Unit, counted, listed
+from reports.statistics.estimates import Estimate, Verdict, by_size, mean, overall, rate
 from reports.statistics.tally import Measures, Rows, tally
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES
 from simulator.magic_city.settings import GENERIC_CARDS, MagicCity
@@ -42,8 +33,8 @@ class Worth:
 
 
 def card_worth(forks: Forks) -> Worth:
-    generic = {card.type: forks.cases(card=card.name)[0] for card in GENERIC_CARDS}
-    others = {*generic.values(), *forks.cases(card="")}
+    generic = {card.type: forks.where(card=card.name)[0] for card in GENERIC_CARDS}
+    others = {*generic.values(), *forks.where(card="")}
     cases = [case for case in range(len(forks.values)) if case not in others]
     types = forks.column("type", cases)
     generics, margin = [generic[each] for each in types], forks.margin[cases]
@@ -56,9 +47,9 @@ def card_worth(forks: Forks) -> Worth:
     )
 
 
-@answering("cards")
-def section(run: RunData) -> Section:
-    forks = Forks(run, "cards")
+@needs_every_case
+def section(answers: Answers) -> Section:
+    forks = Forks(answers)
     worth = card_worth(forks)
     chart = _chart(worth)
     method = (
@@ -72,7 +63,7 @@ def section(run: RunData) -> Section:
     )
     table = _table(worth)
     keys = ("card", "type", "over_generic", "over_average", "verdict", "wins_over_generic")
-    summary = {"card_values": [dict(zip(keys, row, strict=True)) for row in table.rows]}
+    summary = {"card_values": table.records(*keys)}
     return Section(TITLE, list(_findings(worth, chart)), [chart], [table], method, summary=summary)
 
 
@@ -82,12 +73,12 @@ def _verdicts(worth: Worth) -> list[str]:
         plain.get(
             each.verdict(STRENGTH_THAT_MATTERS), "too strong" if each.value > 0 else "too weak"
         )
-        for each in simultaneous(worth.over_average)
+        for each in worth.over_average.simultaneous()
     ]
 
 
 def _findings(worth: Worth, chart: Chart) -> Iterator[Finding]:
-    edges, verdicts = simultaneous(worth.over_average), _verdicts(worth)
+    edges, verdicts = worth.over_average.simultaneous(), _verdicts(worth)
     order = by_size(edges)
     for word, end, places in (("strong", "strongest", order), ("weak", "weakest", order[::-1])):
         beyond = [worth.names[place] for place in places if verdicts[place] == f"too {word}"]
@@ -96,13 +87,13 @@ def _findings(worth: Worth, chart: Chart) -> Iterator[Finding]:
         text = (
             f"{len(beyond) or 'None'} of {counted(len(edges), 'design')} "
             f"{'are' if len(beyond) > 1 else 'is'} surely too {word}{named}. The {end}, "
-            f"{worth.names[places[0]]}, is worth {POINTS.change.show(edge)} beside the average one."
+            f"{worth.names[places[0]]}, is worth {GAIN.show(edge)} beside the average one."
         )
         verdict = edge.verdict(STRENGTH_THAT_MATTERS)
         yield Finding(text, verdict, rank_of(verdict) * (word == "strong"), chart, edge)
-    gains, average = simultaneous(worth.over_generic), worth.over_generic.average().interval()
+    gains, average = worth.over_generic.simultaneous(), worth.over_generic.average().interval()
     worse = [worth.names[place] for place in order[::-1] if gains[place].high < 0]
-    text = f"The average design is worth {POINTS.change.show(average)} beside its type's generic"
+    text = f"The average design is worth {GAIN.show(average)} beside its type's generic"
     text += f"; surely worse than the generic: {listed(worse)}." if worse else "."
     yield Finding(text, overall([average], STRENGTH_THAT_MATTERS), interval=average)
 
@@ -123,29 +114,27 @@ def _chart(worth: Worth) -> Chart:
 
 
 def _table(worth: Worth) -> Table:
-    columns = {
+    columns: dict[Column, Cells] = {
         Column("Card"): worth.names,
         Column("Type"): worth.types,
-        Column("Points over its generic", POINTS.change): worth.over_generic.intervals(),
-        Column("Points over the average", POINTS.change): worth.over_average.intervals(),
+        Column("Points over its generic", GAIN): worth.over_generic,
+        Column("Points over the average", GAIN): worth.over_average,
         Column("Verdict"): _verdicts(worth),
-        Column("Wins over its generic", SHARE_POINTS.change): worth.wins_over_generic.intervals(),
+        Column("Wins over its generic", SHARE_POINTS.change): worth.wins_over_generic,
     }
-    rows = list(zip(*columns.values(), strict=True))
     order = np.argsort(-worth.over_average.value, kind="stable")
-    return Table("What each card is worth", list(columns), [rows[place] for place in order])
+    return Table.of("What each card is worth", columns, columns.values()).in_order(order)
 
 
-@answering("usage")
-def usage_section(run: RunData) -> Section:
-    answers = Plain(run, "usage")
+@needs_every_case
+def usage_section(answers: Answers) -> Section:
     names = [card.name for card in MagicCity(**answers.rules()).designs]
 
     def measure(rows: Rows) -> Measures:
         by_card = rows.by(rows.codes("card", names), len(names))
         return {name: by_card.sums(rows[name]) for name in _USAGE}
 
-    n = {k: sums[0] for k, sums in tally(run, "usage_cards", ["card", *_USAGE], measure).items()}
+    n = {k: sums[0] for k, sums in tally(answers, "cards", ["card", *_USAGE], measure).items()}
     market = np.arange(len(names)) >= len(GENERIC_CARDS)
     columns = {
         Column("Picked, when in a pack", SHARE): rate(n["picked"], n["seen_in_draft"]),
@@ -155,12 +144,12 @@ def usage_section(run: RunData) -> Section:
         Column("Effects a draw", PLAIN): mean(n["effect"], n["drawn"]),
         Column("Reserved a draw", PLAIN): mean(n["reserved"], n["drawn"]),
     }
-    rows = list(zip(names, *(each.intervals() for each in columns.values()), strict=True))
     generics = mean(n["acquired"][~market].sum(axis=0), answers.games.count[0]).interval()
     text = f"Players buy {Unit('generic cards', 2).show(generics)} in a game, all told."
     method = (
         f"Seen in ordinary games of {answers.who()}. These rates show what the players believe of "
         f"a card, and not what it is worth. {answers.account}"
     )
-    table = Table("How often each card is picked, taken and played", ["Card", *columns], rows)
+    title = "How often each card is picked, taken and played"
+    table = Table.of(title, ["Card", *columns], [names, *columns.values()])
     return Section(TITLE, [Finding(text, interval=generics)], [], [table], method, watched=True)

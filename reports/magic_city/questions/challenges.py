@@ -2,18 +2,8 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from reports.analysis.figures import Figure
-from reports.data import RunData
+from reports.analysis.answers import JOINT, Answers, needs_every_case
 from reports.magic_city.challenges import CHALLENGE_VALUES
-from reports.magic_city.questions.answers import (
-    JOINT,
-    POINTS_THAT_MATTER,
-    answering,
-    by_size,
-    overall,
-)
 from reports.magic_city.questions.fair import (
     LEAST_COMPLETION,
     MISPRICING_THAT_MATTERS,
@@ -21,14 +11,14 @@ from reports.magic_city.questions.fair import (
     Priced,
     Prices,
     challenge_values,
+    fair_chart,
     suggested_list,
-    worst_mispricing,
 )
+from reports.magic_city.questions.outcomes import POINTS_THAT_MATTER
 from reports.page import charts
-from reports.page.parts import Chart, Column, Finding, Section, Table
-from reports.page.words import POINTS, SHARE, WHOLE, counted, listed
-from reports.questions.arms import simultaneous
-from reports.statistics.estimates import Interval, Verdict
+from reports.page.parts import Cells, Chart, Column, Finding, Section, Table
+from reports.page.words import GAIN, POINTS, SHARE, WHOLE, counted, listed
+from reports.statistics.estimates import Interval, Verdict, by_size, overall
 from simulator.magic_city.components import challenge_class
 
 SUGGESTED_FILE = "suggested-challenges.csv"
@@ -40,9 +30,9 @@ _CAVEAT = (
 )
 
 
-@answering("challenge_values")
-def section(run: RunData) -> Section:
-    values, suggested = challenge_values(run), suggested_list(run)
+@needs_every_case
+def section(answers: Answers) -> Section:
+    values, suggested = challenge_values(answers), suggested_list(answers)
     class_chart, lures = _class_chart(values.classes), _lures(values)
     lure_chart = _lure_chart(values, lures)
     findings = [
@@ -78,7 +68,7 @@ def judged(overpaid: Interval) -> str:
 
 def _tallied(priced: Priced) -> str:
     """As in "40 underpaid and 21 undecided"."""
-    words = [judged(each) for each in simultaneous(priced.overpaid)]
+    words = [judged(each) for each in priced.overpaid.simultaneous()]
     said = {word: word for word in (UNDERPAID, OVERPAID, FAIR, "undecided")}
     said[UNTOLD] = "too rarely completed to price"
     if len(set(words)) == 1:
@@ -92,8 +82,8 @@ def _headline(values: ChallengeValues, chart: Chart) -> Finding:
         f"{counted(len(challenges.names), 'challenge')}: {_tallied(challenges)}, going by an upper "
         f"bound on what each costs {values.forks.who()} (so trust the order more than the level)."
     )
-    gaps, fair = simultaneous(classes.overpaid), simultaneous(classes.prices.fair)
-    verdict = overall([*gaps, *simultaneous(challenges.overpaid)], MISPRICING_THAT_MATTERS)
+    gaps, fair = classes.overpaid.simultaneous(), classes.prices.fair.simultaneous()
+    verdict = overall([*gaps, *challenges.overpaid.simultaneous()], MISPRICING_THAT_MATTERS)
     for worst in by_size(gaps, abs)[:1]:
         name = classes.names[worst]
         text += (
@@ -110,15 +100,9 @@ def _example(values: ChallengeValues, name: str) -> str:
 
 
 def _class_findings(classes: Priced, chart: Chart) -> Iterator[Finding]:
-    prices = classes.prices
-    columns = (
-        simultaneous(prices.fair),
-        simultaneous(classes.overpaid),
-        prices.completion.intervals(),
-    )
-    for name, printed, fair, gap, done in zip(
-        classes.names, classes.printed, *columns, strict=True
-    ):
+    prices, gaps = classes.prices, classes.overpaid.simultaneous()
+    columns = (classes.printed, prices.fair.simultaneous(), gaps, prices.completion.intervals())
+    for name, printed, fair, gap, done in zip(classes.names, *columns, strict=True):
         if fair.known:
             text = (
                 f"{name} is {judged(gap)}: it pays {printed:.3g}, and fair is {POINTS.show(fair)}."
@@ -129,7 +113,7 @@ def _class_findings(classes: Priced, chart: Chart) -> Iterator[Finding]:
 
 
 def _extremes(challenges: Priced) -> Iterator[Finding]:
-    gaps, fair = simultaneous(challenges.overpaid), simultaneous(challenges.prices.fair)
+    gaps, fair = challenges.overpaid.simultaneous(), challenges.prices.fair.simultaneous()
     order = by_size(gaps)
     for word, places in (("best", order[:1]), ("worst", order[1:][-1:])):
         for place in places:
@@ -142,11 +126,11 @@ def _extremes(challenges: Priced) -> Iterator[Finding]:
 
 def _open_row(values: ChallengeValues) -> Finding:
     forks = values.forks
-    (free,), (barred,) = forks.cases(quest="open row"), forks.cases(quest="none")
+    (free,), (barred,) = forks.where(quest="open row"), forks.where(quest="none")
     gain = (forks.margin[free] - forks.margin[barred]).interval()
     text = (
         "At the printed values, going for open challenges changes a player's margin by "
-        f"{POINTS.change.show(gain)}, beside ignoring them all."
+        f"{GAIN.show(gain)}, beside ignoring them all."
     )
     return Finding(text, gain.verdict(POINTS_THAT_MATTER), interval=gain)
 
@@ -155,8 +139,8 @@ def _lures(values: ChallengeValues) -> dict[int, Prices]:
     """The classes' prices by the lure for each letter."""
     forks, names = values.forks, values.classes.names
     letters = _example(values, names[0])
-    by_lure = zip(*(forks.cases(quest=name) for name in names), strict=True)
-    (control,) = forks.cases(quest="none")
+    by_lure = zip(*(forks.where(quest=name) for name in names), strict=True)
+    (control,) = forks.where(quest="none")
     prices = {
         forks.values[cases[0]]["lure"] // len(letters): Prices.of(
             forks, control, [[case] for case in cases]
@@ -175,30 +159,22 @@ def _lure_finding(
     values: ChallengeValues, lures: dict[int, Prices], chart: Chart
 ) -> Iterator[Finding]:
     classes, main = values.classes, _main_lure(values)
-    moves = simultaneous(lures[max(lures)].fair - classes.prices.fair)
+    moves = (lures[max(lures)].fair - classes.prices.fair).simultaneous()
     for most in by_size(moves, abs)[:1]:
         text = (
             f"When a player tries harder, lured by {max(lures)} points a letter in place of "
             f"{main}, fair points move most for {classes.names[most]}: by "
-            f"{POINTS.change.show(moves[most])}."
+            f"{GAIN.show(moves[most])}."
         )
         yield Finding(text, overall(moves, MISPRICING_THAT_MATTERS), 0, chart, moves[most])
 
 
 def _lure_chart(values: ChallengeValues, lures: dict[int, Prices]) -> Chart:
     classes = values.classes
-    fair = np.array([prices.fair.value for prices in lures.values()])
-    widest = np.fmax.reduce(np.fmax.reduce(fair) - np.fmin.reduce(fair))
-    return charts.dots(
-        f"The lure moves a class's fair points by up to {POINTS.number(widest)}"
-        if np.isfinite(widest)
-        else "No class is completed often enough to price, under any lure",
-        classes.names,
-        {f"lure of {lure} a letter": prices.fair for lure, prices in lures.items()},
-        "Fair points",
-        marks={"printed": classes.printed},
-        note="A dot is missing where under half of the attempts succeed.",
-    )
+    fair = {f"lure of {lure} a letter": prices.fair for lure, prices in lures.items()}
+    if_none = "No class is completed often enough to price, under any lure"
+    printed = dict(zip(classes.names, classes.printed, strict=True))
+    return fair_chart("The lure", if_none, fair, printed)
 
 
 def _class_chart(classes: Priced) -> Chart:
@@ -230,22 +206,21 @@ def _challenge_charts(challenges: Priced) -> Iterator[Chart]:
 
 def _table(priced: Priced, what: str, suggested: list[tuple[str, int]] | None = None) -> Table:
     prices = priced.prices
-    columns = {
+    columns: dict[Column, Cells] = {
         Column(what): priced.names,
         Column("Printed", WHOLE if suggested else POINTS): priced.printed,
-        Column("Fair", POINTS): prices.fair.intervals(),
-        Column("Verdict"): [judged(each) for each in simultaneous(priced.overpaid)],
+        Column("Fair", POINTS): prices.fair,
+        Column("Verdict"): [judged(each) for each in priced.overpaid.simultaneous()],
         **({Column("Suggested"): [points for _, points in suggested]} if suggested else {}),
-        Column("Completed", SHARE): prices.completion.intervals(),
-        Column("Margin given up", POINTS): prices.cost.intervals(),
+        Column("Completed", SHARE): prices.completion,
+        Column("Margin given up", POINTS): prices.cost,
     }
-    rows = list(zip(*columns.values(), strict=True))
-    return Table(f"Fair points by {what.lower()}", list(columns), rows, _CAVEAT)
+    return Table.of(f"Fair points by {what.lower()}", columns, columns.values(), _CAVEAT)
 
 
 def _rows(priced: Priced, key: str) -> list[dict[str, object]]:
     fair, done = priced.prices.fair.intervals(), priced.prices.completion.value.tolist()
-    columns = (priced.names, priced.printed, fair, done, simultaneous(priced.overpaid))
+    columns = (priced.names, priced.printed, fair, done, priced.overpaid.simultaneous())
     return [
         {key: name, "printed": printed, "fair": price.value, "low": price.low, "high": price.high}
         | {"completion": completion, "verdict": judged(gap), "games": price.count}
@@ -270,14 +245,3 @@ def _method(values: ChallengeValues) -> str:
         "the printed points out. A challenge with no price gets at least the points of any "
         f"challenge that it contains. {values.forks.account}"
     )
-
-
-WORST_MISPRICING = Figure(
-    "worst_challenge_mispricing",
-    "Worst challenge mispricing",
-    "the widest gap between a challenge's printed and fair points, of those that can be priced",
-    POINTS,
-    MISPRICING_THAT_MATTERS,
-    worst_mispricing,
-    question="challenge_values",
-)

@@ -2,26 +2,23 @@
 
 from collections.abc import Iterator
 
-from reports.data import RunData
-from reports.magic_city.questions.answers import JOINT, Plain, answering, by_count, by_size, overall
-from reports.magic_city.questions.outcomes import Outcome, outcomes_of
+from reports.analysis.answers import JOINT, Answers, needs_every_case
+from reports.magic_city.questions.outcomes import Outcome, outcome_table, outcomes_of
 from reports.page import charts
-from reports.page.parts import Chart, Column, Finding, Section, Table
-from reports.page.words import ROUNDS
-from reports.questions.arms import simultaneous
-from reports.statistics.estimates import stack
+from reports.page.parts import Chart, Finding, Section
+from reports.page.words import ROUNDS, by_count
+from reports.statistics.estimates import by_size, overall, stack
 
 _KEPT_EQUAL = {"deck size": "the same market deck", "cards left": "as many cards left after set-up"}
 
 
-@answering("draft_size")
-def section(run: RunData) -> Section | None:
-    answers = Plain(run, "draft_size")
-    counts = [n for n in answers.distinct("players") if len(answers.cases(players=n)) == 3]
+@needs_every_case
+def section(answers: Answers) -> Section | None:
+    counts = [n for n in answers.distinct("players") if len(answers.where(players=n)) == 3]
     if not counts:
         return None
     usual, *others = (
-        [answers.cases(players=n, equal=equal)[0] for n in counts]
+        [answers.where(players=n, equal=equal)[0] for n in counts]
         for equal in ("both", *_KEPT_EQUAL)
     )
     outcomes = outcomes_of(answers)
@@ -35,13 +32,11 @@ def section(run: RunData) -> Section | None:
         "set against a draft of 10 twice, on the same deals: with the same market deck, and with "
         f"a deck cut so that as many cards are left after set-up. {JOINT} {answers.account}"
     )
-    return Section(
-        "Draft of 8 or 10",
-        [f for equal, each in changes.items() for f in _findings(equal, each, counts, chart)],
-        [chart],
-        [_table(answers, outcomes)],
-        method,
-    )
+    findings = [f for equal, each in changes.items() for f in _findings(equal, each, counts, chart)]
+    first = {"Players": answers.column("players"), "Draft": answers.column("draft_size")}
+    first["Market deck"] = answers.rule("market_deck_size")
+    table = outcome_table("Games by draft size", first, outcomes)
+    return Section("Draft of 8 or 10", findings, [chart], [table], method)
 
 
 def _chart(changes: dict[str, list[Outcome]], counts: list[int]) -> Chart:
@@ -61,27 +56,16 @@ def _findings(
     equal: str, changes: list[Outcome], counts: list[int], chart: Chart
 ) -> Iterator[Finding]:
     length, *others = changes
-    rounds = simultaneous(length.estimate)
+    rounds = length.estimate.simultaneous()
     lead, verdict = f"With {_KEPT_EQUAL[equal]}, a draft of 8", overall(rounds, length.smallest)
     text = f"{lead} changes the length by {by_count(ROUNDS.change, rounds, counts)}."
     yield Finding(text, verdict, 20 * (equal == "deck size"), chart, rounds[0])
-    sizes = simultaneous(stack([each.sized for each in others]))
+    sizes = stack([each.sized for each in others]).simultaneous()
     for largest in by_size(sizes, abs)[:1]:
         count, place = divmod(largest, len(others))
-        change = others[place].unsized(sizes[largest])
+        change = sizes[largest].scaled(others[place].smallest)
         text = (
             f"{lead} does most, length aside, to {others[place].name}: "
             f"{others[place].unit.show(change)} with {counts[count]} players."
         )
         yield Finding(text, overall([each for each in sizes if each.known], 1), interval=change)
-
-
-def _table(answers: Plain, outcomes: list[Outcome]) -> Table:
-    figures = [each.estimate.intervals() for each in outcomes]
-    rows = [
-        [values["players"], values["draft_size"], answers.rules(case)["market_deck_size"]]
-        + [intervals[case] for intervals in figures]
-        for case, values in enumerate(answers.values)
-    ]
-    columns: list[Column] = [each.column for each in outcomes]
-    return Table("Games by draft size", ["Players", "Draft", "Market deck", *columns], rows)

@@ -1,16 +1,21 @@
 """Fair points: the margin given up for a challenge, over how often it is completed."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from reports.data import RunData
-from reports.magic_city.questions.answers import Forks, is_answered
-from reports.questions.arms import FEWEST_FORKS
+from reports.analysis.answers import Answers
+from reports.analysis.figures import FigureList
+from reports.analysis.forks import FEWEST_FORKS, Forks
+from reports.magic_city.figures import in_order
+from reports.magic_city.questions.outcomes import Outcome
+from reports.page import charts
+from reports.page.parts import Chart
+from reports.page.words import POINTS
 from reports.statistics.estimates import Estimate, Interval, mean, rate, stack
 from reports.statistics.tally import once
 from simulator.magic_city.components import MAX_CHALLENGE_POINTS, challenge_class
@@ -18,6 +23,7 @@ from simulator.magic_city.settings import MagicCity
 
 LEAST_COMPLETION = 0.5
 MISPRICING_THAT_MATTERS = 0.5  # beyond it, another whole number is nearer
+FIGURES = FigureList()
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,8 @@ class Prices:
     def of(cls, forks: Forks, control: int, groups: Sequence[Sequence[int]]) -> "Prices":
         """One price for each group of cases."""
         members = np.array([np.bincount(cases, minlength=len(forks.values)) for cases in groups])
-        games, margin, done = (members @ forks.sums[n] for n in ("games", "margin", "result"))
+        sums = (forks.sums[name] for name in ("forks", "all margin", "all result"))
+        games, margin, done = (members @ each for each in sums)
         return cls(forks.margin[control] - mean(margin, games), rate(done, games))
 
     @property
@@ -59,28 +66,21 @@ class ChallengeValues:
     classes: Priced
 
 
-def printed_points(rules: dict[str, Any]) -> list[tuple[str, int]]:
-    return MagicCity(**rules).priced_challenges
-
-
 def printed_by_class(rules: dict[str, Any]) -> dict[str, float]:
     """The mean printed points."""
-    rows = [(challenge_class(letters), points) for letters, points in printed_points(rules)]
+    rows = [
+        (challenge_class(text), points) for text, points in MagicCity(**rules).priced_challenges
+    ]
     names = in_order([name for name, _ in rows])
     return {name: fmean(points for each, points in rows if each == name) for name in names}
 
 
-def in_order(classes: Sequence[str]) -> list[str]:
-    """Shortest first, and mixed before pure."""
-    return sorted(set(classes), key=lambda name: (name.replace("pair", "2")[-1], name))
-
-
 @once
-def challenge_values(run: RunData) -> ChallengeValues:
-    forks = Forks(run, "challenge_values")
-    (control,), rows = forks.cases(quest="none"), printed_points(forks.rules())
+def challenge_values(answers: Answers) -> ChallengeValues:
+    forks = Forks(answers)
+    (control,), rows = forks.where(quest="none"), MagicCity(**forks.rules()).priced_challenges
     letters, points = [row[0] for row in rows], np.array([row[1] for row in rows])
-    cases = np.array([forks.cases(quest=each)[0] for each in letters])
+    cases = np.array([forks.where(quest=each)[0] for each in letters])
     classes = np.array([challenge_class(each) for each in letters])
     printed = printed_by_class(forks.rules())
     by_class = Prices.of(forks, control, [cases[classes == name].tolist() for name in printed])
@@ -91,26 +91,49 @@ def challenge_values(run: RunData) -> ChallengeValues:
     )
 
 
-def class_prices(forks: Forks, classes: Sequence[str], **values: Any) -> Prices:
-    """From the cases with these values, whose quests are drawn from a whole class."""
-    (control,) = forks.cases(quest="none", **values)
-    return Prices.of(forks, control, [forks.cases(quest=name, **values) for name in classes])
+def fair_outcomes(answers: Answers, column: str) -> tuple[list[Outcome], str]:
+    """Each class's fair points by the values of a column, and an account of the games.
+
+    The question's quests are each drawn from a whole class.
+    """
+    if not answers.complete:
+        return [], ""
+    forks = Forks(answers)
+    classes = in_order([name for name in forks.distinct("quest") if name != "none"])
+
+    def fair(**values: Any) -> Estimate:
+        (control,), *groups = (forks.where(quest=name, **values) for name in ("none", *classes))
+        return Prices.of(forks, control, groups).fair
+
+    by_class = stack([fair(**{column: each}) for each in forks.distinct(column)])
+    return [
+        Outcome(f"the fair points of {name}", POINTS, MISPRICING_THAT_MATTERS, by_class[place])
+        for place, name in enumerate(classes)
+    ], forks.account
 
 
-def fair_by(forks: Forks, column: str, classes: Sequence[str]) -> Estimate:
-    """By class, and then by each value of a column."""
-    prices = (class_prices(forks, classes, **{column: each}) for each in forks.distinct(column))
-    return stack([each.fair for each in prices])
+def fair_chart(
+    cause: str, if_none: str, fair: Mapping[str, Estimate], printed: Mapping[str, float]
+) -> Chart:
+    """The classes' fair points, with a series for each form that some `cause` takes."""
+    values = np.array([each.value for each in fair.values()])
+    widest = np.fmax.reduce(np.fmax.reduce(values) - np.fmin.reduce(values))
+    title = f"{cause} moves a class's fair points by up to {POINTS.number(widest)}"
+    title, marks = title if np.isfinite(widest) else if_none, {"printed": list(printed.values())}
+    note = "A dot is missing where under half of the attempts succeed."
+    return charts.dots(title, list(printed), fair, "Fair points", marks=marks, note=note)
 
 
-def worst_mispricing(run: RunData) -> Estimate:
-    return challenge_values(run).challenges.overpaid.largest(absolute=True)
+@FIGURES.add("Worst challenge mispricing", POINTS, MISPRICING_THAT_MATTERS)
+def worst_challenge_mispricing(answers: Answers) -> Estimate:
+    """The widest gap between a challenge's printed and fair points, of those that can be priced."""
+    return challenge_values(answers).challenges.overpaid.largest(absolute=True)
 
 
-def suggested_list(run: RunData) -> list[tuple[str, int]]:
-    if not is_answered(run, "challenge_values"):
+def suggested_list(answers: Answers) -> list[tuple[str, int]]:
+    if not answers.complete:
         return []
-    listed = challenge_values(run).challenges
+    listed = challenge_values(answers).challenges
     return suggestions(listed.names, listed.printed, listed.prices.fair.intervals())
 
 

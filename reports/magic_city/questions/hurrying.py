@@ -4,21 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reports.magic_city.questions.answers import (
-    SHARE_THAT_MATTERS,
-    Plain,
-    by_count,
-    by_size,
-    overall,
-)
+from reports.analysis.answers import Answers
+from reports.magic_city.questions.outcomes import SHARE_THAT_MATTERS
 from reports.page import charts
 from reports.page.parts import Chart, Column, Finding, Section, Table
-from reports.page.words import SHARE
-from reports.questions.arms import simultaneous
-from reports.statistics.estimates import stack
+from reports.page.words import SHARE, WIN_GAIN, by_count
+from reports.statistics.estimates import by_size, overall, stack
 
 
-def section(answers: Plain) -> Section:
+def section(answers: Answers) -> Section:
     """A part of the timer's section."""
     chart, (finding, table) = _chart(answers), _shorter_deck(answers)
     method = (
@@ -28,10 +22,10 @@ def section(answers: Plain) -> Section:
     return Section("", [_rusher(answers, chart), *finding], [chart], table, method)
 
 
-def _chart(answers: Plain) -> Chart:
-    cases = {style: answers.cases(field=f"one {style}") for style in ("rusher", "passive")}
+def _chart(answers: Answers) -> Chart:
+    cases = {style: answers.where(field=f"one {style}") for style in ("rusher", "passive")}
     counts = answers.column("players", cases["rusher"])
-    wins = {f"one {style}": answers.wins_of(style)[each] for style, each in cases.items()}
+    wins = {f"one {style}": answers.games.wins_of(style)[each] for style, each in cases.items()}
     share = SHARE.number(wins["one rusher"].value[0])
     return charts.dots(
         f"A lone rusher wins {share} of {counts[0]}-player games",
@@ -44,10 +38,10 @@ def _chart(answers: Plain) -> Chart:
     )
 
 
-def _rusher(answers: Plain, chart: Chart) -> Finding:
-    cases = answers.cases(field="one rusher")
-    wins, counts = answers.wins_of("rusher")[cases], answers.column("players", cases)
-    gains = simultaneous(wins - 1 / np.array(counts))
+def _rusher(answers: Answers, chart: Chart) -> Finding:
+    cases = answers.where(field="one rusher")
+    wins, counts = answers.games.wins_of("rusher")[cases], answers.column("players", cases)
+    gains = (wins - 1 / np.array(counts)).simultaneous()
     lead = (
         "Hurrying pays"
         if all(each.low > 0 for each in gains)
@@ -55,23 +49,23 @@ def _rusher(answers: Plain, chart: Chart) -> Finding:
         if all(each.high < 0 for each in gains)
         else "Hurrying has no sure effect across player counts"
     )
-    shares = by_count(SHARE, simultaneous(wins), counts)
+    shares = by_count(SHARE, wins.simultaneous(), counts)
     text = f"{lead}: a lone rusher among default players wins {shares}."
     return Finding(text, overall(gains, SHARE_THAT_MATTERS), 0, chart, gains[0])
 
 
-def _shorter_deck(answers: Plain) -> tuple[list[Finding], list[Table]]:
+def _shorter_deck(answers: Answers) -> tuple[list[Finding], list[Table]]:
     pairs = dict(_short_and_long(answers))
     if not pairs:
         return [], []
     short, long = (
-        stack([answers.wins_of(style)[cases[end]] for style, cases in pairs.items()])
+        stack([answers.games.wins_of(style)[cases[end]] for style, cases in pairs.items()])
         for end in (0, 1)
     )
-    styles, gains = list(pairs), simultaneous(short - long)
+    styles, gains = list(pairs), (short - long).simultaneous()
     small, large = answers.column("to", pairs[styles[0]])
     order = by_size(gains)
-    best, worst = (f"{styles[p]}, at {SHARE.change.show(gains[p])}" for p in (order[0], order[-1]))
+    best, worst = (f"{styles[p]}, at {WIN_GAIN.show(gains[p])}" for p in (order[0], order[-1]))
     text = (
         f"With a market deck of {small} in place of {large}, the style whose wins against default "
         f"fare best is {best}, and the one that fares worst is {worst}."
@@ -80,14 +74,14 @@ def _shorter_deck(answers: Plain) -> tuple[list[Finding], list[Table]]:
     rows = zip(styles, short.intervals(), long.intervals(), (short - long).intervals(), strict=True)
     table = Table(
         "Who gains from a shorter timer",
-        ["Style", *columns, Column("Gain from the shorter", SHARE.change)],
+        ["Style", *columns, Column("Gain from the shorter", WIN_GAIN)],
         list(rows),
     )
     return [Finding(text, overall(gains, SHARE_THAT_MATTERS), interval=gains[order[0]])], [table]
 
 
-def _short_and_long(answers: Plain) -> Iterator[tuple[str, list[int]]]:
+def _short_and_long(answers: Answers) -> Iterator[tuple[str, list[int]]]:
     for field in answers.distinct("field", change="market_deck_size"):
-        cases = answers.cases(field=field, change="market_deck_size")
+        cases = answers.where(field=field, change="market_deck_size")
         if field.startswith("one ") and len(cases) == 2:
             yield field.removeprefix("one "), cases

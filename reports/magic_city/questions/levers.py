@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from reports.magic_city.questions.answers import ROUNDS_THAT_MATTER, Plain, by_count, overall
+from reports.analysis.answers import Answers
+from reports.magic_city.questions.outcomes import ROUNDS_THAT_MATTER
 from reports.page import charts
 from reports.page.parts import Chart, Finding, Section
-from reports.page.words import ROUNDS
-from reports.questions.arms import simultaneous
-from reports.statistics.estimates import Estimate
+from reports.page.words import ROUNDS, by_count
+from reports.statistics.estimates import Estimate, overall
 
 
-def section(answers: Plain) -> Section:
+def section(answers: Answers) -> Section:
     """A part of the timer's section."""
     players = answers.run.rules()["players"]
     chart = _chart(answers, players)
@@ -19,38 +19,43 @@ def section(answers: Plain) -> Section:
     return Section("", findings, [chart], method=method)
 
 
-def _changes(answers: Plain, figure: Estimate, cases: list[int]) -> Estimate:
+def _changes(answers: Answers, figure: Estimate, cases: list[int]) -> Estimate:
     """Beside the same players under the rules as set."""
     same = ({key: answers.values[case][key] for key in ("players", "field")} for case in cases)
-    return figure[cases] - figure[[answers.cases(change="none", **each)[0] for each in same]]
+    return figure[cases] - figure[[answers.where(change="none", **each)[0] for each in same]]
 
 
-def _chart(answers: Plain, players: int) -> Chart:
+def _chart(answers: Answers, players: int) -> Chart:
     changed = {
-        field: [c for c in answers.cases(players=players, field=field) if "to" in answers.values[c]]
+        field: [c for c in answers.where(players=players, field=field) if "to" in answers.values[c]]
         for field in ("default", "rushing", "mixed", "slow")
     }
     labels = [
         f"{values['change']} = {values['to']}"
         for values in (answers.values[case] for case in changed["default"])
     ]
-    series = {field: _changes(answers, answers.rounds, cases) for field, cases in changed.items()}
+    series = {
+        field: _changes(answers, answers.games.length, cases) for field, cases in changed.items()
+    }
     most = max(zip(abs(series["default"].value), labels, strict=True), default=(0, "no rule"))
     title = f"With {players} default players, {most[1]} moves the Election most"
     return charts.dots(title, labels, series, "Change in rounds", reference=0)
 
 
-def _deck(answers: Plain, chart: Chart) -> Iterator[Finding]:
+def _deck(answers: Answers, chart: Chart) -> Iterator[Finding]:
     added = {
         case: answers.values[case]["to"] - answers.rules(usual)["market_deck_size"]
-        for case in answers.cases(field="default", change="market_deck_size")
-        for usual in answers.cases(
+        for case in answers.where(field="default", change="market_deck_size")
+        for usual in answers.where(
             field="default", change="none", players=answers.values[case]["players"]
         )
     }
     cases = [case for case in added if added[case] == max(added.values())]
     if cases:
-        changes, step = simultaneous(_changes(answers, answers.rounds, cases)), added[cases[0]]
+        changes, step = (
+            _changes(answers, answers.games.length, cases).simultaneous(),
+            added[cases[0]],
+        )
         text = (
             f"Among default players, {abs(step)} cards {'more' if step > 0 else 'fewer'} in the "
             "market deck change the length by "
@@ -59,10 +64,10 @@ def _deck(answers: Plain, chart: Chart) -> Iterator[Finding]:
         yield Finding(text, overall(changes, ROUNDS_THAT_MATTER), 0, chart, changes[0])
 
 
-def _window(answers: Plain, players: int, chart: Chart) -> Iterator[Finding]:
-    cases = answers.cases(field="default", change="election_window", players=players)[-1:]
+def _window(answers: Answers, players: int, chart: Chart) -> Iterator[Finding]:
+    cases = answers.where(field="default", change="election_window", players=players)[-1:]
     for window in answers.column("to", cases):
-        (length,) = _changes(answers, answers.rounds, cases).intervals()
+        (length,) = _changes(answers, answers.games.length, cases).intervals()
         (spread,) = _changes(answers, answers.games.length_spread, cases).intervals()
         text = (
             f"An election_window of {window} in place of {answers.rules()['election_window']} "

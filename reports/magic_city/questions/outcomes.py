@@ -1,17 +1,19 @@
 """The figures by which other rules, cards or players are compared."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from reports.magic_city.questions.answers import (
-    POINTS_THAT_MATTER,
-    ROUNDS_THAT_MATTER,
-    SHARE_THAT_MATTERS,
-    Plain,
-)
-from reports.page.parts import Column
+from reports.analysis.answers import Answers
+from reports.analysis.general_figures import mean_score
+from reports.magic_city.figures import challenge_share
+from reports.page.parts import Cells, Column, Table
 from reports.page.words import POINTS, ROUNDS, SHARE, Unit
-from reports.statistics.estimates import Estimate, Interval
+from reports.statistics.estimates import Estimate
+
+POINTS_THAT_MATTER = 1.0
+ROUNDS_THAT_MATTER = 0.5
+SHARE_THAT_MATTERS = 0.02
 
 
 @dataclass(frozen=True)
@@ -36,17 +38,19 @@ class Outcome:
         """In multiples of the smallest change that matters, so that unlike figures compare."""
         return self.estimate / self.smallest
 
-    def unsized(self, sized: Interval) -> Interval:
-        value, low, high = (self.smallest * each for each in (sized.value, sized.low, sized.high))
-        return Interval(value, low, high, sized.count)
+
+def outcome_table(title: str, first: Mapping[str, Cells], outcomes: Sequence[Outcome]) -> Table:
+    """A row for each case: these columns, and then the outcomes."""
+    cells = [*first.values(), *(each.estimate for each in outcomes)]
+    return Table.of(title, [*first, *(each.column for each in outcomes)], cells)
 
 
-def outcomes_of(answers: Plain) -> list[Outcome]:
+def outcomes_of(answers: Answers) -> list[Outcome]:
     """By case, the length first."""
-    games, share = answers.games, answers.challenge_share
+    games, share = answers.games, challenge_share.of(answers)
     return [
-        Outcome("the length", ROUNDS, ROUNDS_THAT_MATTER, answers.rounds),
-        Outcome("the mean score", POINTS, POINTS_THAT_MATTER, games.mean_score),
+        Outcome("the length", ROUNDS, ROUNDS_THAT_MATTER, answers.games.length),
+        Outcome("the mean score", POINTS, POINTS_THAT_MATTER, mean_score.of(answers)),
         Outcome("the challenges' share of points", SHARE, SHARE_THAT_MATTERS, share),
         Outcome("the first seat's wins", SHARE, SHARE_THAT_MATTERS, games.seat_wins[:, 0]),
     ]

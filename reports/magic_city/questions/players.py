@@ -5,77 +5,51 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reports.data import RunData
-from reports.magic_city.questions.answers import (
-    JOINT,
-    ROUNDS_THAT_MATTER,
-    Plain,
-    answering,
-    by_size,
-    overall,
-)
+from reports.analysis.answers import JOINT, Answers, answers_to, needs_every_case
 from reports.magic_city.questions.challenges import OVERPAID, UNDERPAID, judged
-from reports.magic_city.questions.fair import MISPRICING_THAT_MATTERS, printed_by_class
-from reports.magic_city.questions.outcomes import Outcome, outcomes_of
-from reports.magic_city.questions.readings import account_of, fair_outcomes
-from reports.magic_city.questions.timer import no_purchase_mean
-from reports.page import charts
-from reports.page.parts import Chart, Finding, Section, Table
-from reports.page.words import POINTS, ROUNDS, listed
-from reports.questions.arms import simultaneous
-from reports.statistics.estimates import Interval, bonferroni, stack
+from reports.magic_city.questions.fair import (
+    MISPRICING_THAT_MATTERS,
+    fair_chart,
+    fair_outcomes,
+    printed_by_class,
+)
+from reports.magic_city.questions.outcomes import ROUNDS_THAT_MATTER, outcome_table, outcomes_of
+from reports.magic_city.timer import no_purchase_mean
+from reports.page.parts import Chart, Finding, Section
+from reports.page.words import GAIN, ROUNDS, listed
+from reports.statistics.estimates import Estimate, Interval, bonferroni, by_size, overall, stack
 
 TITLE = "With other players"
 
 
-@answering("other_players")
-def section(run: RunData) -> Section:
-    answers = Plain(run, "other_players")
+@needs_every_case
+def section(answers: Answers) -> Section:
     fields = [" and ".join(dict.fromkeys(answers.lineup(c))) for c in range(len(answers.values))]
-    fair = fair_outcomes(run, "challenges_by_player", "field")
-    printed = printed_by_class(answers.rules())
-    drawn = [_chart(fields, fair, printed)] if fair else []
-    findings = [finding for chart in drawn for finding in _classes(fields, fair, printed, chart)]
+    fair, account = fair_outcomes(answers_to(answers.run, "challenges_by_player"), "field")
+    printed, drawn = printed_by_class(answers.rules()), []
+    findings: list[Finding] = []
+    if fair:
+        values = stack([each.estimate for each in fair])
+        series = {field: values[place] for place, field in enumerate(fields)}
+        if_none = "No style completes a class often enough to price it"
+        drawn.append(fair_chart("Who plays", if_none, series, printed))
+        findings += _classes(fields, values, printed, drawn[0])
     outcomes = [*outcomes_of(answers), *fair]
-    rows = list(zip(fields, *(each.estimate.intervals() for each in outcomes), strict=True))
+    table = outcome_table("Figures by who plays", {"Players": fields}, outcomes)
     method = (
         f"The headline figures are measured again with all {len(answers.lineup())} seats playing "
         "another style. A verdict that matters here means that who plays changes the figure. "
         "Search is left out of the fair points: it is too slow, and it sees that the private "
-        f"challenge pays nothing. {JOINT} {answers.account} "
-        + account_of(run, "challenges_by_player")
+        f"challenge pays nothing. {JOINT} {answers.account} {account}"
     )
-    return Section(
-        TITLE,
-        [*findings, _timer(answers, fields)],
-        drawn,
-        [Table("Figures by who plays", ["Players", *(each.column for each in outcomes)], rows)],
-        method,
-    )
-
-
-def _chart(fields: list[str], fair: list[Outcome], printed: dict[str, float]) -> Chart:
-    values = np.array([each.estimate.value for each in fair])
-    widest = np.fmax.reduce(np.fmax.reduce(values, axis=1) - np.fmin.reduce(values, axis=1))
-    by_field = stack([each.estimate for each in fair])
-    return charts.dots(
-        f"Who plays moves a class's fair points by up to {POINTS.number(widest)}"
-        if np.isfinite(widest)
-        else "No style completes a class often enough to price it",
-        list(printed),
-        {field: by_field[place] for place, field in enumerate(fields)},
-        "Fair points",
-        marks={"printed": list(printed.values())},
-        note="A dot is missing where under half of the attempts succeed.",
-    )
+    return Section(TITLE, [*findings, _timer(answers, fields)], drawn, [table], method)
 
 
 def _classes(
-    fields: list[str], fair: list[Outcome], printed: dict[str, float], chart: Chart
+    fields: list[str], values: Estimate, printed: dict[str, float], chart: Chart
 ) -> Iterator[Finding]:
-    values = stack([each.estimate for each in fair])
-    gaps = simultaneous(np.array(list(printed.values())) - values)
-    moves = simultaneous(values[1:] - values[0])
+    gaps = (np.array(list(printed.values())) - values).simultaneous()
+    moves = (values[1:] - values[0]).simultaneous()
     for place, name in enumerate(printed):
         words = [judged(gap) for gap in gaps[place :: len(printed)]]
         own = [move for move in moves[place :: len(printed)] if move.known]
@@ -102,13 +76,11 @@ def _by_word(fields: list[str], words: list[str]) -> str:
 
 def _furthest(moves: list[Interval]) -> str:
     furthest = (moves[place] for place in by_size(moves, abs)[:1])
-    return "".join(
-        f" The largest shift in fair points is {POINTS.change.show(m)}." for m in furthest
-    )
+    return "".join(f" The largest shift in fair points is {GAIN.show(m)}." for m in furthest)
 
 
-def _timer(answers: Plain, fields: list[str]) -> Finding:
-    rounds, exact = simultaneous(answers.rounds), no_purchase_mean(answers.rules())
+def _timer(answers: Answers, fields: list[str]) -> Finding:
+    rounds, exact = answers.games.length.simultaneous(), no_purchase_mean(answers.rules())
     longest, *_, shortest = by_size(rounds)
     sooner = sum(each.high < exact for each in rounds)
     text = (
@@ -116,13 +88,14 @@ def _timer(answers: Plain, fields: list[str]) -> Finding:
         f"{exact:.3g} rounds: from {ROUNDS.show(rounds[shortest])} with {fields[shortest]} to "
         f"{ROUNDS.show(rounds[longest])} with {fields[longest]}."
     )
-    moves = simultaneous(answers.rounds[1:] - answers.rounds[0])
+    moves = (answers.games.length[1:] - answers.games.length[0]).simultaneous()
     return Finding(text, overall(moves, ROUNDS_THAT_MATTER))
 
 
-@answering("stronger_players", "other_players")
-def search_section(run: RunData) -> Section:
-    searching, usual = Plain(run, "stronger_players"), Plain(run, "other_players")
+@needs_every_case
+def search_section(searching: Answers) -> Section | None:
+    if not (usual := answers_to(searching.run, "other_players")).complete:
+        return None
     findings = []
     for new, old in zip(outcomes_of(searching)[:3], outcomes_of(usual)[:3], strict=True):
         change = (new.estimate[0] - old.estimate[0]).interval(bonferroni(3))
@@ -132,6 +105,6 @@ def search_section(run: RunData) -> Section:
             f"{new.unit.change.show(change)}."
         )
         findings += [Finding(text, change.verdict(new.smallest), interval=change)] * change.known
-    budget = run.cases("stronger_players")[0].weights["search"]["budget"]
+    budget = searching.cases()[0].weights["search"]["budget"]
     method = f"Search plays out up to {budget:,} moves for a decision. {searching.account}"
     return Section(TITLE, findings, method=method)

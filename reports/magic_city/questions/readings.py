@@ -2,54 +2,29 @@
 
 import numpy as np
 
-from reports.data import RunData
-from reports.magic_city.questions.answers import (
-    JOINT,
+from reports.analysis.answers import JOINT, Answers, answers_to, needs_every_case, rank_of
+from reports.magic_city.questions.fair import MISPRICING_THAT_MATTERS, fair_outcomes
+from reports.magic_city.questions.outcomes import (
     POINTS_THAT_MATTER,
     ROUNDS_THAT_MATTER,
     SHARE_THAT_MATTERS,
-    Forks,
-    Plain,
-    answering,
-    by_size,
-    is_answered,
-    overall,
-    rank_of,
+    Outcome,
+    outcome_table,
+    outcomes_of,
 )
-from reports.magic_city.questions.fair import MISPRICING_THAT_MATTERS, fair_by, in_order
-from reports.magic_city.questions.outcomes import Outcome, outcomes_of
 from reports.page import charts
-from reports.page.parts import Chart, Finding, Section, Table
-from reports.page.words import POINTS
-from reports.questions.arms import simultaneous
-from reports.statistics.estimates import Interval, stack
+from reports.page.parts import Chart, Finding, Section
+from reports.statistics.estimates import Interval, by_size, overall, stack
 
 
-def fair_outcomes(run: RunData, question: str, column: str) -> list[Outcome]:
-    """Each class's fair points, by the values of a column."""
-    if not is_answered(run, question):
-        return []
-    forks = Forks(run, question)
-    classes = in_order([name for name in forks.distinct("quest") if name != "none"])
-    fair = fair_by(forks, column, classes)
-    return [
-        Outcome(f"the fair points of {name}", POINTS, MISPRICING_THAT_MATTERS, fair[place])
-        for place, name in enumerate(classes)
-    ]
-
-
-def account_of(run: RunData, question: str) -> str:
-    return Forks(run, question).account if is_answered(run, question) else ""
-
-
-@answering("open_readings")
-def section(run: RunData) -> Section:
-    answers = Plain(run, "open_readings")
+@needs_every_case
+def section(answers: Answers) -> Section:
     names = answers.distinct("reading")
-    outcomes = [*outcomes_of(answers), *fair_outcomes(run, "challenges_by_reading", "reading")]
+    fair, account = fair_outcomes(answers_to(answers.run, "challenges_by_reading"), "reading")
+    outcomes = [*outcomes_of(answers), *fair]
     changes = [each.changed(slice(1, None), 0) for each in outcomes]
     sized = stack([each.sized for each in changes])
-    flat = simultaneous(sized)
+    flat = sized.simultaneous()
     sizes = [flat[at : at + len(changes)] for at in range(0, len(flat), len(changes))]
     order = sorted(range(len(sizes)), key=lambda place: -_reach(sizes[place]))
     chart = charts.dots(
@@ -64,18 +39,16 @@ def section(run: RunData) -> Section:
         _finding(names[1 + place], changes, sizes[place], chart, place == order[0])
         for place in order
     ]
-    figures = [each.estimate.intervals() for each in outcomes]
-    rows = [[names[c], *(each[c] for each in figures)] for c in (0, *(1 + at for at in order))]
     method = (
         f"Each reading is changed alone, on the same deals, with {answers.who()}, who are not "
         "retrained for it. Readings are ranked by their largest sure change, in multiples of the "
         f"smallest that matters: {ROUNDS_THAT_MATTER:g} rounds, {POINTS_THAT_MATTER:g} point of "
         f"score, {100 * SHARE_THAT_MATTERS:g} percentage points of a share, or "
         f"{MISPRICING_THAT_MATTERS:g} fair points. Those are measured as under Challenge values, "
-        f"with a challenge drawn from the class in each deal. {JOINT} {answers.account} "
-        + account_of(run, "challenges_by_reading")
+        f"with a challenge drawn from the class in each deal. {JOINT} {answers.account} " + account
     )
-    table = Table("Figures under each reading", ["Reading", *(e.column for e in outcomes)], rows)
+    table = outcome_table("Figures under each reading", {"Reading": names}, outcomes)
+    table = table.in_order([0, *(1 + place for place in order)])
     summary = {"open_readings": [names[1 + place] for place in order]}
     return Section("Open readings", findings, [chart], [table], method, summary=summary)
 
@@ -99,7 +72,7 @@ def _finding(
     name: str, changes: list[Outcome], sizes: list[Interval], chart: Chart, is_first: bool
 ) -> Finding:
     most = _surest(sizes)
-    change = changes[most].unsized(sizes[most])
+    change = sizes[most].scaled(changes[most].smallest)
     verdict = overall([each for each in sizes if each.known], 1)
     lead = f"The reading to settle first: {name}" if is_first and rank_of(verdict) else name
     text = f"{lead} changes {changes[most].name} by {changes[most].unit.show(change)}."

@@ -1,23 +1,16 @@
 """Each seat's share of the wins among equal players."""
 
-from reports.data import RunData
-from reports.magic_city.questions.answers import (
-    JOINT,
-    SHARE_THAT_MATTERS,
-    Plain,
-    answering,
-    rank_of,
-)
+from reports.analysis.answers import JOINT, Answers, needs_every_case, rank_of
+from reports.magic_city.questions.outcomes import SHARE_THAT_MATTERS
 from reports.page import charts
 from reports.page.parts import Chart, Column, Finding, Section, Table
 from reports.page.words import SHARE, SHARE_POINTS, listed
 from reports.statistics.estimates import Interval, bonferroni
 
 
-@answering("seats")
-def section(run: RunData) -> Section:
-    answers = Plain(run, "seats")
-    pairs = [answers.cases(players=players) for players in answers.distinct("players")]
+@needs_every_case
+def section(answers: Answers) -> Section:
+    pairs = [answers.where(players=players) for players in answers.distinct("players")]
     gaps = answers.games.seat_advantage.intervals(bonferroni(len(answers.values)))
     drawn = [_chart(answers, cases) for cases in pairs]
     findings = [_finding(answers, c, gaps, chart) for c, chart in zip(pairs, drawn, strict=True)]
@@ -40,7 +33,7 @@ def section(run: RunData) -> Section:
     return Section("Seats", findings, drawn, [table], method, summary={"seat_wins": summary})
 
 
-def _finding(answers: Plain, cases: list[int], gaps: list[Interval], chart: Chart) -> Finding:
+def _finding(answers: Answers, cases: list[int], gaps: list[Interval], chart: Chart) -> Finding:
     usual, *richer = cases
     players = answers.values[usual]["players"]
     shares = map(SHARE.number, answers.games.seat_wins.value[usual, :players])
@@ -56,7 +49,7 @@ def _finding(answers: Plain, cases: list[int], gaps: list[Interval], chart: Char
     return Finding(text, verdict, rank, chart, gaps[usual])
 
 
-def _chart(answers: Plain, cases: list[int]) -> Chart:
+def _chart(answers: Answers, cases: list[int]) -> Chart:
     players = answers.values[cases[0]]["players"]
     wins = answers.games.seat_wins[:, :players]
     low, high = (SHARE.number(end(wins.value[cases[0]])) for end in (min, max))

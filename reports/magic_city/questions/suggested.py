@@ -2,31 +2,20 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from reports.data import RunData
-from reports.magic_city.figures import letters_of, offers_of
-from reports.magic_city.questions.answers import (
-    ROUNDS_THAT_MATTER,
-    SHARE_THAT_MATTERS,
-    Plain,
-    answering,
-    rank_of,
-)
-from reports.magic_city.questions.fair import in_order
+from reports.analysis.answers import Answers, needs_every_case, rank_of
+from reports.magic_city.figures import challenge_share, classes_of, completions_per_offer, offers_of
+from reports.magic_city.questions.outcomes import ROUNDS_THAT_MATTER, SHARE_THAT_MATTERS
 from reports.page import charts
 from reports.page.parts import Chart, Column, Finding, Section, Table
 from reports.page.words import ROUNDS, SHARE
 from reports.statistics.estimates import Estimate, rate
-from simulator.magic_city.components import challenge_class
-
-QUESTION = "suggested_challenges"
 
 
-@answering(QUESTION)
-def section(run: RunData) -> Section:
-    answers = Plain(run, QUESTION)
-    classes, by_class, in_all = completions_per_offer(answers)
+@needs_every_case
+def section(answers: Answers) -> Section:
+    (classes, members), sums = classes_of(answers), offers_of(answers)
+    by_class = rate(members @ sums["completed"], members @ sums["offers"])
+    in_all = completions_per_offer.of(answers)
     before, after = (SHARE.number(each) for each in in_all.value)
     chart = charts.dots(
         f"With the suggested values {after} of offers are completed, beside {before}",
@@ -36,37 +25,20 @@ def section(run: RunData) -> Section:
         SHARE,
         bars=True,
     )
-    share = answers.challenge_share
+    share = challenge_share.of(answers)
     columns = [Column("Printed values", SHARE), Column("Suggested values", SHARE)]
-    rows = list(zip(classes, by_class[0].intervals(), by_class[1].intervals(), strict=True))
+    cells = (classes, by_class[0], by_class[1])
+    table = Table.of("Completions per offer", ["Class", *columns], cells)
     method = (
         f"The same deals, none of which helped to set the values, are played by {answers.who()} "
         "with the printed and with the suggested points. The players read the points in force. An "
         f"offer is a challenge that was turned up at some time in a game. {answers.account}"
     )
-    summary = [
-        {"challenge_list": name, "completions_per_offer": done, "challenge_share": of_points}
-        for name, done, of_points in zip(
-            answers.distinct("challenge_list"), in_all.intervals(), share.intervals(), strict=True
-        )
-    ]
-    return Section(
-        "Suggested challenge values",
-        list(_findings(in_all, share, answers.rounds, chart)),
-        [chart],
-        [Table("Completions per offer", ["Class", *columns], rows)],
-        method,
-        summary={QUESTION: summary},
-    )
-
-
-def completions_per_offer(answers: Plain) -> tuple[list[str], Estimate, Estimate]:
-    """The classes, the rate by case and class, and the rate by case."""
-    of_each = [challenge_class(letters) for letters in letters_of(answers.as_run)]
-    classes, n = in_order(of_each), offers_of(answers.as_run)
-    members = np.array(classes)[:, None] == np.array(of_each)
-    by_class = rate(members @ n["completed"], members @ n["offers"])
-    return classes, by_class, rate(n["all_completed"], n["all_offers"])
+    keys = ("challenge_list", "completions_per_offer", "challenge_share")
+    rows = Table.of("", keys, [answers.column(keys[0]), in_all, share]).records(*keys)
+    findings = list(_findings(in_all, share, answers.games.length, chart))
+    title = "Suggested challenge values"
+    return Section(title, findings, [chart], [table], method, summary={answers.name: rows})
 
 
 def _findings(done: Estimate, share: Estimate, rounds: Estimate, chart: Chart) -> Iterator[Finding]:

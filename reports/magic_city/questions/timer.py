@@ -1,35 +1,27 @@
 """Election-timer length: how many rounds a game lasts, beside the exact no-purchase curve."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from reports.data import RunData
+from reports.analysis.answers import JOINT, Answers, needs_every_case
 from reports.magic_city.questions import hurrying, levers
-from reports.magic_city.questions.answers import (
-    JOINT,
-    ROUNDS_THAT_MATTER,
-    Plain,
-    answering,
-    by_count,
-    overall,
-)
-from reports.magic_city.timer import TIMER, no_purchase_rounds
+from reports.magic_city.questions.outcomes import ROUNDS_THAT_MATTER
+from reports.magic_city.timer import TIMER, no_purchase_mean, no_purchase_rounds
+from reports.manifest import GAMES
 from reports.page import charts
-from reports.page.parts import Chart, Column, Finding, Section, Table
-from reports.page.words import ROUNDS, SHARE, WHOLE, counted, listed
-from reports.questions.arms import simultaneous
-from reports.statistics.estimates import Estimate, rate
+from reports.page.parts import Chart, Column, Columns, Finding, Section, Table
+from reports.page.words import ROUNDS, SHARE, WHOLE, by_count, counted, listed
+from reports.statistics.estimates import Estimate, overall, rate
 from reports.statistics.tally import Measures, Rows, tally
 
 FIELDS = ("default", "rushing", "mixed", "slow", "passive")
 _FEWEST_STILL_PLAYING = 30  # games, for a chance of ending to be charted
 
 
-@answering("election_timer")
-def section(run: RunData) -> Section:
-    answers = Plain(run, "election_timer")
+@needs_every_case
+def section(answers: Answers) -> Section:
     counts = answers.distinct("players")
     spreads = [_distribution(answers, players) for players in counts]
     parts = [levers.section(answers), hurrying.section(answers)]
@@ -44,34 +36,29 @@ def section(run: RunData) -> Section:
     )
 
 
-def no_purchase_mean(rules: Mapping[str, Any]) -> float:
-    curve = no_purchase_rounds(rules)
-    return float(np.average(curve.values, weights=curve.counts))
+def _as_set(answers: Answers, field: str, **values: Any) -> list[int]:
+    return answers.where(field=field, change="none", **values)
 
 
-def _as_set(answers: Plain, field: str, **values: Any) -> list[int]:
-    return answers.cases(field=field, change="none", **values)
-
-
-def _headline(answers: Plain, chart: Chart) -> Finding:
+def _headline(answers: Answers, chart: Chart) -> Finding:
     cases = _as_set(answers, "default")
     exact = [no_purchase_mean(answers.rules(case)) for case in cases]
-    rounds, counts = simultaneous(answers.rounds[cases]), answers.column("players", cases)
-    games = sum(answers.run.tables.games_played(answers.name)[case] for case in cases)
+    rounds, counts = answers.games.length[cases].simultaneous(), answers.column("players", cases)
+    games = sum(answers.games_played[case] for case in cases)
     text = (
         f"In {counted(games, 'game')} played for this question, default players reach the Election "
         f"after {by_count(ROUNDS, rounds, counts)}. If nobody touched the market it would take "
         f"{listed(f'{each:g}' for each in exact)} rounds."
     )
-    verdict = overall(simultaneous(answers.rounds[cases] - exact), ROUNDS_THAT_MATTER)
+    verdict = overall((answers.games.length[cases] - exact).simultaneous(), ROUNDS_THAT_MATTER)
     return Finding(text, verdict, 91, chart, rounds[0])
 
 
-def _fields(answers: Plain, chart: Chart) -> Finding:
+def _fields(answers: Answers, chart: Chart) -> Finding:
     slow, rushing = _as_set(answers, "slow"), _as_set(answers, "rushing")
-    gaps = simultaneous(answers.rounds[slow] - answers.rounds[rushing])
+    gaps = (answers.games.length[slow] - answers.games.length[rushing]).simultaneous()
     mixed = _as_set(answers, "mixed")
-    fast, middling, long = answers.rounds.value[[rushing[0], mixed[0], slow[0]]]
+    fast, middling, long = answers.games.length.value[[rushing[0], mixed[0], slow[0]]]
     text = (
         f"With {answers.values[slow[0]]['players']} players a rushing field "
         f"({_seated(answers, rushing[0])}) takes {fast:.1f} rounds, a mixed one "
@@ -82,14 +69,14 @@ def _fields(answers: Plain, chart: Chart) -> Finding:
     return Finding(text, gaps[0].verdict(ROUNDS_THAT_MATTER), 55, chart, gaps[0])
 
 
-def _seated(answers: Plain, case: int) -> str:
+def _seated(answers: Answers, case: int) -> str:
     names = list(dict.fromkeys(answers.lineup(case)))
     return listed(names) if len(names) > 1 else f"everyone plays {names[0]}"
 
 
-def _distribution(answers: Plain, players: int) -> Chart:
+def _distribution(answers: Answers, players: int) -> Chart:
     cases = {field: _as_set(answers, field, players=players)[0] for field in FIELDS}
-    means = answers.rounds.value[list(cases.values())]
+    means = answers.games.length.value[list(cases.values())]
     return charts.histogram(
         f"{players} players: the field sets the length, from {min(means):.0f} to "
         f"{max(means):.0f} rounds",
@@ -103,18 +90,18 @@ def _distribution(answers: Plain, players: int) -> Chart:
     )
 
 
-def ending_chances(answers: Plain, last: int) -> Estimate:
+def ending_chances(answers: Answers, last: int) -> Estimate:
     """By case and round from 1: the chance that a game which reaches the round ends in it."""
 
     def measure(rows: Rows) -> Measures:
         return {"ended": rows.by(np.minimum(rows["rounds"] - 1, last), last + 1).sums()}
 
-    ended = tally(answers.run, answers.name, ["rounds"], measure)["ended"]
+    ended = tally(answers, GAMES, ["rounds"], measure)["ended"]
     reached = ended[:, ::-1].cumsum(axis=1)[:, ::-1]
     return rate(ended[:, :last], reached[:, :last])
 
 
-def _ending_chart(answers: Plain) -> Chart:
+def _ending_chart(answers: Answers) -> Chart:
     cases = {field: _as_set(answers, field)[0] for field in FIELDS}
     curve = no_purchase_rounds(answers.rules(cases["default"]))
     last = int(curve.values[-1])
@@ -134,8 +121,8 @@ def _ending_chart(answers: Plain) -> Chart:
     )
 
 
-def _rows(answers: Plain) -> Iterator[dict[str, Any]]:
-    rounds, stalled = answers.rounds.intervals(), answers.games.sums["stalled"].sum(axis=-1)
+def _rows(answers: Answers) -> Iterator[dict[str, Any]]:
+    rounds, stalled = answers.games.length.intervals(), answers.stalled
     for case, values in enumerate(answers.values):
         if values["field"] in FIELDS:
             short, long = answers.games.sums["lengths"][case].quantile([0.05, 0.95]).tolist()
@@ -145,12 +132,12 @@ def _rows(answers: Plain) -> Iterator[dict[str, Any]]:
                 "percentile_5": short,
                 "percentile_95": long,
                 "no_purchases": no_purchase_mean(answers.rules(case)),
-                "stalled": int(stalled[case]),
+                "stalled": stalled[case],
             }
 
 
-def _table(answers: Plain) -> Table:
-    columns: list[Column | str] = [
+def _table(answers: Answers) -> Table:
+    columns: Columns = [
         *("Players", "Field", "Rule changed"),
         Column("Mean rounds", ROUNDS),
         Column("Short game (5%)", WHOLE),
@@ -161,7 +148,7 @@ def _table(answers: Plain) -> Table:
     return Table("Rounds to the Election", columns, [list(r.values()) for r in _rows(answers)])
 
 
-def _method(answers: Plain) -> str:
+def _method(answers: Answers) -> str:
     lineups = {field: answers.lineup(_as_set(answers, field)[-1]) for field in FIELDS}
     slow, rushing = lineups["slow"][0], lineups["rushing"][0]
     return (

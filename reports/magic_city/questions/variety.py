@@ -3,15 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import stdtrit
 
-from reports.data import RunData
-from reports.magic_city.questions.answers import JOINT, Plain, answering
-from reports.magic_city.questions.outcomes import Outcome, outcomes_of
+from reports.analysis.answers import JOINT, Answers, needs_every_case
+from reports.analysis.general_figures import mean_score
+from reports.magic_city.questions.outcomes import Outcome, outcome_table, outcomes_of
 from reports.page import charts
-from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.parts import Chart, Finding, Section
 from reports.page.words import ROUNDS
-from reports.statistics.estimates import LEVEL, Estimate, Interval, bonferroni
+from reports.statistics.estimates import LEVEL, Estimate, Interval, bonferroni, student
 
 _NORMAL_SCATTER = 2**0.5  # of squares; a sample tends to show less than there is
 
@@ -28,7 +27,7 @@ def true_spread(by_subset: Estimate, level: float = LEVEL) -> Interval:
         return Interval(np.nan)
     scatter = squares.std(ddof=1) / squares.mean() if squares.any() else 0
     error = max(scatter, _NORMAL_SCATTER) / np.sqrt(subsets - 1)  # of the mean square's logarithm
-    reach = stdtrit(subsets - 1, (1 + level) / 2) * error
+    reach = student(subsets - 1, level) * error
     variances = (
         (squares.mean() * np.exp([0, -reach, reach]) - luck.mean()) * subsets / (subsets - 1)
     )
@@ -36,9 +35,8 @@ def true_spread(by_subset: Estimate, level: float = LEVEL) -> Interval:
     return Interval(value, low, high, subsets)
 
 
-@answering("variety")
-def section(run: RunData) -> Section:
-    answers = Plain(run, "variety")
+@needs_every_case
+def section(answers: Answers) -> Section:
     outcomes = outcomes_of(answers)
     spreads = [true_spread(each.estimate, bonferroni(len(outcomes))) for each in outcomes]
     chart = _chart(answers)
@@ -47,9 +45,6 @@ def section(run: RunData) -> Section:
         for each, spread in zip(outcomes, spreads, strict=True)
         if spread.known
     ]
-    columns: list[Column] = [each.column for each in outcomes]
-    figures = (each.estimate.intervals() for each in outcomes)
-    rows = list(zip(answers.distinct("subset"), *figures, strict=True))
     method = (
         f"Each of {len(answers.values)} subsets is one market deck's worth of cards, drawn from "
         f"the box as set-up draws them, and is played many times by {answers.who()}. The spread is "
@@ -57,7 +52,7 @@ def section(run: RunData) -> Section:
         "subsets in three lie within it of the average. manifest.json lists each subset's cards. "
         f"{JOINT} {answers.account}"
     )
-    table = Table("Games by card subset", ["Subset", *columns], rows)
+    table = outcome_table("Games by card subset", {"Subset": answers.column("subset")}, outcomes)
     return Section("Variety between card subsets", findings, [chart], [table], method)
 
 
@@ -68,13 +63,13 @@ def _finding(outcome: Outcome, spread: Interval, chart: Chart) -> Finding:
     return Finding(text, spread.verdict(outcome.smallest), 0, chart, spread)
 
 
-def _chart(answers: Plain) -> Chart:
-    rounds = answers.rounds.value
+def _chart(answers: Answers) -> Chart:
+    rounds = answers.games.length.value
     low, high = (ROUNDS.number(end(rounds)) for end in (min, max))
     return charts.lines(
         f"The subsets' games last from {low} to {high} rounds on average",
         rounds.tolist(),
-        {"": answers.games.mean_score},
+        {"": mean_score.of(answers)},
         "Mean rounds",
         "Mean score",
         joined=False,

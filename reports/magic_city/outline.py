@@ -1,0 +1,41 @@
+"""What Magic City adds to the report of any game."""
+
+from reports.analysis.answers import Answers, needs_every_case
+from reports.magic_city import challenges, figures, scoring, timer
+from reports.magic_city.questions import bans, cards, draft, players, readings, seats, suggested
+from reports.magic_city.questions.challenges import section as challenge_values
+from reports.magic_city.questions.timer import section as election_timer
+from reports.outline import Outline
+from reports.page.parts import Section
+from reports.questions import styles
+from reports.sections.general import LENGTH
+
+
+@needs_every_case
+def _exploit(answers: Answers) -> Section:
+    """Where to look for a path to victory that no shipped style takes."""
+    purpose = "To look for the best exploit that training can find"
+    return Section(styles.TITLE, commands=[(purpose, "balance train magic-city --against default")])
+
+
+OUTLINE = Outline(
+    (challenges.challenge_section, timer.section, scoring.source_section, scoring.track_section),
+    figures.FIGURES,
+    headlines=(challenges.CHALLENGE_VALUES, timer.TIMER),
+    replaces=(LENGTH,),
+    item_figures=figures.item_figures,
+    answers=[("styles", _exploit)],
+    order=(
+        *(challenge_values, election_timer, suggested.section),
+        *(players.section, players.search_section, readings.section, draft.section, seats.section),
+        *(cards.section, cards.usage_section),
+        *(bans.spots_section, bans.spot_usage_section, bans.attacks_section, _exploit),
+    ),
+    readings={
+        "size_spots": "whether a size spot adds 1 every round, or 1 while held",
+        "discard_hand": "whether unplayed cards are discarded",
+        "election_end": "whether the Election ends the game at once",
+        "open_challenges": "challenges turned up",
+        "single_places": "one-worker places on a spot",
+    },
+)
