@@ -19,6 +19,9 @@ class Difference(NamedTuple):
     before: str
     after: str
 
+    def __str__(self) -> str:
+        return f"{self.what}: {self.before} → {self.after}"
+
 
 @dataclass(frozen=True)
 class Pair:

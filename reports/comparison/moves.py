@@ -33,8 +33,7 @@ class Move:
     @property
     def scaled(self) -> Interval:
         """The change, in multiples of the smallest that matters."""
-        change, smallest = self.change, self.figure.smallest
-        return Interval(change.value / smallest, change.low / smallest, change.high / smallest)
+        return self.change.scaled(1 / self.figure.smallest)
 
     @property
     def name(self) -> str:

@@ -47,7 +47,7 @@ class Comparison:
         found = differences(self.before.run, self.after.run, self.pairs)
         if found or self._partial:
             return found
-        moved = any(each.change.value for each in self._moves("figures", same=True))
+        moved = any(each.change.value for each in self._moves(same=True))
         return [_UNRECORDED] if moved else []
 
     @property
@@ -64,17 +64,15 @@ class Comparison:
 
     @cached_property
     def moves(self) -> list[Move]:
-        return self._moves("figures", self._same_games)
+        return self._moves(self._same_games)
 
     @cached_property
     def item_moves(self) -> list[Move]:
-        return self._moves("item_figures", self._same_games)
+        return self._moves(self._same_games, items=True)
 
-    def _moves(self, kind: str, same: bool) -> list[Move]:
-        runs = self.before.run, self.after.run
-        return moves(
-            runs, (getattr(self.before, kind), getattr(self.after, kind)), self.pairs, same
-        )
+    def _moves(self, same: bool, items: bool = False) -> list[Move]:
+        old, new = (p.item_figures if items else p.figures for p in (self.before, self.after))
+        return moves((self.before.run, self.after.run), (old, new), self.pairs, same)
 
     @property
     def pairing(self) -> str:
@@ -101,7 +99,7 @@ class Comparison:
         return Chapter(self.title, sections)
 
     def _inputs(self) -> Section:
-        told = [f"{each.what}: {each.before} → {each.after}" for each in self.differences]
+        told = list(map(str, self.differences))
         more = f"; and {len(told) - 4:,} more" if len(told) > 4 else ""
         text = f"{'; '.join(told[:4])}{more}." if told else "The two runs have the same inputs."
         table = Table("Every difference", ["What", "Before", "After"], self.differences)
@@ -115,31 +113,17 @@ class Comparison:
         chart = _chart(found)
         notable = [each for each in found if each.verdict == Verdict.MATTERS or each.is_real]
         findings = [
-            Finding(
-                str(each),
-                each.verdict,
-                rank * (each.verdict != Verdict.NEGLIGIBLE),
-                chart,
-                each.change,
-            )
-            for each in notable[:_MOST_TOLD]
+            Finding(str(m), m.verdict, rank * (m.verdict != Verdict.NEGLIGIBLE), chart, m.change)
+            for m in notable[:_MOST_TOLD]
         ]
-        return Section(
-            title,
-            [
-                *findings,
-                Finding(
-                    _tally(found),
-                    rank=0 if any(each.rank for each in findings) else rank,
-                    chart=chart,
-                ),
-            ],
-            [chart],
-            [_table(title, found)],
+        opens = not any(each.rank for each in findings)
+        findings.append(Finding(_tally(found), rank=rank * opens, chart=chart))
+        method = (
             f"{self.pairing} A change matters if its whole interval is beyond the smallest change "
             "worth a designer's attention, and is negligible if its whole interval is within that. "
-            f"The changes' intervals hold for all {len(found):,} at once.",
+            f"The changes' intervals hold for all {len(found):,} at once."
         )
+        return Section(title, findings, [chart], [_table(title, found)], method)
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -152,7 +136,7 @@ class Comparison:
         }
 
     def lines(self) -> Iterator[str]:
-        inputs = [f"{each.what}: {each.before} → {each.after}" for each in self.differences]
+        inputs = list(map(str, self.differences))
         yield from _block(f"{self.title}: what was changed", inputs or ["Nothing."])
         every = [*self.moves, *(each for each in self.item_moves if each.is_real)]
         headings = {Verdict.MATTERS: "Moved", Verdict.UNDECIDED: "Undecided: more games would tell"}
@@ -168,10 +152,7 @@ class Comparison:
 
 def _block(heading: str, items: Sequence[str]) -> list[str]:
     more = len(items) - _MOST_PRINTED
-    shown = [
-        *items[:_MOST_PRINTED],
-        *([f"... and {more:,} more in the report"] if more > 0 else []),
-    ]
+    shown = [*items[:_MOST_PRINTED], *[f"... and {more:,} more in the report"] * (more > 0)]
     return [heading, *(bullet("*", item) for item in shown), ""] if items else []
 
 
@@ -190,15 +171,11 @@ def _chart(found: Sequence[Move]) -> Chart:
         Verdict.UNDECIDED: "No figure is shown to have moved enough to matter",
         Verdict.NEGLIGIBLE: "Every change is negligible",
     }
-    return charts.dots(
-        titles[top.verdict],
-        [each.name for each in shown],
-        {"": [each.scaled for each in shown]},
-        "Change, in smallest steps",
-        reference=0,
-        band=(-1, 1),
-        note="A step is the smallest change that matters, so the grey band is negligible.",
-    )
+    labels = [each.name for each in shown]
+    series = [each.scaled for each in shown]
+    axis = "Change, in smallest steps"
+    note = "A step is the smallest change that matters, so the grey band is negligible."
+    return charts.changes(titles[top.verdict], labels, series, axis, band=(-1, 1), note=note)
 
 
 def _table(title: str, found: Sequence[Move]) -> Table:

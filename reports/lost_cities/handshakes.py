@@ -121,13 +121,11 @@ def _negative_chart(run: RunData, rows: list[dict[str, Any]]) -> Chart:
         f"{SHARE.number(row['negative'].value)} with {_with(row)}" for row in _ends(rows, point)
     )
     told = ", ".join(shares)
-    return charts.dots(
+    return charts.share_bars(
         "Expeditions that end below 0" + (f"{at_point(run, point)}: {told}" if told else ""),
         [counted(n, "handshake") for n in range(negative.shape[1])],
         {label: negative[point] for point, label in labels.items()},
         "Expeditions that end below 0",
-        SHARE,
-        bars=True,
     )
 
 

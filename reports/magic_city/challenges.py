@@ -16,25 +16,17 @@ from reports.analysis.points import (
     shown_points,
 )
 from reports.data import RunData
-from reports.magic_city.figures import (
-    challenge_share,
-    challenges_completed,
-    classes_of,
-    clog_rate,
-    completions_per_offer,
-    letters_of,
-    offers_of,
-)
+from reports.magic_city import figures
 from reports.page import charts
 from reports.page.parts import Chart, Column, Finding, Section, Table
-from reports.page.words import ROUNDS, SHARE, Unit, listed
+from reports.page.words import POINTS, ROUNDS, SHARE, listed
 from reports.statistics.estimates import Estimate, Floats, mean, rate
 from simulator.magic_city.components import challenge_class
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES
 
 CHALLENGE_VALUES = "Challenge values"
 _COLUMNS = {
-    "printed": Column("Printed points", Unit(digits=1)),
+    "printed": Column("Printed points", POINTS),
     "offers": Column("Offers"),
     "completions_per_offer": Column("Completions per offer", SHARE),
     "rounds_on_offer": Column("Rounds on offer", ROUNDS),
@@ -51,34 +43,32 @@ _METHOD = (
 
 
 def challenge_section(run: RunData) -> Section:
-    letters, sums = letters_of(run), offers_of(run)
+    letters, sums = figures.letters_of(run), figures.offers_of(run)
     if not sums["offers"].any():
         return Section(CHALLENGE_VALUES, [Finding("No challenge was turned up.")], watched=True)
-    classes, members = classes_of(run)
+    classes, members = figures.classes_of(run)
     by_class, singly = _estimates(run, members), _estimates(run, np.eye(len(letters)))
     class_rows = _rows(run, "class", classes, by_class)
     rows = _rows(run, "letters", letters, singly)
     drawn = [_class_chart(run, classes, by_class), _letters_chart(run, singly)]
-    overall = (completions_per_offer, challenges_completed, challenge_share, clog_rate)
-    return Section(
-        CHALLENGE_VALUES,
-        _findings(run, class_rows, drawn[0]),
-        drawn,
-        [
-            point_table(run, "Challenges in all", overall),
-            _table(run, "Challenges by class", "class", class_rows),
-            _table(run, "Every challenge, as watched", "letters", rows),
-        ],
-        _METHOD + players_named(run),
-        watched=True,
-        summary={"challenge_classes_watched": class_rows, "challenges_watched": rows},
-    )
+    overall = [figures.completions_per_offer, figures.challenges_completed]
+    overall += [figures.challenge_share, figures.clog_rate]
+    findings = _findings(run, class_rows, drawn[0])
+    tables = [
+        point_table(run, "Challenges in all", overall),
+        _table(run, "Challenges by class", "class", class_rows),
+        _table(run, "Every challenge, as watched", "letters", rows),
+    ]
+    method = _METHOD + players_named(run)
+    summary = {"challenge_classes_watched": class_rows, "challenges_watched": rows}
+    return Section(CHALLENGE_VALUES, findings, drawn, tables, method, watched=True, summary=summary)
 
 
 def _estimates(run: RunData, members: Floats) -> dict[str, Estimate]:
     """By shown point and group; `members` says which challenges each group pools."""
     names = ("offers", "completed", "points", "rounds_open", "decks_with_letters")
-    offers, completed, points, rounds, decks = (members @ offers_of(run)[name] for name in names)
+    sums = figures.offers_of(run)
+    offers, completed, points, rounds, decks = (members @ sums[name] for name in names)
     players = games_of(run).players[shown_points(run), None, None]
     return {
         "printed": mean(points, offers),
@@ -112,19 +102,16 @@ def _findings(run: RunData, class_rows: list[dict[str, Any]], chart: Chart) -> l
     point = class_rows[0]["point"]
     own = [row for row in class_rows if row["point"] == point]
     own.sort(key=lambda row: -row["completions_per_offer"].value)
-    examples = {challenge_class(letters): letters for letters in reversed(letters_of(run))}
+    examples = {challenge_class(letters): letters for letters in reversed(figures.letters_of(run))}
     ends = (
         f"{SHARE.show(row['completions_per_offer'])} of the offers of {row['class']} challenges "
         f"such as {examples[row['class']]}"
         for row in ([own[0], own[-1]] if len(own) > 1 else own)
     )
-    share, clogged = challenge_share.of(run), clog_rate.of(run)
+    share, clogged = figures.challenge_share.of(run), figures.clog_rate.of(run)
     interval = share[point].interval()
-    lead = (
-        f"Challenges give {SHARE.show(interval)} of all points"
-        if interval.known
-        else "Nobody scores"
-    )
+    lead = f"Challenges give {SHARE.show(interval)} of all points"
+    lead = lead if interval.known else "Nobody scores"
     text = f"{lead}{at_point(run, point)}. Players complete {', and '.join(ends)}."
     return [
         Finding(text, rank=70, chart=chart, interval=interval),
@@ -141,15 +128,13 @@ def _class_chart(run: RunData, classes: Sequence[str], estimates: dict[str, Esti
     known = np.flatnonzero(np.isfinite(completions.value).any(axis=0)).tolist()
     averages = completions.average(axis=0).value
     most, least = classes[int(np.nanargmax(averages))], classes[int(np.nanargmin(averages))]
-    return charts.dots(
+    return charts.share_bars(
         f"Of the classes, {most} is completed most often and {least} least"
         if most != least
         else "No class is completed more often than another",
         [classes[place] for place in known],
         {label: completions[at, known] for at, label in enumerate(shown_labels(run).values())},
         "Completions per offer",
-        SHARE,
-        bars=True,
     )
 
 
@@ -159,7 +144,7 @@ def _letters_chart(run: RunData, estimates: dict[str, Estimate]) -> Chart:
     point = list(labels)[place]
     completions, decks = estimates["completions_per_offer"][place], estimates["decks_with_letters"]
     offered = np.isfinite(completions.value)
-    lengths = np.array([len(each) for each in letters_of(run)])
+    lengths = np.array([len(each) for each in figures.letters_of(run)])
     rare = int((completions.value < 0.05).sum())
     return charts.lines(
         f"{rare} of {offered.sum()} challenges were completed in under 5% of their offers"

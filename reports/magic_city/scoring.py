@@ -4,13 +4,7 @@ import numpy as np
 
 from reports.analysis.points import at_point, players_named, point_table, shown_labels
 from reports.data import RunData
-from reports.magic_city.figures import (
-    SCORE_TRACK,
-    SOURCE_SHARES,
-    SOURCES,
-    off_track_rate,
-    winning_score_p99,
-)
+from reports.magic_city import figures
 from reports.page import charts
 from reports.page.parts import Finding, Section
 from reports.page.words import SHARE, listed
@@ -18,23 +12,16 @@ from reports.statistics.estimates import Verdict, bonferroni, stack
 
 
 def source_section(run: RunData) -> Section | None:
-    shares = stack([figure.of(run) for figure in SOURCE_SHARES])
-    labels = {
-        at: label for at, label in shown_labels(run).items() if shares[at, 0].interval().known
-    }
+    shares = stack([figure.of(run) for figure in figures.SOURCE_SHARES])
+    labels = {at: text for at, text in shown_labels(run).items() if shares[at, 0].interval().known}
     if not labels:
         return None
-    names = list(SOURCES.values())
+    names = list(figures.SOURCES.values())
     largest = {point: int(shares.value[point].argmax()) for point in labels}
     leading = listed(dict.fromkeys(names[place].lower() for place in largest.values()))
-    chart = charts.dots(
-        f"The largest source of points: {leading}",
-        names,
-        {label: shares[point] for point, label in labels.items()},
-        "Share of all points",
-        SHARE,
-        bars=True,
-    )
+    title = f"The largest source of points: {leading}"
+    series = {label: shares[point] for point, label in labels.items()}
+    chart = charts.share_bars(title, names, series, "Share of all points")
     findings = [
         Finding(
             f"The largest source{at_point(run, point)} is {names[place].lower()}, with "
@@ -44,19 +31,16 @@ def source_section(run: RunData) -> Section | None:
         )
         for point, place in largest.items()
     ]
-    return Section(
-        "Points by source",
-        findings,
-        [chart],
-        [point_table(run, "Points by source", SOURCE_SHARES)],
+    tables = [point_table(run, "Points by source", figures.SOURCE_SHARES)]
+    method = (
         "All players' points, added up by where they came from. Points taken from a rival add up "
-        f"to nothing, so they are left out. {players_named(run)}",
-        watched=True,
+        f"to nothing, so they are left out. {players_named(run)}"
     )
+    return Section("Points by source", findings, [chart], tables, method, watched=True)
 
 
 def track_section(run: RunData) -> Section:
-    top, beyond = winning_score_p99, off_track_rate
+    top, beyond = figures.winning_score_p99, figures.off_track_rate
     tops, shares = top.of(run), beyond.of(run)
     worst = int(np.nanargmax(shares.value))
     intervals = shares.intervals(bonferroni(len(run.played_points)))
@@ -64,9 +48,9 @@ def track_section(run: RunData) -> Section:
     def finding(point: int) -> Finding:
         verdict = intervals[point].verdict(beyond.smallest)
         text = (
-            f"The winner ends beyond the track's {SCORE_TRACK} in {SHARE.show(intervals[point])} "
-            f"of games{at_point(run, point)}. A track of {top.unit.show(tops[point].interval())} "
-            "would hold 99 games in 100."
+            f"The winner ends beyond the track's {figures.SCORE_TRACK} in "
+            f"{SHARE.show(intervals[point])} of games{at_point(run, point)}. A track of "
+            f"{top.unit.show(tops[point].interval())} would hold 99 games in 100."
         )
         rank = 50 if verdict == Verdict.MATTERS and point == worst else 0
         return Finding(text, verdict, rank, interval=intervals[point])

@@ -54,13 +54,11 @@ def section(run: RunData) -> Section:
     rounds = games.length
     slowest = np.array([no_purchase_mean(run.rules(point)) for point in range(len(run.cases()))])
     unhurried = value_range(run, Estimate.exact(slowest), ROUNDS)
-    chart = charts.histogram(
-        f"Games last {value_range(run, rounds, ROUNDS)}; with no purchases, {unhurried}",
-        {label: games.sums["lengths"][point] for point, label in labels.items()},
-        "Rounds",
-        exact={label: no_purchase_rounds(run.rules(point)) for point, label in labels.items()},
-        note="Dashed: the exact curve if nobody takes a market card or moves the market.",
-    )
+    title = f"Games last {value_range(run, rounds, ROUNDS)}; with no purchases, {unhurried}"
+    series = {label: games.sums["lengths"][point] for point, label in labels.items()}
+    exact = {label: no_purchase_rounds(run.rules(point)) for point, label in labels.items()}
+    note = "Dashed: the exact curve if nobody takes a market card or moves the market."
+    chart = charts.histogram(title, series, "Rounds", exact=exact, note=note)
     text = (
         f"On average a game lasts {each_point(run, rounds, ROUNDS)}. "
         "If nobody took a market card it would last "

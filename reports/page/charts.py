@@ -1,17 +1,18 @@
 """The usual kinds of chart, in one colour-blind-safe style.
 
 Each takes a title that states the finding, and writes its own text alternative. Several series
-are given as a mapping from their labels; a lone series may have the label "".
+are given as a mapping from their labels; a lone series needs none.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from reports.page.parts import Chart
-from reports.page.words import PLAIN, SHARE, Unit, listed
+from reports.page.words import PLAIN, POINTS, SHARE, Unit, listed
 from reports.statistics.estimates import Estimate, Floats, Interval
 from reports.statistics.histograms import Histogram
 
@@ -33,7 +34,7 @@ Series = Estimate | Sequence[Interval]
 def dots(
     title: str,
     labels: Sequence[str],
-    series: Mapping[str, Series],
+    series: Series | Mapping[str, Series],
     axis: str,
     unit: Unit = PLAIN,
     *,
@@ -66,20 +67,23 @@ def dots(
             axes.axvline(reference, color=GREY, linewidth=1, linestyle="--")
         if band:
             axes.axvspan(*band, color=GREY, alpha=0.14, linewidth=0, zorder=0)
-        label_rows(axes, labels)
-        axes.grid(axis="y", visible=False)
-        scale(axes.xaxis, axis, unit)
+        _by_rows(axes, labels, axis, unit)
 
     height = 56 + len(labels) * max(17 if len(labels) > 12 else 28, 10 * len(intervals) + 6)
     legend = [*_legend(intervals), *((label, INK) for label in marks or {})]
     alt = _described(axis, labels, intervals, unit)
-    return Chart(title, alt, draw, height, room_for(labels), legend, note)
+    return Chart(title, alt, draw, height, _room_for(labels), legend, note)
+
+
+changes = partial(dots, reference=0)
+"""Dots on either side of no change."""
+share_bars = partial(dots, unit=SHARE, bars=True)
 
 
 def lines(
     title: str,
     x: Sequence[float] | Floats,
-    series: Mapping[str, Series],
+    series: Series | Mapping[str, Series],
     x_axis: str,
     y_axis: str,
     unit: Unit = PLAIN,
@@ -117,10 +121,10 @@ def lines(
                 np.mean(ends) - least_span / 2, -np.inf if ends[1] < 0 else min(ends[0], 0)
             )
             axes.set_ylim(bottom, bottom + least_span)
-        scale(axes.xaxis, x_axis, whole=all(float(each).is_integer() for each in x))
+        _scale(axes.xaxis, x_axis, whole=all(float(each).is_integer() for each in x))
         if len(x) <= 6:
             axes.set_xticks(x)
-        scale(axes.yaxis, y_axis, unit)
+        _scale(axes.yaxis, y_axis, unit)
 
     alt = _described(f"{y_axis} by {x_axis}", [f"{each:.4g}" for each in x], intervals, unit)
     return Chart(title, alt, draw, legend=_legend(intervals) + _dashed(intervals, exact), note=note)
@@ -130,10 +134,8 @@ def histogram(
     title: str,
     series: Mapping[str, Histogram],
     axis: str,
-    of: str = "games",
     *,
     exact: Mapping[str, Histogram] | None = None,
-    reference: float | None = None,
     note: str = "",
 ) -> Chart:
     """Each series as shares of its own total. `exact` distributions are dashed."""
@@ -151,12 +153,10 @@ def histogram(
             axes.plot(x, y, color=colour, linewidth=1.5)
         for each, colour in zip((exact or {}).values(), cycle(_exact_colours(series, exact))):
             axes.plot(x, np.pad(np.repeat(shares(each), 2), 1), "--", color=colour, linewidth=1.1)
-        if reference is not None:
-            axes.axvline(reference, color=GREY, linewidth=1, linestyle="--")
         axes.set_ylim(bottom=0)
         width = round(edges[1] - edges[0])
-        scale(axes.xaxis, axis + (f", in steps of {width:,}" if width > 1 else ""), whole=True)
-        scale(axes.yaxis, f"Share of {of}", SHARE)
+        _scale(axes.xaxis, axis + (f", in steps of {width:,}" if width > 1 else ""), whole=True)
+        _scale(axes.yaxis, "Share of games", SHARE)
 
     middles = (
         f"{label or 'All'}: 90% lie from {low:g} to {high:g}, around {median:g}"
@@ -179,14 +179,28 @@ def ranges(title: str, series: Mapping[str, Histogram], axis: str, note: str = "
         axes.plot(*_strokes(low, high, rows), color=COLOURS[0], linewidth=2)
         axes.plot(*_strokes(lower, upper, rows), color=COLOURS[0], lw=12, solid_capstyle="butt")
         axes.plot(middle, rows, "o", color="white", markeredgecolor=INK, markersize=7)
-        label_rows(axes, list(marks))
-        axes.grid(axis="y", visible=False)
-        scale(axes.xaxis, axis, whole=True)
+        _by_rows(axes, list(marks), axis, whole=True)
 
     told = (f"{label}: {each[0]:g} to {each[-1]:g}" for label, each in marks.items())
     note = f"The line holds nine in ten, the bar the middle half, and the dot is the median. {note}"
     alt = f"{axis}, nine times in ten. {'; '.join(told)}."
-    return Chart(title, alt, draw, 56 + 30 * len(marks), room_for(list(marks)), note=note.strip())
+    return Chart(title, alt, draw, 56 + 30 * len(marks), _room_for(list(marks)), note=note.strip())
+
+
+def stacked(title: str, names: Sequence[str], sources: Sequence[str], points: Floats) -> Chart:
+    """A bar for each name, of its points in a game from each source."""
+    legend, rows = list(zip(sources, cycle(COLOURS))), np.arange(len(names))
+
+    def draw(axes: "Axes") -> None:
+        for side in (np.maximum(points, 0), np.minimum(points, 0)):
+            starts = side.cumsum(axis=1) - side
+            for source, (_, colour) in enumerate(legend):
+                axes.barh(rows, side[:, source], 0.7, starts[:, source], color=colour, ec="white")
+        _by_rows(axes, names, "Points in a game")
+
+    told = (f"{n}: {listed(map(POINTS.number, row))}" for n, row in zip(names, points, strict=True))
+    alt = f"Points from {listed(sources)}. {'; '.join(told)}."
+    return Chart(title, alt, draw, 56 + 28 * len(names), _room_for(names), legend)
 
 
 def heat_map(
@@ -201,13 +215,11 @@ def heat_map(
     centre: float = 0.0,
     deepest: float = np.inf,
     faint: Floats | None = None,
-    outline: bool = False,
     note: str = "",
 ) -> Chart:
     """Numbered cells, blue above `centre` and orange below; the first row is at the top.
 
-    Colours deepen up to `deepest` from it. `faint` cells are in brackets, for the undecided, and
-    `outline` draws the break-even line.
+    Colours deepen up to `deepest` from it. `faint` cells are in brackets, for the undecided.
     """
     offsets = np.asarray(values, float) - centre
     reach = min(deepest, np.abs(offsets[np.isfinite(offsets)]).max(initial=1e-9))
@@ -223,9 +235,7 @@ def heat_map(
             text = unit.number(offsets[row, column] + centre)
             text = f"({text})" if faint is not None and faint[row, column] else text
             axes.text(column, row, text, ha="center", va="center", size=10 if len(x) > 7 else 12)
-        if outline:
-            _outline(axes, np.sign(offsets))
-        label_rows(axes, rows)
+        _label_rows(axes, rows)
         slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
         axes.set_xticks(x[1:] - 0.5, map(_short, columns), **(slant if slanted else {}))
         axes.set(xlabel=x_axis, ylabel=y_axis, frame_on=False)
@@ -233,17 +243,17 @@ def heat_map(
         if slanted:
             axes.figure.subplots_adjust(bottom=(below + 44) / height)
 
-    below = 0.6 * room_for(columns) - (0 if x_axis else 24) if slanted else 0
+    below = 0.6 * _room_for(columns) - (0 if x_axis else 24) if slanted else 0
     height = 56 + 28 * len(rows) + below
     cells = (
         f"{label}: {', '.join(map(unit.number, row))}"
         for label, row in zip(rows, values, strict=True)
     )
     alt = f"{y_axis} by {x_axis} ({', '.join(columns)}). {'; '.join(cells)}."
-    return Chart(title, alt, draw, height, room_for(rows) + (20 if y_axis else 0), note=note)
+    return Chart(title, alt, draw, height, _room_for(rows) + (20 if y_axis else 0), note=note)
 
 
-def scale(axis: "Axis", label: str, unit: Unit = PLAIN, whole: bool = False) -> None:
+def _scale(axis: "Axis", label: str, unit: Unit = PLAIN, whole: bool = False) -> None:
     """Name a number axis, and write its ticks in a unit."""
     from matplotlib.ticker import MaxNLocator
 
@@ -256,7 +266,15 @@ def scale(axis: "Axis", label: str, unit: Unit = PLAIN, whole: bool = False) -> 
     axis.set_label_text(_short(label, 56))
 
 
-def label_rows(axes: "Axes", labels: Sequence[str]) -> None:
+def _by_rows(
+    axes: "Axes", labels: Sequence[str], axis: str, unit: Unit = PLAIN, whole: bool = False
+) -> None:
+    _label_rows(axes, labels)
+    axes.grid(axis="y", visible=False)
+    _scale(axes.xaxis, axis, unit, whole)
+
+
+def _label_rows(axes: "Axes", labels: Sequence[str]) -> None:
     """Plain text, as matplotlib's ticks cost several times as much."""
     axes.set(yticks=[], ylim=(max(1, len(labels)) - 0.5, -0.5))
     beside = axes.get_yaxis_transform()
@@ -265,7 +283,7 @@ def label_rows(axes: "Axes", labels: Sequence[str]) -> None:
     axes.yaxis.set_label_coords(0.03, 0.55, axes.figure.transSubfigure)
 
 
-def room_for(labels: Sequence[str]) -> float:
+def _room_for(labels: Sequence[str]) -> float:
     return 18 + max((7.2 * len(_short(label)) for label in labels), default=0)
 
 
@@ -275,10 +293,10 @@ def _short(label: str, longest: int = _LONGEST_LABEL) -> str:
     return label if len(label) <= longest else f"{label[: half - 1]}…{label[-half:]}"
 
 
-def _intervals(series: Mapping[str, Series]) -> dict[str, Sequence[Interval]]:
+def _intervals(series: Series | Mapping[str, Series]) -> dict[str, Sequence[Interval]]:
     return {
         label: each.intervals() if isinstance(each, Estimate) else each
-        for label, each in series.items()
+        for label, each in (series if isinstance(series, Mapping) else {"": series}).items()
     }
 
 
@@ -329,10 +347,3 @@ def _edges(histograms: Sequence[Histogram]) -> Floats:
     width = next(width for width in widths if (high - low) / width <= _MOST_BINS)
     first = low // width - (low // width != 0)  # a margin, but counts never go below 0
     return np.arange(first, high // width + 3) * width - 0.5  # type: ignore[no-any-return]
-
-
-def _outline(axes: "Axes", signs: Floats) -> None:
-    for row, column in np.argwhere(signs[:, 1:] * signs[:, :-1] < 0):
-        axes.plot([column + 0.5] * 2, [row - 0.5, row + 0.5], color=INK, linewidth=2)
-    for row, column in np.argwhere(signs[1:] * signs[:-1] < 0):
-        axes.plot([column - 0.5, column + 0.5], [row + 0.5] * 2, color=INK, linewidth=2)

@@ -77,14 +77,12 @@ def section(answers: Answers) -> Section:
         )
         return Section("Kingmaking", [answers.too_few(text)], method=_method(answers))
     share, often = by_swing[DECISIVE], in_a_game[DECISIVE]
-    chart = charts.dots(
+    chart = charts.share_bars(
         f"{SHARE.number(share.value)} of a hopeless player's late choices can move a rival's "
         f"chance by {SWINGS[DECISIVE]} points",
         [f"{swing} points or more" for swing in SWINGS],
-        {"": by_swing},
+        by_swing,
         "Share of its late choices",
-        SHARE,
-        bars=True,
         note="By how far the choice can move a rival's chance to win, in percentage points.",
     )
     text = (

@@ -8,7 +8,7 @@ from reports.analysis.answers import Answers
 from reports.analysis.figures import FigureList
 from reports.manifest import GAMES
 from reports.page import charts
-from reports.page.parts import Column, Columns, Finding, Section, Table
+from reports.page.parts import Cells, Column, Columns, Finding, Section, Table
 from reports.page.words import POINTS, SHARE
 from reports.questions.runaway import TITLE
 from reports.statistics.estimates import Estimate, mean, rate
@@ -57,15 +57,11 @@ def section(answers: Answers) -> Section:
         text = "No game had a leader halfway: it has a single round, or no score before its end."
         return Section(TITLE, [Finding(text)], watched=True)
     wins, leads = rate(sums["wins"][0], led)[shown], mean(sums["lead"][0], led)[shown]
+    title = f"The leader halfway through wins {SHARE.number(halfway.value)} of games"
+    y_axis = "Games that the leader wins"
+    note = "Of the games that go on past that round. The dashed line is a fair share."
     chart = charts.lines(
-        f"The leader halfway through wins {SHARE.number(halfway.value)} of games",
-        shown + 1,
-        {"": wins},
-        "After round",
-        "Games that the leader wins",
-        SHARE,
-        reference=1 / seats,
-        note="Of the games that go on past that round. The dashed line is a fair share.",
+        title, shown + 1, wins, "After round", y_axis, SHARE, reference=1 / seats, note=note
     )
     text = (
         f"The player who leads halfway through goes on to win {SHARE.show(halfway)} of games; if "
@@ -73,7 +69,7 @@ def section(answers: Answers) -> Section:
     )
     columns: Columns = ["After round", Column("Leader wins", SHARE), Column("Lead", POINTS)]
     counts = (each[shown].astype(int) for each in (playing, led.sum(axis=-1)))
-    cells = (shown + 1, wins, leads, *counts)
+    cells: list[Cells] = [shown + 1, wins, leads, *counts]
     table = Table.of("The leader's chances", [*columns, "Games going on", "With one leader"], cells)
     summary = {answers.name: table.records("round", "wins", "lead", "games", "games_with_leader")}
     method = (

@@ -114,15 +114,12 @@ def _named(gift: str) -> str:
 
 def _gift_chart(gifts: Gifts) -> Chart:
     worth = POINTS.show(float(gifts.contrast("points").margin.value[0]))
-    return charts.dots(
-        f"A gift of {GIFT_POINTS} points is worth {worth} by the end",
-        [f"Given when {standing}" for standing in STANDINGS],
-        {_named(gift): gifts.by_standing(gift).margin[0] for gift in gifts.names},
-        "Change in the final margin, in points",
-        reference=GIFT_POINTS,
-        bars=True,
-        note=f"A gift of points that ends beyond the dashed line, at {GIFT_POINTS}, has grown.",
-    )
+    title = f"A gift of {GIFT_POINTS} points is worth {worth} by the end"
+    labels = [f"Given when {standing}" for standing in STANDINGS]
+    series = {_named(gift): gifts.by_standing(gift).margin[0] for gift in gifts.names}
+    axis = "Change in the final margin, in points"
+    note = f"A gift of points that ends beyond the dashed line, at {GIFT_POINTS}, has grown."
+    return charts.dots(title, labels, series, axis, reference=GIFT_POINTS, bars=True, note=note)
 
 
 def _gift_rows(gifts: Gifts) -> list[list[Cell]]:

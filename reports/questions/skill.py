@@ -76,15 +76,13 @@ def _finding(ladder: MatchUps, case: int, verdict: Verdict, chart: Chart) -> Fin
 
 def _chart(ladder: MatchUps, order: list[int]) -> Chart:
     best, rivals, wins = order[0], ladder.rivals[0], ladder.wins.intervals()
-    return charts.dots(
+    return charts.share_bars(
         f"Against {rivals}, {_named(ladder, best)} wins {SHARE.number(wins[best].value)} of games"
         + (", the most of any player" if len(order) > 1 else ""),
         [ladder.players[case] for case in order],
-        {"": ladder.wins[order]},
+        ladder.wins[order],
         f"Games won against {rivals}",
-        SHARE,
         reference=ladder.fair,
-        bars=True,
         note="The dashed line is a fair share, which an equal player would win.",
     )
 

@@ -1,8 +1,5 @@
 """Paths to victory: each style of play against each other, and where its points come from."""
 
-from itertools import cycle
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from reports.analysis.answers import Answers
@@ -12,9 +9,6 @@ from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, T
 from reports.page.words import POINTS, SHARE, listed
 from reports.statistics.estimates import Estimate, bonferroni, mean, rate
 from reports.statistics.tally import Measures, Rows, tally
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 TITLE = "Paths to victory"
 VIABLE = 0.05  # a style that wins this close to a fair share is a real alternative
@@ -81,7 +75,7 @@ def sources_section(answers: Answers) -> Section | None:
     style, source = np.unravel_index(leaning.argmax(), leaning.shape)
     interval = points[style, source].interval(bonferroni(leaning.size))
     title = f"Of all styles, {names[style]} leans most on {sources[source]}"
-    chart = _stacked(title, names, sources, points)
+    chart = charts.stacked(title, names, sources, points.value)
     text = (
         f"The style that stands out most is {names[style]}: it takes {POINTS.show(interval)} a "
         f"game from {sources[source]}, where the average style takes "
@@ -113,24 +107,3 @@ def points_by_source(answers: Answers) -> tuple[list[str], Estimate]:
     adds_up = points.sum(axis=1).cumsum(axis=1) == answers.games.sums["score"][:, None]
     count = int(np.flatnonzero(adds_up.all(axis=(0, 2))).max(initial=-1)) + 1
     return columns[:count], mean(points.sum(axis=0)[:, :count], sums["seat"].sum(axis=0)[:, None])
-
-
-def _stacked(title: str, names: list[str], sources: list[str], points: Estimate) -> Chart:
-    legend = list(zip(sources, cycle(charts.COLOURS)))
-
-    def draw(axes: "Axes") -> None:
-        for side in (np.maximum(points.value, 0), np.minimum(points.value, 0)):
-            starts = side.cumsum(axis=1) - side
-            for source, (_, colour) in enumerate(legend):
-                rows = np.arange(len(names))
-                axes.barh(rows, side[:, source], 0.7, starts[:, source], color=colour, ec="white")
-        charts.label_rows(axes, names)
-        axes.grid(axis="y", visible=False)
-        charts.scale(axes.xaxis, "Points in a game")
-
-    told = (
-        f"{n}: {listed(map(POINTS.number, row))}"
-        for n, row in zip(names, points.value, strict=True)
-    )
-    alt = f"Points from {listed(sources)}. {'; '.join(told)}."
-    return Chart(title, alt, draw, 56 + 28 * len(names), charts.room_for(names), legend)

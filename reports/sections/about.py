@@ -99,12 +99,9 @@ def about(run: RunData, open_rules: Mapping[str, str]) -> Section:
     ]
     rules = [[name, _in_force(run, name)] for name in manifest.rules]
     width = 3 if any(caveat for *_, caveat in players) else 2
+    columns = ["Strategy", "How it plays", "Caveats"][:width]
     tables = [
-        Table(
-            "Players",
-            ["Strategy", "How it plays", "Caveats"][:width],
-            [row[:width] for row in players],
-        ),
+        Table("Players", columns, [row[:width] for row in players]),
         Table("Questions asked", ["Question", "What it asks", "Cases", "Games"], questions),
         Table("Rules in force", ["Rule", "Value"], rules),
     ]

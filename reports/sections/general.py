@@ -28,7 +28,7 @@ from reports.analysis.points import (
 )
 from reports.data import RunData
 from reports.page import charts
-from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
+from reports.page.parts import Chart, Column, Columns, Finding, Section, Table
 from reports.page.words import POINTS, SHARE, SHARE_POINTS, WHOLE, Unit, listed
 from reports.statistics.estimates import Verdict, bonferroni
 
@@ -53,14 +53,12 @@ def _length(run: RunData) -> Section:
     title = f"A game lasts {value_range(run, mean, unit)} on average"
     chart = charts.histogram(title, lengths, name.capitalize())
     finding = Finding(f"On average a game lasts {each_point(run, mean, unit)}.", "", 25, chart)
-    return Section(
-        LENGTH,
-        [finding, usual_lengths(run), *stalls(run)],
-        [chart],
-        [point_table(run, "Length", [*length_figures(name), stall_rate])],
+    tables = [point_table(run, "Length", [*length_figures(name), stall_rate])]
+    method = (
         "Every game counts, a stalled one at the length where it was stopped. The spread is the "
-        f"standard deviation. {players_named(run)}",
+        f"standard deviation. {players_named(run)}"
     )
+    return Section(LENGTH, [finding, usual_lengths(run), *stalls(run)], [chart], tables, method)
 
 
 def usual_lengths(run: RunData) -> Finding:
@@ -99,14 +97,10 @@ def _seats(run: RunData) -> Section:
         Verdict.UNDECIDED: "It is not yet clear whether the seats are fair",
     }
     offsets = games.seat_wins - 1 / games.players[:, None]
-    chart = charts.dots(
-        titles[verdicts[worst]],
-        [f"Seat {seat}" for seat in seats],
-        {label: offsets[point, : len(seats)] for point, label in labels.items()},
-        "Wins beyond a fair share, in percentage points",
-        SHARE_POINTS,
-        reference=0,
-    )
+    title = titles[verdicts[worst]]
+    series = {label: offsets[point, : len(seats)] for point, label in labels.items()}
+    axis = "Wins beyond a fair share, in percentage points"
+    chart = charts.changes(title, [f"Seat {seat}" for seat in seats], series, axis, SHARE_POINTS)
 
     def finding(point: int) -> Finding:
         shares, fair = games.seat_wins.value[point], 1 / games.players[point]
@@ -121,16 +115,14 @@ def _seats(run: RunData) -> Section:
 
     figures = [*map(seat_figure, range(games.players.max())), seat_advantage]
     unequal = any(len(set(case.strategies)) > 1 for case in run.cases())
-    return Section(
-        "Seats",
-        [*map(finding, sorted({*labels, worst})), *([_UNEQUAL_PLAYERS] if unequal else [])],
-        [chart],
-        [point_table(run, "Wins by seat", figures)],
+    findings = [*map(finding, sorted({*labels, worst})), *([_UNEQUAL_PLAYERS] if unequal else [])]
+    method = (
         "Seat 0 starts. Games cycle through every seating of the strategies, so no seat has the "
         "better player, and tied players share the win. A seat matters if it is 2 percentage "
         "points or more from a fair share. The sentences' intervals hold for all seats and points "
-        f"at once; the table's hold for each point. {players_named(run)}",
+        f"at once; the table's hold for each point. {players_named(run)}"
     )
+    return Section("Seats", findings, [chart], [point_table(run, "Wins by seat", figures)], method)
 
 
 def _strategies(run: RunData) -> Section | None:
@@ -141,13 +133,9 @@ def _strategies(run: RunData) -> Section | None:
     edges = games.strategy_wins - 1 / games.players[:, None]
     bests = {point: int(np.nanargmax(edges.value[point])) for point in mixed}
     leaders = dict.fromkeys(games.strategies[best] for best in bests.values())
-    chart = charts.dots(
-        f"{listed(leaders)} won most often",
-        games.strategies,
-        {labels[point]: games.strategy_wins[point] for point in mixed},
-        "Games won by a player of the strategy",
-        SHARE,
-    )
+    series = {labels[point]: games.strategy_wins[point] for point in mixed}
+    axis = "Games won by a player of the strategy"
+    chart = charts.dots(f"{listed(leaders)} won most often", games.strategies, series, axis, SHARE)
 
     level = bonferroni(len(games.strategies) * len(mixed))
     leads = {point: edges[point, best].interval(level) for point, best in bests.items()}
@@ -168,33 +156,25 @@ def _strategies(run: RunData) -> Section | None:
             text += f" Elsewhere the most wins go to {listed(elsewhere)}."
         return Finding(text, verdict, 65 * (point == clearest), chart, share)
 
-    return Section(
-        "Strategies",
-        [finding(point, best) for point, best in bests.items()],
-        [chart],
-        [_strategy_table(run)],
+    findings = [finding(point, best) for point, best in bests.items()]
+    method = (
         "Games cycle through every seating, so each strategy has each seat equally often. A "
         "strategy that fills two seats is counted once for each. It matters if it wins 2 "
-        "percentage points more than an even share.",
+        "percentage points more than an even share."
     )
+    return Section("Strategies", findings, [chart], [_strategy_table(run)], method)
 
 
 def _strategy_table(run: RunData) -> Table:
     games = games_of(run)
-    scores, where = games.strategy_scores, ["Point"] if len(run.cases()) > 1 else []
-    rows: list[list[Cell]] = [
-        [*(short_label(run, point) for _ in where), label, wins, score]
-        for point in (run.played_points if len(run.cases()) <= 12 else shown_points(run))
-        for label, wins, score in zip(
-            games.strategies,
-            games.strategy_wins[point].intervals(),
-            scores[point].intervals(),
-            strict=True,
-        )
-        if wins.known
-    ]
-    columns = [*where, "Strategy", Column("Wins", SHARE), Column("Mean score", POINTS)]
-    return Table("Wins and scores by strategy", columns, rows)  # type: ignore[arg-type]
+    points = run.played_points if len(run.cases()) <= 12 else shown_points(run)
+    wins, scores = games.strategy_wins[points], games.strategy_scores[points]
+    labels = [short_label(run, point) for point in points for _ in games.strategies]
+    columns: Columns = ["Point", "Strategy", Column("Wins", SHARE), Column("Mean score", POINTS)]
+    cells = (labels, games.strategies * len(points), wins, scores)
+    first = 0 if len(run.cases()) > 1 else 1
+    table = Table.of("Wins and scores by strategy", columns[first:], cells[first:])
+    return table.in_order(np.flatnonzero(np.isfinite(wins.value)))
 
 
 def _scores(run: RunData) -> Section:
@@ -204,14 +184,12 @@ def _scores(run: RunData) -> Section:
     chart, figures = _score_chart(run), (mean_score, sd_score, mean_winning_score, mean_margin)
     findings = [Finding(f"On average a player scores {scores}.", "", 10, chart)]
     findings += [Finding(f"The winner is ahead by {margins}."), Finding(f"Ties make up {ties}.")]
-    return Section(
-        "Scores",
-        findings,
-        [chart],
-        [point_table(run, "Scores", [*figures, tie_rate])],
+    tables = [point_table(run, "Scores", [*figures, tie_rate])]
+    method = (
         "Means of final scores, stalled games included. The margin is the winner's lead over the "
-        f"runner-up, and the spread is the standard deviation. {players_named(run)}",
+        f"runner-up, and the spread is the standard deviation. {players_named(run)}"
     )
+    return Section("Scores", findings, [chart], tables, method)
 
 
 def _score_chart(run: RunData) -> Chart:
@@ -236,12 +214,9 @@ def _lead_changes(run: RunData) -> Section | None:
     chart = charts.histogram(title, counts, "Lead changes in a game")
     table = point_table(run, "Lead changes", [mean_lead_changes, (_NO_CHANGE, never)])
     text = f"In a game the lead changes hands {each_point(run, changes, Unit('times', 2))}."
-    return Section(
-        "Lead changes",
-        [Finding(text, rank=10, chart=chart)],
-        [chart],
-        [table],
+    findings = [Finding(text, rank=10, chart=chart)]
+    method = (
         "The lead is taken as each round ends, and a tie leaves it where it was. Few changes may "
-        f"mean that a lead snowballs, or only that early points count. {players_named(run)}",
-        watched=True,
+        f"mean that a lead snowballs, or only that early points count. {players_named(run)}"
     )
+    return Section("Lead changes", findings, [chart], [table], method, watched=True)

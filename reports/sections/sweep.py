@@ -45,21 +45,13 @@ def sweep_section(run: RunData, figures: Figures) -> Section | None:
     drawn = {each: _chart(each, estimates[each.figure], parameters) for each in _to_draw(effects)}
     overview = [_overview(effects, main, parameters)] if len(parameters) > 1 and effects else []
     fitted = any(effect.fitted for effect in effects)
-    return Section(
-        "What the sweep changes",
-        [
-            _finding(each, effects, drawn, len(parameters) > 1)
-            for each in _by_reach(parameters, effects)
-        ],
-        [*overview, *drawn.values()],
-        [_effect_table(effects), point_table(run, "Every point", main, every=True)],
-        _METHOD + (_FITTED if fitted else _AVERAGED) + players_named(run),
-        summary={"effects": [_row(effect) for effect in effects]},
-    )
-
-
-def _by_reach(parameters: Sequence[Parameter], effects: Sequence[Effect]) -> list[Parameter]:
-    return list(dict.fromkeys([*(effect.parameter for effect in effects), *parameters]))
+    title = "What the sweep changes"
+    by_reach = dict.fromkeys([*(effect.parameter for effect in effects), *parameters])
+    findings = [_finding(each, effects, drawn, len(parameters) > 1) for each in by_reach]
+    tables = [_effect_table(effects), point_table(run, "Every point", main, every=True)]
+    method = _METHOD + (_FITTED if fitted else _AVERAGED) + players_named(run)
+    summary = {"effects": [_row(effect) for effect in effects]}
+    return Section(title, findings, [*overview, *drawn.values()], tables, method, summary=summary)
 
 
 def _to_draw(effects: Sequence[Effect]) -> list[Effect]:
@@ -139,7 +131,7 @@ def _chart(effect: Effect, estimate: Estimate, parameters: Sequence[Parameter]) 
         x = np.array(parameter.levels)[parameter.places[order]]
         fit = {"Fitted": np.interp(x, effect.levels, effect.curve.value)}
         note = "Each dot is a point of the sweep, where the other parameters differ too."
-        return lines(x, {"": estimate[order]}, exact=fit, joined=False, note=note)
+        return lines(x, estimate[order], exact=fit, joined=False, note=note)
     series = _lines(effect, estimate, others)
     note = f"Averaged over {listed(each.name for each in others)}." if others else ""
     note = note if "" in series else "The title gives the average of the series."
@@ -152,9 +144,8 @@ def _chart(effect: Effect, estimate: Estimate, parameters: Sequence[Parameter]) 
 
 def _lines(effect: Effect, estimate: Estimate, others: Sequence[Parameter]) -> dict[str, Estimate]:
     """A series for each value of the one other parameter, if they are few."""
-    if effect.fitted or len(others) != 1 or len(others[0].levels) > _MOST_LINES:
-        return {"": effect.curve}
-    if not np.isfinite(estimate.value).all():
+    few = len(others) == 1 and len(others[0].levels) <= _MOST_LINES
+    if effect.fitted or not few or not np.isfinite(estimate.value).all():
         return {"": effect.curve}
     (other,), order = others, np.argsort(effect.parameter.places)
     return {

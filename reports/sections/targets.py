@@ -101,9 +101,8 @@ class Judged:
         """For `summary.json`."""
         names = {"figure": self.target.figure.name, "point": self.point, "label": self.label}
         verdict = {"target": [self.target.low, self.target.high], "verdict": self.status.value}
-        return (
-            names | verdict | vars(self.interval) | {"games": self.games, "stalled": self.stalled}
-        )
+        counts = {"games": self.games, "stalled": self.stalled}
+        return names | verdict | vars(self.interval) | counts
 
 
 def targets_of(ranges: Mapping[str, Sequence[float | None]], figures: Figures) -> list[Target]:
@@ -173,14 +172,9 @@ def by_target(judged: Sequence[Judged]) -> Iterator[tuple[Target, list[Judged]]]
 def section_of(judged: Sequence[Judged], method: str) -> Section:
     findings = [finding_of(own, chart_of({"": own})) for _, own in by_target(judged)]
     findings.sort(key=lambda finding: -finding.rank)
-    return Section(
-        "Design targets",
-        findings,
-        [finding.chart for finding in findings if finding.chart],
-        [_table(judged)],
-        method,
-        summary={"targets": [each.row for each in judged]},
-    )
+    drawn = [finding.chart for finding in findings if finding.chart]
+    summary = {"targets": [each.row for each in judged]}
+    return Section("Design targets", findings, drawn, [_table(judged)], method, summary=summary)
 
 
 def finding_of(own: Sequence[Judged], chart: Chart | None) -> Finding:

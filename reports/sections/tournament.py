@@ -36,7 +36,7 @@ def _section(played: MatchUps) -> Section | None:
     order = np.argsort(-np.nan_to_num(rated.value, nan=-np.inf), kind="stable")
     names, rated, shares = [played.names[at] for at in order], rated[order], played.shares(order)
     title = f"{names[0]} rates highest with {players} players"
-    chart = charts.dots(title, names, {"": rated}, "Rating", RATING)
+    chart = charts.dots(title, names, rated, "Rating", RATING)
     told = listed((f"{n} {RATING.number(r)}" for n, r in zip(names, rated.value, strict=True)), 20)
     findings = [Finding(f"Ratings with {players} players: {told}.", "", 96, chart)]
     findings.append(_leader(players, names, rated, shares[0, 1].interval(), chart))

@@ -172,12 +172,11 @@ def _changes(tuning: Tuning, commands: Sequence[tuple[str, str]]) -> Section:
 
 
 def _before_and_after(tuning: Tuning) -> Section:
-    findings = []
-    for (_, before), (_, after) in zip(*map(by_target, (tuning.before, tuning.after)), strict=True):
-        same = tuning.before is tuning.after
-        findings.append(
-            finding_of(after, chart_of({"": after} if same else {"Before": before, "After": after}))
-        )
+    same, pairs = tuning.before is tuning.after, map(by_target, (tuning.before, tuning.after))
+    findings = [
+        finding_of(after, chart_of({"": after} if same else {"Before": before, "After": after}))
+        for (_, before), (_, after) in zip(*pairs, strict=True)
+    ]
     rows = [
         [
             after.target.figure.name + (after.label and f", {after.label}"),

@@ -55,16 +55,23 @@ class Histograms:
         self._pieces, self._groups = [(keys, counts)], groups
 
     @classmethod
-    def counted(cls, values: Floats, group: Any, first_point: int, groups: tuple[int, ...]) -> Self:
+    def counted(
+        cls,
+        values: Floats,
+        weights: Floats | None,
+        group: Any,
+        first_point: int,
+        groups: tuple[int, ...],
+    ) -> Self:
         if not len(values):
             return cls(np.zeros(0, np.int64), np.zeros(0), groups)
         values = values if values.dtype.kind == "i" else values.astype(np.int64)
         low = int(values.min())
         width = int(values.max()) - low + 1
         if (cells := width * (int(np.max(group)) + 1)) <= _MOST_DENSE_CELLS:
-            counts = np.bincount(values - low + group * width, minlength=cells)
+            counts = np.bincount(values - low + group * width, weights, cells)
             return cls.dense(counts.reshape(-1, width), low, first_point, groups)
-        keys, counts = np.unique(np.int64(_SPAN) * group + values, return_counts=True)
+        keys, counts = _summed(np.int64(_SPAN) * group + values, weights)
         return cls(keys + _start(first_point, groups), counts, groups)
 
     @classmethod
@@ -94,7 +101,7 @@ class Histograms:
         return Histogram(*_summed(keys[start:stop] % _SPAN - _SPAN // 2, counts[start:stop]))
 
 
-def _summed(keys: Floats, counts: Floats) -> tuple[Floats, Floats]:
+def _summed(keys: Floats, counts: Floats | None) -> tuple[Floats, Floats]:
     distinct, places = np.unique(keys, return_inverse=True)
     return distinct, np.bincount(places, counts, len(distinct))
 

@@ -161,10 +161,11 @@ class Rows:
             measures[histogram] = Histograms.dense(by_group, low, self._first, self._shape[1:])
         return measures
 
-    def histogram(self, values: Floats) -> Histograms:
+    def histogram(self, values: Floats, weights: Floats | None = None) -> Histograms:
         """How often each whole number comes, by point and group."""
         group = self._group[self._kept] if np.ndim(self._group) else 0
-        return Histograms.counted(values[self._kept], group, self._first, self._shape[1:])
+        weights = None if weights is None else weights[self._kept]
+        return Histograms.counted(values[self._kept], weights, group, self._first, self._shape[1:])
 
     def highest(self, values: Floats) -> Record:
         if not len(values := values[self._kept]):

@@ -42,7 +42,7 @@ def test_card_worth_and_few_false_alarms_among_sixty(rng):
     edges = np.tile([cards.STRENGTH_THAT_MATTERS, -cards.STRENGTH_THAT_MATTERS], 30)
     for _ in range(TRIALS):
         trial = made_up_forks(real, np.pad(3 + edges, (5, 0)), rng, games=200)
-        worth = cards.card_worth(Forks(trial))
+        worth = cards.Worth(Forks(trial))
         hits.append([covers(worth.over_generic, 3 + edges), covers(worth.over_average, edges)])
         verdicts = {row["verdict"] for row in cards.section(trial).summary["card_values"]}
         alarms.append(bool(verdicts & {"too strong", "too weak"}))

@@ -18,7 +18,7 @@ from reports.data import RunData
 from reports.lost_cities.expeditions import expeditions_started
 from reports.lost_cities.questions import downside, handshakes, other_players, scoring, slowing
 from reports.lost_cities.questions.map_chart import Panel, panel, steps
-from reports.lost_cities.questions.maps import ARMS, Maps
+from reports.lost_cities.questions.maps import AGAINST, Maps
 from reports.page.rendering import render
 from reports.page.summary import as_json
 from reports.report import report_of
@@ -58,7 +58,7 @@ def forks(gain, seed, deals=12_000, point=0):
     places = {"handshake": (1, 4), "hand_sum": (0, 30), "cards_left": (1, 45)}
     rows = pd.DataFrame({name: rng.integers(*ends, deals) for name, ends in places.items()})
     rows = rows.assign(point=point, game_id=np.arange(deals), chosen=1, one_in=1)
-    for arm in ARMS:
+    for arm in ("play", *AGAINST):
         margin = (gain(rows) + rng.normal(0, NOISE, deals)) * (arm == "play")
         margin = np.round(margin).astype(np.int32)
         outcome = {"margin": margin, "result": margin, "win": 1.0 * (margin > 0)}

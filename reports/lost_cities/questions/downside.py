@@ -1,8 +1,5 @@
 """What the handshakes that the players really play come to, at their best and their worst."""
 
-from dataclasses import dataclass
-from typing import Any
-
 import numpy as np
 
 from reports.analysis.answers import Answers
@@ -13,7 +10,6 @@ from reports.page import charts
 from reports.page.parts import Cell, Chart, Column, Columns, Finding, Table
 from reports.page.words import GAIN, SHARE, WHOLE, WIN_GAIN, listed
 from reports.statistics.estimates import Estimate, Floats, Interval, mean, rate, spread
-from reports.statistics.histograms import Histogram
 from reports.statistics.tally import Measures, Rows, once
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -21,29 +17,8 @@ _ARMS = ("play", "never")
 FIGURES = FigureList()
 
 
-@dataclass(frozen=True)
-class _Weighted:
-    """A histogram of forks, each counted as often as the moments that it stands for."""
-
-    counts: dict[tuple[int, int], float]
-
-    def add(self, other: "_Weighted") -> None:
-        for key, count in other.counts.items():
-            self.counts[key] = self.counts.get(key, 0) + count
-
-    @classmethod
-    def of(cls, kinds: Floats, values: Floats, weights: Floats) -> "_Weighted":
-        keys, places = np.unique(values.astype(np.int64) * 8 + kinds, return_inverse=True)
-        counts = np.bincount(places, weights, len(keys))
-        return cls({(int(key % 8), int(key // 8)): n for key, n in zip(keys, counts, strict=True)})
-
-    def histogram(self, kind: int) -> Histogram:
-        found = sorted((value, n) for (each, value), n in self.counts.items() if each == kind)
-        return Histogram(*np.array(found).reshape(-1, 2).T)
-
-
 class Played(Forks):
-    """Every estimate is by handshake."""
+    """Every estimate is by handshake. A fork counts for all the moments that it stands for."""
 
     def __init__(self, answers: Answers) -> None:
         self._kinds = answers.rules()["handshakes"]
@@ -52,7 +27,7 @@ class Played(Forks):
     def _measure(self, rows: Rows) -> Measures:
         chosen, kind, weight = rows["chosen"] == 1, rows["handshake"] - 1, rows["one_in"] * 1.0
         by = rows.where(chosen).by(kind, self._kinds)
-        measures: dict[str, Any] = {
+        measures = {
             "chosen forks": by.sums(),
             "weight": by.sums(weight),
             "margin": by.sums(weight * gain_of(rows, *_ARMS)),
@@ -63,7 +38,7 @@ class Played(Forks):
             measures[arm] = by.sums(weight * score)
             measures[f"{arm} squares"] = by.sums(weight * score * score)
             measures[f"{arm} losing"] = by.sums(weight * (score < 0))
-            measures[f"{arm} scores"] = _Weighted.of(kind[chosen], score[chosen], weight[chosen])
+            measures[f"{arm} scores"] = by.histogram(score, weight)
         return measures
 
     @property
@@ -80,7 +55,7 @@ class Played(Forks):
         """Of the expedition's own score."""
         totals = (self.sums[name][0, kind] for name in (arm, f"{arm} squares", "weight"))
         error, deviation = self.mean(arm).error[kind], float(spread(*totals).value)
-        return tail_of(self.sums[f"{arm} scores"].histogram(kind), share, error, deviation)
+        return tail_of(self.sums[f"{arm} scores"][0, kind], share, error, deviation)
 
     @property
     def kinds(self) -> list[int]:
@@ -122,21 +97,18 @@ def _worst(played: Played, kind: int) -> str:
 
 def chart(played: Played) -> Chart:
     def ranges(arm: str) -> list[Interval]:
-        ends = [
-            [played.tail(arm, k, share).value for k in played.kinds] for share in (TAIL, 1 - TAIL)
-        ]
-        return list(map(Interval, played.mean(arm).value[played.kinds], ends[0], ends[1]))
+        low, high = ([played.tail(arm, k, q).value for k in played.kinds] for q in (TAIL, 1 - TAIL))
+        return list(map(Interval, played.mean(arm).value[played.kinds], low, high))
 
     with_it, without = ranges("play"), ranges("never")
     moves = (WHOLE.change.number(a.low - b.low) for a, b in zip(with_it, without, strict=True))
     names = [ORDINALS[kind] for kind in played.kinds]
-    return charts.dots(
+    return charts.changes(
         f"A {listed(names)} handshake {'move' if names[1:] else 'moves'} the expedition's worst "
         f"case by {listed(moves)} points",
         [name.capitalize() for name in names],
         {"with that handshake": with_it, "without it": without},
         "The expedition's final score",
-        reference=0,
         note="For the handshakes that these players choose to play. A dot is the average, and its "
         "line runs from the worst 5% to the best 5%.",
     )

@@ -18,7 +18,7 @@ from reports.lost_cities.questions.maps import (
     span_name,
     stages_told,
 )
-from reports.page.parts import Cell, Chart, Columns, Finding, Section, Table
+from reports.page.parts import Cell, Chart, Finding, Section, Table
 from reports.page.words import GAIN, WHOLE, listed
 
 _PANELS = ("1st", "2nd", "3rd")
@@ -132,11 +132,10 @@ def _break_even_rows(maps: Maps) -> list[dict[str, Any]]:
 
 def _break_even_table(maps: Maps) -> Table:
     stages = [f"{span_name(stage, True)} cards left" for stage in maps.stages]
-    columns: Columns = ["Handshake", "Against", *stages]
     rows: list[list[Cell]] = [
         [kind + 1, arm, *(even.in_a_cell for even in maps.break_even(arm, kind))]
         for arm in AGAINST
         for kind in range(maps.kinds)
         if maps.contrast(arm).known[0, kind].any()
     ]
-    return Table("The sum in hand from which it pays", columns, rows)
+    return Table("The sum in hand from which it pays", ["Handshake", "Against", *stages], rows)

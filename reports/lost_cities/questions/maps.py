@@ -26,7 +26,6 @@ from reports.statistics.tally import Measures, Rows
 from simulator.lost_cities.forks import STAGES, SUM_BANDS
 
 AGAINST = ("never", "wait")
-ARMS = ("play", *AGAINST)
 POINTS_THAT_MATTER = 2.0
 
 _ANYWHERE = [-math.inf, math.inf]  # limits that rule nothing out

@@ -81,5 +81,5 @@ def _chart(rule: str, cases: dict[int, int], figure: Figure, by_case: Estimate) 
     first, last = (figure.unit.number(each) for each in line.value[[0, -1]])
     title = f"{figure.title}: {first} with {rule} = {values[0]}, and {last} with {values[-1]}"
     return charts.lines(
-        title, values, {"": line}, rule, figure.title, figure.unit, least_span=4 * figure.smallest
+        title, values, line, rule, figure.title, figure.unit, least_span=4 * figure.smallest
     )

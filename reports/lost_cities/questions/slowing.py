@@ -33,14 +33,8 @@ def section(answers: Answers) -> Section:
     gains, wins = free.margin.intervals(), free.win.intervals()
     longer = mean(forks.sums["longer"], forks.sums["forks"]).intervals()
     judged = free.margin.verdicts(POINTS_THAT_MATTER)
-    chart = charts.dots(
-        f"To {names[0]}, the discard piles are worth {GAIN.show(gains[0].value)}",
-        names,
-        {"": gains},
-        "Points gained by being free to draw",
-        reference=0,
-        bars=True,
-    )
+    title = f"To {names[0]}, the discard piles are worth {GAIN.show(gains[0].value)}"
+    chart = charts.changes(title, names, gains, "Points gained by being free to draw", bars=True)
     text = (
         f"For {names[0]}, being free to draw from the discard piles changes the margin by "
         f"{GAIN.show(gains[0])}, the chance to win by {WIN_GAIN.show(wins[0])} and the game's "

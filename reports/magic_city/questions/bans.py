@@ -27,12 +27,11 @@ def spots_section(answers: Answers) -> Section:
     cases = [forks.where(barred=name)[0] for name in SPOT_NAMES]
     margin, wins = losses(forks, cases, forks.where(barred="nothing"))
     order = by_size(margin.intervals())
-    chart = charts.dots(
+    chart = charts.changes(
         f"The spot that a player misses most is {SPOT_NAMES[order[0]]}",
         [SPOT_NAMES[spot] for spot in order],
-        {"": margin[order]},
+        margin[order],
         "Points of margin lost when barred from it",
-        reference=0,
     )
     title = "What a ban from each spot costs"
     table = Table.of(title, ["Spot", *_LOSSES], [SPOT_NAMES, margin, wins])
@@ -99,13 +98,9 @@ def attacks_section(answers: Answers) -> Section:
     counts = forks.distinct("players")
     margin, wins = losses(forks, forks.where(barred="attacks"), forks.where(barred="nothing"))
     costs = margin.simultaneous()
-    chart = charts.dots(
-        f"With {counts[0]} players, attacks are worth {POINTS.show(costs[0].value)} of margin",
-        [f"{count} players" for count in counts],
-        {"": margin},
-        "Points of margin lost without attacks",
-        reference=0,
-    )
+    title = f"With {counts[0]} players, attacks are worth {POINTS.show(costs[0].value)} of margin"
+    labels = [f"{count} players" for count in counts]
+    chart = charts.changes(title, labels, margin, "Points of margin lost without attacks")
     text = f"A player whose attacks come to nothing gives up {by_count(POINTS, costs, counts)}."
     verdict = overall(costs, POINTS_THAT_MATTER)
     table = Table.of("What a ban on attacks costs", ["Players", *_LOSSES], [counts, margin, wins])

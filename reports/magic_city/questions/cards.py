@@ -1,7 +1,6 @@
 """What each card is worth in a drafted deck, and how often players pick, buy and play it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from reports.analysis.forks import Forks
 from reports.page import charts
 from reports.page.parts import Cells, Chart, Column, Finding, Section, Table
 from reports.page.words import GAIN, PLAIN, POINTS, SHARE, SHARE_POINTS, Unit, counted, listed
-from reports.statistics.estimates import Estimate, Verdict, by_size, mean, overall, rate
+from reports.statistics.estimates import Verdict, by_size, mean, overall, rate
 from reports.statistics.tally import Measures, Rows, tally
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES
 from simulator.magic_city.settings import GENERIC_CARDS, MagicCity
@@ -21,36 +20,25 @@ _CHARTED_AT_EACH_END = 10
 _USAGE = ("seen_in_draft", "picked", "offered", "acquired", "drawn", "plain", "effect", "reserved")
 
 
-@dataclass(frozen=True)
 class Worth:
     """By design of the list."""
 
-    names: list[str]
-    types: list[str]
-    over_generic: Estimate
-    over_average: Estimate
-    wins_over_generic: Estimate
-
-
-def card_worth(forks: Forks) -> Worth:
-    generic = {card.type: forks.where(card=card.name)[0] for card in GENERIC_CARDS}
-    others = {*generic.values(), *forks.where(card="")}
-    cases = [case for case in range(len(forks.values)) if case not in others]
-    types = forks.column("type", cases)
-    generics, margin = [generic[each] for each in types], forks.margin[cases]
-    return Worth(
-        forks.column("card", cases),
-        [TYPE_NAMES[LETTERS.index(each)] for each in types],
-        margin - forks.margin[generics],
-        margin - margin.average(),
-        forks.wins[cases] - forks.wins[generics],
-    )
+    def __init__(self, forks: Forks) -> None:
+        generic = {card.type: forks.where(card=card.name)[0] for card in GENERIC_CARDS}
+        others = {*generic.values(), *forks.where(card="")}
+        cases = [case for case in range(len(forks.values)) if case not in others]
+        self.names, types = forks.column("card", cases), forks.column("type", cases)
+        self.types = [TYPE_NAMES[LETTERS.index(each)] for each in types]
+        generics, margin = [generic[each] for each in types], forks.margin[cases]
+        self.over_generic = margin - forks.margin[generics]
+        self.over_average = margin - margin.average()
+        self.wins_over_generic = forks.wins[cases] - forks.wins[generics]
 
 
 @needs_every_case
 def section(answers: Answers) -> Section:
     forks = Forks(answers)
-    worth = card_worth(forks)
+    worth = Worth(forks)
     chart = _chart(worth)
     method = (
         f"With {forks.who()}, one seat, drawn by lot, has a random one of its drafted cards "
@@ -103,14 +91,11 @@ def _chart(worth: Worth) -> Chart:
     order = by_size(edges)
     shown = list(dict.fromkeys(order[:_CHARTED_AT_EACH_END] + order[-_CHARTED_AT_EACH_END:]))
     gap = POINTS.show(edges[order[0]].value - edges[order[-1]].value)
-    return charts.dots(
-        f"{gap} lie between the strongest card and the weakest",
-        [worth.names[place] for place in shown],
-        {"": [edges[place] for place in shown]},
-        "Points of margin, beside the average design",
-        reference=0,
-        note=f"The {_CHARTED_AT_EACH_END} at each end." if len(shown) < len(order) else "",
-    )
+    title = f"{gap} lie between the strongest card and the weakest"
+    labels = [worth.names[place] for place in shown]
+    axis = "Points of margin, beside the average design"
+    note = f"The {_CHARTED_AT_EACH_END} at each end." if len(shown) < len(order) else ""
+    return charts.changes(title, labels, [edges[place] for place in shown], axis, note=note)
 
 
 def _table(worth: Worth) -> Table:

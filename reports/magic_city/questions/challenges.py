@@ -80,7 +80,7 @@ def _headline(values: ChallengeValues, chart: Chart) -> Finding:
     challenges, classes = values.challenges, values.classes
     text = (
         f"{counted(len(challenges.names), 'challenge')}: {_tallied(challenges)}, going by an upper "
-        f"bound on what each costs {values.forks.who()} (so trust the order more than the level)."
+        f"bound on what each costs {values.who()} (so trust the order more than the level)."
     )
     gaps, fair = classes.overpaid.simultaneous(), classes.prices.fair.simultaneous()
     verdict = overall([*gaps, *challenges.overpaid.simultaneous()], MISPRICING_THAT_MATTERS)
@@ -125,9 +125,8 @@ def _extremes(challenges: Priced) -> Iterator[Finding]:
 
 
 def _open_row(values: ChallengeValues) -> Finding:
-    forks = values.forks
-    (free,), (barred,) = forks.where(quest="open row"), forks.where(quest="none")
-    gain = (forks.margin[free] - forks.margin[barred]).interval()
+    (free,), (barred,) = values.where(quest="open row"), values.where(quest="none")
+    gain = (values.margin[free] - values.margin[barred]).interval()
     text = (
         "At the printed values, going for open challenges changes a player's margin by "
         f"{GAIN.show(gain)}, beside ignoring them all."
@@ -137,22 +136,21 @@ def _open_row(values: ChallengeValues) -> Finding:
 
 def _lures(values: ChallengeValues) -> dict[int, Prices]:
     """The classes' prices by the lure for each letter."""
-    forks, names = values.forks, values.classes.names
+    names = values.classes.names
     letters = _example(values, names[0])
-    by_lure = zip(*(forks.where(quest=name) for name in names), strict=True)
-    (control,) = forks.where(quest="none")
+    by_lure = zip(*(values.where(quest=name) for name in names), strict=True)
+    (control,) = values.where(quest="none")
     prices = {
-        forks.values[cases[0]]["lure"] // len(letters): Prices.of(
-            forks, control, [[case] for case in cases]
-        )
+        lure // len(letters): Prices(values, control, [[case] for case in cases])
         for cases in by_lure
+        for lure in values.column("lure", cases[:1])
     }
     return dict(sorted((prices | {_main_lure(values): values.classes.prices}).items()))
 
 
 def _main_lure(values: ChallengeValues) -> int:
     letters = values.challenges.names[0]
-    return int(values.forks.distinct("lure", quest=letters)[0] // len(letters))
+    return int(values.distinct("lure", quest=letters)[0] // len(letters))
 
 
 def _lure_finding(
@@ -180,9 +178,7 @@ def _lure_chart(values: ChallengeValues, lures: dict[int, Prices]) -> Chart:
 def _class_chart(classes: Priced) -> Chart:
     title = f"Challenge classes: {_tallied(classes)}"
     series, marks = {"fair": classes.prices.fair}, {"printed": classes.printed}
-    return charts.dots(
-        title, classes.names, series, "Points", marks=marks, reference=0, note=_CAVEAT
-    )
+    return charts.changes(title, classes.names, series, "Points", marks=marks, note=_CAVEAT)
 
 
 def _challenge_charts(challenges: Priced) -> Iterator[Chart]:
@@ -243,5 +239,5 @@ def _method(values: ChallengeValues) -> str:
         f"Over- or underpaid means surely more than {MISPRICING_THAT_MATTERS} points off. {JOINT} "
         f"{SUGGESTED_FILE} has fair points rounded, and at least 1, wherever their range rules "
         "the printed points out. A challenge with no price gets at least the points of any "
-        f"challenge that it contains. {values.forks.account}"
+        f"challenge that it contains. {values.account}"
     )

@@ -42,13 +42,12 @@ def section(answers: Answers) -> Section | None:
 def _chart(changes: dict[str, list[Outcome]], counts: list[int]) -> Chart:
     rounds = {f"equal {equal}": each[0].estimate for equal, each in changes.items()}
     added, left = (ROUNDS.change.number(each.value[0]) for each in rounds.values())
-    return charts.dots(
+    return charts.changes(
         f"A draft of 8 moves a {counts[0]}-player game by {added} rounds, or by {left} with the "
         "deck cut to match",
         [f"{count} players" for count in counts],
         rounds,
         "Change in rounds, from a draft of 10",
-        reference=0,
     )
 
 

@@ -26,19 +26,14 @@ MISPRICING_THAT_MATTERS = 0.5  # beyond it, another whole number is nearer
 FIGURES = FigureList()
 
 
-@dataclass(frozen=True)
 class Prices:
-    cost: Estimate
-    """The margin given up, whether or not the challenge was completed."""
-    completion: Estimate
+    """One for each group of cases. The cost is the margin given up, completed or not."""
 
-    @classmethod
-    def of(cls, forks: Forks, control: int, groups: Sequence[Sequence[int]]) -> "Prices":
-        """One price for each group of cases."""
+    def __init__(self, forks: Forks, control: int, groups: Sequence[Sequence[int]]) -> None:
         members = np.array([np.bincount(cases, minlength=len(forks.values)) for cases in groups])
-        sums = (forks.sums[name] for name in ("forks", "all margin", "all result"))
-        games, margin, done = (members @ each for each in sums)
-        return cls(forks.margin[control] - mean(margin, games), rate(done, games))
+        games = members @ forks.sums["forks"]
+        self.cost = forks.margin[control] - mean(members @ forks.sums["all margin"], games)
+        self.completion = rate(members @ forks.sums["all result"], games)
 
     @property
     def fair(self) -> Estimate:
@@ -58,14 +53,6 @@ class Priced:
         return Estimate.exact(self.printed) - self.prices.fair
 
 
-@dataclass(frozen=True)
-class ChallengeValues:
-    forks: Forks
-    challenges: Priced
-    """A row for each of the list's, so a challenge with two copies has two."""
-    classes: Priced
-
-
 def printed_by_class(rules: dict[str, Any]) -> dict[str, float]:
     """The mean printed points."""
     rows = [
@@ -75,20 +62,22 @@ def printed_by_class(rules: dict[str, Any]) -> dict[str, float]:
     return {name: fmean(points for each, points in rows if each == name) for name in names}
 
 
-@once
-def challenge_values(answers: Answers) -> ChallengeValues:
-    forks = Forks(answers)
-    (control,), rows = forks.where(quest="none"), MagicCity(**forks.rules()).priced_challenges
-    letters, points = [row[0] for row in rows], np.array([row[1] for row in rows])
-    cases = np.array([forks.where(quest=each)[0] for each in letters])
-    classes = np.array([challenge_class(each) for each in letters])
-    printed = printed_by_class(forks.rules())
-    by_class = Prices.of(forks, control, [cases[classes == name].tolist() for name in printed])
-    return ChallengeValues(
-        forks,
-        Priced(letters, points.tolist(), Prices.of(forks, control, cases[:, None].tolist())),
-        Priced(list(printed), list(printed.values()), by_class),
-    )
+class ChallengeValues(Forks):
+    """`challenges` has a row for each of the list's, so a challenge with two copies has two."""
+
+    def __init__(self, answers: Answers) -> None:
+        super().__init__(answers)
+        (control,), rows = self.where(quest="none"), MagicCity(**self.rules()).priced_challenges
+        letters, printed = [row[0] for row in rows], printed_by_class(self.rules())
+        cases = np.array([self.where(quest=each)[0] for each in letters])
+        singly = Prices(self, control, cases[:, None].tolist())
+        self.challenges = Priced(letters, [points for _, points in rows], singly)
+        classes = np.array([challenge_class(each) for each in letters])
+        by_class = Prices(self, control, [cases[classes == name].tolist() for name in printed])
+        self.classes = Priced(list(printed), list(printed.values()), by_class)
+
+
+challenge_values = once(ChallengeValues)
 
 
 def fair_outcomes(answers: Answers, column: str) -> tuple[list[Outcome], str]:
@@ -103,7 +92,7 @@ def fair_outcomes(answers: Answers, column: str) -> tuple[list[Outcome], str]:
 
     def fair(**values: Any) -> Estimate:
         (control,), *groups = (forks.where(quest=name, **values) for name in ("none", *classes))
-        return Prices.of(forks, control, groups).fair
+        return Prices(forks, control, groups).fair
 
     by_class = stack([fair(**{column: each}) for each in forks.distinct(column)])
     return [

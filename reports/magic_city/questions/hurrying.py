@@ -27,28 +27,22 @@ def _chart(answers: Answers) -> Chart:
     counts = answers.column("players", cases["rusher"])
     wins = {f"one {style}": answers.games.wins_of(style)[each] for style, each in cases.items()}
     share = SHARE.number(wins["one rusher"].value[0])
-    return charts.dots(
-        f"A lone rusher wins {share} of {counts[0]}-player games",
-        [f"{count} players" for count in counts],
-        wins,
-        "Share of wins, among default players",
-        SHARE,
-        marks={"even share": [1 / count for count in counts]},
-        bars=True,
-    )
+    title = f"A lone rusher wins {share} of {counts[0]}-player games"
+    labels = [f"{count} players" for count in counts]
+    axis = "Share of wins, among default players"
+    marks = {"even share": [1 / count for count in counts]}
+    return charts.share_bars(title, labels, wins, axis, marks=marks)
 
 
 def _rusher(answers: Answers, chart: Chart) -> Finding:
     cases = answers.where(field="one rusher")
     wins, counts = answers.games.wins_of("rusher")[cases], answers.column("players", cases)
     gains = (wins - 1 / np.array(counts)).simultaneous()
-    lead = (
-        "Hurrying pays"
-        if all(each.low > 0 for each in gains)
-        else "Hurrying at all costs does not pay"
-        if all(each.high < 0 for each in gains)
-        else "Hurrying has no sure effect across player counts"
-    )
+    lead = "Hurrying has no sure effect across player counts"
+    if all(each.low > 0 for each in gains):
+        lead = "Hurrying pays"
+    elif all(each.high < 0 for each in gains):
+        lead = "Hurrying at all costs does not pay"
     shares = by_count(SHARE, wins.simultaneous(), counts)
     text = f"{lead}: a lone rusher among default players wins {shares}."
     return Finding(text, overall(gains, SHARE_THAT_MATTERS), 0, chart, gains[0])
@@ -71,12 +65,9 @@ def _shorter_deck(answers: Answers) -> tuple[list[Finding], list[Table]]:
         f"fare best is {best}, and the one that fares worst is {worst}."
     )
     columns = [Column(f"Wins, deck of {size}", SHARE) for size in (small, large)]
-    rows = zip(styles, short.intervals(), long.intervals(), (short - long).intervals(), strict=True)
-    table = Table(
-        "Who gains from a shorter timer",
-        ["Style", *columns, Column("Gain from the shorter", WIN_GAIN)],
-        list(rows),
-    )
+    columns.append(Column("Gain from the shorter", WIN_GAIN))
+    cells = (styles, short, long, short - long)
+    table = Table.of("Who gains from a shorter timer", ["Style", *columns], cells)
     return [Finding(text, overall(gains, SHARE_THAT_MATTERS), interval=gains[order[0]])], [table]
 
 

@@ -39,7 +39,7 @@ def _chart(answers: Answers, players: int) -> Chart:
     }
     most = max(zip(abs(series["default"].value), labels, strict=True), default=(0, "no rule"))
     title = f"With {players} default players, {most[1]} moves the Election most"
-    return charts.dots(title, labels, series, "Change in rounds", reference=0)
+    return charts.changes(title, labels, series, "Change in rounds")
 
 
 def _deck(answers: Answers, chart: Chart) -> Iterator[Finding]:

@@ -17,7 +17,7 @@ from reports.magic_city.questions.outcomes import ROUNDS_THAT_MATTER, outcome_ta
 from reports.magic_city.timer import no_purchase_mean
 from reports.page.parts import Chart, Finding, Section
 from reports.page.words import GAIN, ROUNDS, listed
-from reports.statistics.estimates import Estimate, Interval, bonferroni, by_size, overall, stack
+from reports.statistics.estimates import Estimate, bonferroni, by_size, overall, stack
 
 TITLE = "With other players"
 
@@ -54,7 +54,9 @@ def _classes(
         words = [judged(gap) for gap in gaps[place :: len(printed)]]
         own = [move for move in moves[place :: len(printed)] if move.known]
         text = f"For {name}, {_survival(words)}: {_by_word(fields, words)}."
-        yield Finding(text + _furthest(own), overall(own, MISPRICING_THAT_MATTERS), 0, chart)
+        for most in by_size(own, abs)[:1]:
+            text += f" The largest shift in fair points is {GAIN.show(own[most])}."
+        yield Finding(text, overall(own, MISPRICING_THAT_MATTERS), 0, chart)
 
 
 def _survival(words: list[str]) -> str:
@@ -72,11 +74,6 @@ def _by_word(fields: list[str], words: list[str]) -> str:
     for field, word in zip(fields, words, strict=True):
         grouped[word].append(field)
     return "; ".join(f"{word} with {listed(each)}" for word, each in grouped.items())
-
-
-def _furthest(moves: list[Interval]) -> str:
-    furthest = (moves[place] for place in by_size(moves, abs)[:1])
-    return "".join(f" The largest shift in fair points is {GAIN.show(m)}." for m in furthest)
 
 
 def _timer(answers: Answers, fields: list[str]) -> Finding:

@@ -27,14 +27,11 @@ def section(answers: Answers) -> Section:
     flat = sized.simultaneous()
     sizes = [flat[at : at + len(changes)] for at in range(0, len(flat), len(changes))]
     order = sorted(range(len(sizes)), key=lambda place: -_reach(sizes[place]))
-    chart = charts.dots(
-        f"{names[1 + order[0]]} moves the headline figures most",
-        [names[1 + place].replace(" = ", " ") for place in order],
-        {"": [_distance(sizes[place][_surest(sizes[place])]) for place in order]},
-        "Size of the change",
-        reference=1,
-        note="For each reading, the figure that it most surely moves. A size of 1 just matters.",
-    )
+    title = f"{names[1 + order[0]]} moves the headline figures most"
+    labels = [names[1 + place].replace(" = ", " ") for place in order]
+    series = [_distance(sizes[place][_surest(sizes[place])]) for place in order]
+    note = "For each reading, the figure that it most surely moves. A size of 1 just matters."
+    chart = charts.dots(title, labels, series, "Size of the change", reference=1, note=note)
     findings = [
         _finding(names[1 + place], changes, sizes[place], chart, place == order[0])
         for place in order

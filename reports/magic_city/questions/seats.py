@@ -53,12 +53,7 @@ def _chart(answers: Answers, cases: list[int]) -> Chart:
     players = answers.values[cases[0]]["players"]
     wins = answers.games.seat_wins[:, :players]
     low, high = (SHARE.number(end(wins.value[cases[0]])) for end in (min, max))
-    return charts.dots(
-        f"{players} players: a seat wins from {low} to {high}",
-        [f"seat {seat}" for seat in range(players)],
-        {f"starting_workers = {answers.values[c]['starting_workers']}": wins[c] for c in cases},
-        "Share of wins",
-        SHARE,
-        reference=1 / players,
-        bars=True,
-    )
+    title = f"{players} players: a seat wins from {low} to {high}"
+    labels = [f"seat {seat}" for seat in range(players)]
+    series = {f"starting_workers = {answers.values[c]['starting_workers']}": wins[c] for c in cases}
+    return charts.share_bars(title, labels, series, "Share of wins", reference=1 / players)

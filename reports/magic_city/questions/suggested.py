@@ -17,13 +17,11 @@ def section(answers: Answers) -> Section:
     by_class = rate(members @ sums["completed"], members @ sums["offers"])
     in_all = completions_per_offer.of(answers)
     before, after = (SHARE.number(each) for each in in_all.value)
-    chart = charts.dots(
+    chart = charts.share_bars(
         f"With the suggested values {after} of offers are completed, beside {before}",
         classes,
         {"printed values": by_class[0], "suggested values": by_class[1]},
         "Completions per offer",
-        SHARE,
-        bars=True,
     )
     share = challenge_share.of(answers)
     columns = [Column("Printed values", SHARE), Column("Suggested values", SHARE)]

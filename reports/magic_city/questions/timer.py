@@ -1,6 +1,5 @@
 """Election-timer length: how many rounds a game lasts, beside the exact no-purchase curve."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from reports.magic_city.questions.outcomes import ROUNDS_THAT_MATTER
 from reports.magic_city.timer import TIMER, no_purchase_mean, no_purchase_rounds
 from reports.manifest import GAMES
 from reports.page import charts
-from reports.page.parts import Chart, Column, Columns, Finding, Section, Table
+from reports.page.parts import Cells, Chart, Column, Finding, Section, Table
 from reports.page.words import ROUNDS, SHARE, WHOLE, by_count, counted, listed
 from reports.statistics.estimates import Estimate, overall, rate
 from reports.statistics.tally import Measures, Rows, tally
@@ -26,13 +25,15 @@ def section(answers: Answers) -> Section:
     spreads = [_distribution(answers, players) for players in counts]
     parts = [levers.section(answers), hurrying.section(answers)]
     findings = [_headline(answers, spreads[0]), _fields(answers, spreads[0])]
+    table = _table(answers)
+    keys = ("players", "field", "change", "rounds", "percentile_5", "percentile_95")
     return Section(
         TIMER,
         [*findings, *(finding for part in parts for finding in part.findings)],
         [*spreads, _ending_chart(answers), *(chart for part in parts for chart in part.charts)],
-        [_table(answers), *(table for part in parts for table in part.tables)],
+        [table, *(each for part in parts for each in part.tables)],
         "\n\n".join([_method(answers), *(part.method for part in parts), answers.account]),
-        summary={"election_timer": list(_rows(answers))},
+        summary={answers.name: table.records(*keys, "no_purchases", "stalled")},
     )
 
 
@@ -109,43 +110,32 @@ def _ending_chart(answers: Answers) -> Chart:
     chances = chances.where(chances.count >= _FEWEST_STILL_PLAYING)
     places = np.bincount(curve.values, curve.counts)[1:]
     low, high = answers.games.sums["lengths"][cases["default"]].quantile([0.05, 0.95])
-    return charts.lines(
-        f"Nine in ten games of {answers.who(cases['default'])} end in rounds {low:g} to {high:g}",
-        rounds,
-        {field: chances[case] for field, case in cases.items()},
-        "Round",
-        "Chance that it is the last",
-        SHARE,
-        exact={"no purchases, exact": places / places[::-1].cumsum()[::-1]},
-        note=f"A line stops where fewer than {_FEWEST_STILL_PLAYING} games are still going.",
+    title = (
+        f"Nine in ten games of {answers.who(cases['default'])} end in rounds {low:g} to {high:g}"
     )
-
-
-def _rows(answers: Answers) -> Iterator[dict[str, Any]]:
-    rounds, stalled = answers.games.length.intervals(), answers.stalled
-    for case, values in enumerate(answers.values):
-        if values["field"] in FIELDS:
-            short, long = answers.games.sums["lengths"][case].quantile([0.05, 0.95]).tolist()
-            changed = f"{values['change']} = {values['to']}" if "to" in values else ""
-            yield {"players": values["players"], "field": values["field"], "change": changed} | {
-                "rounds": rounds[case],
-                "percentile_5": short,
-                "percentile_95": long,
-                "no_purchases": no_purchase_mean(answers.rules(case)),
-                "stalled": stalled[case],
-            }
+    series = {field: chances[case] for field, case in cases.items()}
+    y_axis = "Chance that it is the last"
+    exact = {"no purchases, exact": places / places[::-1].cumsum()[::-1]}
+    note = f"A line stops where fewer than {_FEWEST_STILL_PLAYING} games are still going."
+    return charts.lines(title, rounds, series, "Round", y_axis, SHARE, exact=exact, note=note)
 
 
 def _table(answers: Answers) -> Table:
-    columns: Columns = [
-        *("Players", "Field", "Rule changed"),
-        Column("Mean rounds", ROUNDS),
-        Column("Short game (5%)", WHOLE),
-        Column("Long game (95%)", WHOLE),
-        Column("No purchases, exact", ROUNDS),
-        "Stalled",
-    ]
-    return Table("Rounds to the Election", columns, [list(r.values()) for r in _rows(answers)])
+    cases = range(len(answers.values))
+    ends = np.array([answers.games.sums["lengths"][case].quantile([0.05, 0.95]) for case in cases])
+    changed = [f"{has['change']} = {has['to']}" if "to" in has else "" for has in answers.values]
+    columns: dict[Column | str, Cells] = {
+        "Players": answers.column("players"),
+        "Field": answers.column("field"),
+        "Rule changed": changed,
+        Column("Mean rounds", ROUNDS): answers.games.length,
+        Column("Short game (5%)", WHOLE): ends[:, 0],
+        Column("Long game (95%)", WHOLE): ends[:, 1],
+        Column("No purchases, exact", ROUNDS): [no_purchase_mean(answers.rules(c)) for c in cases],
+        "Stalled": answers.stalled,
+    }
+    table = Table.of("Rounds to the Election", columns, columns.values())
+    return table.in_order(case for case in cases if answers.values[case]["field"] in FIELDS)
 
 
 def _method(answers: Answers) -> str:

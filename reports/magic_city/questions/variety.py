@@ -66,12 +66,7 @@ def _finding(outcome: Outcome, spread: Interval, chart: Chart) -> Finding:
 def _chart(answers: Answers) -> Chart:
     rounds = answers.games.length.value
     low, high = (ROUNDS.number(end(rounds)) for end in (min, max))
-    return charts.lines(
-        f"The subsets' games last from {low} to {high} rounds on average",
-        rounds.tolist(),
-        {"": mean_score.of(answers)},
-        "Mean rounds",
-        "Mean score",
-        joined=False,
-        note="A dot for each subset; some of the scatter is the luck of the sample.",
-    )
+    title = f"The subsets' games last from {low} to {high} rounds on average"
+    scores = mean_score.of(answers)
+    note = "A dot for each subset; some of the scatter is the luck of the sample."
+    return charts.lines(title, rounds, scores, "Mean rounds", "Mean score", joined=False, note=note)
