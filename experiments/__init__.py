@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from experiments.api import Results, open_run, run
-    from experiments.errors import BadInput, BalanceError
+    from experiments.files.errors import BadInput, BalanceError
 
 __all__ = ["BadInput", "BalanceError", "Results", "open_run", "run"]
 
@@ -15,7 +15,7 @@ def __getattr__(name: str) -> Any:
     """Imported on first use, so that `balance --help` answers at once."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from experiments import errors
+    from experiments.files import errors
 
     for package in ("simulator", "strategies", "reports"):
         found = find_spec(package)

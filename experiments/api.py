@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from experiments.cases import GAMES
-from experiments.errors import BadInput
-from experiments.experiment import experiment_of
-from experiments.experiment_file import Changes, Written
-from experiments.reporting import run_figures, write_report
+from experiments.files.errors import BadInput
+from experiments.plugin.cases import GAMES
 from experiments.running.backends import Workers
-from experiments.running.tables import PartTables
-from experiments.stored import StoredRun
-from experiments.study import Study, load_study
-from experiments.sweeping import sweep
+from experiments.setup.experiment_file import Changes, Written
+from experiments.setup.reader import experiment_of
+from experiments.setup.study import Study, load_study
+from experiments.store.stored_run import StoredRun
+from experiments.store.tables import PartTables
+from experiments.sweeping.report import run_figures, write_report
+from experiments.sweeping.sweep import sweep
 from reports.data import RunData
 from simulator.errors import guess_or_choices
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from experiments.errors import BadInput, BalanceError
+from experiments.files.errors import BadInput, BalanceError
 from reports.shell import VERBATIM
 
 _MOST_MISTAKES_SHOWN = 200

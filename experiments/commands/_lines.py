@@ -8,7 +8,7 @@ from typing import IO, Any, cast
 
 import click
 
-from experiments.errors import BadInput, BalanceError
+from experiments.files.errors import BadInput, BalanceError
 
 _LONGEST_LINE = 1_000_000
 

@@ -10,8 +10,8 @@ import click
 from reports.shell import pasteable
 
 if TYPE_CHECKING:
-    from experiments.experiment_file import Changes
     from experiments.running.backends import Workers
+    from experiments.setup.experiment_file import Changes
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -71,7 +71,7 @@ def shared(*names: str) -> Callable[[F], F]:
 
 
 def changes_of(options: Mapping[str, Any]) -> "Changes":
-    from experiments.experiment_file import Changes, read_assignments, read_values
+    from experiments.setup.experiment_file import Changes, read_assignments, read_values
 
     return Changes(
         games=options.get("games"),

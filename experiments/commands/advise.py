@@ -8,7 +8,7 @@ import click
 
 from experiments.commands._lines import answer_each
 from experiments.commands._options import changes_of, shared
-from experiments.errors import BadInput, BalanceError
+from experiments.files.errors import BadInput, BalanceError
 
 
 @click.command()
@@ -33,7 +33,7 @@ def command(game: str, strategy: str, **options: Any) -> None:
       balance advise lost-cities --strategy search < positions.jsonl
       balance advise lost-cities --strategy my_bots.py:hoarder --set suits=6
     """
-    from experiments.study import load_experiment
+    from experiments.setup.study import load_experiment
     from simulator.errors import CompileError
 
     experiment = load_experiment(game, replace(changes_of(options), questions=[]))
@@ -48,7 +48,7 @@ def command(game: str, strategy: str, **options: Any) -> None:
     if caveat := chosen.caveat and chosen.caveat(settings, chosen.weights):
         logging.getLogger("balance").warning("%s: %s", strategy, caveat)
     try:
-        advise = adviser(cast, strategy, settings, experiment.file.seed)
+        advise = adviser(chosen, settings, experiment.file.seed, cast.user_paths)
         answer_each(sys.stdin.buffer, "standard input", advise)
     except CompileError as error:
         from experiments.running.failures import compile_message

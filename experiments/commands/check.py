@@ -34,9 +34,9 @@ def command(experiment: str, strict: bool, error_rate: float, **options: Any) ->
       balance check my-design.toml --strict --games 500000
       balance check magic-city-rebalance --set starting_workers=2 --out runs/check
     """
-    from experiments.checking import check, page_of, refuse_unless_writable, write_page
-    from experiments.running.folder import RunFolder
-    from experiments.study import load_experiment
+    from experiments.balancing.check import check, page_of, refuse_unless_writable, write_page
+    from experiments.setup.study import load_experiment
+    from experiments.store.folder import RunFolder
     from reports.sections.targets import Status, worst
     from reports.sections.verdicts import check_section, check_text
 

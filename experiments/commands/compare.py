@@ -20,7 +20,7 @@ def command(before: Path, after: Path, out: Path | None) -> None:
       balance compare runs/before runs/after
       balance compare runs/before runs/after --out reviews/cheaper-hex
     """
-    from experiments.comparing import write_comparison
-    from experiments.stored import StoredRun
+    from experiments.store.stored_run import StoredRun
+    from experiments.sweeping.comparison import write_comparison
 
     click.echo(write_comparison(StoredRun.open(before), StoredRun.open(after), out, command_line()))

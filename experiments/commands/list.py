@@ -13,6 +13,6 @@ def command(game: str | None) -> None:
       balance list
       balance list magic-city
     """
-    from experiments.listing import listing
+    from experiments.commands._listing import listing
 
     click.echo("\n".join(listing(game)))

@@ -5,7 +5,7 @@ from typing import IO, Any
 import click
 
 from experiments.commands._lines import answer_each
-from experiments.errors import BadInput, shown
+from experiments.files.errors import BadInput, shown
 
 
 @click.command()
@@ -30,7 +30,7 @@ def command(file: IO[bytes]) -> None:
 
 
 def _refereed(written: Mapping[str, Any]) -> str:
-    from experiments.plugin import GameSource, game_names
+    from experiments.plugin.plugin import GameSource, game_names
 
     name = written.get("game")
     referee = GameSource(str(name)).plugin.referee if name in game_names() else None

@@ -23,7 +23,7 @@ def command(run: Path, game_id: int, point: int, question: str, uncompiled: bool
       balance replay runs/default/magic-city 7 --point 2
       balance replay runs/mine 31 --uncompiled
     """
-    from experiments.recorded import debugged_game, recorded_game
+    from experiments.sweeping.recorded_games import debugged_game, recorded_game
 
     for line in (debugged_game if uncompiled else recorded_game)(run, question, point, game_id):
         click.echo(line)

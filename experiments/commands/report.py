@@ -14,7 +14,7 @@ def command(run: Path) -> None:
     Example:
       balance report runs/magic-city
     """
-    from experiments.reporting import write_report
-    from experiments.stored import StoredRun
+    from experiments.store.stored_run import StoredRun
+    from experiments.sweeping.report import write_report
 
     click.echo(write_report(StoredRun.open(run)))

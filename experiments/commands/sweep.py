@@ -23,6 +23,6 @@ def command(experiment: str | None, **options: Any) -> None:
       balance sweep lost-cities --vary expedition_cost=10,20,30 --games 200000
       balance sweep magic-city --set cards=cards.xlsx --ask challenge_values
     """
-    from experiments.study import load_study
+    from experiments.setup.study import load_study
 
     sweep_and_report(load_study(experiment, changes_of(options)), options)

@@ -22,6 +22,6 @@ def command(game: str, **options: Any) -> None:
       balance tournament magic-city --set players=3
       balance tournament lost-cities --strategies default,learned,my_bots.py:hoarder
     """
-    from experiments.tournament import tournament_of
+    from experiments.setup.tournament import tournament_of
 
     sweep_and_report(tournament_of(game, changes_of(options)), options, "tournament")

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from experiments.commands._options import WORKERS, changes_of, command_line, shared, workers_of
-from experiments.errors import BadInput
+from experiments.files.errors import BadInput
 
 
 @click.command()
@@ -28,11 +28,11 @@ def command(game: str, strategy: str, generations: int | None, **options: Any) -
       balance train lost-cities --strategy learned --set suits=6
       balance sweep magic-city --strategies mine.json,default
     """
-    from experiments.running.folder import RunFolder, free_path
-    from experiments.study import load_experiment
-    from experiments.training import Training
+    from experiments.setup.study import load_experiment
+    from experiments.store.folder import RunFolder, free_path
     from experiments.training.evolution import evolve
     from experiments.training.result import confirm, weights_file
+    from experiments.training.training import Training
 
     experiment = load_experiment(game, replace(changes_of(options), questions=[]))
     cast, field = experiment.cast, [name for name in options["against"] or () if name]

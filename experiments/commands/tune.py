@@ -27,11 +27,15 @@ def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> Non
       balance tune my-design.toml --out runs/tuned --retrain
       balance sweep runs/tuned/tuned.toml
     """
-    from experiments.checking import page_of, refuse_unless_writable, write_page
-    from experiments.running.folder import RunFolder
-    from experiments.study import load_experiment
-    from experiments.tuning.tuned_file import changed_sheets, refuse_to_replace_inputs, tuned_toml
-    from experiments.tuning.tuner import refuse_unless_tunable, tune
+    from experiments.balancing.check import page_of, refuse_unless_writable, write_page
+    from experiments.balancing.tuning.tuned_file import (
+        changed_sheets,
+        refuse_to_replace_inputs,
+        tuned_toml,
+    )
+    from experiments.balancing.tuning.tuner import refuse_unless_tunable, tune
+    from experiments.setup.study import load_experiment
+    from experiments.store.folder import RunFolder
     from reports.sections.targets import Status
     from reports.sections.tuning import tuning_sections, tuning_text
 
@@ -59,7 +63,7 @@ def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> Non
 
 
 def _free_folder(name: str) -> Path:
-    from experiments.running.folder import RunFolder
+    from experiments.store.folder import RunFolder
 
     paths = (Path("runs", f"{name}-tuned{f'-{n}' if n > 1 else ''}") for n in itertools.count(1))
     return next(path for path in paths if RunFolder(path).is_free)

@@ -21,7 +21,7 @@ def command(file: str, as_json: bool, game: str | None) -> None:
       balance validate my_bots.py:hoarder
       balance validate night_ferry.py
     """
-    from experiments.errors import BalanceError
+    from experiments.files.errors import BalanceError
     from experiments.validating import as_text, validate
 
     try:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from experiments.lost_cities.advice import adviser
 from experiments.lost_cities.questions import QUESTIONS
 from experiments.lost_cities.referee import referee
-from experiments.plugin import Plugin
+from experiments.plugin.plugin import Plugin
 from reports.lost_cities.outline import OUTLINE
 from simulator.lost_cities import GAME
 from strategies.lost_cities import STRATEGIES
 
 if TYPE_CHECKING:
-    from experiments.training import Training, Weights
+    from experiments.training.training import Training, Weights
 
 
 def _self_play(training: "Training") -> "Weights":

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from experiments.cast import Cast
-from experiments.errors import BadInput, BalanceError
+from experiments.files.errors import BadInput, BalanceError
 from experiments.lost_cities.referee_input import Card, as_json, cards_in, counted
-from experiments.userfiles import place_of
+from experiments.plugin.userfiles import place_of
 from simulator.errors import CompileError
 from simulator.lost_cities import GAME
 from simulator.lost_cities.cards import add_card, has_rank, remove_card
@@ -20,22 +19,22 @@ from simulator.lost_cities.state import Rules, Seat, Side, Table
 from simulator.luck import FIRST_PLAYER, Stream, luck_of, start_stream
 from simulator.primitives import highest_bit
 from simulator.records import clone, new, raw
-from strategies.strategy import Bot
+from strategies.strategy import Bot, Strategy
 
 View = tuple[Table, Seat, Rules]
 _PLACES = ("hand", "mine", "theirs", "discards", "known")
 
 
 def adviser(
-    cast: Cast, label: str, settings: LostCities, seed: int
+    strategy: Strategy, settings: LostCities, seed: int, user_paths: list[str]
 ) -> Callable[[Mapping[str, Any]], str]:
     """Luck comes from the seed and the position, so one position always gets one move."""
-    bot = Bot(cast.strategy(label), GAME, GAME.packed(settings))
+    bot = Bot(strategy, GAME, GAME.packed(settings))
 
     def advise(position: Mapping[str, Any]) -> str:
         view, rng = view_of(position, settings), new(Stream)
         start_stream(rng, luck_of(seed, zlib.crc32(raw(view[0]) + raw(view[1]))), FIRST_PLAYER)
-        return move_name(_legal_move(bot, view, rng, cast.user_paths))
+        return move_name(_legal_move(bot, view, rng, user_paths))
 
     return advise
 

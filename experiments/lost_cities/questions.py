@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from experiments.cases import Case
-from experiments.questions import Asking, Question, general
-from experiments.questions.players import heuristics
+from experiments.plugin.cases import Case
+from experiments.plugin.questions import Asking, Question, general
+from experiments.plugin.questions.players import heuristics
 from reports.lost_cities.questions import downside, handshakes, other_players, scoring, slowing
 from simulator.lost_cities import forks
 from simulator.lost_cities.settings import LostCities

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from experiments.errors import BadInput
+from experiments.files.errors import BadInput
 from experiments.lost_cities.referee_input import cards_in, counted, texts_in
 from simulator.lost_cities import GAME
 from simulator.lost_cities.cards import HANDSHAKE, card_of, has_rank

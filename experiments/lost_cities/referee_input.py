@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from experiments.errors import BadInput, shown
+from experiments.files.errors import BadInput, shown
 from simulator.lost_cities.notation import card_name, read_card, whole_deck
 from simulator.lost_cities.settings import LostCities
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from experiments.cases import Case
-from experiments.errors import BalanceError
+from experiments.files.errors import BalanceError
 from experiments.lost_cities.self_play_games import Lesson, learn_from_games
 from experiments.lost_cities.self_play_gradient import Pupil
-from experiments.questions.planning import fresh_seed
+from experiments.plugin.cases import Case
 from experiments.running.progress import progress
-from experiments.training import Training, Weights
+from experiments.setup.planning import fresh_seed
+from experiments.training.training import Training, Weights
 from simulator.engine import engine_of
 from simulator.errors import IllegalMove
 from simulator.lost_cities import GAME

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from experiments.sheets import Column, ListKind, one_line, one_of, whole_number, yes_or_no
+from experiments.files.sheets import Column, ListKind, one_line, one_of, whole_number, yes_or_no
 from simulator.magic_city.components import Card, Challenge, sorted_letters
 from simulator.magic_city.effects import tidy_effect
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from experiments.questions import general
+from experiments.plugin.questions import general
 from simulator.magic_city.gifts import POINTS_OR_WORKER
 
 RUNAWAY_LEADER = replace(general.RUNAWAY_LEADER, method=POINTS_OR_WORKER)

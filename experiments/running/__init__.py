@@ -1,1 +1,1 @@
-"""Playing series of games in parallel, and keeping their rows in a run folder."""
+"""Playing a series of games in parallel, part by part."""

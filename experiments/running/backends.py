@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import joblib
 import psutil
 
-from experiments.errors import BadInput, BalanceError
+from experiments.files.errors import BadInput, BalanceError
 
 BACKENDS = ("threads", "processes", "dask")
 _SECONDS_WITHOUT_WORKERS = 20

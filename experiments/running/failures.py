@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from experiments.cases import GAMES, Series
-from experiments.cast import Cast
-from experiments.errors import BalanceError
-from experiments.plugin import game_names
-from experiments.replaying import Replay
+from experiments.files.errors import BalanceError
+from experiments.plugin.cases import GAMES, Series
+from experiments.plugin.cast import Cast
+from experiments.plugin.plugin import game_names
+from experiments.plugin.userfiles import place_of
+from experiments.running.replay import Replay
 from experiments.running.worker import GameFailed
-from experiments.userfiles import place_of
 from reports.shell import pasteable
 from simulator.errors import CompileError, IllegalMove, PlayError
 from simulator.game import Moves

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from experiments.cases import GAMES, Case, Series
-from experiments.cast import Cast
+from experiments.plugin.cases import GAMES, Case, Series
+from experiments.plugin.cast import Cast
 from experiments.running.backends import Workers
-from experiments.running.parts import gaps
 from experiments.running.runner import Runner
-from experiments.running.tables import PartTables
+from experiments.store.parts import gaps
+from experiments.store.tables import PartTables
 
 
 def play_cases(

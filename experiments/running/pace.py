@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from experiments.cases import Case, Series
-from experiments.cast import Cast
-from experiments.running.parts import Part
+from experiments.plugin.cases import Case, Series
+from experiments.plugin.cast import Cast
 from experiments.running.worker import Job, Result, work
+from experiments.store.parts import Part
 
 PART_SECONDS = 0.5  # the most play that an interruption loses
 SHORTEST_PART_SECONDS = 0.05

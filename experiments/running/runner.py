@@ -10,14 +10,14 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any, TypeVar
 
-from experiments.cases import Series
-from experiments.cast import Cast
+from experiments.plugin.cases import Series
+from experiments.plugin.cast import Cast
 from experiments.running.backends import Workers
 from experiments.running.failures import explained
-from experiments.running.layout import Layout
 from experiments.running.pace import Pace
-from experiments.running.parts import Part
 from experiments.running.worker import Job, Result, halt, in_play, work
+from experiments.store.layout import Layout
+from experiments.store.parts import Part
 
 log = logging.getLogger("balance")
 

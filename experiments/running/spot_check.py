@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from experiments.cases import Series
-from experiments.cast import Cast
-from experiments.errors import BadInput
+from experiments.files.errors import BadInput
+from experiments.plugin.cases import Series
+from experiments.plugin.cast import Cast
 from experiments.running.backends import Workers
-from experiments.running.folder import RunFolder
-from experiments.running.parts import Part, encode
 from experiments.running.runner import Runner
+from experiments.store.folder import RunFolder
+from experiments.store.parts import Part, encode
 
 MOST_GAMES = 256  # of one case
 SECONDS = 0.05  # for each case: with slow players, a few games are enough

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from experiments.cases import Case, seatings
-from experiments.cast import Cast
-from experiments.errors import BalanceError
-from experiments.questions.question import Probe
-from experiments.running.layout import (
+from experiments.files.errors import BalanceError
+from experiments.plugin.cases import Case, seatings
+from experiments.plugin.cast import Cast
+from experiments.plugin.questions.question import Probe
+from experiments.store.layout import (
     Cells,
     Layout,
     Played,
@@ -23,7 +23,7 @@ from experiments.running.layout import (
     question_of,
     tables_of,
 )
-from experiments.running.parts import Part, encode
+from experiments.store.parts import Part, encode
 from simulator.engine import engine_of
 from simulator.errors import CompileError
 from simulator.game import players_of

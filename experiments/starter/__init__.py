@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from experiments.errors import BadInput
+from experiments.files.errors import BadInput
 
 _HERE = Path(__file__).parent
 _FILES = (

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from cmaes import CMA
 
-from experiments.errors import BadInput
-from experiments.questions.planning import fresh_seed
+from experiments.files.errors import BadInput
 from experiments.running.progress import progress
-from experiments.training import Training, Weights
+from experiments.setup.planning import fresh_seed
+from experiments.training.training import Training, Weights
 from simulator.records import dtype_of
 
 GENERATIONS = 60

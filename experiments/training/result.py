@@ -7,11 +7,11 @@ from pathlib import Path
 
 from scipy.special import stdtrit
 
-from experiments.cases import column_value
-from experiments.questions.planning import fresh_seed
-from experiments.running.folder import reached
-from experiments.training import Training, Weights
-from experiments.weights import WEIGHTS_FORMAT
+from experiments.plugin.cases import column_value
+from experiments.plugin.weights import WEIGHTS_FORMAT
+from experiments.setup.planning import fresh_seed
+from experiments.store.folder import reached
+from experiments.training.training import Training, Weights
 
 CONFIRMING_GAMES = 40_000
 

@@ -4,9 +4,9 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from experiments.errors import BadInput
-from experiments.plugin import game_names
-from experiments.study import study_names
+from experiments.files.errors import BadInput
+from experiments.plugin.plugin import game_names
+from experiments.setup.study import study_names
 from experiments.validating import code, material
 from experiments.validating.wording import as_text
 

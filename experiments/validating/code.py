@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from experiments.cases import BadRules, Case
-from experiments.cast import Cast, strategy_functions
-from experiments.errors import BadInput, BalanceError, Mistakes
-from experiments.experiment import Experiment, experiment_of
-from experiments.experiment_file import Changes, Written
-from experiments.plugin import GameSource, game_names
-from experiments.trial import try_game
-from experiments.userfiles import UserFile
-from experiments.weights import read_weights
+from experiments.files.errors import BadInput, BalanceError, Mistakes
+from experiments.plugin.cases import BadRules, Case
+from experiments.plugin.cast import Cast
+from experiments.plugin.own_strategies import strategy_functions
+from experiments.plugin.plugin import GameSource, game_names
+from experiments.plugin.trial_games import try_game
+from experiments.plugin.userfiles import UserFile
+from experiments.plugin.weights import read_weights
+from experiments.setup.experiment import Experiment
+from experiments.setup.experiment_file import Changes, Written
+from experiments.setup.reader import experiment_of
 from simulator.game import MAX_PLAYERS, Game, players_of
 from simulator.kernels import annotation_fault
 from simulator.records import dtype_of

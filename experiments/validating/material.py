@@ -5,13 +5,21 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from experiments.cases import BadRules, Listed, checked_settings, column_value
-from experiments.errors import BadInput, Mistakes
-from experiments.experiment import Experiment
-from experiments.experiment_file import Changes
-from experiments.plugin import GameSource, Plugin, list_games
-from experiments.sheets import ListKind, Sheet, SheetOptions, kinds_in, read_list, read_sheet, warn
-from experiments.study import load_study
+from experiments.files.errors import BadInput, Mistakes
+from experiments.files.sheets import (
+    ListKind,
+    Sheet,
+    SheetOptions,
+    kinds_in,
+    read_list,
+    read_sheet,
+    warn,
+)
+from experiments.plugin.cases import BadRules, Listed, checked_settings, column_value
+from experiments.plugin.plugin import GameSource, Plugin, list_games
+from experiments.setup.experiment import Experiment
+from experiments.setup.experiment_file import Changes
+from experiments.setup.study import load_study
 from experiments.validating.code import play_a_few
 
 log = logging.getLogger("balance")

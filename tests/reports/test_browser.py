@@ -6,9 +6,9 @@ import shutil
 
 import pytest
 
-from experiments.reporting import write_report
+from experiments.sweeping.report import write_report
 from tests.conftest import ROOT
-from tests.reports.runs import played
+from tests.support.reports import played
 
 NAMES = ["<script>", "$5 & $10", "=1+1", "@home", '-Ünï 龍 "x", y']
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from experiments.comparing import comparisons, write_comparison
-from experiments.errors import BadInput
+from experiments.files.errors import BadInput
 from experiments.running.backends import Workers
-from experiments.study import Study
-from experiments.sweeping import sweep
+from experiments.setup.study import Study
+from experiments.sweeping.comparison import comparisons, write_comparison
+from experiments.sweeping.sweep import sweep
 from reports.comparison.inputs import list_differences
 from tests.conftest import ROOT
-from tests.reports.runs import experiment, played
+from tests.support.reports import experiment, played
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from reports.analysis.effects import effects_on, parameters_of
 from reports.analysis.figures import Figure
 from reports.page.words import PLAIN
 from reports.statistics.estimates import mean
-from tests.reports.runs import by_fold
+from tests.support.reports import by_fold
 
 FIGURE = Figure("x", "X", "", PLAIN, 1.0, estimate=None)
 

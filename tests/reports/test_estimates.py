@@ -13,7 +13,7 @@ from reports.statistics.estimates import (
     spread,
     stack,
 )
-from tests.reports.runs import by_fold
+from tests.support.reports import by_fold
 
 TRIALS = 2000
 

@@ -8,19 +8,20 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from experiments.experiment_file import Changes
-from experiments.plugin import GameSource
-from experiments.reporting import game_figures, run_figures
+from experiments.plugin.figures import game_figures
+from experiments.plugin.plugin import GameSource
 from experiments.running.backends import Workers
-from experiments.stored import StoredRun
-from experiments.study import Study
-from experiments.sweeping import sweep
-from experiments.tournament import tournament_of
+from experiments.setup.experiment_file import Changes
+from experiments.setup.study import Study
+from experiments.setup.tournament import tournament_of
+from experiments.store.stored_run import StoredRun
+from experiments.sweeping.report import run_figures
+from experiments.sweeping.sweep import sweep
 from reports.magic_city.timer import no_purchase_rounds
 from reports.page.parts import Chapter, Finding, Section
 from reports.page.rendering import openers, topics_of
 from tests.conftest import ROOT
-from tests.reports.runs import experiment, played, report, section, written
+from tests.support.reports import experiment, played, report, section, written
 
 
 @pytest.fixture(scope="module")

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from experiments.reporting import outline_of
+from experiments.plugin.figures import outline_of
 from reports.analysis.games import games_of
 from reports.report import Part
 from reports.statistics.estimates import mean
 from reports.statistics.tally import tally
-from tests.reports.runs import made_up
+from tests.support.reports import made_up
 
 
 def table(points, games, **columns):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from experiments.cases import Case, Listed, Value
-from experiments.questions import Asking, Question
+from experiments.plugin.cases import Case, Listed, Value
+from experiments.plugin.questions import Asking, Question
 from reports.analysis.answers import answers_to
 from reports.magic_city.questions import challenges, fair, suggested
 from simulator.magic_city.components import Challenge, challenge_class

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from experiments.cases import Case
 from experiments.magic_city.questions.timer import by_player_count
-from experiments.questions import Asking, Question
+from experiments.plugin.cases import Case
+from experiments.plugin.questions import Asking, Question
 from reports.magic_city.questions import bans, cards
 from simulator.magic_city.forks import BAN, CARD_SWAP
 from simulator.magic_city.state import GENERICS, NO_CARD, SPOT_NAMES

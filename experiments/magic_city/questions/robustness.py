@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from experiments.cases import Case
 from experiments.magic_city.questions.challenges import class_cases
 from experiments.magic_city.questions.timer import STYLES
-from experiments.questions import Asking, Question
+from experiments.plugin.cases import Case
+from experiments.plugin.questions import Asking, Question
 from reports.magic_city.questions import players, readings
 from simulator.magic_city.forks import QUEST
 

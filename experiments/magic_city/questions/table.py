@@ -4,9 +4,9 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 
-from experiments.cases import Case
 from experiments.magic_city.questions.timer import by_player_count
-from experiments.questions import Asking, Question
+from experiments.plugin.cases import Case
+from experiments.plugin.questions import Asking, Question
 from reports.magic_city.questions import seats, variety
 
 SUBSETS = 100

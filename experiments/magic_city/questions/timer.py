@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from experiments.cases import BadRules, Case
-from experiments.questions import Asking, Question
-from experiments.questions.players import one_against
+from experiments.plugin.cases import BadRules, Case
+from experiments.plugin.questions import Asking, Question
+from experiments.plugin.questions.players import one_against
 from reports.magic_city.questions import draft, timer
 from simulator.magic_city.settings import MagicCity
 from simulator.magic_city.state import MAX_SEATS

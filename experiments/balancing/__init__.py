@@ -1,0 +1,1 @@
+"""Meeting design targets: `check` and `tune` (`docs/balancing.md`)."""

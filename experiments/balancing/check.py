@@ -1,0 +1,93 @@
+"""`check`: play until each target is decided, with verdicts that hold despite stopping early."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from experiments.balancing.trial import trial
+from experiments.files.errors import BadInput
+from experiments.running.backends import Workers
+from experiments.running.progress import progress
+from experiments.setup.experiment import Experiment
+from experiments.setup.targets import required_targets
+from experiments.store.folder import MANIFEST, RunFolder
+from experiments.store.manifest import manifest_of
+from experiments.store.tables import PartTables
+from reports import manifest as schema
+from reports.data import RunData
+from reports.page.parts import Chapter, Page, Section
+from reports.page.rendering import render
+from reports.page.summary import as_json, summary_of
+from reports.page.words import the_players
+from reports.sections.about import notices
+from reports.sections.targets import Judged, Status, judge
+from reports.statistics.estimates import bonferroni
+
+ERROR_RATE = 0.05
+FIRST_LOOK = 600  # games; whole sets of seatings for up to five players
+
+
+def looks(budget: int) -> list[int]:
+    """The game counts at which to judge: each twice the last, and then the whole budget."""
+    doubling = (FIRST_LOOK << step for step in range(budget.bit_length()))
+    return [*(games for games in doubling if 1.25 * games < budget), budget]
+
+
+def level_for(experiment: Experiment, look_count: int, error_rate: float = ERROR_RATE) -> float:
+    """A wrong verdict needs an interval that misses the truth, so each gets an equal share."""
+    intervals = look_count * len(experiment.file.targets) * len(experiment.points)
+    return bonferroni(intervals, 1 - error_rate)
+
+
+def check(
+    experiment: Experiment,
+    workers: Workers,
+    error_rate: float = ERROR_RATE,
+    counts: Sequence[int] = (),
+    what: str = "Checking",
+) -> list[Judged]:
+    """Each point stops at the first look that decides all its targets."""
+    targets, counts = required_targets(experiment), counts or looks(experiment.file.games)
+    level, judged = level_for(experiment, len(counts), error_rate), []
+    with progress(what, counts[-1] * len(experiment.points), quiet=not what) as advance:
+        for number, point in enumerate(experiment.points):
+            with trial(experiment, [point], targets, workers) as played:
+                for before, games in zip([0, *counts], counts, strict=False):
+                    latest = judge(played.play(games), targets, level)
+                    advance(games - before)
+                    if all(each.status != Status.UNDECIDED for each in latest):
+                        break
+            judged += [_at(each, number) for each in latest]
+    return sorted(judged, key=lambda each: targets.index(each.target))
+
+
+def _at(judged: Judged, point: int) -> Judged:
+    label = f"point {point}" if judged.label == "point 0" else judged.label
+    return replace(judged, point=point, label=label)
+
+
+def page_of(experiment: Experiment, verb: str, sections: Sequence[Section], command: str) -> Page:
+    manifest = manifest_of(experiment, [replace(experiment.series, games=0)])
+    game, name = manifest["game"]["title"], experiment.file.title or experiment.written.name
+    players = the_players(manifest["strategies"])
+    subtitle = f"{game} played by {players}, from seed {manifest['seed']}."
+    warnings = list(
+        notices(RunData(schema.Manifest.model_validate(manifest), PartTables(manifest)))
+    )
+    chapters = [Chapter(game, sections)]
+    return Page(f"{verb}: {name}", chapters, subtitle, warnings, command, of_targets=True)
+
+
+def refuse_unless_writable(out: Path) -> None:
+    if (out / MANIFEST).exists():
+        raise BadInput(f"--out {out}: it holds a run, whose report would be lost; name another")
+    RunFolder(out).refuse_unless_writable()
+
+
+def write_page(folder: RunFolder, page: Page, with_report: bool) -> str:
+    """Returns a line that says where it is."""
+    sections = [section for chapter in page.chapters for section in chapter.sections]
+    summary = folder.write_editable("summary.json", as_json(summary_of(sections)))
+    if not with_report:
+        return f"Summary: {summary}"
+    return f"Report: {folder.write_editable('report.html', render(page))}"

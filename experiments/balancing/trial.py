@@ -1,0 +1,77 @@
+"""Games that are played only to be judged, a few more at a time, and are not kept."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from experiments.plugin.cases import Case, Series
+from experiments.running.backends import Workers
+from experiments.running.in_memory import play_into
+from experiments.running.runner import Runner
+from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment, with_points
+from experiments.setup.planning import question_series
+from experiments.setup.targets import questions_for
+from experiments.store.folder import RunFolder
+from experiments.store.manifest import add_series, manifest_of
+from experiments.store.parts import gaps
+from experiments.store.tables import PartTables
+from reports import manifest as schema
+from reports.data import RunData
+from reports.sections.targets import Target
+
+MOST_GAMES_IN_MEMORY = 500_000
+
+
+class Trial:
+    """Some points, with the questions that the targets need asked at the first of them."""
+
+    def __init__(self, experiment: Experiment, workers: Workers, stack: ExitStack) -> None:
+        self.experiment, self.workers, self._stack = experiment, workers, stack
+        self.manifest = manifest_of(experiment, [experiment.series])
+        self.tables = PartTables(self.manifest, workers.jobs)
+        self._asked: dict[str, Sequence[Case]] = {}
+        self._overflow: RunFolder | None = None
+
+    @property
+    def data(self) -> RunData:
+        return RunData(schema.Manifest.model_validate(self.manifest), self.tables)
+
+    def play(self, games: int) -> RunData:
+        """Up to this many games a point. Questions get the same share of their own games."""
+        self._play(replace(self.experiment.series, games=games))
+        for name, planned in self.experiment.questions.items():
+            series = question_series(self.experiment, name, self.data)
+            if self._asked.get(name) != series.cases:  # the answer that it builds on has moved
+                self._asked[name], self.tables.finished[name] = series.cases, {}
+            share = math.ceil(planned * games / self.experiment.file.games)
+            series = replace(series, games=max(FEWEST_QUESTION_GAMES, share))
+            add_series(self.manifest, self.experiment.cast, series)
+            if series.cases:
+                self._play(series)
+        return self.data
+
+    def _play(self, series: Series) -> None:
+        self.manifest["series"][series.name]["games"] = series.games
+        if series.games * len(series.cases) <= MOST_GAMES_IN_MEMORY:
+            play_into(self.tables, self.experiment.cast, series, self.workers)
+            return
+        if self._overflow is None:
+            path = self._stack.enter_context(TemporaryDirectory(prefix="balance-"))
+            self._overflow = RunFolder(Path(path))
+        finished = self.tables.finished.get(series.name, {})
+        todo = gaps(finished, len(series.cases), range(series.games))
+        for result in Runner(self.experiment.cast, series, self.workers).results(todo):
+            files = self._overflow.write_part(result.part, result.tables)
+            self.tables.add(series.name, {result.part: files})
+
+
+@contextmanager
+def trial(
+    experiment: Experiment, points: Sequence[Case], targets: Sequence[Target], workers: Workers
+) -> Iterator[Trial]:
+    questions = questions_for(experiment, (target.figure for target in targets))
+    with ExitStack() as stack:
+        yield Trial(replace(with_points(experiment, points), questions=questions), workers, stack)

@@ -1,0 +1,153 @@
+"""The search: first get within the targets, then give back every change that is not needed."""
+
+import itertools
+import logging
+from collections.abc import Iterable, Iterator
+
+from experiments.balancing.tuning.evidence import Evidence
+from experiments.balancing.tuning.forecast import Forecast
+from experiments.files.errors import BadInput
+from experiments.setup.levers import Setting
+from experiments.setup.points import combinations
+
+log = logging.getLogger("balance")
+
+_MOST_STEPS = 40
+_FINALISTS = 3
+_SMALL_SPACE = 128  # settings; all are tried before giving up
+_FAR_TRIES = 48
+_ALWAYS_AFFORDABLE = 5000  # games for each neighbour
+
+
+class Search:
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence, self.space = evidence, evidence.space
+        self._left: set[Setting] = set()
+        affordable = max(evidence.sizes[0], evidence.sizes[-1] // 16, _ALWAYS_AFFORDABLE)
+        self._stages = [n for n, size in enumerate(evidence.sizes) if size <= affordable]
+
+    def best_from(self, start: Setting) -> Setting:
+        """The smallest change found that meets the targets, or else the nearest setting."""
+        best = self._approach(self._playable(start))
+        return self._economised(best) if self.evidence.meets(best) else self._trimmed(best)
+
+    def _playable(self, start: Setting) -> Setting:
+        for settings in ([start], self.space.all_neighbours(start), self._far_and_wide()):
+            if playable := self.evidence.playable(settings):
+                return min(playable, key=self.space.cost)
+        raise BadInput(
+            f"[tune]: the rules refuse every setting tried, such as {self.space.show(start)}: "
+            f"{self.evidence.refused[start]}"
+        )
+
+    def _approach(self, best: Setting) -> Setting:
+        """Stuck, it looks again with more games, and then once far and wide."""
+        stages, has_roamed = list(self._stages), False
+        for _ in range(_MOST_STEPS):
+            if self.evidence.meets(best):
+                break
+            self._left.add(best)
+            if stages:
+                nearer = self._step(best, stages[0])
+            elif not (nearer := self._second_look(best)):
+                if has_roamed:
+                    break
+                nearer, has_roamed = self._nearest(self._far_and_wide(), best, 0), True
+            if nearer:
+                best, stages = nearer, list(self._stages)
+                log.info("Nearer: %s", self.space.show(best))
+            else:
+                stages = stages[1:]
+        return best
+
+    def _step(self, best: Setting, stage: int) -> Setting | None:
+        rivals = self.space.all_neighbours(best)
+        self.evidence.play([best, *rivals], stage)
+        for proposal in Forecast(self.evidence, best).proposals():
+            if self.evidence.meets(proposal):
+                return proposal
+            rivals.append(proposal)
+        return self._nearest(rivals, best, stage)
+
+    def _nearest(self, rivals: Iterable[Setting], best: Setting, stage: int) -> Setting | None:
+        """One that is clearly nearer, and still is after more games: some seem so by luck."""
+        evidence = self.evidence
+        hopeful = self._unvisited(rivals)
+        for each_stage in (stage, self._next(stage)):
+            evidence.play([best, *hopeful], each_stage)
+            now = float(evidence.shortfall(evidence.view(best)))
+            ranked = sorted(
+                (evidence.shortfall_beside(each, best), self.space.cost(each), each)
+                for each in hopeful
+            )
+            hopeful = [each for short, _, each in ranked[:_FINALISTS] if short < now - 1e-9]
+        return hopeful[0] if hopeful else None
+
+    def _second_look(self, best: Setting) -> Setting | None:
+        """A gain may be too small to show in the games that every neighbour can have, so the few
+        that seem nearest get more."""
+        evidence, stage = self.evidence, self._next(self._stages[-1])
+        rivals = self._unvisited(self.space.all_neighbours(best))
+        hopeful = sorted(rivals, key=lambda each: float(evidence.shortfall(evidence.view(each))))
+        return self._nearest(hopeful[: 2 * _FINALISTS], best, stage)
+
+    def _unvisited(self, settings: Iterable[Setting]) -> list[Setting]:
+        return [each for each in self.evidence.playable(settings) if each not in self._left]
+
+    def _next(self, stage: int) -> int:
+        return min(stage + 1, len(self.evidence.sizes) - 1)
+
+    def _far_and_wide(self) -> list[Setting]:
+        places = [range(len(lever.values)) for lever in self.space.levers]
+        if self.space.size <= _SMALL_SPACE:
+            return list(itertools.product(*places))
+        axes = {str(number): each for number, each in enumerate(places)}
+        rows = combinations(axes, _FAR_TRIES, self.evidence.experiment.file.seed)
+        return [tuple(row.values()) for row in rows]
+
+    def _economised(self, best: Setting) -> Setting:
+        for _ in range(_MOST_STEPS):
+            before = best
+            for number in range(len(best)):
+                while smaller := self._smaller(self.space.neighbours(best, number), best):
+                    best = smaller
+            if best == before:
+                best = self._traded(best) or best
+            if best == before:
+                break
+            log.info("A smaller change: %s", self.space.show(best))
+        return best
+
+    def _smaller(self, rivals: Iterable[Setting], best: Setting) -> Setting | None:
+        smaller = (each for each in rivals if self.space.cost(each) < self.space.cost(best))
+        return next(filter(self.evidence.meets, sorted(smaller, key=self.space.cost)), None)
+
+    def _traded(self, best: Setting) -> Setting | None:
+        """Some levers move further, so that others can go back."""
+        if best == self.space.home:
+            return None
+        self.evidence.play([best, *self.space.all_neighbours(best)], 0)
+        forecast = Forecast(self.evidence, best)
+        trades = itertools.chain(forecast.proposals(), self._repairs(forecast, best))
+        return next(filter(None, (self._smaller([each], best) for each in trades)), None)
+
+    def _repairs(self, forecast: Forecast, best: Setting) -> Iterator[Setting]:
+        """Side effects too small to forecast show up only once a lever has gone back."""
+        for number in range(len(best)):
+            for each in self.evidence.playable(self.space.neighbours(best, number)):
+                if self.space.cost(each) < self.space.cost(best):
+                    yield from forecast.repairs(each, number)
+
+    def _trimmed(self, best: Setting) -> Setting:
+        """Without the changes that bring it no nearer."""
+        evidence, stage = self.evidence, self._next(self._stages[-1])
+        for number, home in enumerate(self.space.home):
+            plainer = (*best[:number], home, *best[number + 1 :])
+            if plainer != best and evidence.playable([plainer]):
+                for each_stage in (0, stage):
+                    evidence.play([best, plainer], each_stage)
+                if evidence.shortfall_beside(plainer, best) <= evidence.shortfall(
+                    evidence.view(best)
+                ):
+                    best = plainer
+        return best

@@ -1,0 +1,159 @@
+"""`tuned.toml` and the changed sheets."""
+
+import copy
+from collections.abc import Iterator, Mapping, MutableMapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from experiments.balancing.tuning.tuner import Tuned
+from experiments.files.errors import BadInput
+from experiments.files.sheets import write_list
+from experiments.plugin.cases import Case, Listed
+from experiments.plugin.overrides import edited_lists, overriding_rules
+from experiments.setup.experiment import Experiment
+from experiments.setup.experiment_file import Changes
+from experiments.setup.points import STRATEGIES, WEIGHTS, dotted, strategy_list
+from experiments.store.folder import reached
+from simulator.game import players_of
+
+_HEADING = "# Written by `balance tune`. Paths are relative to this file.\n"
+
+
+def refuse_to_replace_inputs(given: Experiment, changes: Changes, folder: Path) -> None:
+    """An earlier tuning's files are replaced by a later one's, unless it starts from them."""
+    paths, lists = _Paths(given, changes, folder), given.cast.plugin.lists
+    sheets = (paths.sheet(given.base.rules[name].label, name in changes.set) for name in lists)
+    for path in [*(folder / sheet for sheet in sheets), *filter(None, [given.written.path])]:
+        is_ours = path.name == "tuned.toml" or path.match("tuned-*.csv")
+        if is_ours and path.resolve().parent == folder.resolve():
+            raise BadInput(f"--out {folder}: this tuning starts from its {path.name}; name another")
+
+
+def tuned_toml(given: Experiment, changes: Changes, tuned: Tuned, folder: Path) -> str:
+    """The experiment as it was run, command line and all, with the values found under [rules]."""
+    paths, file = _Paths(given, changes, folder), given.file
+    content = copy.deepcopy(dict(given.written.content))
+    content |= {"game": paths.label(file.game), "games": file.games, "seed": file.seed}
+    content[STRATEGIES] = paths.value(STRATEGIES, given.base.strategies)
+    content["sample"] = file.sample
+    content["rules"] = _rules(given, tuned, paths)
+    content["vary"] = _vary(given, changes, paths)
+    content[WEIGHTS] = _weights(given, tuned, paths)
+    content["tune"] = {paths.key(k): paths.value(k, v) for k, v in file.tune.items()}
+    kept = {key: value for key, value in content.items() if value not in (None, {})}
+    document = tomlkit.parse(given.written.text.removeprefix(_HEADING))
+    _update(document, kept)
+    return _HEADING + document.as_string()
+
+
+def _update(table: MutableMapping[str, Any], wanted: Mapping[str, Any]) -> None:
+    """Touch only what differs, so that the user's comments and layout stay."""
+    nested: dict[str, Any] = {}
+    for key, value in wanted.items():
+        head, dot, rest = key.partition(".")
+        if dot and key not in table and isinstance(table.get(head), Mapping):
+            nested[head] = {**nested.get(head, {}), rest: value}
+        else:
+            nested[key] = value
+    for key in [key for key in table if key not in nested]:
+        del table[key]
+    for key, value in nested.items():
+        if isinstance(value, Mapping) and isinstance(table.get(key), Mapping):
+            _update(table[key], value)
+        elif table.get(key) != value:
+            table[key] = value
+
+
+def _rules(given: Experiment, tuned: Tuned, paths: "_Paths") -> dict[str, Any]:
+    case: Case = tuned.space.set_on(given.base, tuned.setting)
+    named = {*given.file.rules, *(lever.key for lever in tuned.space.levers)}
+    rules = {}
+    for name, value in case.rules.items():
+        if not isinstance(value, Listed):
+            rules[name] = value
+        elif value.label != "shipped" or name in named:
+            by_tuning = value != given.base.rules[name]
+            rules[name] = paths.sheet(value.label, name in paths.changes.set and not by_tuning)
+    for label, weights in case.weights.items():
+        rules |= {f"{WEIGHTS}.{paths.label(label)}.{name}": v for name, v in weights.items()}
+    return rules
+
+
+def _vary(given: Experiment, changes: Changes, paths: "_Paths") -> dict[str, Any]:
+    written = dotted(given.file.vary, leaves=("from", "to"))
+    vary = {k: paths.value(k, v) for k, v in written if k in given.points[0].values}
+    vary |= {k: paths.value(k, v, from_cwd=True) for k, v in changes.vary.items()}
+    return {paths.key(key): values for key, values in vary.items()}
+
+
+def _weights(given: Experiment, tuned: Tuned, paths: "_Paths") -> dict[str, Any]:
+    """Retrained weights join the strategy's own table."""
+    tables = {label: dict(table) for label, table in given.file.weights.items()}
+    for label, source in tuned.experiment.cast.named.items():
+        if source != given.cast.source_of(label):
+            tables[label] = tables.get(label, {}) | dict(source.weights)
+    for table in tables.values():
+        if "from" in table:
+            table["from"] = paths.label(table["from"])
+    return {paths.label(label): table for label, table in tables.items()}
+
+
+class _Paths:
+    """The files that an experiment names, as they are reached from another folder."""
+
+    def __init__(self, experiment: Experiment, changes: Changes, folder: Path) -> None:
+        self.experiment, self.changes, self.folder = experiment, changes, folder
+        typed = [changes.strategies, changes.set.get(STRATEGIES), *changes.vary.get(STRATEGIES, [])]
+        self._typed = {label for names in filter(None, typed) for label in strategy_list(names)}
+
+    def _moved(self, path: str, from_cwd: bool) -> str:
+        if Path(path).is_absolute():
+            return path
+        return reached((Path() if from_cwd else self.experiment.written.folder) / path, self.folder)
+
+    def sheet(self, name: str, from_cwd: bool) -> str:
+        return name if name == "shipped" else self._moved(name, from_cwd)
+
+    def label(self, label: str) -> str:
+        """A game's or a strategy's."""
+        file, _, function = label.rpartition(":")
+        if file.lower().endswith(".py"):
+            return f"{self._moved(file, label in self._typed)}:{function}"
+        is_file = label.lower().endswith((".py", ".json"))
+        return self._moved(label, label in self._typed) if is_file else label
+
+    def key(self, key: str) -> str:
+        if not key.startswith(f"{WEIGHTS}."):
+            return key
+        label, _, weight = key.removeprefix(f"{WEIGHTS}.").rpartition(".")
+        return f"{WEIGHTS}.{self.label(label)}.{weight}"
+
+    def value(self, key: str, value: Any, from_cwd: bool = False) -> Any:
+        if key == WEIGHTS and isinstance(value, Mapping):
+            return {self.label(label): each for label, each in value.items()}
+        if key != STRATEGIES and key not in self.experiment.cast.plugin.lists:
+            return value
+        if isinstance(value, Mapping):
+            return {name: self.value(key, each, from_cwd) for name, each in value.items()}
+        if not isinstance(value, str):
+            return [self.value(key, each, from_cwd) for each in value]
+        if key == STRATEGIES:
+            return ",".join(map(self.label, strategy_list(value)))
+        return self.sheet(value, from_cwd)
+
+
+def changed_sheets(tuned: Tuned) -> Iterator[tuple[str, str]]:
+    """Each list that the tuning changed, by file name; one for each player count if they differ."""
+    plugin, points = tuned.experiment.cast.plugin, tuned.experiment.points
+    moved = {lever.key.partition(".")[0] for lever, _ in tuned.space.changes(tuned.setting)}
+    for name in sorted({name for rule, name, _ in overriding_rules(plugin) if rule in moved}):
+        by_count: dict[int, str] = {}
+        for settings in (point.settings(plugin.game) for point in points):
+            if players_of(settings) not in by_count and (lists := edited_lists(plugin, settings)):
+                by_count[players_of(settings)] = "\ufeff" + write_list(lists[name])  # for Excel
+        if len(set(by_count.values())) == 1:
+            yield f"tuned-{name}.csv", by_count.popitem()[1]
+        else:
+            yield from ((f"tuned-{name}-{n}-players.csv", text) for n, text in by_count.items())

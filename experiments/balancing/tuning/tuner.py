@@ -1,0 +1,203 @@
+"""A tuning from end to end: search, retrain if asked, and confirm on fresh deals."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from experiments.balancing.check import ERROR_RATE, check
+from experiments.balancing.tuning.evidence import CONFIRMATIONS, VALUE, Evidence
+from experiments.balancing.tuning.retraining import pupils, retrained
+from experiments.balancing.tuning.search import Search
+from experiments.files.errors import BadInput
+from experiments.running.backends import Workers
+from experiments.setup.experiment import Experiment, with_points
+from experiments.setup.levers import AS_NOW, Lever, Setting, Space
+from experiments.setup.planning import fresh_seed
+from experiments.setup.targets import required_targets
+from experiments.setup.tune_table import levers_of
+from reports.page.words import counted, listed
+from reports.sections.targets import Judged, Status, worst
+from reports.sections.tuning import Alternative, Move, Tuning
+
+log = logging.getLogger("balance")
+
+_MOST_SEARCHES = 3  # with --retrain
+_FEWEST_GAMES_BEFORE = 5000
+
+
+@dataclass(frozen=True)
+class Tuned:
+    space: Space
+    setting: Setting
+    experiment: Experiment
+    """With the setting in force at its points, and any retrained players."""
+    account: Tuning
+
+
+def refuse_unless_tunable(experiment: Experiment, retrain: bool) -> None:
+    required_targets(experiment)
+    if not experiment.file.tune:
+        raise BadInput(
+            f"{experiment.written.path or experiment.written.name} does not say what may change. "
+            "Give it a [tune] table with lines such as hand_size = [4, 9]"
+        )
+    if retrain:
+        pupils(experiment)
+
+
+def tune(experiment: Experiment, workers: Workers, retrain: bool = False) -> Tuned:
+    refuse_unless_tunable(experiment, retrain)
+    return _Tuner(experiment, workers, retrain).tuned()
+
+
+@dataclass(frozen=True)
+class _Answer:
+    setting: Setting
+    experiment: Experiment
+    evidence: Evidence
+    confirmation: Sequence[Judged] = ()
+
+
+class _Tuner:
+    def __init__(self, experiment: Experiment, workers: Workers, retrain: bool) -> None:
+        self.workers, self.retrain = workers, retrain
+        self.targets, self.space = required_targets(experiment), levers_of(experiment)
+        self.allowed = [*map(_allowed, self.space.levers)]
+        self.given, self.current = experiment, self._fitted(experiment)
+        self.searches: list[Evidence] = []
+
+    def tuned(self) -> Tuned:
+        if self.space.cost(self.space.home):  # the bounds leave out the current design
+            frozen = Space([_frozen(each) for each in self.space.levers], self.space.counts)
+            if self._evidence(self.current, frozen).meets(frozen.home):
+                self.space = frozen
+        answer = self._answer()
+        account = self._account(answer)
+        if account.status == Status.MISSED:
+            account = replace(account, alternatives=list(_alternatives(answer.evidence)))
+        return Tuned(self.space, answer.setting, answer.experiment, account)
+
+    def _answer(self) -> _Answer:
+        """If the search's deals were lucky, it searches again on those that showed it up."""
+        seed, games = self.given.file.seed, self.given.file.games
+        answer = self._searched(self.space.home, self.current, seed)
+        for attempts_left in reversed(range(CONFIRMATIONS)):
+            seed = fresh_seed(seed, "confirming a tuning")
+            judged = self._judged(answer.experiment, seed, games, "Confirming")
+            if worst(judged) == Status.MET or not attempts_left or not _seems_met(answer):
+                break
+            log.info("Fresh games do not bear it out, so the search goes on.")
+            again = self._searched(answer.setting, answer.experiment, seed)
+            if not _seems_met(again):
+                break
+            answer = again
+        return replace(answer, confirmation=judged)
+
+    def _searched(self, setting: Setting, found: Experiment, seed: int) -> _Answer:
+        """With retraining, rules and players take turns; the players always have the last."""
+        for _ in range(_MOST_SEARCHES):
+            evidence = self._evidence(
+                with_points(found, self.current.points, seed=seed), self.space
+            )
+            start, setting, cast = setting, Search(evidence).best_from(setting), found.cast
+            found = with_points(found, [self.space.set_on(p, setting) for p in self.current.points])
+            found = found if setting == start else self._fitted(found)
+            if found.cast is cast:
+                break
+        return _Answer(setting, found, evidence)
+
+    def _account(self, answer: _Answer) -> Tuning:
+        before, file = answer.confirmation, self.given.file
+        if self.space.changes(answer.setting):
+            games = max(file.games // 4, min(file.games, _FEWEST_GAMES_BEFORE))
+            seed = fresh_seed(file.seed, "the current design")
+            before = self._judged(self.current, seed, games, "The current design")
+        return Tuning(
+            [*map(_move, self.space.levers, answer.setting, self.allowed)],
+            before,
+            answer.confirmation,
+            [],
+            len({each for search in self.searches for each in search.played}),
+            sum(search.games for search in self.searches),
+            list(self._notes(answer)),
+            retrained=answer.experiment.cast is not self.given.cast,
+        )
+
+    def _evidence(self, experiment: Experiment, space: Space) -> Evidence:
+        self.searches.append(Evidence(experiment, space, self.targets, self.workers))
+        return self.searches[-1]
+
+    def _fitted(self, experiment: Experiment) -> Experiment:
+        if not self.retrain:
+            return experiment
+        return replace(experiment, cast=retrained(experiment, self.workers))
+
+    def _judged(self, experiment: Experiment, seed: int, games: int, what: str) -> list[Judged]:
+        fresh = with_points(experiment, experiment.points, seed=seed)
+        return check(fresh, self.workers, ERROR_RATE / CONFIRMATIONS, [games], what)
+
+    def _notes(self, answer: _Answer) -> Iterator[str]:
+        found = answer.experiment
+        if refused := self.searches[-1].refused:
+            setting, reason = next(iter(refused.items()))
+            yield (
+                f"The rules refused {counted(len(refused), 'setting')}, such as "
+                f"{self.space.show(setting)} ({reason})."
+            )
+        if self.retrain:
+            old, new = self.given.cast, found.cast
+            better = [each for each in pupils(found) if old.source_of(each) != new.source_of(each)]
+            yield (
+                f"Retraining improved {listed(better)}; the tuned experiment has the new weights."
+                if better
+                else "Retraining found no better weights, so the players are as they were."
+            )
+        elif self.space.changes(answer.setting) and _can_learn(found):
+            yield (
+                "The players were not retrained for these rules, and players who adapt to them "
+                "may move the figures. --retrain allows for that."
+            )
+
+
+def _can_learn(experiment: Experiment) -> bool:
+    try:
+        return bool(pupils(experiment))
+    except BadInput:
+        return False
+
+
+def _seems_met(answer: _Answer) -> bool:
+    return answer.evidence.meets(answer.setting)
+
+
+def _frozen(lever: Lever) -> Lever:
+    return replace(lever, options=[lever.now[0] if len(lever.now) == 1 else AS_NOW])
+
+
+def _allowed(lever: Lever) -> str:
+    if lever.is_scale and len(lever.options) > 4:
+        return f"{lever.options[0]} to {lever.options[-1]}"
+    return "; ".join(map(lever.show, lever.options))
+
+
+def _move(lever: Lever, place: int, allowed: str) -> Move:
+    value, options, changed = lever.values[place], lever.options, lever.costs[place] > 0
+    at_limit = changed and lever.is_scale and place in (0, len(options) - 1)
+    words = lever.key + (f" for {lever.players} players" if lever.players else "")
+    before, after = lever.show(AS_NOW), lever.show(value)
+    return Move(
+        lever.name, words, before, after, allowed, changed, at_limit, getattr(value, "label", value)
+    )
+
+
+def _alternatives(evidence: Evidence) -> Iterator[Alternative]:
+    """For each target, the setting that comes nearest to it, and then nearest to the rest."""
+    space, values = evidence.space, {s: evidence.view(s)[..., [VALUE]] for s in evidence.played}
+    gaps = {setting: evidence.gaps(view).sum(axis=0) for setting, view in values.items()}
+    for number, target in enumerate(evidence.targets):
+        best = min(gaps, key=lambda s: (gaps[s][number], gaps[s].sum(), space.cost(s)))
+        figures = {
+            each: float(max(column, key=each.distance))
+            for each, column in zip(evidence.targets, values[best][..., 0].T, strict=True)
+        }
+        yield Alternative(target, bool(gaps[best][number] == 0), space.show(best), figures)

@@ -1,0 +1,60 @@
+"""What `balance list` shows."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from experiments.plugin.figures import game_figures
+from experiments.plugin.plugin import GameSource, Plugin, game_names
+from experiments.setup.study import find_written, study_names
+from reports.page.words import written
+
+_WIDTH = 100
+
+
+def listing(game: str | None) -> Iterator[str]:
+    """Every game and the studies; or one game, with its strategies' weights."""
+    for name in [game] if game else game_names():
+        yield from _game(name, GameSource.find(name, Path()).plugin, with_weights=bool(game))
+    if not game:
+        titles = ((name, find_written(name).content.get("title", "")) for name in study_names())
+        yield from _group("Studies (balance sweep NAME)", titles)
+
+
+def _game(name: str, plugin: Plugin, with_weights: bool) -> Iterator[str]:
+    yield f"{name}: {plugin.game.title or plugin.game.name}"
+    fields = plugin.game.settings.model_fields
+    yield from _group("Parameters (--set, --vary)", (_parameter(*each) for each in fields.items()))
+    strategies = plugin.strategies.values()
+    yield from _group("Strategies (--strategies)", ((s.name, s.about) for s in strategies))
+    if with_weights:
+        weights = ((s.name, written(s.named_weights)[1:-1]) for s in strategies if s.named_weights)
+        yield from _group("Weights (--set weights.STRATEGY.NAME=VALUE)", weights)
+    yield from _group("Questions (--ask)", ((q.name, q.about) for q in plugin.questions.values()))
+    figures = game_figures(plugin, strategies=["default"]).values()
+    yield from _group("Figures ([targets], --precision)", ((f.name, f.about) for f in figures))
+    yield ""
+
+
+def _parameter(name: str, field: Any) -> tuple[str, str]:
+    limits = {
+        key: getattr(m, key) for m in field.metadata for key in ("ge", "le") if hasattr(m, key)
+    }
+    allowed = f" ({limits['ge']} to {limits['le']})" if len(limits) == 2 else ""
+    plain = not field.is_required() and field.default not in (None, {})
+    return name + (f" = {written(field.default)}" if plain else ""), (
+        field.description or ""
+    ) + allowed
+
+
+def _group(title: str, rows: Iterable[tuple[str, str]]) -> Iterator[str]:
+    rows = list(rows)
+    indent = 4 + max((len(name) for name, _ in rows), default=0)
+    yield f"\n{title}"
+    for name, about in rows:
+        start = f"  {name}".ljust(indent)
+        yield (
+            textwrap.fill(about, _WIDTH, initial_indent=start, subsequent_indent=" " * indent)
+            or start
+        )

@@ -1,0 +1,1 @@
+"""A user's text files and spreadsheets, and the errors that tell of them."""

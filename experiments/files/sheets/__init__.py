@@ -1,0 +1,28 @@
+"""Lists that a designer keeps in a spreadsheet (`docs/spreadsheets.md`)."""
+
+from experiments.files.sheets.cells import one_line, one_of, whole_number, yes_or_no
+from experiments.files.sheets.kinds import Column, ListKind, SheetOptions
+from experiments.files.sheets.reading import (
+    Sheet,
+    kinds_in,
+    read_list,
+    read_sheet,
+    warn,
+    write_list,
+)
+
+__all__ = [
+    "Column",
+    "ListKind",
+    "Sheet",
+    "SheetOptions",
+    "kinds_in",
+    "one_line",
+    "one_of",
+    "read_list",
+    "read_sheet",
+    "warn",
+    "whole_number",
+    "write_list",
+    "yes_or_no",
+]

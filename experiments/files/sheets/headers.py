@@ -1,0 +1,185 @@
+"""Finding a sheet's header row, and which of its columns are ours."""
+
+import difflib
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from experiments.files.errors import BadInput, Mistakes, shown
+from experiments.files.sheets.cells import checked
+from experiments.files.sheets.grids import HEADER_ROWS, Grid, Row, column_letters
+from experiments.files.sheets.kinds import Column, ListKind, SheetOptions, plain
+from simulator.errors import guess_or_choices
+
+EMPTY = "it is empty; a list starts with a row of headers"
+
+_NEARLY = 0.72  # "copys" is nearly "copies", and "cost" is not nearly "count"
+_SAMPLE_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The headers to look for."""
+
+    kind: ListKind
+    options: SheetOptions
+
+    def places(self, column: Column, row: Row) -> list[int]:
+        """Where a row has a header for the column."""
+        mapped = self.options.columns
+        if column.name in mapped:
+            header = mapped[column.name]
+            exact = [at for at, cell in row.items() if cell == header.strip()]
+            return exact or [at for at, cell in row.items() if plain(cell) == plain(header)]
+        free = set(column.headers) - set(map(plain, mapped.values()))
+        return [at for at, cell in row.items() if len(cell) < 100 and plain(cell) in free]
+
+    def is_needed(self, column: Column) -> bool:
+        return bool(self.options.columns.get(column.name, not column.optional))
+
+    def fit(self, row: Row) -> int:
+        return sum(bool(self.places(column, row)) for column in self.kind.columns)
+
+    def is_complete(self, row: Row) -> bool:
+        return all(self.places(c, row) for c in self.kind.columns if self.is_needed(c))
+
+
+class Header:
+    """The row of a sheet that is most like a header, and the columns under it."""
+
+    def __init__(self, grid: Grid, wanted: Wanted) -> None:
+        self.grid, self.wanted, self.kind = grid, wanted, wanted.kind
+        top = dict(islice(grid.rows.items(), HEADER_ROWS))
+        self.number = next((n for n, row in top.items() if wanted.is_complete(row)), 0) or max(
+            top, key=lambda n: (wanted.fit(top[n]), len(top[n])), default=0
+        )
+        self.cells = top.get(self.number, {})
+        self.fit, self.is_complete = wanted.fit(self.cells), wanted.is_complete(self.cells)
+        self.body = {n: row for n, row in grid.rows.items() if n > self.number}
+        self._found = {column: wanted.places(column, self.cells) for column in self.kind.columns}
+        ours = {at for places in self._found.values() for at in places}
+        self.others = {at: cell for at, cell in self.cells.items() if at not in ours}
+
+    def label(self, at: int) -> str:
+        return f"column {column_letters(at)} ({' '.join(self.cells[at].split())[:60]})"
+
+    def has(self, column: Column) -> bool:
+        return bool(self._found[column])
+
+    def columns(
+        self, mistakes: Mistakes, warnings: list[str], joined: Collection["Header"]
+    ) -> dict[Column, int]:
+        """Where each of our columns is. Those in doubt are left out, and added to the mistakes."""
+        found: dict[Column, int] = {}
+        for column, places in self._found.items():
+            with mistakes.gathered(self.grid.place(self.number)):
+                if places:
+                    self._refuse_rivals(column, places)
+                    found[column] = places[0]
+                elif self.wanted.options.columns.get(column.name) != "":
+                    # A tab of Events has no use for the points that the other tabs have.
+                    as_blank = not column.if_blank and any(each.has(column) for each in joined)
+                    self._refuse_absent(column, as_blank)
+                    warnings += self._absence(column, as_blank)
+        return found
+
+    def _refuse_rivals(self, column: Column, places: Sequence[int]) -> None:
+        if all(len({row.get(at) for at in places}) == 1 for row in self.body.values()):
+            return
+        best = next((at for at in places if self.reads_as(column, at)), places[0])
+        cure = f"rename one, or choose {self.kind.mapping(column, self.cells[best])}"
+        if len({self.cells[at] for at in places}) == 1:
+            cure = "rename all but one"
+        raise BadInput(
+            f"{' and '.join(map(self.label, places))} could each be {column.name}; {cure}"
+        )
+
+    def _refuse_absent(self, column: Column, as_blank: bool) -> None:
+        if not as_blank and (header := self.wanted.options.columns.get(column.name)):
+            nearest = guess_or_choices(header, (cell[:60] for cell in self.cells.values()))
+            raise BadInput(
+                f"no column is headed {shown(header)}, to read {column.name} from{nearest}"
+            )
+        near = [at for at, cell in self.others.items() if _is_nearly(cell, column)]
+        if near:
+            raise BadInput(
+                f"there is no column {column.name!r}; is it {self.label(near[0])}? Rename it, or "
+                f"say so {self.kind.mapping(column, self.cells[near[0]])} "
+                '(with "" for a header, the column is done without)'
+            )
+        if not column.optional and not as_blank:
+            headers = ", ".join(shown(cell) for cell in islice(self.others.values(), 12))
+            raise BadInput(
+                f"there is no column {column.name!r}{f' among {headers}' if headers else ''}; add "
+                f"it, or name its header {self.kind.mapping(column, 'HEADER')}"
+            )
+
+    def _absence(self, column: Column, as_blank: bool) -> list[str]:
+        assumed = "it counts as blank" if as_blank and not column.optional else column.if_absent
+        if not assumed:
+            return []
+        cure = f"; if the sheet has one, name it {self.kind.mapping(column, 'HEADER')}"
+        text = f"{self.grid.place()}: there is no column {column.name!r}, so {assumed}"
+        return [text + cure * bool(self.others)]
+
+    def other_column(self, column: Column) -> str:
+        """A sentence on an ignored column that could be this one; "" if there is none."""
+        if _is_readable(column, "1"):  # one column of numbers looks like any other
+            return ""
+        for at, header in self.others.items():
+            if self.reads_as(column, at):
+                mapping = self.kind.mapping(column, header)
+                return f". If {self.label(at)} holds the {column.name}, say so {mapping}"
+        return ""
+
+    def reads_as(self, column: Column, at: int) -> bool:
+        """Whether most of the cells there can be read as this column."""
+        cells = [row[at] for row in islice(self.body.values(), _SAMPLE_ROWS) if at in row]
+        return 2 * sum(_is_readable(column, cell) for cell in cells) > len(cells)
+
+
+def _is_readable(column: Column, cell: str) -> bool:
+    try:
+        column.read(checked(cell))
+    except ValueError:
+        return False
+    return True
+
+
+def _is_nearly(header: str, column: Column) -> bool:
+    words = map(plain, re.findall(r"[^\W_]+", header[:100]))
+    close = difflib.get_close_matches(plain(header[:100]), column.headers, 1, _NEARLY)
+    return bool(close) or any(word in column.headers for word in words)
+
+
+def chosen_headers(file: str, grids: Sequence[Grid], wanted: Wanted) -> list[Header]:
+    """Of the sheets that the experiment names, or the only one with the needed headers."""
+    asked = wanted.options.sheet
+    if asked is not None and any(grid.sheet is not None for grid in grids):
+        names = [asked] if isinstance(asked, str) else asked
+        named = {grid.sheet: grid for name in names for grid in [_named(file, grids, name)]}
+        return [Header(grid, wanted) for grid in named.values()]
+    headers = [Header(grid, wanted) for grid in grids if grid.rows]
+    if not headers:
+        raise BadInput(f"{file}: {EMPTY}")
+    complete = [header for header in headers if header.is_complete]
+    if len(complete) > 1:
+        sheets = [header.grid.sheet or "" for header in complete]
+        raise BadInput(
+            f"{file}: the sheets {', '.join(map(repr, sheets))} could each be the "
+            f'{wanted.kind.name}; write "{file}#{sheets[0]}" for one, or name one or all to join '
+            + wanted.kind.choosing(sheets)
+        )
+    return complete or [max(headers, key=lambda header: header.fit)]
+
+
+def _named(file: str, grids: Sequence[Grid], name: str) -> Grid:
+    alike = [grid for grid in grids if plain(grid.sheet or "") == plain(name)]
+    if not alike:
+        nearest = guess_or_choices(name, (grid.sheet or "" for grid in grids))
+        raise BadInput(f"{file}: there is no sheet {shown(name)}{nearest}")
+    grid = next((grid for grid in alike if grid.sheet == name), alike[0])
+    if not grid.rows:
+        raise BadInput(f"{grid.place()}: {EMPTY}")
+    return grid

@@ -1,0 +1,179 @@
+"""Reading the rows under a header, with every mistake and its cell."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from experiments.files.errors import BadInput, Mistakes, explain, shown
+from experiments.files.sheets.cells import UnknownWord, checked
+from experiments.files.sheets.entries import Entries
+from experiments.files.sheets.grids import Row, column_letters, over_limit
+from experiments.files.sheets.headers import Header
+from experiments.files.sheets.kinds import Column, plain, quoted
+from simulator.settings import Settings
+
+_SHOWN_OF_A_WRONG_COLUMN = 3
+
+
+@dataclass(frozen=True)
+class Part:
+    """How the columns of one sheet were understood."""
+
+    name: str | None
+    header_row: int
+    used: Mapping[str, str]
+    """From our names to the sheet's headers."""
+    ignored: Sequence[str]
+
+    @classmethod
+    def of(cls, header: Header, columns: Mapping[Column, int]) -> "Part":
+        used = {column.name: header.cells[at] for column, at in columns.items()}
+        places = {at for row in (header.cells, *header.body.values()) for at in row}
+        ignored = [
+            header.cells.get(at, f"(column {column_letters(at)})")
+            for at in sorted(places - set(columns.values()))
+        ]
+        return cls(header.grid.sheet, header.number, used, ignored)
+
+
+class RowReader:
+    """Reads a list from under the headers of one sheet or several."""
+
+    def __init__(self, headers: Sequence[Header]) -> None:
+        self.headers, self.kind = headers, headers[0].kind
+        self.mistakes, self.warnings = Mistakes(), list[str]()
+        self.parts: list[Part] = []
+        self._key = self.kind.columns[0]
+        self._words = {
+            (name, plain(theirs)): ours
+            for name, words in headers[0].wanted.options.words.items()
+            for theirs, ours in words.items()
+        }
+        self._first_rows: dict[str, tuple[str | None, int]] = {}
+        self._unknown: dict[tuple[str, str], str] = {}  # the reason, by column and word
+
+    def rows(self) -> tuple[Settings, ...]:
+        """Raises BadInput with every mistake."""
+        rows = [row for header in self.headers for row in self._rows_under(header)]
+        doubts = list(filter(None, [self.grid.doubt]))
+        if self.mistakes:
+            raise BadInput(*self.mistakes, *doubts)
+        self.warnings += doubts
+        self._refuse_over(len(rows))
+        return tuple(rows)
+
+    def _rows_under(self, header: Header) -> list[Settings]:
+        self.header, self.grid = header, header.grid
+        self.columns = header.columns(self.mistakes, self.warnings, self.headers)
+        self._places = {column.name: at for column, at in self.columns.items()}
+        self.parts.append(Part.of(header, self.columns))
+        self._faults: list[tuple[int, str, str]] = []  # row, column, reason
+        if self._key not in self.columns:
+            if not self.mistakes:
+                self.mistakes.append(f"{self.grid.place()}: a list needs its {self._key.name}")
+            return []
+        entries = Entries(header, self.columns)
+        self._refuse_over(len(entries.rows))
+        if not entries.rows:
+            self.mistakes.append(f"{self.grid.place()}: no {self.kind.name} follow the header")
+        rows = [each for number, row in entries.rows.items() for each in self._read(number, row)]
+        strays = filter(None, (entries.stray(number) for number, _, _ in self._faults))
+        self.mistakes += [*entries.mistakes, *strays, *self._told_faults()]
+        self.warnings += entries.warnings
+        return rows
+
+    def _refuse_over(self, count: int) -> None:
+        if count > self.kind.most_rows:
+            raise over_limit(self.grid.place(), self.kind.most_rows, self.kind.name)
+
+    def _read(self, number: int, row: Row) -> list[Settings]:
+        before = len(self._faults)
+        values = dict(self._values(number, row))
+        if len(self._faults) == before:
+            self.warnings += [
+                f"{self._place(number, name)}: {doubt}" for name, doubt in self.kind.doubts(values)
+            ]
+        self._note_repeat(number, values.get(self._key.name))
+        count = values.pop(self.kind.repeated_by, 1)
+        if not 0 <= count <= self.kind.most_rows:
+            reason = f"must be 0 to {self.kind.most_rows}, not {count}"
+            self._faults.append((number, self.kind.repeated_by, reason))
+            count = 0
+        return list(self._made(number, values)) * int(count)
+
+    def _values(self, number: int, row: Row) -> Iterator[tuple[str, Any]]:
+        for column, at in self.columns.items():
+            try:
+                if at in row:
+                    cell = checked(row[at])
+                    yield (
+                        column.name,
+                        column.read(self._words.get((column.name, plain(cell)), cell)),
+                    )
+                elif column.if_blank:
+                    raise ValueError(f"it is blank; {column.if_blank}")
+            except UnknownWord as error:
+                line = f'words.{column.name} = {{{quoted(cell)} = "OUR WORD"}}'
+                reason = str(error) + "." * (not str(error).endswith("?"))
+                reason += f" To keep the word, say what it means {self.kind.option(line)}"
+                reason = self._unknown.setdefault((column.name, plain(cell)), reason)
+                self._faults.append((number, column.name, reason))
+            except ValueError as error:
+                self._faults.append((number, column.name, str(error)))
+
+    def _note_repeat(self, number: int, key: object) -> None:
+        here = self.grid.sheet, number
+        sheet, first = self._first_rows.setdefault(str(key).casefold(), here) if key else here
+        if (sheet, first) == here:
+            return
+        other = "" if sheet == self.grid.sheet else f" of sheet {sheet!r}"
+        text = f"{shown(key)} is in row {first}{other} too"
+        if self.kind.repeated_by:
+            self.warnings.append(f"{self._place(number, self._key.name)}: {text}; both count")
+        else:
+            self._faults.append((number, self._key.name, f"{text}; give each its own name"))
+
+    def _made(self, number: int, values: dict[str, Any]) -> Iterator[Settings]:
+        try:
+            yield self.kind.row(**values)
+        except ValidationError as invalid:
+            for error in invalid.errors():
+                if not error["loc"]:
+                    conflicts = self.kind.row.model_construct(**values).conflicts()
+                    found = list(conflicts) or [(self._key.name, explain(error))]
+                    self._faults += [(number, name, reason) for name, reason in found]
+                elif error["type"] != "missing" or self._is_done_without(str(error["loc"][0])):
+                    self._faults.append((number, str(error["loc"][0]), explain(error)))
+
+    def _is_done_without(self, name: str) -> bool:
+        return self.header.wanted.options.columns.get(name) == ""
+
+    def _place(self, number: int, name: str) -> str:
+        column = self.header.label(self._places[name]) if name in self._places else name
+        return f"{self.grid.place(number)}, {column}"
+
+    def _told_faults(self) -> Iterator[str]:
+        """A column that is wrong throughout, while another would do, is told in short."""
+        faults = self._faults
+        for column in self.columns:
+            own = [fault for fault in faults if fault[1] == column.name]
+            if own and (advice := self._advice(column, len(own))):
+                yield advice
+                untold = set(own[_SHOWN_OF_A_WRONG_COLUMN:])
+                faults = [fault for fault in faults if fault not in untold]
+        counts = Counter(reason for _, _, reason in faults)
+        for number, name, reason in faults:
+            if reason not in self._unknown.values():
+                yield f"{self._place(number, name)}: {reason}"
+            elif count := counts.pop(reason, 0):  # a word of the designer's own is told once
+                more = f", and {count - 1} more below" * (count > 1)
+                yield f"{self._place(number, name)}{more}: {reason}"
+
+    def _advice(self, column: Column, count: int) -> str:
+        at = self.columns[column]
+        other = "" if self.header.reads_as(column, at) else self.header.other_column(column)
+        place = f"{self.grid.place()}, {self.header.label(at)}"
+        return other and f"{place}: {count} of its cells cannot be read{other}"

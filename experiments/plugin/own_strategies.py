@@ -1,0 +1,63 @@
+"""Where a strategy comes from, and the strategies in a user's file."""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+from experiments.files.errors import BadInput
+from experiments.plugin.userfiles import UserFile
+from simulator.errors import guess_or_choices
+from simulator.records import dtype_of
+from strategies.strategy import Strategy
+
+
+@dataclass(frozen=True)
+class StrategySource:
+    """One of the game's strategies or a function in a user's file, with any other weights."""
+
+    name: str
+    file: UserFile | None = None
+    weights: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_search(self) -> bool:
+        return self.name == "search" and not self.file
+
+
+def strategy_functions(file: UserFile) -> dict[str, FunctionType]:
+    """The functions of a user's file that take (table, me, rules, rng) and perhaps weights."""
+    return {
+        name: value
+        for name, value in _functions(file).items()
+        if list(inspect.signature(value).parameters)[3:] in (["rng"], ["rng", "weights"])
+    }
+
+
+def _functions(file: UserFile) -> dict[str, FunctionType]:
+    plain = {name: getattr(value, "py_func", value) for name, value in vars(file.module).items()}
+    return {
+        name: value
+        for name, value in plain.items()
+        if isinstance(value, FunctionType) and value.__code__.co_filename == file.path
+    }
+
+
+@cache
+def users_strategy(file: UserFile, name: str) -> Strategy:
+    function = _functions(file).get(name)
+    if function is None:
+        nearest = guess_or_choices(name, strategy_functions(file))
+        raise BadInput(f"{file.path}: it has no function {name!r}{nearest}")
+    place = f"{file.path}, line {function.__code__.co_firstlineno}"
+    if function.__code__.co_argcount not in (4, 5):
+        raise BadInput(f"{place}: a strategy takes (table, me, rules, rng), and perhaps weights")
+    about = (inspect.getdoc(function) or "Your own strategy.").splitlines()[0]
+    strategy = Strategy(name, about, function)
+    try:
+        dtype_of(strategy.weights_type)
+    except (TypeError, NameError) as error:
+        raise BadInput(f"{place}: write `weights: Weights`, a Record of yours ({error})") from None
+    return strategy

@@ -1,0 +1,106 @@
+"""One plug-in for each game ties its rules, players, lists, questions and report together."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from experiments.files.errors import BadInput
+from experiments.files.sheets import ListKind
+from experiments.plugin.contract import check_contract
+from experiments.plugin.questions import GENERAL_QUESTIONS, Question
+from experiments.plugin.userfiles import UserFile
+from reports.outline import Outline
+from simulator.errors import guess_or_choices
+from simulator.game import Game
+from strategies.roster import roster
+from strategies.strategy import Strategy
+
+ENTRY_POINTS = "balance.games"
+
+
+@dataclass(frozen=True, eq=False)
+class Plugin:
+    game: Game
+    own_strategies: Sequence[Strategy] = ()
+    search_weights: Mapping[str, float] = field(default_factory=dict)
+    """Where `search` should differ in this game, such as in its budget."""
+    trainers: Mapping[str, Callable[..., Mapping[str, Any]]] = field(default_factory=dict)
+    """For strategies that CMA-ES does not fit: from a `Training` to the trained weights."""
+    lists: Mapping[str, ListKind] = field(default_factory=dict)
+    """The rule parameters that name a spreadsheet."""
+    own_questions: Sequence[Question] = ()
+    default_questions: Sequence[str] = ()
+    """Asked when an experiment names none."""
+    report: Outline = field(default_factory=Outline)
+    """Its own sections and figures, beside those of its questions."""
+    referee: Callable[[Mapping[str, Any]], Mapping[str, Any]] | None = None
+    """Replays one written-down game."""
+    adviser: (
+        Callable[[Strategy, Any, int, list[str]], Callable[[Mapping[str, Any]], str]] | None
+    ) = None
+    """(strategy, settings, seed, the user's files): a function from a position to a move."""
+
+    @cached_property
+    def strategies(self) -> dict[str, Strategy]:
+        return roster(self.game, self.own_strategies, self.search_weights)
+
+    @cached_property
+    def questions(self) -> dict[str, Question]:
+        """A game's own question takes the place of a general one of the same name."""
+        own = {question.name: question for question in self.own_questions}
+        return own | {q.name: q for q in GENERAL_QUESTIONS if q.name not in own}
+
+
+@dataclass(frozen=True)
+class GameSource:
+    """Where a game comes from: an installed entry point, or a user's file."""
+
+    name: str
+    file: UserFile | None = None
+
+    @classmethod
+    def find(cls, name: str, folder: Path) -> "GameSource":
+        if name.lower().endswith(".py"):
+            return cls(name, UserFile.read(folder / name))
+        if name not in game_names():
+            raise BadInput(f"there is no game {name!r}{guess_or_choices(name, game_names())}")
+        return cls(name)
+
+    @property
+    def plugin(self) -> Plugin:
+        return _plugin(self)
+
+
+@cache
+def game_names() -> list[str]:
+    return sorted(entry_points(group=ENTRY_POINTS).names)
+
+
+@cache
+def _plugin(source: GameSource) -> Plugin:
+    if source.file:
+        return plugin_in(source.file.module, source.name)
+    if source.name not in game_names():
+        raise BadInput(f"the game {source.name!r} is not installed here; install its package")
+    return plugin_in(entry_points(group=ENTRY_POINTS)[source.name].load(), source.name)
+
+
+def plugin_in(found: object, place: str) -> Plugin:
+    """A plug-in, from itself, a `Game`, or a module that holds one of these."""
+    candidates = [found, *getattr(found, "__dict__", {}).values()]
+    plugin = next((each for each in candidates if isinstance(each, Plugin)), None)
+    held = [plugin.game] if plugin else candidates
+    games = {each for each in held if isinstance(each, Game)}
+    if len(games) != 1:
+        raise BadInput(f"{place}: it must define one game, as in `game = Game(...)`")
+    game = games.pop()
+    check_contract(game, place, getattr(found, "__source__", ""))
+    return plugin or Plugin(game, default_questions=("skill",))
+
+
+def list_games() -> dict[ListKind, str]:
+    """Each kind of list that an installed game reads, and that game's name."""
+    return {kind: name for name in game_names() for kind in GameSource(name).plugin.lists.values()}

@@ -1,0 +1,22 @@
+"""The players that a question can call on."""
+
+from experiments.plugin.cases import Case
+from experiments.plugin.questions.question import Asking
+from simulator.game import players_of
+
+
+def heuristics(asking: Asking) -> list[str]:
+    """The game's own players and the experiment's, each once, less `random` and any that search."""
+    cast = asking.cast
+    distinct: dict[object, str] = {}
+    for label in ("random", "default", *cast.shipped, *asking.base.strategies):
+        strategy = cast.strategy(label, asking.base)
+        if cast.source_of(label).name != "search":
+            distinct.setdefault((strategy.decide, repr(sorted(strategy.weights.items()))), label)
+    return [label for label in distinct.values() if label != "random"]
+
+
+def one_against(asking: Asking, player: str, rivals: str) -> Case:
+    """One seat for `player`, and all the others for `rivals`."""
+    field = [rivals] * (players_of(asking.settings) - 1)
+    return asking.base.with_strategies(player, *field).labelled(player=player, rivals=rivals)

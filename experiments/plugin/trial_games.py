@@ -1,0 +1,105 @@
+"""A few random games of a user's own game, so that a fault is told before a long run meets it."""
+
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from types import FrameType, SimpleNamespace
+from typing import Any, cast
+
+from experiments.files.errors import BadInput
+from experiments.plugin.userfiles import place_of
+from simulator import match
+from simulator.engine import engine_of
+from simulator.errors import CompileError, PlayError
+from simulator.game import Game, players_of
+from simulator.invariants import broken_invariants
+from simulator.kernels import plainly
+from simulator.records import new
+from simulator.settings import Settings
+
+STUCK_SECONDS = 10
+
+_CALLS = {"__init__": "set_up", "imagined": "imagine"}  # Match's names for the game's functions
+
+
+def is_users(game: Game) -> bool:
+    return not hasattr(game.apply, "is_kernel")
+
+
+def file_of(game: Game) -> str:
+    return game.apply.__code__.co_filename
+
+
+def try_game(game: Game, settings: Settings, games: int = 2) -> None:
+    """Raises BadInput with what is wrong in the first game that has a fault."""
+    file, players = file_of(game), players_of(settings)
+    if (seats := len(cast(Any, new(game.state)).seats)) < players:
+        raise BadInput(f"{file}: `seats` has room for {seats}, and there are {players} players")
+    try:
+        problem = _watched(game, lambda: _first_problem(game, settings, games))
+    except BadInput:
+        raise
+    except PlayError as error:
+        raise BadInput(str(error)) from None
+    except CompileError as error:
+        place = f"{file}, line {error.line}" if error.file == file else file
+        raise BadInput(f"{place}: {error}") from None
+    except Exception as error:
+        place = _place_in_plain_python(game, settings, games) or place_of(error, [file]) or file
+        raise BadInput(f"{place}: {type(error).__name__}: {error}") from None
+    if problem:
+        raise BadInput(f"{file}: in random play with {players} players, {problem}")
+
+
+def _first_problem(game: Game, settings: Settings, games: int) -> str:
+    for detail in game.details:
+        named = [*(detail.labels(settings) if detail.labels else ()), *detail.blank_if_negative]
+        if unknown := set(named) - set(detail.columns):
+            return f"the detail {detail.name!r} has no column {unknown.pop()!r}"
+    return next(broken_invariants(game, settings, games=games), "")
+
+
+def _place_in_plain_python(game: Game, settings: Settings, games: int) -> str | None:
+    """Compiled code has no line numbers, so the same games are played without compiling."""
+    twin = replace(game)
+    vars(engine_of(twin))["compile"] = lambda function, *_: SimpleNamespace(run=plainly(function))
+    try:
+        _watched(twin, lambda: _first_problem(twin, settings, games))
+    except Exception as error:
+        return place_of(error, [file_of(game)])
+    return None
+
+
+def _watched(game: Game, task: Callable[[], str]) -> str:
+    """On another thread, since compiled code that loops for ever is deaf even to Ctrl-C."""
+    outcome: Future[str] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(task())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    last, seconds = None, 0
+    while thread.is_alive():
+        thread.join(1)
+        frame = sys._current_frames().get(thread.ident or 0)
+        last, seconds = frame, seconds + 1 if frame is last else 0
+        if frame and seconds >= STUCK_SECONDS:
+            _refuse_if_the_games_own(game, frame)
+    return outcome.result()
+
+
+def _refuse_if_the_games_own(game: Game, frame: FrameType) -> None:
+    code = frame.f_code
+    if code.co_filename == match.__file__:
+        code = getattr(game, _CALLS.get(code.co_name, code.co_name), game.apply).__code__
+    if code.co_filename == file_of(game):
+        raise BadInput(
+            f"{code.co_filename}, line {code.co_firstlineno}: one call of {code.co_name} has run "
+            f"for {STUCK_SECONDS} seconds; look for a loop that never ends, in it or what it calls"
+        )

@@ -1,0 +1,101 @@
+"""Weights from a user: checking them, and reading the file that `balance train` writes."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from experiments.files.errors import BadInput, Mistakes, shown
+from experiments.files.text import read_text
+from simulator.errors import guess_or_choices
+from simulator.records import dtype_of
+from strategies.strategy import Strategy
+
+WEIGHTS_FORMAT = 1
+_KEYS = ("format", "game", "strategy", "weights", "command", "rules", "against", "confirmation")
+_LARGEST = 1e9
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class WeightsFile:
+    game: str
+    strategy: str
+    weights: dict[str, Any]
+
+
+def read_weights(path: Path) -> WeightsFile:
+    def damaged(reason: object) -> BadInput:
+        return BadInput(
+            f"{path}: it is not a weights file as `balance train` writes it ({reason}); "
+            "mend it, or train again"
+        )
+
+    try:
+        saved = json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise damaged(error) from None
+
+    def value(key: str, kind: type[T]) -> T:
+        found = saved.get(key) if isinstance(saved, dict) else None
+        if not isinstance(found, kind):
+            raise damaged(f'"{key}" is missing, or holds the wrong kind of value')
+        return found
+
+    if isinstance(saved, dict) and not saved.keys() & {"format", "strategy", "weights"}:
+        raise BadInput(
+            f"{path}: this is JSON with the keys {shown(list(saved))}, which balance does not "
+            "read; the only JSON that it reads is a weights file from `balance train`"
+        )
+    if value("format", int) > WEIGHTS_FORMAT:  # before the other keys, which it may have changed
+        raise BadInput(f"{path}: it is from a newer version of balance; upgrade to use it")
+    file = WeightsFile(value("game", str), value("strategy", str), value("weights", dict))
+    for key in saved.keys() - _KEYS:
+        nearest = guess_or_choices(key, _KEYS)
+        raise BadInput(f'{path}: there is no key {key!r}{nearest} (a weight goes in "weights")')
+    if file.strategy.lower().endswith(".json"):
+        raise damaged('"strategy" names another weights file')
+    return file
+
+
+def check_weights(strategy: Strategy, weights: Mapping[str, Any]) -> None:
+    mistakes, valid = [], strategy.named_weights
+    for name, value in weights.items():
+        if name not in valid:
+            nearest = guess_or_choices(name, valid) or "; it has no weights"
+            mistakes.append(f"{strategy.name} has no weight {name!r}{nearest}")
+        elif type(value) not in (int, float, type(valid[name])) or not abs(value) <= _LARGEST:
+            mistakes.append(
+                f"{name} must be a number within a thousand million, not {shown(value)}"
+            )
+        elif dtype_of(strategy.weights_type)[name].kind != "f" and value != int(value):
+            mistakes.append(f"{name} must be a whole number, not {value}")
+    if mistakes:
+        raise BadInput(*mistakes)
+
+
+def check_trained(strategy: Strategy, weights: Mapping[str, Any]) -> None:
+    """A file may hold a network's arrays too. They only make sense whole and together."""
+    arrays = [name for name in strategy.weights if name not in strategy.named_weights]
+    mistakes = Mistakes()
+    with mistakes.gathered():
+        check_weights(strategy, {name: v for name, v in weights.items() if name not in arrays})
+    for name in arrays if weights.keys() & arrays else ():
+        shape = dtype_of(strategy.weights_type)[name].shape
+        if not _is_array(weights.get(name), shape):
+            size = " by ".join(map(str, shape))
+            mistakes.append(f"{name} must be a table of {size} numbers; train again")
+    mistakes.raise_any()
+
+
+def _is_array(value: object, shape: tuple[int, ...]) -> bool:
+    try:
+        array = np.array(value)
+    except ValueError:  # rows of unequal length
+        return False
+    numbers = array.dtype.kind in "if" and bool((np.abs(array) <= _LARGEST).all())
+    return numbers and array.shape == shape

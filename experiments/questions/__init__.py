@@ -1,6 +1,0 @@
-"""Questions: experiments beside the plain games, each with a table of its own."""
-
-from experiments.questions.general import GENERAL_QUESTIONS
-from experiments.questions.question import Asking, Question
-
-__all__ = ["GENERAL_QUESTIONS", "Asking", "Question"]

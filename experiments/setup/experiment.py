@@ -1,0 +1,48 @@
+"""An experiment that is ready to play."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from experiments.plugin.cases import GAMES, Case, Listed, Series
+from experiments.plugin.cast import Cast
+from experiments.setup.experiment_file import ExperimentFile, Written
+from simulator.game import players_of
+
+FEWEST_QUESTION_GAMES = 4
+
+
+@dataclass(frozen=True)
+class Experiment:
+    written: Written
+    file: ExperimentFile
+    """Its keys, with the command line's games, seed and precision."""
+    cast: Cast
+    base: Case
+    """What the points share."""
+    points: Sequence[Case]
+    questions: Mapping[str, int]
+    """The games for each case of each question, in the order to ask them."""
+
+    @property
+    def series(self) -> Series:
+        return Series(GAMES, self.points, self.file.games, self.file.seed, self.file.mirrored)
+
+
+def with_points(experiment: Experiment, points: Sequence[Case], **keys: Any) -> Experiment:
+    """The same experiment on other points, and with other values for keys such as games or seed."""
+    return replace(experiment, points=points, file=experiment.file.model_copy(update=keys))
+
+
+def sound(experiment: Experiment, points: Iterable[Case]) -> Iterator[tuple[int, Case]]:
+    """Each point with its players. One with a mistake, which is told on its own, gets the default
+    rules, so that the other tables' mistakes can be told beside it."""
+    for point in points:
+        kept = {n: v for n, v in point.rules.items() if n == "players" or isinstance(v, Listed)}
+        for case in (point, replace(point, rules=kept)):
+            try:
+                players = players_of(case.settings(experiment.cast.game))
+            except Exception:  # a user's own game may raise anything
+                continue
+            yield players, case
+            break

@@ -1,0 +1,265 @@
+"""Looking up every name in an experiment, and checking every point, before a game is played."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from experiments.files.errors import BadInput, Mistakes, shown
+from experiments.files.sheets import SheetOptions, read_list
+from experiments.plugin.cases import BadRules, Case, Listed
+from experiments.plugin.cast import Cast
+from experiments.plugin.plugin import GameSource
+from experiments.plugin.trial_games import file_of, is_users, try_game
+from experiments.plugin.userfiles import place_of
+from experiments.plugin.weights import check_weights
+from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment
+from experiments.setup.experiment_file import Changes, ExperimentFile, Written, usable
+from experiments.setup.points import (
+    STRATEGIES,
+    WEIGHTS,
+    Axis,
+    Span,
+    assigned,
+    axis_of,
+    combinations,
+    dotted,
+    point_of,
+    strategy_list,
+)
+from experiments.setup.tune_table import levers_of
+from simulator.errors import guess_or_choices
+from simulator.game import players_of
+
+
+def experiment_of(written: Written, changes: Changes) -> Experiment:
+    """Raises BadInput with every mistake."""
+    return _Reader(written, changes).experiment()
+
+
+class _Reader:
+    def __init__(self, written: Written, changes: Changes) -> None:
+        self.written, self.mistakes = written, Mistakes()
+        self.changes = self._usable(changes)
+        self.lists_are_read = True
+        self.places: dict[str, str] = {}  # where each rule was set
+        self.file = written.shape(self.mistakes)
+        if not self.file.game:
+            self.mistakes.append(
+                f'{written.place("game")}: name the game, as in game = "magic-city"'
+            )
+            self.mistakes.raise_any()
+        with self.mistakes.gathered(written.place("game")):
+            self.cast = Cast(GameSource.find(self.file.game, written.folder))
+            self.plugin = self.cast.plugin
+        if not hasattr(self, "plugin"):
+            self.mistakes.raise_any()
+
+    def _usable(self, changes: Changes) -> Changes:
+        def option(name: str) -> dict[str, Any]:
+            given = getattr(changes, name)
+            return usable(given, lambda *keys: f"--{name} {'.'.join(keys)}", self.mistakes)
+
+        return replace(
+            changes, set=option("set"), vary=option("vary"), precision=option("precision")
+        )
+
+    def experiment(self) -> Experiment:
+        scale = self._take_numbers()
+        self._name_weight_sets()
+        base = self._base()
+        points = self._points(base)
+        self._check(points)
+        questions = self._questions(scale)
+        for name in self.file.sheets.keys() - self.plugin.lists.keys():
+            nearest = guess_or_choices(name, self.plugin.lists)
+            self.mistakes.append(f"{self.written.place('sheets', name)}: no such list{nearest}")
+        experiment = Experiment(self.written, self.file, self.cast, base, points, questions)
+        asking = experiment
+        if self.file.targets or self.file.precision:
+            from experiments.setup.targets import check_goals  # It loads pandas, which is slow.
+
+            with self.mistakes.gathered():
+                asking = check_goals(experiment)
+        if self.file.tune:
+            with self.mistakes.gathered():
+                levers_of(experiment)
+        self.mistakes.raise_any()
+        if is_users(self.cast.game):
+            for point in [points[0], *points[1:][-1:]]:
+                try_game(self.cast.game, point.settings(self.cast.game))
+        return asking
+
+    def _take_numbers(self) -> float:
+        """Returns how `--games` scales the questions."""
+        names = ("games", "seed", "sample")
+        given = {n: getattr(self.changes, n) for n in names if getattr(self.changes, n) is not None}
+        wrong = Mistakes()
+        checked = Written("", given).shape(wrong)
+        self.mistakes += [f"--{mistake}" for mistake in wrong]
+        scale = checked.games / self.file.games if "games" in given else 1
+        update = {name: getattr(checked, name) for name in given}
+        update["precision"] = {**self.file.precision, **self.changes.precision}
+        self.file = self.file.model_copy(update=update)
+        return scale
+
+    def _name_weight_sets(self) -> None:
+        for label, table in self.file.weights.items():
+            with self.mistakes.gathered(self.written.place("weights", label)):
+                base = str(table.get("from", label))
+                weights = {name: value for name, value in table.items() if name != "from"}
+                self.cast = self.cast.including(base, self.written.folder)
+                self.cast = self.cast.reweighted(label, base, weights)
+
+    def _base(self) -> Case:
+        shipped = {
+            name: Listed("shipped", read_list(kind.shipped, kind, SheetOptions()), kind.stand_in)
+            for name, kind in self.plugin.lists.items()
+        }
+        base = Case(shipped, ("default",))
+        folder, place = self.written.folder, self.written.place
+        given = [
+            (key, value, folder, place("rules", key)) for key, value in self.file.rules.items()
+        ]
+        if self.changes.strategies is None:
+            given.insert(0, (STRATEGIES, self.file.strategies, folder, place(STRATEGIES)))
+        else:
+            given.append((STRATEGIES, self.changes.strategies, Path(), "--strategies"))
+        given += [(key, value, Path(), f"--set {key}") for key, value in self.changes.set.items()]
+        for key, value, folder, where in given:
+            self.places[key] = where
+            with self.mistakes.gathered(where):
+                base = assigned(base, key, self._looked_up(key, value, folder))
+        return base
+
+    def _looked_up(self, key: str, value: Any, folder: Path) -> Any:
+        """A value with the files and strategies that it names read in."""
+        if key == STRATEGIES:
+            mistakes = Mistakes()
+            for label in strategy_list(value):
+                with mistakes.gathered():
+                    self.cast = self.cast.including(label, folder)
+            mistakes.raise_any()
+            return strategy_list(value)
+        name, _, inner = key.partition(".")
+        if name == WEIGHTS:
+            label, _, weight = inner.rpartition(".")
+            if not label:
+                raise BadInput("write weights.STRATEGY.WEIGHT, or a table [weights.STRATEGY]")
+            self.cast = self.cast.including(label, folder)
+            check_weights(self.cast.strategy(label), {weight: value})
+        elif name in self.plugin.lists:
+            try:
+                return self._listed(key, value, folder)
+            except BadInput:
+                self.lists_are_read = False
+                raise
+        elif (
+            name in ExperimentFile.model_fields.keys() - self.cast.game.settings.model_fields.keys()
+        ):
+            raise BadInput(
+                "it is not a rule; in a file it is a table of its own or goes above the first "
+                "[table], and on the command line see --help"
+            )
+        return value
+
+    def _listed(self, key: str, value: Any, folder: Path) -> Listed:
+        if key not in self.plugin.lists:
+            raise BadInput("a list is one spreadsheet for all player counts; name just the file")
+        if not isinstance(value, str | Path) or not value:
+            raise BadInput(f"must be the name of a spreadsheet, not {shown(value)}")
+        kind, options = self.plugin.lists[key], self.file.sheets.get(key, SheetOptions())
+        shipped = read_list(kind.shipped, kind, SheetOptions())
+        rows = shipped if value == "shipped" else read_list(folder / value, kind, options)
+        mostly_shipped = 2 * len(set(rows) & set(shipped)) > len(rows)
+        return Listed(str(value), rows, kind.stand_in and mostly_shipped)
+
+    def _points(self, base: Case) -> list[Case]:
+        fixed = {*self.changes.set, *([STRATEGIES] if self.changes.strategies else [])}
+        given = {
+            key: (values, self.written.folder, self.written.place("vary", key))
+            for key, values in dotted(self.file.vary, leaves=("from", "to"))
+            if key not in fixed
+        }
+        given |= {key: (v, Path(), f"--vary {key}") for key, v in self.changes.vary.items()}
+        axes: dict[str, Axis] = {}
+        for key, (values, folder, where) in given.items():
+            self.places[key] = where
+            with self.mistakes.gathered(where):
+                if key in fixed:
+                    raise BadInput("it is both set and varied; keep one")
+                axes[key] = self._axis(key, values, folder)
+        with self.mistakes.gathered(self.written.place("vary")):
+            rows = combinations(axes, self.file.sample, self.file.seed)
+            return [point_of(base, values) for values in rows]
+        return [base]
+
+    def _axis(self, key: str, values: Any, folder: Path) -> Axis:
+        axis, mistakes = axis_of(values, sampled=bool(self.file.sample)), Mistakes()
+        looked_up = []
+        for value in [axis.low, axis.high] if isinstance(axis, Span) else axis:
+            with mistakes.gathered():
+                looked_up.append(self._looked_up(key, value, folder))
+        mistakes.raise_any()
+        return axis if isinstance(axis, Span) else looked_up
+
+    def _check(self, points: Sequence[Case]) -> None:
+        """A mistake that only some points have is told once, with the first of them."""
+        found: dict[str, list[Case]] = defaultdict(list)
+        for point in points:
+            for mistake in self._mistakes_at(point):
+                found[mistake].append(point)
+        for mistake, where in found.items():
+            if not self.lists_are_read and re.match(r"\w+\..*: there is no such ", mistake):
+                continue  # it was looked for in the shipped list
+            at = ", ".join(f"{name} = {value}" for name, value in where[0].values.items())
+            more = f", and {len(where) - 1} more" if len(where) > 1 else ""
+            self.mistakes.append(
+                self._placed(mistake) + (f" (at {at}{more})" if len(where) < len(points) else "")
+            )
+
+    def _placed(self, mistake: str) -> str:
+        """With where its rule was set in place of the rule's name, which may hold any character."""
+        keys = [key for key in self.places if mistake.startswith((f"{key}: ", f"{key}."))]
+        key = max(keys, key=len, default="")
+        return self.places.get(key, "") + mistake.removeprefix(key)
+
+    def _mistakes_at(self, point: Case) -> Sequence[str]:
+        try:
+            players = players_of(point.settings(self.cast.game))
+        except BadRules as error:
+            return error.mistakes
+        except Exception as error:
+            if not is_users(self.cast.game):
+                raise
+            file = file_of(self.cast.game)
+            return [f"{place_of(error, [file]) or file}: {type(error).__name__}: {error}"]
+        if len(point.strategies) > players and "players" not in point.values:
+            count = len(point.strategies)
+            return [
+                f"{STRATEGIES}: {count} are named for {players} seats; drop some or add players"
+            ]
+        return []
+
+    def _questions(self, scale: float) -> dict[str, int]:
+        offered, counts = self.plugin.questions, self.file.question_games
+        asked = (
+            self.changes.questions if self.changes.questions is not None else self.file.questions
+        )
+        names = list(self.plugin.default_questions if asked is None else asked)
+        names = list(offered) if names == ["all"] else names
+        place = self.written.place("questions") if self.changes.questions is None else "--ask"
+        for name in [*names, *counts]:
+            if name not in offered:
+                self.mistakes.append(
+                    f"{place}: no question {name!r}{guess_or_choices(name, offered)}"
+                )
+        ordered = [each for n in names if n in offered for each in (*offered[n].needs, n)]
+        usual = {name: counts.get(name, offered[name].games) for name in ordered}
+        floor = 0 if "games" in self.written.content else self.file.games
+        return {
+            name: max(FEWEST_QUESTION_GAMES, round(games * scale), min(games, floor))
+            for name, games in usual.items()
+        }

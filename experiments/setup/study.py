@@ -1,0 +1,99 @@
+"""What EXPERIMENT can name: a file, a shipped study or a game. A study may have several parts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from experiments.files.errors import BadInput, Mistakes
+from experiments.plugin.plugin import GameSource, Plugin, game_names
+from experiments.setup.experiment import Experiment
+from experiments.setup.experiment_file import Changes, Written
+from experiments.setup.reader import experiment_of
+from simulator.errors import guess_or_choices
+
+STUDIES = Path(__file__).parents[1] / "studies"
+DEFAULT_STUDY = "default"
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    title: str
+    parts: Sequence[Experiment]
+    """Each of several parts gets a folder of its own, under its name."""
+
+
+def study_names() -> list[str]:
+    return sorted(path.stem for path in STUDIES.glob("*.toml"))
+
+
+def find_written(name: str) -> Written:
+    if name in game_names() or name.lower().endswith(".py"):
+        return Written(Path(name).stem, {"game": name})
+    if name in study_names():
+        return Written.read(STUDIES / f"{name}.toml")
+    if Path(name).suffix or Path(name).is_file():
+        return Written.read(Path(name))
+    valid = [*study_names(), *game_names(), *(path.name for path in Path().glob("*.toml"))]
+    raise BadInput(f"{name!r} is not a file, a study or a game{guess_or_choices(name, valid)}")
+
+
+def load_study(name: str | None, changes: Changes) -> Study:
+    written = find_written(name or DEFAULT_STUDY)
+    if written.folder != STUDIES or "parts" not in written.content:
+        experiment = experiment_of(written, changes)
+        return Study(written.name, experiment.file.title, [experiment])
+    parts = [Written.read(STUDIES / path) for path in written.content["parts"]]
+    plugins = [GameSource(part.content["game"]).plugin for part in parts]
+    experiments, mistakes = [], Mistakes()
+    for part, plugin in zip(parts, plugins, strict=True):
+        with mistakes.gathered():
+            experiments.append(experiment_of(part, _share(changes, plugin, plugins)))
+    mistakes.raise_any()
+    return Study(written.name, written.content["title"], experiments)
+
+
+def load_experiment(name: str, changes: Changes | None = None) -> Experiment:
+    study = load_study(name, changes or Changes())
+    if len(study.parts) > 1:
+        raise BadInput(f"{name} has several parts; name one experiment or one game")
+    return study.parts[0]
+
+
+def _share(changes: Changes, plugin: Plugin, plugins: Sequence[Plugin]) -> Changes:
+    """One part's changes: all but those that are only for the other parts."""
+
+    def rules(values: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            key: value
+            for key, value in values.items()
+            if _can_set(plugin, key) or not any(_can_set(other, key) for other in plugins)
+        }
+
+    questions = changes.questions and [
+        name
+        for name in changes.questions
+        if name in plugin.questions or not any(name in other.questions for other in plugins)
+    ]
+    precision = {
+        name: error
+        for name, error in changes.precision.items()
+        if _has_figure(plugin, name) or not any(_has_figure(other, name) for other in plugins)
+    }
+    changes = replace(changes, set=rules(changes.set), vary=rules(changes.vary))
+    return replace(changes, questions=questions, precision=precision)
+
+
+def _has_figure(plugin: Plugin, name: str) -> bool:
+    from experiments.plugin.figures import game_figures  # slow to import, and seldom needed
+
+    return name in game_figures(plugin)
+
+
+def _can_set(plugin: Plugin, key: str) -> bool:
+    field = plugin.game.settings.model_fields.get(key.partition(".")[0])
+    fixed = (
+        field and get_origin(field.annotation) is Literal and len(get_args(field.annotation)) == 1
+    )
+    return field is not None and not fixed

@@ -1,0 +1,99 @@
+"""What an experiment wants of its figures: `[targets]` and `[precision]`."""
+
+import logging
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from experiments.files.errors import BadInput, Mistakes, shown
+from experiments.plugin.figures import game_figures
+from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment, sound, with_points
+from experiments.setup.experiment_file import DEFAULT_GAMES
+from reports.analysis.figures import Figure, Figures
+from reports.sections.targets import Target, targets_of
+from simulator.errors import did_you_mean
+from simulator.game import MAX_PLAYERS
+
+log = logging.getLogger("balance")
+
+
+def check_goals(experiment: Experiment) -> Experiment:
+    """Raises BadInput with every mistake. The result also asks the questions that they need."""
+    file, place = experiment.file, experiment.written.place
+    figures, mistakes, ranges = figures_of(experiment), Mistakes(), {}
+    for name, wanted in file.targets.items():
+        with mistakes.gathered(place("targets", name)):
+            ranges[name] = _range(_figure(name, figures), wanted)
+    for name, error in file.precision.items():
+        written = experiment.written.content.get("precision", {})
+        in_file = isinstance(written, Mapping) and written.get(name) is error
+        with mistakes.gathered(place("precision", name) if in_file else f"--precision {name}"):
+            _figure(name, figures)
+            if not _is_number(error) or not 0 < error < math.inf:
+                raise BadInput(f"must be an error above 0, such as 0.05, not {shown(error)}")
+    mistakes.raise_any()
+    needed = questions_for(experiment, (figures[name] for name in [*ranges, *file.precision]))
+    asking = replace(experiment, questions={**experiment.questions, **needed})
+    return with_points(asking, experiment.points, targets=ranges)
+
+
+def figures_of(experiment: Experiment) -> dict[str, Figure]:
+    by_count = {repr(point.rules.get("players")): point for point in experiment.points}
+    most = max((n for n, _ in sound(experiment, by_count.values())), default=MAX_PLAYERS)
+    labels = dict.fromkeys(label for point in experiment.points for label in point.lineup(most))
+    return game_figures(experiment.cast.plugin, most, labels)
+
+
+def required_targets(experiment: Experiment) -> list[Target]:
+    if not experiment.file.targets:
+        example = next(iter(figures_of(experiment)))
+        raise BadInput(
+            f"{experiment.written.path or experiment.written.name} has no design targets. Give an "
+            f"experiment file a [targets] table with lines such as {example} = [12, 15]; "
+            "`balance list` shows the figures"
+        )
+    return targets_of(experiment.file.targets, figures_of(experiment))
+
+
+def questions_for(experiment: Experiment, figures: Iterable[Figure]) -> dict[str, int]:
+    """The games for each case of each question behind these figures, in the order to ask them."""
+    offered, file = experiment.cast.plugin.questions, experiment.file
+    written = experiment.written.content.get("games", DEFAULT_GAMES)
+    scale = file.games / written if type(written) is int and written > 0 else 1
+    names = (n for f in figures if f.question for n in (*offered[f.question].needs, f.question))
+    return {
+        name: experiment.questions.get(name)
+        or max(
+            FEWEST_QUESTION_GAMES, round(file.question_games.get(name, offered[name].games) * scale)
+        )
+        for name in names
+    }
+
+
+def _figure(name: str, figures: Figures) -> Figure:
+    if name not in figures:
+        nearest = did_you_mean(name, figures)
+        raise BadInput(f"there is no such figure{nearest} (`balance list` shows them all)")
+    return figures[name]
+
+
+def _range(figure: Figure, wanted: Any) -> list[float | None]:
+    """An open end becomes None, which the manifest can hold."""
+    if not isinstance(wanted, list) or len(wanted) != 2 or not all(map(_is_number, wanted)):
+        raise BadInput(
+            f"must be a lowest and a highest value, such as [12, 15] or [0.25, inf], "
+            f"not {shown(wanted)}"
+        )
+    low, high = wanted
+    if low > high:
+        raise BadInput(f"the lower number comes first: write [{high}, {low}]")
+    if math.isinf(low) and math.isinf(high):
+        raise BadInput("at least one end must be a number")
+    if figure.unit.percent and any(1 < end < math.inf for end in wanted):
+        log.warning("The target for %s is a fraction: 25%% is written 0.25.", figure.name)
+    return [end if math.isfinite(end) else None for end in wanted]
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and (abs(value) < 1e300 or abs(value) == math.inf)

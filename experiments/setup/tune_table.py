@@ -1,0 +1,168 @@
+"""From `[tune]` to levers."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from experiments.files.errors import BadInput, Mistakes, shown
+from experiments.files.sheets import SheetOptions, read_list
+from experiments.plugin.cases import BadRules, Case, Listed
+from experiments.plugin.overrides import values_in_force
+from experiments.plugin.weights import check_weights
+from experiments.setup.experiment import Experiment, sound
+from experiments.setup.levers import Lever, Space, is_number
+from experiments.setup.points import STRATEGIES, WEIGHTS, axis_of, dotted
+from simulator.records import new
+
+EACH = "each"
+_FEWEST_REAL_STEPS = 200
+_NEVER_RIGHT = ("must be", "there is no such")
+
+
+def levers_of(experiment: Experiment) -> Space:
+    """Raises BadInput with every mistake."""
+    return _Reader(experiment).space()
+
+
+class _Reader:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment, self.cast = experiment, experiment.cast
+        self.points = list(sound(experiment, experiment.points))
+        self.counts = sorted({count for count, _ in self.points})
+
+    def space(self) -> Space:
+        levers: list[Lever] = []
+        mistakes = Mistakes()
+        for name, wanted in dotted(self.experiment.file.tune, leaves=("choices", "from", "to")):
+            with mistakes.gathered(self.experiment.written.place("tune", name)):
+                for key, players in self._keys(name) if self.points else ():
+                    self._refuse_clashes(key, players, levers)
+                    levers.append(self._lever(key, players, wanted))
+        mistakes.raise_any()
+        return Space(levers, [count for count, _ in self.points])
+
+    def _keys(self, name: str) -> Iterator[tuple[str, int | None]]:
+        """`market_deck_size.3` is for three players, and `.each` is a lever for each count."""
+        parts = name.split(".")
+        at = next((n for n, p in enumerate(parts) if n and (p == EACH or p.isdecimal())), None)
+        if at is None:
+            yield name, None
+            return
+        count = parts.pop(at)
+        if parts[0] in (WEIGHTS, "players"):
+            raise BadInput("it cannot differ by player count")
+        if count != EACH and count not in map(str, self.counts):
+            raise BadInput(f"no point has {count} players; add that count to `players` in [vary]")
+        for players in self.counts if count == EACH else [int(count)]:
+            yield ".".join(parts), players
+
+    def _refuse_clashes(self, key: str, players: int | None, levers: Sequence[Lever]) -> None:
+        if key in (STRATEGIES, "players"):
+            raise BadInput("it cannot be tuned; put it in [vary], and the targets hold for each")
+        for varied in self.experiment.points[0].values:
+            if _overlap(varied, f"{key}.{players}" if players else key):
+                raise BadInput("it is both varied and tuned; keep one")
+        for lever in levers:
+            if _overlap(lever.key, key) and (not players or lever.players in (None, players)):
+                raise BadInput(f"it is tuned twice, also as {lever.name}; keep one")
+
+    def _lever(self, key: str, players: int | None, wanted: Any) -> Lever:
+        points = [point for count, point in self.points if players in (None, count)]
+        lever = Lever(key, players, [self._looked_up(key, each) for each in _options(wanted)])
+        for value in (lever.options[0], lever.options[-1]) if lever.is_scale else lever.options:
+            self._try(lever, value, points[0])
+        by_rules = {repr({**point.rules, **point.weights}): point for point in points[:50]}
+        held = [v for point in by_rules.values() for v in self._now(lever, point)]
+        now = [value for place, value in enumerate(held) if value not in held[:place]]
+        options = lever.options
+        if isinstance(wanted, list) and any(isinstance(value, float) for value in now):
+            options = _real_steps(*wanted)
+        if "choices" not in wanted:  # between its bounds, a rule may always stay as it is
+            options = sorted({*options, *(v for v in now if is_number(v) and lever.allows(v))})
+        return replace(lever, options=options, now=now)
+
+    def _looked_up(self, key: str, value: Any) -> Any:
+        kind = self.cast.plugin.lists.get(key)
+        if kind is None:
+            return value
+        if not isinstance(value, str):
+            raise BadInput(f"must be choices among spreadsheets, not {shown(value)}")
+        if value == "shipped":
+            return Listed(value, read_list(kind.shipped, kind, SheetOptions()), kind.stand_in)
+        options = self.experiment.file.sheets.get(key, SheetOptions())
+        return Listed(value, read_list(self.experiment.written.folder / value, kind, options))
+
+    def _try(self, lever: Lever, value: Any, point: Case) -> None:
+        """A value that only clashes with other rules is no mistake: the search passes it by."""
+        if lever.key.startswith(f"{WEIGHTS}."):
+            label, weight = _weight_of(lever.key)
+            if all(label not in point.strategies for _, point in self.points):
+                raise BadInput(f"no strategy called {label!r} plays in this experiment")
+            check_weights(self.cast.strategy(label), {weight: value})
+        try:
+            lever.set_on(point, value, self.counts).settings(self.cast.game)
+        except BadRules as error:
+            for place, _, reason in (mistake.partition(": ") for mistake in error.mistakes):
+                if reason.startswith(_NEVER_RIGHT) or ("." in place and place == lever.key):
+                    raise BadInput(reason) from None
+
+    def _now(self, lever: Lever, point: Case) -> Sequence[Any]:
+        name, _, inner = lever.key.partition(".")
+        if name == WEIGHTS:
+            label, weight = _weight_of(lever.key)
+            strategy = self.cast.strategy(label, point)
+            is_real = isinstance(getattr(new(strategy.weights_type), weight), float)
+            return [(float if is_real else int)(strategy.named_weights[weight])]
+        if name in self.cast.plugin.lists:
+            return [point.rules[name]]
+        settings = point.settings(self.cast.game)
+        value = settings.resolved(leave_out=set(self.cast.plugin.lists))[name]
+        if not inner:
+            return [
+                float(value) if type(settings).model_fields[name].annotation is float else value
+            ]
+        if inner in value:
+            return [value[inner]]
+        return values_in_force(self.cast.plugin, settings, lever.key, lever.options[0])
+
+
+def _weight_of(key: str) -> tuple[str, str]:
+    label, _, weight = key.removeprefix(f"{WEIGHTS}.").rpartition(".")
+    return label, weight
+
+
+def _overlap(key: str, other: str) -> bool:
+    return f"{key}.".startswith(f"{other}.") or f"{other}.".startswith(f"{key}.")
+
+
+def _options(wanted: Any) -> Sequence[Any]:
+    if isinstance(wanted, Mapping) and set(wanted) == {"choices"}:
+        if isinstance(wanted["choices"], Mapping):
+            raise BadInput("choices are a list, as in {choices = [8, 10]}")
+        choices: Any = axis_of(wanted["choices"], sampled=False)
+        return sorted(choices) if all(map(is_number, choices)) else list(choices)
+    if isinstance(wanted, Mapping) and "step" in wanted:
+        return axis_of(wanted, sampled=False)  # type: ignore[return-value]
+    bounds = wanted if isinstance(wanted, list) else []
+    if len(bounds) != 2 or not all(is_number(end) and abs(end) < 1e15 for end in bounds):
+        raise BadInput(
+            "must be two bounds such as [60, 100], {from = 60, to = 100, step = 5} or "
+            f"{{choices = [...]}}, not {shown(wanted)}"
+        )
+    low, high = bounds
+    if low > high:
+        raise BadInput(f"the lower bound comes first: write [{high}, {low}]")
+    if isinstance(low, int) and isinstance(high, int):
+        return axis_of({"from": low, "to": high}, sampled=False)  # type: ignore[return-value]
+    return _real_steps(low, high)
+
+
+def _real_steps(low: float, high: float) -> list[float]:
+    """Some hundreds of round numbers, and the bounds."""
+    if low == high:
+        return [float(low)]
+    digits = -math.floor(math.log10((high - low) / _FEWEST_REAL_STEPS))
+    steps = range(math.ceil(low * 10**digits), math.floor(high * 10**digits) + 1)
+    inner = (round(step / 10**digits, digits) for step in steps)
+    return sorted({float(low), float(high), *(each for each in inner if low < each < high)})

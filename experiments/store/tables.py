@@ -1,0 +1,82 @@
+"""A run's tables, as reports read them: part by part, so that memory stays flat."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import joblib
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from experiments.store.parts import Part
+
+T = TypeVar("T")
+Stored: TypeAlias = Path | pa.Table
+
+
+class PartTables:
+    """The finished parts of each series, in files or in memory."""
+
+    def __init__(self, manifest: Mapping[str, Any], jobs: int | None = None) -> None:
+        self.manifest, self.jobs = manifest, jobs or -1
+        self.finished: dict[str, dict[Part, Mapping[str, Stored]]] = {}
+
+    def add(self, series: str, parts: Mapping[Part, Mapping[str, Stored]]) -> None:
+        self.finished.setdefault(series, {}).update(parts)
+
+    def _stored(self, table: str) -> list[Stored]:
+        parts = (parts[part] for parts in self.finished.values() for part in sorted(parts))
+        return [tables[table] for tables in parts if table in tables]
+
+    @property
+    def names(self) -> list[str]:
+        plans = self.manifest["series"].values()
+        return [
+            table for plan in plans for table in reversed(plan["tables"]) if self._stored(table)
+        ]
+
+    def columns(self, table: str) -> Sequence[str]:
+        for stored in self._stored(table):
+            return list(
+                (pq.read_schema(stored) if isinstance(stored, Path) else stored.schema).names
+            )
+        return []
+
+    def scan(
+        self, table: str, columns: Sequence[str], reduce: Callable[[pd.DataFrame], T]
+    ) -> Iterator[T]:
+        def reduced(stored: Stored) -> T:
+            return reduce(_frame(stored, list(dict.fromkeys(columns))))
+
+        stored = self._stored(table)
+        if len(stored) < 8:  # joblib's own start would take longer
+            return map(reduced, stored)
+        parallel = joblib.Parallel(self.jobs, "threading", return_as="generator", batch_size=1)
+        return parallel(map(joblib.delayed(reduced), stored))  # type: ignore[no-any-return]
+
+    def read(self, table: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        """A whole table, in the order of point and game."""
+        wanted = list(columns or self.columns(table))
+        pieces = [_arrow(stored, wanted) for stored in self._stored(table)]
+        frame: pd.DataFrame = pa.concat_tables(pieces).to_pandas()
+        keys = [key for key in ("point", "game_id") if key in wanted]
+        return frame.sort_values(keys, kind="stable", ignore_index=True) if keys else frame
+
+    def games_played(self, series: str) -> Sequence[int]:
+        played = [0] * len(self.manifest["series"].get(series, {}).get("cases", []))
+        for part in self.finished.get(series, {}):
+            for point in part.points:
+                played[point] += len(part.game_ids)
+        return played
+
+
+def _arrow(stored: Stored, columns: list[str]) -> pa.Table:
+    if not isinstance(stored, Path):
+        return stored.select(columns)
+    with pq.ParquetFile(stored, read_dictionary=columns) as file:
+        return file.read(columns, use_threads=False)
+
+
+def _frame(stored: Stored, columns: list[str]) -> pd.DataFrame:
+    return _arrow(stored, columns).to_pandas(split_blocks=True, use_threads=False)  # type: ignore[no-any-return]

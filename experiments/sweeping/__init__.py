@@ -1,0 +1,1 @@
+"""A sweep, a comparison or a replay from end to end."""

@@ -1,0 +1,76 @@
+"""Finding a recorded game in its run, and making sure that today's code still plays it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from experiments.files.errors import BadInput, BalanceError
+from experiments.plugin.cast import Cast
+from experiments.plugin.userfiles import UserFile
+from experiments.running.failures import diagnosis, explained
+from experiments.running.replay import Replay
+from experiments.running.spot_check import play_changed, plays_as_recorded, recorded_rows
+from experiments.store.folder import RunFolder
+from experiments.store.layout import question_of
+from experiments.store.manifest import PACK_CHANGED, Manifest, cast_of, packed_checksum, series_of
+from simulator.errors import CompileError, guess_or_choices
+
+
+def recorded_game(path: Path, name: str, point: int, game_id: int) -> list[str]:
+    """The game as the run's own copies of the user's files play it."""
+    manifest = _manifest(path, name, point)
+    game_ids, tables = range(game_id, game_id + 1), manifest["series"][name]["tables"]
+    rows = recorded_rows(RunFolder(path), tables, point, game_ids)
+    try:
+        cast, series = cast_of(manifest), series_of(manifest, name)
+        _refuse_fork(cast, name)
+        same = plays_as_recorded(cast, series, point, game_ids, rows)
+    except (ValueError, LookupError, TypeError) as error:  # weights or rules of another version
+        cause = play_changed(manifest)
+        raise BadInput(f"{path}: this version cannot play that game ({error}); {cause}") from None
+    if not same:
+        packed = manifest["series"][name]["cases"][point].get("packed")
+        repacked = packed != packed_checksum(cast, series.cases[point].settings(cast.game))
+        cause = f"{PACK_CHANGED}, so restore that file" if repacked else play_changed(manifest)
+        raise BadInput(f"{path}: this game would now go otherwise: {cause}")
+    return list(Replay(cast, series, point, game_id).lines())
+
+
+def debugged_game(path: Path, name: str, point: int, game_id: int) -> Iterator[str]:
+    """The game as the user's strategies, in their present form, play it in plain Python."""
+    manifest = _manifest(path, name, point)
+    cast, series = _with_present_files(cast_of(manifest)), series_of(manifest, name)
+    with explained(cast, series):
+        try:
+            yield from Replay(cast, series, point, game_id, uncompiled=True).lines()
+        except (BalanceError, CompileError):
+            raise
+        except Exception as error:
+            raise BalanceError(diagnosis(cast, series, point, game_id) or repr(error)) from None
+
+
+def _manifest(path: Path, name: str, point: int) -> Manifest:
+    manifest = RunFolder(path).manifest()
+    if "parts" in manifest:
+        parts = " or ".join(str(path / part) for part in manifest["parts"])
+        raise BadInput(f"{path} has several parts; name one: {parts}")
+    if name not in manifest["series"]:
+        raise BadInput(
+            f"{path} has no question {name!r}{guess_or_choices(name, manifest['series'])}"
+        )
+    if point >= (points := len(manifest["series"][name]["cases"])):
+        raise BadInput(f"--point {point}: the points of {path} are 0 to {points - 1}")
+    return manifest
+
+
+def _refuse_fork(cast: Cast, name: str) -> None:
+    if (question := question_of(cast, name)) and question.method:
+        raise BadInput(f"the rows of {name} are forks, not whole games; replay a plain game")
+
+
+def _with_present_files(cast: Cast) -> Cast:
+    def present(file: UserFile | None) -> UserFile | None:
+        return UserFile.read(Path(file.path)) if file and Path(file.path).is_file() else file
+
+    named = {label: replace(each, file=present(each.file)) for label, each in cast.named.items()}
+    return replace(cast, source=replace(cast.source, file=present(cast.source.file)), named=named)

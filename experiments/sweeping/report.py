@@ -1,0 +1,41 @@
+"""A run's report and named figures. No code that a run has stored is ever run for them."""
+
+from experiments.plugin.figures import outline_of
+from experiments.plugin.plugin import GameSource, game_names
+from experiments.store.stored_run import StoredRun
+from reports.analysis.figures import Figure
+from reports.data import RunData
+from reports.manifest import Manifest, StudyManifest
+from reports.page.rendering import render
+from reports.page.summary import as_json, as_text
+from reports.report import Part, Report, report_of
+
+
+def part_of(run: RunData) -> Part:
+    """A game in a user's file, or one that is not installed here, gets the general sections."""
+    source = run.manifest.game.source
+    installed = not source.file and source.name in game_names()
+    return Part(run, outline_of(GameSource(source.name).plugin if installed else None))
+
+
+def run_figures(run: RunData) -> dict[str, Figure]:
+    """`run_figures(run)[name].of(run)` is a figure's estimate at each point."""
+    return part_of(run).figures
+
+
+def parts_of(run: StoredRun) -> list[Part]:
+    return [part_of(each) for each in run.parts]
+
+
+def stored_report(run: StoredRun) -> Report:
+    kind = StudyManifest if "parts" in run.manifest else Manifest
+    return report_of(kind.model_validate(run.manifest), parts_of(run))
+
+
+def write_report(run: StoredRun) -> str:
+    """Returns a summary for the terminal, whose last line is the report's path."""
+    report = stored_report(run)
+    page = render(report.page)
+    for name, text in {"summary.json": as_json(report.summary), **report.files}.items():
+        run.folder.write_editable(name, text)
+    return f"{as_text(report.page)}\n{run.folder.write_editable('report.html', page)}"

@@ -1,0 +1,71 @@
+"""A sweep from end to end: find its folder, play what is missing, and write the report."""
+
+import itertools
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from experiments.running.backends import Workers
+from experiments.setup.study import Study
+from experiments.store.folder import MANIFEST, RunFolder
+from experiments.store.manifest import header
+from experiments.store.stored_run import StoredRun
+from experiments.sweeping.run import Run, refuse_obstacles
+
+RUNS = Path("runs")
+
+
+def sweep(
+    study: Study, out: Path | None, workers: Workers, command: str = "", kind: str = "sweep"
+) -> StoredRun:
+    """With no `out`, the first folder under `runs/` that is free or holds this same run."""
+    runs = [Run(part, command, kind) for part in study.parts]
+    names = (RUNS / f"{study.name}{f'-{n}' if n > 1 else ''}" for n in itertools.count(1))
+    path = out or next(path for path in names if not _obstacles(runs, path))
+    refuse_obstacles(path, _obstacles(runs, path))
+    with ExitStack() as stack:
+        top = RunFolder(path)
+        stack.enter_context(top.writing())
+        refuse_obstacles(path, _obstacles(runs, path))  # now that nobody else can change it
+        workers = stack.enter_context(workers.started())
+        manifest = header("study", study.title, command) | {"parts": _part_names(runs)}
+        if len(runs) > 1:
+            top.write_json(MANIFEST, manifest)
+        for run, folder in zip(runs, map(RunFolder, _part_paths(runs, path)), strict=True):
+            if len(runs) > 1:
+                stack.enter_context(folder.writing())
+            run.open(folder, workers)
+        for run in runs:
+            _play(run)
+    return StoredRun(
+        top, manifest if len(runs) > 1 else runs[0].manifest, [run.data for run in runs]
+    )
+
+
+def _play(run: Run) -> None:
+    for series in run.all_series():
+        if run.experiment.file.precision:
+            from experiments.sweeping.precision import play_precisely  # It loads pandas.
+
+            play_precisely(run, series)
+        else:
+            run.play(series)
+
+
+def _part_names(runs: Sequence[Run]) -> list[str]:
+    return [run.experiment.written.name for run in runs]
+
+
+def _part_paths(runs: Sequence[Run], path: Path) -> list[Path]:
+    return [path / name for name in _part_names(runs)] if len(runs) > 1 else [path]
+
+
+def _obstacles(runs: Sequence[Run], path: Path) -> list[str]:
+    folder = RunFolder(path)
+    if len(runs) > 1 and not folder.is_free:
+        if not (path / MANIFEST).is_file():
+            return ["it holds other files"]
+        if folder.manifest().get("parts") != _part_names(runs):
+            return ["it holds another experiment"]
+    places = zip(runs, _part_paths(runs, path), strict=True)
+    return [obstacle for run, place in places for obstacle in run.obstacles(place)]

@@ -1,0 +1,71 @@
+"""Fitting a strategy's weights to a rule set, or to a field of opponents."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from experiments.plugin.cases import Case, seatings
+from experiments.plugin.cast import Cast
+from experiments.running.backends import Workers
+from experiments.running.in_memory import play_cases
+from simulator.game import players_of
+
+_PUPIL, _SPARRING = "(pupil)", "(sparring partner)"
+Weights = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Training:
+    cast: Cast
+    label: str
+    """The strategy to start from."""
+    points: Sequence[Case]
+    """The rule sets to do well under."""
+    against: Sequence[str]
+    """The field to find the best reply to. If empty, it plays its own kind."""
+    seed: int
+    workers: Workers
+    games: int | None = None
+    """For each trial in a generation; None leaves it to the trainer."""
+    generations: int | None = None
+
+    def trials(
+        self, pupils: Sequence[Weights], games: int, seed: int, sparring: Weights | None = None
+    ) -> pd.DataFrame:
+        """Each set of weights takes one seat against the field, on the same mirrored deals.
+
+        A row a game: `pupil`, `setting`, `deal`, and the pupil's `win` and `margin`.
+        """
+        cast = self.cast.reweighted(_PUPIL, self.label, {}).reweighted(_SPARRING, self.label, {})
+        settings = [self._seated(point, sparring or {}) for point in self.points]
+        cases = [
+            replace(
+                case, weights={**case.weights, _PUPIL: weights}, values={"pupil": n, "setting": m}
+            )
+            for n, weights in enumerate(pupils)
+            for m, case in enumerate(settings)
+        ]
+        rows = play_cases(cast, cases, games, seed, mirrored=True, workers=self.workers)
+        per_deal = np.array([len(seatings(case.strategies)) for case in settings])
+        deals = rows["game_id"] // per_deal[rows["setting"]]
+        return rows[["pupil", "setting"]].assign(deal=deals, **_fortunes(rows))
+
+    def _seated(self, point: Case, sparring: Weights) -> Case:
+        rivals = players_of(point.settings(self.cast.game)) - 1
+        field = point.with_strategies(*self.against or [_SPARRING]).lineup(rivals)
+        return replace(
+            point, strategies=(_PUPIL, *field), weights={**point.weights, _SPARRING: sparring}
+        )
+
+
+def _fortunes(rows: pd.DataFrame) -> dict[str, Any]:
+    seats = range(sum(name.startswith("strategy_") for name in rows.columns))
+    mine = np.array([rows[f"strategy_{seat}"] == _PUPIL for seat in seats])
+    scores, wins = (
+        np.array([rows[f"{name}_{seat}"] for seat in seats], float) for name in ("score", "win")
+    )
+    margin = np.where(mine, scores, 0).sum(0) - np.nanmax(np.where(mine, np.nan, scores), axis=0)
+    return {"win": np.where(mine, wins, 0).sum(0), "margin": margin}

@@ -1,0 +1,103 @@
+"""The fork loop, and Lost Cities' interventions."""
+
+import pytest
+
+from experiments.plugin.cases import Case
+from experiments.plugin.cast import Cast
+from experiments.plugin.plugin import GameSource
+from experiments.running.in_memory import play_cases
+from experiments.setup.planning import fresh_seed
+from reports.lost_cities.questions import handshakes
+from simulator.fork import Fork
+from simulator.game import NO_MOVE
+from simulator.kernels import kernel
+from simulator.ledger import ROWS_PER_GAME
+from simulator.lost_cities import GAME
+from simulator.match import Match
+from tests.support.asking import DEAF, ask, forked, rows, table_of
+
+
+@kernel
+def everywhere(state, rules, moment):
+    moment.seat, moment.tags[0] = state.table.to_move, moment.usual_turns
+    moment.again = moment.settings[0] == 1
+    return True
+
+
+@kernel
+def planned_anew_or_gift(state, rules, moment, arm):
+    state.table.scores[moment.seat] += 7 * (arm == 2)
+    return moment.planned if arm == 0 else NO_MOVE
+
+
+EVERYWHERE = Fork(
+    ("same", "anew", "gift"), ("usual",), everywhere, planned_anew_or_gift, timed=True
+)
+
+
+@pytest.mark.parametrize("strategy", ["default", "random"])
+def test_an_unaltered_arm_is_the_plain_game_and_no_arm_touches_another(monkeypatch, strategy):
+    forks = forked(monkeypatch, EVERYWHERE, 12, strategy)
+    games = play_cases(Cast(GameSource("lost-cities")), [Case({}, (strategy,))], 12, seed=1)
+    both = forks.merge(games, on="game_id")
+    margin = (both.score_0 - both.score_1) * (1 - 2 * both.seat)
+    assert len(forks) == games.turns.sum()
+    assert (both.margin_same == margin).all() and (both.margin_anew == margin).all()
+    assert (both.margin_gift == margin + 7).all()
+    assert (both.win_same == both.win_0.where(both.seat == 0, both.win_1)).all()
+    assert (both.stalled_same == both.stalled).all()
+
+
+def test_a_timed_fork_is_told_a_usual_length_but_not_its_own(monkeypatch):
+    forks = forked(monkeypatch, EVERYWHERE, 200)
+    lengths = forks.groupby("game_id").agg(own=("turn", "size"), usual=("usual", "first"))
+    assert lengths.usual.mean() == pytest.approx(lengths.own.mean(), rel=0.05)
+    assert abs(lengths.own.corr(lengths.usual)) < 0.25
+
+
+def test_a_fork_that_never_stops_asking_is_cut_off_within_the_ledger(monkeypatch):
+    forks = forked(monkeypatch, EVERYWHERE, 10, settings=(1,))
+    assert forks.groupby("game_id").size().tolist() == [ROWS_PER_GAME // 3] * 10
+
+
+def test_too_many_tags_are_refused():
+    with pytest.raises(ValueError, match="room for 5 tags"):
+        Fork(("a", "b"), "abcdef", everywhere, planned_anew_or_gift)
+
+
+def test_waiting_changes_nothing_where_the_player_meant_to_wait():
+    forks = rows("handshake_risk", 1500)
+    plain = play_cases(
+        Cast(GameSource("lost-cities")),
+        [Case({}, ("default",))],
+        1500,
+        seed=fresh_seed(1, "handshake_risk"),
+    )
+    both = forks.merge(plain, on="game_id")
+    margin = (both.score_0 - both.score_1) * (1 - 2 * both.seat)
+    assert 0 < both.chosen.mean() < 1
+    assert (both.margin_play.where(both.chosen == 1, both.margin_wait) == margin).all()
+    assert set(forks.handshake) == {1, 2, 3}
+    assert forks.filter(like="overruled").sum().sum() == 0
+
+
+def test_a_banned_expedition_is_never_started():
+    forks = rows("opening", 500, rules={"deals": 2})
+    assert (forks.result_never == 0).all() and (forks.result_wait != 0).any()
+
+
+def test_a_ban_ends_with_its_deal():
+    match = Match(GAME, GAME.settings(deals=2))
+    match.state.seats[0].banned[2] = 1
+    while match.table.rounds == 1:
+        assert match.state.seats[0].banned[2] == 1
+        match.apply(match.legal_moves()[-1])
+    assert not match.state.seats[0].banned.any()
+
+
+def test_a_player_that_ignores_a_ban_is_overruled_and_counted():
+    answers = ask("handshake_risk", 600, strategies=[DEAF])
+    forks = table_of(answers)
+    assert f"In {len(forks):,} the player broke its ban" in handshakes.section(answers).method
+    assert (forks.overruled_never > 0).all() and (forks.overruled_wait > 0).any()
+    assert (forks.overruled_play == 0).all()

@@ -1,0 +1,85 @@
+"""On made-up tables, intervals cover the truth about as often as they say."""
+
+import numpy as np
+import pytest
+
+from reports.analysis.forks import Forks
+from reports.magic_city.questions import bans, cards, timer
+from reports.magic_city.questions.fair import challenge_values, worst_challenge_mispricing
+from reports.magic_city.questions.variety import true_spread
+from reports.statistics.estimates import FOLDS, mean
+from tests.support.worlds import asked, covers, made_up, made_up_forks
+
+TRIALS = 120
+ABOUT_95 = pytest.approx(0.95, abs=0.04)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(1)
+
+
+def test_fair_points_and_the_worst_mispricing(rng):
+    real = asked("challenge_values", 4)
+    printed = np.array(challenge_values(real).challenges.printed)
+    fair, completion = printed + (np.arange(61) % 3 == 0), np.linspace(0.95, 0.65, 61)
+    hits, class_hits, worst_hits = [], [], []
+    for _ in range(TRIALS):
+        costs, done = np.pad(fair * completion, (2, 10)), np.pad(completion, (2, 10))
+        trial = made_up_forks(real, -costs, rng, completion=done)
+        values = challenge_values(trial)
+        hits.append(covers(values.challenges.prices.fair, fair))
+        pairs = np.average(fair[:6], weights=completion[:6])
+        class_hits.append(covers(values.classes.prices.fair[0], pairs))
+        worst_hits.append(covers(worst_challenge_mispricing.estimate(trial), 1))
+    assert np.mean(hits) == ABOUT_95
+    assert np.mean(class_hits) == ABOUT_95
+    assert np.mean(worst_hits) >= 0.93  # with 21 tied for worst, the largest estimate overshoots
+
+
+def test_card_worth_and_few_false_alarms_among_sixty(rng):
+    real, hits, alarms = asked("cards", 4), [], []
+    edges = np.tile([cards.STRENGTH_THAT_MATTERS, -cards.STRENGTH_THAT_MATTERS], 30)
+    for _ in range(TRIALS):
+        trial = made_up_forks(real, np.pad(3 + edges, (5, 0)), rng, games=200)
+        worth = cards.Worth(Forks(trial))
+        hits.append([covers(worth.over_generic, 3 + edges), covers(worth.over_average, edges)])
+        verdicts = {row["verdict"] for row in cards.section(trial).summary["card_values"]}
+        alarms.append(bool(verdicts & {"too strong", "too weak"}))
+    assert np.mean(hits, axis=(0, 2)).tolist() == [ABOUT_95] * 2
+    assert np.mean(alarms) < 0.07
+
+
+def test_what_a_ban_costs(rng):
+    real, costs, hits = asked("worker_spots", 4), np.arange(13), []
+    for _ in range(TRIALS):
+        forks = Forks(made_up_forks(real, -costs, rng))
+        hits.append(covers(bans.losses(forks, list(range(1, 13)), [0])[0], costs[1:]))
+    assert np.mean(hits) == ABOUT_95
+
+
+def test_lengths_their_changes_seat_shares_and_the_chance_of_ending(rng):
+    real, hits = asked("seats", 4), []
+    for _ in range(TRIALS):
+        rounds = rng.geometric(0.2, (6, 300)).astype(np.int32) + np.arange(6)[:, None]
+        scores = {f"score_{seat}": rng.random((6, 300)) for seat in range(4)}
+        answers = made_up(real, rounds=rounds, stalled=rounds < 0, **scores)
+        hits.append(
+            [
+                covers(answers.games.length, 5 + np.arange(6)).mean(),
+                covers(answers.games.length[1:] - answers.games.length[:-1], 1).mean(),
+                covers(answers.games.seat_wins[4:], 0.25).mean(),
+                covers(timer.ending_chances(answers, 8)[0], 0.2).mean(),
+            ]
+        )
+    assert np.mean(hits, axis=0).tolist() == [ABOUT_95] * 4
+
+
+@pytest.mark.parametrize("spread", [0, 0.5, 3])
+def test_the_spread_between_subsets_leaves_luck_out(rng, spread):
+    hits, counts = [], np.ones((100, FOLDS))
+    for _ in range(400):
+        luck = rng.normal(0, 20, FOLDS) + rng.normal(0, 8, counts.shape)
+        interval = true_spread(mean(rng.normal(0, spread, (100, 1)) + luck, counts))
+        hits.append(interval.low <= spread <= interval.high)
+    assert 0.92 <= np.mean(hits) <= 0.99

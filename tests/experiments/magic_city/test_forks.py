@@ -1,0 +1,108 @@
+"""Each fork changes one thing, for the same seat in every case."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from experiments.running.in_memory import play_cases
+from experiments.setup.study import load_experiment
+from experiments.store.manifest import cast_of, series_of
+from reports.magic_city.questions import bans
+from simulator.fork import Moment
+from simulator.luck import start_stream
+from simulator.magic_city import GAME, forks
+from simulator.magic_city.components import CHALLENGE_CLASSES, challenge_class
+from simulator.magic_city.letters import letter, packed_letters
+from simulator.magic_city.piles import cards_in
+from simulator.match import Match
+from simulator.records import new
+from tests.support.asking import table_of
+from tests.support.worlds import asked
+
+DEAF = """
+from simulator.magic_city import SCORE, holds, move_of, moves, my_player, legal_moves
+from simulator.game import Moves
+from simulator.primitives import scratch
+
+def deaf(table, me, rules, rng):
+    player = my_player(table)
+    if table.decision == moves.TO_ACT and player.pool and not holds(player, SCORE):
+        return move_of(moves.PLACE, SCORE)
+    listed = scratch(Moves)
+    legal_moves(table, me, rules, listed)
+    return listed.items[0]
+"""
+
+
+@pytest.fixture(scope="module")
+def settings():
+    return load_experiment("magic-city").points[0].with_rules(players=3).settings(GAME)
+
+
+def moment_of(luck, *settings):
+    moment = new(Moment)
+    start_stream(moment.rng, luck, 0)
+    for place, value in enumerate(settings):
+        moment.settings[place] = value
+    return moment
+
+
+@pytest.mark.parametrize(
+    ("question", "unchanged"), [("challenge_values", 1), ("worker_spots", 0), ("cards", 0)]
+)
+def test_the_unchanged_case_is_the_plain_game_and_all_cases_share_a_subject(question, unchanged):
+    answers = asked(question, 30, players=3)
+    manifest = answers.run.manifest.model_dump()
+    rows, series = table_of(answers), series_of(manifest, question)
+    games = play_cases(cast_of(manifest), series.cases[:1], 30, series.seed)
+    own = rows[rows.point == unchanged]
+    scores = games[["score_0", "score_1", "score_2"]].to_numpy()
+    is_subject = np.arange(3) == own.seat.to_numpy()[:, None]
+    margins = scores[is_subject] - np.where(is_subject, -1, scores).max(axis=1)
+    assert own.margin_subject.tolist() == margins.tolist()
+    assert (rows.groupby("game_id").seat.nunique() == 1).all()
+    assert set(rows.seat) == {0, 1, 2}
+    assert not rows.overruled_subject.any()
+
+
+def test_a_swap_replaces_any_one_pick(settings):
+    generic_magic, places = 2, set()
+    for deal in range(60):
+        match, moment = Match(GAME, settings, deal=deal), moment_of(deal, generic_magic)
+        while not forks.at_last_pick(match.state, match.rules, moment):
+            match.apply(match.legal_moves()[0])
+        me = match.state.seats[moment.seat]
+        before = cards_in(me.deck) + cards_in(me.pack)
+        forks.swap_card_in(match.state, match.rules, moment, 0)
+        after = cards_in(me.deck) + cards_in(me.pack)
+        match.apply(*match.legal_moves())
+        (place,) = np.flatnonzero(np.array(before) != after)
+        places.add(place)
+        assert after[place] == generic_magic
+        assert me.owned_letters == sum(letter(match.rules.designs[card].type) for card in after)
+    assert places == set(range(10))
+
+
+@pytest.mark.parametrize(
+    ("name", "length", "pure"),
+    list(zip(CHALLENGE_CLASSES, (2, 3, 3, 4, 4), (0, 0, 1, 0, 1), strict=True)),
+)
+def test_a_class_quest_is_any_challenge_of_the_class(settings, name, length, pure):
+    members = {
+        packed_letters(c.letters) for c in settings.challenges if challenge_class(c.letters) == name
+    }
+    match, drawn = Match(GAME, settings), Counter()
+    for luck in range(15 * len(members)):
+        forks.give_quest(match.state, match.rules, moment_of(luck, 0, 6, length, pure), 0)
+        drawn[int(match.state.seats[0].quest)] += 1
+    assert set(drawn) == members
+    assert max(drawn.values()) < 35
+
+
+def test_a_player_that_ignores_a_ban_is_overruled_and_counted(tmp_path):
+    (tmp_path / "bots.py").write_text(DEAF)
+    answers = asked("worker_spots", 4, [f"{tmp_path / 'bots.py'}:deaf"])
+    rows = table_of(answers)
+    assert set(rows[rows.overruled_subject > 0].barred) == {"score"}
+    assert f"{rows.overruled_subject.sum()} moves broke a ban" in bans.spots_section(answers).method

@@ -1,0 +1,73 @@
+"""A damaged weights file is refused, since it would play badly and say nothing."""
+
+import json
+import math
+
+import pytest
+
+from experiments.files.errors import BadInput
+from experiments.plugin.cast import Cast
+from experiments.plugin.plugin import GameSource
+
+CAST = Cast(GameSource("lost-cities"))
+NETWORK = json.loads(json.dumps(dict(CAST.strategy("learned").weights)))
+
+
+def loaded(folder, **changes):
+    saved = {"format": 1, "game": "lost-cities", "strategy": "default", "weights": {}} | changes
+    (folder / "w.json").write_text(json.dumps(saved))
+    return CAST.including("w.json", folder).strategy("w.json")
+
+
+def network(**changes):
+    weights = {name: v for name, v in (NETWORK | changes).items() if v is not None}
+    return {"strategy": "learned", "weights": weights}
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"weights": {"hope": None}}, "hope must be a number"),
+        ({"weights": {"hope": math.nan}}, "hope must be a number"),
+        ({"weights": {"hope": 1e300}}, "hope must be a number"),
+        ({"weights": {"hope": "1,5"}}, "hope must be a number"),
+        ({"weights": {"hurrry": 1}}, "did you mean 'hurry'"),
+        ({"strategy": "search", "weights": {"budget": 2.7}}, "budget must be a whole number"),
+        ({"strategy": "defualt"}, "did you mean 'default'"),
+        ({"strategy": "w.json"}, "names another weights file"),
+        ({"hope": 0.1}, "no key 'hope'.*a weight goes in"),
+        ({"weights": None}, '"weights" is missing'),
+        ({"format": "1"}, '"format" is missing'),
+        ({"format": 2, "game": None}, "newer version"),
+        ({"game": "magic-city"}, "holds weights for magic-city"),
+        (network(rows=NETWORK["rows"][:1]), "rows must be a table"),
+        (network(rows=[[1], *NETWORK["rows"][1:]]), "rows must be a table"),
+        (network(outputs=[[math.nan] * len(row) for row in NETWORK["outputs"]]), "outputs must"),
+        (network(outputs=None), "outputs must be a table"),
+    ],
+)
+def test_damage_is_named(tmp_path, changes, words):
+    with pytest.raises(BadInput, match=rf"w\.json: .*{words}"):
+        loaded(tmp_path, **changes)
+
+
+def test_a_weight_left_out_keeps_its_shipped_value(tmp_path):
+    shipped = CAST.strategy("default").named_weights
+    assert loaded(tmp_path, weights={"hope": 0.1}).named_weights == shipped | {"hope": 0.1}
+
+
+def test_a_whole_network_is_read(tmp_path):
+    outputs = [[0.5] * len(row) for row in NETWORK["outputs"]]
+    assert loaded(tmp_path, **network(outputs=outputs)).weights["outputs"] == outputs
+
+
+def test_the_ending_may_be_in_capitals(tmp_path):
+    loaded(tmp_path, weights={"hope": 0.1})
+    (tmp_path / "w.json").rename(tmp_path / "W.JSON")
+    assert CAST.including("W.JSON", tmp_path).strategy("W.JSON").weights["hope"] == 0.1
+
+
+def test_other_json_is_not_called_a_broken_weights_file(tmp_path):
+    (tmp_path / "plays.json").write_text('{"games": [], "players": [], "plays": []}')
+    with pytest.raises(BadInput, match=r"JSON with the keys \['games', 'players', 'plays'\]"):
+        CAST.including("plays.json", tmp_path)

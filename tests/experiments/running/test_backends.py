@@ -1,0 +1,134 @@
+"""Threads, processes and dask give the same rows. Every process here listens on loopback only."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import pytest
+
+import experiments
+from experiments.files.errors import BalanceError
+from experiments.running.backends import Workers
+from tests.conftest import BALANCE, run_balance
+from tests.support.runs import assert_same_rows, wait_for_parts
+
+pytestmark = pytest.mark.slow
+
+TABLES = ("games", "challenges", "points")
+BOT = """
+from simulator import Moves, scratch
+from simulator.magic_city import legal_moves
+
+def last(table, me, rules, rng):
+    moves = scratch(Moves)
+    legal_moves(table, me, rules, moves)
+    return moves.items[moves.length - 1]
+"""
+CARDS = "name,type,copies,points,effect\nVote,A,40,2,draw 1\nPorter,D,40,0,gain 2\n"
+SWEEP = ["sweep", "magic-city", "--set", "cards=cards.csv", "--strategies", "bots.py:last,random"]
+SWEEP += ["--games", "40000", "--no-report"]
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """A designer's folder, with the rows that threads give."""
+    folder = tmp_path_factory.mktemp("home")
+    (folder / "bots.py").write_text(BOT)
+    (folder / "cards.csv").write_text(CARDS)
+    (folder / "strategies").mkdir()
+    (folder / "strategies" / "__init__.py").write_text("raise SystemExit('the wrong package')")
+    run_balance(*SWEEP, "--out", "threads", cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("backend", ["processes", "dask"])
+def test_local_workers_give_the_same_rows(home, backend):
+    if backend == "dask":
+        pytest.importorskip("distributed", reason="the dask extra is not installed")
+    run_balance(*SWEEP, "--out", backend, "--backend", backend, "--jobs", 2, cwd=home)
+    assert_same_rows(home / "threads", home / backend, TABLES)
+
+
+class Cluster:
+    """A scheduler and workers of one thread each, and the sweeps that join them."""
+
+    def __init__(self, folder, stack):
+        self.folder, self.stack = folder, stack
+        notice = folder / "scheduler.json"
+        self.scheduler = self._dask("scheduler", "--port", "0", "--scheduler-file", notice)
+        while not notice.exists() or not notice.read_text().endswith("}"):
+            assert self.scheduler.poll() is None
+            time.sleep(0.05)
+        self.address = json.loads(notice.read_text())["address"]
+
+    def _start(self, *command, cwd, stderr=subprocess.DEVNULL):
+        process = self.stack.enter_context(subprocess.Popen(command, cwd=cwd, stderr=stderr))
+        self.stack.callback(process.kill)
+        return process
+
+    def _dask(self, *words):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        return self._start(sys.executable, "-m", "dask", *words, *local, cwd=self.folder)
+
+    def workers(self, count):
+        import distributed
+
+        options = ["--nthreads", "1", "--no-nanny"]
+        workers = [self._dask("worker", self.address, *options) for _ in range(count)]
+        with distributed.Client(self.address, set_as_default=False) as client:
+            client.wait_for_workers(count, timeout=120)
+        return workers
+
+    def sweep(self, home, *words):
+        joined = ["--backend", "dask", "--scheduler", self.address]
+        return self._start(BALANCE, *SWEEP, *words, *joined, cwd=home, stderr=subprocess.PIPE)
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    pytest.importorskip("distributed", reason="the dask extra is not installed")
+    with ExitStack() as stack:
+        yield Cluster(tmp_path, stack)
+
+
+def test_a_cluster_needs_no_shared_files_and_survives_a_killed_worker(home, cluster, tmp_path):
+    workers = cluster.workers(2)
+    run = cluster.sweep(home, "--out", "cluster")
+    while not (home / "cluster" / "manifest.json").exists():
+        assert run.poll() is None
+        time.sleep(0.01)
+    for name in ("bots.py", "cards.csv"):
+        (home / name).rename(tmp_path / f"hidden-{name}")
+        cluster.stack.callback((tmp_path / f"hidden-{name}").rename, home / name)
+    wait_for_parts(home / "cluster", run)
+    workers[0].kill()
+    assert run.poll() is None
+    assert run.wait() == 0
+    assert_same_rows(home / "threads", home / "cluster", TABLES)
+
+
+@pytest.mark.parametrize(("lost", "words"), [(0, "no longer answers"), (1, "no worker left")])
+def test_a_cluster_of_one_thread_plays_and_its_loss_is_an_error(home, cluster, lost, words):
+    out, processes = cluster.folder / "run", [cluster.scheduler, *cluster.workers(1)]
+    run = cluster.sweep(home, "--out", out, "--games", "100000000")
+    wait_for_parts(out, run, 2)
+    processes[lost].kill()
+    told = run.communicate(timeout=300)[1].decode()
+    assert run.returncode == 1 and words in told and "Traceback" not in told, told
+    assert len(experiments.open_run(out).table()) > 0
+
+
+@pytest.mark.parametrize("backend", ["processes", "dask"])
+def test_a_part_that_kills_its_worker_is_an_error(backend):
+    if backend == "dask":
+        pytest.importorskip("distributed", reason="the dask extra is not installed")
+    with Workers(2, backend).started() as workers, pytest.raises(BalanceError, match="crashed"):
+        list(workers.map(os._exit, [1]))
+
+
+def test_a_scheduler_without_the_dask_backend_is_refused(balance):
+    done = balance("sweep", "lost-cities", "--scheduler", "127.0.0.1:1", status=2)
+    assert "--backend dask" in done.stderr

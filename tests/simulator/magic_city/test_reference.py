@@ -1,0 +1,65 @@
+"""The compiled Magic City matches the plain one, move for move."""
+
+import random
+
+from hypothesis import given, settings
+
+from simulator.luck import luck_of
+from simulator.magic_city import GAME
+from simulator.magic_city import moves as m
+from simulator.match import Match
+from tests.support import drawn
+from tests.support.games import shipped_city
+from tests.support.positions import engine_position, reference_position
+from tests.support.reference import Reference
+
+
+def play_both(rules, seed):
+    """Returns the decisions that came up."""
+    match, model, rng = (
+        Match(GAME, rules, seed),
+        Reference(rules, luck_of(seed, 0)),
+        random.Random(seed),
+    )
+    game, choice, decisions = model.play(), None, set()
+    while asked := send(game, choice):
+        seat, options = asked
+        assert engine_position(match) == reference_position(model)
+        assert match.table.to_move == seat
+        assert sorted(match.legal_moves()) == sorted(m.move_of(*option) for option in options)
+        decisions.add(match.table.decision)
+        choice = kind_first(rng, sorted(options))
+        match.apply(m.move_of(*choice))
+    assert match.over
+    assert engine_position(match) == reference_position(model)
+    return decisions
+
+
+def send(game, choice):
+    try:
+        return game.send(choice)
+    except StopIteration:
+        return None
+
+
+def kind_first(rng, options):
+    """Each kind of move is equally likely, or those that name a spot would crowd out the rest."""
+    kind = rng.choice(sorted({option[0] for option in options}))
+    return rng.choice([option for option in options if option[0] == kind])
+
+
+@settings(max_examples=100)
+@given(drawn.magic_city(), drawn.seeds)
+def test_under_drawn_rules_and_card_lists(rules, seed):
+    play_both(rules, seed)
+
+
+def test_with_the_shipped_lists():
+    for players in (2, 3, 4):
+        play_both(shipped_city(players=players), seed=players)
+
+
+def test_such_games_reach_every_kind_of_decision():
+    cities = [drawn.random_city(random.Random(seed), players=2 + seed % 3) for seed in range(40)]
+    reached = set().union(*(play_both(rules, seed=1) for rules in cities))
+    assert reached == set(range(m.TO_PICK, m.TO_TAKE_POINT + 1))

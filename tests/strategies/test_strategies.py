@@ -1,0 +1,103 @@
+"""One contract for every strategy of every game."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from simulator.invariants import continued, same
+from simulator.magic_city.letters import packed_letters
+from simulator.match import Match
+from simulator.records import clone, raw
+from strategies.strategy import Bot
+from tests.support import drawn
+from tests.support.games import every_game, played_on, stream
+
+EVERY_STRATEGY = [
+    pytest.param(subject, name, id=f"{subject.game.name}-{name}")
+    for subject in every_game()
+    for name in subject.source.plugin.strategies
+]
+every_strategy = pytest.mark.parametrize(("subject", "name"), EVERY_STRATEGY)
+
+
+def strategies_of(game):
+    chosen = [case for case in EVERY_STRATEGY if case.values[0].game.name == game]
+    return pytest.mark.parametrize(("subject", "name"), chosen)
+
+
+def bot_for(subject, name, match):
+    strategy = subject.source.plugin.strategies[name]
+    small = {"budget": 20} if "budget" in strategy.named_weights else {}
+    return Bot(strategy.variant(name, small), subject.game, match.rules)
+
+
+def ban_in_lost_cities(me, rng):
+    suit, ranks = rng.randrange(6), rng.choice([1, -1, rng.getrandbits(16)])
+    (me.banned if rng.random() < 0.3 else me.paused)[suit] = ranks
+    me.draw_pile_only = rng.random() < 0.3
+
+
+def ban_in_magic_city(me, rng):
+    me.barred_spots = rng.choice([0, 1 << rng.randrange(12), rng.getrandbits(12), 4095])
+    me.barred_attacks, me.barred_challenges = rng.random() < 0.5, rng.random() < 0.5
+    me.quest = packed_letters(rng.choice(["", "A", "BC", "DDD", "ABCD"]))
+    me.quest_lure = me.quest_points = rng.choice([0, 5, 50])
+
+
+def play_legally(match, bot, ban_each_turn=lambda: None):
+    rng = stream(1)
+    while not match.over and match.table.turns < 400:
+        ban_each_turn()
+        move = bot.move(match.view, rng)
+        assert match.engine.step.run(match.state, match.rules, move), f"illegal move {move}"
+
+
+@every_strategy
+@settings(max_examples=25)
+@given(data=st.data(), seed=drawn.seeds, choices=drawn.choices)
+def test_it_moves_legally_from_any_position_under_any_rules(subject, name, data, seed, choices):
+    match = played_on(Match(subject.game, data.draw(subject.drawn_rules), seed), choices)
+    play_legally(match, bot_for(subject, name, match))
+
+
+@every_strategy
+@settings(max_examples=4)
+@given(data=st.data(), seed=drawn.seeds)
+def test_it_reads_only_its_view_and_changes_nothing(subject, name, data, seed):
+    match, rng = Match(subject.game, data.draw(subject.drawn_rules), seed), random.Random(seed)
+    bot, other_bot, rules = (
+        bot_for(subject, name, match),
+        bot_for(subject, name, match),
+        raw(match.rules),
+    )
+    weights = raw(bot.weights)
+    while not match.over and match.table.turns < 100:
+        before, luck = clone(match.state), rng.getrandbits(62)
+        reshuffled = continued(match, match.imagined(stream(luck + 1)))
+        move = bot.move(match.view, stream(luck))
+        assert other_bot.move(reshuffled.view, stream(luck)) == move
+        assert same(match.state, before)
+        match.apply(move if rng.random() < 0.7 else rng.choice(match.legal_moves()))
+    assert raw(match.rules) == rules
+    assert raw(bot.weights) == weights
+
+
+@strategies_of("lost-cities")
+@settings(max_examples=10)
+@given(rules=drawn.lost_cities(), seed=drawn.seeds)
+def test_it_heeds_bans_in_lost_cities(subject, name, rules, seed):
+    match, rng = Match(subject.game, rules, seed), random.Random(seed)
+    bot = bot_for(subject, name, match)
+    play_legally(match, bot, lambda: ban_in_lost_cities(match.view[1], rng))
+
+
+@strategies_of("magic-city")
+@settings(max_examples=10)
+@given(rules=drawn.magic_city(), seed=drawn.seeds)
+def test_it_heeds_bans_in_magic_city(subject, name, rules, seed):
+    match, rng = Match(subject.game, rules, seed), random.Random(seed)
+    for me in match.state.seats:
+        ban_in_magic_city(me, rng)
+    play_legally(match, bot_for(subject, name, match))

@@ -1,0 +1,60 @@
+"""Questions asked in memory, and loops run on their own."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from experiments.plugin.cases import Case, Series
+from experiments.plugin.cast import Cast
+from experiments.plugin.plugin import GameSource
+from experiments.plugin.questions import Question
+from experiments.running.backends import Workers
+from experiments.running.in_memory import play_into
+from experiments.setup.experiment_file import Changes, Written
+from experiments.setup.planning import planned_series
+from experiments.setup.reader import experiment_of
+from experiments.store.manifest import manifest_of
+from experiments.store.tables import PartTables
+from reports import manifest as schema
+from reports.analysis.answers import answers_to
+from reports.data import RunData
+
+DEAF = f"{Path(__file__).with_name('deaf.py')}:deaf"
+
+
+def run_in_memory(experiment, all_series):
+    manifest = manifest_of(experiment, all_series)
+    tables = PartTables(manifest)
+    for series in all_series:
+        play_into(tables, experiment.cast, series, Workers(1))
+    return RunData(schema.Manifest.model_validate(manifest), tables)
+
+
+def ask(question, games, game="lost-cities", **keys):
+    """The question's answers, from a run with four plain games beside them."""
+    asked = {"game": game, "games": 4, "questions": [question], "question_games": {question: games}}
+    experiment = experiment_of(Written("test", asked | keys), Changes())
+    return answers_to(run_in_memory(experiment, planned_series(experiment)), question)
+
+
+def table_of(answers, detail=""):
+    return answers.run.tables.read(answers.name + (detail and f"_{detail}"))
+
+
+def rows(question, games, **keys):
+    return table_of(ask(question, games, **keys))
+
+
+def forked(monkeypatch, fork, games, strategy="default", settings=(), **rules) -> pd.DataFrame:
+    """A Lost Cities fork that no question offers, on the deals of seed 1."""
+    cast, tables = Cast(GameSource("lost-cities")), PartTables({})
+    monkeypatch.setitem(cast.plugin.questions, "trial", Question("trial", "", list, 1, fork))
+    case = Case(rules, (strategy,), fork_settings=settings)
+    play_into(tables, cast, Series("trial", [case], games, 1), Workers(1))
+    return tables.read("trial")
+
+
+def covered(intervals, truth):
+    """The share of intervals that hold the truth."""
+    held = [each.low - 1e-9 <= truth <= each.high + 1e-9 for each in intervals]
+    return sum(held) / len(held)
