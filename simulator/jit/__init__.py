@@ -1,14 +1,12 @@
 """The one place where kernels are compiled. Importing it imports numba."""
 
 import logging
-import platform
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from llvmlite import binding as llvm
 from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
@@ -79,6 +77,3 @@ def _compiled(function: Kernel, arguments: tuple[type, ...], what: str) -> Compi
 def _prepare_numba() -> None:
     log.info("New code is turned into machine code once, and kept for later runs.")
     intrinsics.install()
-    if platform.machine().lower() in ("x86_64", "amd64"):
-        # LLVM would turn some selects back into branches, which cards make unpredictable.
-        llvm.set_option("balance", "-x86-cmov-converter=false")

@@ -1,4 +1,4 @@
-"""Checks on a user's code, added as it is compiled, where numba would go wrong in silence."""
+"""Checks that are added to code as it is compiled, where numba would go wrong in silence."""
 
 import operator
 from contextlib import suppress
@@ -35,14 +35,32 @@ def players_in(builder: Any) -> Any:
 
 
 class Lowering(lowering.Lower):  # type: ignore[misc]
+    """For every kernel, and for no other code that numba compiles."""
+
     def pre_lower(self) -> None:
         super().pre_lower()
         if not self.generator_info:
             typed = zip(self.fndesc.argtypes, self.fnargs, strict=True)
             self.builder.given = self.context, dict(zip(self.fndesc.args, typed, strict=True))
 
+    def lower_getitem(self, kind: Any, expr: Any, array: Any, index: Any, signature: Any) -> Any:
+        return super().lower_getitem(kind, expr, array, index, self._unsigned(signature))
+
+    def lower_setitem(self, array: Any, index: Any, value: Any, signature: Any) -> Any:
+        return super().lower_setitem(array, index, value, self._unsigned(signature))
+
+    def _unsigned(self, signature: Any) -> Any:
+        """In our own kernels a negative index is out of bounds, which is stricter and quicker."""
+        array, index, *rest = signature.args
+        is_field = isinstance(array, types.NestedArray) and isinstance(index, types.Integer)
+        if is_field and hasattr(self.func_ir.func_id.func, "is_kernel"):
+            return signature.replace(args=(array, types.uint64, *rest))
+        return signature
+
 
 class CheckedLowering(Lowering):
+    """For a user's functions."""
+
     def lower_inst(self, inst: Any) -> None:
         if isinstance(inst, ir.SetAttr):
             self._check_store(self.fndesc.calltypes[inst].args[1], inst.value)

@@ -1,14 +1,12 @@
 """The machine form of each function in `simulator.primitives`."""
 
-import operator
 from collections.abc import Callable
+from inspect import Parameter, Signature
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
-from numba.core.imputils import lower_builtin
-from numba.core.typing import templates
-from numba.np import arrayobj
+from numba.core import cgutils, types, typing
+from numba.extending import lower_builtin, type_callable
 
 from simulator import primitives
 from simulator.jit.linking import claim
@@ -32,23 +30,6 @@ def install() -> None:
     _define(primitives.clear_record, _clear, returns=lambda _: types.none)
     _define(primitives.checksum, _checksum)
     _define(primitives.call, _call)
-    field, index = types.NestedArray, types.Integer
-    lower_builtin(operator.getitem, field, index)(_unwrapped(arrayobj.getitem_arraynd_intp))
-    lower_builtin(operator.setitem, field, index, types.Any)(_unwrapped(arrayobj.setitem_array))
-
-
-def _unwrapped(lower: Callable[..., Any]) -> Callable[..., Any]:
-    """In our own kernels a negative index is out of bounds, which is both stricter and quicker."""
-
-    def indexing(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        if context.enable_nrt:  # a user's function, which indexes as Python does
-            return lower(context, builder, signature, values)
-        field, index, *rest = signature.args
-        place = context.cast(builder, values[1], index, types.int64)
-        unsigned = signature.replace(args=(field, types.uint64, *rest))
-        return lower(context, builder, unsigned, (values[0], place, *values[2:]))
-
-    return indexing
 
 
 def _define(
@@ -56,16 +37,16 @@ def _define(
     lower: Callable[..., Any],
     returns: Callable[..., Any] = lambda *_: types.int64,
 ) -> None:
-    class Template(templates.AbstractTemplate):  # type: ignore[misc]
-        key = function
+    def typer(*arguments: Any) -> Any:
+        result = returns(*arguments)
+        wide = (types.int64 if isinstance(each, types.Integer) else each for each in arguments)
+        return None if result is None else typing.signature(result, *wide)
 
-        def generic(self, args: Any, kws: Any) -> Any:
-            result = returns(*args)
-            wide = (types.int64 if isinstance(arg, types.Integer) else arg for arg in args)
-            return None if result is None or kws else templates.signature(result, *wide)
-
+    # As many parameters as there are arguments, so that numba does not gather them in a tuple.
+    parameters = [Parameter(f"_{n}", Parameter.POSITIONAL_ONLY, default=None) for n in range(8)]
+    typer.pysig = Signature(parameters)  # type: ignore[attr-defined]
     claim(function)
-    templates.infer_global(function, types.Function(Template))
+    type_callable(function)(lambda _context: typer)
     lower_builtin(function, types.VarArg(types.Any))(lower)
 
 

@@ -4,6 +4,7 @@ Left to itself numba optimises and assembles each function again inside each of 
 """
 
 import inspect
+import platform
 from functools import cache
 from types import FunctionType
 from typing import Any
@@ -12,9 +13,9 @@ from llvmlite import binding as llvm
 from numba import from_dtype
 from numba.core import codegen, compiler, errors, typed_passes, types
 from numba.core.compiler_machinery import register_pass
-from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
+from numba.extending import lower_builtin
 
 from simulator.errors import CompileError
 from simulator.jit import checks
@@ -45,6 +46,7 @@ def renamed(function: Kernel, name: str) -> Kernel:
     code, defaults = function.__code__, function.__defaults__
     copy = FunctionType(code, function.__globals__, name, defaults, function.__closure__)
     copy.__qualname__ = name
+    vars(copy).update(vars(function))
     return copy
 
 
@@ -69,6 +71,20 @@ class _Program(codegen.JITCodeLibrary):  # type: ignore[misc]
             if function.linkage == llvm.Linkage.linkonce_odr and function.name.startswith("_ZN"):
                 function.linkage = llvm.Linkage.internal
         super()._optimize_final_module()
+
+    def finalize(self) -> None:
+        """LLVM would turn some selects back into branches, which cards make unpredictable."""
+        _turn_selects_into_branches("false")
+        try:
+            super().finalize()
+        finally:
+            _turn_selects_into_branches("true")
+
+
+def _turn_selects_into_branches(setting: str) -> None:
+    """The option holds for the whole process, but numba compiles one function at a time."""
+    if platform.machine().lower() in ("x86_64", "amd64"):
+        llvm.set_option("balance", f"-x86-cmov-converter={setting}")
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

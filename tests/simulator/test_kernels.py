@@ -1,6 +1,9 @@
 """Compiled code is never stale, and does what the same code does in Python."""
 
 import importlib
+import inspect
+import platform
+import subprocess
 import sys
 
 import numpy as np
@@ -12,6 +15,7 @@ import simulator
 from simulator import Array, Record, Table, array, jit, luck, primitives
 from simulator.errors import CompileError, PlayError
 from simulator.hashes import signature
+from simulator.jit import checks, linking, store
 from simulator.kernels import kernel
 from simulator.magic_city import piles
 from simulator.records import new
@@ -207,3 +211,85 @@ def test_other_negative_indices_and_spare_seats_work_as_in_python():
 def test_a_scratch_record_too_large_for_the_stack_is_refused():
     with pytest.raises(CompileError, match="2,000,008 bytes, and the limit is 2,000,000"):
         played("table.count = scratch(Huge).cells[seat]")
+
+
+def test_numba_reaches_every_method_that_we_override(load, monkeypatch):
+    """If numba renamed one, ours would stop applying, and little else would show it."""
+    ours, reached = set(), set()
+
+    def watch(kind, name, method):
+        def watched(*arguments, **named):
+            reached.add((kind.__name__, name))
+            return method(*arguments, **named)
+
+        ours.add((kind.__name__, name))
+        monkeypatch.setattr(kind, name, watched)
+
+    for module in (checks, linking, store):
+        for _, kind in inspect.getmembers(module, inspect.isclass):
+            for name, method in list(vars(kind).items()):
+                if kind.__module__ == module.__name__ and inspect.isfunction(method):
+                    watch(kind, name, method)
+    for _ in ("compiled", "loaded"):
+        played("table.scores[seat] = table.grid[0][seat] + x")
+    assert {("_Translated", "_optimize_functions"), ("KernelCache", "load_overload")} <= ours
+    assert reached == ours
+
+
+@kernel
+def score_of(table, seat):
+    return table.scores[seat]
+
+
+@kernel
+def score_for(table, seat):
+    table.scores[seat] = 1
+    return 0
+
+
+@pytest.mark.parametrize("function", [score_of, score_for])
+def test_a_negative_index_is_out_of_bounds_in_our_own_kernels(function):
+    run = jit.compiled(function, [Table, int], "score").run
+    assert run(new(Table), 5) == 0
+    with pytest.raises(IndexError):
+        run(new(Table), -1)
+
+
+NOTEBOOK = """
+import numba, numpy as np
+from simulator import Table, jit
+from simulator.play import leader_of
+from simulator.records import new
+
+def last(table, place):
+    return table.scores[place]
+
+def choose(cards, limit):
+    first, second = cards[0], cards[1]
+    return first if second > limit else limit
+
+def look():
+    table = new(Table)
+    table.scores[5] = 7
+    chosen = numba.njit("int64(int64[::1], int64)")(choose)
+    code = chosen.inspect_asm(chosen.signatures[0]).partition(".Lfunc_end0")[0]
+    steps = [line.split()[0] for line in code.splitlines() if line.startswith("\\t")]
+    print(numba.njit(_nrt=False, boundscheck=True)(last)(table, -1), *steps)
+
+look()
+jit.compiled(leader_of, [Table, int], "leader")
+look()
+from llvmlite import binding
+binding.set_option("", "-x86-cmov-converter=false")
+look()
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(platform.machine().lower() not in ("x86_64", "amd64"), reason="an x86 option")
+def test_a_notebooks_own_numba_code_compiles_as_it_did(tmp_path, monkeypatch):
+    monkeypatch.setenv("BALANCE_CACHE_DIR", str(tmp_path))
+    printed = subprocess.check_output([sys.executable, "-c", NOTEBOOK], text=True)
+    before, after, with_our_option = printed.splitlines()
+    assert before.startswith("7 ")
+    assert before == after != with_our_option
