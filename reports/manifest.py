@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from simulator.hashes import source_signature
+from simulator.jit.hashes import source_signature
 
 RUN_FORMAT = 2
 GAMES = "games"

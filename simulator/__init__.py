@@ -4,10 +4,10 @@ The names in `__all__`, here and in each game's package, are public. All else is
 """
 
 from simulator.game import OVER, Detail, Game, Moves, Table, add_move
+from simulator.jit.primitives import count_bits, highest_bit, lowest_bit, scratch
+from simulator.jit.records import Array, Record, array
 from simulator.ledger import Ledger, write_row
 from simulator.luck import Stream, random_below, random_fraction, random_word, shuffle, start_stream
-from simulator.primitives import count_bits, highest_bit, lowest_bit, scratch
-from simulator.records import Array, Record, array
 from simulator.settings import Settings, parameter
 
 __all__ = [

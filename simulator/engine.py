@@ -4,15 +4,15 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from simulator.game import MAX_TURNS, OVER, Game, Moves
-from simulator.kernels import Kernel, kernel
+from simulator.jit.kernels import Kernel, kernel
+from simulator.jit.primitives import clear_record, copy_record, scratch
+from simulator.jit.records import Record, new
 from simulator.ledger import Ledger
 from simulator.luck import Stream
 from simulator.play import Addresses, Batch
-from simulator.primitives import clear_record, copy_record, scratch
-from simulator.records import Record, new
 
 if TYPE_CHECKING:
-    from simulator.jit import Compiled
+    from simulator.jit.compiler import Compiled
 
 
 class Engine:
@@ -22,7 +22,7 @@ class Engine:
         self._whole = (game.state, game.rules_type)
 
     def compile(self, function: Kernel, arguments: tuple[type, ...], what: str) -> "Compiled":
-        from simulator.jit import compiled  # numba takes a second to import
+        from simulator.jit.compiler import compiled  # numba takes a second to import
 
         return compiled(function, arguments, f"{self.game.title or self.game.name}: {what}")
 

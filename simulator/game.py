@@ -7,9 +7,9 @@ from typing import Any, get_args, get_type_hints
 
 import numpy as np
 
-from simulator.hashes import signature
-from simulator.kernels import Kernel, kernel
-from simulator.records import Array, Record, array, new
+from simulator.jit.hashes import signature
+from simulator.jit.kernels import Kernel, kernel, takes_whole_numbers
+from simulator.jit.records import Array, Record, array, new
 from simulator.settings import Settings
 
 MAX_PLAYERS = 6
@@ -42,6 +42,7 @@ class Moves(Record):
 
 
 @kernel
+@takes_whole_numbers
 def add_move(moves: Moves, move: int) -> None:
     if move < 0 or move > 0x7FFFFFFF:
         raise ValueError("a move must be a whole number from 0 to 2,147,483,647")

@@ -9,9 +9,9 @@ import numpy as np
 
 from simulator.errors import IllegalMove
 from simulator.game import OVER, Game, players_of
+from simulator.jit.records import clone, new
 from simulator.luck import OBSERVER, Stream, start_stream
 from simulator.match import Match
-from simulator.records import clone, new
 from simulator.settings import Settings
 
 MOST_MOVES = 50_000

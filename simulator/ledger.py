@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from simulator.kernels import kernel
-from simulator.records import Array, Record, array
+from simulator.jit.kernels import kernel, takes_whole_numbers
+from simulator.jit.records import Array, Record, array
 
 MAX_DETAILS = 6
 MAX_COLUMNS = 20
@@ -27,6 +27,7 @@ def wants(ledger: Ledger, table: int) -> bool:
 
 
 @kernel
+@takes_whole_numbers
 def write_row(ledger: Ledger, table: int, row: tuple[int, ...]) -> None:
     """Add a row of whole numbers to a table. The game's id is put before it."""
     place = ledger.filled[table]

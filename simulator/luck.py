@@ -1,8 +1,8 @@
 """Random streams. Each has its own purpose, so a changed rule or player leaves the rest alone."""
 
-from simulator.kernels import kernel
-from simulator.primitives import mix, wrapping_add
-from simulator.records import Array, Record
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import mix, wrapping_add
+from simulator.jit.records import Array, Record
 
 _GOLDEN_GAMMA = 0x9E3779B97F4A7C15 - (1 << 64)
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from simulator.errors import IllegalMove
 from simulator.game import MAX_PLAYERS, OVER, Table
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import call
+from simulator.jit.records import Array, Record, array
 from simulator.ledger import OUTCOMES, Ledger, has_room, write_row
 from simulator.luck import FIRST_PLAYER, Stream, luck_of, start_stream
-from simulator.primitives import call
-from simulator.records import Array, Record, array
 
 WHOLE_WIN = 60  # divides evenly among up to six tied players
 NOBODY = -1

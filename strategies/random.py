@@ -3,10 +3,10 @@
 from functools import cache
 
 from simulator.game import Game, Moves
-from simulator.kernels import Kernel, kernel
+from simulator.jit.kernels import Kernel, kernel
+from simulator.jit.primitives import scratch
+from simulator.jit.records import Record
 from simulator.luck import Stream, random_below
-from simulator.primitives import scratch
-from simulator.records import Record
 from strategies.strategy import Strategy
 
 

@@ -10,11 +10,11 @@ from typing import Any
 
 from simulator.engine import engine_of
 from simulator.game import OVER, Game, Moves
-from simulator.kernels import Kernel, kernel
+from simulator.jit.kernels import Kernel, kernel
+from simulator.jit.primitives import call, copy_record, scratch, scratch_like
+from simulator.jit.records import Array, Record, array, by_class
 from simulator.luck import Stream, random_word, shuffle
 from simulator.play import WHOLE_WIN, Addresses, Player, ask, make_move, margin_of, win_of
-from simulator.primitives import call, copy_record, scratch, scratch_like
-from simulator.records import Array, Record, array, by_class
 from strategies.strategy import Bot, Strategy
 
 MOST_RIVALS = 32  # moves tried against the policy's own

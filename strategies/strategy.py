@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, get_type_hints
 from simulator.engine import engine_of
 from simulator.errors import CompileError
 from simulator.game import Game, Moves
-from simulator.hashes import signature
-from simulator.kernels import Kernel, kernel
+from simulator.jit.hashes import signature
+from simulator.jit.kernels import Kernel, kernel
+from simulator.jit.primitives import checksum
+from simulator.jit.records import Record, address_of, defaults, new
 from simulator.luck import Stream
 from simulator.play import Player
-from simulator.primitives import checksum
-from simulator.records import Record, address_of, defaults, new
 from simulator.settings import Settings
 
 if TYPE_CHECKING:
-    from simulator.jit import Compiled
+    from simulator.jit.compiler import Compiled
 
 
 EDITION = 2  # of the shipped players; it goes up with each release in which one plays otherwise

@@ -9,6 +9,8 @@ from experiments.files.errors import BadInput, BalanceError
 from experiments.lost_cities.referee_input import Card, as_json, cards_in, counted
 from experiments.plugin.userfiles import place_of
 from simulator.errors import CompileError
+from simulator.jit.primitives import highest_bit
+from simulator.jit.records import clone, new, raw
 from simulator.lost_cities import GAME
 from simulator.lost_cities.cards import add_card, has_rank, remove_card
 from simulator.lost_cities.moves import is_legal
@@ -17,8 +19,6 @@ from simulator.lost_cities.rules import extend_expedition, put_on_pile
 from simulator.lost_cities.settings import LostCities
 from simulator.lost_cities.state import Rules, Seat, Side, Table
 from simulator.luck import FIRST_PLAYER, Stream, luck_of, start_stream
-from simulator.primitives import highest_bit
-from simulator.records import clone, new, raw
 from strategies.strategy import Bot, Strategy
 
 View = tuple[Table, Seat, Rules]

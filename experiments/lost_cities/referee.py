@@ -6,6 +6,7 @@ from typing import Any
 
 from experiments.files.errors import BadInput
 from experiments.lost_cities.referee_input import cards_in, counted, texts_in
+from simulator.jit.primitives import highest_bit
 from simulator.lost_cities import GAME
 from simulator.lost_cities.cards import HANDSHAKE, card_of, has_rank
 from simulator.lost_cities.moves import parts
@@ -20,7 +21,6 @@ from simulator.lost_cities.rules import deal
 from simulator.lost_cities.settings import LostCities
 from simulator.lost_cities.state import mine
 from simulator.match import Match
-from simulator.primitives import highest_bit
 
 
 def referee(written: Mapping[str, Any]) -> dict[str, list[int]]:

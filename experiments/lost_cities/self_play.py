@@ -16,10 +16,10 @@ from experiments.setup.planning import fresh_seed
 from experiments.training.training import Training, Weights
 from simulator.engine import engine_of
 from simulator.errors import IllegalMove
+from simulator.jit.records import as_numpy, new
 from simulator.lost_cities import GAME
 from simulator.lost_cities.state import Rules, State
 from simulator.play import Player
-from simulator.records import as_numpy, new
 from strategies.lost_cities.features import ROWS
 from strategies.lost_cities.network import OUTPUTS, RULES_THAT_MATTER, UNITS
 from strategies.strategy import Bot

@@ -8,7 +8,9 @@ import math
 
 from experiments.lost_cities.self_play_gradient import Pass, Pupil, backward, forward
 from simulator.game import OVER
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import call, clear_record, copy_record, scratch
+from simulator.jit.records import Array, Record, array
 from simulator.lost_cities.cards import MAX_SUITS, SUIT_LENGTH, Cards, has_rank, rank_sum
 from simulator.lost_cities.moves import DECK, parts, with_source
 from simulator.lost_cities.state import (
@@ -24,8 +26,6 @@ from simulator.lost_cities.state import (
 )
 from simulator.luck import FIRST_PLAYER, Stream, luck_of, random_fraction, start_stream
 from simulator.play import Addresses, Player, ask, make_move
-from simulator.primitives import call, clear_record, copy_record, scratch
-from simulator.records import Array, Record, array
 from strategies.lost_cities.features import Deal, Facts, describe, survey
 from strategies.lost_cities.network import (
     DRAW,

@@ -4,9 +4,9 @@ from typing import cast
 
 import numpy as np
 
-from simulator.kernels import kernel
-from simulator.primitives import copy_record, scratch
-from simulator.records import Array, Record, array
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import copy_record, scratch
+from simulator.jit.records import Array, Record, array
 from strategies.lost_cities.features import FACTS, ROWS, Facts
 from strategies.lost_cities.network import (
     OUTPUTS,

@@ -11,9 +11,9 @@ import numpy as np
 from experiments.files.errors import BadInput
 from experiments.plugin.questions import GENERAL_QUESTIONS
 from simulator.game import Detail, Game, Table
-from simulator.kernels import annotation_fault
+from simulator.jit.kernels import annotation_fault
+from simulator.jit.records import Record, dtype_of, size_fault
 from simulator.ledger import MAX_COLUMNS, MAX_DETAILS
-from simulator.records import Record, dtype_of, size_fault
 from simulator.settings import Settings
 
 _NEEDED = {

@@ -10,7 +10,7 @@ from typing import Any
 from experiments.files.errors import BadInput
 from experiments.plugin.userfiles import UserFile
 from simulator.errors import guess_or_choices
-from simulator.records import dtype_of
+from simulator.jit.records import dtype_of
 from strategies.strategy import Strategy
 
 

@@ -15,8 +15,8 @@ from simulator.engine import engine_of
 from simulator.errors import CompileError, PlayError
 from simulator.game import Game, players_of
 from simulator.invariants import broken_invariants
-from simulator.kernels import plainly
-from simulator.records import new
+from simulator.jit.kernels import plainly
+from simulator.jit.records import new
 from simulator.settings import Settings
 
 STUCK_SECONDS = 10

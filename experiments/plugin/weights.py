@@ -11,7 +11,7 @@ import numpy as np
 from experiments.files.errors import BadInput, Mistakes, shown
 from experiments.files.text import read_text
 from simulator.errors import guess_or_choices
-from simulator.records import dtype_of
+from simulator.jit.records import dtype_of
 from strategies.strategy import Strategy
 
 WEIGHTS_FORMAT = 1

@@ -13,8 +13,8 @@ from experiments.running.worker import GameFailed
 from reports.shell import pasteable
 from simulator.errors import CompileError, IllegalMove, PlayError
 from simulator.game import Moves
-from simulator.kernels import Kernel, plainly
-from simulator.records import clone, new, raw
+from simulator.jit.kernels import Kernel, plainly
+from simulator.jit.records import clone, new, raw
 
 
 @contextmanager

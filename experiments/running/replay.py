@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from experiments.plugin.cases import Series, seatings
 from experiments.plugin.cast import Cast
 from simulator.game import players_of
-from simulator.kernels import plainly
+from simulator.jit.kernels import plainly
+from simulator.jit.records import clone
 from simulator.match import Match
-from simulator.records import clone
 from strategies.strategy import Bot
 
 

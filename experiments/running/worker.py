@@ -27,9 +27,9 @@ from experiments.store.parts import Part, encode
 from simulator.engine import engine_of
 from simulator.errors import CompileError
 from simulator.game import players_of
+from simulator.jit.records import as_numpy, new, raw
 from simulator.ledger import Ledger
 from simulator.play import Batch, play_games
-from simulator.records import as_numpy, new, raw
 from strategies.strategy import Bot
 
 # On Windows a thread's own clock ticks only every 15.6 ms, which is too coarse to set a pace by.

@@ -13,7 +13,7 @@ from experiments.plugin.weights import check_weights
 from experiments.setup.experiment import Experiment, sound
 from experiments.setup.levers import Lever, Space, is_number
 from experiments.setup.points import STRATEGIES, WEIGHTS, axis_of, dotted
-from simulator.records import new
+from simulator.jit.records import new
 
 EACH = "each"
 _FEWEST_REAL_STEPS = 200

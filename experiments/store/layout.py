@@ -10,7 +10,7 @@ import pyarrow as pa
 from experiments.plugin.cases import GAMES, Series, Value
 from experiments.plugin.cast import Cast
 from experiments.plugin.questions.question import Probe, Question
-from simulator.fork import ARM_COLUMNS, MAX_TAGS, Fork
+from simulator.forks.fork import ARM_COLUMNS, MAX_TAGS, Fork
 from simulator.game import Detail, Game, players_of
 from simulator.ledger import OUTCOMES
 from simulator.play import PLAY_COLUMNS, WHOLE_WIN

@@ -22,7 +22,7 @@ from experiments.store.layout import question_of, table_names
 from reports import manifest as schema
 from reports.manifest import RUN_FORMAT, code_versions
 from simulator.game import players_of
-from simulator.records import raw
+from simulator.jit.records import raw
 from simulator.settings import Settings
 
 PACK_CHANGED = "the game's `pack` gives other values than it did; a file that it reads was edited"

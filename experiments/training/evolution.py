@@ -9,7 +9,7 @@ from experiments.files.errors import BadInput
 from experiments.running.progress import progress
 from experiments.setup.planning import fresh_seed
 from experiments.training.training import Training, Weights
-from simulator.records import dtype_of
+from simulator.jit.records import dtype_of
 
 GENERATIONS = 60
 GAMES = 1200

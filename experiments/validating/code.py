@@ -21,8 +21,8 @@ from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes, Written
 from experiments.setup.reader import experiment_of
 from simulator.game import MAX_PLAYERS, Game, players_of
-from simulator.kernels import annotation_fault
-from simulator.records import dtype_of
+from simulator.jit.kernels import annotation_fault
+from simulator.jit.records import dtype_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -13,7 +13,7 @@ from reports.page.words import GAIN, WIN_GAIN, counted
 from reports.statistics.estimates import Estimate, Floats, Interval, mean, rate, spread
 from reports.statistics.histograms import Histogram
 from reports.statistics.tally import Measure, Measures, Rows, tally
-from simulator.fork import ARM_COLUMNS
+from simulator.forks.fork import ARM_COLUMNS
 
 FEWEST_FORKS, FEWEST_FOLDS = 50, 20  # with fewer, a skewed gain's interval is too hopeful
 TAIL = 0.05

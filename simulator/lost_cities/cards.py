@@ -6,8 +6,8 @@ suit are the bits of one whole number, so `1 << 7 | 1 << 9` is the 7 and the 9.
 
 import numpy as np
 
-from simulator.kernels import kernel
-from simulator.records import Array, Record, array
+from simulator.jit.kernels import kernel
+from simulator.jit.records import Array, Record, array
 
 MAX_SUITS = 6
 MAX_RANK = 15

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from simulator.fork import Fork, Moment
+from simulator.forks.fork import Fork, Moment
 from simulator.game import NO_MOVE
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import lowest_bit
 from simulator.lost_cities.cards import ALL_RANKS, HANDSHAKE, has_rank, rank_sum
 from simulator.lost_cities.moves import parts, play
 from simulator.lost_cities.state import Rules, State, expedition_score, mine, playable
 from simulator.luck import random_below
-from simulator.primitives import lowest_bit
 
 # A map has a cell for each band of the suit's sum in hand and each stage of the deal.
 SUM_BANDS = 6

@@ -1,11 +1,11 @@
 """Moves, and which are legal. A move is a whole turn: place a card, then draw one."""
 
 from simulator.game import Moves, add_move
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import count_bits, nth_bit
 from simulator.lost_cities.cards import MAX_RANK, has_rank
 from simulator.lost_cities.state import Rules, Seat, Table, drawable, playable
 from simulator.luck import Stream, random_below
-from simulator.primitives import count_bits, nth_bit
 
 DECK = 7  # as a move's source; any other source is the suit of a discard pile
 _DISCARD = 1 << 24

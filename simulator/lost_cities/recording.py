@@ -1,7 +1,7 @@
 """What is recorded of each game, beside its scores and length."""
 
 from simulator.game import Detail
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 from simulator.ledger import Ledger, write_row
 from simulator.lost_cities.notation import SUITS
 from simulator.lost_cities.state import Rules, State, card_count, expedition_score

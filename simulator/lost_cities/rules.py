@@ -1,7 +1,8 @@
 """The course of a game: deal, turn, scoring."""
 
 from simulator.game import OVER
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import clear_record, copy_record, scratch
 from simulator.lost_cities.cards import (
     HANDSHAKE,
     MAX_SUITS,
@@ -13,7 +14,6 @@ from simulator.lost_cities.cards import (
 from simulator.lost_cities.moves import DECK, parts
 from simulator.lost_cities.state import Rules, Seat, Side, State, Table, expedition_score
 from simulator.luck import Stream, shuffle, start_stream
-from simulator.primitives import clear_record, copy_record, scratch
 
 
 @kernel

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from simulator.jit.records import new
 from simulator.lost_cities.cards import MAX_HANDSHAKES, MAX_RANK, MAX_SUITS
 from simulator.lost_cities.state import MAX_DEALS, Rules
-from simulator.records import new
 from simulator.settings import Settings, parameter
 
 

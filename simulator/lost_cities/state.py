@@ -1,10 +1,10 @@
 """What is on the table, in each hand and hidden, and what a player can tell from its own view."""
 
 from simulator import game
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import count_bits
+from simulator.jit.records import Array, Record, array
 from simulator.lost_cities.cards import MAX_SUITS, SUIT_LENGTH, Cards, rank_sum
-from simulator.primitives import count_bits
-from simulator.records import Array, Record, array
 
 MAX_DEALS = 10
 

@@ -1,11 +1,11 @@
 """Possible worlds: the hidden cards as they might be, from one seat's view."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import copy_record
 from simulator.lost_cities.cards import HANDSHAKE, card_of, has_rank
 from simulator.lost_cities.rules import draw_from_deck
 from simulator.lost_cities.state import Rules, State, unseen, unseen_handshakes
 from simulator.luck import Stream, random_word, shuffle
-from simulator.primitives import copy_record
 
 
 @kernel

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from simulator.cards.piles import cards_in
 from simulator.magic_city import state as s
 from simulator.magic_city.letters import packed_letters
-from simulator.magic_city.piles import cards_in
 from simulator.magic_city.settings import MagicCity
 from simulator.magic_city.state import State
 from simulator.magic_city.workers import MARKET_PLACES, TURN_ORDER_PLACES

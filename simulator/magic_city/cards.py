@@ -1,9 +1,9 @@
 """How cards pass between a player's deck, hand, reserve and discards, and how points are scored."""
 
-from simulator.kernels import kernel
+from simulator.cards.piles import move_all, push, remove, remove_at
+from simulator.jit.kernels import kernel
 from simulator.luck import random_below, start_stream
 from simulator.magic_city.letters import letter
-from simulator.magic_city.piles import move_all, push, remove, remove_at
 from simulator.magic_city.state import DRAWN, MAX_SEATS, Design, Player, Rules, State, Table
 
 # Streams of luck. Each shuffle of each player's deck has one of its own, from SHUFFLES on.

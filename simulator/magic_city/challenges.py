@@ -1,6 +1,6 @@
 """The row of challenges: turning up, swapping and completing."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 from simulator.magic_city.cards import discard_from_reserve, score
 from simulator.magic_city.letters import letter, letter_count
 from simulator.magic_city.moves import TO_SPEND

@@ -1,6 +1,6 @@
 """What each move does."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 from simulator.magic_city import cards, challenges, view, workers
 from simulator.magic_city import moves as m
 from simulator.magic_city.market import acquire

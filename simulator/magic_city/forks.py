@@ -4,9 +4,9 @@ Each has a single arm. A question's cases share their deals and their subjects, 
 other's arms, and a control that sixty cases need is played only once.
 """
 
-from simulator.fork import Fork, Moment
+from simulator.forks.fork import Fork, Moment
 from simulator.game import NO_MOVE
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 from simulator.luck import random_below
 from simulator.magic_city.letters import count_of, letter, letter_count
 from simulator.magic_city.state import GENERICS, NO_CARD, Rules, State

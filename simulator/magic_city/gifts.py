@@ -1,7 +1,7 @@
 """Magic City's gifts, for the question of the runaway leader: points, or a worker."""
 
-from simulator.gifts import GIFT_POINTS, gift_fork
-from simulator.kernels import kernel
+from simulator.forks.gifts import GIFT_POINTS, gift_fork
+from simulator.jit.kernels import kernel
 from simulator.magic_city import cards, workers
 from simulator.magic_city.state import GIFTED, Rules, State
 

@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from simulator.cards.piles import Pile, find, has_card
 from simulator.game import Moves, add_move
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import lowest_bit
 from simulator.magic_city import moves as m
 from simulator.magic_city import view
 from simulator.magic_city.letters import EVENT, HIRELING
 from simulator.magic_city.moves import move_of, parts
-from simulator.magic_city.piles import Pile, find, has_card
 from simulator.magic_city.state import NO_CARD, NO_CHALLENGE, SPOTS, Rules, Seat, Table
-from simulator.primitives import lowest_bit
 
 _CARD_PLAYS = (m.RESERVE, m.EFFECT, m.USE)
 _ANSWERS = {

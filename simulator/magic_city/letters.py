@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 
 POLITICS, EVENT, MAGIC, HIRELING = range(4)
 LETTERS = "ABCD"

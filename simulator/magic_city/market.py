@@ -1,9 +1,9 @@
 """The sliding market, and the Election that ends the game."""
 
+from simulator.cards.piles import pop, push
 from simulator.game import OVER
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 from simulator.magic_city.letters import letter
-from simulator.magic_city.piles import pop, push
 from simulator.magic_city.state import ACQUIRED, CLEAN_UP_PHASE, NO_CARD, OFFERED, Rules, State
 from simulator.magic_city.view import GENERIC_SLOT, card_at
 

@@ -1,6 +1,6 @@
 """Decisions and moves. A move is a kind and up to two numbers, such as a card and a spot."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 
 # What the seat to move is asked: `table.decision`.
 (

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from simulator.cards.piles import Pile, cards_in
 from simulator.game import OVER
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city.letters import EVENT, HIRELING, LETTERS
-from simulator.magic_city.piles import Pile, cards_in
 from simulator.magic_city.settings import MagicCity
 from simulator.magic_city.state import State
 from simulator.magic_city.view import GENERIC_SLOT, QUEST_SLOT, card_at

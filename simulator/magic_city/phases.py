@@ -1,17 +1,17 @@
 """A round's four phases. Each function does the next small thing, or asks for a decision."""
 
+from simulator.cards.piles import move_all
 from simulator.game import OVER
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import lowest_bit
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city import view, workers
 from simulator.magic_city.cards import discard_hand, draw_cards, score
 from simulator.magic_city.challenges import any_open, any_to_complete, count_round_on_offer
 from simulator.magic_city.market import advance_market
-from simulator.magic_city.piles import move_all
 from simulator.magic_city.resolving import resolve_effect
 from simulator.magic_city.state import Player, Rules, State, Table
-from simulator.primitives import lowest_bit
 
 
 @kernel

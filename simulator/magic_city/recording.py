@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from simulator.game import Detail
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 from simulator.ledger import Ledger, wants, write_row
 from simulator.magic_city import state as s
 from simulator.magic_city.letters import missing

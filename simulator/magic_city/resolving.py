@@ -1,7 +1,8 @@
 """Playing a card, and resolving its effect in order, as far as it can."""
 
+from simulator.cards.piles import pop, push
 from simulator.game import OVER
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
@@ -10,7 +11,6 @@ from simulator.magic_city.cards import draw_cards, enter_reserve, leave_hand, sc
 from simulator.magic_city.challenges import any_open
 from simulator.magic_city.letters import EVENT, HIRELING, letter
 from simulator.magic_city.market import advance_market, delay
-from simulator.magic_city.piles import pop, push
 from simulator.magic_city.state import Rules, State, Step, Table
 
 _NOT_BEGUN = -1

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from simulator.kernels import kernel
+from simulator.cards.piles import Pile, move_all, pop, push, remove
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import scratch
+from simulator.jit.records import Array, Record, array
 from simulator.luck import Stream, random_below, shuffle, start_stream
 from simulator.magic_city import state as s
 from simulator.magic_city.cards import CHALLENGE_LUCK, ELECTION_LUCK, MARKET_LUCK, shuffle_deck
 from simulator.magic_city.challenges import turn_up
 from simulator.magic_city.letters import letter
 from simulator.magic_city.moves import TO_PICK
-from simulator.magic_city.piles import Pile, move_all, pop, push, remove
 from simulator.magic_city.state import Rules, State
 from simulator.magic_city.view import ONE_PLACE_SPOTS
-from simulator.primitives import scratch
-from simulator.records import Array, Record, array
 
 
 class Box(Record):

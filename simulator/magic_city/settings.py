@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from simulator.errors import guess_or_choices
+from simulator.jit.records import as_numpy, dtype_of, new
 from simulator.magic_city.components import (
     CHALLENGE_CLASSES,
     Card,
@@ -21,18 +22,18 @@ from simulator.magic_city.components import (
 )
 from simulator.magic_city.effects import read_effect
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES, packed_letters
-from simulator.magic_city.piles import MAX_GENERIC_COPIES, MAX_MARKET_DECK
 from simulator.magic_city.state import (
     MAX_CHALLENGES,
     MAX_DESIGNS,
+    MAX_GENERIC_COPIES,
     MAX_LISTED_COPIES,
+    MAX_MARKET_DECK,
     MAX_OPEN_CHALLENGES,
     MAX_ROW_SIZE,
     MAX_SEATS,
     Design,
     Rules,
 )
-from simulator.records import as_numpy, dtype_of, new
 from simulator.settings import Settings, parameter
 
 Cost = Annotated[int, Field(ge=0, le=20)]

@@ -3,10 +3,10 @@
 import numpy as np
 
 from simulator import game
+from simulator.cards.piles import MAX_CARDS, Pile
+from simulator.jit.records import Array, Record, array
 from simulator.luck import Stream
 from simulator.magic_city.effects import MAX_STEPS
-from simulator.magic_city.piles import Pile
-from simulator.records import Array, Record, array
 
 MAX_SEATS = 4
 MAX_DESIGNS = 500
@@ -15,6 +15,8 @@ MAX_ROW_SIZE = 8
 MAX_CHALLENGES = 300
 MAX_OPEN_CHALLENGES = 12
 GENERICS = 4  # a card is its design's number: first the generic of each type, then the list's
+MAX_GENERIC_COPIES = 20
+MAX_MARKET_DECK = MAX_CARDS - GENERICS * MAX_GENERIC_COPIES
 NO_CARD = -1
 NO_CHALLENGE = -1
 

@@ -1,6 +1,7 @@
 """What a player can tell from the table and its own seat."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import lowest_bit
 from simulator.magic_city.effects import PER_CHALLENGE, PER_RESERVE_CARD, PER_WORKER
 from simulator.magic_city.letters import count_of, letter, letter_count, missing
 from simulator.magic_city.state import (
@@ -17,7 +18,6 @@ from simulator.magic_city.state import (
     Seat,
     Table,
 )
-from simulator.primitives import lowest_bit
 
 ALL_SPOTS = (1 << SPOTS) - 1
 ONE_PLACE_SPOTS = (2 << SCORE) - (1 << HAND_SIZE)  # a player holds at most one place on each

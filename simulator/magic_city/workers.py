@@ -1,6 +1,6 @@
 """Workers, and the room on the board."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 from simulator.magic_city.state import MARKET_1, TURN_ORDER, Player, Rules, Table
 
 TURN_ORDER_PLACES = 4

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from simulator.kernels import kernel
+from simulator.cards.piles import Pile, push, remove_at
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import scratch
+from simulator.jit.records import Array, Record, array
 from simulator.luck import Stream, random_below, random_word, shuffle
 from simulator.magic_city import state as s
 from simulator.magic_city.cards import shuffle_deck
 from simulator.magic_city.letters import letter
-from simulator.magic_city.piles import Pile, push, remove_at
 from simulator.magic_city.set_up import Box, fill_market_deck, from_box
 from simulator.magic_city.state import Rules, Seat, State, Table
-from simulator.primitives import scratch
-from simulator.records import Array, Record, array
 
 
 class Unseen(Record):

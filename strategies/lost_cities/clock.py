@@ -1,6 +1,6 @@
 """How much time a player has left."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 from simulator.lost_cities.state import Rules, Table
 
 

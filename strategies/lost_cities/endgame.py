@@ -1,6 +1,7 @@
 """Sure wins: on the game's last turn, the final scores can simply be counted."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import copy_record, scratch
 from simulator.lost_cities.cards import Cards, add_card, has_rank
 from simulator.lost_cities.moves import DECK, discard, parts, play
 from simulator.lost_cities.state import (
@@ -12,7 +13,6 @@ from simulator.lost_cities.state import (
     playable,
     theirs,
 )
-from simulator.primitives import copy_record, scratch
 
 
 @kernel

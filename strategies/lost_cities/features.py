@@ -3,7 +3,9 @@
 Every count is clipped to its range, so the rows stay in bounds under any rules.
 """
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import count_bits
+from simulator.jit.records import Array, Record, array
 from simulator.lost_cities.cards import Cards, rank_sum
 from simulator.lost_cities.state import (
     Rules,
@@ -17,8 +19,6 @@ from simulator.lost_cities.state import (
     unseen,
     unseen_handshakes,
 )
-from simulator.primitives import count_bits
-from simulator.records import Array, Record, array
 from strategies.lost_cities.clock import my_turns, turns_to_go
 from strategies.lost_cities.ranks import NUMBERS, below, lowest_rank, pile_top
 

@@ -1,13 +1,13 @@
 """`default`: rate each suit's sensible plays and discards in points, then pick the draw."""
 
 from simulator.game import Moves, add_move
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import copy_record, scratch
+from simulator.jit.records import Array, Record, array
 from simulator.lost_cities.cards import HANDSHAKE, has_rank
 from simulator.lost_cities.moves import DECK, discard, parts, play, sources, with_source
 from simulator.lost_cities.state import Rules, Seat, Table
 from simulator.luck import Stream
-from simulator.primitives import copy_record, scratch
-from simulator.records import Array, Record, array
 from strategies.lost_cities.clock import drags_on, turns_to_go
 from strategies.lost_cities.endgame import ends_game, last_move
 from strategies.lost_cities.outlook import LANES, Outlook, look_ahead

@@ -4,13 +4,13 @@ from typing import cast
 
 import numpy as np
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import copy_record, scratch
+from simulator.jit.records import Array, Record, array
 from simulator.lost_cities.cards import HANDSHAKE, MAX_SUITS, has_rank
 from simulator.lost_cities.moves import DECK, discard, parts, play, sources, with_source
 from simulator.lost_cities.state import Rules, Seat, Table, playable
 from simulator.luck import Stream
-from simulator.primitives import copy_record, scratch
-from simulator.records import Array, Record, array
 from strategies.lost_cities.clock import drags_on
 from strategies.lost_cities.endgame import ends_game, last_move
 from strategies.lost_cities.features import FACTS, ROWS, Deal, Facts, describe, survey

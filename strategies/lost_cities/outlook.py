@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import count_bits, lowest_bit
+from simulator.jit.records import Array, Record, array
 from simulator.lost_cities.cards import HANDSHAKE, rank_sum
 from simulator.lost_cities.state import (
     Rules,
@@ -18,8 +20,6 @@ from simulator.lost_cities.state import (
     unseen,
     unseen_handshakes,
 )
-from simulator.primitives import count_bits, lowest_bit
-from simulator.records import Array, Record, array
 from strategies.lost_cities.clock import my_turns, turns_to_go
 from strategies.lost_cities.ranks import NUMBERS, below, lowest_rank, pile_top
 from strategies.lost_cities.ratings import NONE, move_of, only_if, rated

@@ -1,9 +1,9 @@
 """Sets of ranks, as the players use them."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import lowest_bit
 from simulator.lost_cities.cards import HANDSHAKE, MAX_RANK
 from simulator.lost_cities.state import Table
-from simulator.primitives import lowest_bit
 
 NUMBERS = ~(1 << HANDSHAKE)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 
 NONE = -1  # no move; it stays NONE when rated, below every move
 _MOVE_BITS = 25

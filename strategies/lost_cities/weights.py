@@ -1,6 +1,6 @@
 """The named weights of `default`. Worths and prices are in points."""
 
-from simulator.records import Record
+from simulator.jit.records import Record
 
 
 class Weights(Record):

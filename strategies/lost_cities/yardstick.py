@@ -1,6 +1,7 @@
 """The yardstick: a fixed, simple opponent that other players' strength is measured against."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import count_bits, either, lowest_bit
 from simulator.lost_cities.cards import HANDSHAKE, has_rank, rank_sum
 from simulator.lost_cities.moves import DECK, discard, parts, play, with_source
 from simulator.lost_cities.state import (
@@ -16,7 +17,6 @@ from simulator.lost_cities.state import (
     unseen,
 )
 from simulator.luck import Stream
-from simulator.primitives import count_bits, either, lowest_bit
 
 POINT = 256  # ratings are whole 256ths of a point, so that no rounding can change a move
 NEVER = -(1 << 30)

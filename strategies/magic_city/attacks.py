@@ -1,13 +1,13 @@
 """Attacks: what they would achieve, and whom to hit."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import either, lowest_bit
+from simulator.jit.records import Array
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
 from simulator.magic_city import view
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Player, Rules, Table
-from simulator.primitives import either, lowest_bit
-from simulator.records import Array
 from strategies.magic_city.bids import POINT, Choice, consider, scaled, value_in
 from strategies.magic_city.spots import idle_spots, top_of
 from strategies.magic_city.tables import Stage

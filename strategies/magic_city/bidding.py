@@ -1,9 +1,9 @@
 """The one evaluation behind every style: each decision goes to the part that knows about it."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import scratch
 from simulator.magic_city import moves as m
 from simulator.magic_city.state import Rules, Seat, Table
-from simulator.primitives import scratch
 from strategies.magic_city import attacks, deck, goals, playing, spots
 from strategies.magic_city.bids import ILLEGAL, Choice
 from strategies.magic_city.outlook import stage_now

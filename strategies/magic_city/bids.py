@@ -4,8 +4,8 @@ Values leave their low bits clear, so adding a value to a bid keeps its move. On
 spots or cards is ever left in those bits, so no weights can make a bid name an illegal move.
 """
 
-from simulator.kernels import kernel
-from simulator.records import Record
+from simulator.jit.kernels import kernel
+from simulator.jit.records import Record
 
 _MOVE_BITS = 24
 _MOVE_MASK = (1 << _MOVE_BITS) - 1

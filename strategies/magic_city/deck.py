@@ -1,6 +1,8 @@
 """Building a deck: which cards to draft, buy, gain, pay with and trash."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import scratch
+from simulator.jit.records import Array, Record, array
 from simulator.magic_city import moves as m
 from simulator.magic_city import view
 from simulator.magic_city.effects import FLAT, PER_CHALLENGE, PER_RESERVE_CARD
@@ -8,8 +10,6 @@ from simulator.magic_city.legal import market_choices
 from simulator.magic_city.letters import EVENT, HIRELING, count_of, letter_count, missing
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import NO_CARD, Rules, Seat, Table
-from simulator.primitives import scratch
-from simulator.records import Array, Record, array
 from strategies.magic_city import quest
 from strategies.magic_city.bids import Choice, consider, value_of
 from strategies.magic_city.outlook import hurry

@@ -5,7 +5,9 @@ wherever the Election lies.
 """
 
 from simulator.game import NO_MOVE, OVER, Moves
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import call, copy_record, scratch
+from simulator.jit.records import Array, Record, array
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
@@ -13,8 +15,6 @@ from simulator.magic_city.legal import legal_moves
 from simulator.magic_city.letters import MAGIC, POLITICS
 from simulator.magic_city.state import Rules, Seat, State, Table
 from simulator.play import margin_of
-from simulator.primitives import call, copy_record, scratch
-from simulator.records import Array, Record, array
 from strategies.magic_city.bidding import best_bid
 from strategies.magic_city.bids import NO_CEILING, move_in
 from strategies.magic_city.reach import MOST_DRAWS, is_in_reach

@@ -1,6 +1,8 @@
 """Challenges: which one to work towards, and what that means for the reserve."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import scratch
+from simulator.jit.records import Record
 from simulator.magic_city import moves as m
 from simulator.magic_city import view
 from simulator.magic_city.effects import PER_CHALLENGE, PER_RESERVE_CARD
@@ -16,8 +18,6 @@ from simulator.magic_city.state import (
     Table,
 )
 from simulator.magic_city.view import QUEST_SLOT
-from simulator.primitives import scratch
-from simulator.records import Record
 from strategies.magic_city import quest
 from strategies.magic_city.bids import POINT, Choice, consider, scaled, value_in, value_of
 from strategies.magic_city.outlook import counters, owned_counts

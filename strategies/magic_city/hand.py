@@ -1,14 +1,14 @@
 """What each thing that the cards in my hand can do is worth in this position."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import either
+from simulator.jit.records import Array, Record, array
 from simulator.magic_city import effects as verb
 from simulator.magic_city import state as s
 from simulator.magic_city import view
 from simulator.magic_city.letters import EVENT, HIRELING, count_of, letter
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import NO_CARD, Player, Rules, Seat, Table
-from simulator.primitives import either
-from simulator.records import Array, Record, array
 from strategies.magic_city import quest, spots
 from strategies.magic_city.attacks import ATTACKS, value_attacks
 from strategies.magic_city.bids import ILLEGAL, POINT, move_in, scaled, value_in, value_of

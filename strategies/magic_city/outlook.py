@@ -1,10 +1,10 @@
 """What decisions start from: the time left, the lead, and what my cards count."""
 
-from simulator.kernels import kernel
-from simulator.magic_city.piles import Pile
+from simulator.cards.piles import Pile
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import either
 from simulator.magic_city.state import Player, Rules, Seat, Table
 from simulator.magic_city.view import my_player
-from simulator.primitives import either
 from strategies.magic_city.tables import STAGES, STAGES_A_ROUND, Stage
 from strategies.magic_city.weights import Weights
 

@@ -1,7 +1,7 @@
 """The move that every style makes, and those that `search` may try in its place."""
 
 from simulator.game import Moves, add_move
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 from simulator.luck import Stream
 from simulator.magic_city import moves as m
 from simulator.magic_city.state import Rules, Seat, Table

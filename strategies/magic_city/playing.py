@@ -1,12 +1,12 @@
 """Playing cards: to the table or to the reserve, against placing or recalling a worker."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import scratch
 from simulator.magic_city import moves as m
 from simulator.magic_city import view
 from simulator.magic_city.effects import PER_CHALLENGE, PER_RESERVE_CARD
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Rules, Seat, Table
-from simulator.primitives import scratch
 from strategies.magic_city import spots
 from strategies.magic_city.bids import ILLEGAL, Choice, consider, higher, scaled, value_in
 from strategies.magic_city.goals import Goal, find_goal, goal_value

@@ -3,7 +3,7 @@
 Plays are dearest early, when they build an engine, so a quest waits until its time runs short.
 """
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 from simulator.magic_city import state as s
 from simulator.magic_city import view
 from simulator.magic_city.letters import count_of, letter_count, missing

@@ -1,6 +1,6 @@
 """What each design is worth under a set of rules, from its effect and never from its name."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
 from simulator.magic_city.letters import EVENT, HIRELING, POLITICS

@@ -1,6 +1,8 @@
 """An upper bound on what is left of a turn: could it bring both the lead and a certain Election?"""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import count_bits, scratch
+from simulator.jit.records import Array, Record, array
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
@@ -8,8 +10,6 @@ from simulator.magic_city import view
 from simulator.magic_city.letters import count_of, letter
 from simulator.magic_city.state import Design, Player, Rules, Seat, Table
 from simulator.play import margin_of
-from simulator.primitives import count_bits, scratch
-from simulator.records import Array, Record, array
 
 MOST_DRAWS = 6  # from the market deck, in one turn
 _MOST_PLAYS = 6  # of cards that give no play back

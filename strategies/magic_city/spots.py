@@ -1,13 +1,13 @@
 """Workers: where to place, recall and move them. A bid for a spot has the spot as its move."""
 
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import either, lowest_bit
+from simulator.jit.records import Array, Record
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city import view
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Player, Rules, Seat, Table
-from simulator.primitives import either, lowest_bit
-from simulator.records import Array, Record
 from strategies.magic_city import quest
 from strategies.magic_city.bids import (
     ILLEGAL,

@@ -1,14 +1,14 @@
 """Working out the tables: what spots, cards and challenges are worth at each stage of a game."""
 
 from simulator.engine import engine_of
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import lowest_bit
 from simulator.magic_city import GAME
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city.letters import letter_count
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Rules
-from simulator.primitives import lowest_bit
 from strategies.magic_city.bids import ILLEGAL, NEVER, value_of
 from strategies.magic_city.ratings import SIZE_UNIT, rate_designs
 from strategies.magic_city.tables import HALF_BOARD, MOST_COST, STAGES, STAGES_A_ROUND, Stage

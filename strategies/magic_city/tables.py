@@ -5,9 +5,9 @@ A `float` is in points, and an `int` is a value or a bid (see `bids`) unless it 
 
 import numpy as np
 
+from simulator.jit.records import Array, Record, array
 from simulator.magic_city.effects import FLAT, MAX_STEPS, VERBS
 from simulator.magic_city.state import GENERICS, MAX_CHALLENGES, MAX_DESIGNS, SPOTS
-from simulator.records import Array, Record, array
 
 DESIGNS = GENERICS + MAX_DESIGNS
 STAGES_A_ROUND = 2

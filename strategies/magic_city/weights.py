@@ -1,6 +1,6 @@
 """The named weights of the evaluation."""
 
-from simulator.records import Record
+from simulator.jit.records import Record
 from strategies.magic_city.tables import Tables
 
 

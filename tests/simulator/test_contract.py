@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from simulator.game import Moves
 from simulator.invariants import broken_invariants, continued, same
+from simulator.jit.records import as_numpy, clone, new
 from simulator.luck import luck_of
 from simulator.match import Match
-from simulator.records import as_numpy, clone, new
 from strategies.strategy import Bot
 from tests.support import drawn
 from tests.support.games import every_game, played_on, stream

@@ -9,10 +9,10 @@ from experiments.plugin.cases import GAMES, Case, Series
 from experiments.plugin.cast import Cast
 from experiments.running.replay import Replay
 from simulator import lost_cities
+from simulator.jit.primitives import count_bits, nth_bit
 from simulator.lost_cities import DECK, discard, play, playable
 from simulator.magic_city.components import Card
 from simulator.match import Match
-from simulator.primitives import count_bits, nth_bit
 from tests.support.chance import assert_mean_near, assert_uniform
 from tests.support.games import subject, tables_of
 

@@ -6,12 +6,12 @@ import pytest
 
 from simulator import lost_cities, magic_city
 from simulator.invariants import continued, same
+from simulator.jit.records import clone
 from simulator.lost_cities.notation import card_names
 from simulator.magic_city import moves as m
 from simulator.magic_city.components import Card
 from simulator.magic_city.market import delay
 from simulator.match import Match
-from simulator.records import clone
 from tests.support.chance import assert_mean_near, assert_uniform
 from tests.support.games import shipped_city, stream, subject
 from tests.support.lost_cities import after, offers

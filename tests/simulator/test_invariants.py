@@ -6,7 +6,7 @@ import pytest
 
 from simulator import OVER, Array, Game, Record, Settings, Table, add_move, array, parameter
 from simulator.invariants import broken_invariants
-from simulator.records import new
+from simulator.jit.records import new
 
 FAULTS = (
     "", "has not ended", "neither a seat nor OVER", "has no legal move", "listed more than once",

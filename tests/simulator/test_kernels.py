@@ -12,13 +12,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import simulator
-from simulator import Array, Record, Table, array, jit, luck, primitives
+from simulator import Array, Record, Table, array, luck
+from simulator.cards import piles
 from simulator.errors import CompileError, PlayError
-from simulator.hashes import signature
-from simulator.jit import checks, linking, store
-from simulator.kernels import kernel
-from simulator.magic_city import piles
-from simulator.records import new
+from simulator.jit import compiler, primitives
+from simulator.jit.compiler import checks, linking, store
+from simulator.jit.hashes import signature
+from simulator.jit.kernels import kernel
+from simulator.jit.records import new
 
 FILES = {
     "constants": "import enum\nclass Kind(enum.IntEnum):\n    NIL = 0\n"
@@ -58,8 +59,8 @@ def load(tmp_path, monkeypatch):
     ],
 )
 def test_an_edit_in_another_file_is_never_served_from_the_cache(load, old, new, result):
-    assert jit.compiled(load(), [int], "entry").run(0) == 121
-    assert jit.compiled(load(old, new), [int], "entry").run(0) == result
+    assert compiler.compiled(load(), [int], "entry").run(0) == 121
+    assert compiler.compiled(load(old, new), [int], "entry").run(0) == result
 
 
 def test_a_damaged_or_unwritable_cache_only_costs_time(load, tmp_path, monkeypatch, caplog):
@@ -67,7 +68,7 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(load, tmp_path, monkeypat
 
     def compiles():
         caplog.clear()
-        assert jit.compiled(load(), [int], "entry").run(0) == 121
+        assert compiler.compiled(load(), [int], "entry").run(0) == 121
         return "Compiling" in caplog.text
 
     assert [compiles(), compiles()] == [True, False]
@@ -92,14 +93,14 @@ def bit_work(word, seed):
 
 @given(st.integers(-(2**63), 2**63 - 1), st.integers(0, 2**63 - 1))
 def test_primitives_agree_compiled_and_not(word, seed):
-    assert jit.compiled(bit_work, [int, int], "bits").run(word, seed) == bit_work(word, seed)
+    assert compiler.compiled(bit_work, [int, int], "bits").run(word, seed) == bit_work(word, seed)
 
 
 @given(st.lists(st.integers(0, 30), max_size=40), st.integers(0, 40), st.integers(0, 30))
 def test_a_card_is_found_in_a_pile_of_any_length_and_never_past_its_end(cards, length, card):
     pile, held = new(piles.Pile, length=min(length, len(cards))), cards[:length]
     pile.cards[: len(cards)] = cards
-    compiled = jit.compiled(piles.find, [piles.Pile, int], "find").run
+    compiled = compiler.compiled(piles.find, [piles.Pile, int], "find").run
     place = held.index(card) if card in held else -1
     assert compiled(pile, card) == piles.find(pile, card) == place
 
@@ -138,7 +139,7 @@ def entry(state, rules, seat):
 """
     names = vars(simulator) | {"np": np, "Huge": Huge, "__name__": __name__}
     exec(compile(source, "mine.py", "exec"), names)
-    run = jit.compiled(names["entry"], [State, Rules, int], "entry").run
+    run = compiler.compiled(names["entry"], [State, Rules, int], "entry").run
 
     def play(players=2, seat=0, amount=0.0):
         state = new(State)
@@ -249,7 +250,7 @@ def score_for(table, seat):
 
 @pytest.mark.parametrize("function", [score_of, score_for])
 def test_a_negative_index_is_out_of_bounds_in_our_own_kernels(function):
-    run = jit.compiled(function, [Table, int], "score").run
+    run = compiler.compiled(function, [Table, int], "score").run
     assert run(new(Table), 5) == 0
     with pytest.raises(IndexError):
         run(new(Table), -1)
@@ -257,9 +258,10 @@ def test_a_negative_index_is_out_of_bounds_in_our_own_kernels(function):
 
 NOTEBOOK = """
 import numba, numpy as np
-from simulator import Table, jit
+from simulator import Table
+from simulator.jit import compiler
 from simulator.play import leader_of
-from simulator.records import new
+from simulator.jit.records import new
 
 def last(table, place):
     return table.scores[place]
@@ -277,7 +279,7 @@ def look():
     print(numba.njit(_nrt=False, boundscheck=True)(last)(table, -1), *steps)
 
 look()
-jit.compiled(leader_of, [Table, int], "leader")
+compiler.compiled(leader_of, [Table, int], "leader")
 look()
 from llvmlite import binding
 binding.set_option("", "-x86-cmov-converter=false")

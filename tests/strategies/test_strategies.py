@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulator.invariants import continued, same
+from simulator.jit.records import clone, raw
 from simulator.magic_city.letters import packed_letters
 from simulator.match import Match
-from simulator.records import clone, raw
 from strategies.strategy import Bot
 from tests.support import drawn
 from tests.support.games import every_game, played_on, stream

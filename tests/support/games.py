@@ -12,9 +12,9 @@ from experiments.running.in_memory import play_into
 from experiments.store.tables import PartTables
 from simulator.game import Game
 from simulator.invariants import continued
+from simulator.jit.records import clone, new
 from simulator.luck import Stream, start_stream
 from simulator.magic_city.settings import MagicCity
-from simulator.records import clone, new
 from tests.conftest import ROOT
 from tests.support import drawn
 

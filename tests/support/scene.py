@@ -7,12 +7,12 @@ effect ("draw 2", a Magic card), or as both ("A1: draw 2"). The market's cards a
 import re
 from types import SimpleNamespace
 
+from simulator.cards.piles import pop, push
 from simulator.luck import start_stream
 from simulator.magic_city import GAME, cards, challenges, phases, workers
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city.components import Card, Challenge
-from simulator.magic_city.piles import pop, push
 from simulator.magic_city.settings import MagicCity
 from simulator.match import Match
 from tests.support.positions import PILES, engine_player, listed

@@ -8,10 +8,10 @@ from experiments.plugin.cases import Case
 from experiments.plugin.questions.players import heuristics, one_against
 from experiments.plugin.questions.question import Asking, Probe, Question
 from reports.questions import kingmaking, leaders, runaway, skill, styles
-from simulator import gifts
+from simulator.forks import gifts
+from simulator.forks.kingmaking import KINGMAKING_COLUMNS, probe_kingmakers
+from simulator.forks.leaders import LEADER_COLUMNS, watch_leaders
 from simulator.game import players_of
-from simulator.kingmaking import KINGMAKING_COLUMNS, probe_kingmakers
-from simulator.leaders import LEADER_COLUMNS, watch_leaders
 
 # For `search`, by its rival, unless the experiment sets one: it needs little to beat random play.
 _SMALL_BUDGET = {"random": 1_000, "default": 3_000}

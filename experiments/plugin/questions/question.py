@@ -9,9 +9,9 @@ from experiments.plugin.own_strategies import StrategySource
 from reports.analysis.answers import AnswerWriter
 from reports.analysis.figures import Figure
 from reports.data import RunData
-from simulator.fork import Fork
+from simulator.forks.fork import Fork
 from simulator.game import Game
-from simulator.kernels import Kernel
+from simulator.jit.kernels import Kernel
 from strategies.strategy import Strategy
 
 

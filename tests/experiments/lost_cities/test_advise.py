@@ -7,11 +7,11 @@ from click.testing import CliRunner
 from experiments.commands import balance as cli
 from experiments.lost_cities import plugin
 from experiments.lost_cities.advice import view_of
+from simulator.jit.records import raw
 from simulator.lost_cities import GAME
 from simulator.lost_cities.notation import card_name, card_names, read_move
 from simulator.lost_cities.settings import LostCities
 from simulator.match import Match
-from simulator.records import raw
 from tests.conftest import BALANCE, ROOT
 
 # The moves are those of the yardstick's readable definition, written apart from this project.

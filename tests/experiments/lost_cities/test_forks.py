@@ -8,9 +8,9 @@ from experiments.plugin.plugin import GameSource
 from experiments.running.in_memory import play_cases
 from experiments.setup.planning import fresh_seed
 from reports.lost_cities.questions import handshakes
-from simulator.fork import Fork
+from simulator.forks.fork import Fork
 from simulator.game import NO_MOVE
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
 from simulator.ledger import ROWS_PER_GAME
 from simulator.lost_cities import GAME
 from simulator.match import Match

@@ -9,21 +9,21 @@ from experiments.running.in_memory import play_cases
 from experiments.setup.study import load_experiment
 from experiments.store.manifest import cast_of, series_of
 from reports.magic_city.questions import bans
-from simulator.fork import Moment
+from simulator.cards.piles import cards_in
+from simulator.forks.fork import Moment
+from simulator.jit.records import new
 from simulator.luck import start_stream
 from simulator.magic_city import GAME, forks
 from simulator.magic_city.components import CHALLENGE_CLASSES, challenge_class
 from simulator.magic_city.letters import letter, packed_letters
-from simulator.magic_city.piles import cards_in
 from simulator.match import Match
-from simulator.records import new
 from tests.support.asking import table_of
 from tests.support.worlds import asked
 
 DEAF = """
 from simulator.magic_city import SCORE, holds, move_of, moves, my_player, legal_moves
 from simulator.game import Moves
-from simulator.primitives import scratch
+from simulator.jit.primitives import scratch
 
 def deaf(table, me, rules, rng):
     player = my_player(table)

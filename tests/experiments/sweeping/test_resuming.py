@@ -16,7 +16,7 @@ from experiments.store.stored_run import StoredRun
 from experiments.sweeping.comparison import comparisons
 from experiments.sweeping.recorded_games import recorded_game
 from experiments.sweeping.report import write_report
-from simulator.hashes import cache_key, signature, source_signature
+from simulator.jit.hashes import cache_key, signature, source_signature
 from tests.conftest import ROOT
 
 KEPT = ROOT / "tests/data/release-1"

@@ -3,12 +3,12 @@
 import pytest
 
 from experiments.plugin.cases import BadRules, checked_settings
+from simulator.jit.records import new
 from simulator.lost_cities import GAME, expedition_score, rules
 from simulator.lost_cities.cards import Cards, add_card, card_of
 from simulator.lost_cities.notation import card_names, read_card, whole_deck
 from simulator.lost_cities.settings import LostCities, pack
 from simulator.match import Match
-from simulator.records import new
 from tests.support.lost_cities import after, offers
 
 SUIT = "YH YH YH Y2 Y3 Y4 Y5 Y6 Y7 Y8 Y9 Y10"

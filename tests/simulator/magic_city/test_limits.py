@@ -5,12 +5,12 @@ from pydantic import ValidationError
 
 from experiments.plugin.cases import BadRules, checked_settings
 from simulator import lost_cities
+from simulator.cards.piles import push
 from simulator.invariants import broken_invariants
 from simulator.magic_city import GAME
 from simulator.magic_city import moves as m
 from simulator.magic_city.components import Card, Challenge
 from simulator.magic_city.effects import VERBS
-from simulator.magic_city.piles import push
 from simulator.match import Match
 from tests.support.games import shipped_city, stream, subject, tables_of
 

@@ -13,11 +13,11 @@ from experiments.plugin.plugin import GameSource
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_cases
 from simulator.game import Moves
+from simulator.jit.records import new
 from simulator.lost_cities import GAME, HANDSHAKE
 from simulator.lost_cities.moves import parts
 from simulator.lost_cities.settings import LostCities
 from simulator.match import Match
-from simulator.records import new
 from strategies.lost_cities.features import FACTS, ROWS, Deal, Facts, describe
 from strategies.strategy import Bot
 from tests.conftest import ROOT

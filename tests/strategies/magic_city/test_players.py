@@ -10,10 +10,10 @@ from experiments.plugin.cast import Cast
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_cases
 from simulator import Moves
+from simulator.jit.records import defaults, new
 from simulator.magic_city import GAME, moves, parts
 from simulator.magic_city.letters import packed_letters
 from simulator.match import Match
-from simulator.records import defaults, new
 from strategies.magic_city import STRATEGIES
 from strategies.magic_city.weights import Weights
 from strategies.strategy import Bot

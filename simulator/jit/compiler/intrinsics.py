@@ -1,4 +1,4 @@
-"""The machine form of each function in `simulator.primitives`."""
+"""The machine form of each function in `simulator.jit.primitives`."""
 
 from collections.abc import Callable
 from inspect import Parameter, Signature
@@ -8,9 +8,9 @@ from llvmlite import ir
 from numba.core import cgutils, types, typing
 from numba.extending import lower_builtin, type_callable
 
-from simulator import primitives
-from simulator.jit.linking import claim
-from simulator.kernels import Kernel
+from simulator.jit import primitives
+from simulator.jit.compiler.linking import claim
+from simulator.jit.kernels import Kernel
 
 _WORD = ir.IntType(64)
 _ZERO_IS_DEFINED = ir.IntType(1)(0)

@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from simulator.kernels import kernel
-from simulator.primitives import GLANCE, lowest_bit, places_of
-from simulator.records import Array, Record, array
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import GLANCE, lowest_bit, places_of
+from simulator.jit.records import Array, Record, array
 
-MAX_MARKET_DECK = 240
-MAX_GENERIC_COPIES = 20
+MAX_CARDS = 320
 
 
 class Pile(Record):
     """Has room for every card of a game, so no effect can overfill it."""
 
     length: int
-    cards: Array[int] = array(MAX_MARKET_DECK + 4 * MAX_GENERIC_COPIES, dtype=np.int16)
+    cards: Array[int] = array(MAX_CARDS, dtype=np.int16)
 
 
 @kernel

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from simulator.kernels import Kernel, is_shipped, reachable, uses
-from simulator.records import Record, dtype_of
+from simulator.jit.kernels import Kernel, is_shipped, reachable, uses
+from simulator.jit.records import Record, dtype_of
 
 
 def cache_key(root: Kernel, *extras: object) -> str:

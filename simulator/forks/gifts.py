@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from simulator.fork import Fork, Moment
+from simulator.forks.fork import Fork, Moment
 from simulator.game import NO_MOVE
-from simulator.kernels import Kernel, kernel
+from simulator.jit.kernels import Kernel, kernel
 from simulator.luck import random_below
 from simulator.play import margin_of
 

@@ -123,7 +123,7 @@ class _Guard:
         super().__setitem__(index, value)  # type: ignore[misc]
 
 
-class _GuardedArray(_Guard, np.ndarray):  # type: ignore[misc]
+class _GuardedArray(_Guard, np.ndarray):  # type: ignore[misc, unused-ignore]
     pass
 
 

@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from simulator.game import NO_MOVE, OVER
-from simulator.kernels import Kernel, kernel
+from simulator.jit.kernels import Kernel, kernel
+from simulator.jit.primitives import call, copy_record, scratch, scratch_like
+from simulator.jit.records import Array, Record, array
 from simulator.ledger import OUTCOMES, ROWS_PER_GAME, Ledger, write_row
 from simulator.luck import FIRST_PLAYER, OBSERVER, Stream, random_word, start_stream
 from simulator.play import (
@@ -20,8 +22,6 @@ from simulator.play import (
     start_game,
     win_of,
 )
-from simulator.primitives import call, copy_record, scratch, scratch_like
-from simulator.records import Array, Record, array
 
 MAX_TAGS = 5
 ARM_COLUMNS = ("margin", "win", "stalled", "overruled", "result")

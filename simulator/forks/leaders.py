@@ -3,7 +3,9 @@
 from typing import Any
 
 from simulator.game import OVER, Table
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import scratch
+from simulator.jit.records import Array, Record, array
 from simulator.ledger import OUTCOMES, Ledger, write_row
 from simulator.play import (
     NOBODY,
@@ -16,8 +18,6 @@ from simulator.play import (
     start_game,
     win_of,
 )
-from simulator.primitives import scratch
-from simulator.records import Array, Record, array
 
 MOST_ROUNDS = 400  # that are watched in one game
 LEADER_COLUMNS = ("round", "rounds", "leader", "lead", "win_sixtieths", "stalled")

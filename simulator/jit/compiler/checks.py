@@ -1,6 +1,7 @@
 """Checks that are added to code as it is compiled, where numba would go wrong in silence."""
 
 import operator
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -8,10 +9,8 @@ import numpy as np
 from numba.core import cgutils, ir, ir_utils, lowering, types
 
 from simulator.errors import FRACTION, CompileError, PlayError
-from simulator.game import MAX_PLAYERS, add_move
-from simulator.ledger import write_row
-from simulator.primitives import scratch
-from simulator.records import ROUNDING, size_fault
+from simulator.jit.primitives import scratch
+from simulator.jit.records import ROUNDING, size_fault
 
 PLAYERS = "$players"  # a last argument that each of a user's functions is given, unseen
 
@@ -24,12 +23,13 @@ _EMPTY_SEAT = (
 
 def players_in(builder: Any) -> Any:
     """The number of players, as the function that is being compiled knows it."""
-    context, arguments = getattr(builder, "given", (None, {}))
+    given: tuple[Any, dict[str, Any]] = getattr(builder, "given", (None, {}))
+    context, arguments = given
     if PLAYERS in arguments:
         return arguments[PLAYERS][1]
     kind, rules = arguments.get("rules", (None, None))
     if "players" not in getattr(kind, "fields", ()):
-        return cgutils.intp_t(MAX_PLAYERS)
+        return cgutils.intp_t(sys.maxsize)  # unknown, so no seat counts as empty
     players = context.get_getattr(kind, "players")(context, builder, kind, rules, "players")
     return context.cast(builder, players, kind.typeof("players"), types.int64)
 
@@ -87,7 +87,7 @@ class CheckedLowering(Lowering):
                     raise CompileError(
                         self.func_ir.func_id.func, self.loc.line, f"a record {fault}"
                     )
-            elif function in (add_move, write_row):
+            elif hasattr(function, "takes_whole_numbers"):
                 for value in [*expr.args, *dict(expr.kws).values()]:
                     self._check_store(types.int64, value)
             elif self._source(expr.func, "attr") in ("fill", "append") and expr.args:

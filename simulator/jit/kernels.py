@@ -23,6 +23,12 @@ def kernel(function: F) -> F:
     return function
 
 
+def takes_whole_numbers(function: F) -> F:
+    """Mark a kernel that stores its arguments, so that a user's fraction is refused, not cut."""
+    function.takes_whole_numbers = True  # type: ignore[attr-defined]
+    return function
+
+
 def plainly(function: F) -> F:
     """For plain Python to raise where compiled code does: numpy only warns of a division by 0."""
 

@@ -10,7 +10,7 @@ from typing import Any
 from numba.core.typing.npydecl import NumpyRulesInplaceArrayOperator
 
 from simulator.errors import FRACTION, CompileError, guess_or_choices
-from simulator.kernels import Kernel
+from simulator.jit.kernels import Kernel
 
 
 @contextlib.contextmanager

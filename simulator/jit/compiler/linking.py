@@ -18,10 +18,10 @@ from numba.core.typing import templates
 from numba.extending import lower_builtin
 
 from simulator.errors import CompileError
-from simulator.jit import checks
-from simulator.jit.complaints import short_errors
-from simulator.kernels import Kernel, annotation_fault, is_shipped, reachable, uses
-from simulator.records import Record, dtype_of
+from simulator.jit.compiler import checks
+from simulator.jit.compiler.complaints import short_errors
+from simulator.jit.kernels import Kernel, annotation_fault, is_shipped, reachable, uses
+from simulator.jit.records import Record, dtype_of
 
 _SMALL_KERNEL = 800  # bytes of bytecode; up to here a kernel is quicker as part of its caller
 _declared: set[object] = set()

@@ -1,11 +1,11 @@
-"""Operations that compile to a few machine instructions; `jit/intrinsics.py` holds that form."""
+"""Operations that compile to a few machine instructions; `compiler/intrinsics.py` has that form."""
 
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from simulator.kernels import is_shipped, kernel
-from simulator.records import Array, Record, dtype_of, guarded, raw
+from simulator.jit.kernels import is_shipped, kernel
+from simulator.jit.records import Array, Record, dtype_of, guarded, raw
 
 R = TypeVar("R", bound=Record)
 

@@ -6,9 +6,11 @@ one. Screening, picking the two moves that differ most, and measuring them each 
 
 from typing import Any
 
-from simulator.fork import Moment, start_moment
+from simulator.forks.fork import Moment, start_moment
 from simulator.game import MAX_PLAYERS, OVER, Moves
-from simulator.kernels import kernel
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import call, copy_record, scratch, scratch_like
+from simulator.jit.records import Array, Record, array
 from simulator.ledger import OUTCOMES, Ledger, write_row
 from simulator.luck import Stream, random_below, random_word, shuffle
 from simulator.play import (
@@ -23,8 +25,6 @@ from simulator.play import (
     start_game,
     win_of,
 )
-from simulator.primitives import call, copy_record, scratch, scratch_like
-from simulator.records import Array, Record, array
 
 LATE = 5  # the last fifth of a game's moves
 PROBES = 4  # late moves looked at in a game, on average

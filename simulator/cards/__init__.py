@@ -1,0 +1,1 @@
+"""What any card game can be built from."""

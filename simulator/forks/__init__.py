@@ -1,0 +1,1 @@
+"""Loops that answer a question: they stop a game to alter it, or watch it closely."""
