@@ -222,9 +222,17 @@ def test_a_refusal_names_the_encoding_too(read):
         SheetOptions(encoding="klingon")
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["Hex", "Hex™", "Ярмарка", "一"])
+def test_utf_16_is_read_without_its_mark(read, encoding, name):
+    sheet = read(f"{HEADER}{name},C,2,0,".encode(encoding))
+    assert (sheet.rows[0].name, sheet.warnings) == (name, [])
+
+
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "shift-jis"])
 def test_text_that_cannot_be_told_is_read_once_its_encoding_is_named(read, encoding):
-    data = (HEADER + "市長、,C,2,0,").encode(encoding)
+    data = (HEADER + "市長、,C,2,0,,").replace("effect", "effect,notes") + "市長、" * 20
+    data = data.encode(encoding)
     assert read(data, encoding=encoding).rows[0].name == "市長、"
     with pytest.raises(BadInput, match="name its encoding"):
         read(data)
