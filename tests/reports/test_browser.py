@@ -43,9 +43,9 @@ def report(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
+    """With none on the PATH, Playwright starts the one that it installed, or fails."""
     from playwright.sync_api import sync_playwright
 
-    assert CHROMIUM, "CI must install chromium"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
