@@ -4,6 +4,7 @@ it needs only when it runs, so that `--help` answers at once."""
 import importlib
 import logging
 import pkgutil
+import re
 from collections import Counter
 from typing import Any
 
@@ -40,7 +41,8 @@ class _Commands(click.Group):
         except BalanceError as error:
             failure = error
         except UnicodeEncodeError as error:  # Python holds such a name's bytes as lone surrogates.
-            name = error.object[max(0, error.start - 40) : error.end + 20].strip()
+            words = re.findall(r"[^\s'\"]+", error.object)
+            name = next((word for word in words if error.object[error.start] in word), "")
             failure = BadInput(f"a file or folder name is not UTF-8 ({name!a}); rename it")
         lines = str(failure).splitlines()
         if (more := len(lines) - _MOST_MISTAKES_SHOWN) > 0:

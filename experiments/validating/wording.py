@@ -61,7 +61,9 @@ def _sheet(name: str, sheet: Mapping[str, Any]) -> Iterator[str]:
         f"row {part['header_row']}" + (f" of sheet {part['sheet']!r}" if part["sheet"] else "")
         for part in parts
     )
-    yield f"{len(sheet['rows'])} {name}, under the headers in {', '.join(places)}:"
+    count = len(sheet["rows"])
+    things = name.removesuffix("s") if count == 1 else name
+    yield f"{count} {things}, under the headers in {', '.join(places)}:"
     yield from _table(sheet["rows"])
     for part in parts:
         where = f" in {part['sheet']!r}" if sheet["joined"] else ""

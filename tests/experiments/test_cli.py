@@ -47,6 +47,7 @@ def test_a_name_that_is_not_utf_8_gets_a_message(balance, tmp_path, place):
     options = ["--out", name[:-4]] if place == "out" else ["--set", f"challenges={name}"]
     done = balance("sweep", "magic-city", "--games", 4, *options, status=2)
     assert "is not UTF-8" in done.stderr and "caf" in done.stderr
+    assert "--games" not in done.stderr
 
 
 def test_a_notebooks_own_file_that_hides_a_package_is_named(tmp_path):
