@@ -19,6 +19,7 @@ from experiments.store.tables import PartTables
 from experiments.sweeping.report import run_figures, write_report
 from experiments.sweeping.sweep import sweep
 from reports.data import RunData
+from reports.manifest import StudyManifest
 from simulator.errors import guess_or_choices
 
 
@@ -34,8 +35,8 @@ class Results:
 
     @property
     def _data(self) -> RunData:
-        if parts := self._stored.manifest.get("parts"):
-            paths = " or ".join(str(self.path / part) for part in parts)
+        if isinstance(study := self._stored.manifest, StudyManifest):
+            paths = " or ".join(str(self.path / part) for part in study.parts)
             raise BadInput(f"{self.path} is a study of several games; open {paths}")
         return self._stored.parts[0]
 

@@ -13,7 +13,6 @@ from experiments.setup.targets import required_targets
 from experiments.store.folder import MANIFEST, RunFolder
 from experiments.store.manifest import manifest_of
 from experiments.store.tables import PartTables
-from reports import manifest as schema
 from reports.data import RunData
 from reports.page.parts import Chapter, Page, Section
 from reports.page.rendering import render
@@ -68,12 +67,10 @@ def _at(judged: Judged, point: int) -> Judged:
 
 def page_of(experiment: Experiment, verb: str, sections: Sequence[Section], command: str) -> Page:
     manifest = manifest_of(experiment, [replace(experiment.series, games=0)])
-    game, name = manifest["game"]["title"], experiment.file.title or experiment.written.name
-    players = the_players(manifest["strategies"])
-    subtitle = f"{game} played by {players}, from seed {manifest['seed']}."
-    warnings = list(
-        notices(RunData(schema.Manifest.model_validate(manifest), PartTables(manifest)))
-    )
+    game, name = manifest.game.title, experiment.file.title or experiment.written.name
+    players = the_players(manifest.strategies)
+    subtitle = f"{game} played by {players}, from seed {manifest.seed}."
+    warnings = list(notices(RunData(manifest, PartTables(manifest.series))))
     chapters = [Chapter(game, sections)]
     return Page(f"{verb}: {name}", chapters, subtitle, warnings, command, of_targets=True)
 

@@ -18,7 +18,6 @@ from experiments.store.folder import RunFolder
 from experiments.store.manifest import add_series, manifest_of
 from experiments.store.parts import gaps
 from experiments.store.tables import PartTables
-from reports import manifest as schema
 from reports.data import RunData
 from reports.sections.targets import Target
 
@@ -31,13 +30,13 @@ class Trial:
     def __init__(self, experiment: Experiment, workers: Workers, stack: ExitStack) -> None:
         self.experiment, self.workers, self._stack = experiment, workers, stack
         self.manifest = manifest_of(experiment, [experiment.series])
-        self.tables = PartTables(self.manifest, workers.jobs)
+        self.tables = PartTables(self.manifest.series, workers.jobs)
         self._asked: dict[str, Sequence[Case]] = {}
         self._overflow: RunFolder | None = None
 
     @property
     def data(self) -> RunData:
-        return RunData(schema.Manifest.model_validate(self.manifest), self.tables)
+        return RunData(self.manifest, self.tables)
 
     def play(self, games: int) -> RunData:
         """Up to this many games a point. Questions get the same share of their own games."""
@@ -54,7 +53,7 @@ class Trial:
         return self.data
 
     def _play(self, series: Series) -> None:
-        self.manifest["series"][series.name]["games"] = series.games
+        self.manifest.series[series.name].games = series.games
         if series.games * len(series.cases) <= MOST_GAMES_IN_MEMORY:
             play_into(self.tables, self.experiment.cast, series, self.workers)
             return

@@ -1,6 +1,4 @@
-import itertools
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
@@ -35,14 +33,15 @@ def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> Non
     )
     from experiments.balancing.tuning.tuner import refuse_unless_tunable, tune
     from experiments.setup.study import load_experiment
-    from experiments.store.folder import RunFolder
+    from experiments.store.folder import RunFolder, default_paths
     from reports.sections.targets import Status
     from reports.sections.tuning import tuning_sections, tuning_text
 
     changes = replace(changes_of(options), questions=[])
     given = load_experiment(experiment, changes)
     refuse_unless_tunable(given, retrain)
-    folder = RunFolder(options["out"] or _free_folder(given.written.name))
+    paths = default_paths(f"{given.written.name}-tuned")
+    folder = RunFolder(options["out"] or next(path for path in paths if RunFolder(path).is_free))
     refuse_unless_writable(folder.path)
     refuse_to_replace_inputs(given, changes, folder.path)
     with folder.writing(), workers_of(options).started() as workers:
@@ -60,10 +59,3 @@ def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> Non
     status = tuned.account.status
     if status == Status.MISSED or (strict and status == Status.UNDECIDED):
         raise SystemExit(1)
-
-
-def _free_folder(name: str) -> Path:
-    from experiments.store.folder import RunFolder
-
-    paths = (Path("runs", f"{name}-tuned{f'-{n}' if n > 1 else ''}") for n in itertools.count(1))
-    return next(path for path in paths if RunFolder(path).is_free)

@@ -1,7 +1,7 @@
 """Whether today's code plays stored games as they were recorded. Shipped code is judged so."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -15,6 +15,7 @@ from experiments.running.backends import Workers
 from experiments.running.runner import Runner
 from experiments.store.folder import RunFolder
 from experiments.store.parts import Part, encode
+from reports.manifest import Manifest
 
 MOST_GAMES = 256  # of one case
 SECONDS = 0.05  # for each case: with slow players, a few games are enough
@@ -43,11 +44,11 @@ def _while_quick(game_ids: range) -> Iterator[range]:
         done = 4 * done if time.monotonic() < deadline else len(game_ids)
 
 
-def play_changed(manifest: Mapping[str, Any]) -> str:
+def play_changed(manifest: Manifest) -> str:
     """The cause, when stored games go otherwise with the same code of the user's."""
-    version = manifest["versions"]["balance-sim"]
-    sources = [manifest["game"]["source"], *manifest["strategies"].values()]
-    theirs = "a file that your code reads was edited, or " * any(s["file"] for s in sources)
+    version = manifest.versions["balance-sim"]
+    sources = [manifest.game.source, *manifest.strategies.values()]
+    theirs = "a file that your code reads was edited, or " * any(s.file for s in sources)
     return f"{theirs}a rule was corrected since balance {version}, which played this run"
 
 

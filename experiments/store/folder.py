@@ -17,11 +17,13 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from experiments.files.errors import BadInput, BalanceError
-from experiments.store.manifest import Manifest, read_manifest
+from experiments.store.manifest import read_manifest
 from experiments.store.parts import Part, without_overlap
+from reports.manifest import Manifest, StudyManifest
 
 log = logging.getLogger("balance")
 
+RUNS = Path("runs")
 MANIFEST = "manifest.json"
 _LOCK = ".lock"
 _CHECKSUMS = ".written.json"
@@ -52,7 +54,7 @@ class RunFolder:
     def has_parts(self) -> bool:
         return any(Part.named(path.name) for path in self.path.glob("*/*.parquet"))
 
-    def manifest(self) -> Manifest:
+    def manifest(self) -> Manifest | StudyManifest:
         path = self.path / MANIFEST
         if not path.is_file():
             raise BadInput(f"{self.path} is not a run folder: it has no {MANIFEST}")
@@ -107,8 +109,11 @@ class RunFolder:
             with suppress(OSError):
                 unfinished.unlink()
 
-    def write_json(self, name: str, content: Mapping[str, Any]) -> None:
+    def _write_json(self, name: str, content: Mapping[str, Any]) -> None:
         self.write(name, json.dumps(content, indent=1, ensure_ascii=False) + "\n")
+
+    def write_manifest(self, manifest: Manifest | StudyManifest) -> None:
+        self._write_json(MANIFEST, manifest.model_dump())
 
     def write_editable(self, name: str, text: str) -> Path:
         """A file that the user may go on to edit. If they have, or have it open, ours goes
@@ -128,7 +133,7 @@ class RunFolder:
                 reasons.append("is open in another program (close it to have it replaced)")
         if reasons:
             log.warning("%s %s; the new one is %s", self.path / name, reasons[0], path.name)
-        self.write_json(_CHECKSUMS, ours | {path.name: zlib.crc32(text.encode())})
+        self._write_json(_CHECKSUMS, ours | {path.name: zlib.crc32(text.encode())})
         return path
 
     def write_part(self, part: Part, tables: Mapping[str, bytes]) -> dict[str, Path]:
@@ -187,6 +192,11 @@ class RunFolder:
         if aside:
             names = ", ".join(aside[:5]) + f" and {len(aside) - 5} more" * (len(aside) > 5)
             log.warning("Moved to %s, as no part of the run: %s", self.path / _SET_ASIDE, names)
+
+
+def default_paths(name: str) -> Iterator[Path]:
+    """`runs/NAME`, `runs/NAME-2` and so on."""
+    return (RUNS / (f"{name}-{number}" if number > 1 else name) for number in count(1))
 
 
 def numbered(path: Path) -> Iterator[Path]:

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from experiments.files.errors import BadInput
 from experiments.store.folder import RunFolder
-from experiments.store.manifest import Manifest
 from experiments.store.tables import PartTables
-from reports import manifest as schema
 from reports.data import RunData
+from reports.manifest import Manifest, StudyManifest
 
 
 @dataclass(frozen=True)
 class StoredRun:
     folder: RunFolder
-    manifest: Manifest
+    manifest: Manifest | StudyManifest
     parts: Sequence[RunData]
     """One, unless it is a study of several games."""
 
@@ -22,13 +22,16 @@ class StoredRun:
     def open(cls, path: Path) -> "StoredRun":
         folder = RunFolder(path)
         manifest = folder.manifest()
-        folders = [RunFolder(path / name) for name in manifest.get("parts", [])] or [folder]
+        names = manifest.parts if isinstance(manifest, StudyManifest) else []
+        folders = [RunFolder(path / name) for name in names] or [folder]
         return cls(folder, manifest, [_data(each) for each in folders if not each.is_free])
 
 
 def _data(folder: RunFolder) -> RunData:
     manifest = folder.manifest()
-    tables = PartTables(manifest)
-    for name, plan in manifest["series"].items():
-        tables.add(name, folder.finished(plan["tables"]))
-    return RunData(schema.Manifest.model_validate(manifest), tables, str(folder.path))
+    if isinstance(manifest, StudyManifest):
+        raise BadInput(f"{folder.path} holds a study where one game's run should be; restore it")
+    tables = PartTables(manifest.series)
+    for name, plan in manifest.series.items():
+        tables.add(name, folder.finished(plan.tables))
+    return RunData(manifest, tables, str(folder.path))

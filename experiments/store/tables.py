@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 import joblib
 import pandas as pd
@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from experiments.store.parts import Part
+from reports.manifest import StoredSeries
 
 T = TypeVar("T")
 Stored: TypeAlias = Path | pa.Table
@@ -18,8 +19,8 @@ Stored: TypeAlias = Path | pa.Table
 class PartTables:
     """The finished parts of each series, in files or in memory."""
 
-    def __init__(self, manifest: Mapping[str, Any], jobs: int | None = None) -> None:
-        self.manifest, self.jobs = manifest, jobs or -1
+    def __init__(self, series: Mapping[str, StoredSeries], jobs: int | None = None) -> None:
+        self.series, self.jobs = series, jobs or -1
         self.finished: dict[str, dict[Part, Mapping[str, Stored]]] = {}
 
     def add(self, series: str, parts: Mapping[Part, Mapping[str, Stored]]) -> None:
@@ -31,10 +32,8 @@ class PartTables:
 
     @property
     def names(self) -> list[str]:
-        plans = self.manifest["series"].values()
-        return [
-            table for plan in plans for table in reversed(plan["tables"]) if self._stored(table)
-        ]
+        plans = self.series.values()
+        return [table for plan in plans for table in reversed(plan.tables) if self._stored(table)]
 
     def columns(self, table: str) -> Sequence[str]:
         for stored in self._stored(table):
@@ -64,7 +63,7 @@ class PartTables:
         return frame.sort_values(keys, kind="stable", ignore_index=True) if keys else frame
 
     def games_played(self, series: str) -> Sequence[int]:
-        played = [0] * len(self.manifest["series"].get(series, {}).get("cases", []))
+        played = [0] * len(self.series[series].cases) if series in self.series else []
         for part in self.finished.get(series, {}):
             for point in part.points:
                 played[point] += len(part.game_ids)

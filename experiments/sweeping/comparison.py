@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from experiments.files.errors import BadInput
-from experiments.store.folder import RunFolder
+from experiments.store.folder import RUNS, RunFolder
 from experiments.store.stored_run import StoredRun
 from experiments.sweeping.report import parts_of
-from experiments.sweeping.sweep import RUNS
 from reports.comparison.report import Comparison
 from reports.page.parts import Page
 from reports.page.rendering import render

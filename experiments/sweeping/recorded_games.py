@@ -12,14 +12,16 @@ from experiments.running.replay import Replay
 from experiments.running.spot_check import play_changed, plays_as_recorded, recorded_rows
 from experiments.store.folder import RunFolder
 from experiments.store.layout import question_of
-from experiments.store.manifest import PACK_CHANGED, Manifest, cast_of, packed_checksum, series_of
+from experiments.store.manifest import cast_of, packed_checksum, series_of
+from experiments.sweeping.resuming import PACK_CHANGED
+from reports.manifest import Manifest, StudyManifest
 from simulator.errors import CompileError, guess_or_choices
 
 
 def recorded_game(path: Path, name: str, point: int, game_id: int) -> list[str]:
     """The game as the run's own copies of the user's files play it."""
     manifest = _manifest(path, name, point)
-    game_ids, tables = range(game_id, game_id + 1), manifest["series"][name]["tables"]
+    game_ids, tables = range(game_id, game_id + 1), manifest.series[name].tables
     rows = recorded_rows(RunFolder(path), tables, point, game_ids)
     try:
         cast, series = cast_of(manifest), series_of(manifest, name)
@@ -29,7 +31,7 @@ def recorded_game(path: Path, name: str, point: int, game_id: int) -> list[str]:
         cause = play_changed(manifest)
         raise BadInput(f"{path}: this version cannot play that game ({error}); {cause}") from None
     if not same:
-        packed = manifest["series"][name]["cases"][point].get("packed")
+        packed = manifest.series[name].cases[point].packed
         repacked = packed != packed_checksum(cast, series.cases[point].settings(cast.game))
         cause = f"{PACK_CHANGED}, so restore that file" if repacked else play_changed(manifest)
         raise BadInput(f"{path}: this game would now go otherwise: {cause}")
@@ -51,14 +53,12 @@ def debugged_game(path: Path, name: str, point: int, game_id: int) -> Iterator[s
 
 def _manifest(path: Path, name: str, point: int) -> Manifest:
     manifest = RunFolder(path).manifest()
-    if "parts" in manifest:
-        parts = " or ".join(str(path / part) for part in manifest["parts"])
+    if isinstance(manifest, StudyManifest):
+        parts = " or ".join(str(path / part) for part in manifest.parts)
         raise BadInput(f"{path} has several parts; name one: {parts}")
-    if name not in manifest["series"]:
-        raise BadInput(
-            f"{path} has no question {name!r}{guess_or_choices(name, manifest['series'])}"
-        )
-    if point >= (points := len(manifest["series"][name]["cases"])):
+    if name not in manifest.series:
+        raise BadInput(f"{path} has no question {name!r}{guess_or_choices(name, manifest.series)}")
+    if point >= (points := len(manifest.series[name].cases)):
         raise BadInput(f"--point {point}: the points of {path} are 0 to {points - 1}")
     return manifest
 

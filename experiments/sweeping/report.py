@@ -1,21 +1,17 @@
 """A run's report and named figures. No code that a run has stored is ever run for them."""
 
 from experiments.plugin.figures import outline_of
-from experiments.plugin.plugin import GameSource, game_names
+from experiments.store.manifest import installed_plugin
 from experiments.store.stored_run import StoredRun
 from reports.analysis.figures import Figure
 from reports.data import RunData
-from reports.manifest import Manifest, StudyManifest
 from reports.page.rendering import render
 from reports.page.summary import as_json, as_text
 from reports.report import Part, Report, report_of
 
 
 def part_of(run: RunData) -> Part:
-    """A game in a user's file, or one that is not installed here, gets the general sections."""
-    source = run.manifest.game.source
-    installed = not source.file and source.name in game_names()
-    return Part(run, outline_of(GameSource(source.name).plugin if installed else None))
+    return Part(run, outline_of(installed_plugin(run.manifest)))
 
 
 def run_figures(run: RunData) -> dict[str, Figure]:
@@ -28,8 +24,7 @@ def parts_of(run: StoredRun) -> list[Part]:
 
 
 def stored_report(run: StoredRun) -> Report:
-    kind = StudyManifest if "parts" in run.manifest else Manifest
-    return report_of(kind.model_validate(run.manifest), parts_of(run))
+    return report_of(run.manifest, parts_of(run))
 
 
 def write_report(run: StoredRun) -> str:

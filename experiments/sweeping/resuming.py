@@ -1,15 +1,67 @@
-"""An experiment in the terms of the run that it resumes."""
+"""Whether an experiment goes on from a stored run, and in what terms."""
 
-from collections.abc import Iterable, Mapping
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import PureWindowsPath
-from typing import Any
+from typing import Any, TypeVar
 
 from experiments.plugin.cases import GAMES, Case, Listed
 from experiments.setup.experiment import Experiment
+from experiments.store.manifest import cast_of
+from reports.manifest import Manifest, StoredSeries, code_versions
+
+T = TypeVar("T")
+PACK_CHANGED = "the game's `pack` gives other values than it did; a file that it reads was edited"
 
 
-def as_begun(experiment: Experiment, stored: Mapping[str, Any]) -> Experiment:
+def differences(stored: Manifest, wanted: Manifest) -> Iterator[str]:
+    """Why the stored rows are not those that the wanted run would give."""
+    wanted = Manifest.model_validate(json.loads(json.dumps(wanted.model_dump())))  # as if stored
+    if (stored.kind, stored.game.name) != (wanted.kind, wanted.game.name):
+        yield f"it is a {stored.kind} of {stored.game.name}"
+        return
+    if len(set(code_versions(stored.game, wanted.game))) > 1:
+        yield "the code of the rules has changed"
+    if stored.seed != wanted.seed:
+        yield f"its seed is {stored.seed}, not {wanted.seed}"
+    for name, value in stored.rules.items():
+        if wanted.rules.get(name) != value:
+            yield f"its {name} is {value}, not {wanted.rules.get(name)}"
+    for name, by_label in stored.lists.items():
+        for label, old_list, new_list in _in_both(by_label, wanted.lists.get(name, {})):
+            if old_list.rows != new_list.rows:
+                yield f"the list of {name} ({label}) has changed"
+    for label, old, new in _in_both(stored.strategies, wanted.strategies):
+        if len(set(code_versions(old, new))) > 1:
+            yield f"the code of the strategy {label} has changed"
+        elif (old.name, _weights_in_force(stored, label)) != (new.name, new.weights):
+            yield f"the weights of the strategy {label} have changed"
+    for name, then, now in _in_both(stored.series, wanted.series):
+        if _unpacked(then) != _unpacked(now):
+            others = "its rules, points or strategies are others"
+            yield others if name == GAMES else f"its {name} has other cases"
+        elif then.cases != now.cases:
+            yield PACK_CHANGED
+
+
+def _in_both(old: Mapping[str, T], new: Mapping[str, T]) -> list[tuple[str, T, T]]:
+    return [(key, old[key], new[key]) for key in sorted(old.keys() & new.keys())]
+
+
+def _weights_in_force(manifest: Manifest, label: str) -> Mapping[str, Any]:
+    """With those that a shipped player has gained since, as they stand for the run's edition."""
+    stored = manifest.strategies[label]
+    if stored.file or manifest.game.source.file:
+        return stored.weights
+    return cast_of(manifest).strategy(label).all_weights
+
+
+def _unpacked(plan: StoredSeries) -> object:
+    return plan.mirrored, [case.model_dump(exclude={"packed"}) for case in plan.cases]
+
+
+def as_begun(experiment: Experiment, stored: Manifest) -> Experiment:
     """With the run's edition of the players, and its labels for files that are now named from
     another directory. Whether those files hold the same is for the caller to check."""
     cast, points = experiment.cast, experiment.points
@@ -19,15 +71,15 @@ def as_begun(experiment: Experiment, stored: Mapping[str, Any]) -> Experiment:
     named = {earlier.get(label, label): source for label, source in cast.named.items()}
     return replace(
         experiment,
-        cast=replace(cast, named=named, edition=stored["edition"]),
+        cast=replace(cast, named=named, edition=stored.edition),
         points=[_relabelled(point, earlier) for point in points] if earlier else points,
     )
 
 
-def _stored_labels(stored: Mapping[str, Any]) -> Iterable[str]:
-    for case in stored["series"][GAMES]["cases"]:
-        yield from case["strategies"]
-        yield from ((stored["rules"] | case["rules"])[name] for name in stored["lists"])
+def _stored_labels(stored: Manifest) -> Iterable[str]:
+    for case in stored.series[GAMES].cases:
+        yield from case.strategies
+        yield from ((stored.rules | case.rules)[name] for name in stored.lists)
 
 
 def _earlier_labels(labels: Iterable[str], stored: Iterable[str]) -> dict[str, str]:

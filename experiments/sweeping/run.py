@@ -17,12 +17,12 @@ from experiments.running.spot_check import changed_play, play_changed
 from experiments.setup.experiment import Experiment
 from experiments.setup.planning import planned_series, question_series
 from experiments.store.folder import MANIFEST, RunFolder
-from experiments.store.manifest import Manifest, add_series, differences, manifest_of
+from experiments.store.manifest import add_series, manifest_of
 from experiments.store.parts import gaps
 from experiments.store.tables import PartTables
-from experiments.sweeping.resuming import as_begun
-from reports import manifest as schema
+from experiments.sweeping.resuming import as_begun, differences
 from reports.data import RunData
+from reports.manifest import Manifest, StudyManifest
 from strategies.strategy import EDITION
 
 log = logging.getLogger("balance")
@@ -42,7 +42,7 @@ class Run:
     def _adapt_to(self, stored: Manifest) -> None:
         begun = as_begun(self.experiment, stored)
         if begun != self.experiment:
-            self._plan(begun, self.manifest["command"], self.manifest["kind"])
+            self._plan(begun, self.manifest.command, self.manifest.kind)
 
     def obstacles(self, path: Path) -> list[str]:
         """Why it cannot go in a folder; none if the folder is free or holds this run."""
@@ -55,25 +55,26 @@ class Run:
             stored = folder.manifest()
         except BadInput as error:
             return list(error.mistakes)
-        if "series" in stored and not folder.has_parts:
+        if isinstance(stored, StudyManifest):
+            return ["it is a study of several games"]
+        if not folder.has_parts:
             return []  # it failed or was stopped before its first part, so nothing is lost
         resumed = copy.copy(self)
-        if "series" in stored:
-            resumed._adapt_to(stored)
+        resumed._adapt_to(stored)
         return list(differences(stored, resumed.manifest)) or resumed._changed_play(folder, stored)
 
     def _changed_play(self, folder: RunFolder, stored: Manifest) -> list[str]:
         for series in self.planned:
-            plan = stored["series"].get(series.name)
-            if plan and changed_play(folder, self.cast, series, plan["tables"]):
+            plan = stored.series.get(series.name)
+            if plan and changed_play(folder, self.cast, series, plan.tables):
                 return [f"its {series.name} would now go otherwise: {play_changed(stored)}"]
         return []
 
     def open(self, folder: RunFolder, workers: Workers) -> None:
         """Take up what the folder has. The caller holds its lock, and has found no obstacles."""
         self.folder, self.workers = folder, workers
-        if folder.has_parts:
-            self._adapt_to(stored := folder.manifest())
+        if folder.has_parts and isinstance(stored := folder.manifest(), Manifest):
+            self._adapt_to(stored)
             self._keep_earlier(stored)
         if self.cast.edition < EDITION:
             log.info(
@@ -81,35 +82,33 @@ class Run:
                 "for them, name a new folder with --out.",
                 folder.path,
             )
-        self.tables = PartTables(self.manifest, workers.jobs)
-        for name, plan in self.manifest["series"].items():
-            self.tables.add(name, finished := folder.finished(plan["tables"]))
-            folder.keep_only(plan["tables"], finished)
-        folder.write_json(MANIFEST, self.manifest)
-        for label, strategy in self.manifest["strategies"].items():
-            for caveat in strategy["caveats"][:3]:
+        self.tables = PartTables(self.manifest.series, workers.jobs)
+        for name, plan in self.manifest.series.items():
+            self.tables.add(name, finished := folder.finished(plan.tables))
+            folder.keep_only(plan.tables, finished)
+        folder.write_manifest(self.manifest)
+        for label, strategy in self.manifest.strategies.items():
+            for caveat in strategy.caveats[:3]:
                 log.warning("%s: %s", label, caveat)
 
     def _keep_earlier(self, stored: Manifest) -> None:
         """Games and questions that an earlier command played stay part of the run."""
-        for name, plan in stored["series"].items():
-            wanted = self.manifest["series"].setdefault(name, plan)
+        for name, plan in stored.series.items():
+            wanted = self.manifest.series.setdefault(name, plan)
             held = max((part.end_game for part, _ in self.folder.files(name)), default=0)
-            if held > wanted["games"]:
+            if held > wanted.games:
                 log.warning(
                     "%s already has up to %s %s; all are kept", self.folder.path, f"{held:,}", name
                 )
-                wanted["games"] = held
-        self.manifest["games"] = self.manifest["series"][GAMES]["games"]
-        self.manifest["strategies"] = stored["strategies"] | self.manifest["strategies"]
-        for name, by_label in self.manifest["lists"].items():
-            self.manifest["lists"][name] = stored["lists"][name] | by_label
+                wanted.games = held
+        self.manifest.games = self.manifest.series[GAMES].games
+        self.manifest.strategies = stored.strategies | self.manifest.strategies
+        for name, by_label in self.manifest.lists.items():
+            self.manifest.lists[name] = stored.lists[name] | by_label
 
     @property
     def data(self) -> RunData:
-        return RunData(
-            schema.Manifest.model_validate(self.manifest), self.tables, str(self.folder.path)
-        )
+        return RunData(self.manifest, self.tables, str(self.folder.path))
 
     def all_series(self) -> Iterator[Series]:
         """Play each before taking the next, whose cases may depend on its answer."""
@@ -124,28 +123,28 @@ class Run:
     def _plan_anew(self, series: Series) -> None:
         """If more games have changed the answer that it builds on, its old rows no longer apply."""
         before = copy.deepcopy(self.manifest)
-        for name, by_label in self.manifest["lists"].items():
+        for name, by_label in self.manifest.lists.items():
             for case in series.cases:
                 by_label.pop(case.rules[name].label, None)  # its label may now mean other rows
         add_series(self.manifest, self.cast, series)
-        plan = self.manifest["series"][series.name]
-        if series.name not in before["series"] or any(differences(before, self.manifest)):
-            self.folder.keep_only(plan["tables"], {})
+        plan = self.manifest.series[series.name]
+        if series.name not in before.series or any(differences(before, self.manifest)):
+            self.folder.keep_only(plan.tables, {})
             self.tables.finished[series.name] = {}
         if not series.cases:
-            del self.manifest["series"][series.name]
-        self.folder.write_json(MANIFEST, self.manifest)
+            del self.manifest.series[series.name]
+        self.folder.write_manifest(self.manifest)
 
     def set_games(self, series: str, games: int) -> None:
         """Change how many games a series is meant to have."""
-        self.manifest["series"][series]["games"] = games
-        self.manifest["games"] = self.manifest["series"][GAMES]["games"]
-        self.folder.write_json(MANIFEST, self.manifest)
+        self.manifest.series[series].games = games
+        self.manifest.games = self.manifest.series[GAMES].games
+        self.folder.write_manifest(self.manifest)
 
     def play(self, series: Series) -> None:
         """Play what the folder lacks of a series."""
-        plan = self.manifest["series"][series.name]
-        series = replace(series, games=plan["games"])
+        plan = self.manifest.series[series.name]
+        series = replace(series, games=plan.games)
         finished = self.tables.finished.setdefault(series.name, {})
         todo = gaps(finished, len(series.cases), range(series.games))
         total = sum(len(ids) for ranges in todo for ids in ranges)
@@ -154,7 +153,7 @@ class Run:
         runner = Runner(self.cast, series, self.workers, str(self.folder.path))
         results = runner.results(todo)
         self._warn_if_too_large(runner, total)
-        what = self.manifest["game"]["title"] + ("" if series.name == GAMES else f", {series.name}")
+        what = self.manifest.game.title + ("" if series.name == GAMES else f", {series.name}")
         with closing(results), progress(what, total) as advance:
             for result in results:
                 files = self.folder.write_part(result.part, result.tables)

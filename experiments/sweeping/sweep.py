@@ -1,18 +1,16 @@
 """A sweep from end to end: find its folder, play what is missing, and write the report."""
 
-import itertools
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from experiments.running.backends import Workers
 from experiments.setup.study import Study
-from experiments.store.folder import MANIFEST, RunFolder
-from experiments.store.manifest import header
+from experiments.store.folder import MANIFEST, RunFolder, default_paths
+from experiments.store.manifest import versions
 from experiments.store.stored_run import StoredRun
 from experiments.sweeping.run import Run, refuse_obstacles
-
-RUNS = Path("runs")
+from reports.manifest import StudyManifest
 
 
 def sweep(
@@ -20,17 +18,22 @@ def sweep(
 ) -> StoredRun:
     """With no `out`, the first folder under `runs/` that is free or holds this same run."""
     runs = [Run(part, command, kind) for part in study.parts]
-    names = (RUNS / f"{study.name}{f'-{n}' if n > 1 else ''}" for n in itertools.count(1))
-    path = out or next(path for path in names if not _obstacles(runs, path))
+    path = out or next(path for path in default_paths(study.name) if not _obstacles(runs, path))
     refuse_obstacles(path, _obstacles(runs, path))
     with ExitStack() as stack:
         top = RunFolder(path)
         stack.enter_context(top.writing())
         refuse_obstacles(path, _obstacles(runs, path))  # now that nobody else can change it
         workers = stack.enter_context(workers.started())
-        manifest = header("study", study.title, command) | {"parts": _part_names(runs)}
+        manifest = StudyManifest(
+            kind="study",
+            title=study.title,
+            command=command,
+            versions=versions(),
+            parts=_part_names(runs),
+        )
         if len(runs) > 1:
-            top.write_json(MANIFEST, manifest)
+            top.write_manifest(manifest)
         for run, folder in zip(runs, map(RunFolder, _part_paths(runs, path)), strict=True):
             if len(runs) > 1:
                 stack.enter_context(folder.writing())
@@ -65,7 +68,8 @@ def _obstacles(runs: Sequence[Run], path: Path) -> list[str]:
     if len(runs) > 1 and not folder.is_free:
         if not (path / MANIFEST).is_file():
             return ["it holds other files"]
-        if folder.manifest().get("parts") != _part_names(runs):
+        stored = folder.manifest()
+        if not isinstance(stored, StudyManifest) or stored.parts != _part_names(runs):
             return ["it holds another experiment"]
     places = zip(runs, _part_paths(runs, path), strict=True)
     return [obstacle for run, place in places for obstacle in run.obstacles(place)]

@@ -60,7 +60,7 @@ def test_one_seed_narrows_the_intervals(base, tmp_path):
         change = by_figure(compared(base, after))["mean_rounds"].change
         return change.high - change.low
 
-    assert reach(base.manifest["seed"]) < reach(77) / 10
+    assert reach(base.manifest.seed) < reach(77) / 10
 
 
 def test_points_are_matched_by_their_values(base, tmp_path):

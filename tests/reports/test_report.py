@@ -227,9 +227,9 @@ def test_a_partial_run_says_so_and_leaves_its_empty_points_blank(tmp_path, game,
 
 def test_a_stored_game_is_reported_without_running_its_code(tmp_path):
     run = played(tmp_path, str(ROOT / "examples" / "night_ferry.py"), 20)
-    stored = run.manifest["game"]["source"]["file"]
-    stored |= {"source": "raise SystemExit", "helpers": {"helper": "raise SystemExit"}}
-    run.folder.write_json("manifest.json", run.manifest)
+    stored = run.manifest.game.source.file
+    stored.source, stored.helpers = "raise SystemExit", {"helper": "raise SystemExit"}
+    run.folder.write_manifest(run.manifest)
     assert section(report(StoredRun.open(tmp_path)).page, "Seats").findings
 
 

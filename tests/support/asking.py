@@ -15,7 +15,6 @@ from experiments.setup.planning import planned_series
 from experiments.setup.reader import experiment_of
 from experiments.store.manifest import manifest_of
 from experiments.store.tables import PartTables
-from reports import manifest as schema
 from reports.analysis.answers import answers_to
 from reports.data import RunData
 
@@ -24,10 +23,10 @@ DEAF = f"{Path(__file__).with_name('deaf.py')}:deaf"
 
 def run_in_memory(experiment, all_series):
     manifest = manifest_of(experiment, all_series)
-    tables = PartTables(manifest)
+    tables = PartTables(manifest.series)
     for series in all_series:
         play_into(tables, experiment.cast, series, Workers(1))
-    return RunData(schema.Manifest.model_validate(manifest), tables)
+    return RunData(manifest, tables)
 
 
 def ask(question, games, game="lost-cities", **keys):

@@ -53,7 +53,7 @@ def moment_of(luck, *settings):
 )
 def test_the_unchanged_case_is_the_plain_game_and_all_cases_share_a_subject(question, unchanged):
     answers = asked(question, 30, players=3)
-    manifest = answers.run.manifest.model_dump()
+    manifest = answers.run.manifest
     rows, series = table_of(answers), series_of(manifest, question)
     games = play_cases(cast_of(manifest), series.cases[:1], 30, series.seed)
     own = rows[rows.point == unchanged]

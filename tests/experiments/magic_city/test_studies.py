@@ -36,7 +36,7 @@ def test_suggested_values_load_and_are_tried_on_fresh_deals(tmp_path):
     assert {"letters", "printed", "fair", "low", "high"} <= summary["challenge_values"][0].keys()
     printed, suggested = (row["challenge_share"] for row in summary["suggested_challenges"])
     assert suggested["high"] < printed["low"]
-    assert len({plan["seed"] for plan in run.manifest["series"].values()}) == 3
+    assert len({plan.seed for plan in run.manifest.series.values()}) == 3
     path = tmp_path / "run/suggested-challenges.csv"
     loaded = load_experiment("magic-city", Changes(set={"challenges": str(path)}))
     assert [row.points for row in loaded.base.rules["challenges"].rows] == [2, 2, 2]

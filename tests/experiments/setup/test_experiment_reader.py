@@ -173,7 +173,7 @@ def points_or_refusal(load, text, **options):
     except BadInput as refusal:
         assert refusal.mistakes
         return
-    manifest = json.loads(json.dumps(manifest_of(experiment, [experiment.series])))
+    manifest = json.loads(json.dumps(manifest_of(experiment, [experiment.series]).model_dump()))
     assert len(manifest["series"]["games"]["cases"]) == len(experiment.points) > 0
 
 

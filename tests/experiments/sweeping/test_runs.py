@@ -110,7 +110,7 @@ def test_a_question_that_builds_on_another_is_played_anew_when_that_answer_moves
     def suggested(out, games):
         asked = {"questions": ["suggested_challenges"], "games": games}
         run = play(tmp_path / out, "magic-city", **asked)
-        return run.manifest["lists"]["challenges"]["suggested"]
+        return run.manifest.lists["challenges"]["suggested"]
 
     assert suggested("grown", 40) != suggested("grown", 90) == suggested("whole", 90)
     assert_same_rows(tmp_path / "grown", tmp_path / "whole", ["suggested_challenges"])
