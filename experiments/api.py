@@ -11,7 +11,7 @@ import pandas as pd
 from experiments.files.errors import BadInput
 from experiments.plugin.cases import GAMES
 from experiments.running.backends import Workers
-from experiments.setup.experiment_file import Changes, Written
+from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.reader import experiment_of
 from experiments.setup.study import Study, load_study
 from experiments.store.stored_run import StoredRun
@@ -104,8 +104,8 @@ def open_run(path: str | os.PathLike[str]) -> Results:
 def _study(experiment: str | os.PathLike[str] | Mapping[str, Any], changes: Changes) -> Study:
     if not isinstance(experiment, Mapping):
         return load_study(os.fspath(experiment), changes)
-    part = experiment_of(Written("experiment", _builtin(experiment)), changes)
-    return Study(part.written.name, part.file.title, [part])
+    part = experiment_of(ExperimentSource("experiment", _builtin(experiment)), changes)
+    return Study(part.source.name, part.file.title, [part])
 
 
 def _builtin(value: Any) -> Any:

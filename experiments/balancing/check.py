@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from experiments.balancing.trial import trial
+from experiments.balancing.temporary_run import temporary_run
 from experiments.files.errors import BadInput
 from experiments.running.backends import Workers
 from experiments.running.progress import progress
@@ -50,7 +50,7 @@ def check(
     level, judged = level_for(experiment, len(counts), error_rate), []
     with progress(what, counts[-1] * len(experiment.points), quiet=not what) as advance:
         for number, point in enumerate(experiment.points):
-            with trial(experiment, [point], targets, workers) as played:
+            with temporary_run(experiment, [point], targets, workers) as played:
                 for before, games in zip([0, *counts], counts, strict=False):
                     latest = judge(played.play(games), targets, level)
                     advance(games - before)
@@ -67,7 +67,7 @@ def _at(judged: Judged, point: int) -> Judged:
 
 def page_of(experiment: Experiment, verb: str, sections: Sequence[Section], command: str) -> Page:
     manifest = manifest_of(experiment, [replace(experiment.series, games=0)])
-    game, name = manifest.game.title, experiment.file.title or experiment.written.name
+    game, name = manifest.game.title, experiment.file.title or experiment.source.name
     players = the_players(manifest.strategies)
     subtitle = f"{game} played by {players}, from seed {manifest.seed}."
     warnings = list(notices(RunData(manifest, PartTables(manifest.series))))

@@ -7,7 +7,7 @@ from typing import Any
 
 from experiments.plugin.figures import game_figures
 from experiments.plugin.plugin import GameSource, Plugin, game_names
-from experiments.setup.study import find_written, study_names
+from experiments.setup.study import find_source, study_names
 from reports.page.words import written
 
 _WIDTH = 100
@@ -18,7 +18,7 @@ def listing(game: str | None) -> Iterator[str]:
     for name in [game] if game else game_names():
         yield from _game(name, GameSource.find(name, Path()).plugin, with_weights=bool(game))
     if not game:
-        titles = ((name, find_written(name).content.get("title", "")) for name in study_names())
+        titles = ((name, find_source(name).content.get("title", "")) for name in study_names())
         yield from _group("Studies (balance sweep NAME)", titles)
 
 

@@ -40,7 +40,7 @@ def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> Non
     changes = replace(changes_of(options), questions=[])
     given = load_experiment(experiment, changes)
     refuse_unless_tunable(given, retrain)
-    paths = default_paths(f"{given.written.name}-tuned")
+    paths = default_paths(f"{given.source.name}-tuned")
     folder = RunFolder(options["out"] or next(path for path in paths if RunFolder(path).is_free))
     refuse_unless_writable(folder.path)
     refuse_to_replace_inputs(given, changes, folder.path)

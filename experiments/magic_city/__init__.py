@@ -1,6 +1,6 @@
 """The Magic City plug-in."""
 
-from experiments.magic_city.lists import LISTS
+from experiments.magic_city.lists import LISTS, OVERRIDES
 from experiments.magic_city.questions import QUESTIONS
 from experiments.magic_city.runaway import RUNAWAY_LEADER
 from experiments.plugin.plugin import Plugin
@@ -12,6 +12,7 @@ plugin = Plugin(
     GAME,
     STRATEGIES,
     lists=LISTS,
+    overrides=OVERRIDES,
     search_weights={"budget": 22_000},
     own_questions=(*QUESTIONS, RUNAWAY_LEADER),
     report=OUTLINE,

@@ -1,4 +1,4 @@
-"""Magic City's two spreadsheets."""
+"""Magic City's two spreadsheets, and the rules that override their cells."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from experiments.files.sheets import Column, ListKind, one_line, one_of, whole_number, yes_or_no
-from simulator.magic_city.components import Card, Challenge, sorted_letters
+from experiments.plugin.lists import Override
+from simulator.magic_city.components import Card, Challenge, challenge_class, sorted_letters
 from simulator.magic_city.effects import tidy_effect
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES
 from simulator.magic_city.state import MAX_CHALLENGES, MAX_DESIGNS
@@ -74,3 +75,23 @@ CHALLENGES = ListKind(
 )
 
 LISTS = {kind.name: kind for kind in (CARDS, CHALLENGES)}
+
+
+def _tidy_key(key: str) -> str:
+    """Letters may come in any order; a class's name stays as it is."""
+    return "".join(sorted(key)) if key.isupper() else key
+
+
+OVERRIDES = (
+    *(
+        Override(f"card_{column}", "cards", column, lambda card: [card.name])
+        for column in ("points", "copies", "effect")
+    ),
+    Override(
+        "challenge_points",
+        "challenges",
+        "points",
+        lambda challenge: [challenge.letters, challenge_class(challenge.letters)],
+        _tidy_key,
+    ),
+)

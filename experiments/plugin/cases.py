@@ -52,6 +52,9 @@ class Case:
     def settings(self, game: Game) -> Settings:
         return checked_settings(game, self.rules)
 
+    def players(self, game: Game) -> int:
+        return players_of(self.settings(game))
+
     def lineup(self, players: int) -> tuple[str, ...]:
         return tuple(islice(cycle(self.strategies), players))
 

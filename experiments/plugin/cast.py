@@ -9,7 +9,7 @@ from experiments.files.errors import BadInput
 from experiments.plugin.cases import Case
 from experiments.plugin.own_strategies import StrategySource, users_strategy
 from experiments.plugin.plugin import GameSource, Plugin
-from experiments.plugin.userfiles import UserFile
+from experiments.plugin.userfiles import UserFile, file_and_function, is_python
 from experiments.plugin.weights import check_trained, check_weights, read_weights
 from simulator.errors import guess_or_choices
 from simulator.game import Game
@@ -86,10 +86,9 @@ class Cast:
         return replace(self, named={**self.named, label: source})
 
     def _find(self, label: str, folder: Path) -> StrategySource:
-        file, colon, function = label.rpartition(":")
-        if colon and file.lower().endswith(".py"):
-            return StrategySource(function, UserFile.read(folder / file))
-        if label.lower().endswith(".py"):
+        if named := file_and_function(label):
+            return StrategySource(named[1], UserFile.read(folder / named[0]))
+        if is_python(label):
             raise BadInput(f"{label}: name the function too, as in {label}:hoarder")
         if label.lower().endswith(".json"):
             return self._trained(folder / label)

@@ -10,8 +10,9 @@ from typing import Any
 from experiments.files.errors import BadInput
 from experiments.files.sheets import ListKind
 from experiments.plugin.contract import check_contract
+from experiments.plugin.lists import Override
 from experiments.plugin.questions import GENERAL_QUESTIONS, Question
-from experiments.plugin.userfiles import UserFile
+from experiments.plugin.userfiles import UserFile, is_python
 from reports.outline import Outline
 from simulator.errors import guess_or_choices
 from simulator.game import Game
@@ -31,6 +32,8 @@ class Plugin:
     """For strategies that CMA-ES does not fit: from a `Training` to the trained weights."""
     lists: Mapping[str, ListKind] = field(default_factory=dict)
     """The rule parameters that name a spreadsheet."""
+    overrides: Sequence[Override] = ()
+    """The rule parameters that change cells of those lists."""
     own_questions: Sequence[Question] = ()
     default_questions: Sequence[str] = ()
     """Asked when an experiment names none."""
@@ -63,7 +66,7 @@ class GameSource:
 
     @classmethod
     def find(cls, name: str, folder: Path) -> "GameSource":
-        if name.lower().endswith(".py"):
+        if is_python(name):
             return cls(name, UserFile.read(folder / name))
         if name not in game_names():
             raise BadInput(f"there is no game {name!r}{guess_or_choices(name, game_names())}")
@@ -104,3 +107,13 @@ def plugin_in(found: object, place: str) -> Plugin:
 def list_games() -> dict[ListKind, str]:
     """Each kind of list that an installed game reads, and that game's name."""
     return {kind: name for name in game_names() for kind in GameSource(name).plugin.lists.values()}
+
+
+def games_imported_by(file: UserFile) -> list[str]:
+    """The installed games from whose package of rules a user's file imports anything."""
+
+    def package(game: Game) -> str:
+        return (game.state.__module__.rpartition(".")[0] or game.state.__module__) + "."
+
+    packages = {name: package(GameSource(name).plugin.game) for name in game_names()}
+    return [n for n in packages if any(f"{each}.".startswith(packages[n]) for each in file.imports)]

@@ -47,6 +47,10 @@ class UserFile:
         return [self.path, *(self._helper(name).path for name in self.helpers)]
 
     @property
+    def imports(self) -> list[str]:
+        return list(_imported(self.source))
+
+    @property
     def module(self) -> ModuleType:
         name = "_balance_user_" + hashlib.sha256(repr(self).encode()).hexdigest()[:16]
         with _loading:
@@ -80,6 +84,16 @@ class UserFile:
         )
 
 
+def is_python(name: str) -> bool:
+    return name.lower().endswith(".py")
+
+
+def file_and_function(label: str) -> tuple[str, str] | None:
+    """The two halves of a label such as `my_bots.py:hoarder`."""
+    file, _, function = label.rpartition(":")
+    return (file, function) if is_python(file) else None
+
+
 def _imported(source: str) -> Iterator[str]:
     try:
         tree = ast.parse(source)
@@ -89,7 +103,7 @@ def _imported(source: str) -> Iterator[str]:
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module:
-            yield node.module
+            yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
 
 
 def _is_helper(path: Path) -> bool:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from experiments.files.errors import BalanceError
 from experiments.plugin.cases import GAMES, Series
 from experiments.plugin.cast import Cast
-from experiments.plugin.plugin import game_names
+from experiments.plugin.plugin import games_imported_by
 from experiments.plugin.userfiles import place_of
 from experiments.running.replay import Replay
 from experiments.running.worker import GameFailed
@@ -46,7 +46,7 @@ def compile_message(cast: Cast, error: CompileError) -> str:
 
 def _for_another_game(cast: Cast) -> str:
     for file in filter(None, (source.file for source in cast.named.values())):
-        named = [n for n in game_names() if f"simulator.{n.replace('-', '_')}" in file.source]
+        named = games_imported_by(file)
         if named and cast.game.name not in named:
             return (
                 f"\n{file.path} seems to be written for {named[0]}, "

@@ -6,15 +6,14 @@ from typing import Any
 
 from experiments.plugin.cases import GAMES, Case, Listed, Series
 from experiments.plugin.cast import Cast
-from experiments.setup.experiment_file import ExperimentFile, Written
-from simulator.game import players_of
+from experiments.setup.experiment_file import ExperimentFile, ExperimentSource
 
 FEWEST_QUESTION_GAMES = 4
 
 
 @dataclass(frozen=True)
 class Experiment:
-    written: Written
+    source: ExperimentSource
     file: ExperimentFile
     """Its keys, with the command line's games, seed and precision."""
     cast: Cast
@@ -34,14 +33,14 @@ def with_points(experiment: Experiment, points: Sequence[Case], **keys: Any) -> 
     return replace(experiment, points=points, file=experiment.file.model_copy(update=keys))
 
 
-def sound(experiment: Experiment, points: Iterable[Case]) -> Iterator[tuple[int, Case]]:
+def playable_points(experiment: Experiment, points: Iterable[Case]) -> Iterator[tuple[int, Case]]:
     """Each point with its players. One with a mistake, which is told on its own, gets the default
     rules, so that the other tables' mistakes can be told beside it."""
     for point in points:
         kept = {n: v for n, v in point.rules.items() if n == "players" or isinstance(v, Listed)}
         for case in (point, replace(point, rules=kept)):
             try:
-                players = players_of(case.settings(experiment.cast.game))
+                players = case.players(experiment.cast.game)
             except Exception:  # a user's own game may raise anything
                 continue
             yield players, case

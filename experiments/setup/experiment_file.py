@@ -80,7 +80,7 @@ class Changes:
 
 
 @dataclass(frozen=True)
-class Written:
+class ExperimentSource:
     """An experiment as it was written down, and where."""
 
     name: str
@@ -89,7 +89,7 @@ class Written:
     text: str = ""
 
     @classmethod
-    def read(cls, path: Path) -> "Written":
+    def read(cls, path: Path) -> "ExperimentSource":
         if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"):
             raise BadInput(f"{path}: this is a spreadsheet, not an experiment; {_loading(path)}")
         text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
@@ -195,19 +195,19 @@ def usable(
             inner = usable(value, place, mistakes, *above, key)
             if inner or not value:
                 kept[key] = inner
-        elif reason := _oddity(value, len(above)):
+        elif reason := _why_unusable(value, len(above)):
             mistakes.append(f"{place(*above, key)}: {reason}")
         else:
             kept[key] = value
     return kept
 
 
-def _oddity(value: Any, depth: int) -> str:
+def _why_unusable(value: Any, depth: int) -> str:
     if isinstance(value, Mapping | list | tuple):
         if depth >= MAX_DEPTH:
             return f"it is nested beyond the limit of {MAX_DEPTH} levels"
         items = value.values() if isinstance(value, Mapping) else value
-        return next(filter(None, (_oddity(item, depth + 1) for item in items)), "")
+        return next(filter(None, (_why_unusable(item, depth + 1) for item in items)), "")
     if isinstance(value, date | time):
         return f"{value} reads as a date or a time; put text in quotes"
     if isinstance(value, str) and re.search(r"[\b\t\n\f\r]\S*\.[a-zA-Z]{2,4}(:\w+)?$", value):

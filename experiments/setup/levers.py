@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from experiments.plugin.cases import Case, by_player_count, column_value
-from experiments.setup.points import WEIGHTS, assigned
+from experiments.setup.points import WEIGHTS, assigned, is_number
 from reports.page.words import written
 
 AS_NOW = "(as now)"  # for a rule that has no one value now, such as 60, 80 or 100 by player count
@@ -15,10 +15,6 @@ COST_OF_TOUCHING = 0.25  # beside 1 for a move from one bound to the other
 
 Setting = tuple[int, ...]
 """A place in each lever's values."""
-
-
-def is_number(value: Any) -> bool:
-    return type(value) in (int, float)
 
 
 @dataclass(frozen=True, eq=False)

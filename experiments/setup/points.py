@@ -45,7 +45,7 @@ def axis_of(values: Any, sampled: bool) -> Axis:
 
 
 def _range(bounds: Mapping[str, Any], sampled: bool) -> Axis:
-    numbers = all(type(value) in (int, float) and abs(value) < 1e15 for value in bounds.values())
+    numbers = all(is_number(value) and abs(value) < 1e15 for value in bounds.values())
     if not numbers or not {"from", "to"} <= set(bounds) <= {"from", "to", "step"}:
         raise BadInput("a range is written {from = 60, to = 100, step = 5}; step may be left out")
     low, high, step = bounds["from"], bounds["to"], bounds.get("step", 1)
@@ -95,7 +95,7 @@ def assigned(case: Case, key: str, value: Any) -> Case:
     if key == STRATEGIES:
         return replace(case, strategies=tuple(strategy_list(value)))
     if name == WEIGHTS:
-        label, _, weight = inner.rpartition(".")
+        label, weight = label_and_weight(key)
         return replace(
             case, weights={**case.weights, label: {**case.weights.get(label, {}), weight: value}}
         )
@@ -105,6 +105,16 @@ def assigned(case: Case, key: str, value: Any) -> Case:
     if not isinstance(table, Mapping):  # one value for all becomes one for each player count
         table = dict.fromkeys("23456", table) if inner.isdigit() else {}
     return case.with_rules(**{name: {**table, inner: value}})
+
+
+def label_and_weight(key: str) -> tuple[str, str]:
+    """Of a key such as `weights.default.greed`. A label may hold dots, and a weight may not."""
+    label, _, weight = key.partition(".")[2].rpartition(".")
+    return label, weight
+
+
+def is_number(value: Any) -> bool:
+    return type(value) in (int, float)
 
 
 def strategy_list(value: Any) -> list[str]:

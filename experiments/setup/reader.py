@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from experiments.files.errors import BadInput, Mistakes, shown
-from experiments.files.sheets import SheetOptions, read_list
+from experiments.files.sheets import SheetOptions
 from experiments.plugin.cases import BadRules, Case, Listed
 from experiments.plugin.cast import Cast
+from experiments.plugin.lists import named_list, shipped_list
 from experiments.plugin.plugin import GameSource
 from experiments.plugin.trial_games import file_of, is_users, try_game
 from experiments.plugin.userfiles import place_of
 from experiments.plugin.weights import check_weights
 from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment
-from experiments.setup.experiment_file import Changes, ExperimentFile, Written, usable
+from experiments.setup.experiment_file import Changes, ExperimentFile, ExperimentSource, usable
 from experiments.setup.points import (
     STRATEGIES,
     WEIGHTS,
@@ -26,33 +27,33 @@ from experiments.setup.points import (
     axis_of,
     combinations,
     dotted,
+    label_and_weight,
     point_of,
     strategy_list,
 )
 from experiments.setup.tune_table import levers_of
 from simulator.errors import guess_or_choices
-from simulator.game import players_of
 
 
-def experiment_of(written: Written, changes: Changes) -> Experiment:
+def experiment_of(source: ExperimentSource, changes: Changes) -> Experiment:
     """Raises BadInput with every mistake."""
-    return _Reader(written, changes).experiment()
+    return _Reader(source, changes).experiment()
 
 
 class _Reader:
-    def __init__(self, written: Written, changes: Changes) -> None:
-        self.written, self.mistakes = written, Mistakes()
+    def __init__(self, source: ExperimentSource, changes: Changes) -> None:
+        self.source, self.mistakes = source, Mistakes()
         self.changes = self._usable(changes)
         self.lists_are_read = True
         self.places: dict[str, str] = {}  # where each rule was set
-        self.file = written.shape(self.mistakes)
+        self.file = source.shape(self.mistakes)
         if not self.file.game:
             self.mistakes.append(
-                f'{written.place("game")}: name the game, as in game = "magic-city"'
+                f'{source.place("game")}: name the game, as in game = "magic-city"'
             )
             self.mistakes.raise_any()
-        with self.mistakes.gathered(written.place("game")):
-            self.cast = Cast(GameSource.find(self.file.game, written.folder))
+        with self.mistakes.gathered(source.place("game")):
+            self.cast = Cast(GameSource.find(self.file.game, source.folder))
             self.plugin = self.cast.plugin
         if not hasattr(self, "plugin"):
             self.mistakes.raise_any()
@@ -75,8 +76,8 @@ class _Reader:
         questions = self._questions(scale)
         for name in self.file.sheets.keys() - self.plugin.lists.keys():
             nearest = guess_or_choices(name, self.plugin.lists)
-            self.mistakes.append(f"{self.written.place('sheets', name)}: no such list{nearest}")
-        experiment = Experiment(self.written, self.file, self.cast, base, points, questions)
+            self.mistakes.append(f"{self.source.place('sheets', name)}: no such list{nearest}")
+        experiment = Experiment(self.source, self.file, self.cast, base, points, questions)
         asking = experiment
         if self.file.targets or self.file.precision:
             from experiments.setup.targets import check_goals  # It loads pandas, which is slow.
@@ -97,7 +98,7 @@ class _Reader:
         names = ("games", "seed", "sample")
         given = {n: getattr(self.changes, n) for n in names if getattr(self.changes, n) is not None}
         wrong = Mistakes()
-        checked = Written("", given).shape(wrong)
+        checked = ExperimentSource("", given).shape(wrong)
         self.mistakes += [f"--{mistake}" for mistake in wrong]
         scale = checked.games / self.file.games if "games" in given else 1
         update = {name: getattr(checked, name) for name in given}
@@ -107,19 +108,16 @@ class _Reader:
 
     def _name_weight_sets(self) -> None:
         for label, table in self.file.weights.items():
-            with self.mistakes.gathered(self.written.place("weights", label)):
+            with self.mistakes.gathered(self.source.place("weights", label)):
                 base = str(table.get("from", label))
                 weights = {name: value for name, value in table.items() if name != "from"}
-                self.cast = self.cast.including(base, self.written.folder)
+                self.cast = self.cast.including(base, self.source.folder)
                 self.cast = self.cast.reweighted(label, base, weights)
 
     def _base(self) -> Case:
-        shipped = {
-            name: Listed("shipped", read_list(kind.shipped, kind, SheetOptions()), kind.stand_in)
-            for name, kind in self.plugin.lists.items()
-        }
+        shipped = {name: shipped_list(kind) for name, kind in self.plugin.lists.items()}
         base = Case(shipped, ("default",))
-        folder, place = self.written.folder, self.written.place
+        folder, place = self.source.folder, self.source.place
         given = [
             (key, value, folder, place("rules", key)) for key, value in self.file.rules.items()
         ]
@@ -143,9 +141,9 @@ class _Reader:
                     self.cast = self.cast.including(label, folder)
             mistakes.raise_any()
             return strategy_list(value)
-        name, _, inner = key.partition(".")
+        name = key.partition(".")[0]
         if name == WEIGHTS:
-            label, _, weight = inner.rpartition(".")
+            label, weight = label_and_weight(key)
             if not label:
                 raise BadInput("write weights.STRATEGY.WEIGHT, or a table [weights.STRATEGY]")
             self.cast = self.cast.including(label, folder)
@@ -171,15 +169,12 @@ class _Reader:
         if not isinstance(value, str | Path) or not value:
             raise BadInput(f"must be the name of a spreadsheet, not {shown(value)}")
         kind, options = self.plugin.lists[key], self.file.sheets.get(key, SheetOptions())
-        shipped = read_list(kind.shipped, kind, SheetOptions())
-        rows = shipped if value == "shipped" else read_list(folder / value, kind, options)
-        mostly_shipped = 2 * len(set(rows) & set(shipped)) > len(rows)
-        return Listed(str(value), rows, kind.stand_in and mostly_shipped)
+        return named_list(kind, str(value), folder, options)
 
     def _points(self, base: Case) -> list[Case]:
         fixed = {*self.changes.set, *([STRATEGIES] if self.changes.strategies else [])}
         given = {
-            key: (values, self.written.folder, self.written.place("vary", key))
+            key: (values, self.source.folder, self.source.place("vary", key))
             for key, values in dotted(self.file.vary, leaves=("from", "to"))
             if key not in fixed
         }
@@ -191,7 +186,7 @@ class _Reader:
                 if key in fixed:
                     raise BadInput("it is both set and varied; keep one")
                 axes[key] = self._axis(key, values, folder)
-        with self.mistakes.gathered(self.written.place("vary")):
+        with self.mistakes.gathered(self.source.place("vary")):
             rows = combinations(axes, self.file.sample, self.file.seed)
             return [point_of(base, values) for values in rows]
         return [base]
@@ -228,7 +223,7 @@ class _Reader:
 
     def _mistakes_at(self, point: Case) -> Sequence[str]:
         try:
-            players = players_of(point.settings(self.cast.game))
+            players = point.players(self.cast.game)
         except BadRules as error:
             return error.mistakes
         except Exception as error:
@@ -250,7 +245,7 @@ class _Reader:
         )
         names = list(self.plugin.default_questions if asked is None else asked)
         names = list(offered) if names == ["all"] else names
-        place = self.written.place("questions") if self.changes.questions is None else "--ask"
+        place = self.source.place("questions") if self.changes.questions is None else "--ask"
         for name in [*names, *counts]:
             if name not in offered:
                 self.mistakes.append(
@@ -258,7 +253,7 @@ class _Reader:
                 )
         ordered = [each for n in names if n in offered for each in (*offered[n].needs, n)]
         usual = {name: counts.get(name, offered[name].games) for name in ordered}
-        floor = 0 if "games" in self.written.content else self.file.games
+        floor = 0 if "games" in self.source.content else self.file.games
         return {
             name: max(FEWEST_QUESTION_GAMES, round(games * scale), min(games, floor))
             for name, games in usual.items()

@@ -7,8 +7,9 @@ from typing import Any, Literal, get_args, get_origin
 
 from experiments.files.errors import BadInput, Mistakes
 from experiments.plugin.plugin import GameSource, Plugin, game_names
+from experiments.plugin.userfiles import is_python
 from experiments.setup.experiment import Experiment
-from experiments.setup.experiment_file import Changes, Written
+from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.reader import experiment_of
 from simulator.errors import guess_or_choices
 
@@ -28,30 +29,30 @@ def study_names() -> list[str]:
     return sorted(path.stem for path in STUDIES.glob("*.toml"))
 
 
-def find_written(name: str) -> Written:
-    if name in game_names() or name.lower().endswith(".py"):
-        return Written(Path(name).stem, {"game": name})
+def find_source(name: str) -> ExperimentSource:
+    if name in game_names() or is_python(name):
+        return ExperimentSource(Path(name).stem, {"game": name})
     if name in study_names():
-        return Written.read(STUDIES / f"{name}.toml")
+        return ExperimentSource.read(STUDIES / f"{name}.toml")
     if Path(name).suffix or Path(name).is_file():
-        return Written.read(Path(name))
+        return ExperimentSource.read(Path(name))
     valid = [*study_names(), *game_names(), *(path.name for path in Path().glob("*.toml"))]
     raise BadInput(f"{name!r} is not a file, a study or a game{guess_or_choices(name, valid)}")
 
 
 def load_study(name: str | None, changes: Changes) -> Study:
-    written = find_written(name or DEFAULT_STUDY)
-    if written.folder != STUDIES or "parts" not in written.content:
-        experiment = experiment_of(written, changes)
-        return Study(written.name, experiment.file.title, [experiment])
-    parts = [Written.read(STUDIES / path) for path in written.content["parts"]]
+    source = find_source(name or DEFAULT_STUDY)
+    if source.folder != STUDIES or "parts" not in source.content:
+        experiment = experiment_of(source, changes)
+        return Study(source.name, experiment.file.title, [experiment])
+    parts = [ExperimentSource.read(STUDIES / path) for path in source.content["parts"]]
     plugins = [GameSource(part.content["game"]).plugin for part in parts]
     experiments, mistakes = [], Mistakes()
     for part, plugin in zip(parts, plugins, strict=True):
         with mistakes.gathered():
             experiments.append(experiment_of(part, _share(changes, plugin, plugins)))
     mistakes.raise_any()
-    return Study(written.name, written.content["title"], experiments)
+    return Study(source.name, source.content["title"], experiments)
 
 
 def load_experiment(name: str, changes: Changes | None = None) -> Experiment:

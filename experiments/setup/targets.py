@@ -8,7 +8,12 @@ from typing import Any
 
 from experiments.files.errors import BadInput, Mistakes, shown
 from experiments.plugin.figures import game_figures
-from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment, sound, with_points
+from experiments.setup.experiment import (
+    FEWEST_QUESTION_GAMES,
+    Experiment,
+    playable_points,
+    with_points,
+)
 from experiments.setup.experiment_file import DEFAULT_GAMES
 from reports.analysis.figures import Figure, Figures
 from reports.sections.targets import Target, targets_of
@@ -20,13 +25,13 @@ log = logging.getLogger("balance")
 
 def check_goals(experiment: Experiment) -> Experiment:
     """Raises BadInput with every mistake. The result also asks the questions that they need."""
-    file, place = experiment.file, experiment.written.place
+    file, place = experiment.file, experiment.source.place
     figures, mistakes, ranges = figures_of(experiment), Mistakes(), {}
     for name, wanted in file.targets.items():
         with mistakes.gathered(place("targets", name)):
             ranges[name] = _range(_figure(name, figures), wanted)
     for name, error in file.precision.items():
-        written = experiment.written.content.get("precision", {})
+        written = experiment.source.content.get("precision", {})
         in_file = isinstance(written, Mapping) and written.get(name) is error
         with mistakes.gathered(place("precision", name) if in_file else f"--precision {name}"):
             _figure(name, figures)
@@ -40,7 +45,7 @@ def check_goals(experiment: Experiment) -> Experiment:
 
 def figures_of(experiment: Experiment) -> dict[str, Figure]:
     by_count = {repr(point.rules.get("players")): point for point in experiment.points}
-    most = max((n for n, _ in sound(experiment, by_count.values())), default=MAX_PLAYERS)
+    most = max((n for n, _ in playable_points(experiment, by_count.values())), default=MAX_PLAYERS)
     labels = dict.fromkeys(label for point in experiment.points for label in point.lineup(most))
     return game_figures(experiment.cast.plugin, most, labels)
 
@@ -49,7 +54,7 @@ def required_targets(experiment: Experiment) -> list[Target]:
     if not experiment.file.targets:
         example = next(iter(figures_of(experiment)))
         raise BadInput(
-            f"{experiment.written.path or experiment.written.name} has no design targets. Give an "
+            f"{experiment.source.path or experiment.source.name} has no design targets. Give an "
             f"experiment file a [targets] table with lines such as {example} = [12, 15]; "
             "`balance list` shows the figures"
         )
@@ -59,7 +64,7 @@ def required_targets(experiment: Experiment) -> list[Target]:
 def questions_for(experiment: Experiment, figures: Iterable[Figure]) -> dict[str, int]:
     """The games for each case of each question behind these figures, in the order to ask them."""
     offered, file = experiment.cast.plugin.questions, experiment.file
-    written = experiment.written.content.get("games", DEFAULT_GAMES)
+    written = experiment.source.content.get("games", DEFAULT_GAMES)
     scale = file.games / written if type(written) is int and written > 0 else 1
     names = (n for f in figures if f.question for n in (*offered[f.question].needs, f.question))
     return {

@@ -12,7 +12,6 @@ from experiments.setup.experiment import Experiment, with_points
 from experiments.setup.experiment_file import Changes
 from experiments.setup.planning import is_playable
 from experiments.setup.study import Study, load_experiment
-from simulator.game import players_of
 
 GAMES = 2400  # for each match-up: whole sets of seatings at two, three and four players
 GAMES_WITH_SEARCH = 120
@@ -38,7 +37,7 @@ def tournament_of(name: str, changes: Changes) -> Study:
         "title": title,
     }
     experiment = with_points(replace(experiment, cast=cast), matches, games=games, **keys)
-    return Study(f"{experiment.written.name}-tournament", title, [experiment])
+    return Study(f"{experiment.source.name}-tournament", title, [experiment])
 
 
 def _entrants(experiment: Experiment, named: Sequence[str] | None) -> tuple[Cast, list[str]]:
@@ -65,7 +64,7 @@ def _tables(experiment: Experiment) -> dict[int, Case]:
     if "players" not in points[0].rules and "players" in game.settings.model_fields:
         others = (points[0].with_rules(players=count) for count in PLAYER_COUNTS)
         points = [case for case in others if is_playable(case, game)] or points
-    return {players_of(point.settings(game)): point for point in points}
+    return {point.players(game): point for point in points}
 
 
 def _match(table: Case, players: int, one: str, field: str) -> Case:

@@ -6,13 +6,20 @@ from dataclasses import replace
 from typing import Any
 
 from experiments.files.errors import BadInput, Mistakes, shown
-from experiments.files.sheets import SheetOptions, read_list
-from experiments.plugin.cases import BadRules, Case, Listed
-from experiments.plugin.overrides import values_in_force
+from experiments.files.sheets import SheetOptions
+from experiments.plugin.cases import BadRules, Case
+from experiments.plugin.lists import named_list
 from experiments.plugin.weights import check_weights
-from experiments.setup.experiment import Experiment, sound
-from experiments.setup.levers import Lever, Space, is_number
-from experiments.setup.points import STRATEGIES, WEIGHTS, axis_of, dotted
+from experiments.setup.experiment import Experiment, playable_points
+from experiments.setup.levers import Lever, Space
+from experiments.setup.points import (
+    STRATEGIES,
+    WEIGHTS,
+    axis_of,
+    dotted,
+    is_number,
+    label_and_weight,
+)
 from simulator.jit.records import new
 
 EACH = "each"
@@ -28,14 +35,14 @@ def levers_of(experiment: Experiment) -> Space:
 class _Reader:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment, self.cast = experiment, experiment.cast
-        self.points = list(sound(experiment, experiment.points))
+        self.points = list(playable_points(experiment, experiment.points))
         self.counts = sorted({count for count, _ in self.points})
 
     def space(self) -> Space:
         levers: list[Lever] = []
         mistakes = Mistakes()
         for name, wanted in dotted(self.experiment.file.tune, leaves=("choices", "from", "to")):
-            with mistakes.gathered(self.experiment.written.place("tune", name)):
+            with mistakes.gathered(self.experiment.source.place("tune", name)):
                 for key, players in self._keys(name) if self.points else ():
                     self._refuse_clashes(key, players, levers)
                     levers.append(self._lever(key, players, wanted))
@@ -88,15 +95,13 @@ class _Reader:
             return value
         if not isinstance(value, str):
             raise BadInput(f"must be choices among spreadsheets, not {shown(value)}")
-        if value == "shipped":
-            return Listed(value, read_list(kind.shipped, kind, SheetOptions()), kind.stand_in)
         options = self.experiment.file.sheets.get(key, SheetOptions())
-        return Listed(value, read_list(self.experiment.written.folder / value, kind, options))
+        return named_list(kind, value, self.experiment.source.folder, options)
 
     def _try(self, lever: Lever, value: Any, point: Case) -> None:
         """A value that only clashes with other rules is no mistake: the search passes it by."""
         if lever.key.startswith(f"{WEIGHTS}."):
-            label, weight = _weight_of(lever.key)
+            label, weight = label_and_weight(lever.key)
             if all(label not in point.strategies for _, point in self.points):
                 raise BadInput(f"no strategy called {label!r} plays in this experiment")
             check_weights(self.cast.strategy(label), {weight: value})
@@ -110,7 +115,7 @@ class _Reader:
     def _now(self, lever: Lever, point: Case) -> Sequence[Any]:
         name, _, inner = lever.key.partition(".")
         if name == WEIGHTS:
-            label, weight = _weight_of(lever.key)
+            label, weight = label_and_weight(lever.key)
             strategy = self.cast.strategy(label, point)
             is_real = isinstance(getattr(new(strategy.weights_type), weight), float)
             return [(float if is_real else int)(strategy.named_weights[weight])]
@@ -124,12 +129,8 @@ class _Reader:
             ]
         if inner in value:
             return [value[inner]]
-        return values_in_force(self.cast.plugin, settings, lever.key, lever.options[0])
-
-
-def _weight_of(key: str) -> tuple[str, str]:
-    label, _, weight = key.removeprefix(f"{WEIGHTS}.").rpartition(".")
-    return label, weight
+        overrides = (each for each in self.cast.plugin.overrides if each.rule == name)
+        return [value for each in overrides for value in each.values_in_force(settings, inner)]
 
 
 def _overlap(key: str, other: str) -> bool:

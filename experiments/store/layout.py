@@ -11,7 +11,7 @@ from experiments.plugin.cases import GAMES, Series, Value
 from experiments.plugin.cast import Cast
 from experiments.plugin.questions.question import Probe, Question
 from simulator.forks.fork import ARM_COLUMNS, MAX_TAGS, Fork
-from simulator.game import Detail, Game, players_of
+from simulator.game import Detail, Game
 from simulator.ledger import OUTCOMES
 from simulator.play import PLAY_COLUMNS, WHOLE_WIN
 from simulator.settings import Settings
@@ -42,7 +42,7 @@ class Layout:
     @classmethod
     def of(cls, cast: Cast, series: Series) -> "Layout":
         counts = {repr(case.rules.get("players")): case for case in series.cases}
-        seats = max(players_of(case.settings(cast.game)) for case in counts.values())
+        seats = max(case.players(cast.game) for case in counts.values())
         names = dict.fromkeys(name for case in series.cases for name in case.values)
         columns = {name: [case.values.get(name) for case in series.cases] for name in names}
         return cls(series.name, seats, {name: _type_of(v) for name, v in columns.items()})

@@ -78,7 +78,7 @@ def manifest_of(
         title=file.title,
         command=command,
         versions=versions(),
-        name=experiment.written.name,
+        name=experiment.source.name,
         game=StoredGame(
             name=game.name,
             title=game.title or game.name,

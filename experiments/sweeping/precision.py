@@ -26,10 +26,10 @@ T = TypeVar("T")
 FIRST_LOOK = 1200  # games; this and every later look hold whole sets of seatings
 
 
-def ladder(cap: int) -> list[int]:
+def look_sizes(cap: int) -> list[int]:
     """1,200, 1,800, 2,400, 3,600 and so on, and then the cap."""
-    rungs = ((n << step) // 2 for step in range(32) for n in (2 * FIRST_LOOK, 3 * FIRST_LOOK))
-    return [*(games for games in rungs if games < cap), cap]
+    sizes = ((n << step) // 2 for step in range(32) for n in (2 * FIRST_LOOK, 3 * FIRST_LOOK))
+    return [*(games for games in sizes if games < cap), cap]
 
 
 def play_precisely(run: Run, series: Series) -> None:
@@ -41,7 +41,7 @@ def play_precisely(run: Run, series: Series) -> None:
         return
     held = max((part.end_game for part in run.tables.finished.get(series.name, {})), default=0)
     needed = 0.0
-    for games in ladder(series.games):
+    for games in look_sizes(series.games):
         if games < min(needed / 2, series.games):  # far too few, by the last look
             continue
         run.set_games(series.name, max(games, held))

@@ -56,7 +56,7 @@ def _play(run: Run) -> None:
 
 
 def _part_names(runs: Sequence[Run]) -> list[str]:
-    return [run.experiment.written.name for run in runs]
+    return [run.experiment.source.name for run in runs]
 
 
 def _part_paths(runs: Sequence[Run], path: Path) -> list[Path]:

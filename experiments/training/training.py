@@ -11,7 +11,6 @@ from experiments.plugin.cases import Case, seatings
 from experiments.plugin.cast import Cast
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_cases
-from simulator.game import players_of
 
 _PUPIL, _SPARRING = "(pupil)", "(sparring partner)"
 Weights = Mapping[str, Any]
@@ -51,17 +50,17 @@ class Training:
         rows = play_cases(cast, cases, games, seed, mirrored=True, workers=self.workers)
         per_deal = np.array([len(seatings(case.strategies)) for case in settings])
         deals = rows["game_id"] // per_deal[rows["setting"]]
-        return rows[["pupil", "setting"]].assign(deal=deals, **_fortunes(rows))
+        return rows[["pupil", "setting"]].assign(deal=deals, **_outcomes(rows))
 
     def _seated(self, point: Case, sparring: Weights) -> Case:
-        rivals = players_of(point.settings(self.cast.game)) - 1
+        rivals = point.players(self.cast.game) - 1
         field = point.with_strategies(*self.against or [_SPARRING]).lineup(rivals)
         return replace(
             point, strategies=(_PUPIL, *field), weights={**point.weights, _SPARRING: sparring}
         )
 
 
-def _fortunes(rows: pd.DataFrame) -> dict[str, Any]:
+def _outcomes(rows: pd.DataFrame) -> dict[str, Any]:
     seats = range(sum(name.startswith("strategy_") for name in rows.columns))
     mine = np.array([rows[f"strategy_{seat}"] == _PUPIL for seat in seats])
     scores, wins = (

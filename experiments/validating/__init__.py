@@ -6,8 +6,9 @@ from typing import Any
 
 from experiments.files.errors import BadInput
 from experiments.plugin.plugin import game_names
+from experiments.plugin.userfiles import file_and_function
 from experiments.setup.study import study_names
-from experiments.validating import code, material
+from experiments.validating import code_files, data_files
 from experiments.validating.wording import as_text
 
 __all__ = ["as_text", "validate"]
@@ -33,18 +34,17 @@ def validate(name: str, game: str | None = None) -> dict[str, Any]:
 
 
 def _understood(name: str, game: str | None) -> dict[str, Any]:
-    file, _, function = name.rpartition(":")
     suffix = Path(name).suffix.lower()
-    if file.lower().endswith(".py"):
-        return code.strategy_file(file, [function], game)
-    if suffix == ".py" and not code.defines_a_game(name):
-        return code.strategy_file(name, [], game)
+    if named := file_and_function(name):
+        return code_files.strategy_file(named[0], [named[1]], game)
+    if suffix == ".py" and not code_files.defines_a_game(name):
+        return code_files.strategy_file(name, [], game)
     if suffix == ".json":
-        return code.weights_file(name, game)
+        return code_files.weights_file(name, game)
     if game:
         raise BadInput(f"--game is for strategies and weights, and {name} is neither; leave it out")
     if suffix == ".py" or name in game_names():
-        return code.game_file(name)
+        return code_files.game_file(name)
     if suffix == ".toml" or name in study_names():
-        return material.experiment_file(name)
-    return material.list_file(Path(name))
+        return data_files.experiment_file(name)
+    return data_files.list_file(Path(name))

@@ -10,7 +10,7 @@ from experiments.plugin.plugin import GameSource
 from experiments.plugin.questions import Question
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_into
-from experiments.setup.experiment_file import Changes, Written
+from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.planning import planned_series
 from experiments.setup.reader import experiment_of
 from experiments.store.manifest import manifest_of
@@ -32,7 +32,7 @@ def run_in_memory(experiment, all_series):
 def ask(question, games, game="lost-cities", **keys):
     """The question's answers, from a run with four plain games beside them."""
     asked = {"game": game, "games": 4, "questions": [question], "question_games": {question: games}}
-    experiment = experiment_of(Written("test", asked | keys), Changes())
+    experiment = experiment_of(ExperimentSource("test", asked | keys), Changes())
     return answers_to(run_in_memory(experiment, planned_series(experiment)), question)
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from experiments.running.backends import Workers
-from experiments.setup.experiment_file import Changes, Written
+from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.reader import experiment_of
 from experiments.setup.study import Study
 from experiments.sweeping.report import stored_report, write_report
@@ -58,7 +58,7 @@ def by_fold(values):
 
 def experiment(game, games=200, name="test", **keys):
     content = {"game": game, "games": games, "strategies": ["random"], "questions": []} | keys
-    return experiment_of(Written(name, content), Changes())
+    return experiment_of(ExperimentSource(name, content), Changes())
 
 
 def played(folder, game="magic-city", games=200, **keys):

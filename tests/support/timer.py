@@ -5,7 +5,7 @@ import tomllib
 from click.testing import CliRunner
 
 from experiments.commands import balance
-from experiments.setup.experiment_file import Changes, Written
+from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.reader import experiment_of
 
 TIMER = """
@@ -24,7 +24,9 @@ def exact_rounds(deck=24, players=2, draft=1, window=10):
 
 def timer(tables, **changes):
     text = TIMER + tables
-    return experiment_of(Written("timer", tomllib.loads(text), None, text), Changes(**changes))
+    return experiment_of(
+        ExperimentSource("timer", tomllib.loads(text), None, text), Changes(**changes)
+    )
 
 
 def command(*arguments, status=0):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from experiments.magic_city import plugin
-from experiments.setup.experiment_file import Changes, Written
+from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.planning import question_series
 from experiments.setup.reader import experiment_of
 from reports.analysis.answers import answers_to
@@ -18,7 +18,7 @@ def asking(questions, games, **keys):
     """An experiment with that many games in each case, those of companion questions too."""
     counts = dict.fromkeys(plugin.questions, games)
     keys |= {"game": "magic-city", "games": 4, "questions": questions, "question_games": counts}
-    return experiment_of(Written("test", keys), Changes())
+    return experiment_of(ExperimentSource("test", keys), Changes())
 
 
 def asked(question, games, strategies=("default",), **rules):

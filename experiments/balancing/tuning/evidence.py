@@ -12,14 +12,14 @@ import numpy as np
 from scipy.special import ndtri
 
 from experiments.balancing.check import level_for
-from experiments.balancing.trial import trial
+from experiments.balancing.temporary_run import temporary_run
 from experiments.plugin.cases import BadRules, Case
-from experiments.plugin.overrides import fingerprint
 from experiments.running.backends import Workers
 from experiments.setup.experiment import Experiment
 from experiments.setup.levers import Setting, Space
 from reports.sections.targets import Target, judge
 from reports.statistics.estimates import Floats
+from simulator.jit.records import raw
 
 log = logging.getLogger("balance")
 
@@ -76,7 +76,7 @@ class Evidence:
 
     def _number(self, case: Case) -> int:
         game = self.experiment.cast.game
-        key = fingerprint(game, case.settings(game)), case.strategies, repr(case.weights)
+        key = raw(game.packed(case.settings(game))), case.strategies, repr(case.weights)
         if key not in self._numbers:
             self._numbers[key] = len(self._cases)
             self._cases.append(replace(case, values={}))
@@ -95,7 +95,7 @@ class Evidence:
         at_once = 1 if asks else max(1, _GAMES_AT_ONCE // games)
         for batch in (todo[first : first + at_once] for first in range(0, len(todo), at_once)):
             cases = [self._cases[number] for number in batch]
-            with trial(self.experiment, cases, self.targets, self.workers) as played:
+            with temporary_run(self.experiment, cases, self.targets, self.workers) as played:
                 judged = judge(played.play(games), self.targets, self.level)
             self._count(games * len(batch))
             for number in batch:  # where a target does not apply, it is as good as met

@@ -18,7 +18,7 @@ _BUDGET_FOR_A_TRIAL = 200  # a trial has this many times fewer games than a poin
 _FEWEST_GAMES, _MOST_GAMES = 48, 1200
 
 
-def pupils(experiment: Experiment) -> list[str]:
+def trainable_players(experiment: Experiment) -> list[str]:
     """The players whose weights CMA-ES can fit."""
     cast, found = experiment.cast, []
     for label in dict.fromkeys(label for point in experiment.points for label in point.strategies):
@@ -43,7 +43,7 @@ def retrained(experiment: Experiment, workers: Workers) -> Cast:
     """New weights are kept only where fresh games show that they beat the old."""
     cast, seed = experiment.cast, fresh_seed(experiment.file.seed, "retraining")
     games = min(_MOST_GAMES, max(_FEWEST_GAMES, experiment.file.games // _BUDGET_FOR_A_TRIAL))
-    for label in pupils(experiment):
+    for label in trainable_players(experiment):
         training = Training(cast, label, experiment.points, (), seed, workers, games, _GENERATIONS)
         weights = evolve(training, quiet=True)
         confirmation = confirm(training, weights)

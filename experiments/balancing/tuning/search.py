@@ -29,10 +29,10 @@ class Search:
     def best_from(self, start: Setting) -> Setting:
         """The smallest change found that meets the targets, or else the nearest setting."""
         best = self._approach(self._playable(start))
-        return self._economised(best) if self.evidence.meets(best) else self._trimmed(best)
+        return self._minimised(best) if self.evidence.meets(best) else self._trimmed(best)
 
     def _playable(self, start: Setting) -> Setting:
-        for settings in ([start], self.space.all_neighbours(start), self._far_and_wide()):
+        for settings in ([start], self.space.all_neighbours(start), self._spread_sample()):
             if playable := self.evidence.playable(settings):
                 return min(playable, key=self.space.cost)
         raise BadInput(
@@ -41,8 +41,8 @@ class Search:
         )
 
     def _approach(self, best: Setting) -> Setting:
-        """Stuck, it looks again with more games, and then once far and wide."""
-        stages, has_roamed = list(self._stages), False
+        """Stuck, it looks again with more games, and then once at a sample of the whole space."""
+        stages, has_sampled = list(self._stages), False
         for _ in range(_MOST_STEPS):
             if self.evidence.meets(best):
                 break
@@ -50,9 +50,9 @@ class Search:
             if stages:
                 nearer = self._step(best, stages[0])
             elif not (nearer := self._second_look(best)):
-                if has_roamed:
+                if has_sampled:
                     break
-                nearer, has_roamed = self._nearest(self._far_and_wide(), best, 0), True
+                nearer, has_sampled = self._nearest(self._spread_sample(), best, 0), True
             if nearer:
                 best, stages = nearer, list(self._stages)
                 log.info("Nearer: %s", self.space.show(best))
@@ -97,7 +97,7 @@ class Search:
     def _next(self, stage: int) -> int:
         return min(stage + 1, len(self.evidence.sizes) - 1)
 
-    def _far_and_wide(self) -> list[Setting]:
+    def _spread_sample(self) -> list[Setting]:
         places = [range(len(lever.values)) for lever in self.space.levers]
         if self.space.size <= _SMALL_SPACE:
             return list(itertools.product(*places))
@@ -105,7 +105,7 @@ class Search:
         rows = combinations(axes, _FAR_TRIES, self.evidence.experiment.file.seed)
         return [tuple(row.values()) for row in rows]
 
-    def _economised(self, best: Setting) -> Setting:
+    def _minimised(self, best: Setting) -> Setting:
         for _ in range(_MOST_STEPS):
             before = best
             for number in range(len(best)):

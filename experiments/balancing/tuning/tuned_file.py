@@ -11,10 +11,11 @@ from experiments.balancing.tuning.tuner import Tuned
 from experiments.files.errors import BadInput
 from experiments.files.sheets import write_list
 from experiments.plugin.cases import Case, Listed
-from experiments.plugin.overrides import edited_lists, overriding_rules
+from experiments.plugin.lists import SHIPPED, edited_list
+from experiments.plugin.userfiles import file_and_function
 from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes
-from experiments.setup.points import STRATEGIES, WEIGHTS, dotted, strategy_list
+from experiments.setup.points import STRATEGIES, WEIGHTS, dotted, label_and_weight, strategy_list
 from experiments.store.folder import reached
 from simulator.game import players_of
 
@@ -25,7 +26,7 @@ def refuse_to_replace_inputs(given: Experiment, changes: Changes, folder: Path) 
     """An earlier tuning's files are replaced by a later one's, unless it starts from them."""
     paths, lists = _Paths(given, changes, folder), given.cast.plugin.lists
     sheets = (paths.sheet(given.base.rules[name].label, name in changes.set) for name in lists)
-    for path in [*(folder / sheet for sheet in sheets), *filter(None, [given.written.path])]:
+    for path in [*(folder / sheet for sheet in sheets), *filter(None, [given.source.path])]:
         is_ours = path.name == "tuned.toml" or path.match("tuned-*.csv")
         if is_ours and path.resolve().parent == folder.resolve():
             raise BadInput(f"--out {folder}: this tuning starts from its {path.name}; name another")
@@ -34,7 +35,7 @@ def refuse_to_replace_inputs(given: Experiment, changes: Changes, folder: Path) 
 def tuned_toml(given: Experiment, changes: Changes, tuned: Tuned, folder: Path) -> str:
     """The experiment as it was run, command line and all, with the values found under [rules]."""
     paths, file = _Paths(given, changes, folder), given.file
-    content = copy.deepcopy(dict(given.written.content))
+    content = copy.deepcopy(dict(given.source.content))
     content |= {"game": paths.label(file.game), "games": file.games, "seed": file.seed}
     content[STRATEGIES] = paths.value(STRATEGIES, given.base.strategies)
     content["sample"] = file.sample
@@ -43,7 +44,7 @@ def tuned_toml(given: Experiment, changes: Changes, tuned: Tuned, folder: Path) 
     content[WEIGHTS] = _weights(given, tuned, paths)
     content["tune"] = {paths.key(k): paths.value(k, v) for k, v in file.tune.items()}
     kept = {key: value for key, value in content.items() if value not in (None, {})}
-    document = tomlkit.parse(given.written.text.removeprefix(_HEADING))
+    document = tomlkit.parse(given.source.text.removeprefix(_HEADING))
     _update(document, kept)
     return _HEADING + document.as_string()
 
@@ -73,7 +74,7 @@ def _rules(given: Experiment, tuned: Tuned, paths: "_Paths") -> dict[str, Any]:
     for name, value in case.rules.items():
         if not isinstance(value, Listed):
             rules[name] = value
-        elif value.label != "shipped" or name in named:
+        elif value.label != SHIPPED or name in named:
             by_tuning = value != given.base.rules[name]
             rules[name] = paths.sheet(value.label, name in paths.changes.set and not by_tuning)
     for label, weights in case.weights.items():
@@ -111,23 +112,22 @@ class _Paths:
     def _moved(self, path: str, from_cwd: bool) -> str:
         if Path(path).is_absolute():
             return path
-        return reached((Path() if from_cwd else self.experiment.written.folder) / path, self.folder)
+        return reached((Path() if from_cwd else self.experiment.source.folder) / path, self.folder)
 
     def sheet(self, name: str, from_cwd: bool) -> str:
-        return name if name == "shipped" else self._moved(name, from_cwd)
+        return name if name == SHIPPED else self._moved(name, from_cwd)
 
     def label(self, label: str) -> str:
         """A game's or a strategy's."""
-        file, _, function = label.rpartition(":")
-        if file.lower().endswith(".py"):
-            return f"{self._moved(file, label in self._typed)}:{function}"
+        if named := file_and_function(label):
+            return f"{self._moved(named[0], label in self._typed)}:{named[1]}"
         is_file = label.lower().endswith((".py", ".json"))
         return self._moved(label, label in self._typed) if is_file else label
 
     def key(self, key: str) -> str:
         if not key.startswith(f"{WEIGHTS}."):
             return key
-        label, _, weight = key.removeprefix(f"{WEIGHTS}.").rpartition(".")
+        label, weight = label_and_weight(key)
         return f"{WEIGHTS}.{self.label(label)}.{weight}"
 
     def value(self, key: str, value: Any, from_cwd: bool = False) -> Any:
@@ -148,11 +148,12 @@ def changed_sheets(tuned: Tuned) -> Iterator[tuple[str, str]]:
     """Each list that the tuning changed, by file name; one for each player count if they differ."""
     plugin, points = tuned.experiment.cast.plugin, tuned.experiment.points
     moved = {lever.key.partition(".")[0] for lever, _ in tuned.space.changes(tuned.setting)}
-    for name in sorted({name for rule, name, _ in overriding_rules(plugin) if rule in moved}):
+    for name in sorted({each.list_name for each in plugin.overrides if each.rule in moved}):
         by_count: dict[int, str] = {}
         for settings in (point.settings(plugin.game) for point in points):
-            if players_of(settings) not in by_count and (lists := edited_lists(plugin, settings)):
-                by_count[players_of(settings)] = "\ufeff" + write_list(lists[name])  # for Excel
+            if players_of(settings) not in by_count:
+                rows = edited_list(name, plugin.overrides, settings)
+                by_count[players_of(settings)] = "\ufeff" + write_list(rows)  # for Excel
         if len(set(by_count.values())) == 1:
             yield f"tuned-{name}.csv", by_count.popitem()[1]
         else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from experiments.balancing.check import ERROR_RATE, check
 from experiments.balancing.tuning.evidence import CONFIRMATIONS, VALUE, Evidence
-from experiments.balancing.tuning.retraining import pupils, retrained
+from experiments.balancing.tuning.retraining import retrained, trainable_players
 from experiments.balancing.tuning.search import Search
 from experiments.files.errors import BadInput
 from experiments.running.backends import Workers
@@ -38,11 +38,11 @@ def refuse_unless_tunable(experiment: Experiment, retrain: bool) -> None:
     required_targets(experiment)
     if not experiment.file.tune:
         raise BadInput(
-            f"{experiment.written.path or experiment.written.name} does not say what may change. "
+            f"{experiment.source.path or experiment.source.name} does not say what may change. "
             "Give it a [tune] table with lines such as hand_size = [4, 9]"
         )
     if retrain:
-        pupils(experiment)
+        trainable_players(experiment)
 
 
 def tune(experiment: Experiment, workers: Workers, retrain: bool = False) -> Tuned:
@@ -146,7 +146,11 @@ class _Tuner:
             )
         if self.retrain:
             old, new = self.given.cast, found.cast
-            better = [each for each in pupils(found) if old.source_of(each) != new.source_of(each)]
+            better = [
+                each
+                for each in trainable_players(found)
+                if old.source_of(each) != new.source_of(each)
+            ]
             yield (
                 f"Retraining improved {listed(better)}; the tuned experiment has the new weights."
                 if better
@@ -161,7 +165,7 @@ class _Tuner:
 
 def _can_learn(experiment: Experiment) -> bool:
     try:
-        return bool(pupils(experiment))
+        return bool(trainable_players(experiment))
     except BadInput:
         return False
 

@@ -13,11 +13,12 @@ from experiments.balancing.tuning.tuner import tune
 from experiments.files.errors import BadInput
 from experiments.files.sheets import SheetOptions, read_list
 from experiments.magic_city import plugin
-from experiments.plugin.overrides import edited_lists
+from experiments.plugin.lists import edited_list
 from experiments.running.backends import Workers
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
 from experiments.setup.tune_table import levers_of
+from simulator.jit.records import raw
 from tests.support.timer import TIMER, command, exact_rounds, timer
 
 COUNTS = "[vary]\nplayers = [2, 3, 4]\n"
@@ -209,9 +210,13 @@ def test_retrained_weights_go_into_the_tuned_file():
 def test_overrides_are_written_into_their_lists():
     name = timer("").base.rules["cards"].rows[0].name
     rules = {"challenge_points": {"BA": 9, "pair": 4}, "card_points": {name: 3}}
-    lists = edited_lists(plugin, timer("", set=rules).base.settings(plugin.game))
+    rules |= {"card_copies": {name: 5}, "card_effect": {name: "take 1"}}
+    settings = timer("", set=rules).base.settings(plugin.game)
+    lists = {n: tuple(edited_list(n, plugin.overrides, settings)) for n in plugin.lists}
     assert [row.points for row in lists["challenges"][:7]] == [9, 4, 4, 4, 4, 4, 4]
     assert lists["cards"][0].points == 3
+    plain = settings.model_copy(update=lists | {rule: {} for rule in rules})
+    assert raw(plugin.game.packed(plain)) == raw(plugin.game.packed(settings))
 
 
 def test_a_table_can_be_tuned_for_each_player_count():

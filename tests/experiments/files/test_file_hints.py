@@ -4,7 +4,7 @@ import pytest
 
 from experiments.files.errors import BadInput
 from experiments.files.text import read_text
-from experiments.setup.experiment_file import Written
+from experiments.setup.experiment_file import ExperimentSource
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from experiments.setup.experiment_file import Written
 def test_a_sheet_given_as_an_experiment_is_pointed_to_set(tmp_path, name, text, command):
     (tmp_path / name).write_text(text)
     with pytest.raises(BadInput, match=command):
-        Written.read(tmp_path / name)
+        ExperimentSource.read(tmp_path / name)
 
 
 def test_only_a_close_neighbour_is_offered(tmp_path):

@@ -24,7 +24,7 @@ from reports.sections.targets import Target
 MOST_GAMES_IN_MEMORY = 500_000
 
 
-class Trial:
+class TemporaryRun:
     """Some points, with the questions that the targets need asked at the first of them."""
 
     def __init__(self, experiment: Experiment, workers: Workers, stack: ExitStack) -> None:
@@ -68,9 +68,11 @@ class Trial:
 
 
 @contextmanager
-def trial(
+def temporary_run(
     experiment: Experiment, points: Sequence[Case], targets: Sequence[Target], workers: Workers
-) -> Iterator[Trial]:
+) -> Iterator[TemporaryRun]:
     questions = questions_for(experiment, (target.figure for target in targets))
     with ExitStack() as stack:
-        yield Trial(replace(with_points(experiment, points), questions=questions), workers, stack)
+        yield TemporaryRun(
+            replace(with_points(experiment, points), questions=questions), workers, stack
+        )

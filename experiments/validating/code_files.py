@@ -13,14 +13,14 @@ from experiments.files.errors import BadInput, BalanceError, Mistakes
 from experiments.plugin.cases import BadRules, Case
 from experiments.plugin.cast import Cast
 from experiments.plugin.own_strategies import strategy_functions
-from experiments.plugin.plugin import GameSource, game_names
+from experiments.plugin.plugin import GameSource, game_names, games_imported_by
 from experiments.plugin.trial_games import try_game
-from experiments.plugin.userfiles import UserFile
+from experiments.plugin.userfiles import UserFile, is_python
 from experiments.plugin.weights import read_weights
 from experiments.setup.experiment import Experiment
-from experiments.setup.experiment_file import Changes, Written
+from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.reader import experiment_of
-from simulator.game import MAX_PLAYERS, Game, players_of
+from simulator.game import MAX_PLAYERS, Game
 from simulator.jit.kernels import annotation_fault
 from simulator.jit.records import dtype_of
 
@@ -39,7 +39,7 @@ def play_a_few(cast: Cast, cases: Sequence[Case]) -> "pd.DataFrame":
 
 
 def _plain_games(game: str) -> Experiment:
-    return experiment_of(Written(game, {"game": game}), Changes(questions=[]))
+    return experiment_of(ExperimentSource(game, {"game": game}), Changes(questions=[]))
 
 
 def defines_a_game(name: str) -> bool:
@@ -76,7 +76,7 @@ def _by_player_count(experiment: Experiment) -> dict[int, Case]:
     for players in range(2, MAX_PLAYERS + 1):
         case = experiment.base.with_rules(players=players)
         with suppress(BadRules):
-            cases[players_of(case.settings(experiment.cast.game))] = case
+            cases[case.players(experiment.cast.game)] = case
     return cases
 
 
@@ -97,7 +97,7 @@ def strategy_file(name: str, functions: Sequence[str], game: str | None) -> dict
 
 def weights_file(name: str, game: str | None) -> dict[str, Any]:
     game = game or read_weights(Path(name)).game
-    if game not in game_names() and not game.lower().endswith(".py"):
+    if game not in game_names() and not is_python(game):
         raise BadInput(f"{name}: it is for {game!r}; name that game's file with --game")
     return _tried("weights", game, [name])
 
@@ -133,13 +133,10 @@ def _game_of(file: UserFile) -> str:
     for path in file.paths[1:]:
         if defines_a_game(path):
             return path
-    tree = ast.parse(file.source)
-    imports = " ".join(
-        ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.Import | ast.ImportFrom)
-    )
+    tree, imported = ast.parse(file.source), games_imported_by(file)
     used = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
     games = {name: GameSource(name).plugin.game for name in game_names()}
-    signs = {name: _signs(game, imports, used) for name, game in games.items()}
+    signs = {name: (name in imported, len(_fields(game) & used)) for name, game in games.items()}
     best = [name for name in games if signs[name] == max(signs.values())]
     if len(best) > 1:
         raise BadInput(
@@ -149,10 +146,9 @@ def _game_of(file: UserFile) -> str:
     return best[0]
 
 
-def _signs(game: Game, imports: str, used: set[str]) -> tuple[bool, int]:
+def _fields(game: Game) -> set[str]:
     records: tuple[type, ...] = (game.table_type, game.seat_type, game.rules_type)
-    fields = {name for record in records for name in _field_names(dtype_of(record))}
-    return game.name.replace("-", "_") in imports, len(fields & used)
+    return {name for record in records for name in _field_names(dtype_of(record))}
 
 
 def _field_names(dtype: np.dtype[Any]) -> Iterator[str]:

@@ -11,16 +11,16 @@ from experiments.files.sheets import (
     Sheet,
     SheetOptions,
     kinds_in,
-    read_list,
     read_sheet,
     warn,
 )
 from experiments.plugin.cases import BadRules, Listed, checked_settings, column_value
+from experiments.plugin.lists import SHIPPED, shipped_list
 from experiments.plugin.plugin import GameSource, Plugin, list_games
 from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_study
-from experiments.validating.code import play_a_few
+from experiments.validating.code_files import play_a_few
 
 log = logging.getLogger("balance")
 
@@ -44,7 +44,7 @@ def list_file(path: Path) -> dict[str, Any]:
 
 def _check_whole_list(path: Path, sheet: Sheet, kind: ListKind, plugin: Plugin) -> None:
     """A clash with a rule's default is only a warning, since an experiment can set that rule."""
-    lists = {n: read_list(each.shipped, each, SheetOptions()) for n, each in plugin.lists.items()}
+    lists = {name: shipped_list(each) for name, each in plugin.lists.items()}
     try:
         checked_settings(plugin.game, lists | {kind.name: sheet.rows})
     except BadRules as error:
@@ -109,7 +109,7 @@ def _own_lists(experiment: Experiment) -> Mapping[str, Any]:
     for name, kind in experiment.cast.plugin.lists.items():
         options = experiment.file.sheets.get(name, SheetOptions())
         labels = dict.fromkeys(point.rules[name].label for point in experiment.points)
-        for label in (label for label in labels if label != "shipped"):
-            sheet = read_sheet(experiment.written.folder / label, kind, options)
+        for label in (label for label in labels if label != SHIPPED):
+            sheet = read_sheet(experiment.source.folder / label, kind, options)
             lists[name if len(labels) == 1 else f"{name} ({label})"] = _described(sheet)
     return lists
