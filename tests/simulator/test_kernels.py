@@ -6,6 +6,7 @@ import platform
 import subprocess
 import sys
 
+import joblib
 import numpy as np
 import pytest
 from hypothesis import given
@@ -77,6 +78,11 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(load, tmp_path, monkeypat
     assert [compiles(), compiles()] == [True, False]
     monkeypatch.setenv("BALANCE_CACHE_DIR", str(cached / "below a file"))
     assert [compiles(), compiles()] == [True, True]
+
+
+def test_a_worker_process_finds_what_its_parent_compiled():
+    (theirs,) = joblib.Parallel(n_jobs=2)([joblib.delayed(lambda: store._toolchain())()])
+    assert theirs == store._toolchain()
 
 
 def test_a_signature_follows_code_and_constants(load):

@@ -34,7 +34,9 @@ def folder() -> Path:
 def _toolchain() -> str:
     """A hash of the compiler, our use of it, and the processor that it compiles for."""
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+    # joblib gives its workers a number of threads, which changes no machine code.
+    names = os.environ.keys() - {"NUMBA_NUM_THREADS"}
+    settings = sorted((name, os.environ[name]) for name in names if name.startswith("NUMBA_"))
     machine = cpu_target.target_context.codegen().magic_tuple()
     facts = (sources, settings, machine, numba.__version__, sys.version)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
