@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
+from tomlkit.items import Table
 
 from experiments.balancing.tuning.tuner import Tuned
 from experiments.files.errors import BadInput
@@ -43,7 +44,11 @@ def tuned_toml(given: Experiment, changes: Changes, tuned: Tuned, folder: Path) 
     content["vary"] = _vary(given, changes, paths)
     content[WEIGHTS] = _weights(given, tuned, paths)
     content["tune"] = {paths.key(k): paths.value(k, v) for k, v in file.tune.items()}
-    kept = {key: value for key, value in content.items() if value not in (None, {})}
+    kept = {  # An empty table of the user's stays, since their comments may be in it.
+        key: value
+        for key, value in content.items()
+        if value is not None and (value != {} or key in given.source.content)
+    }
     document = tomlkit.parse(given.source.text.removeprefix(_HEADING))
     _update(document, kept)
     return _HEADING + document.as_string()
@@ -64,7 +69,21 @@ def _update(table: MutableMapping[str, Any], wanted: Mapping[str, Any]) -> None:
         if isinstance(value, Mapping) and isinstance(table.get(key), Mapping):
             _update(table[key], value)
         elif table.get(key) != value:
-            table[key] = value
+            _set(table, key, value)
+
+
+def _set(table: MutableMapping[str, Any], key: str, value: Any) -> None:
+    """A new key goes above a table's last comments, which often lead into the next table."""
+    if isinstance(value, Mapping) and not isinstance(table, tomlkit.TOMLDocument):
+        inline = tomlkit.inline_table()  # A header would take in the dotted keys below it.
+        inline.update(value)
+        value = inline
+    body = table.value.body if isinstance(table, Table) else []
+    last = []
+    while body and body[-1][0] is None:
+        last.append(body.pop())
+    table[key] = value
+    body.extend(reversed(last))
 
 
 def _rules(given: Experiment, tuned: Tuned, paths: "_Paths") -> dict[str, Any]:

@@ -2,13 +2,15 @@
 
 import itertools
 import json
+import re
 import tomllib
 from pathlib import Path
 
 import pytest
+import tomlkit
 
 from experiments.balancing.tuning.search import Search
-from experiments.balancing.tuning.tuned_file import tuned_toml
+from experiments.balancing.tuning.tuned_file import _update, tuned_toml
 from experiments.balancing.tuning.tuner import tune
 from experiments.files.errors import BadInput
 from experiments.files.sheets import SheetOptions, read_list
@@ -259,8 +261,21 @@ def test_bounds_that_the_rules_refuse_are_bad_input():
         tuned([50, 60], "market_deck_size = [5, 9]")
 
 
+@pytest.mark.parametrize(
+    "text", ["rules.players = 3\nseed = 1\n", "seed = 1\n[rules]\nplayers = 3\n\n# Next.\n"]
+)
+def test_a_tuned_value_goes_next_to_the_other_rules(text):
+    wanted = {"rules": {"players": 3, "card_points": {"Hex": 2}}, "seed": 1}
+    _update(document := tomlkit.parse(text), wanted)
+    assert tomllib.loads(document.as_string()) == wanted
+    assert re.search("players = 3\n.*card_points", document.as_string())
+
+
 def test_the_tuned_file_keeps_the_users_comments(tmp_path):
-    tables = """# Why we vary it.
+    tables = """# None for now.
+[weights]
+# default.haste = 2
+# Why we vary it.
 [vary.challenge_points]
 pair = [2, 3]  # As in the notes.
 [targets]  # From the playtest.
