@@ -16,7 +16,7 @@ from experiments.setup.reader import experiment_of
 from experiments.setup.study import Study, load_study
 from experiments.store.stored_run import StoredRun
 from experiments.store.tables import PartTables
-from experiments.sweeping.report import run_figures, write_report
+from experiments.sweeping.report import part_of, write_report
 from experiments.sweeping.sweep import sweep
 from reports.data import RunData
 from reports.manifest import StudyManifest
@@ -60,7 +60,7 @@ class Results:
     def figures(self, *names: str) -> pd.DataFrame:
         """A row for each figure and point, with its 95% interval. With no names, all are given."""
         data = self._data
-        offered = run_figures(data)
+        offered = part_of(data).figures
         _refuse_unknown("figure", names, list(offered))
         answered = (n for n, f in offered.items() if not f.question or data.cases(f.question))
         rows = [

@@ -4,19 +4,18 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from experiments.plugin.cases import Case, Series
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_into
-from experiments.running.runner import Runner
-from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment, with_points
+from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment
 from experiments.setup.planning import question_series
 from experiments.setup.targets import questions_for
 from experiments.store.folder import RunFolder
 from experiments.store.manifest import add_series, manifest_of
-from experiments.store.parts import gaps
 from experiments.store.tables import PartTables
 from reports.data import RunData
 from reports.sections.targets import Target
@@ -32,7 +31,6 @@ class TemporaryRun:
         self.manifest = manifest_of(experiment, [experiment.series])
         self.tables = PartTables(self.manifest.series, workers.jobs)
         self._asked: dict[str, Sequence[Case]] = {}
-        self._overflow: RunFolder | None = None
 
     @property
     def data(self) -> RunData:
@@ -54,17 +52,14 @@ class TemporaryRun:
 
     def _play(self, series: Series) -> None:
         self.manifest.series[series.name].games = series.games
-        if series.games * len(series.cases) <= MOST_GAMES_IN_MEMORY:
-            play_into(self.tables, self.experiment.cast, series, self.workers)
-            return
-        if self._overflow is None:
-            path = self._stack.enter_context(TemporaryDirectory(prefix="balance-"))
-            self._overflow = RunFolder(Path(path))
-        finished = self.tables.finished.get(series.name, {})
-        todo = gaps(finished, len(series.cases), range(series.games))
-        for result in Runner(self.experiment.cast, series, self.workers).results(todo):
-            files = self._overflow.write_part(result.part, result.tables)
-            self.tables.add(series.name, {result.part: files})
+        overflow = (
+            self._overflow if series.games * len(series.cases) > MOST_GAMES_IN_MEMORY else None
+        )
+        play_into(self.tables, self.experiment.cast, series, self.workers, overflow)
+
+    @cached_property
+    def _overflow(self) -> RunFolder:
+        return RunFolder(Path(self._stack.enter_context(TemporaryDirectory(prefix="balance-"))))
 
 
 @contextmanager
@@ -73,6 +68,4 @@ def temporary_run(
 ) -> Iterator[TemporaryRun]:
     questions = questions_for(experiment, (target.figure for target in targets))
     with ExitStack() as stack:
-        yield TemporaryRun(
-            replace(with_points(experiment, points), questions=questions), workers, stack
-        )
+        yield TemporaryRun(replace(experiment, points=points, questions=questions), workers, stack)

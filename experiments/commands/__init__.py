@@ -2,7 +2,6 @@
 it needs only when it runs, so that `--help` answers at once."""
 
 import importlib
-import logging
 import pkgutil
 import re
 from collections import Counter
@@ -10,7 +9,7 @@ from typing import Any
 
 import click
 
-from experiments.files.errors import BadInput, BalanceError
+from experiments.files.errors import BadInput, BalanceError, log
 from reports.shell import VERBATIM
 
 _MOST_MISTAKES_SHOWN = 200
@@ -32,7 +31,7 @@ class _Commands(click.Group):
         given = Counter(word.partition("=")[0] for word in rest)
         for option in command.params if command else ():
             if given[flag := option.opts[0]] > 1 and flag.startswith("--") and not option.multiple:
-                logging.getLogger("balance").warning("%s is given twice; the last counts", flag)
+                log.warning("%s is given twice; the last counts", flag)
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from experiments.plugin.figures import game_figures
 from experiments.plugin.plugin import GameSource, Plugin, game_names
 from experiments.setup.study import find_source, study_names
 from reports.page.words import written
@@ -32,7 +31,7 @@ def _game(name: str, plugin: Plugin, with_weights: bool) -> Iterator[str]:
         weights = ((s.name, written(s.named_weights)[1:-1]) for s in strategies if s.named_weights)
         yield from _group("Weights (--set weights.STRATEGY.NAME=VALUE)", weights)
     yield from _group("Questions (--ask)", ((q.name, q.about) for q in plugin.questions.values()))
-    figures = game_figures(plugin, strategies=["default"]).values()
+    figures = plugin.figures(strategies=["default"]).values()
     yield from _group("Figures ([targets], --precision)", ((f.name, f.about) for f in figures))
     yield ""
 

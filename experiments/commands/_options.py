@@ -1,4 +1,4 @@
-"""The options that several commands share."""
+"""The options that several commands share, and what is done with them."""
 
 import sys
 from collections.abc import Callable, Mapping
@@ -12,6 +12,7 @@ from reports.shell import pasteable
 if TYPE_CHECKING:
     from experiments.running.backends import Workers
     from experiments.setup.experiment_file import Changes
+    from experiments.setup.study import Study
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -93,3 +94,15 @@ def workers_of(options: Mapping[str, Any]) -> "Workers":
 
 def command_line() -> str:
     return pasteable("balance", *sys.argv[1:])
+
+
+def sweep_and_report(study: "Study", options: Mapping[str, Any], kind: str = "sweep") -> None:
+    from experiments.sweeping.sweep import sweep
+
+    run = sweep(study, options["out"], workers_of(options), command_line(), kind)
+    if options["no_report"]:
+        click.echo(f"Records: {run.folder.path}")
+    else:
+        from experiments.sweeping.report import write_report
+
+        click.echo(write_report(run))

@@ -1,4 +1,3 @@
-import logging
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +7,7 @@ import click
 
 from experiments.commands._lines import answer_each
 from experiments.commands._options import changes_of, shared
-from experiments.files.errors import BadInput, BalanceError
+from experiments.files.errors import BadInput, BalanceError, log
 
 
 @click.command()
@@ -46,7 +45,7 @@ def command(game: str, strategy: str, **options: Any) -> None:
     cast = cast.reweighted(strategy, strategy, point.weights.get(strategy, {}))
     chosen, settings = cast.strategy(strategy), point.settings(cast.game)
     if caveat := chosen.caveat and chosen.caveat(settings, chosen.weights):
-        logging.getLogger("balance").warning("%s: %s", strategy, caveat)
+        log.warning("%s: %s", strategy, caveat)
     try:
         advise = adviser(chosen, settings, experiment.file.seed, cast.user_paths)
         answer_each(sys.stdin.buffer, "standard input", advise)

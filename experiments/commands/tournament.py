@@ -2,8 +2,7 @@ from typing import Any
 
 import click
 
-from experiments.commands._options import WORKERS, changes_of, shared
-from experiments.commands._sweeping import sweep_and_report
+from experiments.commands._options import WORKERS, changes_of, shared, sweep_and_report
 
 
 @click.command()

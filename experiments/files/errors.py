@@ -1,8 +1,11 @@
-"""The errors that a user sees, without a traceback."""
+"""The errors and warnings that a user sees, without a traceback."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
+
+log = logging.getLogger("balance")
 
 
 class BalanceError(Exception):

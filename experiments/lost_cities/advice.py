@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from experiments.files.errors import BadInput, BalanceError
-from experiments.lost_cities.referee_input import Card, as_json, cards_in, counted
-from experiments.plugin.userfiles import place_of
+from experiments.lost_cities.referee_input import Card, as_json, cards_in
+from experiments.plugin.userfiles import place_of, raised_by, start_of
+from reports.page.words import counted
 from simulator.errors import CompileError
 from simulator.jit.primitives import highest_bit
 from simulator.jit.records import clone, new, raw
@@ -40,29 +41,19 @@ def adviser(
 
 
 def _legal_move(bot: Bot, view: View, rng: Stream, user_paths: list[str]) -> int:
-    code, name = bot.strategy.decide.__code__, bot.strategy.name.rpartition(":")[2]
-    start = f"{code.co_filename}, line {code.co_firstlineno}"
+    start, name = start_of(bot.strategy.decide), bot.strategy.name.rpartition(":")[2]
     untouched, same_luck = (clone(view[0]), clone(view[1]), clone(view[2])), clone(rng)
     try:
         move = bot.move(view, rng)
     except CompileError:
         raise
     except Exception as error:
-        fault = _again_in_python(bot, untouched, same_luck) or error
+        fault = raised_by(lambda: bot.move(untouched, same_luck, uncompiled=True)) or error
         place = place_of(fault, user_paths) or start
         raise BalanceError(f"{place}: {name} raised {type(fault).__name__}: {fault}") from None
     if move < 0 or not is_legal(*untouched, move):
         raise BalanceError(f"{start}: {name} chose an illegal move: {move_name(move)}")
     return move
-
-
-def _again_in_python(bot: Bot, view: Any, rng: Stream) -> Exception | None:
-    """Only uncompiled code can tell on which line it failed."""
-    try:
-        bot.move(view, rng, uncompiled=True)
-    except Exception as error:
-        return error
-    return None
 
 
 def view_of(position: Mapping[str, Any], settings: LostCities) -> View:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from experiments.files.errors import BadInput
-from experiments.lost_cities.referee_input import cards_in, counted, texts_in
+from experiments.lost_cities.referee_input import cards_in, texts_in
+from reports.page.words import counted
 from simulator.jit.primitives import highest_bit
 from simulator.lost_cities import GAME
 from simulator.lost_cities.cards import HANDSHAKE, card_of, has_rank

@@ -39,7 +39,3 @@ def cards_in(written: Mapping[str, Any], key: str, settings: LostCities) -> list
 
 def as_json(value: object) -> str:
     return "null" if value is None else shown(value)
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}" if count == 1 else f"{count} {thing}s"

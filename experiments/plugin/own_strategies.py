@@ -8,7 +8,7 @@ from types import FunctionType
 from typing import Any
 
 from experiments.files.errors import BadInput
-from experiments.plugin.userfiles import UserFile
+from experiments.plugin.userfiles import UserFile, start_of
 from simulator.errors import guess_or_choices
 from simulator.jit.records import dtype_of
 from strategies.strategy import Strategy
@@ -31,12 +31,12 @@ def strategy_functions(file: UserFile) -> dict[str, FunctionType]:
     """The functions of a user's file that take (table, me, rules, rng) and perhaps weights."""
     return {
         name: value
-        for name, value in _functions(file).items()
+        for name, value in functions_in(file).items()
         if list(inspect.signature(value).parameters)[3:] in (["rng"], ["rng", "weights"])
     }
 
 
-def _functions(file: UserFile) -> dict[str, FunctionType]:
+def functions_in(file: UserFile) -> dict[str, FunctionType]:
     plain = {name: getattr(value, "py_func", value) for name, value in vars(file.module).items()}
     return {
         name: value
@@ -47,11 +47,11 @@ def _functions(file: UserFile) -> dict[str, FunctionType]:
 
 @cache
 def users_strategy(file: UserFile, name: str) -> Strategy:
-    function = _functions(file).get(name)
+    function = functions_in(file).get(name)
     if function is None:
         nearest = guess_or_choices(name, strategy_functions(file))
         raise BadInput(f"{file.path}: it has no function {name!r}{nearest}")
-    place = f"{file.path}, line {function.__code__.co_firstlineno}"
+    place = start_of(function)
     if function.__code__.co_argcount not in (4, 5):
         raise BadInput(f"{place}: a strategy takes (table, me, rules, rng), and perhaps weights")
     about = (inspect.getdoc(function) or "Your own strategy.").splitlines()[0]

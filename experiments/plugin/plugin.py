@@ -1,7 +1,7 @@
 """One plug-in for each game ties its rules, players, lists, questions and report together."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -13,6 +13,7 @@ from experiments.plugin.contract import check_contract
 from experiments.plugin.lists import Override
 from experiments.plugin.questions import GENERAL_QUESTIONS, Question
 from experiments.plugin.userfiles import UserFile, is_python
+from reports.analysis.figures import Figure
 from reports.outline import Outline
 from simulator.errors import guess_or_choices
 from simulator.game import Game
@@ -55,6 +56,10 @@ class Plugin:
         """A game's own question takes the place of a general one of the same name."""
         own = {question.name: question for question in self.own_questions}
         return own | {q.name: q for q in GENERAL_QUESTIONS if q.name not in own}
+
+    def figures(self, seats: int = 2, strategies: Iterable[str] = ()) -> dict[str, Figure]:
+        """Those that a run of the game will have, by name."""
+        return outline_of(self).catalogue(self.game.length, seats, list(strategies))
 
 
 @dataclass(frozen=True)
@@ -117,3 +122,14 @@ def games_imported_by(file: UserFile) -> list[str]:
 
     packages = {name: package(GameSource(name).plugin.game) for name in game_names()}
     return [n for n in packages if any(f"{each}.".startswith(packages[n]) for each in file.imports)]
+
+
+def outline_of(plugin: Plugin | None) -> Outline:
+    """A game's own outline, with its questions' sections and figures: the general ones last."""
+    own, general = plugin.report if plugin else Outline(), {q.name: q for q in GENERAL_QUESTIONS}
+    offered = plugin.questions if plugin else general
+    questions = [q for q in offered.values() if q.name not in general]
+    questions += [offered[name] for name in general]
+    figures = (replace(figure, question=q.name) for q in questions for figure in q.figures)
+    answers = [(q.name, write) for q in questions for write in q.sections]
+    return replace(own, figures=(*own.figures, *figures), answers=(*own.answers, *answers))

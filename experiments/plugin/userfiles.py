@@ -6,7 +6,7 @@ import hashlib
 import sys
 import threading
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
@@ -120,3 +120,16 @@ def place_of(error: BaseException, paths: list[str]) -> str | None:
         return f"{error.filename}, line {error.lineno}"
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in paths]
     return f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else None
+
+
+def start_of(function: Callable[..., object]) -> str:
+    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
+
+
+def raised_by(function: Callable[..., object], *arguments: object) -> Exception | None:
+    """Only uncompiled code can tell on which line it failed, so a failed call is made again."""
+    try:
+        function(*arguments)
+    except Exception as error:
+        return error
+    return None

@@ -7,7 +7,7 @@ from experiments.files.errors import BalanceError
 from experiments.plugin.cases import GAMES, Series
 from experiments.plugin.cast import Cast
 from experiments.plugin.plugin import games_imported_by
-from experiments.plugin.userfiles import place_of
+from experiments.plugin.userfiles import place_of, raised_by, start_of
 from experiments.running.replay import Replay
 from experiments.running.worker import GameFailed
 from reports.shell import pasteable
@@ -75,13 +75,13 @@ def _fault_in_next_move(cast: Cast, replay: Replay) -> str | None:
     except Exception as error:
         if not strategy.is_users:
             listing = cast.game.legal_moves
-            if in_listing := _raised_by(listing, *match.view, new(Moves)):
+            if in_listing := raised_by(plainly(listing), *match.view, new(Moves)):
                 return _raised(f"at move {turn}, the game's code", in_listing, cast, listing)
         if isinstance(error, TypeError) and not place_of(error, cast.user_paths):
             error = TypeError("it must return a move, which is a whole number")
         return _raised(f"at move {turn}, {name}", error, cast, strategy.decide)
     if raw(match.rules) != rules:
-        return f"{_start_of(strategy.decide)}: {name} wrote to the rules"
+        return f"{start_of(strategy.decide)}: {name} wrote to the rules"
     before = clone(match.state)
     try:
         match.apply(move)
@@ -91,29 +91,18 @@ def _fault_in_next_move(cast: Cast, replay: Replay) -> str | None:
             words = match.describe(move)
         legal = ", ".join(map(match.describe, match.legal_moves()[:3]))
         return (
-            f"{_start_of(strategy.decide)}: at move {turn}, {name} chose an illegal move: "
+            f"{start_of(strategy.decide)}: at move {turn}, {name} chose an illegal move: "
             f"{words}. Legal ones include: {legal}"
         )
     except Exception as error:
-        with_its_line = _raised_by(match.engine.step.uncompiled, before, match.rules, move) or error
+        step = plainly(match.engine.step.uncompiled)
+        with_its_line = raised_by(step, before, match.rules, move) or error
         return _raised(f"at move {turn}, the game's code", with_its_line, cast, cast.game.apply)
-    return None
-
-
-def _raised_by(function: Kernel, *arguments: object) -> Exception | None:
-    try:
-        plainly(function)(*arguments)
-    except Exception as error:
-        return error
     return None
 
 
 def _raised(who: str, error: Exception, cast: Cast, function: Kernel) -> str:
     if isinstance(error, PlayError):
         return str(error)
-    place = place_of(error, cast.user_paths) or _start_of(function)
+    place = place_of(error, cast.user_paths) or start_of(function)
     return f"{place}: {who} raised {type(error).__name__}: {error}"
-
-
-def _start_of(function: Kernel) -> str:
-    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"

@@ -1,6 +1,5 @@
 """Playing a series through joblib."""
 
-import logging
 import queue
 import threading
 import warnings
@@ -10,6 +9,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any, TypeVar
 
+from experiments.files.errors import log
 from experiments.plugin.cases import Series
 from experiments.plugin.cast import Cast
 from experiments.running.backends import Workers
@@ -18,8 +18,6 @@ from experiments.running.pace import Pace
 from experiments.running.worker import Job, Result, halt, in_play, work
 from experiments.store.layout import Layout
 from experiments.store.parts import Part
-
-log = logging.getLogger("balance")
 
 T = TypeVar("T")
 

@@ -27,10 +27,9 @@ class Experiment:
     def series(self) -> Series:
         return Series(GAMES, self.points, self.file.games, self.file.seed, self.file.mirrored)
 
-
-def with_points(experiment: Experiment, points: Sequence[Case], **keys: Any) -> Experiment:
-    """The same experiment on other points, and with other values for keys such as games or seed."""
-    return replace(experiment, points=points, file=experiment.file.model_copy(update=keys))
+    def with_keys(self, **keys: Any) -> "Experiment":
+        """With other values for keys of its file, such as games or seed."""
+        return replace(self, file=self.file.model_copy(update=keys))
 
 
 def playable_points(experiment: Experiment, points: Iterable[Case]) -> Iterator[tuple[int, Case]]:

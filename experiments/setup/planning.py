@@ -2,16 +2,13 @@
 
 import zlib
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from experiments.plugin.cases import BadRules, Case, Series
 from experiments.plugin.questions.question import Asking
 from experiments.setup.experiment import Experiment
+from reports.data import RunData
 from simulator.game import Game
 from simulator.luck import luck_of
-
-if TYPE_CHECKING:
-    from reports.data import RunData
 
 
 def fresh_seed(seed: int, purpose: str) -> int:
@@ -19,7 +16,7 @@ def fresh_seed(seed: int, purpose: str) -> int:
     return luck_of(seed, -1 - zlib.crc32(purpose.encode())) & (2**53 - 1)
 
 
-def question_series(experiment: Experiment, name: str, earlier: "RunData | None" = None) -> Series:
+def question_series(experiment: Experiment, name: str, earlier: RunData | None = None) -> Series:
     question, cast = experiment.cast.plugin.questions[name], experiment.cast
     asking = Asking(cast, replace(experiment.points[0], values={}), earlier)
     cases = [case for case in question.cases(asking) if is_playable(case, cast.game)]

@@ -31,6 +31,7 @@ from experiments.setup.points import (
     point_of,
     strategy_list,
 )
+from experiments.setup.targets import check_goals
 from experiments.setup.tune_table import levers_of
 from simulator.errors import guess_or_choices
 
@@ -78,12 +79,9 @@ class _Reader:
             nearest = guess_or_choices(name, self.plugin.lists)
             self.mistakes.append(f"{self.source.place('sheets', name)}: no such list{nearest}")
         experiment = Experiment(self.source, self.file, self.cast, base, points, questions)
-        asking = experiment
         if self.file.targets or self.file.precision:
-            from experiments.setup.targets import check_goals  # It loads pandas, which is slow.
-
             with self.mistakes.gathered():
-                asking = check_goals(experiment)
+                experiment = check_goals(experiment)
         if self.file.tune:
             with self.mistakes.gathered():
                 levers_of(experiment)
@@ -91,7 +89,7 @@ class _Reader:
         if is_users(self.cast.game):
             for point in [points[0], *points[1:][-1:]]:
                 try_game(self.cast.game, point.settings(self.cast.game))
-        return asking
+        return experiment
 
     def _take_numbers(self) -> float:
         """Returns how `--games` scales the questions."""

@@ -80,16 +80,10 @@ def _share(changes: Changes, plugin: Plugin, plugins: Sequence[Plugin]) -> Chang
     precision = {
         name: error
         for name, error in changes.precision.items()
-        if _has_figure(plugin, name) or not any(_has_figure(other, name) for other in plugins)
+        if name in plugin.figures() or not any(name in other.figures() for other in plugins)
     }
     changes = replace(changes, set=rules(changes.set), vary=rules(changes.vary))
     return replace(changes, questions=questions, precision=precision)
-
-
-def _has_figure(plugin: Plugin, name: str) -> bool:
-    from experiments.plugin.figures import game_figures  # slow to import, and seldom needed
-
-    return name in game_figures(plugin)
 
 
 def _can_set(plugin: Plugin, key: str) -> bool:

@@ -1,26 +1,17 @@
 """What an experiment wants of its figures: `[targets]` and `[precision]`."""
 
-import logging
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from experiments.files.errors import BadInput, Mistakes, shown
-from experiments.plugin.figures import game_figures
-from experiments.setup.experiment import (
-    FEWEST_QUESTION_GAMES,
-    Experiment,
-    playable_points,
-    with_points,
-)
+from experiments.files.errors import BadInput, Mistakes, log, shown
+from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment, playable_points
 from experiments.setup.experiment_file import DEFAULT_GAMES
 from reports.analysis.figures import Figure, Figures
 from reports.sections.targets import Target, targets_of
 from simulator.errors import did_you_mean
 from simulator.game import MAX_PLAYERS
-
-log = logging.getLogger("balance")
 
 
 def check_goals(experiment: Experiment) -> Experiment:
@@ -39,15 +30,16 @@ def check_goals(experiment: Experiment) -> Experiment:
                 raise BadInput(f"must be an error above 0, such as 0.05, not {shown(error)}")
     mistakes.raise_any()
     needed = questions_for(experiment, (figures[name] for name in [*ranges, *file.precision]))
-    asking = replace(experiment, questions={**experiment.questions, **needed})
-    return with_points(asking, experiment.points, targets=ranges)
+    return replace(experiment, questions={**experiment.questions, **needed}).with_keys(
+        targets=ranges
+    )
 
 
 def figures_of(experiment: Experiment) -> dict[str, Figure]:
     by_count = {repr(point.rules.get("players")): point for point in experiment.points}
     most = max((n for n, _ in playable_points(experiment, by_count.values())), default=MAX_PLAYERS)
     labels = dict.fromkeys(label for point in experiment.points for label in point.lineup(most))
-    return game_figures(experiment.cast.plugin, most, labels)
+    return experiment.cast.plugin.figures(most, labels)
 
 
 def required_targets(experiment: Experiment) -> list[Target]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from experiments.files.errors import BadInput, Mistakes
 from experiments.plugin.cases import Case, Value
 from experiments.plugin.cast import Cast
-from experiments.setup.experiment import Experiment, with_points
+from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes
 from experiments.setup.planning import is_playable
 from experiments.setup.study import Study, load_experiment
@@ -29,14 +29,9 @@ def tournament_of(name: str, changes: Changes) -> Study:
     slow = any(cast.source_of(label).name == "search" for label in entrants)
     games = changes.games or (GAMES_WITH_SEARCH if slow else GAMES)
     title = f"{cast.game.title or cast.game.name}: tournament"
-    keys: dict[str, object] = {
-        "targets": {},
-        "precision": {},
-        "sample": None,
-        "mirrored": True,
-        "title": title,
-    }
-    experiment = with_points(replace(experiment, cast=cast), matches, games=games, **keys)
+    experiment = replace(experiment, cast=cast, points=matches).with_keys(
+        title=title, games=games, mirrored=True, sample=None, targets={}, precision={}
+    )
     return Study(f"{experiment.source.name}-tournament", title, [experiment])
 
 

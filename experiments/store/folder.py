@@ -2,7 +2,6 @@
 
 import errno
 import json
-import logging
 import os
 import time
 import uuid
@@ -16,12 +15,10 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from experiments.files.errors import BadInput, BalanceError
+from experiments.files.errors import BadInput, BalanceError, log
 from experiments.store.manifest import read_manifest
 from experiments.store.parts import Part, without_overlap
 from reports.manifest import Manifest, StudyManifest
-
-log = logging.getLogger("balance")
 
 RUNS = Path("runs")
 MANIFEST = "manifest.json"

@@ -4,7 +4,6 @@ Each look is at a fixed game count and sees only the games up to it, so where a 
 on nothing but the experiment and its seed.
 """
 
-import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import TypeVar
 
 import pandas as pd
 
+from experiments.files.errors import log
 from experiments.plugin.cases import GAMES, Series
 from experiments.setup.targets import figures_of
 from experiments.sweeping.run import Run
@@ -19,8 +19,6 @@ from reports.analysis.figures import Figure
 from reports.data import RunData, Tables
 from reports.sections.targets import cautious_intervals
 from reports.statistics.estimates import LEVEL
-
-log = logging.getLogger("balance")
 
 T = TypeVar("T")
 FIRST_LOOK = 1200  # games; this and every later look hold whole sets of seatings

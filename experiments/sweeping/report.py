@@ -1,9 +1,8 @@
 """A run's report and named figures. No code that a run has stored is ever run for them."""
 
-from experiments.plugin.figures import outline_of
+from experiments.plugin.plugin import outline_of
 from experiments.store.manifest import installed_plugin
 from experiments.store.stored_run import StoredRun
-from reports.analysis.figures import Figure
 from reports.data import RunData
 from reports.page.rendering import render
 from reports.page.summary import as_json, as_text
@@ -12,11 +11,6 @@ from reports.report import Part, Report, report_of
 
 def part_of(run: RunData) -> Part:
     return Part(run, outline_of(installed_plugin(run.manifest)))
-
-
-def run_figures(run: RunData) -> dict[str, Figure]:
-    """`run_figures(run)[name].of(run)` is a figure's estimate at each point."""
-    return part_of(run).figures
 
 
 def parts_of(run: StoredRun) -> list[Part]:

@@ -1,14 +1,13 @@
 """An experiment's run in its folder: started, resumed or extended."""
 
 import copy
-import logging
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from experiments.files.errors import BadInput
+from experiments.files.errors import BadInput, log
 from experiments.plugin.cases import GAMES, Series
 from experiments.running.backends import Workers
 from experiments.running.progress import progress
@@ -24,8 +23,6 @@ from experiments.sweeping.resuming import as_begun, differences
 from reports.data import RunData
 from reports.manifest import Manifest, StudyManifest
 from strategies.strategy import EDITION
-
-log = logging.getLogger("balance")
 
 _WORTH_A_DISK_CHECK = 200_000  # games
 

@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from experiments.files.errors import BadInput
+from experiments.files.errors import BadInput, log
 from experiments.plugin.plugin import game_names
 from experiments.plugin.userfiles import file_and_function
 from experiments.setup.study import study_names
@@ -25,7 +25,7 @@ class _Warnings(logging.Handler):
 
 def validate(name: str, game: str | None = None) -> dict[str, Any]:
     """Raises BadInput with every mistake, or BalanceError if a strategy fails in play."""
-    log, heard = logging.getLogger("balance"), _Warnings()
+    heard = _Warnings()
     log.addHandler(heard)
     try:
         return _understood(name, game) | {"warnings": heard.texts}

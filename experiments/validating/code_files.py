@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from experiments.files.errors import BadInput, BalanceError, Mistakes
 from experiments.plugin.cases import BadRules, Case
 from experiments.plugin.cast import Cast
-from experiments.plugin.own_strategies import strategy_functions
+from experiments.plugin.own_strategies import functions_in, strategy_functions
 from experiments.plugin.plugin import GameSource, game_names, games_imported_by
 from experiments.plugin.trial_games import try_game
 from experiments.plugin.userfiles import UserFile, is_python
@@ -82,9 +81,8 @@ def _by_player_count(experiment: Experiment) -> dict[int, Case]:
 
 def strategy_file(name: str, functions: Sequence[str], game: str | None) -> dict[str, Any]:
     file = UserFile.read(Path(name))
-    for each in (getattr(value, "py_func", value) for value in vars(file.module).values()):
-        is_own = isinstance(each, FunctionType) and each.__code__.co_filename == file.path
-        if is_own and (fault := annotation_fault(each)):
+    for each in functions_in(file).values():
+        if fault := annotation_fault(each):
             raise BadInput(f"{name}, line {each.__code__.co_firstlineno}: {fault}")
     functions = functions or list(strategy_functions(file))
     if not functions:

@@ -1,11 +1,10 @@
 """What was understood of an experiment or a spreadsheet."""
 
-import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from experiments.files.errors import BadInput, Mistakes
+from experiments.files.errors import BadInput, Mistakes, log
 from experiments.files.sheets import (
     ListKind,
     Sheet,
@@ -21,8 +20,6 @@ from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_study
 from experiments.validating.code_files import play_a_few
-
-log = logging.getLogger("balance")
 
 _LINEUPS_TRIED = 10
 

@@ -8,14 +8,13 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from experiments.plugin.figures import game_figures
 from experiments.plugin.plugin import GameSource
 from experiments.running.backends import Workers
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import Study
 from experiments.setup.tournament import tournament_of
 from experiments.store.stored_run import StoredRun
-from experiments.sweeping.report import run_figures
+from experiments.sweeping.report import part_of
 from experiments.sweeping.sweep import sweep
 from reports.magic_city.timer import no_purchase_rounds
 from reports.page.parts import Chapter, Finding, Section
@@ -142,14 +141,14 @@ def test_the_worst_handshake_loss_is_the_worst(study):
 
 
 def test_figures_can_be_listed_without_a_run(study):
-    listed = game_figures(GameSource("magic-city").plugin, 4, ["random"])
-    assert list(listed) == list(run_figures(study.parts[1]))
+    listed = GameSource.figures(("magic-city").plugin, 4, ["random"])
+    assert list(listed) == list(part_of(study.parts[1]).figures)
 
 
 def test_every_figure_is_documented():
     manual = (ROOT / "docs" / "report.md").read_text("utf-8")
     for game in ("lost-cities", "magic-city"):
-        for name, figure in game_figures(GameSource(game).plugin, 1).items():
+        for name, figure in GameSource.figures((game).plugin, 1).items():
             assert figure.question or f"`{name}`" in manual
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from experiments.plugin.figures import outline_of
+from experiments.plugin.plugin import outline_of
 from reports.analysis.games import games_of
 from reports.report import Part
 from reports.statistics.estimates import mean

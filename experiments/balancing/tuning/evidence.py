@@ -3,7 +3,6 @@
 A *view* is an array by point, target and then a figure's low end, value and high end.
 """
 
-import logging
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -13,6 +12,7 @@ from scipy.special import ndtri
 
 from experiments.balancing.check import level_for
 from experiments.balancing.temporary_run import temporary_run
+from experiments.files.errors import log
 from experiments.plugin.cases import BadRules, Case
 from experiments.running.backends import Workers
 from experiments.setup.experiment import Experiment
@@ -20,8 +20,6 @@ from experiments.setup.levers import Setting, Space
 from reports.sections.targets import Target, judge
 from reports.statistics.estimates import Floats
 from simulator.jit.records import raw
-
-log = logging.getLogger("balance")
 
 LOW, VALUE, HIGH = range(3)
 CONFIRMATIONS = 2  # at most; they share the error rate

@@ -1,8 +1,6 @@
 """Fitting the players anew to rules that have moved."""
 
-import logging
-
-from experiments.files.errors import BadInput
+from experiments.files.errors import BadInput, log
 from experiments.plugin.cast import Cast
 from experiments.running.backends import Workers
 from experiments.setup.experiment import Experiment
@@ -10,8 +8,6 @@ from experiments.setup.planning import fresh_seed
 from experiments.training.evolution import evolve, trainable
 from experiments.training.result import confirm
 from experiments.training.training import Training
-
-log = logging.getLogger("balance")
 
 _GENERATIONS = 20
 _BUDGET_FOR_A_TRIAL = 200  # a trial has this many times fewer games than a point's budget

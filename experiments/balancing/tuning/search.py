@@ -1,16 +1,13 @@
 """The search: first get within the targets, then give back every change that is not needed."""
 
 import itertools
-import logging
 from collections.abc import Iterable, Iterator
 
 from experiments.balancing.tuning.evidence import Evidence
 from experiments.balancing.tuning.forecast import Forecast
-from experiments.files.errors import BadInput
+from experiments.files.errors import BadInput, log
 from experiments.setup.levers import Setting
 from experiments.setup.points import combinations
-
-log = logging.getLogger("balance")
 
 _MOST_STEPS = 40
 _FINALISTS = 3

@@ -1,6 +1,5 @@
 """A tuning from end to end: search, retrain if asked, and confirm on fresh deals."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,9 +7,9 @@ from experiments.balancing.check import ERROR_RATE, check
 from experiments.balancing.tuning.evidence import CONFIRMATIONS, VALUE, Evidence
 from experiments.balancing.tuning.retraining import retrained, trainable_players
 from experiments.balancing.tuning.search import Search
-from experiments.files.errors import BadInput
+from experiments.files.errors import BadInput, log
 from experiments.running.backends import Workers
-from experiments.setup.experiment import Experiment, with_points
+from experiments.setup.experiment import Experiment
 from experiments.setup.levers import AS_NOW, Lever, Setting, Space
 from experiments.setup.planning import fresh_seed
 from experiments.setup.targets import required_targets
@@ -18,8 +17,6 @@ from experiments.setup.tune_table import levers_of
 from reports.page.words import counted, listed
 from reports.sections.targets import Judged, Status, worst
 from reports.sections.tuning import Alternative, Move, Tuning
-
-log = logging.getLogger("balance")
 
 _MOST_SEARCHES = 3  # with --retrain
 _FEWEST_GAMES_BEFORE = 5000
@@ -96,11 +93,10 @@ class _Tuner:
     def _searched(self, setting: Setting, found: Experiment, seed: int) -> _Answer:
         """With retraining, rules and players take turns; the players always have the last."""
         for _ in range(_MOST_SEARCHES):
-            evidence = self._evidence(
-                with_points(found, self.current.points, seed=seed), self.space
-            )
+            untuned = replace(found, points=self.current.points)
+            evidence = self._evidence(untuned.with_keys(seed=seed), self.space)
             start, setting, cast = setting, Search(evidence).best_from(setting), found.cast
-            found = with_points(found, [self.space.set_on(p, setting) for p in self.current.points])
+            found = replace(found, points=[self.space.set_on(p, setting) for p in untuned.points])
             found = found if setting == start else self._fitted(found)
             if found.cast is cast:
                 break
@@ -133,7 +129,7 @@ class _Tuner:
         return replace(experiment, cast=retrained(experiment, self.workers))
 
     def _judged(self, experiment: Experiment, seed: int, games: int, what: str) -> list[Judged]:
-        fresh = with_points(experiment, experiment.points, seed=seed)
+        fresh = experiment.with_keys(seed=seed)
         return check(fresh, self.workers, ERROR_RATE / CONFIRMATIONS, [games], what)
 
     def _notes(self, answer: _Answer) -> Iterator[str]:

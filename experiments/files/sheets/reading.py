@@ -2,7 +2,6 @@
 
 import csv
 import io
-import logging
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +9,7 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from experiments.files.errors import BadInput, Mistakes, shown
+from experiments.files.errors import BadInput, Mistakes, log, shown
 from experiments.files.sheets.cells import FORMULA_START
 from experiments.files.sheets.grids import Grid, text_grid
 from experiments.files.sheets.headers import EMPTY, Header, Wanted, chosen_headers
@@ -20,8 +19,6 @@ from experiments.files.sheets.workbooks import is_workbook, workbook_grids
 from experiments.files.text import WESTERN, decoded, read_bytes
 from simulator.errors import guess_or_choices
 from simulator.settings import Settings
-
-log = logging.getLogger("balance")
 
 
 @dataclass(frozen=True)

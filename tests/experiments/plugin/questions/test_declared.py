@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from experiments.plugin.figures import game_figures, outline_of
-from experiments.plugin.plugin import GameSource, game_names
+from experiments.plugin.plugin import GameSource, game_names, outline_of
 from experiments.plugin.questions import Question
 from experiments.sweeping.report import part_of
 from reports.analysis.figures import FigureList
@@ -35,7 +34,7 @@ def test_a_new_question_brings_its_section_and_its_figure(monkeypatch):
     part = part_of(run)
     assert [each.findings[0].text for each in part.sections if each.title == "Pace"] == ["8 games"]
     assert part.figures["pace"].of(run).value == [run.tables.read("pace").turns.mean()]
-    assert game_figures(plugin)["pace"].about == "turns in a game of the question"
+    assert plugin.figures()["pace"].about == "turns in a game of the question"
 
 
 @pytest.mark.parametrize("game", game_names())
