@@ -3,6 +3,7 @@
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
+from simulator.bans import drop_barred
 from simulator.game import MAX_TURNS, OVER, Game, Moves
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import clear_record, copy_record, scratch
@@ -45,7 +46,7 @@ class Engine:
 
     @cached_property
     def legal_moves(self) -> "Compiled":
-        """(table, me, rules, moves): returns how many there are."""
+        """(table, me, rules, moves): those that no ban bars. Returns how many there are."""
         return self.compile(_listing(self.game.legal_moves), (*self.view, Moves), "legal moves")
 
     @cached_property
@@ -124,9 +125,10 @@ def _recording(record: Kernel) -> Kernel:
 
 def _listing(legal_moves: Kernel) -> Kernel:
     @kernel
-    def listing(table: Record, me: Record, rules: Record, moves: Moves) -> int:
+    def listing(table: Any, me: Record, rules: Record, moves: Moves) -> int:
         moves.length = 0
         legal_moves(table, me, rules, moves)
+        drop_barred(table, moves)
         return moves.length
 
     return listing
@@ -138,6 +140,8 @@ def _from_view(imagine: Kernel) -> Kernel:
         clear_record(world)
         copy_record(world.table, table)
         copy_record(world.seats[table.to_move], me)
+        if table.fork_bans.seat != table.to_move:  # nobody is told of a rival's bans
+            clear_record(world.table.fork_bans)
         imagine(world, rules, rng)
         return 0
 

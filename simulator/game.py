@@ -15,6 +15,7 @@ from simulator.settings import Settings
 MAX_PLAYERS = 6
 MAX_LEGAL_MOVES = 4096
 MAX_TURNS = 1_000_000  # a game that gets this far is stopped, and recorded as stalled
+MAX_BANS = 16
 OVER = -1
 NO_MOVE = -1
 
@@ -22,6 +23,17 @@ _TOO_MANY = (
     f"a position has more than {MAX_LEGAL_MOVES:,} legal moves, which is the limit; "
     "split the choice into several smaller ones"
 )
+
+
+class Bans(Record):
+    """What one seat is barred from. `simulator.bans` writes and reads it."""
+
+    begun: bool
+    seat: int
+    groups: Array[int] = array(MAX_BANS)  # the game's own, each with a bit for what is barred
+    length: int  # of the next two
+    blocks: Array[int] = array(MAX_BANS, dtype=np.int32)  # of move numbers
+    moves: Array[int] = array(MAX_BANS)  # a bit for each barred move of that block
 
 
 class Table(Record):
@@ -32,6 +44,7 @@ class Table(Record):
     turns: int  # moves made so far; the engine counts them
     stalled: bool
     scores: Array[int] = array(MAX_PLAYERS)
+    fork_bans: Bans  # not `bans`, which a user's table may have
 
 
 class Moves(Record):

@@ -15,6 +15,7 @@ from simulator.luck import FIRST_PLAYER, Stream, luck_of, start_stream
 WHOLE_WIN = 60  # divides evenly among up to six tied players
 NOBODY = -1
 MAX_SEATINGS = 720
+MAX_FORK_SETTINGS = 8
 PLAY_COLUMNS = ("turns", "rounds", "stalled", "lead_changes", *(f"score_{n}" for n in range(6)))
 
 
@@ -53,7 +54,7 @@ class Batch(Record):
     players: int
     lineup: Array[Player] = array(MAX_PLAYERS)
     stand_in: Player  # moves for a player who does not heed a fork's ban
-    settings: Array[int] = array(4)  # what a fork is asked to do
+    settings: Array[int] = array(MAX_FORK_SETTINGS)  # as `Fork.settings` gives them
     seating_count: int
     seatings: Array[Array[int]] = array(MAX_SEATINGS, MAX_PLAYERS, dtype=np.int8)
     seated: Seated

@@ -21,7 +21,9 @@ def map_steps(settings: LostCities) -> tuple[int, int]:
 
 
 def _mapped(asking: Asking) -> list[Case]:
-    return [asking.base.labelled(*map_steps(asking.settings))]
+    sum_step, stage_step = map_steps(asking.settings)
+    steps = forks.HANDSHAKES.settings(sum_step=sum_step, stage_step=stage_step)
+    return [asking.base.labelled(steps)]
 
 
 def _handshakes(asking: Asking) -> list[Case]:

@@ -39,6 +39,7 @@ class Case:
     weights: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Other weights for some of the strategies, in this case only."""
     fork_settings: tuple[int, ...] = ()
+    """From `Fork.settings`, which takes them by name."""
 
     def with_rules(self, **rules: Any) -> "Case":
         return replace(self, rules={**self.rules, **rules})
@@ -46,7 +47,7 @@ class Case:
     def with_strategies(self, *strategies: str) -> "Case":
         return replace(self, strategies=strategies)
 
-    def labelled(self, *fork_settings: int, **values: Value) -> "Case":
+    def labelled(self, fork_settings: tuple[int, ...] = (), /, **values: Value) -> "Case":
         return replace(self, values=values, fork_settings=fork_settings)
 
     def settings(self, game: Game) -> Settings:

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
-from simulator.game import NO_MOVE, OVER
+from simulator.bans import is_barred
+from simulator.game import NO_MOVE, OVER, Moves
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import call, copy_record, scratch, scratch_like
-from simulator.jit.records import Array, Record, array
+from simulator.jit.records import Array, Record, array, defaults
 from simulator.ledger import OUTCOMES, ROWS_PER_GAME, Ledger, write_row
-from simulator.luck import FIRST_PLAYER, OBSERVER, Stream, random_word, start_stream
+from simulator.luck import FIRST_PLAYER, OBSERVER, Stream, random_below, random_word, start_stream
 from simulator.play import (
+    MAX_FORK_SETTINGS,
     Batch,
     Seated,
     ask,
@@ -28,16 +31,17 @@ ARM_COLUMNS = ("margin", "win", "stalled", "overruled", "result")
 
 
 class Moment(Record):
-    """A place to fork. It starts each game as zeros, but for its first four fields."""
+    """A place to fork. It starts each game as zeros, but for its settings and first three fields.
 
-    settings: Array[int] = array(4)
+    A fork adds fields of its own: its settings, declared with `= 0`, and any notes, without.
+    """
+
     rng: Stream
     usual_turns: int  # this and the next: the length of another deal, for a fork that is `timed`
     usual_rounds: int
     planned: int  # the move that the seat to move has chosen
     seat: int  # whose fortunes are measured
     tags: Array[int] = array(MAX_TAGS)  # facts of the position, for the record
-    notes: Array[int] = array(4)  # for the fork's own use
     last: bool  # look no further in this game
     again: bool  # after this fork, look for another before the same move
 
@@ -45,6 +49,13 @@ class Moment(Record):
 @kernel
 def no_result(state: Any, rules: Record, moment: Moment) -> int:
     return 0
+
+
+@kernel
+def at_first_move(state: Any, rules: Any, moment: Moment) -> bool:
+    """Fork once, for a seat drawn by lot."""
+    moment.seat, moment.last = random_below(moment.rng, rules.players), True
+    return True
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,17 +73,56 @@ class Fork:
     timed: bool = False
     """Whether `find` needs to know how long a game lasts. This game's own length would leak its
     future, so one on another deal is played first."""
+    moment: type[Moment] = Moment
+    """A run stores settings in the order of this class's fields, so a new one goes last."""
+    bars_moves: bool = False
+    """Whether `change` calls `bar_move`, for which the loop needs the legal moves."""
 
     def __post_init__(self) -> None:
         if len(self.tags) > MAX_TAGS:
             raise ValueError(f"a fork has room for {MAX_TAGS} tags, not {len(self.tags)}")
+        settings = defaults(self.moment)
+        if len(settings) > MAX_FORK_SETTINGS or any(settings.values()):
+            raise ValueError(f"a fork has room for {MAX_FORK_SETTINGS} settings, which start at 0")
+
+    def settings(self, **named: int) -> tuple[int, ...]:
+        """As a case holds them and a run stores them: in order, up to the last that is named."""
+        names = list(defaults(self.moment))
+        if unknown := named.keys() - names:
+            raise TypeError(f"this fork's settings are {names}, not {sorted(unknown)}")
+        count = max(map(names.index, named), default=-1) + 1
+        return tuple(int(named.get(name, 0)) for name in names[:count])
+
+    def named(self, settings: Sequence[int]) -> dict[str, int]:
+        return dict(zip_longest(defaults(self.moment), settings, fillvalue=0))  # type: ignore[arg-type]
 
     @cached_property
     def loop(self) -> Kernel:
-        return _fork_loop(self.find, self.change, self.result, len(self.arms), self.timed)
+        return _fork_loop(self)
 
 
-def _fork_loop(find: Kernel, change: Kernel, result: Kernel, arms: int, timed: bool) -> Kernel:
+def _setter(names: Sequence[str]) -> Kernel:
+    """Compiled code can name only a fixed field, so each setting gets a kernel of its own."""
+    if not names:
+        return _set_nothing
+    name, place, set_others = names[-1], len(names) - 1, _setter(names[:-1])
+
+    @kernel
+    def set_settings(moment: Any, batch: Batch) -> None:
+        set_others(moment, batch)
+        moment[name] = batch.settings[place]
+
+    return set_settings
+
+
+@kernel
+def _set_nothing(moment: Moment, batch: Batch) -> None:
+    pass
+
+
+def _fork_loop(fork: Fork) -> Kernel:
+    find, change, result, timed = fork.find, fork.change, fork.result, fork.timed
+    arms, moment_type, set_settings = len(fork.arms), fork.moment, _setter([*defaults(fork.moment)])
     most_forks = ROWS_PER_GAME // arms  # in one game, so that its rows fit the ledger
 
     @kernel
@@ -113,8 +163,9 @@ def _fork_loop(find: Kernel, change: Kernel, result: Kernel, arms: int, timed: b
     @kernel
     def fork_games(batch: Batch, state: Any, rules: Record, ledger: Ledger) -> int:
         while has_next(batch, ledger):
-            moment = scratch(Moment)
-            start_moment(moment, batch, start_game(batch, state, rules, ledger))
+            moment = scratch(moment_type)
+            start_stream(moment.rng, start_game(batch, state, rules, ledger), OBSERVER)
+            set_settings(moment, batch)
             if timed:
                 time_another_deal(batch, state, rules, moment)
             fork_game(batch, state, rules, moment, ledger)
@@ -122,13 +173,6 @@ def _fork_loop(find: Kernel, change: Kernel, result: Kernel, arms: int, timed: b
         return 0
 
     return fork_games
-
-
-@kernel
-def start_moment(moment: Moment, batch: Batch, luck: int) -> None:
-    start_stream(moment.rng, luck, OBSERVER)
-    for place in range(len(batch.settings)):
-        moment.settings[place] = batch.settings[place]
 
 
 @kernel
@@ -148,9 +192,28 @@ def play_out(batch: Batch, seated: Seated, state: Any, rules: Record, subject: i
     """Play an arm to its end. Returns how many of the subject's moves broke its ban."""
     overruled = 0
     while state.table.to_move != OVER:
-        seat = state.table.to_move
-        if not call(batch.engine.step, state, rules, next_move(seated, state, rules)):
+        seat, move = state.table.to_move, next_move(seated, state, rules)
+        if breaks_ban(batch, state, rules, move) or not call(batch.engine.step, state, rules, move):
             overruled += 1
-            instead = ask(batch.stand_in, state, rules, seated.rngs[seat])
-            make_move(batch.engine, state, rules, instead if seat == subject else NO_MOVE)
+            move = ask(batch.stand_in, state, rules, seated.rngs[seat])
+            if breaks_ban(batch, state, rules, move):
+                move = any_move(batch, state, rules, seated.rngs[seat])
+            make_move(batch.engine, state, rules, move if seat == subject else NO_MOVE)
     return overruled
+
+
+@kernel
+def breaks_ban(batch: Batch, state: Any, rules: Record, move: int) -> bool:
+    """Whether a move is barred by its number, while some legal move is not."""
+    return is_barred(state.table, move) and not is_barred(
+        state.table, any_move(batch, state, rules, scratch(Stream))
+    )
+
+
+@kernel
+def any_move(batch: Batch, state: Any, rules: Record, rng: Stream) -> int:
+    if batch.engine.legal_moves == 0:
+        raise ValueError("a fork that bars moves must set `bars_moves`")
+    moves, me = scratch(Moves), state.seats[state.table.to_move]
+    count = call(batch.engine.legal_moves, state.table, me, rules, moves)
+    return moves.items[random_below(rng, count)]

@@ -10,7 +10,10 @@ from simulator.luck import random_below
 from simulator.play import margin_of
 
 GIFT_POINTS = 5
-_GIVEN = 0  # a moment's note
+
+
+class Gift(Moment):
+    given: int
 
 
 def gift_fork(gifts: Sequence[str], give: Kernel) -> Fork:
@@ -18,15 +21,16 @@ def gift_fork(gifts: Sequence[str], give: Kernel) -> Fork:
     whether the rules left room for it. That is the arm's result."""
 
     @kernel
-    def change(state: Any, rules: Any, moment: Moment, arm: int) -> int:
-        moment.notes[_GIVEN] = arm > 0 and give(state, rules, moment.seat, arm - 1)
+    def change(state: Any, rules: Any, moment: Gift, arm: int) -> int:
+        moment.given = arm > 0 and give(state, rules, moment.seat, arm - 1)
         return NO_MOVE
 
-    return Fork(("nothing", *gifts), ("round", "lead"), find_third, change, was_given, timed=True)
+    arms, tags = ("nothing", *gifts), ("round", "lead")
+    return Fork(arms, tags, find_third, change, was_given, timed=True, moment=Gift)
 
 
 @kernel
-def find_third(state: Any, rules: Any, moment: Moment) -> bool:
+def find_third(state: Any, rules: Any, moment: Gift) -> bool:
     """By rounds, if the game has enough of them, and otherwise by moves."""
     table = state.table
     by_rounds = table.rounds > (moment.usual_rounds + 1) // 3
@@ -38,8 +42,8 @@ def find_third(state: Any, rules: Any, moment: Moment) -> bool:
 
 
 @kernel
-def was_given(state: Any, rules: Any, moment: Moment) -> int:
-    return moment.notes[_GIVEN]
+def was_given(state: Any, rules: Any, moment: Gift) -> int:
+    return moment.given
 
 
 @kernel

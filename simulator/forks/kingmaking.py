@@ -6,13 +6,13 @@ one. Screening, picking the two moves that differ most, and measuring them each 
 
 from typing import Any
 
-from simulator.forks.fork import Moment, start_moment
+from simulator.forks.fork import Moment
 from simulator.game import MAX_PLAYERS, OVER, Moves
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import call, copy_record, scratch, scratch_like
 from simulator.jit.records import Array, Record, array
 from simulator.ledger import OUTCOMES, Ledger, write_row
-from simulator.luck import Stream, random_below, random_word, shuffle
+from simulator.luck import OBSERVER, Stream, random_below, random_word, shuffle, start_stream
 from simulator.play import (
     NOBODY,
     WHOLE_WIN,
@@ -61,7 +61,7 @@ def probe_kingmakers(batch: Batch, state: Any, rules: Record, ledger: Ledger) ->
         play_to_end(batch, state, rules)
         turns, moment = state.table.turns, scratch(Moment)
         late_turns = (turns + LATE - 1) // LATE
-        start_moment(moment, batch, start_game(batch, state, rules, ledger))
+        start_stream(moment.rng, start_game(batch, state, rules, ledger), OBSERVER)
         while state.table.to_move != OVER:
             moment.planned = next_move(batch.seated, state, rules)
             is_late = state.table.turns >= turns - late_turns

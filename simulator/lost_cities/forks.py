@@ -1,21 +1,31 @@
 """Lost Cities' interventions: a handshake, an expedition's first card, the discard piles."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from simulator.forks.fork import Fork, Moment
+from simulator.bans import bar
+from simulator.forks.fork import Fork, Moment, at_first_move
 from simulator.game import NO_MOVE
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import lowest_bit
 from simulator.lost_cities.cards import ALL_RANKS, HANDSHAKE, has_rank, rank_sum
 from simulator.lost_cities.moves import parts, play
-from simulator.lost_cities.state import Rules, State, expedition_score, mine, playable
+from simulator.lost_cities.state import (
+    HOLD_BACK,
+    NEVER_PLAY,
+    PILE_DRAWS,
+    Rules,
+    State,
+    expedition_score,
+    mine,
+    playable,
+)
 from simulator.luck import random_below
 
 # A map has a cell for each band of the suit's sum in hand and each stage of the deal.
 SUM_BANDS = 6
 STAGES = 4
-SUM_STEP, STAGE_STEP = range(2)  # a case's settings: the width of a band, and of a stage
-_SUIT, _RANK, _DEAL, _NEXT_SUIT = range(4)  # a moment's notes
 _PLAY, _WAIT, _NEVER = range(3)
 
 # One moment in so many is forked, by stage (the last comes first) and band, so that common cells
@@ -43,47 +53,58 @@ _OPENING_ODDS = np.array(
 )
 
 
-@kernel
-def cell_of(state: State, moment: Moment, hand_sum: int) -> tuple[int, int]:
-    stage = (state.table.cards_left - 1) // moment.settings[STAGE_STEP]
-    return min(stage, STAGES - 1), min(hand_sum // moment.settings[SUM_STEP], SUM_BANDS - 1)
+class Dilemma(Moment):
+    """A card that could be played now."""
+
+    sum_step: int = 0  # the width of a band
+    stage_step: int = 0
+    suit: int
+    rank: int
+    deal: int
+    next_suit: int  # to look at before the same move
 
 
 @kernel
-def find_handshake(state: State, rules: Rules, moment: Moment) -> bool:
+def cell_of(state: State, moment: Dilemma, hand_sum: int) -> tuple[int, int]:
+    stage = (state.table.cards_left - 1) // moment.stage_step
+    return min(stage, STAGES - 1), min(hand_sum // moment.sum_step, SUM_BANDS - 1)
+
+
+@kernel
+def find_handshake(state: State, rules: Rules, moment: Dilemma) -> bool:
     table, me = state.table, state.seats[state.table.to_move]
-    for suit in range(moment.notes[_NEXT_SUIT], rules.suits):
+    for suit in range(moment.next_suit, rules.suits):
         if has_rank(playable(table, me, suit), HANDSHAKE):
             played = mine(table).handshakes[suit]
             stage, band = cell_of(state, moment, rank_sum(me.hand.ranks[suit]))
             odds = _HANDSHAKE_ODDS[min(played, 2), stage, band]
             if random_below(moment.rng, odds) == 0:
                 return mark(state, moment, suit, HANDSHAKE, played + 1, odds)
-    moment.notes[_NEXT_SUIT] = 0
+    moment.next_suit = 0
     return False
 
 
 @kernel
-def find_opening(state: State, rules: Rules, moment: Moment) -> bool:
+def find_opening(state: State, rules: Rules, moment: Dilemma) -> bool:
     """The lowest number of an unstarted suit. With a handshake in hand, that would come first."""
     table, me = state.table, state.seats[state.table.to_move]
-    for suit in range(moment.notes[_NEXT_SUIT], rules.suits):
+    for suit in range(moment.next_suit, rules.suits):
         held = me.hand.ranks[suit]
         if held and not has_rank(held, HANDSHAKE) and not mine(table).ranks[suit]:
             stage, band = cell_of(state, moment, rank_sum(held))
             odds = _OPENING_ODDS[stage, band]
             if random_below(moment.rng, odds) == 0:
                 return mark(state, moment, suit, lowest_bit(held), lowest_bit(held), odds)
-    moment.notes[_NEXT_SUIT] = 0
+    moment.next_suit = 0
     return False
 
 
 @kernel
-def mark(state: State, moment: Moment, suit: int, rank: int, first_tag: int, odds: int) -> bool:
+def mark(state: State, moment: Dilemma, suit: int, rank: int, first_tag: int, odds: int) -> bool:
     """Fork on this card, and then go on to the next suit."""
-    table, tags, notes = state.table, moment.tags, moment.notes
+    table, tags = state.table, moment.tags
     moment.seat, moment.again = table.to_move, True
-    notes[_SUIT], notes[_RANK], notes[_DEAL], notes[_NEXT_SUIT] = suit, rank, table.rounds, suit + 1
+    moment.suit, moment.rank, moment.deal, moment.next_suit = suit, rank, table.rounds, suit + 1
     hand_sum = rank_sum(state.seats[moment.seat].hand.ranks[suit])
     tags[0], tags[1], tags[2] = first_tag, hand_sum, table.cards_left
     tags[3], tags[4] = moment.planned == play_now(moment), odds
@@ -91,37 +112,31 @@ def mark(state: State, moment: Moment, suit: int, rank: int, first_tag: int, odd
 
 
 @kernel
-def play_now(moment: Moment) -> int:
+def play_now(moment: Dilemma) -> int:
     """The card, with the draw that the player had planned."""
-    return play(moment.notes[_SUIT], moment.notes[_RANK], parts(moment.planned)[3])
+    return play(moment.suit, moment.rank, parts(moment.planned)[3])
 
 
 @kernel
-def play_wait_or_never(state: State, rules: Rules, moment: Moment, arm: int) -> int:
-    me, suit = state.seats[moment.seat], moment.notes[_SUIT]
-    ranks = 1 << HANDSHAKE if moment.notes[_RANK] == HANDSHAKE else ALL_RANKS
+def play_wait_or_never(state: State, rules: Rules, moment: Dilemma, arm: int) -> int:
+    table, ranks = state.table, 1 << HANDSHAKE if moment.rank == HANDSHAKE else ALL_RANKS
     if arm == _WAIT:
-        me.paused[suit] = ranks
+        bar(table, moment.seat, HOLD_BACK + moment.suit, ranks)
     elif arm == _NEVER:
-        me.banned[suit] = ranks
+        bar(table, moment.seat, NEVER_PLAY + moment.suit, ranks)
     return play_now(moment) if arm == _PLAY else NO_MOVE
 
 
 @kernel
-def suit_score(state: State, rules: Rules, moment: Moment) -> int:
-    expeditions = state.table.finished[moment.notes[_DEAL] - 1][moment.seat]
-    return expedition_score(expeditions, rules, moment.notes[_SUIT])
-
-
-@kernel
-def find_start(state: State, rules: Rules, moment: Moment) -> bool:
-    moment.seat, moment.last = random_below(moment.rng, 2), True
-    return True
+def suit_score(state: State, rules: Rules, moment: Dilemma) -> int:
+    expeditions = state.table.finished[moment.deal - 1][moment.seat]
+    return expedition_score(expeditions, rules, moment.suit)
 
 
 @kernel
 def bar_discard_draws(state: State, rules: Rules, moment: Moment, arm: int) -> int:
-    state.seats[moment.seat].draw_pile_only = arm == 1
+    if arm == 1:
+        bar(state.table, moment.seat, PILE_DRAWS)
     return NO_MOVE
 
 
@@ -133,6 +148,8 @@ def turns_played(state: State, rules: Rules, moment: Moment) -> int:
 _ARMS = ("play", "wait", "never")
 _TAGS = ("hand_sum", "cards_left", "chosen", "one_in")
 
-HANDSHAKES = Fork(_ARMS, ("handshake", *_TAGS), find_handshake, play_wait_or_never, suit_score)
-OPENINGS = Fork(_ARMS, ("card", *_TAGS), find_opening, play_wait_or_never, suit_score)
-DISCARD_DRAWS = Fork(("free", "barred"), (), find_start, bar_discard_draws, turns_played)
+HANDSHAKES = Fork(
+    _ARMS, ("handshake", *_TAGS), find_handshake, play_wait_or_never, suit_score, moment=Dilemma
+)
+OPENINGS = replace(HANDSHAKES, tags=("card", *_TAGS), find=find_opening)
+DISCARD_DRAWS = Fork(("free", "barred"), (), at_first_move, bar_discard_draws, turns_played)

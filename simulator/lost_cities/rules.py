@@ -1,5 +1,6 @@
 """The course of a game: deal, turn, scoring."""
 
+from simulator.bans import lift
 from simulator.game import OVER
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import clear_record, copy_record, scratch
@@ -12,7 +13,16 @@ from simulator.lost_cities.cards import (
     suit_and_rank,
 )
 from simulator.lost_cities.moves import DECK, parts
-from simulator.lost_cities.state import Rules, Seat, Side, State, Table, expedition_score
+from simulator.lost_cities.state import (
+    HOLD_BACK,
+    NEVER_PLAY,
+    Rules,
+    Seat,
+    Side,
+    State,
+    Table,
+    expedition_score,
+)
 from simulator.luck import Stream, shuffle, start_stream
 
 
@@ -44,11 +54,10 @@ def deal(state: State, rules: Rules) -> None:
         table.discards[suit].length = 0
         table.off_table.ranks[suit] = rules.numbers | (rules.handshakes > 0)
         table.off_table.handshakes[suit] = rules.handshakes
+        lift(table, NEVER_PLAY + suit)
     for seat in range(2):
         clear_record(table.sides[seat])
         clear_record(state.seats[seat].hand)
-        for suit in range(rules.suits):
-            state.seats[seat].banned[suit] = 0  # a fork's ban is on one expedition
         for _ in range(rules.hand_size):
             draw_from_deck(state, state.seats[seat])
     table.open_piles = 0
@@ -74,7 +83,7 @@ def apply(state: State, rules: Rules, move: int) -> None:
     else:
         draw_from_pile(table, me, side, source)
     for other in range(MAX_SUITS):
-        me.paused[other] = 0
+        lift(table, HOLD_BACK + other)
     table.to_move = 1 - seat
     if table.cards_left == 0 or table.turns >= table.last_turn:
         end_deal(state, rules)

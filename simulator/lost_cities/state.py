@@ -1,12 +1,18 @@
 """What is on the table, in each hand and hidden, and what a player can tell from its own view."""
 
 from simulator import game
+from simulator.bans import barred
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import count_bits
 from simulator.jit.records import Array, Record, array
 from simulator.lost_cities.cards import MAX_SUITS, SUIT_LENGTH, Cards, rank_sum
 
 MAX_DEALS = 10
+
+# The groups that a ban can name.
+PILE_DRAWS = 0
+NEVER_PLAY = 1  # plus a suit: ranks that may not be played in this deal
+HOLD_BACK = NEVER_PLAY + MAX_SUITS  # plus a suit: ranks that may not be played this turn
 
 
 class Rules(Record):
@@ -53,12 +59,7 @@ class Table(game.Table):
 
 
 class Seat(Record):
-    """A hand, and any ban that a fork has put on its player."""
-
     hand: Cards
-    banned: Array[int] = array(MAX_SUITS)  # ranks that it may never play
-    paused: Array[int] = array(MAX_SUITS)  # ranks that it may not play this turn
-    draw_pile_only: bool
 
 
 class State(Record):
@@ -82,7 +83,7 @@ def theirs(table: Table) -> Cards:
 @kernel
 def fits_mine(table: Table, me: Seat, suit: int) -> int:
     """The ranks that could still go on my expedition, wherever those cards are."""
-    return ~(table.sides[table.to_move & 1].passed[suit] | me.banned[suit])
+    return ~(table.sides[table.to_move & 1].passed[suit] | barred(table, NEVER_PLAY + suit))
 
 
 @kernel
@@ -93,7 +94,7 @@ def fits_theirs(table: Table, suit: int) -> int:
 @kernel
 def playable(table: Table, me: Seat, suit: int) -> int:
     """The ranks in my hand that I may play now."""
-    return me.hand.ranks[suit] & fits_mine(table, me, suit) & ~me.paused[suit]
+    return me.hand.ranks[suit] & fits_mine(table, me, suit) & ~barred(table, HOLD_BACK + suit)
 
 
 @kernel
@@ -112,7 +113,7 @@ def unseen_handshakes(table: Table, me: Seat, suit: int) -> int:
 @kernel
 def drawable(table: Table, me: Seat, rules: Rules) -> int:
     """A bit for each suit whose discard pile I may draw from, unless I discard onto it."""
-    return table.open_piles if rules.discard_draws and not me.draw_pile_only else 0
+    return table.open_piles if rules.discard_draws and not barred(table, PILE_DRAWS) else 0
 
 
 @kernel

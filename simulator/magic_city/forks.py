@@ -4,46 +4,61 @@ Each has a single arm. A question's cases share their deals and their subjects, 
 other's arms, and a control that sixty cases need is played only once.
 """
 
-from simulator.forks.fork import Fork, Moment
+from simulator.bans import bar
+from simulator.forks.fork import Fork, Moment, at_first_move
 from simulator.game import NO_MOVE
 from simulator.jit.kernels import kernel
 from simulator.luck import random_below
 from simulator.magic_city.letters import count_of, letter, letter_count
-from simulator.magic_city.state import GENERICS, NO_CARD, Rules, State
+from simulator.magic_city.state import (
+    ATTACK_BAN,
+    CHALLENGE_BAN,
+    GENERICS,
+    NO_CARD,
+    SPOT_BANS,
+    Rules,
+    State,
+)
 
 OPEN_ROW = -1  # in place of a quest's letters: the seat is left as it is
 
 _ARMS = ("subject",)
 
-# The places in `moment.settings`.
-_LETTERS, _LURE, _LENGTH, _PURE = range(4)
-_SPOTS, _ATTACKS = range(2)
-_CARD = 0
+
+class Quest(Moment):
+    """The seat may complete no open challenge, but has a private one that pays nothing."""
+
+    letters: int = 0  # packed; 0 for no quest, or for one that is drawn from a class
+    lure: int = 0  # the points that the seat believes it to pay
+    class_length: int = 0
+    class_is_pure: int = 0
+
+
+class Ban(Moment):
+    spots: int = 0  # a bit for each
+    attacks: int = 0  # whether they come to nothing
+
+
+class CardSwap(Moment):
+    card: int = 0  # the design to swap in, or NO_CARD to leave the draft as it was
 
 
 @kernel
-def at_first_move(state: State, rules: Rules, moment: Moment) -> bool:
-    moment.seat, moment.last = random_below(moment.rng, rules.players), True
-    return True
-
-
-@kernel
-def give_quest(state: State, rules: Rules, moment: Moment, arm: int) -> int:
-    me, settings = state.seats[moment.seat], moment.settings
-    if settings[_LETTERS] == OPEN_ROW:
-        return NO_MOVE
-    me.barred_challenges = True
-    me.quest = _draw_from_class(rules, moment) if settings[_LENGTH] else settings[_LETTERS]
-    me.quest_lure = settings[_LURE]
+def give_quest(state: State, rules: Rules, moment: Quest, arm: int) -> int:
+    if moment.letters != OPEN_ROW:
+        bar(state.table, moment.seat, CHALLENGE_BAN)
+        me = state.seats[moment.seat]
+        me.quest = _draw_from_class(rules, moment) if moment.class_length else moment.letters
+        me.quest_lure = moment.lure
     return NO_MOVE
 
 
 @kernel
-def _draw_from_class(rules: Rules, moment: Moment) -> int:
+def _draw_from_class(rules: Rules, moment: Quest) -> int:
     drawn, members = 0, 0
     for challenge in range(rules.challenge_count):
         letters = rules.challenges[challenge].letters
-        if _is_in_class(letters, moment.settings[_LENGTH], moment.settings[_PURE] == 1):
+        if _is_in_class(letters, moment.class_length, moment.class_is_pure == 1):
             members += 1
             drawn = letters if random_below(moment.rng, members) == 0 else drawn
     return drawn
@@ -64,9 +79,9 @@ def quest_done(state: State, rules: Rules, moment: Moment) -> int:
 
 
 @kernel
-def bar(state: State, rules: Rules, moment: Moment, arm: int) -> int:
-    me = state.seats[moment.seat]
-    me.barred_spots, me.barred_attacks = moment.settings[_SPOTS], moment.settings[_ATTACKS] == 1
+def give_ban(state: State, rules: Rules, moment: Ban, arm: int) -> int:
+    bar(state.table, moment.seat, SPOT_BANS, moment.spots)
+    bar(state.table, moment.seat, ATTACK_BAN, moment.attacks)
     return NO_MOVE
 
 
@@ -79,9 +94,9 @@ def at_last_pick(state: State, rules: Rules, moment: Moment) -> bool:
 
 
 @kernel
-def swap_card_in(state: State, rules: Rules, moment: Moment, arm: int) -> int:
+def swap_card_in(state: State, rules: Rules, moment: CardSwap, arm: int) -> int:
     """For a random one of the seat's picks, counting the one that it is about to make."""
-    me, card = state.seats[moment.seat], moment.settings[_CARD]
+    me, card = state.seats[moment.seat], moment.card
     if card == NO_CARD:
         return NO_MOVE
     place = random_below(moment.rng, me.deck.length + 1)
@@ -94,15 +109,6 @@ def swap_card_in(state: State, rules: Rules, moment: Moment, arm: int) -> int:
     return NO_MOVE
 
 
-QUEST = Fork(_ARMS, (), at_first_move, give_quest, quest_done)
-"""The seat may complete no open challenge, but has a private one that pays nothing.
-
-Settings: its packed letters (0 for none) and the points that the seat believes it to pay; or,
-for any challenge of a class, 0, those points, the class's length and whether it is pure.
-"""
-
-BAN = Fork(_ARMS, (), at_first_move, bar)
-"""Settings: a bit for each barred spot, and whether the seat's attacks come to nothing."""
-
-CARD_SWAP = Fork(_ARMS, (), at_last_pick, swap_card_in)
-"""Settings: the design to swap in, or NO_CARD to leave the draft as it was."""
+QUEST = Fork(_ARMS, (), at_first_move, give_quest, quest_done, moment=Quest)
+BAN = Fork(_ARMS, (), at_first_move, give_ban, moment=Ban)
+CARD_SWAP = Fork(_ARMS, (), at_last_pick, swap_card_in, moment=CardSwap)

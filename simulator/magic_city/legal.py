@@ -43,32 +43,30 @@ def is_legal(table: Table, me: Seat, rules: Rules, move: int) -> bool:
     if kind > m.TAKE_POINT or not _KINDS[table.decision] >> kind & 1 or not 0 <= second < SPOTS:
         return False
     if kind == m.USE:
-        return has_card(me.hand, first) and plain_uses(table, me, rules, first) >> second & 1 == 1
+        return has_card(me.hand, first) and plain_uses(table, rules, first) >> second & 1 == 1
     if kind in (m.MOVE, m.EVICT, m.KNOCK):
-        return _is_legal_pair(table, me, rules, kind, first, second)
+        return _is_legal_pair(table, rules, kind, first, second)
     return second == 0 and _is_legal_choice(table, me, rules, kind, first)
 
 
 @kernel
-def plain_uses(table: Table, me: Seat, rules: Rules, card: int) -> int:
+def plain_uses(table: Table, rules: Rules, card: int) -> int:
     """A bit for each spot that a card's plain use could name. Politics names spot 0."""
     design = rules.designs[card]
     if not design.plain_use:
         return 0
     if design.type == HIRELING:
-        return view.placeable(table, me)
+        return view.placeable(table)
     return view.my_player(table).held if design.type == EVENT else 1
 
 
 @kernel
-def _is_legal_pair(
-    table: Table, me: Seat, rules: Rules, kind: int, first: int, second: int
-) -> bool:
+def _is_legal_pair(table: Table, rules: Rules, kind: int, first: int, second: int) -> bool:
     if kind == m.MOVE:
         player = view.my_player(table)
         if first >= SPOTS or not view.holds(player, first):
             return False
-        return view.destinations(table, me, player, first) >> second & 1 == 1
+        return view.destinations(table, player, first) >> second & 1 == 1
     if not view.can_attack(table, rules, second):
         return False
     if kind == m.EVICT:
@@ -91,7 +89,7 @@ def _is_legal_choice(table: Table, me: Seat, rules: Rules, kind: int, choice: in
         held = has_card(player.reserve, choice)
         return held and (kind == m.TAKE_BACK or view.can_spend(table, rules, choice))
     if kind in (m.PLACE, m.RECALL):
-        spots = view.placeable(table, me) if kind == m.PLACE else player.held
+        spots = view.placeable(table) if kind == m.PLACE else player.held
         return choice < SPOTS and spots >> choice & 1 == 1
     if kind in (m.BUY, m.GAIN):
         start, stop = market_choices(table, rules)

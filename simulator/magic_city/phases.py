@@ -65,9 +65,7 @@ def draw_phase(state: State, rules: Rules) -> None:
 def act_phase(state: State, rules: Rules) -> None:
     """Play cards, or place a worker, or recall one. Pass only when none of these is legal."""
     table, me = state.table, state.seats[state.table.active]
-    if not table.begun and (
-        me.hand.length or view.my_player(table).held or view.placeable(table, me)
-    ):
+    if not table.begun and (me.hand.length or view.my_player(table).held or view.placeable(table)):
         table.begun, table.plays_left, table.decision = True, rules.plays_per_round, m.TO_ACT
     else:
         end_turn(table, rules)

@@ -1,5 +1,6 @@
 """Playing a card, and resolving its effect in order, as far as it can."""
 
+from simulator.bans import barred
 from simulator.cards.piles import pop, push
 from simulator.game import OVER
 from simulator.jit.kernels import kernel
@@ -79,7 +80,7 @@ def _begin_step(state: State, rules: Rules, step: Step) -> int:
     elif step.verb == verb.GAIN:
         table.rows = step.amount
         return 1
-    elif not (is_attack(step.verb) and state.seats[seat].barred_attacks):
+    elif not (is_attack(step.verb) and barred(table, s.ATTACK_BAN)):
         return step.amount * (rules.players - 1 if step.verb == verb.DISCARD else 1)
     return 0
 
@@ -102,11 +103,11 @@ def _next_unit(state: State, rules: Rules, step: Step) -> int:
         return m.TO_TRASH
     if step.verb == verb.GAIN and table.market[0] != s.NO_CARD:
         return m.TO_GAIN
-    if step.verb == verb.PLACE and view.placeable(table, me):
+    if step.verb == verb.PLACE and view.placeable(table):
         return m.TO_PLACE
     if step.verb == verb.RECALL and player.held:
         return m.TO_RECALL
-    if step.verb == verb.MOVE and view.can_move(table, me, player):
+    if step.verb == verb.MOVE and view.can_move(table, player):
         return m.TO_MOVE
     if step.verb == verb.SWAP and any_open(table, rules):
         return m.TO_SWAP

@@ -37,6 +37,9 @@ SEEN_IN_DRAFT, PICKED, OFFERED, ACQUIRED, DRAWN, USED_PLAIN, USED_EFFECT, RESERV
 
 DRAFT_PHASE, DRAW_PHASE, ACT_PHASE, WORKER_PHASE, CLEAN_UP_PHASE = range(5)
 
+# The groups that a ban can name. A barred attack may be played, but comes to nothing.
+SPOT_BANS, ATTACK_BAN, CHALLENGE_BAN = range(3)
+
 
 class Step(Record):
     verb: int
@@ -169,12 +172,9 @@ class Table(game.Table):
 
 
 class Seat(Record):
-    """A player's own cards, and any ban or task that a fork has given it."""
+    """A player's own cards, and any task that a fork has given it."""
 
     owned_letters: int  # of all its cards, wherever they are
-    barred_spots: int
-    barred_attacks: bool  # its attacks come to nothing
-    barred_challenges: bool
     quest: int  # the letters of a private challenge, or 0
     quest_lure: int  # what it believes the quest to be worth
     quest_points: int  # what it is paid

@@ -1,10 +1,12 @@
 """What a player can tell from the table and its own seat."""
 
+from simulator.bans import barred
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import lowest_bit
 from simulator.magic_city.effects import PER_CHALLENGE, PER_RESERVE_CARD, PER_WORKER
 from simulator.magic_city.letters import count_of, letter, letter_count, missing
 from simulator.magic_city.state import (
+    CHALLENGE_BAN,
     HAND_SIZE,
     MAX_OPEN_CHALLENGES,
     MAX_ROW_SIZE,
@@ -12,6 +14,7 @@ from simulator.magic_city.state import (
     NO_CHALLENGE,
     RESERVE_SIZE,
     SCORE,
+    SPOT_BANS,
     SPOTS,
     Player,
     Rules,
@@ -60,30 +63,30 @@ def reserve_has_room(player: Player, rules: Rules) -> bool:
 
 
 @kernel
-def open_spots(table: Table, me: Seat, player: Player, pool: int) -> int:
+def open_spots(table: Table, player: Player, pool: int) -> int:
     """A bit for each spot where the player could take a place, with that many workers in hand."""
     singles = ALL_SPOTS & ~table.full if pool >= 1 else 0
     doubles = ONE_PLACE_SPOTS & table.full & ~table.doubled if pool >= 2 else 0
-    return (singles | doubles) & ~(player.held & ONE_PLACE_SPOTS | me.barred_spots)
+    return (singles | doubles) & ~(player.held & ONE_PLACE_SPOTS | barred(table, SPOT_BANS))
 
 
 @kernel
-def placeable(table: Table, me: Seat) -> int:
+def placeable(table: Table) -> int:
     """A bit for each spot where I can place now."""
-    return open_spots(table, me, my_player(table), my_player(table).pool)
+    return open_spots(table, my_player(table), my_player(table).pool)
 
 
 @kernel
-def destinations(table: Table, me: Seat, player: Player, source: int) -> int:
+def destinations(table: Table, player: Player, source: int) -> int:
     """A bit for each spot that the player's place on `source` could move to."""
     lifted = 1 + (player.doubles >> source & 1)
-    return open_spots(table, me, player, player.pool + lifted) & ~(1 << source)
+    return open_spots(table, player, player.pool + lifted) & ~(1 << source)
 
 
 @kernel
-def can_move(table: Table, me: Seat, player: Player) -> bool:
+def can_move(table: Table, player: Player) -> bool:
     held = player.held
-    while held and not destinations(table, me, player, lowest_bit(held)):
+    while held and not destinations(table, player, lowest_bit(held)):
         held &= held - 1
     return held != 0
 
@@ -120,7 +123,7 @@ def challenge_letters(table: Table, me: Seat, rules: Rules, slot: int) -> int:
     """The letters of the challenge in a slot, or 0 if there is none for this player."""
     if slot == QUEST_SLOT:
         return 0 if me.quest_done else me.quest
-    if table.row[slot] == NO_CHALLENGE or me.barred_challenges:
+    if table.row[slot] == NO_CHALLENGE or barred(table, CHALLENGE_BAN):
         return 0
     return rules.challenges[table.row[slot]].letters
 

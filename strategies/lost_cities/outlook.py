@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from simulator.bans import barred
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import count_bits, lowest_bit
 from simulator.jit.records import Array, Record, array
 from simulator.lost_cities.cards import HANDSHAKE, rank_sum
 from simulator.lost_cities.state import (
+    PILE_DRAWS,
     Rules,
     Seat,
     Table,
@@ -65,7 +67,9 @@ def look_ahead(table: Table, me: Seat, rules: Rules, weights: Weights, outlook: 
     outlook.turns = my_turns(table)
     outlook.piles_matter = rules.discard_draws & (turns_to_go(table) > 2)
     fair_share = (outlook.turns - 1) / (table.cards_left + rules.hand_size)
-    tenth = 0.025 * min(4, outlook.turns - 1) * (rules.discard_draws & (not me.draw_pile_only))
+    tenth = (
+        0.025 * min(4, outlook.turns - 1) * (rules.discard_draws & (not barred(table, PILE_DRAWS)))
+    )
     outlook.share = weights.hope * fair_share + weights.hope_of_discards * tenth
     outlook.reject_share = weights.hope_of_rejects * tenth
     for suit in range(rules.suits):

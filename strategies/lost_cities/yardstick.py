@@ -1,10 +1,12 @@
 """The yardstick: a fixed, simple opponent that other players' strength is measured against."""
 
+from simulator.bans import barred
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import count_bits, either, lowest_bit
 from simulator.lost_cities.cards import HANDSHAKE, has_rank, rank_sum
 from simulator.lost_cities.moves import DECK, discard, parts, play, with_source
 from simulator.lost_cities.state import (
+    HOLD_BACK,
     Rules,
     Seat,
     Table,
@@ -66,7 +68,7 @@ def rate_play(
     following = (POINT - skipped + hurry) * (1 + mine(table).handshakes[suit])
     following = either(rank == HANDSHAKE, outlook - 4 * POINT, following)
     rating = following if mine(table).ranks[suit] else opening
-    return rating if has_rank(fitting & ~me.paused[suit], rank) else NEVER
+    return rating if has_rank(fitting & ~barred(table, HOLD_BACK + suit), rank) else NEVER
 
 
 @kernel

@@ -42,7 +42,7 @@ def _choose_other(
     elif asked == m.TO_SPEND:
         goals.choose_spending(choice, table, rules, stage)
     elif asked == m.TO_SWAP:
-        goals.choose_swap(choice, table, me, rules)
+        goals.choose_swap(choice, table, rules)
     elif asked in (m.TO_PLACE, m.TO_RECALL, m.TO_MOVE):
         _choose_spot(choice, table, me, rules, w, stage)
     else:
@@ -56,8 +56,8 @@ def _choose_spot(
     board = scratch(spots.Board)
     spots.read_board(board, table, me, rules, w, stage)
     if table.decision == m.TO_PLACE:
-        spots.consider_placing(choice, board, table, me, stage, 0)
+        spots.consider_placing(choice, board, table, stage, 0)
     elif table.decision == m.TO_RECALL:
-        spots.consider_recalling(choice, board, table, me, w, stage, 0)
+        spots.consider_recalling(choice, board, table, w, stage, 0)
     else:
-        spots.choose_move(choice, board, table, me, stage)
+        spots.choose_move(choice, board, table, stage)

@@ -1,5 +1,6 @@
 """Challenges: which one to work towards, and what that means for the reserve."""
 
+from simulator.bans import barred
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import scratch
 from simulator.jit.records import Record
@@ -9,6 +10,7 @@ from simulator.magic_city.effects import PER_CHALLENGE, PER_RESERVE_CARD
 from simulator.magic_city.letters import count_of, letter_count, missing
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import (
+    CHALLENGE_BAN,
     NO_CHALLENGE,
     RESERVE_SIZE,
     Design,
@@ -43,7 +45,7 @@ class Goal(Record):
 @kernel
 def find_goal(goal: Goal, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage) -> bool:
     player = view.my_player(table)
-    for slot in range(0 if me.barred_challenges else rules.open_challenges):
+    for slot in range(0 if barred(table, CHALLENGE_BAN) else rules.open_challenges):
         number = table.row[slot]
         if number != NO_CHALLENGE:
             prize, size = w.tables.prizes[number] + goal.bonus, w.tables.sizes[number]
@@ -182,13 +184,13 @@ def choose_spending(choice: Choice, table: Table, rules: Rules, stage: Stage) ->
 
 
 @kernel
-def choose_swap(choice: Choice, table: Table, me: Seat, rules: Rules) -> None:
+def choose_swap(choice: Choice, table: Table, rules: Rules) -> None:
     """Swap away what a rival is nearer to than I am."""
     for slot in range(rules.open_challenges):
         if table.row[slot] != NO_CHALLENGE:
             challenge, value = rules.challenges[table.row[slot]], 0
             for seat in range(rules.players):
                 short = min(view.letters_short(table.players[seat], challenge.letters), 4)
-                side = 2 if seat != table.to_move else 0 if me.barred_challenges else -3
+                side = 2 if seat != table.to_move else 0 if barred(table, CHALLENGE_BAN) else -3
                 value += side * challenge.points * (POINT >> short + 1)
             consider(choice, value + move_of(m.SWAP, slot))

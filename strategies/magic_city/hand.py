@@ -1,5 +1,6 @@
 """What each thing that the cards in my hand can do is worth in this position."""
 
+from simulator.bans import barred
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import either
 from simulator.jit.records import Array, Record, array
@@ -38,8 +39,8 @@ def read_hand(
     _sum_up(hand, me, w)
     board.presence += stage.per_worker * counters(hand.counts, verb.PER_WORKER)
     _value_counting(hand.units, view.my_player(table), w)
-    _value_workers(hand, board, table, me, rules, w, stage)
-    if hand.needs & ATTACKS and not me.barred_attacks:
+    _value_workers(hand, board, table, rules, w, stage)
+    if hand.needs & ATTACKS and not barred(table, s.ATTACK_BAN):
         value_attacks(hand.units, table, rules, w, stage)
     if hand.needs & _RARE:
         _value_deck_and_timer(hand, table, me, rules, w, stage)
@@ -68,9 +69,9 @@ def _value_counting(units: Array[int], player: Player, w: Weights) -> None:
 
 @kernel
 def _value_workers(
-    hand: Hand, board: Board, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
+    hand: Hand, board: Board, table: Table, rules: Rules, w: Weights, stage: Stage
 ) -> None:
-    player, units, targets = view.my_player(table), hand.units, spots.next_places(table, me)
+    player, units, targets = view.my_player(table), hand.units, spots.next_places(table)
     placing = spots.best_place(board, stage, targets)
     hand.plain[EVENT] = hand.plain[HIRELING] = hand.plain[NO_PLAIN_USE] = 2 * ILLEGAL
     if player.pool and targets:

@@ -31,8 +31,8 @@ def choose_play(
         consider(choice, move_of(m.DONE))
     else:
         forgone = scaled(runner_up, w.action_cost * min(rules.plays_per_round - 1, _MOST_FORGONE))
-        spots.consider_placing(choice, board, table, me, stage, forgone)
-        spots.consider_recalling(choice, board, table, me, w, stage, forgone)
+        spots.consider_placing(choice, board, table, stage, forgone)
+        spots.consider_recalling(choice, board, table, w, stage, forgone)
     if me.hand.length and view.reserve_has_room(view.my_player(table), rules):
         _consider_reserve(choice, hand, table, me, rules, w, stage, reserving)
 

@@ -117,17 +117,15 @@ def recalling_value(board: Board, player: Player, w: Weights, leaving: int, plac
 
 
 @kernel
-def next_places(table: Table, me: Seat) -> int:
+def next_places(table: Table) -> int:
     """A bit for each spot that a worker could go to, now or once it is recalled."""
     player = view.my_player(table)
-    return view.open_spots(table, me, player, max(player.pool, 1))
+    return view.open_spots(table, player, max(player.pool, 1))
 
 
 @kernel
-def consider_placing(
-    choice: Choice, board: Board, table: Table, me: Seat, stage: Stage, cost: int
-) -> None:
-    spots = view.placeable(table, me)
+def consider_placing(choice: Choice, board: Board, table: Table, stage: Stage, cost: int) -> None:
+    spots = view.placeable(table)
     while spots:
         place = best_place(board, stage, spots)
         bid = value_in(place) + board.presence - cost + move_of(m.PLACE, move_in(place))
@@ -137,24 +135,24 @@ def consider_placing(
 
 @kernel
 def consider_recalling(
-    choice: Choice, board: Board, table: Table, me: Seat, w: Weights, stage: Stage, cost: int
+    choice: Choice, board: Board, table: Table, w: Weights, stage: Stage, cost: int
 ) -> None:
     player = view.my_player(table)
     if player.held:
         leaving = weakest_place(board, stage, player.held)
-        placing = best_place(board, stage, next_places(table, me))
+        placing = best_place(board, stage, next_places(table))
         value = recalling_value(board, player, w, leaving, placing)
         consider(choice, value - cost + move_of(m.RECALL, move_in(leaving)))
 
 
 @kernel
-def choose_move(choice: Choice, board: Board, table: Table, me: Seat, stage: Stage) -> None:
+def choose_move(choice: Choice, board: Board, table: Table, stage: Stage) -> None:
     player = view.my_player(table)
     held = player.held
     while held:
         source = lowest_bit(held)
         held &= held - 1
-        targets = view.destinations(table, me, player, source)
+        targets = view.destinations(table, player, source)
         if targets:
             place = best_place(board, stage, targets)
             value = value_in(place) + value_in(weakest_place(board, stage, 1 << source))

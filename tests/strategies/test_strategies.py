@@ -6,9 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from simulator.bans import bar, lift
 from simulator.invariants import continued, same
 from simulator.jit.records import clone, raw
+from simulator.lost_cities.state import HOLD_BACK, NEVER_PLAY, PILE_DRAWS
 from simulator.magic_city.letters import packed_letters
+from simulator.magic_city.state import ATTACK_BAN, CHALLENGE_BAN, SPOT_BANS
 from simulator.match import Match
 from strategies.strategy import Bot
 from tests.support import drawn
@@ -33,15 +36,20 @@ def bot_for(subject, name, match):
     return Bot(strategy.variant(name, small), subject.game, match.rules)
 
 
-def ban_in_lost_cities(me, rng):
+def ban_in_lost_cities(table, rng):
     suit, ranks = rng.randrange(6), rng.choice([1, -1, rng.getrandbits(16)])
-    (me.banned if rng.random() < 0.3 else me.paused)[suit] = ranks
-    me.draw_pile_only = rng.random() < 0.3
+    if table.to_move == 0:
+        bar(table, 0, (NEVER_PLAY if rng.random() < 0.3 else HOLD_BACK) + suit, ranks)
+        lift(table, PILE_DRAWS)
+        bar(table, 0, PILE_DRAWS, rng.random() < 0.3)
 
 
-def ban_in_magic_city(me, rng):
-    me.barred_spots = rng.choice([0, 1 << rng.randrange(12), rng.getrandbits(12), 4095])
-    me.barred_attacks, me.barred_challenges = rng.random() < 0.5, rng.random() < 0.5
+def ban_in_magic_city(state, seat, rng):
+    spots = rng.choice([0, 1 << rng.randrange(12), rng.getrandbits(12), 4095])
+    bar(state.table, seat, SPOT_BANS, spots)
+    for group in (ATTACK_BAN, CHALLENGE_BAN):
+        bar(state.table, seat, group, rng.random() < 0.5)
+    me = state.seats[seat]
     me.quest = packed_letters(rng.choice(["", "A", "BC", "DDD", "ABCD"]))
     me.quest_lure = me.quest_points = rng.choice([0, 5, 50])
 
@@ -90,7 +98,7 @@ def test_it_reads_only_its_view_and_changes_nothing(subject, name, data, seed):
 def test_it_heeds_bans_in_lost_cities(subject, name, rules, seed):
     match, rng = Match(subject.game, rules, seed), random.Random(seed)
     bot = bot_for(subject, name, match)
-    play_legally(match, bot, lambda: ban_in_lost_cities(match.view[1], rng))
+    play_legally(match, bot, lambda: ban_in_lost_cities(match.table, rng))
 
 
 @strategies_of("magic-city")
@@ -98,6 +106,5 @@ def test_it_heeds_bans_in_lost_cities(subject, name, rules, seed):
 @given(rules=drawn.magic_city(), seed=drawn.seeds)
 def test_it_heeds_bans_in_magic_city(subject, name, rules, seed):
     match, rng = Match(subject.game, rules, seed), random.Random(seed)
-    for me in match.state.seats:
-        ban_in_magic_city(me, rng)
+    ban_in_magic_city(match.state, rng.randrange(rules.players), rng)
     play_legally(match, bot_for(subject, name, match))

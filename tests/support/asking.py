@@ -17,6 +17,7 @@ from experiments.store.manifest import manifest_of
 from experiments.store.tables import PartTables
 from reports.analysis.answers import answers_to
 from reports.data import RunData
+from tests.conftest import ROOT
 
 DEAF = f"{Path(__file__).with_name('deaf.py')}:deaf"
 
@@ -44,9 +45,11 @@ def rows(question, games, **keys):
     return table_of(ask(question, games, **keys))
 
 
-def forked(monkeypatch, fork, games, strategy="default", settings=(), **rules) -> pd.DataFrame:
-    """A Lost Cities fork that no question offers, on the deals of seed 1."""
-    cast, tables = Cast(GameSource("lost-cities")), PartTables({})
+def forked(
+    monkeypatch, fork, games, strategy="default", settings=(), game="lost-cities", **rules
+) -> pd.DataFrame:
+    """A fork that no question offers, on the deals of seed 1."""
+    cast, tables = Cast(GameSource.find(game, ROOT)), PartTables({})
     monkeypatch.setitem(cast.plugin.questions, "trial", Question("trial", "", list, 1, fork))
     case = Case(rules, (strategy,), fork_settings=settings)
     play_into(tables, cast, Series("trial", [case], games, 1), Workers(1))

@@ -20,10 +20,11 @@ def challenge_cases(asking: Asking) -> Iterator[Case]:
     base, listed = asking.base, dict.fromkeys(c.letters for c in asking.settings.challenges)
     if listed:
         yield base.labelled(quest="none", lure=0)
-        yield base.labelled(OPEN_ROW, quest="open row", lure=0)
+        yield base.labelled(QUEST.settings(letters=OPEN_ROW), quest="open row", lure=0)
     for letters in listed:
         lure = LURE_PER_LETTER * len(letters)
-        yield base.labelled(packed_letters(letters), lure, quest=letters, lure=lure)
+        quest = QUEST.settings(letters=packed_letters(letters), lure=lure)
+        yield base.labelled(quest, quest=letters, lure=lure)
     for per_letter in OTHER_LURES_PER_LETTER:
         yield from _class_quests(base, asking.settings, per_letter)
 
@@ -41,7 +42,8 @@ def _class_quests(
     examples = {challenge_class(c.letters): c.letters for c in settings.challenges}
     for name, letters in examples.items():
         lure, pure = per_letter * len(letters), len(set(letters)) == 1
-        yield case.labelled(0, lure, len(letters), int(pure), **values, quest=name, lure=lure)
+        quest = QUEST.settings(lure=lure, class_length=len(letters), class_is_pure=pure)
+        yield case.labelled(quest, **values, quest=name, lure=lure)
 
 
 def suggestion_cases(asking: Asking) -> Iterator[Case]:

@@ -11,22 +11,24 @@ from simulator.magic_city.state import GENERICS, NO_CARD, SPOT_NAMES
 
 
 def card_cases(asking: Asking) -> Iterator[Case]:
-    yield asking.base.labelled(NO_CARD, card="", type="")
+    yield asking.base.labelled(CARD_SWAP.settings(card=NO_CARD), card="", type="")
     for number, card in enumerate(asking.settings.designs):
         if card.copies or number < GENERICS:
-            yield asking.base.labelled(number, card=card.name, type=card.type)
+            swap = CARD_SWAP.settings(card=number)
+            yield asking.base.labelled(swap, card=card.name, type=card.type)
 
 
 def spot_cases(asking: Asking) -> Iterator[Case]:
     yield asking.base.labelled(barred="nothing")
     for spot, name in enumerate(SPOT_NAMES):
-        yield asking.base.labelled(1 << spot, barred=name)
+        yield asking.base.labelled(BAN.settings(spots=1 << spot), barred=name)
 
 
 def attack_cases(asking: Asking) -> Iterator[Case]:
     for base, settings in by_player_count(asking):
-        yield base.labelled(0, 0, players=settings.players, barred="nothing")
-        yield base.labelled(0, 1, players=settings.players, barred="attacks")
+        for barred in ("nothing", "attacks"):
+            ban = BAN.settings(attacks=barred == "attacks")
+            yield base.labelled(ban, players=settings.players, barred=barred)
 
 
 QUESTIONS = (

@@ -23,7 +23,7 @@ from reports.page.parts import Cell, Column, Columns, Table
 from reports.page.words import POINTS, WHOLE
 from reports.statistics.estimates import Estimate, Floats, Interval, bonferroni, mean
 from reports.statistics.tally import Measures, Rows
-from simulator.lost_cities.forks import STAGES, SUM_BANDS
+from simulator.lost_cities.forks import HANDSHAKES, STAGES, SUM_BANDS
 
 AGAINST = ("never", "wait")
 POINTS_THAT_MATTER = 2.0
@@ -98,17 +98,17 @@ class Maps(Forks):
     """Every estimate is by case, kind (which handshake), band and stage, the earliest first."""
 
     def __init__(self, answers: Answers, by_handshake: bool = True) -> None:
-        rules, (sum_step, stage_step) = answers.rules(), answers.cases()[0].fork_settings
+        rules, steps = answers.rules(), HANDSHAKES.named(answers.cases()[0].fork_settings)
         numbers = range(rules["lowest_rank"], rules["highest_rank"] + 1)
         pile = rules["suits"] * (len(numbers) + rules["handshakes"]) - 2 * rules["hand_size"]
         self.kinds: int = rules["handshakes"] if by_handshake else 1
-        self.bands = _spans(0, sum(numbers[-rules["hand_size"] :]), sum_step, SUM_BANDS)
-        self.stages = _spans(1, pile, stage_step, STAGES)[::-1]
+        self.bands = _spans(0, sum(numbers[-rules["hand_size"] :]), steps["sum_step"], SUM_BANDS)
+        self.stages = _spans(1, pile, steps["stage_step"], STAGES)[::-1]
 
         def measure(rows: Rows) -> Measures:
             kind = rows["handshake"] - 1 if by_handshake else np.zeros(len(rows), np.int32)
-            band = np.minimum(rows["hand_sum"] // sum_step, len(self.bands) - 1)
-            stage = len(self.stages) - 1 - (rows["cards_left"] - 1) // stage_step
+            band = np.minimum(rows["hand_sum"] // steps["sum_step"], len(self.bands) - 1)
+            stage = len(self.stages) - 1 - (rows["cards_left"] - 1) // steps["stage_step"]
             cells = rows.by(kind, self.kinds).by(band, len(self.bands)).by(stage, len(self.stages))
             measures = {"hand_sum": cells.sums(rows["hand_sum"])}
             for arm in AGAINST:

@@ -8,19 +8,27 @@ from experiments.plugin.plugin import GameSource
 from experiments.running.in_memory import play_cases
 from experiments.setup.planning import fresh_seed
 from reports.lost_cities.questions import handshakes
-from simulator.forks.fork import Fork
+from simulator.bans import barred
+from simulator.forks.fork import Fork, Moment
 from simulator.game import NO_MOVE
 from simulator.jit.kernels import kernel
+from simulator.jit.records import new
 from simulator.ledger import ROWS_PER_GAME
-from simulator.lost_cities import GAME
+from simulator.lost_cities import GAME, HANDSHAKE
+from simulator.lost_cities.forks import HANDSHAKES, Dilemma, play_wait_or_never
+from simulator.lost_cities.state import NEVER_PLAY
 from simulator.match import Match
 from tests.support.asking import DEAF, ask, forked, rows, table_of
+
+
+class Insisting(Moment):
+    insists: int = 0
 
 
 @kernel
 def everywhere(state, rules, moment):
     moment.seat, moment.tags[0] = state.table.to_move, moment.usual_turns
-    moment.again = moment.settings[0] == 1
+    moment.again = moment.insists == 1
     return True
 
 
@@ -31,7 +39,12 @@ def planned_anew_or_gift(state, rules, moment, arm):
 
 
 EVERYWHERE = Fork(
-    ("same", "anew", "gift"), ("usual",), everywhere, planned_anew_or_gift, timed=True
+    ("same", "anew", "gift"),
+    ("usual",),
+    everywhere,
+    planned_anew_or_gift,
+    timed=True,
+    moment=Insisting,
 )
 
 
@@ -56,8 +69,16 @@ def test_a_timed_fork_is_told_a_usual_length_but_not_its_own(monkeypatch):
 
 
 def test_a_fork_that_never_stops_asking_is_cut_off_within_the_ledger(monkeypatch):
-    forks = forked(monkeypatch, EVERYWHERE, 10, settings=(1,))
+    forks = forked(monkeypatch, EVERYWHERE, 10, settings=EVERYWHERE.settings(insists=1))
     assert forks.groupby("game_id").size().tolist() == [ROWS_PER_GAME // 3] * 10
+
+
+def test_settings_go_by_name_and_are_stored_in_order():
+    assert HANDSHAKES.settings(stage_step=11, sum_step=5) == (5, 11)
+    assert HANDSHAKES.settings(sum_step=5) == (5,)
+    assert HANDSHAKES.named([5]) == {"sum_step": 5, "stage_step": 0}
+    with pytest.raises(TypeError, match=r"not \['suit'\]"):
+        HANDSHAKES.settings(suit=1)
 
 
 def test_too_many_tags_are_refused():
@@ -88,11 +109,13 @@ def test_a_banned_expedition_is_never_started():
 
 def test_a_ban_ends_with_its_deal():
     match = Match(GAME, GAME.settings(deals=2))
-    match.state.seats[0].banned[2] = 1
+    moment = new(Dilemma, suit=2, rank=HANDSHAKE)
+    play_wait_or_never(match.state, match.rules, moment, HANDSHAKES.arms.index("never"))
     while match.table.rounds == 1:
-        assert match.state.seats[0].banned[2] == 1
+        assert barred(match.table, NEVER_PLAY + 2) == (match.table.to_move == 0)
         match.apply(match.legal_moves()[-1])
-    assert not match.state.seats[0].banned.any()
+    match.table.to_move = 0
+    assert not barred(match.table, NEVER_PLAY + 2)
 
 
 def test_a_player_that_ignores_a_ban_is_overruled_and_counted():

@@ -10,7 +10,6 @@ from experiments.setup.study import load_experiment
 from experiments.store.manifest import cast_of, series_of
 from reports.magic_city.questions import bans
 from simulator.cards.piles import cards_in
-from simulator.forks.fork import Moment
 from simulator.jit.records import new
 from simulator.luck import start_stream
 from simulator.magic_city import GAME, forks
@@ -40,11 +39,9 @@ def settings():
     return load_experiment("magic-city").points[0].with_rules(players=3).settings(GAME)
 
 
-def moment_of(luck, *settings):
-    moment = new(Moment)
+def moment_of(fork, luck, **settings):
+    moment = new(fork.moment, **settings)
     start_stream(moment.rng, luck, 0)
-    for place, value in enumerate(settings):
-        moment.settings[place] = value
     return moment
 
 
@@ -69,7 +66,8 @@ def test_the_unchanged_case_is_the_plain_game_and_all_cases_share_a_subject(ques
 def test_a_swap_replaces_any_one_pick(settings):
     generic_magic, places = 2, set()
     for deal in range(60):
-        match, moment = Match(GAME, settings, deal=deal), moment_of(deal, generic_magic)
+        match = Match(GAME, settings, deal=deal)
+        moment = moment_of(forks.CARD_SWAP, deal, card=generic_magic)
         while not forks.at_last_pick(match.state, match.rules, moment):
             match.apply(match.legal_moves()[0])
         me = match.state.seats[moment.seat]
@@ -94,7 +92,8 @@ def test_a_class_quest_is_any_challenge_of_the_class(settings, name, length, pur
     }
     match, drawn = Match(GAME, settings), Counter()
     for luck in range(15 * len(members)):
-        forks.give_quest(match.state, match.rules, moment_of(luck, 0, 6, length, pure), 0)
+        moment = moment_of(forks.QUEST, luck, lure=6, class_length=length, class_is_pure=pure)
+        forks.give_quest(match.state, match.rules, moment, 0)
         drawn[int(match.state.seats[0].quest)] += 1
     assert set(drawn) == members
     assert max(drawn.values()) < 35

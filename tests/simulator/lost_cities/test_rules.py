@@ -3,11 +3,13 @@
 import pytest
 
 from experiments.plugin.cases import BadRules, checked_settings
+from simulator.bans import bar
 from simulator.jit.records import new
 from simulator.lost_cities import GAME, expedition_score, rules
 from simulator.lost_cities.cards import Cards, add_card, card_of
 from simulator.lost_cities.notation import card_names, read_card, whole_deck
 from simulator.lost_cities.settings import LostCities, pack
+from simulator.lost_cities.state import HOLD_BACK, NEVER_PLAY, PILE_DRAWS
 from simulator.match import Match
 from tests.support.lost_cities import after, offers
 
@@ -154,7 +156,8 @@ def test_a_deal_that_ends_on_its_last_turn_is_no_stall():
 
 def test_a_forks_ban_lasts_and_its_pause_for_one_turn():
     match = dealt("YH BH", deck="G2 W3 W4")
-    me = match.state.seats[0]
-    me.banned[0] = me.paused[1] = me.draw_pile_only = 1
+    bar(match.table, 0, NEVER_PLAY)
+    bar(match.table, 0, HOLD_BACK + 1)
+    bar(match.table, 0, PILE_DRAWS)
     assert not offers(match, "play")
     assert offers(after(match, "discard YH deck", "discard R2 deck"), "play BH") == {"play BH deck"}

@@ -2,8 +2,9 @@
 
 import pytest
 
+from simulator.bans import bar
 from simulator.magic_city.letters import packed_letters
-from simulator.magic_city.state import SPOT_NAMES
+from simulator.magic_city.state import ATTACK_BAN, CHALLENGE_BAN, SPOT_BANS, SPOT_NAMES
 from tests.support.scene import MARKET, WAITING, act, draw, effect, side, work
 
 WILD, IMMUNE = "in reserve: any letter", "in reserve: immune"
@@ -251,17 +252,18 @@ def test_a_step_that_comes_to_nothing_lets_the_next_one_go_on(verb):
 class TestForkBans:
     def test_a_barred_spot_is_closed(self):
         scene = act()
-        scene.state.seats[0].barred_spots = 1 << SPOT_NAMES.index("hire")
+        bar(scene.state.table, 0, SPOT_BANS, 1 << SPOT_NAMES.index("hire"))
         assert scene.offers("places on") == set(SPOT_NAMES) - {"hire"}
 
     def test_barred_attacks_come_to_nothing(self):
         scene = act(side("take; score 1"), side(score=3))
-        scene.state.seats[0].barred_attacks = True
+        bar(scene.state.table, 0, ATTACK_BAN)
         assert scene.do("plays").scores == [1, 3]
 
     def test_a_quest_pays_once_while_the_row_is_barred(self):
         scene = work(side("C", reserve="B, B", on="extra card"), row="B")
         me = scene.state.seats[0]
-        me.barred_challenges, me.quest, me.quest_points = True, packed_letters("B"), 7
+        bar(scene.state.table, 0, CHALLENGE_BAN)
+        me.quest, me.quest_points = packed_letters("B"), 7
         assert scene.do("plays no more").offers("completes challenge") == {"its own"}
         assert (scene.do("completes challenge", "hands in").scores, scene.to_move) == ([7, 0], 1)

@@ -12,11 +12,13 @@ from experiments.plugin.cast import Cast
 from experiments.plugin.plugin import GameSource
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_cases
+from simulator.bans import bar
 from simulator.game import Moves
 from simulator.jit.records import new
 from simulator.lost_cities import GAME, HANDSHAKE
 from simulator.lost_cities.moves import parts
 from simulator.lost_cities.settings import LostCities
+from simulator.lost_cities.state import HOLD_BACK, NEVER_PLAY, PILE_DRAWS
 from simulator.match import Match
 from strategies.lost_cities.features import FACTS, ROWS, Deal, Facts, describe
 from strategies.strategy import Bot
@@ -115,11 +117,13 @@ def test_every_move_is_legal_under_any_rules(rules, name, seed):
 
 
 @pytest.mark.parametrize("name", ["default", "learned"])
-@pytest.mark.parametrize("ban", ["banned", "paused"])
+@pytest.mark.parametrize("ban", [NEVER_PLAY, HOLD_BACK])
 def test_it_heeds_a_forks_bans(name, ban):
     def forbid(match):
-        me = match.view[1]
-        me[ban][:3], me.draw_pile_only = 1 << HANDSHAKE | 1 << 7, True
+        match.table.fork_bans.begun = False  # the bans pass to each seat in turn
+        for suit in range(3):
+            bar(match.table, match.table.to_move, ban + suit, 1 << HANDSHAKE | 1 << 7)
+        bar(match.table, match.table.to_move, PILE_DRAWS)
 
     cards = played(name, before=forbid)  # `apply` refuses a draw from a pile
     assert {(suit < 3, rank) for suit, rank in cards if rank in (HANDSHAKE, 7)} == {

@@ -10,9 +10,11 @@ from experiments.plugin.cast import Cast
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_cases
 from simulator import Moves
+from simulator.bans import bar
 from simulator.jit.records import defaults, new
 from simulator.magic_city import GAME, moves, parts
 from simulator.magic_city.letters import packed_letters
+from simulator.magic_city.state import ATTACK_BAN, CHALLENGE_BAN
 from simulator.match import Match
 from strategies.magic_city import STRATEGIES
 from strategies.magic_city.weights import Weights
@@ -153,7 +155,7 @@ def test_it_takes_points_from_the_leader():
 def test_it_wastes_no_play_on_a_barred_attack():
     scene = act(side("take 3, A1", pool=0), side(score=9), reserve_size=0)
     assert "take 3" in choice_in(scene)
-    scene.state.seats[0].barred_attacks = True
+    bar(scene.state.table, 0, ATTACK_BAN)
     assert "to score 1" in choice_in(scene)
 
 
@@ -169,7 +171,8 @@ def test_it_completes_most_quests(letters, size_spots):
     for deal in range(30):
         match = Match(GAME, rules, deal=deal)
         me = match.state.seats[deal % 2]
-        me.quest, me.quest_lure, me.barred_challenges = packed_letters(letters), 16, True
+        me.quest, me.quest_lure = packed_letters(letters), 16
+        bar(match.table, deal % 2, CHALLENGE_BAN)
         list(played_out(match, Bot(PLAYERS["default"], GAME, match.rules)))
         done += me.quest_done
     assert done > 20

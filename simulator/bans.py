@@ -1,0 +1,74 @@
+"""Bans: what a fork has barred one seat from doing, in any game.
+
+Any move can be barred by its number, with no help from the game. A game may also number groups
+of things to bar, such as its worker spots, which its rules heed and its players plan around.
+"""
+
+from simulator.game import MAX_BANS, Bans, Moves, Table
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import either
+
+BLOCK = 63  # moves share a whole number's bits, less its sign
+_FULL = f"there is room to bar moves from {MAX_BANS} blocks of {BLOCK} numbers"
+
+
+@kernel
+def _bans_on(table: Table, seat: int) -> Bans:
+    bans = table.fork_bans
+    if bans.begun and bans.seat != seat:
+        raise ValueError("only one seat of a game can be under bans")
+    bans.begun, bans.seat = True, seat
+    return bans
+
+
+@kernel
+def bar(table: Table, seat: int, group: int, bits: int = 1) -> None:
+    _bans_on(table, seat).groups[group] |= bits
+
+
+@kernel
+def lift(table: Table, group: int) -> None:
+    table.fork_bans.groups[group] = 0
+
+
+@kernel
+def barred(table: Table, group: int) -> int:
+    """A bit for each thing of a group that the seat to move is barred from."""
+    return either(table.fork_bans.seat == table.to_move, table.fork_bans.groups[group], 0)
+
+
+@kernel
+def bar_move(table: Table, seat: int, move: int) -> None:
+    bans = _bans_on(table, seat)
+    place = _place_of(bans, move)
+    if place == MAX_BANS:
+        raise IndexError(_FULL)
+    bans.length, bans.blocks[place] = max(bans.length, place + 1), move // BLOCK
+    bans.moves[place] |= 1 << move % BLOCK
+
+
+@kernel
+def _place_of(bans: Bans, move: int) -> int:
+    place = 0
+    while place < bans.length and bans.blocks[place] != move // BLOCK:
+        place += 1
+    return place
+
+
+@kernel
+def is_barred(table: Table, move: int) -> bool:
+    """By its number, for the seat to move. What a game's own group bars is simply not legal."""
+    bans = table.fork_bans
+    place = _place_of(bans, move) if bans.seat == table.to_move else bans.length
+    return place < bans.length and bans.moves[place] >> move % BLOCK & 1 == 1
+
+
+@kernel
+def drop_barred(table: Table, moves: Moves) -> None:
+    """From a list of legal moves. Where that would leave none, the bans give way."""
+    kept = 0
+    for place in range(moves.length if table.fork_bans.length else 0):
+        if not is_barred(table, moves.items[place]):
+            moves.items[kept] = moves.items[place]
+            kept += 1
+    moves.length = kept or moves.length
