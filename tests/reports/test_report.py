@@ -120,6 +120,7 @@ def test_a_study_has_one_page_with_the_headlines_and_what_limits_them(study, out
     assert len(ids) == len(set(ids))
 
 
+@pytest.mark.slow
 def test_a_rebuilt_report_is_the_same_and_keeps_an_edited_one(study, outputs, balance):
     path = study.folder.path / "report.html"
     path.write_text("my notes")
@@ -200,6 +201,7 @@ EDGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("edge", EDGES)
 def test_odd_runs_get_a_sound_report(tmp_path, edge):

@@ -34,6 +34,7 @@ def verdicts(low, seeds, games, error_rate):
     return Counter(judged.status.value for (judged,) in runs)
 
 
+@pytest.mark.slow
 def test_on_a_bound_few_verdicts_are_given():
     """A miss is wrong here, and a pass would be wrong for a bound a hair's breadth higher."""
     seen = verdicts(TRUTH, seeds=50, games=2400, error_rate=0.3)
@@ -84,6 +85,7 @@ def test_games_that_overflow_to_disk_give_the_same_figures(monkeypatch):
     assert in_memory.games == 1500
 
 
+@pytest.mark.slow
 def test_a_question_is_asked_at_every_point():
     tables = "[vary]\nelection_window = [0, 10]\n[question_games]\nrunaway_leader = 100_000\n"
     judged = checked(tables + "[targets]\ngift_growth = [-50, 50]")

@@ -121,6 +121,7 @@ def test_a_real_value_moves_no_further_than_it_must(tmp_path):
     assert 2.7 < found.after[0].interval.value < 3 < found.before[0].interval.value
 
 
+@pytest.mark.slow
 def test_a_gain_that_only_many_games_can_show_is_found(tmp_path):
     (tmp_path / "a.toml").write_text("""
         game = "lost-cities"
@@ -187,6 +188,7 @@ def test_it_will_not_replace_the_file_that_it_starts_from(tmp_path):
     assert "starts from" in done.stderr
 
 
+@pytest.mark.slow
 def test_retrained_weights_go_into_the_tuned_file():
     """A player that shuns points is easy to improve."""
     tables = """

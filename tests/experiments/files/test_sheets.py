@@ -405,6 +405,7 @@ def padded(filling):
     return patched(as_xlsx(Cards=[HEADERS, HEX]), b"</sheetData>", filling + b"</sheetData>")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "limit"),
     [
@@ -472,6 +473,7 @@ def test_any_bytes_give_a_list_or_a_refusal(read, data, start):
     rows_or_refusal(read, start + data)
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     st.sampled_from([CARDS, CHALLENGES]),

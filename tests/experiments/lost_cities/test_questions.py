@@ -208,6 +208,7 @@ def test_changes_in_scoring_cover_their_long_run_values():
         assert covered((r for run in runs for r in (run[gauge] - truth).intervals()), 0) > 0.88
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("games", "keys"),
     [

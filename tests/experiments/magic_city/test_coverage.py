@@ -37,6 +37,7 @@ def test_fair_points_and_the_worst_mispricing(rng):
     assert np.mean(worst_hits) >= 0.93  # with 21 tied for worst, the largest estimate overshoots
 
 
+@pytest.mark.slow
 def test_card_worth_and_few_false_alarms_among_sixty(rng):
     real, hits, alarms = asked("cards", 4), [], []
     edges = np.tile([cards.STRENGTH_THAT_MATTERS, -cards.STRENGTH_THAT_MATTERS], 30)

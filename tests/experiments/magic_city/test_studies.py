@@ -44,6 +44,7 @@ def test_suggested_values_load_and_are_tried_on_fresh_deals(tmp_path):
     assert offers.groupby("point").points.max().tolist() == [30, 2]
 
 
+@pytest.mark.slow
 def test_every_question_gives_a_page_from_four_games(tmp_path):
     run = swept(tmp_path, [*QUICK, "stronger_players"], 4)
     write_report(run)
@@ -52,6 +53,7 @@ def test_every_question_gives_a_page_from_four_games(tmp_path):
     assert not re.search(r"\bnan\b", " ".join(f.text for s in sections_of(run) for f in s.findings))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [

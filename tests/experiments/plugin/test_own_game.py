@@ -22,6 +22,7 @@ def command(*arguments, status=0):
     return result
 
 
+@pytest.mark.slow
 def test_search_beats_random(tmp_path):
     options = {"strategies": ["search", "random"], "set": {"weights.search.budget": 1000}}
     run = experiments.run(FERRY, out=tmp_path, games=100, questions=[], report=False, **options)
@@ -29,6 +30,7 @@ def test_search_beats_random(tmp_path):
     assert np.where(games.strategy_0 == "search", games.win_0, games.win_1).mean() > 0.8
 
 
+@pytest.mark.slow
 def test_it_gets_every_command(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(FERRY, "ferry.py")
@@ -46,6 +48,7 @@ def test_it_gets_every_command(tmp_path, monkeypatch):
     assert "capacity" in command("compare", "a", "b").stdout
 
 
+@pytest.mark.slow
 def test_it_can_be_installed_under_an_entry_point(tmp_path, balance):
     shutil.copy(FERRY, tmp_path)
     info = tmp_path / "ferry-1.dist-info"
@@ -145,6 +148,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_is_told_in_short_with_its_line(tmp_path, fault):
     old, new, culprit, words = FAULTS[fault]
@@ -157,6 +161,7 @@ def test_a_fault_is_told_in_short_with_its_line(tmp_path, fault):
     assert not (tmp_path / "run").exists()
 
 
+@pytest.mark.slow
 def test_a_loop_without_end_is_named(tmp_path, balance):
     path = edited(
         tmp_path,
@@ -180,6 +185,7 @@ def test_a_fault_keeps_its_line_when_cached_code_has_moved(tmp_path):
         assert f"line {line_of(path, 'load = 0.5')}: a fraction" in message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [

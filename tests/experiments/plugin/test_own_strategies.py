@@ -46,6 +46,7 @@ def bot(tmp_path, monkeypatch):
     return write
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
@@ -109,6 +110,7 @@ def test_no_replay_is_suggested_that_would_show_nothing(tmp_path, bot):
     assert "balance replay" not in str(failure.value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("function", ["tidy(table", "first_suit(me"])
 def test_an_unimported_annotation_is_told_with_its_line(bot, balance, function):
     bot(text=BOT.replace(f"def {function}", f"def {function}: Board"))
@@ -149,6 +151,7 @@ def test_weights_can_be_swept_with_no_code(tmp_path, bot):
     assert list(scores.apply(any)) == [True, False]
 
 
+@pytest.mark.slow
 def test_a_second_start_compiles_nothing_and_an_edit_only_what_it_touches(tmp_path, bot, balance):
     cache = os.environ | {"BALANCE_CACHE_DIR": str(tmp_path / "cache")}
 

@@ -177,6 +177,7 @@ def points_or_refusal(load, text, **options):
     assert len(manifest["series"]["games"]["cases"]) == len(experiment.points) > 0
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     st.dictionaries(st.sampled_from(list(ExperimentFile.model_fields)), VALUES | TABLES, max_size=2)
@@ -185,6 +186,7 @@ def test_any_value_for_any_key_gives_points_or_a_refusal(load, content):
     points_or_refusal(load, tomlkit.dumps({"game": "magic-city"} | content))
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.sampled_from(["rules", "vary", "weights", "sheets"]), TABLES, st.booleans())
 def test_any_table_gives_points_or_a_refusal(load, name, table, listed):

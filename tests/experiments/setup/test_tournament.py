@@ -18,6 +18,7 @@ def matches(strengths, players, rng, games=40):
     return rng.binomial(played, chance[..., None]).astype(float), played.astype(float)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 4])
 @pytest.mark.parametrize("planted", [(150, 0, -50, -100), (0, 0, 0, 0)])
 def test_rating_intervals_cover_the_truth(players, planted):
@@ -64,6 +65,7 @@ def test_bad_entrants_are_refused():
         tournament_of("lost-cities", Changes(strategies=["default"]))
 
 
+@pytest.mark.slow
 def test_a_tournament_ranks_on_mirrored_deals(tmp_path, balance):
     (tmp_path / "twin.toml").write_text('game = "lost-cities"\n[weights.twin]\nfrom = "yardstick"')
     entrants = "random,yardstick,default,twin"

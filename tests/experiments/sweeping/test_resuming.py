@@ -90,6 +90,7 @@ def test_a_helper_is_imported_kept_with_the_run_and_watched():
     assert recorded_game(Path("run"), "games", 0, 3)[-1].startswith("scores: ")
 
 
+@pytest.mark.slow
 def test_a_bot_imports_its_own_game(balance):
     Path("bot.py").write_text(
         "import dice\nfrom dice import Cup\ndef bold(table, me: Cup, rules, rng):\n"

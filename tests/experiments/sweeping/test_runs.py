@@ -106,6 +106,7 @@ def test_a_questions_rows_are_not_adopted_by_another_experiment(tmp_path):
         play(tmp_path, games=5, questions=["slowing"], seed=7, **YARDSTICK)
 
 
+@pytest.mark.slow
 def test_a_question_that_builds_on_another_is_played_anew_when_that_answer_moves(tmp_path):
     def suggested(out, games):
         asked = {"questions": ["suggested_challenges"], "games": games}
@@ -149,6 +150,7 @@ def test_a_file_that_the_user_edited_is_kept(tmp_path):
     assert (tmp_path / "list.csv").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_a_second_writer_is_refused(tmp_path, balance):
     with RunFolder(tmp_path / "run").writing():
         done = balance("sweep", "lost-cities", "--out", "run", status=2)
@@ -198,6 +200,7 @@ def test_a_run_too_large_for_the_disk_is_warned_of(tmp_path, monkeypatch, caplog
         assert ("the disk has" in caplog.text) == warned
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize(("stop", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
 def test_a_stopped_run_reports_and_resumes(tmp_path, balance, stop, status):

@@ -38,6 +38,7 @@ def training(game, label, **options):
     return Training(experiment.cast, label, experiment.points, [], 1, Workers(1), **options)
 
 
+@pytest.mark.slow
 def test_training_mends_a_poor_weight_and_an_experiment_can_name_the_result(tmp_path, balance):
     (tmp_path / "bots.py").write_text(RECKLESS)
     command = ["train", "lost-cities", "--strategy", "bots.py:opener", "--out", "fit/best.json"]

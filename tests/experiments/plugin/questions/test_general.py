@@ -25,6 +25,7 @@ def chance_to_win(head_start):
     return lead[margins > 0].sum() + lead[margins == 0].sum() / 2
 
 
+@pytest.mark.slow
 def test_the_ladder_finds_the_players_who_take_an_edge():
     rows = skill.section(planted("skill", 600, edge=3)).summary["skill"]
     assert [row["player"] for row in rows][-1] == "idle"
@@ -55,6 +56,7 @@ def test_that_many_games_tell_the_better_player_and_far_fewer_do_not(share):
     assert told(games) >= 0.95 > told(int(0.8 * games))
 
 
+@pytest.mark.slow
 def test_match_ups_cover_the_exact_chance():
     wins = (MatchUps(planted("styles", 600, seed, edge=1)).wins for seed in range(100))
     assert covered((each.interval() for each in wins), chance_to_win(6)) >= 0.88
@@ -77,6 +79,7 @@ def test_equal_styles_are_both_viable():
     assert "against it: none" not in second.text
 
 
+@pytest.mark.slow
 def test_a_gift_that_may_be_doubled_grows_by_half():
     runs = [planted("runaway_leader", 300, seed, doubling=True) for seed in range(100)]
     assert 0.88 <= covered((runaway.gifts_of(run).growth.interval() for run in runs), 2.5) < 1
@@ -108,6 +111,7 @@ def test_magic_city_gives_a_worker_too_where_there_is_room():
     assert "no room for a worker" in runaway.section(full).method
 
 
+@pytest.mark.slow
 def test_the_halfway_leader_wins_as_often_as_the_dice_say():
     half = np.ones(1)
     for _ in range(6):
@@ -127,6 +131,7 @@ def test_a_lead_that_is_forgotten_is_worth_a_fair_share():
     assert wins == pytest.approx([1 / 3] * 4, abs=0.02)
 
 
+@pytest.mark.slow
 def test_a_hopeless_player_who_names_the_winner_is_a_kingmaker_once_a_game():
     answers = planted("kingmaking", 200, outcast=True, crown=True)
     choices = table_of(answers)
