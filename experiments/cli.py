@@ -34,6 +34,8 @@ def main() -> None:
     signal.signal(signal.SIGINT, _stop_now)
     os.environ.pop("NUMBA_DISABLE_JIT", None)  # `replay --uncompiled` is the way to debug
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would compete with ours
+    # After Ctrl-C, joblib tidies up for worker processes, and would warn that it had to.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     gc.set_threshold(200_000)  # imports and compiling make many objects, and little garbage
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -217,6 +217,16 @@ def test_a_stopped_run_reports_and_resumes(tmp_path, balance, stop, status):
     assert_same_rows(tmp_path / "whole", tmp_path / "run")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+def test_ctrl_c_on_processes_ends_with_our_own_message(tmp_path):
+    command = [BALANCE, "sweep", "lost-cities", "--strategies", "yardstick", "--out", "run"]
+    command += ["--games", "9000000", "--backend", "processes", "--jobs", "2"]
+    process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True)
+    wait_for_parts(tmp_path / "run", process)
+    process.send_signal(signal.SIGINT)
+    assert process.communicate()[1].endswith("the same command goes on from them.\n")
+
+
 def test_gaps_are_what_no_part_holds():
     finished = [Part(0, 0, 2, 10), Part(1, 20, 2, 30), Part(0, 35, 1, 99)]
     assert gaps(finished, 3, range(40)) == [
