@@ -39,8 +39,13 @@ def apply(state: State, rules: Rules, move: int) -> None:
         challenges.complete(state, rules, first)
     elif kind == m.SPEND:
         challenges.spend(state, rules, first)
-    else:
-        attack(table, rules, kind, first, second)
+    elif kind == m.EVICT:
+        workers.recall(table, second, first)
+    elif kind == m.KNOCK:
+        cards.discard_from_reserve(table.players[second], rules, first)
+    elif kind == m.TAKE_POINT:
+        cards.score(table, first, TAKEN, -1)
+        cards.score(table, table.active, TAKEN, 1)
     carry_on(state, rules)
 
 
@@ -81,14 +86,3 @@ def trade(state: State, rules: Rules, kind: int, choice: int) -> None:
         table.decision = m.TO_PAY
     else:
         acquire(state, rules, table.slot)
-
-
-@kernel
-def attack(table: Table, rules: Rules, kind: int, first: int, second: int) -> None:
-    if kind == m.EVICT:
-        workers.recall(table, second, first)
-    elif kind == m.KNOCK:
-        cards.discard_from_reserve(table.players[second], rules, first)
-    else:
-        cards.score(table, first, TAKEN, -1)
-        cards.score(table, table.active, TAKEN, 1)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from simulator.errors import guess_or_choices
 
@@ -10,14 +11,40 @@ MAX_STEPS = 8
 MAX_AMOUNT = 20
 MAX_EFFECT_LENGTH = 300
 
-VERBS = (
-    "draw", "play", "trash", "gain", "discount", "score", "place", "recall", "move", "hire",
-    "evict", "discard", "knock", "take", "swap", "advance", "delay",
-)  # fmt: skip
-(
-    DRAW, PLAY, TRASH, GAIN, DISCOUNT, SCORE, PLACE, RECALL, MOVE, HIRE,
-    EVICT, DISCARD, KNOCK, TAKE, SWAP, ADVANCE, DELAY,
-) = range(len(VERBS))  # fmt: skip
+# How often a verb's function runs: once, for each unit of the amount, or that for each opponent.
+ONCE, EACH_UNIT, EACH_OPPONENT = range(3)
+
+
+class Verb(NamedTuple):
+    word: str
+    runs: int
+    most: int = MAX_AMOUNT
+    counts: bool = False  # it may be followed by `per` and a thing to count
+    attacks: bool = False
+
+
+# Each verb's number is public, so a new one takes the next. Its function is in `verbs.py`.
+VERB_TABLE = {
+    (DRAW := 0): Verb("draw", ONCE),
+    (PLAY := 1): Verb("play", ONCE),
+    (TRASH := 2): Verb("trash", EACH_UNIT),
+    (GAIN := 3): Verb("gain", ONCE, most=3),
+    (DISCOUNT := 4): Verb("discount", ONCE),
+    (SCORE := 5): Verb("score", ONCE, counts=True),
+    (PLACE := 6): Verb("place", EACH_UNIT),
+    (RECALL := 7): Verb("recall", EACH_UNIT),
+    (MOVE := 8): Verb("move", EACH_UNIT),
+    (HIRE := 9): Verb("hire", ONCE),
+    (EVICT := 10): Verb("evict", EACH_UNIT, attacks=True),
+    (DISCARD := 11): Verb("discard", EACH_OPPONENT, attacks=True),
+    (KNOCK := 12): Verb("knock", EACH_UNIT, attacks=True),
+    (TAKE := 13): Verb("take", EACH_UNIT, attacks=True),
+    (SWAP := 14): Verb("swap", EACH_UNIT),
+    (ADVANCE := 15): Verb("advance", EACH_UNIT),
+    (DELAY := 16): Verb("delay", EACH_UNIT),
+}
+VERBS = tuple(VERB_TABLE[code].word for code in range(len(VERB_TABLE)))
+ATTACKS = sum(verb.attacks << code for code, verb in VERB_TABLE.items())
 
 # What `score N per ...` can count. The first four are cards of a type played this round.
 COUNTED = ("politics", "event", "magic", "hireling", "worker", "reserve card", "challenge")
@@ -25,7 +52,6 @@ PER_WORKER, PER_RESERVE_CARD, PER_CHALLENGE, FLAT = 4, 5, 6, 7
 
 IN_RESERVE = ("hand", "reserve", "any letter", "immune")
 
-_MOST = {GAIN: 3}
 _MOST_PER = 10  # with the other limits, this keeps any score within what a record holds
 _NO_EFFECT = ("", "none", "no effect", "n/a", "-", "–", "—")
 
@@ -84,16 +110,16 @@ def _read_step(clause: str) -> Step:
         raise ValueError(_unknown(word or clause, "an effect", (*VERBS, "in reserve")))
     verb = VERBS.index(word)
     found = re.fullmatch(rf"{word} ?\+?([0-9]+)?(?: ?\bper (.+))?", clause)
-    if not found or (found[2] and verb != SCORE):
+    if not found or (found[2] and not VERB_TABLE[verb].counts):
         raise ValueError(
             f"cannot read {clause!r}; write it as in '{word} 2', with ';' before the next step"
         )
     if not found[2]:
-        return Step(verb, _amount(found[1], word, _MOST.get(verb, MAX_AMOUNT)))
+        return Step(verb, _amount(found[1], word, VERB_TABLE[verb].most))
     thing = found[2] if found[2] in COUNTED else found[2].removesuffix("s")
     if thing not in COUNTED:
         raise ValueError(_unknown(found[2], "a thing to count", COUNTED))
-    return Step(verb, _amount(found[1], "score per", _MOST_PER), COUNTED.index(thing))
+    return Step(verb, _amount(found[1], f"{word} per", _MOST_PER), COUNTED.index(thing))
 
 
 def _read_lasting(clause: str) -> tuple[str, int]:

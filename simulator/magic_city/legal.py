@@ -10,37 +10,17 @@ from simulator.magic_city import moves as m
 from simulator.magic_city import view
 from simulator.magic_city.letters import EVENT, HIRELING
 from simulator.magic_city.moves import move_of, parts
-from simulator.magic_city.state import NO_CARD, NO_CHALLENGE, SPOTS, Rules, Seat, Table
+from simulator.magic_city.state import GENERICS, NO_CARD, NO_CHALLENGE, SPOTS, Rules, Seat, Table
 
-_CARD_PLAYS = (m.RESERVE, m.EFFECT, m.USE)
-_ANSWERS = {
-    m.NOTHING: (),
-    m.TO_PICK: (m.PICK,),
-    m.TO_TAKE_BACK: (m.TAKE_BACK, m.DONE),
-    m.TO_ACT: (*_CARD_PLAYS, m.PLACE, m.RECALL),
-    m.TO_PLAY: (*_CARD_PLAYS, m.DONE),
-    m.TO_PLACE: (m.PLACE,),
-    m.TO_RECALL: (m.RECALL,),
-    m.TO_MOVE: (m.MOVE,),
-    m.TO_BUY: (m.BUY, m.DONE),
-    m.TO_PAY: (m.DISCARD,),
-    m.TO_GAIN: (m.GAIN,),
-    m.TO_DISCARD: (m.DISCARD,),
-    m.TO_TRASH: (m.TRASH,),
-    m.TO_SWAP: (m.SWAP,),
-    m.TO_COMPLETE: (m.COMPLETE, m.DONE),
-    m.TO_SPEND: (m.SPEND,),
-    m.TO_EVICT: (m.EVICT,),
-    m.TO_KNOCK: (m.KNOCK,),
-    m.TO_TAKE_POINT: (m.TAKE_POINT,),
-}
-_KINDS = np.array([sum(1 << kind for kind in _ANSWERS[ask]) for ask in sorted(_ANSWERS)])
+_KINDS = len(m.KINDS)
+_NUMBERS = np.array([m.KINDS[kind] for kind in range(_KINDS)])
+_ANSWERS = np.array([sum(1 << k for k in m.DECISIONS[ask]) for ask in range(len(m.DECISIONS))])
 
 
 @kernel
 def is_legal(table: Table, me: Seat, rules: Rules, move: int) -> bool:
     kind, first, second = parts(move)
-    if kind > m.TAKE_POINT or not _KINDS[table.decision] >> kind & 1 or not 0 <= second < SPOTS:
+    if kind >= _KINDS or not _ANSWERS[table.decision] >> kind & 1 or not 0 <= second < SPOTS:
         return False
     if kind == m.USE:
         return has_card(me.hand, first) and plain_uses(table, rules, first) >> second & 1 == 1
@@ -98,7 +78,9 @@ def _is_legal_choice(table: Table, me: Seat, rules: Rules, kind: int, choice: in
         return choice < rules.open_challenges and table.row[choice] != NO_CHALLENGE
     if kind == m.COMPLETE:
         return choice <= view.QUEST_SLOT and view.can_complete(table, me, rules, choice)
-    return view.can_attack(table, rules, choice) and table.scores[choice] > 0
+    return (
+        kind == m.TAKE_POINT and view.can_attack(table, rules, choice) and table.scores[choice] > 0
+    )
 
 
 @kernel
@@ -121,24 +103,29 @@ def legal_moves(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
 @kernel
 def _add_candidates(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
     """Every legal move once, among some others."""
-    kinds = _KINDS[table.decision]
+    kinds = _ANSWERS[table.decision]
     while kinds:
         kind = lowest_bit(kinds)
         kinds &= kinds - 1
-        if kind in (m.RESERVE, m.EFFECT, m.DISCARD, m.TRASH, m.USE):
-            _add_cards(moves, kind, me.hand, 0, SPOTS if kind == m.USE else 1)
-        elif kind in (m.PICK, m.TAKE_BACK, m.SPEND):
-            _add_cards(
-                moves, kind, me.pack if kind == m.PICK else view.my_player(table).reserve, 0, 1
-            )
-        elif kind == m.KNOCK:
+        names, seconds = _NUMBERS[kind, 0], _how_many(rules, _NUMBERS[kind, 1])
+        if names == m.RIVAL_CARD:
             for seat in range(rules.players):
                 _add_cards(moves, kind, table.players[seat].reserve, seat, seat + 1)
+        elif names in (m.HAND_CARD, m.PACK_CARD):
+            _add_cards(moves, kind, me.hand if names == m.HAND_CARD else me.pack, 0, seconds)
+        elif names == m.RESERVE_CARD:
+            _add_cards(moves, kind, view.my_player(table).reserve, 0, seconds)
         else:
-            firsts = view.GENERIC_SLOT + 4 if kind in (m.BUY, m.GAIN) else view.QUEST_SLOT + 1
-            for first in range(1 if kind == m.DONE else firsts):
-                for second in range(SPOTS if kind in (m.MOVE, m.EVICT) else 1):
+            for first in range(_how_many(rules, names)):
+                for second in range(seconds):
                     add_move(moves, move_of(kind, first, second))
+
+
+@kernel
+def _how_many(rules: Rules, names: int) -> int:
+    if names in (m.MARKET_SLOT, m.ROW_SLOT):
+        return view.GENERIC_SLOT + GENERICS if names == m.MARKET_SLOT else view.QUEST_SLOT + 1
+    return SPOTS if names == m.SPOT else rules.players if names == m.SEAT else 1
 
 
 @kernel

@@ -2,51 +2,54 @@
 
 from simulator.jit.kernels import kernel
 
-# What the seat to move is asked: `table.decision`.
-(
-    NOTHING,
-    TO_PICK,  # PICK a card of the pack
-    TO_TAKE_BACK,  # TAKE_BACK a reserve card, or DONE
-    TO_ACT,  # RESERVE, EFFECT or USE a card; PLACE; or RECALL
-    TO_PLAY,  # RESERVE, EFFECT or USE one more card, or DONE
-    TO_PLACE,
-    TO_RECALL,
-    TO_MOVE,
-    TO_BUY,  # BUY in row `table.rows`, or DONE
-    TO_PAY,  # DISCARD, for a purchase
-    TO_GAIN,  # GAIN from the cheapest `table.rows` rows
-    TO_DISCARD,  # DISCARD, under attack
-    TO_TRASH,
-    TO_SWAP,
-    TO_COMPLETE,  # COMPLETE a challenge, or DONE
-    TO_SPEND,  # SPEND a reserve card on it
-    TO_EVICT,
-    TO_KNOCK,
-    TO_TAKE_POINT,
-) = range(19)
+# What one of a move's numbers can name.
+NONE, HAND_CARD, PACK_CARD, RESERVE_CARD, RIVAL_CARD, SPOT, MARKET_SLOT, ROW_SLOT, SEAT = range(9)
 
-# The kinds of move, with the numbers that each takes.
-(
-    DONE,
-    PICK,  # card
-    TAKE_BACK,  # card
-    RESERVE,  # card
-    EFFECT,  # card
-    USE,  # card, and the spot that an Event recalls from or a Hireling places on
-    PLACE,  # spot
-    RECALL,  # spot
-    MOVE,  # spot, spot
-    BUY,  # slot
-    GAIN,  # slot
-    DISCARD,  # card
-    TRASH,  # card
-    SWAP,  # slot of the challenge row
-    COMPLETE,  # slot of the challenge row
-    SPEND,  # card
-    EVICT,  # spot, seat
-    KNOCK,  # card, seat
-    TAKE_POINT,  # seat
-) = range(19)
+# The kinds of move, with their two numbers. A kind's value is public, so a new one takes the next.
+KINDS = {
+    (DONE := 0): (NONE, NONE),
+    (PICK := 1): (PACK_CARD, NONE),
+    (TAKE_BACK := 2): (RESERVE_CARD, NONE),
+    (RESERVE := 3): (HAND_CARD, NONE),
+    (EFFECT := 4): (HAND_CARD, NONE),
+    (USE := 5): (HAND_CARD, SPOT),  # that an Event recalls from, or a Hireling places on
+    (PLACE := 6): (SPOT, NONE),
+    (RECALL := 7): (SPOT, NONE),
+    (MOVE := 8): (SPOT, SPOT),
+    (BUY := 9): (MARKET_SLOT, NONE),
+    (GAIN := 10): (MARKET_SLOT, NONE),
+    (DISCARD := 11): (HAND_CARD, NONE),
+    (TRASH := 12): (HAND_CARD, NONE),
+    (SWAP := 13): (ROW_SLOT, NONE),
+    (COMPLETE := 14): (ROW_SLOT, NONE),
+    (SPEND := 15): (RESERVE_CARD, NONE),
+    (EVICT := 16): (SPOT, SEAT),
+    (KNOCK := 17): (RIVAL_CARD, SEAT),  # of that seat's reserve
+    (TAKE_POINT := 18): (SEAT, NONE),
+}
+
+# What the seat to move can be asked, in `table.decision`, with the kinds of move that answer.
+DECISIONS = {
+    (NOTHING := 0): (),
+    (TO_PICK := 1): (PICK,),
+    (TO_TAKE_BACK := 2): (TAKE_BACK, DONE),
+    (TO_ACT := 3): (RESERVE, EFFECT, USE, PLACE, RECALL),
+    (TO_PLAY := 4): (RESERVE, EFFECT, USE, DONE),
+    (TO_PLACE := 5): (PLACE,),
+    (TO_RECALL := 6): (RECALL,),
+    (TO_MOVE := 7): (MOVE,),
+    (TO_BUY := 8): (BUY, DONE),  # in row `table.rows`
+    (TO_PAY := 9): (DISCARD,),
+    (TO_GAIN := 10): (GAIN,),  # from the cheapest `table.rows` rows
+    (TO_DISCARD := 11): (DISCARD,),  # under attack
+    (TO_TRASH := 12): (TRASH,),
+    (TO_SWAP := 13): (SWAP,),
+    (TO_COMPLETE := 14): (COMPLETE, DONE),
+    (TO_SPEND := 15): (SPEND,),  # on the challenge being completed
+    (TO_EVICT := 16): (EVICT,),
+    (TO_KNOCK := 17): (KNOCK,),
+    (TO_TAKE_POINT := 18): (TAKE_POINT,),
+}
 
 
 @kernel

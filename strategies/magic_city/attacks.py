@@ -13,7 +13,6 @@ from strategies.magic_city.spots import idle_spots, top_of
 from strategies.magic_city.tables import Stage
 from strategies.magic_city.weights import Weights
 
-ATTACKS = 1 << verb.EVICT | 1 << verb.DISCARD | 1 << verb.KNOCK | 1 << verb.TAKE
 _THREAT = POINT // 8  # for each point that a target has: of equal blows, the leader gets it
 
 

@@ -11,7 +11,7 @@ from simulator.magic_city.letters import EVENT, HIRELING, count_of, letter
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import NO_CARD, Player, Rules, Seat, Table
 from strategies.magic_city import quest, spots
-from strategies.magic_city.attacks import ATTACKS, value_attacks
+from strategies.magic_city.attacks import value_attacks
 from strategies.magic_city.bids import ILLEGAL, POINT, move_in, scaled, value_in, value_of
 from strategies.magic_city.outlook import at_work, counters, hurry
 from strategies.magic_city.spots import Board
@@ -40,7 +40,7 @@ def read_hand(
     board.presence += stage.per_worker * counters(hand.counts, verb.PER_WORKER)
     _value_counting(hand.units, view.my_player(table), w)
     _value_workers(hand, board, table, rules, w, stage)
-    if hand.needs & ATTACKS and not barred(table, s.ATTACK_BAN):
+    if hand.needs & verb.ATTACKS and not barred(table, s.ATTACK_BAN):
         value_attacks(hand.units, table, rules, w, stage)
     if hand.needs & _RARE:
         _value_deck_and_timer(hand, table, me, rules, w, stage)

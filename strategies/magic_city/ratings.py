@@ -135,20 +135,30 @@ def _usual_count(counted: int, design: Design, rules: Rules, w: Weights) -> floa
 
 @kernel
 def _usual_value(action: int, rules: Rules, w: Weights) -> float:
-    """Of one unit of a step that scores nothing, over a whole game."""
+    """What one unit of a verb is usually worth to a card's owner; 0 for one that is not listed."""
     workers, share = rules.max_workers > 0, w.tables.rival_share
-    if action <= verb.DISCOUNT:
-        return (w.own_draw, w.own_play, w.own_trash, w.own_gain, w.own_discount)[action]
-    if action <= verb.MOVE:
-        return w.own_worker_step * workers
-    if action == verb.HIRE:
-        return w.own_hire * (rules.max_workers > rules.starting_workers)
-    if action <= verb.TAKE:
-        evict, take = w.own_evict * share * workers, w.own_points + w.own_take_point * share
-        return (evict, w.own_discard, w.own_knock * share, take)[action - verb.EVICT]
-    if action == verb.SWAP:
-        return w.swap
-    return w.own_timer + (w.haste if action == verb.ADVANCE else -w.haste)
+    values = (
+        (verb.DRAW, w.own_draw),
+        (verb.PLAY, w.own_play),
+        (verb.TRASH, w.own_trash),
+        (verb.GAIN, w.own_gain),
+        (verb.DISCOUNT, w.own_discount),
+        (verb.PLACE, w.own_worker_step * workers),
+        (verb.RECALL, w.own_worker_step * workers),
+        (verb.MOVE, w.own_worker_step * workers),
+        (verb.HIRE, w.own_hire * (rules.max_workers > rules.starting_workers)),
+        (verb.EVICT, w.own_evict * share * workers),
+        (verb.DISCARD, w.own_discard),
+        (verb.KNOCK, w.own_knock * share),
+        (verb.TAKE, w.own_points + w.own_take_point * share),
+        (verb.SWAP, w.swap),
+        (verb.ADVANCE, w.own_timer + w.haste),
+        (verb.DELAY, w.own_timer - w.haste),
+    )
+    for listed, value in values:
+        if listed == action:
+            return value
+    return 0.0
 
 
 @kernel

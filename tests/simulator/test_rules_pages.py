@@ -30,6 +30,6 @@ def test_the_whole_effect_language():
     text = page("magic-city")
     forms = re.findall(r"^\| `(\w+ N|in reserve: .*?)` \|", text, re.M)
     effects = [read_effect(form.replace("N", "2")) for form in forms]
-    assert [VERBS[step.verb] for effect in effects for step in effect.steps] == list(VERBS)
+    assert sorted(VERBS[step.verb] for effect in effects for step in effect.steps) == sorted(VERBS)
     assert sum(not effect.steps for effect in effects) == len(IN_RESERVE)
     assert all(f"`{thing}`" in text for thing in COUNTED)

@@ -74,3 +74,8 @@ def test_any_text_gives_an_effect_within_the_limits_or_our_own_error(text):
 def test_steps_read_back_in_any_case_and_layout(steps, separator, case):
     text = case(separator.join(f"{verb} {amount}" for verb, amount in steps))
     assert read_effect(text).steps == tuple(Step(e.VERBS.index(v), amount) for v, amount in steps)
+
+
+def test_each_verbs_constant_leads_to_its_own_entry():
+    constants = {word: getattr(e, word.upper()) for word in e.VERBS}
+    assert constants == {verb.word: code for code, verb in e.VERB_TABLE.items()}

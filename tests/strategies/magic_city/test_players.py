@@ -13,10 +13,12 @@ from simulator import Moves
 from simulator.bans import bar
 from simulator.jit.records import defaults, new
 from simulator.magic_city import GAME, moves, parts
+from simulator.magic_city.effects import DELAY, VERBS
 from simulator.magic_city.letters import packed_letters
 from simulator.magic_city.state import ATTACK_BAN, CHALLENGE_BAN
 from simulator.match import Match
 from strategies.magic_city import STRATEGIES
+from strategies.magic_city.ratings import _usual_value
 from strategies.magic_city.weights import Weights
 from strategies.strategy import Bot
 from tests.conftest import ROOT
@@ -209,3 +211,10 @@ def test_the_example_strategy_beats_random():
     name = "examples/magic_city_bots.py:hoarder"
     cast, case = Cast(CITY.source).including(name, ROOT), Case(CITY.shipped_lists, (name, "random"))
     assert win_rate(play_cases(cast, [case], 200, 1, workers=Workers(jobs=1)), name) > 0.8
+
+
+def test_a_verb_that_it_does_not_know_is_rated_as_no_other():
+    match = Match(GAME, shipped_city())
+    weights = Bot(PLAYERS["default"], GAME, match.rules).weights
+    *known, unknown = (_usual_value(verb, match.rules, weights) for verb in range(len(VERBS) + 1))
+    assert known[DELAY] != 0 == unknown
