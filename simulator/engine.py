@@ -4,7 +4,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from simulator.bans import drop_barred
-from simulator.game import MAX_TURNS, OVER, Game, Moves
+from simulator.game import MAX_TURNS, OVER, Game, Moves, has_move
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import clear_record, copy_record, scratch
 from simulator.jit.records import Record, new
@@ -86,10 +86,7 @@ def _is_listed(legal_moves: Kernel) -> Kernel:
     def is_listed(table: Record, me: Record, rules: Record, move: int) -> bool:
         moves = scratch(Moves)
         legal_moves(table, me, rules, moves)
-        matches = 0
-        for place in range(moves.length):
-            matches += moves.items[place] == move
-        return matches > 0
+        return has_move(moves, move)
 
     return is_listed
 

@@ -65,6 +65,14 @@ def add_move(moves: Moves, move: int) -> None:
     moves.length += 1
 
 
+@kernel
+def has_move(moves: Moves, move: int) -> bool:
+    matches = 0
+    for place in range(moves.length):
+        matches += moves.items[place] == move
+    return matches > 0
+
+
 @dataclass(frozen=True)
 class Detail:
     """A table that a game's `record` kernel fills. One named "games" adds columns to that table."""

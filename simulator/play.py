@@ -53,7 +53,7 @@ class Batch(Record):
     games_per_deal: int
     players: int
     lineup: Array[Player] = array(MAX_PLAYERS)
-    stand_in: Player  # moves for a player who does not heed a fork's ban
+    substitute: Player  # moves for a player who does not heed a fork's ban
     settings: Array[int] = array(MAX_FORK_SETTINGS)  # as `Fork.settings` gives them
     seating_count: int
     seatings: Array[Array[int]] = array(MAX_SEATINGS, MAX_PLAYERS, dtype=np.int8)

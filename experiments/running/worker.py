@@ -132,7 +132,7 @@ def _batch(job: Job, case: Case, lineup: tuple[str, ...], bots: Mapping[str, Bot
     players = {label: bot.player for label, bot in bots.items()}
     for place, label in enumerate(lineup):
         batch.lineup[place] = players[label]
-    batch.stand_in = players.get("default", batch.lineup[0])
+    batch.substitute = players.get("default", batch.lineup[0])
     as_numpy(batch.seatings)[: len(orders), : len(lineup)] = orders
     as_numpy(batch.settings)[: len(case.fork_settings)] = case.fork_settings
     return batch

@@ -3,7 +3,7 @@
 import numpy as np
 
 from simulator.jit.kernels import kernel
-from simulator.jit.primitives import GLANCE, lowest_bit, places_of
+from simulator.jit.primitives import VECTOR_CARDS, lowest_bit, places_of
 from simulator.jit.records import Array, Record, array
 
 MAX_CARDS = 320
@@ -32,9 +32,9 @@ def pop(pile: Pile) -> int:
 def find(pile: Pile, card: int) -> int:
     """The first place of a card, or -1."""
     place = lowest_bit(places_of(card, pile.cards))
-    if place < min(pile.length, GLANCE):
+    if place < min(pile.length, VECTOR_CARDS):
         return place
-    for place in range(GLANCE, pile.length):
+    for place in range(VECTOR_CARDS, pile.length):
         if pile.cards[place] == card:
             return place
     return -1

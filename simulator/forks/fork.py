@@ -195,7 +195,7 @@ def play_out(batch: Batch, seated: Seated, state: Any, rules: Record, subject: i
         seat, move = state.table.to_move, next_move(seated, state, rules)
         if breaks_ban(batch, state, rules, move) or not call(batch.engine.step, state, rules, move):
             overruled += 1
-            move = ask(batch.stand_in, state, rules, seated.rngs[seat])
+            move = ask(batch.substitute, state, rules, seated.rngs[seat])
             if breaks_ban(batch, state, rules, move):
                 move = any_move(batch, state, rules, seated.rngs[seat])
             make_move(batch.engine, state, rules, move if seat == subject else NO_MOVE)

@@ -154,7 +154,7 @@ def try_moves(batch: Batch, state: Any, rules: Record, trial: Trial, probing: Pr
         rng.position = luck
         make_move(batch.engine, branch, rules, trial.moves[place])
         while branch.table.to_move != OVER:
-            make_move(batch.engine, branch, rules, ask(batch.stand_in, branch, rules, rng))
+            make_move(batch.engine, branch, rules, ask(batch.substitute, branch, rules, rng))
         probing.stalled += branch.table.stalled
         for seat in range(batch.players):
             trial.wins[place][seat] += win_of(branch.table, batch.players, seat)

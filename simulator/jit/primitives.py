@@ -10,7 +10,7 @@ from simulator.jit.records import Array, Record, dtype_of, guarded, raw
 R = TypeVar("R", bound=Record)
 
 _WORD = (1 << 64) - 1
-GLANCE = 16  # cards that one instruction compares
+VECTOR_CARDS = 16  # cards that one instruction compares
 MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 
 
@@ -47,8 +47,8 @@ def either(condition: bool, if_true: int, if_false: int) -> int:
 
 @kernel
 def places_of(card: int, cards: Array[int]) -> int:
-    """A bit for each of the first GLANCE places that holds this card, in an array of int16."""
-    return sum(1 << place for place in range(GLANCE) if cards[place] == card)
+    """A bit for each of the first VECTOR_CARDS places of an int16 array that holds this card."""
+    return sum(1 << place for place in range(VECTOR_CARDS) if cards[place] == card)
 
 
 @kernel

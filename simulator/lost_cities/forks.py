@@ -53,7 +53,7 @@ _OPENING_ODDS = np.array(
 )
 
 
-class Dilemma(Moment):
+class CardChoice(Moment):
     """A card that could be played now."""
 
     sum_step: int = 0  # the width of a band
@@ -65,13 +65,13 @@ class Dilemma(Moment):
 
 
 @kernel
-def cell_of(state: State, moment: Dilemma, hand_sum: int) -> tuple[int, int]:
+def cell_of(state: State, moment: CardChoice, hand_sum: int) -> tuple[int, int]:
     stage = (state.table.cards_left - 1) // moment.stage_step
     return min(stage, STAGES - 1), min(hand_sum // moment.sum_step, SUM_BANDS - 1)
 
 
 @kernel
-def find_handshake(state: State, rules: Rules, moment: Dilemma) -> bool:
+def find_handshake(state: State, rules: Rules, moment: CardChoice) -> bool:
     table, me = state.table, state.seats[state.table.to_move]
     for suit in range(moment.next_suit, rules.suits):
         if has_rank(playable(table, me, suit), HANDSHAKE):
@@ -85,7 +85,7 @@ def find_handshake(state: State, rules: Rules, moment: Dilemma) -> bool:
 
 
 @kernel
-def find_opening(state: State, rules: Rules, moment: Dilemma) -> bool:
+def find_opening(state: State, rules: Rules, moment: CardChoice) -> bool:
     """The lowest number of an unstarted suit. With a handshake in hand, that would come first."""
     table, me = state.table, state.seats[state.table.to_move]
     for suit in range(moment.next_suit, rules.suits):
@@ -100,7 +100,7 @@ def find_opening(state: State, rules: Rules, moment: Dilemma) -> bool:
 
 
 @kernel
-def mark(state: State, moment: Dilemma, suit: int, rank: int, first_tag: int, odds: int) -> bool:
+def mark(state: State, moment: CardChoice, suit: int, rank: int, first_tag: int, odds: int) -> bool:
     """Fork on this card, and then go on to the next suit."""
     table, tags = state.table, moment.tags
     moment.seat, moment.again = table.to_move, True
@@ -112,13 +112,13 @@ def mark(state: State, moment: Dilemma, suit: int, rank: int, first_tag: int, od
 
 
 @kernel
-def play_now(moment: Dilemma) -> int:
+def play_now(moment: CardChoice) -> int:
     """The card, with the draw that the player had planned."""
     return play(moment.suit, moment.rank, parts(moment.planned)[3])
 
 
 @kernel
-def play_wait_or_never(state: State, rules: Rules, moment: Dilemma, arm: int) -> int:
+def play_wait_or_never(state: State, rules: Rules, moment: CardChoice, arm: int) -> int:
     table, ranks = state.table, 1 << HANDSHAKE if moment.rank == HANDSHAKE else ALL_RANKS
     if arm == _WAIT:
         bar(table, moment.seat, HOLD_BACK + moment.suit, ranks)
@@ -128,7 +128,7 @@ def play_wait_or_never(state: State, rules: Rules, moment: Dilemma, arm: int) ->
 
 
 @kernel
-def suit_score(state: State, rules: Rules, moment: Dilemma) -> int:
+def suit_score(state: State, rules: Rules, moment: CardChoice) -> int:
     expeditions = state.table.finished[moment.deal - 1][moment.seat]
     return expedition_score(expeditions, rules, moment.suit)
 
@@ -149,7 +149,7 @@ _ARMS = ("play", "wait", "never")
 _TAGS = ("hand_sum", "cards_left", "chosen", "one_in")
 
 HANDSHAKES = Fork(
-    _ARMS, ("handshake", *_TAGS), find_handshake, play_wait_or_never, suit_score, moment=Dilemma
+    _ARMS, ("handshake", *_TAGS), find_handshake, play_wait_or_never, suit_score, moment=CardChoice
 )
 OPENINGS = replace(HANDSHAKES, tags=("card", *_TAGS), find=find_opening)
 DISCARD_DRAWS = Fork(("free", "barred"), (), at_first_move, bar_discard_draws, turns_played)

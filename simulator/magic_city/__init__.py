@@ -2,8 +2,8 @@
 
 from simulator.game import Game
 from simulator.magic_city import (
+    applying,
     audit,
-    deciding,
     effects,
     moves,
     notation,
@@ -53,7 +53,7 @@ GAME = Game(
     set_up=set_up.set_up,
     legal_moves=legal_moves,
     is_legal=is_legal,
-    apply=deciding.apply,
+    apply=applying.apply,
     imagine=worlds.imagine,
     record=recording.record,
     details=recording.DETAILS,

@@ -1,18 +1,11 @@
 """The row of challenges: turning up, swapping and completing."""
 
 from simulator.jit.kernels import kernel
+from simulator.magic_city import state as s
 from simulator.magic_city.cards import discard_from_reserve, score
 from simulator.magic_city.letters import letter, letter_count
 from simulator.magic_city.moves import TO_SPEND
-from simulator.magic_city.state import (
-    FROM_CHALLENGES,
-    MAX_CHALLENGES,
-    NO_CHALLENGE,
-    Rules,
-    Seat,
-    State,
-    Table,
-)
+from simulator.magic_city.state import Rules, Seat, State, Table
 from simulator.magic_city.view import QUEST_SLOT, can_complete, challenge_letters, next_letter
 
 CLOG_LETTERS = 4  # a row is clogged when no challenge in it is shorter
@@ -22,10 +15,10 @@ CLOG_LETTERS = 4  # a row is clogged when no challenge in it is shorter
 def turn_up(state: State, slot: int) -> None:
     """With the challenge deck empty, the slot stays empty."""
     table = state.table
-    table.row[slot] = NO_CHALLENGE
+    table.row[slot] = s.NO_CHALLENGE
     if table.challenges_left:
         table.row[slot] = state.challenge_deck[state.challenge_top]
-        state.challenge_top = (state.challenge_top + 1) % MAX_CHALLENGES
+        state.challenge_top = (state.challenge_top + 1) % s.MAX_CHALLENGES
         table.challenges_left -= 1
         offer = table.offers[table.row[slot]]
         offer.first_round = offer.first_round or table.rounds
@@ -35,7 +28,7 @@ def turn_up(state: State, slot: int) -> None:
 def swap(state: State, slot: int) -> None:
     """The challenge goes under the deck before its replacement is drawn."""
     table = state.table
-    bottom = (state.challenge_top + table.challenges_left) % MAX_CHALLENGES
+    bottom = (state.challenge_top + table.challenges_left) % s.MAX_CHALLENGES
     state.challenge_deck[bottom] = table.row[slot]
     table.challenges_left += 1
     turn_up(state, slot)
@@ -45,7 +38,7 @@ def swap(state: State, slot: int) -> None:
 def any_open(table: Table, rules: Rules) -> bool:
     found = False
     for slot in range(rules.open_challenges):
-        found |= table.row[slot] != NO_CHALLENGE
+        found |= table.row[slot] != s.NO_CHALLENGE
     return found
 
 
@@ -90,11 +83,11 @@ def _reward(state: State, rules: Rules) -> None:
     table.players[table.active].completed += 1
     if table.slot == QUEST_SLOT:
         me.quest_done = True
-        score(table, table.active, FROM_CHALLENGES, me.quest_points)
+        score(table, table.active, s.FROM_CHALLENGES, me.quest_points)
         return
     challenge = table.row[table.slot]
     table.offers[challenge].completed, table.offers[challenge].seat = True, table.active
-    score(table, table.active, FROM_CHALLENGES, rules.challenges[challenge].points)
+    score(table, table.active, s.FROM_CHALLENGES, rules.challenges[challenge].points)
     turn_up(state, table.slot)
 
 
@@ -103,7 +96,7 @@ def count_round_on_offer(table: Table, rules: Rules) -> None:
     """For the records, as a round begins."""
     clogged = any_open(table, rules)
     for slot in range(rules.open_challenges):
-        if table.row[slot] != NO_CHALLENGE:
+        if table.row[slot] != s.NO_CHALLENGE:
             table.offers[table.row[slot]].rounds_open += 1
             clogged &= letter_count(rules.challenges[table.row[slot]].letters) >= CLOG_LETTERS
     table.clogged_rounds += clogged

@@ -9,16 +9,9 @@ from simulator.forks.fork import Fork, Moment, at_first_move
 from simulator.game import NO_MOVE
 from simulator.jit.kernels import kernel
 from simulator.luck import random_below
+from simulator.magic_city import state as s
 from simulator.magic_city.letters import count_of, letter, letter_count
-from simulator.magic_city.state import (
-    ATTACK_BAN,
-    CHALLENGE_BAN,
-    GENERICS,
-    NO_CARD,
-    SPOT_BANS,
-    Rules,
-    State,
-)
+from simulator.magic_city.state import Rules, State
 
 OPEN_ROW = -1  # in place of a quest's letters: the seat is left as it is
 
@@ -46,7 +39,7 @@ class CardSwap(Moment):
 @kernel
 def give_quest(state: State, rules: Rules, moment: Quest, arm: int) -> int:
     if moment.letters != OPEN_ROW:
-        bar(state.table, moment.seat, CHALLENGE_BAN)
+        bar(state.table, moment.seat, s.CHALLENGE_BAN)
         me = state.seats[moment.seat]
         me.quest = _draw_from_class(rules, moment) if moment.class_length else moment.letters
         me.quest_lure = moment.lure
@@ -68,7 +61,7 @@ def _draw_from_class(rules: Rules, moment: Quest) -> int:
 def _is_in_class(letters: int, length: int, pure: bool) -> bool:
     """Pairs are one class, pure or not."""
     most = 0
-    for card_type in range(GENERICS):
+    for card_type in range(s.GENERICS):
         most = max(most, count_of(letters, card_type))
     return letter_count(letters) == length and (length == 2 or (most == length) == pure)
 
@@ -80,8 +73,8 @@ def quest_done(state: State, rules: Rules, moment: Moment) -> int:
 
 @kernel
 def give_ban(state: State, rules: Rules, moment: Ban, arm: int) -> int:
-    bar(state.table, moment.seat, SPOT_BANS, moment.spots)
-    bar(state.table, moment.seat, ATTACK_BAN, moment.attacks)
+    bar(state.table, moment.seat, s.SPOT_BANS, moment.spots)
+    bar(state.table, moment.seat, s.ATTACK_BAN, moment.attacks)
     return NO_MOVE
 
 
@@ -97,7 +90,7 @@ def at_last_pick(state: State, rules: Rules, moment: Moment) -> bool:
 def swap_card_in(state: State, rules: Rules, moment: CardSwap, arm: int) -> int:
     """For a random one of the seat's picks, counting the one that it is about to make."""
     me, card = state.seats[moment.seat], moment.card
-    if card == NO_CARD:
+    if card == s.NO_CARD:
         return NO_MOVE
     place = random_below(moment.rng, me.deck.length + 1)
     if place == me.deck.length:

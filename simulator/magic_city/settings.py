@@ -10,6 +10,7 @@ from pydantic import Field
 
 from simulator.errors import guess_or_choices
 from simulator.jit.records import as_numpy, dtype_of, new
+from simulator.magic_city import state as s
 from simulator.magic_city.components import (
     CHALLENGE_CLASSES,
     Card,
@@ -22,18 +23,7 @@ from simulator.magic_city.components import (
 )
 from simulator.magic_city.effects import read_effect
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES, packed_letters
-from simulator.magic_city.state import (
-    MAX_CHALLENGES,
-    MAX_DESIGNS,
-    MAX_GENERIC_COPIES,
-    MAX_LISTED_COPIES,
-    MAX_MARKET_DECK,
-    MAX_OPEN_CHALLENGES,
-    MAX_ROW_SIZE,
-    MAX_SEATS,
-    Design,
-    Rules,
-)
+from simulator.magic_city.state import Design, Rules
 from simulator.settings import Settings, parameter
 
 Cost = Annotated[int, Field(ge=0, le=20)]
@@ -45,7 +35,7 @@ GENERIC_CARDS = tuple(
 
 
 class MagicCity(Settings):
-    players: int = parameter(2, "players", 2, MAX_SEATS)
+    players: int = parameter(2, "players", 2, s.MAX_SEATS)
     cards: tuple[Card, ...] = Field(strict=False, description="the card list, a spreadsheet")
     challenges: tuple[Challenge, ...] = Field(strict=False, description="the challenge list")
     card_points: dict[str, CardPoints] = parameter({}, "other points for cards, by name")
@@ -55,17 +45,17 @@ class MagicCity(Settings):
         {}, f"other points for challenges, by letters or by class: {', '.join(CHALLENGE_CLASSES)}"
     )
     market_deck_size: int | None = parameter(
-        None, "market cards in play (60, 80, 100 by player count)", 1, MAX_MARKET_DECK
+        None, "market cards in play (60, 80, 100 by player count)", 1, s.MAX_MARKET_DECK
     )
     draft_size: int = parameter(10, "cards that each player drafts", 1, 40)
     market_costs: tuple[Cost, Cost, Cost] = Field(
         (1, 2, 3), strict=False, description="the price of each market row"
     )
-    market_row_size: int = parameter(4, "slots in each of the three rows", 1, MAX_ROW_SIZE)
-    generic_copies: int = parameter(5, "generic cards of each type", 0, MAX_GENERIC_COPIES)
+    market_row_size: int = parameter(4, "slots in each of the three rows", 1, s.MAX_ROW_SIZE)
+    generic_copies: int = parameter(5, "generic cards of each type", 0, s.MAX_GENERIC_COPIES)
     generic_cost: int = parameter(4, "the price of a generic card", 0, 20)
     election_window: int = parameter(10, "bottom cards that the Election is shuffled into", 0)
-    open_challenges: int = parameter(6, "challenges turned up", 0, MAX_OPEN_CHALLENGES)
+    open_challenges: int = parameter(6, "challenges turned up", 0, s.MAX_OPEN_CHALLENGES)
     hand_size: int = parameter(5, "hand size at the start", 1, 30)
     reserve_size: int = parameter(3, "reserve size at the start", 0, 30)
     starting_workers: int = parameter(1, "workers at the start", 0, 20)
@@ -146,10 +136,10 @@ class MagicCity(Settings):
 
     def _list_conflicts(self) -> Iterator[tuple[str, str]]:
         copies = sum(card.copies for card in self.designs)
-        if len(self.cards) > MAX_DESIGNS:
-            yield "cards", f"a list has at most {MAX_DESIGNS} designs, not {len(self.cards)}"
-        if copies > MAX_LISTED_COPIES:
-            yield "cards", f"a list has at most {MAX_LISTED_COPIES} copies in all, not {copies}"
+        if len(self.cards) > s.MAX_DESIGNS:
+            yield "cards", f"a list has at most {s.MAX_DESIGNS} designs, not {len(self.cards)}"
+        if copies > s.MAX_LISTED_COPIES:
+            yield "cards", f"a list has at most {s.MAX_LISTED_COPIES} copies in all, not {copies}"
         if copies < self.deck_size:
             yield (
                 "market_deck_size",
@@ -159,8 +149,8 @@ class MagicCity(Settings):
         for name, count in Counter(card.name for card in self.designs).items():
             if count > 1:
                 yield "cards", f"{count} cards are called {name!r}; give each its own name"
-        if len(self.challenges) > MAX_CHALLENGES:
-            yield "challenges", f"a list has at most {MAX_CHALLENGES}, not {len(self.challenges)}"
+        if len(self.challenges) > s.MAX_CHALLENGES:
+            yield "challenges", f"a list has at most {s.MAX_CHALLENGES}, not {len(self.challenges)}"
 
     def _override_conflicts(self) -> Iterator[tuple[str, str]]:
         cards = {card.name: card for card in self.cards}

@@ -3,29 +3,15 @@
 from simulator.bans import barred
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import lowest_bit
+from simulator.magic_city import state as s
 from simulator.magic_city.effects import PER_CHALLENGE, PER_RESERVE_CARD, PER_WORKER
 from simulator.magic_city.letters import count_of, letter, letter_count, missing
-from simulator.magic_city.state import (
-    CHALLENGE_BAN,
-    HAND_SIZE,
-    MAX_OPEN_CHALLENGES,
-    MAX_ROW_SIZE,
-    NO_CARD,
-    NO_CHALLENGE,
-    RESERVE_SIZE,
-    SCORE,
-    SPOT_BANS,
-    SPOTS,
-    Player,
-    Rules,
-    Seat,
-    Table,
-)
+from simulator.magic_city.state import Player, Rules, Seat, Table
 
-ALL_SPOTS = (1 << SPOTS) - 1
-ONE_PLACE_SPOTS = (2 << SCORE) - (1 << HAND_SIZE)  # a player holds at most one place on each
-GENERIC_SLOT = 3 * MAX_ROW_SIZE  # plus a type: that generic pile, as a place to buy from
-QUEST_SLOT = MAX_OPEN_CHALLENGES  # a fork's private challenge, as a place in the row
+ALL_SPOTS = (1 << s.SPOTS) - 1
+ONE_PLACE_SPOTS = (2 << s.SCORE) - (1 << s.HAND_SIZE)  # a player holds at most one place on each
+GENERIC_SLOT = 3 * s.MAX_ROW_SIZE  # plus a type: that generic pile, as a place to buy from
+QUEST_SLOT = s.MAX_OPEN_CHALLENGES  # a fork's private challenge, as a place in the row
 
 
 @kernel
@@ -47,13 +33,13 @@ def holds(player: Player, spot: int) -> bool:
 
 @kernel
 def hand_limit(player: Player, rules: Rules) -> int:
-    gain = player.hand_gain if rules.cumulative_sizes else player.held >> HAND_SIZE & 1
+    gain = player.hand_gain if rules.cumulative_sizes else player.held >> s.HAND_SIZE & 1
     return rules.hand_size + gain + player.extra_hand
 
 
 @kernel
 def reserve_limit(player: Player, rules: Rules) -> int:
-    gain = player.reserve_gain if rules.cumulative_sizes else player.held >> RESERVE_SIZE & 1
+    gain = player.reserve_gain if rules.cumulative_sizes else player.held >> s.RESERVE_SIZE & 1
     return rules.reserve_size + gain + player.extra_reserve
 
 
@@ -67,7 +53,7 @@ def open_spots(table: Table, player: Player, pool: int) -> int:
     """A bit for each spot where the player could take a place, with that many workers in hand."""
     singles = ALL_SPOTS & ~table.full if pool >= 1 else 0
     doubles = ONE_PLACE_SPOTS & table.full & ~table.doubled if pool >= 2 else 0
-    return (singles | doubles) & ~(player.held & ONE_PLACE_SPOTS | barred(table, SPOT_BANS))
+    return (singles | doubles) & ~(player.held & ONE_PLACE_SPOTS | barred(table, s.SPOT_BANS))
 
 
 @kernel
@@ -102,7 +88,7 @@ def card_at(table: Table, slot: int) -> int:
     """The card in a market slot or on a generic pile, or NO_CARD."""
     if slot < GENERIC_SLOT:
         return table.market[slot]
-    return slot - GENERIC_SLOT if table.generics[slot - GENERIC_SLOT] else NO_CARD
+    return slot - GENERIC_SLOT if table.generics[slot - GENERIC_SLOT] else s.NO_CARD
 
 
 @kernel
@@ -123,7 +109,7 @@ def challenge_letters(table: Table, me: Seat, rules: Rules, slot: int) -> int:
     """The letters of the challenge in a slot, or 0 if there is none for this player."""
     if slot == QUEST_SLOT:
         return 0 if me.quest_done else me.quest
-    if table.row[slot] == NO_CHALLENGE or barred(table, CHALLENGE_BAN):
+    if table.row[slot] == s.NO_CHALLENGE or barred(table, s.CHALLENGE_BAN):
         return 0
     return rules.challenges[table.row[slot]].letters
 

@@ -157,14 +157,20 @@ def next_best(ratings: Ratings, last: int) -> int:
 
 @kernel
 def best_source(
-    table: Table, me: Seat, rules: Rules, weights: Weights, ratings: Ratings, move: int, barred: int
+    table: Table,
+    me: Seat,
+    rules: Rules,
+    weights: Weights,
+    ratings: Ratings,
+    move: int,
+    excluded: int,
 ) -> int:
-    """The best place to draw from after this move. `barred` has a bit for each one to pass over."""
+    """The best place to draw from after this move. `excluded` has a bit for each to pass over."""
     discards, suit_used, rank_used, _ = parts(move)
-    piles = sources(table, me, rules, discards, suit_used) & ~(barred | 1 << DECK)
+    piles = sources(table, me, rules, discards, suit_used) & ~(excluded | 1 << DECK)
     if turns_to_go(table) == 1 or (drags_on(table, rules) and not weights.stalls):
         return DECK
-    deck = only_if(not has_rank(barred, DECK), DECK)
+    deck = only_if(not has_rank(excluded, DECK), DECK)
     best = rated(rate_deck(table, rules, weights, ratings, discards), deck)
     still_fits = ratings.outlook.top[suit_used] >= rank_used
     after_my_play = rated(ratings.top_worth[suit_used] * still_fits, suit_used)

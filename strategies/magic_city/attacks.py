@@ -8,9 +8,9 @@ from simulator.magic_city import moves as m
 from simulator.magic_city import view
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Player, Rules, Table
-from strategies.magic_city.bids import POINT, Choice, consider, scaled, value_in
 from strategies.magic_city.spots import idle_spots, top_of
 from strategies.magic_city.tables import Stage
+from strategies.magic_city.values import POINT, Choice, consider, scaled, value_in
 from strategies.magic_city.weights import Weights
 
 _THREAT = POINT // 8  # for each point that a target has: of equal blows, the leader gets it
@@ -39,8 +39,8 @@ def choose_target(choice: Choice, table: Table, rules: Rules, w: Weights, stage:
             continue
         rival, threat = table.players[seat], _THREAT * table.scores[seat]
         if table.decision == m.TO_EVICT:
-            bid = threat + move_of(m.EVICT, 0, seat)
-            _consider_evicting(choice, rival, idle_spots(rival, rules, w), stage, bid)
+            rated = threat + move_of(m.EVICT, 0, seat)
+            _consider_evicting(choice, rival, idle_spots(rival, rules, w), stage, rated)
         elif table.decision == m.TO_KNOCK:
             _consider_knocking(choice, rival, rules, stage, threat + move_of(m.KNOCK, 0, seat))
         elif table.scores[seat] > 0:
@@ -48,19 +48,21 @@ def choose_target(choice: Choice, table: Table, rules: Rules, w: Weights, stage:
 
 
 @kernel
-def _consider_evicting(choice: Choice, rival: Player, idle: int, stage: Stage, bid: int) -> None:
+def _consider_evicting(choice: Choice, rival: Player, idle: int, stage: Stage, rated: int) -> None:
     held = rival.held
     while held:
         spot = lowest_bit(held)
         held &= held - 1
         loss = 0 if idle >> spot & 1 else max(0, stage.spots[spot])
-        consider(choice, bid + loss + move_of(0, spot))
+        consider(choice, rated + loss + move_of(0, spot))
 
 
 @kernel
-def _consider_knocking(choice: Choice, rival: Player, rules: Rules, stage: Stage, bid: int) -> None:
+def _consider_knocking(
+    choice: Choice, rival: Player, rules: Rules, stage: Stage, rated: int
+) -> None:
     """Knock out what I would most want in a reserve myself."""
     for place in range(rival.reserve.length):
         card = rival.reserve.cards[place]
         loss = value_in(stage.reserving[card]) + POINT * rules.designs[card].any_letter
-        consider(choice, bid + loss + move_of(0, card))
+        consider(choice, rated + loss + move_of(0, card))

@@ -11,10 +11,10 @@ from simulator.magic_city.letters import EVENT, HIRELING, count_of, letter_count
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import NO_CARD, Rules, Seat, Table
 from strategies.magic_city import quest
-from strategies.magic_city.bids import Choice, consider, value_of
 from strategies.magic_city.outlook import hurry
 from strategies.magic_city.stages import card_cost
 from strategies.magic_city.tables import Rating, Stage
+from strategies.magic_city.values import Choice, consider, value_of
 from strategies.magic_city.weights import Weights
 
 _KEEP = 1000.0  # more than any play of a card is worth
@@ -77,7 +77,7 @@ def consider_market(
     for slot in range(start, stop):
         if view.card_at(table, slot) != NO_CARD:
             rating = w.tables.ratings[view.card_at(table, slot)]
-            points = (rating.worth + _fitting(fit, rating) - w.tables.bar) * stage.uses
+            points = (rating.worth + _fitting(fit, rating) - w.tables.threshold) * stage.uses
             if me.quest:
                 points += quest.letter_points(me, rating.type, w.quest_letter)
             consider(choice, value_of(points + extra) + move_of(kind, slot))

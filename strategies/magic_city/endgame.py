@@ -15,9 +15,9 @@ from simulator.magic_city.legal import legal_moves
 from simulator.magic_city.letters import MAGIC, POLITICS
 from simulator.magic_city.state import Rules, Seat, State, Table
 from simulator.play import margin_of
-from strategies.magic_city.bidding import best_bid
-from strategies.magic_city.bids import NO_CEILING, move_in
+from strategies.magic_city.evaluation import best_rated
 from strategies.magic_city.reach import MOST_DRAWS, is_in_reach
+from strategies.magic_city.values import NO_CEILING, move_in
 from strategies.magic_city.weights import Weights
 
 _BLANK = MAGIC  # the generic Magic card, which does nothing
@@ -46,7 +46,7 @@ def may_turn_the_game(table: Table, me: Seat, rules: Rules) -> bool:
 
 
 @kernel
-def rescued(table: Table, me: Seat, rules: Rules, w: Weights, planned: int) -> int:
+def search_turn(table: Table, me: Seat, rules: Rules, w: Weights, planned: int) -> int:
     """The planned move, unless the player's own line may lose the game and another surely wins."""
     world, state, line = scratch(State), scratch(State), scratch(Line)
     _imagine_blanks(world, table, me, rules)
@@ -72,12 +72,12 @@ def rescued(table: Table, me: Seat, rules: Rules, w: Weights, planned: int) -> i
 
 @kernel
 def _heads_for_defeat(state: State, world: State, rules: Rules, w: Weights) -> bool:
-    """If it plays its turn by its bids, and the Election comes as soon as it can."""
+    """If it plays its turn by its ratings, and the Election comes as soon as it can."""
     copy_record(state, world)
     state.election_draw = max(rules.first_draw, world.table.draws + 1)
     while _outcome(state, world, rules) == _OPEN:
-        bid = best_bid(state.table, state.seats[world.table.to_move], rules, w, NO_CEILING)
-        if not call(w.step, state, rules, move_in(bid)):
+        rated = best_rated(state.table, state.seats[world.table.to_move], rules, w, NO_CEILING)
+        if not call(w.step, state, rules, move_in(rated)):
             return False
     return state.table.to_move == OVER and _outcome(state, world, rules) == _LOST
 

@@ -5,30 +5,22 @@ from simulator.jit.kernels import kernel
 from simulator.jit.primitives import scratch
 from simulator.jit.records import Record
 from simulator.magic_city import moves as m
+from simulator.magic_city import state as s
 from simulator.magic_city import view
 from simulator.magic_city.effects import PER_CHALLENGE, PER_RESERVE_CARD
 from simulator.magic_city.letters import count_of, letter_count, missing
 from simulator.magic_city.moves import move_of
-from simulator.magic_city.state import (
-    CHALLENGE_BAN,
-    NO_CHALLENGE,
-    RESERVE_SIZE,
-    Design,
-    Player,
-    Rules,
-    Seat,
-    Table,
-)
+from simulator.magic_city.state import Design, Player, Rules, Seat, Table
 from simulator.magic_city.view import QUEST_SLOT
 from strategies.magic_city import quest
-from strategies.magic_city.bids import POINT, Choice, consider, scaled, value_in, value_of
-from strategies.magic_city.outlook import counters, owned_counts
+from strategies.magic_city.outlook import owned_counts, points_per
 from strategies.magic_city.quest import open_quest
 from strategies.magic_city.tables import Stage
+from strategies.magic_city.values import POINT, Choice, consider, scaled, value_in, value_of
 from strategies.magic_city.weights import Weights
 
-_A_PLAY = 2 * POINT  # roughly what it costs to put a card back in the reserve
-_A_QUEST = 10**4 * POINT  # a quest is completed as soon as it can be
+_PLAY_COST = 2 * POINT  # roughly what it costs to put a card back in the reserve
+_QUEST_FIRST = 10**4 * POINT  # a quest is completed as soon as it can be
 
 
 class Goal(Record):
@@ -45,9 +37,9 @@ class Goal(Record):
 @kernel
 def find_goal(goal: Goal, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage) -> bool:
     player = view.my_player(table)
-    for slot in range(0 if barred(table, CHALLENGE_BAN) else rules.open_challenges):
+    for slot in range(0 if barred(table, s.CHALLENGE_BAN) else rules.open_challenges):
         number = table.row[slot]
-        if number != NO_CHALLENGE:
+        if number != s.NO_CHALLENGE:
             prize, size = w.tables.prizes[number] + goal.bonus, w.tables.sizes[number]
             if prize > goal.value * max(1, size - player.reserve.length):
                 letters = rules.challenges[number].letters
@@ -65,7 +57,7 @@ def find_goal(goal: Goal, table: Table, me: Seat, rules: Rules, w: Weights, stag
 
 @kernel
 def _within_reach(letters: int, player: Player, me: Seat, rules: Rules) -> bool:
-    growing = rules.cumulative_sizes and view.holds(player, RESERVE_SIZE)
+    growing = rules.cumulative_sizes and view.holds(player, s.RESERVE_SIZE)
     fits = letter_count(letters) <= view.reserve_limit(player, rules) + growing
     return fits & (letter_count(missing(letters, me.owned_letters)) <= player.any_letters)
 
@@ -103,20 +95,22 @@ def choose_take_back(
         return
     goal, counts = scratch(Goal), owned_counts(table, me, w)
     goal.at_hand = me.owned_letters - player.reserve_letters
-    goal.bonus = stage.per_challenge * counters(counts, PER_CHALLENGE)
+    goal.bonus = stage.per_challenge * points_per(counts, PER_CHALLENGE)
     find_goal(goal, table, me, rules, w, stage)
-    holding = stage.per_reserve_card * counters(counts, PER_RESERVE_CARD)
+    holding = stage.per_reserve_card * points_per(counts, PER_RESERVE_CARD)
     for place in range(player.reserve.length):
         card = player.reserve.cards[place]
         value = (
-            _back_in_hand(card, w, stage) - holding - _service(goal, player, rules.designs[card])
+            _back_in_hand(card, w, stage)
+            - holding
+            - _worth_to_goal(goal, player, rules.designs[card])
         )
         consider(choice, value + move_of(m.TAKE_BACK, card))
 
 
 @kernel
 def _back_in_hand(card: int, w: Weights, stage: Stage) -> int:
-    playing = value_of(w.take_back * (w.tables.ratings[card].worth - w.tables.bar))
+    playing = value_of(w.take_back * (w.tables.ratings[card].worth - w.tables.threshold))
     return playing - value_in(stage.reserving[card])
 
 
@@ -129,7 +123,7 @@ def _all_stay(player: Player, w: Weights, stage: Stage) -> bool:
 
 
 @kernel
-def _service(goal: Goal, player: Player, design: Design) -> int:
+def _worth_to_goal(goal: Goal, player: Player, design: Design) -> int:
     """What a reserve card does for the goal."""
     surplus = count_of(player.reserve_letters, design.type) > count_of(goal.letters, design.type)
     if design.any_letter or design.extra_reserve > 0 or not surplus:
@@ -142,17 +136,17 @@ def choose_completion(
     choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
 ) -> None:
     player, counts = view.my_player(table), owned_counts(table, me, w)
-    bonus = stage.per_challenge * counters(counts, PER_CHALLENGE)
-    per_card = stage.per_reserve_card * counters(counts, PER_RESERVE_CARD)
+    bonus = stage.per_challenge * points_per(counts, PER_CHALLENGE)
+    per_card = stage.per_reserve_card * points_per(counts, PER_RESERVE_CARD)
     per_card += _mean_lasting(player, w, stage)
     consider(choice, move_of(m.DONE))
     if view.can_complete(table, me, rules, QUEST_SLOT):
-        consider(choice, _A_QUEST + move_of(m.COMPLETE, QUEST_SLOT))
+        consider(choice, _QUEST_FIRST + move_of(m.COMPLETE, QUEST_SLOT))
     for slot in range(rules.open_challenges):
         if view.can_complete(table, me, rules, slot):
             challenge = rules.challenges[table.row[slot]]
             cost = letter_count(challenge.letters) * per_card
-            cost += _setback(player, me, challenge.letters) * _A_PLAY
+            cost += _setback(player, me, challenge.letters) * _PLAY_COST
             consider(choice, challenge.points * POINT + bonus - cost + move_of(m.COMPLETE, slot))
 
 
@@ -179,7 +173,7 @@ def choose_spending(choice: Choice, table: Table, rules: Rules, stage: Stage) ->
     for place in range(reserve.length):
         card = reserve.cards[place]
         if view.can_spend(table, rules, card):
-            kept = value_in(stage.reserving[card]) + _A_PLAY * rules.designs[card].any_letter
+            kept = value_in(stage.reserving[card]) + _PLAY_COST * rules.designs[card].any_letter
             consider(choice, move_of(m.SPEND, card) - kept)
 
 
@@ -187,10 +181,10 @@ def choose_spending(choice: Choice, table: Table, rules: Rules, stage: Stage) ->
 def choose_swap(choice: Choice, table: Table, rules: Rules) -> None:
     """Swap away what a rival is nearer to than I am."""
     for slot in range(rules.open_challenges):
-        if table.row[slot] != NO_CHALLENGE:
+        if table.row[slot] != s.NO_CHALLENGE:
             challenge, value = rules.challenges[table.row[slot]], 0
             for seat in range(rules.players):
                 short = min(view.letters_short(table.players[seat], challenge.letters), 4)
-                side = 2 if seat != table.to_move else 0 if barred(table, CHALLENGE_BAN) else -3
+                side = 2 if seat != table.to_move else 0 if barred(table, s.CHALLENGE_BAN) else -3
                 value += side * challenge.points * (POINT >> short + 1)
             consider(choice, value + move_of(m.SWAP, slot))

@@ -12,10 +12,10 @@ from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import NO_CARD, Player, Rules, Seat, Table
 from strategies.magic_city import quest, spots
 from strategies.magic_city.attacks import value_attacks
-from strategies.magic_city.bids import ILLEGAL, POINT, move_in, scaled, value_in, value_of
-from strategies.magic_city.outlook import at_work, counters, hurry
+from strategies.magic_city.outlook import at_work, hurry, points_per
 from strategies.magic_city.spots import Board
 from strategies.magic_city.tables import GAIN_FROM, NO_PLAIN_USE, PER, TERMS, Stage
+from strategies.magic_city.values import ILLEGAL, POINT, move_in, scaled, value_in, value_of
 from strategies.magic_city.weights import Weights
 
 _GAINS = 7 << GAIN_FROM
@@ -37,7 +37,7 @@ def read_hand(
     hand: Hand, board: Board, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
 ) -> None:
     _sum_up(hand, me, w)
-    board.presence += stage.per_worker * counters(hand.counts, verb.PER_WORKER)
+    board.presence += stage.per_worker * points_per(hand.counts, verb.PER_WORKER)
     _value_counting(hand.units, view.my_player(table), w)
     _value_workers(hand, board, table, rules, w, stage)
     if hand.needs & verb.ATTACKS and not barred(table, s.ATTACK_BAN):
@@ -92,7 +92,9 @@ def _value_deck_and_timer(
 ) -> None:
     units = hand.units
     if hand.needs >> verb.TRASH & 1:
-        units[verb.TRASH] = value_of(w.trash * (w.tables.bar - _worth_to_trash(me, w)) * stage.uses)
+        units[verb.TRASH] = value_of(
+            w.trash * (w.tables.threshold - _worth_to_trash(me, w)) * stage.uses
+        )
     if hand.needs & (_GAINS | _TIMER):
         units[verb.ADVANCE] = value_of(hurry(table, rules, w, stage))
         units[verb.DELAY] = -units[verb.ADVANCE] if table.market_discards.length else 0
@@ -103,7 +105,7 @@ def _value_deck_and_timer(
 @kernel
 def _worth_to_trash(me: Seat, w: Weights) -> float:
     """Of the weakest card in hand, other than those that do the trashing."""
-    least = w.tables.bar + 1
+    least = w.tables.threshold + 1
     for place in range(me.hand.length):
         rating = w.tables.ratings[me.hand.cards[place]]
         least = min(least, rating.worth + _SPARED * (rating.needs >> verb.TRASH & 1))

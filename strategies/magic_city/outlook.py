@@ -65,6 +65,6 @@ def _counts(pile: Pile, w: Weights) -> int:
 
 
 @kernel
-def counters(counts: int, counted: int) -> int:
+def points_per(counts: int, counted: int) -> int:
     """The points that some cards score, between them, for each one of a thing counted."""
     return counts >> 8 * counted & 255

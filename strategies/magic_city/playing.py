@@ -8,12 +8,12 @@ from simulator.magic_city.effects import PER_CHALLENGE, PER_RESERVE_CARD
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Rules, Seat, Table
 from strategies.magic_city import spots
-from strategies.magic_city.bids import ILLEGAL, Choice, consider, higher, scaled, value_in
 from strategies.magic_city.goals import Goal, find_goal, goal_value
 from strategies.magic_city.hand import Hand, read_hand
-from strategies.magic_city.outlook import counters
+from strategies.magic_city.outlook import points_per
 from strategies.magic_city.spots import Board
 from strategies.magic_city.tables import Rating, Stage
+from strategies.magic_city.values import ILLEGAL, Choice, consider, higher, scaled, value_in
 from strategies.magic_city.weights import Weights
 
 _MOST_FORGONE = 3  # further plays, that a hand is likely to have good cards for
@@ -41,19 +41,19 @@ def choose_play(
 def _consider_table(
     choice: Choice, hand: Hand, table: Table, me: Seat, w: Weights, stage: Stage
 ) -> tuple[int, int]:
-    """Returns the second best bid, which a worker action gives up too, and the best to reserve."""
+    """Returns the second best play, which a worker action gives up too, and the best to reserve."""
     last_play, ceiling = int(table.plays_left == 1), choice.ceiling
     combo = 0 if last_play else w.tables.combo
     chosen, first, second, reserving = choice.best, 0, 0, ILLEGAL
     for place in range(me.hand.length):
         card = me.hand.cards[place]
         rating = w.tables.ratings[card]
-        bid = max(
+        rated = max(
             rating.effect[last_play] + _terms(hand, rating), rating.plain + hand.plain[rating.use]
         )
-        bid += combo * _counted_by_others(hand, rating)
-        chosen, reserving = higher(chosen, bid, ceiling), max(reserving, stage.reserving[card])
-        first, second = max(first, bid), max(second, min(first, bid))
+        rated += combo * _counted_by_others(hand, rating)
+        chosen, reserving = higher(chosen, rated, ceiling), max(reserving, stage.reserving[card])
+        first, second = max(first, rated), max(second, min(first, rated))
     choice.best = chosen
     return second, reserving
 
@@ -75,7 +75,7 @@ def _term(hand: Hand, rating: Rating, place: int) -> int:
 @kernel
 def _counted_by_others(hand: Hand, rating: Rating) -> int:
     """What the rest of the hand would score for this card, if it is played first."""
-    return counters(hand.counts - rating.counts, rating.type)
+    return points_per(hand.counts - rating.counts, rating.type)
 
 
 @kernel
@@ -90,10 +90,10 @@ def _consider_reserve(
     best_card: int,
 ) -> None:
     """Only a goal that could lift some card above the best other move is looked into."""
-    holding = stage.per_reserve_card * counters(hand.counts, PER_RESERVE_CARD)
+    holding = stage.per_reserve_card * points_per(hand.counts, PER_RESERVE_CARD)
     goal, gap = scratch(Goal), value_in(choice.best) - value_in(best_card + holding)
     goal.value, goal.at_hand = max(0, gap), hand.letters
-    goal.bonus = stage.per_challenge * counters(hand.counts, PER_CHALLENGE)
+    goal.bonus = stage.per_challenge * points_per(hand.counts, PER_CHALLENGE)
     found = find_goal(goal, table, me, rules, w, stage)
     for place in range(me.hand.length if found or gap <= 0 else 0):
         card = me.hand.cards[place]

@@ -6,8 +6,8 @@ from simulator.magic_city import moves as m
 from simulator.magic_city.letters import EVENT, HIRELING, POLITICS
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Design, Rules, Step
-from strategies.magic_city.bids import NEVER, RISKY, value_of
 from strategies.magic_city.tables import GAIN_FROM, NO_PLAIN_USE, PER, Rating
+from strategies.magic_city.values import NEVER, RISKY, value_of
 from strategies.magic_city.weights import Weights
 
 SIZE_UNIT = 0.1  # the size and hire weights are in tenths of a point a round
@@ -26,7 +26,7 @@ def rate_designs(w: Weights, rules: Rules) -> None:
         _rate_playing(tables.ratings[card], card, rules.designs[card], w)
         _rate_owning(tables.ratings[card], rules.designs[card], rules, w)
     mean, tables.spread = _mean_and_spread(w, rules)
-    tables.bar = mean + w.standard * tables.spread
+    tables.threshold = mean + w.standard * tables.spread
     for card in range(rules.design_count if w.abstains else 0):
         _abstain(tables.ratings[card], rules.designs[card])
 

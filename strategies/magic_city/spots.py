@@ -1,4 +1,4 @@
-"""Workers: where to place, recall and move them. A bid for a spot has the spot as its move."""
+"""Workers: where to place, recall and move them. A spot is rated as if it were a move."""
 
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import either, lowest_bit
@@ -9,7 +9,8 @@ from simulator.magic_city import view
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Player, Rules, Seat, Table
 from strategies.magic_city import quest
-from strategies.magic_city.bids import (
+from strategies.magic_city.tables import HALF_BOARD, MOST_COST, Stage
+from strategies.magic_city.values import (
     ILLEGAL,
     POINT,
     Choice,
@@ -19,11 +20,10 @@ from strategies.magic_city.bids import (
     value_in,
     value_of,
 )
-from strategies.magic_city.tables import HALF_BOARD, MOST_COST, Stage
 from strategies.magic_city.weights import Weights
 
 _HALF = (1 << HALF_BOARD) - 1
-_FIDGET = POINT // 8  # so that a worker is never recalled for nothing
+_RECALL_COST = POINT // 8  # so that a worker is never recalled for nothing
 
 
 class Board(Record):
@@ -52,7 +52,7 @@ def _favour_quest(
     board: Board, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
 ) -> None:
     player = view.my_player(table)
-    board.needed = quest.needed_spots(table, me, rules, _purse(player, rules)) & ~board.idle
+    board.needed = quest.needed_spots(table, me, rules, _cards_to_pay(player, rules)) & ~board.idle
     board.needed &= 1 << s.RESERVE_SIZE if w.abstains else view.ALL_SPOTS
     board.lure = value_of(quest.spot_points(player, me, w, stage))
 
@@ -63,31 +63,31 @@ def idle_spots(player: Player, rules: Rules, w: Weights) -> int:
     hand = (rules.hand_size + player.hand_gain >= rules.max_hand_size) << s.HAND_SIZE
     reserve = (rules.reserve_size + player.reserve_gain >= rules.max_reserve_size) << s.RESERVE_SIZE
     hire = (player.workers >= rules.max_workers) << s.HIRE
-    too_dear = w.tables.too_dear[min(_purse(player, rules), MOST_COST)]
+    too_dear = w.tables.too_dear[min(_cards_to_pay(player, rules), MOST_COST)]
     return (hand | reserve if rules.cumulative_sizes else 0) | hire | too_dear
 
 
 @kernel
-def _purse(player: Player, rules: Rules) -> int:
+def _cards_to_pay(player: Player, rules: Rules) -> int:
     """The cards that are usually left in hand to pay with."""
     hand = view.hand_limit(player, rules)
     return max(hand - rules.plays_per_round - view.holds(player, s.EXTRA_CARD), hand >> 1)
 
 
 @kernel
-def top_of(bids: Array[Array[int]], spots: int) -> int:
-    return max(bids[0][spots & _HALF], bids[1][spots >> HALF_BOARD & _HALF])
+def top_of(best: Array[Array[int]], spots: int) -> int:
+    return max(best[0][spots & _HALF], best[1][spots >> HALF_BOARD & _HALF])
 
 
 @kernel
 def _any_of(spots: int) -> int:
-    """A bid of nothing."""
+    """One of the spots, rated at nothing."""
     return either(spots != 0, lowest_bit(spots), ILLEGAL)
 
 
 @kernel
 def best_place(board: Board, stage: Stage, spots: int) -> int:
-    """A bid for the best of some spots, presence aside; ILLEGAL if there is none."""
+    """The best of some spots, rated with presence aside; ILLEGAL if there is none."""
     useful = spots & ~board.idle
     best = max(top_of(stage.best_spot, useful & ~board.shared), _any_of(spots & board.idle))
     shared = top_of(stage.best_spot, useful & board.shared)
@@ -99,7 +99,7 @@ def best_place(board: Board, stage: Stage, spots: int) -> int:
 
 @kernel
 def weakest_place(board: Board, stage: Stage, held: int) -> int:
-    """A bid to give up one of some places; ILLEGAL if there is none."""
+    """The place to give up, rated; ILLEGAL if there is none."""
     ordinary = top_of(stage.worst_spot, held & ~board.idle & ~board.needed)
     best = max(ordinary, _any_of(held & board.idle))
     if held & board.needed:
@@ -113,7 +113,7 @@ def recalling_value(board: Board, player: Player, w: Weights, leaving: int, plac
     gain = value_in(placing) + value_in(leaving)
     freeing = gain if board.needed >> move_in(placing) & 1 else scaled(gain, w.recall)
     idling = value_in(leaving) - abs(board.presence)
-    return either((player.pool == 0) & (gain > 0), freeing, idling) - _FIDGET
+    return either((player.pool == 0) & (gain > 0), freeing, idling) - _RECALL_COST
 
 
 @kernel
@@ -128,9 +128,9 @@ def consider_placing(choice: Choice, board: Board, table: Table, stage: Stage, c
     spots = view.placeable(table)
     while spots:
         place = best_place(board, stage, spots)
-        bid = value_in(place) + board.presence - cost + move_of(m.PLACE, move_in(place))
-        consider(choice, bid)
-        spots = 0 if bid < choice.ceiling else spots & ~(1 << move_in(place))
+        rated = value_in(place) + board.presence - cost + move_of(m.PLACE, move_in(place))
+        consider(choice, rated)
+        spots = 0 if rated < choice.ceiling else spots & ~(1 << move_in(place))
 
 
 @kernel

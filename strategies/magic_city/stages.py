@@ -9,9 +9,9 @@ from simulator.magic_city import state as s
 from simulator.magic_city.letters import letter_count
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Rules
-from strategies.magic_city.bids import ILLEGAL, NEVER, value_of
 from strategies.magic_city.ratings import SIZE_UNIT, rate_designs
 from strategies.magic_city.tables import HALF_BOARD, MOST_COST, STAGES, STAGES_A_ROUND, Stage
+from strategies.magic_city.values import ILLEGAL, NEVER, value_of
 from strategies.magic_city.weights import Weights
 
 _USUAL_PURCHASES = 2
@@ -109,7 +109,7 @@ def _rate_cards(stage: Stage, rules: Rules, w: Weights) -> None:
     """A card in the reserve has its effect there, and is out of the deck for better or worse."""
     for card in range(rules.design_count):
         rating = w.tables.ratings[card]
-        gain = (rating.worth - w.tables.bar) * stage.uses
+        gain = (rating.worth - w.tables.threshold) * stage.uses
         stage.gaining[card] = value_of(w.gain * gain)
         parked = w.reserving + rating.lasting * stage.left - w.thinning * gain
         stage.reserving[card] = value_of(parked) + move_of(m.RESERVE, card)

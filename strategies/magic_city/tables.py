@@ -1,6 +1,6 @@
 """What is worked out once for a set of rules and weights, so that a decision is mostly look-ups.
 
-A `float` is in points, and an `int` is a value or a bid (see `bids`) unless it says otherwise.
+Unless it says otherwise, a `float` is in points, and an `int` is as `values` describes.
 """
 
 import numpy as np
@@ -28,7 +28,7 @@ class Rating(Record):
 
     type: int
     needs: int  # a bit for each of its terms
-    counts: int  # what it scores for each thing counted, packed: see `outlook.counters`
+    counts: int  # what it scores for each thing counted, packed: see `outlook.points_per`
     effect: Array[int] = array(2)  # its terms aside: with plays to spare, and as the last play
     plain: int
     use: int  # which plain use it has
@@ -56,14 +56,14 @@ class Stage(Record):
     per_reserve_card: int
     per_challenge: int
     spots: Array[int] = array(SPOTS)
-    best_spot: Array[Array[int]] = array(2, 1 << HALF_BOARD)  # of each set, as a bid
-    worst_spot: Array[Array[int]] = array(2, 1 << HALF_BOARD)  # as a bid to give it up
+    best_spot: Array[Array[int]] = array(2, 1 << HALF_BOARD)  # of each set, rated
+    worst_spot: Array[Array[int]] = array(2, 1 << HALF_BOARD)  # rated for giving up
     reserving: Array[int] = array(DESIGNS)  # challenges aside
     gaining: Array[int] = array(DESIGNS)
 
 
 class Tables(Record):
-    bar: float  # the worth above which a card improves a deck
+    threshold: float  # the worth above which a card improves a deck
     spread: float  # of the worth of the market cards
     rival_share: float  # what a point lost by one rival is worth
     combo: int  # this and the next two are the weights of those names, as values

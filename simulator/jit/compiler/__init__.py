@@ -13,7 +13,7 @@ from numba.core.registry import CPUDispatcher
 
 from simulator.errors import PlayError
 from simulator.jit.compiler import intrinsics, linking
-from simulator.jit.compiler.complaints import short_errors
+from simulator.jit.compiler.messages import short_errors
 from simulator.jit.compiler.store import KernelCache
 from simulator.jit.hashes import cache_key
 from simulator.jit.kernels import Kernel, reachable

@@ -66,12 +66,12 @@ def _either(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 def _if_wide_enough(card: Any, cards: Any) -> Any:
     """`places_of` has no bounds check, so it compiles only where it needs none."""
-    fits = cards.dtype == types.int16 and cards.shape >= (primitives.GLANCE,)
+    fits = cards.dtype == types.int16 and cards.shape >= (primitives.VECTOR_CARDS,)
     return types.int64 if fits else None
 
 
 def _places_of(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    count, card = primitives.GLANCE, ir.IntType(16)
+    count, card = primitives.VECTOR_CARDS, ir.IntType(16)
     cards = context.make_array(signature.args[1])(context, builder, values[1]).data
     lanes = ir.VectorType(card, count)
     first = builder.insert_element(lanes(None), builder.trunc(values[0], card), _WORD(0))

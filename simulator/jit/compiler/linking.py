@@ -19,7 +19,7 @@ from numba.extending import lower_builtin
 
 from simulator.errors import CompileError
 from simulator.jit.compiler import checks
-from simulator.jit.compiler.complaints import short_errors
+from simulator.jit.compiler.messages import short_errors
 from simulator.jit.kernels import Kernel, annotation_fault, is_shipped, reachable, uses
 from simulator.jit.records import Record, dtype_of
 

@@ -15,7 +15,7 @@ from simulator.jit.kernels import kernel
 from simulator.jit.records import new
 from simulator.ledger import ROWS_PER_GAME
 from simulator.lost_cities import GAME, HANDSHAKE
-from simulator.lost_cities.forks import HANDSHAKES, Dilemma, play_wait_or_never
+from simulator.lost_cities.forks import HANDSHAKES, CardChoice, play_wait_or_never
 from simulator.lost_cities.state import NEVER_PLAY
 from simulator.match import Match
 from tests.support.asking import DEAF, ask, forked, rows, table_of
@@ -109,7 +109,7 @@ def test_a_banned_expedition_is_never_started():
 
 def test_a_ban_ends_with_its_deal():
     match = Match(GAME, GAME.settings(deals=2))
-    moment = new(Dilemma, suit=2, rank=HANDSHAKE)
+    moment = new(CardChoice, suit=2, rank=HANDSHAKE)
     play_wait_or_never(match.state, match.rules, moment, HANDSHAKES.arms.index("never"))
     while match.table.rounds == 1:
         assert barred(match.table, NEVER_PLAY + 2) == (match.table.to_move == 0)

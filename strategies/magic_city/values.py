@@ -1,7 +1,7 @@
-"""Bids: a value and a move in one whole number, so that the best move is simply the largest bid.
+"""Rated moves: a value and a move in one whole number, so that the best move is the largest.
 
-Values leave their low bits clear, so adding a value to a bid keeps its move. Only a choice among
-spots or cards is ever left in those bits, so no weights can make a bid name an illegal move.
+Values leave their low bits clear, so adding one to a rated move keeps the move. Only a choice among
+spots or cards is ever left in those bits, so no weights can make it an illegal move.
 """
 
 from simulator.jit.kernels import kernel
@@ -20,7 +20,7 @@ NO_CEILING = (1 << 63) - 1
 
 
 class Choice(Record):
-    """The best bid so far. Bids from `ceiling` up are left out, to find the next best move."""
+    """The best rated move so far. Those from `ceiling` up are left out, to find the next best."""
 
     best: int
     ceiling: int
@@ -32,13 +32,13 @@ def value_of(points: float) -> int:
 
 
 @kernel
-def move_in(bid: int) -> int:
-    return bid & _MOVE_MASK
+def move_in(rated: int) -> int:
+    return rated & _MOVE_MASK
 
 
 @kernel
-def value_in(bid: int) -> int:
-    return bid & ~_MOVE_MASK
+def value_in(rated: int) -> int:
+    return rated & ~_MOVE_MASK
 
 
 @kernel
@@ -47,10 +47,10 @@ def scaled(value: int, factor: float) -> int:
 
 
 @kernel
-def higher(best: int, bid: int, ceiling: int) -> int:
-    return max(best, bid if bid < ceiling else ILLEGAL)
+def higher(best: int, rated: int, ceiling: int) -> int:
+    return max(best, rated if rated < ceiling else ILLEGAL)
 
 
 @kernel
-def consider(choice: Choice, bid: int) -> None:
-    choice.best = higher(choice.best, bid, choice.ceiling)
+def consider(choice: Choice, rated: int) -> None:
+    choice.best = higher(choice.best, rated, choice.ceiling)

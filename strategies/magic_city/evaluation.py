@@ -5,14 +5,14 @@ from simulator.jit.primitives import scratch
 from simulator.magic_city import moves as m
 from simulator.magic_city.state import Rules, Seat, Table
 from strategies.magic_city import attacks, deck, goals, playing, spots
-from strategies.magic_city.bids import ILLEGAL, Choice
 from strategies.magic_city.outlook import stage_now
 from strategies.magic_city.tables import Stage
+from strategies.magic_city.values import ILLEGAL, Choice
 from strategies.magic_city.weights import Weights
 
 
 @kernel
-def best_bid(table: Table, me: Seat, rules: Rules, w: Weights, ceiling: int) -> int:
+def best_rated(table: Table, me: Seat, rules: Rules, w: Weights, ceiling: int) -> int:
     choice, asked = scratch(Choice), table.decision
     choice.best, choice.ceiling = ILLEGAL, ceiling
     if asked in (m.TO_ACT, m.TO_PLAY):
