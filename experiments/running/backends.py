@@ -91,8 +91,9 @@ def _on_cluster(client: Any, work: Callable[[J], R], jobs: Iterator[J], ahead: i
         raise BalanceError(f"{_DIED}, each time that it played one part. {_GO_ON}") from None
     except BalanceError:
         raise
-    except Exception:
-        if client.status == "running":
+    except Exception as error:
+        # A connection may break a moment before the client learns that its scheduler has gone.
+        if client.status == "running" and not isinstance(error, OSError):
             raise
         raise BalanceError(f"the dask scheduler no longer answers. {_GO_ON}") from None
 
@@ -112,6 +113,10 @@ def _dask_client(workers: Workers, stack: ExitStack) -> Any:
             silence_logs=logging.ERROR,
         )
     )
+    # The client logs a traceback for a lost scheduler, which we tell in plain words.
+    log = logging.getLogger("distributed.client")
+    stack.callback(log.setLevel, log.level)
+    log.setLevel(logging.CRITICAL)
     try:
         client = stack.enter_context(distributed.Client(address, timeout=10, set_as_default=False))
         client.wait_for_workers(1, timeout=60)
