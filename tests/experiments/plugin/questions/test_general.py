@@ -106,7 +106,7 @@ def test_magic_city_gives_a_worker_too_where_there_is_room():
     )
     assert runaway.gifts_of(free).contrast("worker").forks.sum() >= 99
     assert runaway.gifts_of(free).contrast("worker").spread.value > 0
-    forks = full.tables.read("runaway_leader")
+    forks = table_of(full)
     assert not forks.result_worker.any() and forks.margin_worker.equals(forks.margin_nothing)
     assert "no room for a worker" in runaway.section(full).method
 
