@@ -111,6 +111,9 @@ class Manifest(Header):
     def _holds_what_it_names(self) -> Self:
         _require(self.series, GAMES, "series")
         for case in (case for series in self.series.values() for case in series.cases):
+            seats = len(case.strategies)
+            if (self.rules | case.rules).get("players", seats) != seats:
+                raise ValueError("series: a case does not name one strategy for each player")
             for label in case.strategies:
                 _require(self.strategies, label, "strategies")
             for name, by_label in self.lists.items():

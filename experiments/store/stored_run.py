@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from experiments.files.errors import BadInput
-from experiments.store.folder import RunFolder
+from experiments.store.folder import MANIFEST, RunFolder
 from experiments.store.tables import PartTables
 from reports.data import RunData
 from reports.manifest import Manifest, StudyManifest
@@ -33,5 +33,10 @@ def _data(folder: RunFolder) -> RunData:
         raise BadInput(f"{folder.path} holds a study where one game's run should be; restore it")
     tables = PartTables(manifest.series)
     for name, plan in manifest.series.items():
-        tables.add(name, folder.finished(plan.tables))
+        tables.add(name, finished := folder.finished(plan.tables))
+        if any(part.end_point > len(plan.cases) for part in finished):
+            raise BadInput(
+                f"{folder.path / MANIFEST} is damaged (it lacks a point that {name} has games of); "
+                "restore it, or use another folder"
+            )
     return RunData(manifest, tables, str(folder.path))
