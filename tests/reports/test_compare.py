@@ -28,6 +28,7 @@ def by_figure(comparison):
     return {move.figure.name: move for move in comparison.moves}
 
 
+@pytest.mark.slow
 def test_one_changed_cell_is_named_and_its_effect_found(base, tmp_path, balance):
     shipped = (ROOT / "experiments" / "magic_city" / "challenges.csv").read_text("utf-8")
     (tmp_path / "mine.csv").write_text(shipped.replace("\nAB,2", "\nAB,500"), "utf-8")

@@ -142,14 +142,14 @@ def test_the_worst_handshake_loss_is_the_worst(study):
 
 
 def test_figures_can_be_listed_without_a_run(study):
-    listed = GameSource.figures(("magic-city").plugin, 4, ["random"])
+    listed = GameSource("magic-city").plugin.figures(4, ["random"])
     assert list(listed) == list(part_of(study.parts[1]).figures)
 
 
 def test_every_figure_is_documented():
     manual = (ROOT / "docs" / "report.md").read_text("utf-8")
     for game in ("lost-cities", "magic-city"):
-        for name, figure in GameSource.figures((game).plugin, 1).items():
+        for name, figure in GameSource(game).plugin.figures(1).items():
             assert figure.question or f"`{name}`" in manual
 
 

@@ -21,6 +21,7 @@ def test_the_invariants_hold_under_the_default_rules(subject):
     assert list(broken_invariants(subject.game, rules)) == []
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(data=st.data(), seed=drawn.seeds)
 def test_the_invariants_hold_under_drawn_rules(subject, data, seed):

@@ -155,6 +155,7 @@ def entry(state, rules, seat):
     return play
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [

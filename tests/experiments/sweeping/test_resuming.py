@@ -1,6 +1,7 @@
 """What a run knows of the code and files that played it."""
 
 import json
+import math
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 import experiments
 from experiments import BadInput
 from experiments.plugin.userfiles import UserFile
+from experiments.running import spot_check
 from experiments.store.parts import Part, encode
 from experiments.store.stored_run import StoredRun
 from experiments.sweeping.comparison import comparisons
@@ -148,17 +150,19 @@ def test_an_old_run_refuses_the_new_play():
         play("runs/plain", {"game": "magic-city", "weights": {"default": {"endgame": 1}}})
 
 
-def test_shipped_code_that_plays_otherwise_is_refused_with_the_version_needed():
-    (path,) = play("run", "lost-cities", 8, strategies=["yardstick"]).path.glob("games/*")
+def test_shipped_code_that_plays_otherwise_is_refused_with_the_version_needed(monkeypatch):
+    monkeypatch.setattr(spot_check, "SECONDS", math.inf)  # A busy machine would check fewer games.
+    path = min(play("run", "lost-cities", 8, strategies=["yardstick"]).path.glob("games/*"))
     rows = pd.read_parquet(path)
-    rows.loc[5, "score_0"] += 1
+    last = len(rows) - 1
+    rows.loc[last, "score_0"] += 1
     data = encode(pa.Table.from_pandas(rows))
     path.unlink()
     path.with_name(Part.named(path.name).file_name(data)).write_bytes(data)
     with pytest.raises(BadInput, match=r"would now go otherwise: a rule was corrected since bal"):
         play("run", "lost-cities", 16, strategies=["yardstick"])
     with pytest.raises(BadInput, match="a rule was corrected since"):
-        recorded_game(Path("run"), "games", 0, 5)
+        recorded_game(Path("run"), "games", 0, last)
 
 
 def keys_of(table, *above):

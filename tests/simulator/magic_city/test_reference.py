@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from hypothesis import given, settings
 
 from simulator.luck import luck_of
@@ -48,6 +49,7 @@ def kind_first(rng, options):
     return rng.choice([option for option in options if option[0] == kind])
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(drawn.magic_city(), drawn.seeds)
 def test_under_drawn_rules_and_card_lists(rules, seed):

@@ -166,11 +166,13 @@ def train(path, *options):
     return json.loads(path.read_text())["weights"]
 
 
+@pytest.mark.slow
 def test_a_seed_remakes_the_weights(tmp_path):
     first, again = train(tmp_path / "a.json"), train(tmp_path / "b.json")
     assert first == again != train(tmp_path / "c.json", "--seed", "2")
 
 
+@pytest.mark.slow
 def test_training_learns_the_rules_that_it_is_given(tmp_path):
     train(tmp_path / "six.json", "--set", "suits=6", "--against", "yardstick", "--games", "900")
     cast = CAST.including("six.json", tmp_path)

@@ -58,6 +58,7 @@ def test_default_all_but_always_beats_random():
     assert win_rate(table_of("games", ("default", "random")), "default") > 0.97
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("style", STYLES)
 def test_default_wins_more_than_its_share_against_a_style(style, players):
@@ -166,6 +167,7 @@ def test_it_completes_the_richer_challenge():
     assert "ABC" in choice_in(scene)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size_spots", ["cumulative", "while_present"])
 @pytest.mark.parametrize("letters", ["BC", "DDD", "AAAA", "ABCD"])
 def test_it_completes_most_quests(letters, size_spots):
@@ -207,6 +209,7 @@ def test_the_manual_explains_every_weight():
     assert [name for name in defaults(Weights) if f"`{name}`" not in manual] == []
 
 
+@pytest.mark.slow
 def test_the_example_strategy_beats_random():
     name = "examples/magic_city_bots.py:hoarder"
     cast, case = Cast(CITY.source).including(name, ROOT), Case(CITY.shipped_lists, (name, "random"))
