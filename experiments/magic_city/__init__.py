@@ -2,7 +2,6 @@
 
 from experiments.magic_city.lists import LISTS, OVERRIDES
 from experiments.magic_city.questions import QUESTIONS
-from experiments.magic_city.runaway import RUNAWAY_LEADER
 from experiments.plugin.plugin import Plugin
 from reports.magic_city.outline import OUTLINE
 from simulator.magic_city import GAME
@@ -14,6 +13,6 @@ plugin = Plugin(
     lists=LISTS,
     overrides=OVERRIDES,
     search_weights={"budget": 22_000},
-    own_questions=(*QUESTIONS, RUNAWAY_LEADER),
+    own_questions=QUESTIONS,
     report=OUTLINE,
 )

@@ -1,6 +1,6 @@
 """Magic City's own questions (`docs/methods-magic-city.md`)."""
 
-from experiments.magic_city.questions import challenges, parts, robustness, table, timer
+from experiments.magic_city.questions import challenges, parts, robustness, runaway, table, timer
 
 QUESTIONS = (
     *challenges.QUESTIONS,
@@ -8,4 +8,5 @@ QUESTIONS = (
     *parts.QUESTIONS,
     *table.QUESTIONS,
     *robustness.QUESTIONS,
+    runaway.RUNAWAY_LEADER,
 )
