@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, EnumType
 from functools import cache
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import numpy as np
 
@@ -86,8 +86,16 @@ def _exactly(value: Any) -> str:
 def _portably(value: Any) -> str:
     """Without paths, addresses and the layouts of our own records, which may all change."""
     if isinstance(value, type) and issubclass(value, Record) and not is_shipped(value):
-        return repr([(name, dtype_of(value)[name].descr) for name in value.__annotations__])
+        return repr([_field(value, name) for name in value.__annotations__])
     return signature(value.py_func) if hasattr(value, "py_func") else ""
+
+
+def _field(record: type, name: str) -> object:
+    """A record within a record may extend one of ours, so only its own fields count."""
+    layout, kind = dtype_of(record)[name], get_type_hints(record)[name]
+    while get_args(kind):
+        (kind,) = get_args(kind)
+    return name, layout.shape, _portably(kind) if layout.base.names else layout.base.str
 
 
 @cache
@@ -105,7 +113,7 @@ def source_signature(source: str, function: str) -> str:
     """From a file's text alone, less the other functions that nothing in it names."""
     statements = [node for node in ast.parse(source).body if not _is_docstring(node)]
     unused = {node.name: node for node in statements if isinstance(node, ast.FunctionDef)}
-    used: list[ast.AST] = [ast.Name(function)]
+    used: list[ast.AST] = [ast.Name(function, ast.Load())]
     used += [node for node in statements if not isinstance(node, ast.FunctionDef)]
     for node in used:
         names = (name.id for name in ast.walk(node) if isinstance(name, ast.Name))

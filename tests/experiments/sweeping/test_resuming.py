@@ -18,6 +18,7 @@ from experiments.store.stored_run import StoredRun
 from experiments.sweeping.comparison import comparisons
 from experiments.sweeping.recorded_games import recorded_game
 from experiments.sweeping.report import write_report
+from simulator import Record
 from simulator.jit.hashes import cache_key, signature, source_signature
 from tests.conftest import ROOT
 
@@ -208,4 +209,20 @@ def test_a_constant_of_any_kind_counts_in_the_cache_key(one, other):
 def test_signatures_are_the_same_on_every_python():
     file = UserFile.read(Path("citizen.py"))
     assert signature(file.module.citizen) == "f06b2f0a2acd9e49"
-    assert source_signature(file.source, "citizen") == "55231ce794498f0e"
+    assert source_signature(file.source, "citizen") == "a62e8b1b8ec3d986"
+
+
+def test_a_users_signature_does_not_follow_the_layout_of_our_table():
+    def signed(ours, own):
+        table = type("Table", (Record,), {"__annotations__": ours, "__module__": "simulator.game"})
+        board = type("Board", (table,), {"__annotations__": own})
+        state = type("State", (Record,), {"__annotations__": {"table": board}})
+
+        def world():
+            return state
+
+        return signature(world)
+
+    before = signed({"rounds": int}, {"load": int})
+    assert before == signed({"rounds": int, "bans": int}, {"load": int})
+    assert before != signed({"rounds": int}, {"load": float})
