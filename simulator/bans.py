@@ -6,7 +6,7 @@ of things to bar, such as its worker spots, which its rules heed and its players
 
 from simulator.game import MAX_BANS, Bans, Moves, Table
 from simulator.jit.kernels import kernel
-from simulator.jit.primitives import either
+from simulator.jit.primitives import clear_record, either
 
 BLOCK = 63  # moves share a whole number's bits, less its sign
 _FULL = f"there is room to bar moves from {MAX_BANS} blocks of {BLOCK} numbers"
@@ -29,6 +29,13 @@ def bar(table: Table, seat: int, group: int, bits: int = 1) -> None:
 @kernel
 def lift(table: Table, group: int) -> None:
     table.fork_bans.groups[group] = 0
+
+
+@kernel
+def forget_rivals_bans(table: Table) -> None:
+    """For the table of an imagined world, since nobody is told of a rival's bans."""
+    if table.fork_bans.seat != table.to_move:
+        clear_record(table.fork_bans)
 
 
 @kernel

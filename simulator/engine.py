@@ -3,7 +3,7 @@
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
-from simulator.bans import drop_barred
+from simulator.bans import drop_barred, forget_rivals_bans
 from simulator.game import MAX_TURNS, OVER, Game, Moves, has_move
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import clear_record, copy_record, scratch
@@ -137,8 +137,7 @@ def _from_view(imagine: Kernel) -> Kernel:
         clear_record(world)
         copy_record(world.table, table)
         copy_record(world.seats[table.to_move], me)
-        if table.fork_bans.seat != table.to_move:  # nobody is told of a rival's bans
-            clear_record(world.table.fork_bans)
+        forget_rivals_bans(world.table)
         imagine(world, rules, rng)
         return 0
 

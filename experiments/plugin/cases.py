@@ -10,10 +10,10 @@ from typing import Any, get_origin
 from pydantic import ValidationError
 
 from experiments.files.errors import BadInput, explain
+from reports.manifest import GAMES as GAMES
 from simulator.game import MAX_PLAYERS, Game, players_of
 from simulator.settings import Settings
 
-GAMES = "games"
 Value = bool | int | float | str
 
 

@@ -4,6 +4,7 @@ Lines are played by the rules, in a world where every unseen card is a blank. A 
 wherever the Election lies.
 """
 
+from simulator.bans import forget_rivals_bans
 from simulator.game import NO_MOVE, OVER, Moves
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import call, copy_record, scratch
@@ -86,6 +87,7 @@ def _heads_for_defeat(state: State, world: State, rules: Rules, w: Weights) -> b
 def _imagine_blanks(world: State, table: Table, me: Seat, rules: Rules) -> None:
     """Rivals get no hand, so that an attack on it asks them nothing."""
     copy_record(world.table, table)
+    forget_rivals_bans(world.table)
     for seat in range(rules.players):
         if seat != table.to_move:
             world.table.players[seat].hand_count = 0

@@ -3,6 +3,13 @@
 import pytest
 
 import experiments
+from experiments.setup.study import load_experiment
+from simulator.bans import bar, barred
+from simulator.jit.records import new
+from simulator.magic_city import GAME
+from simulator.magic_city.state import CHALLENGE_BAN, State
+from simulator.match import Match
+from strategies.magic_city.endgame import _imagine_blanks
 
 # Seed 1's games in which the players of release 1 did so.
 THROWN_AWAY = [
@@ -36,3 +43,14 @@ def test_a_sure_win_is_taken_and_other_games_go_as_before(
     if 205 in thrown_away:
         assert list(before.loc[205].filter(like="score")) == [80, 78]
         assert after.win_1[205] == 1
+
+
+@pytest.mark.parametrize("own", [True, False])
+def test_the_search_for_a_sure_win_knows_only_its_own_seats_ban(own):
+    match = Match(GAME, load_experiment("magic-city").points[0].settings(GAME))
+    mover, world = match.table.to_move, new(State)
+    seat = mover if own else 1 - mover
+    bar(match.table, seat, CHALLENGE_BAN)
+    _imagine_blanks(world, match.table, match.state.seats[mover], match.rules)
+    world.table.to_move = seat
+    assert barred(world.table, CHALLENGE_BAN) == own
