@@ -3,6 +3,7 @@
 The names in `__all__`, here and in each game's package, are public. All else is private.
 """
 
+from simulator.facts import Facts, add_fact, add_number
 from simulator.game import OVER, Detail, Game, Moves, Table, add_move
 from simulator.jit.primitives import count_bits, highest_bit, lowest_bit, scratch
 from simulator.jit.records import Array, Record, array
@@ -14,6 +15,7 @@ __all__ = [
     "OVER",
     "Array",
     "Detail",
+    "Facts",
     "Game",
     "Ledger",
     "Moves",
@@ -21,7 +23,9 @@ __all__ = [
     "Settings",
     "Stream",
     "Table",
+    "add_fact",
     "add_move",
+    "add_number",
     "array",
     "count_bits",
     "highest_bit",

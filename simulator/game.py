@@ -122,6 +122,14 @@ class Game:
     """(settings): fills `rules`."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """Other names for the `turns` and `rounds` columns; "" leaves one out."""
+    heuristic: Kernel | None = None
+    """A strategy of your own, to be the game's `default`."""
+    payoffs: bool = False
+    """Whether scores are payoffs, such as chips: each player wants the most, and not a win."""
+    facts: Kernel | None = None
+    """(table, me, rules, facts): `add_fact` what `learned` should heed, not every number."""
+    tags: Kernel | None = None
+    """(table, me, rules, move, tags): `add_fact` what a move has in common with others."""
 
     @cached_property
     def table_type(self) -> type[Record]:
@@ -151,7 +159,13 @@ class Game:
         optional = (self.record, self.is_legal, self.random_move, self.pack)
         required = (self.set_up, self.legal_moves, self.apply, self.imagine)
         tables = [(detail.name, *detail.columns) for detail in self.details], {**self.columns}
-        return signature(*required, *filter(None, optional), extra=repr(tables))
+        extra = repr(tables) + " payoffs" * self.payoffs
+        return signature(*required, *filter(None, optional), extra=extra)
+
+    @cached_property
+    def learning_signature(self) -> str:
+        """Changes when the rules do, or what `learned` is told of them."""
+        return self.signature + signature(*filter(None, (self.facts, self.tags)))
 
 
 def players_of(settings: Settings) -> int:

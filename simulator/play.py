@@ -55,6 +55,7 @@ class Batch(Record):
     lineup: Array[Player] = array(MAX_PLAYERS)
     substitute: Player  # moves for a player who does not heed a fork's ban
     settings: Array[int] = array(MAX_FORK_SETTINGS)  # as `Fork.settings` gives them
+    rehearse: int  # in training, the address of a fork's `rehearse`, or 0
     seating_count: int
     seatings: Array[Array[int]] = array(MAX_SEATINGS, MAX_PLAYERS, dtype=np.int8)
     seated: Seated

@@ -77,6 +77,8 @@ class Fork:
     """A run stores settings in the order of this class's fields, so a new one goes last."""
     bars_moves: bool = False
     """Whether `change` calls `bar_move`, for which the loop needs the legal moves."""
+    rehearsal: Kernel | None = None
+    """As `change`, for a seat drawn by lot at the start of some games that `learned` trains on."""
 
     def __post_init__(self) -> None:
         if len(self.tags) > MAX_TAGS:
@@ -99,6 +101,23 @@ class Fork:
     @cached_property
     def loop(self) -> Kernel:
         return _fork_loop(self)
+
+    @cached_property
+    def rehearse(self) -> Kernel:
+        """(batch, state, rules, luck)"""
+        change, kind, arms = self.rehearsal or self.change, self.moment, len(self.arms)
+        set_settings = _setter([*defaults(kind)])
+
+        @kernel
+        def rehearse(batch: Batch, state: Any, rules: Record, luck: int) -> int:
+            moment = scratch(kind)
+            start_stream(moment.rng, luck, OBSERVER)
+            set_settings(moment, batch)
+            at_first_move(state, rules, moment)
+            change(state, rules, moment, random_below(moment.rng, arms))
+            return 0
+
+        return rehearse
 
 
 def _setter(names: Sequence[str]) -> Kernel:

@@ -102,6 +102,13 @@ def checksum(record: Record) -> int:
 
 
 @kernel
+def word_at(record: Record, place: int) -> int:
+    """One of a record's 8-byte words, whichever field it is part of; past the end, the last."""
+    words = np.frombuffer(raw(record), np.int64)
+    return int(words[min(place, len(words) - 1)])
+
+
+@kernel
 def call(address: int, *arguments: object) -> int:
     """Call a compiled kernel by its address, so that one compiled loop serves every strategy."""
     raise NotImplementedError("only compiled code can call an address")

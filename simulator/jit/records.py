@@ -27,6 +27,10 @@ class Record:
     """
 
 
+class Aligned(Record):
+    """Each field starts on a cache line, as vectors are slow to read across two."""
+
+
 class Array(Protocol[T]):
     """A field of fixed length, declared as `hand: Array[int] = array(8)`."""
 
@@ -58,7 +62,8 @@ def dtype_of(record: type) -> np.dtype[Any]:
     packed = np.dtype(fields or [("unused", np.int64)])
     names = packed.names or ()
     # Each field starts on a whole word: numpy's own alignment overlooks nested records.
-    ends = [0, *accumulate(-(-packed[name].itemsize // 8) * 8 for name in names)]
+    step = _CACHE_LINE if issubclass(record, Aligned) else 8
+    ends = [0, *accumulate(-(-packed[name].itemsize // step) * step for name in names)]
     formats = [packed[name] for name in names]
     layout = {"names": names, "formats": formats, "offsets": ends[:-1], "itemsize": ends[-1]}
     return np.dtype((np.record, np.dtype(cast(Any, layout), align=True)))
@@ -75,7 +80,8 @@ def _field(record: type, name: str, hint: Any) -> tuple[Any, ...]:
         return name, _element(where, hint)
     while get_args(hint):
         (hint,) = get_args(hint)
-    return name, shape.dtype or _element(where, hint), shape.lengths
+    element = np.int8 if hint is bool else _element(where, hint)  # numba has no field of bools
+    return name, shape.dtype or element, shape.lengths
 
 
 def _element(where: str, hint: Any) -> Any:

@@ -152,4 +152,11 @@ HANDSHAKES = Fork(
     _ARMS, ("handshake", *_TAGS), find_handshake, play_wait_or_never, suit_score, moment=CardChoice
 )
 OPENINGS = replace(HANDSHAKES, tags=("card", *_TAGS), find=find_opening)
-DISCARD_DRAWS = Fork(("free", "barred"), (), at_first_move, bar_discard_draws, turns_played)
+DISCARD_DRAWS = Fork(
+    ("free", "barred"),
+    (),
+    at_first_move,
+    bar_discard_draws,
+    turns_played,
+    rehearsal=bar_discard_draws,
+)

@@ -5,6 +5,7 @@ from simulator.magic_city import (
     applying,
     audit,
     effects,
+    facts,
     moves,
     notation,
     recording,
@@ -61,6 +62,8 @@ GAME = Game(
     describe_move=notation.describe_move,
     narrate=notation.narrate,
     audit=audit.audit,
+    facts=facts.add_facts,
+    tags=facts.add_tags,
 )
 
 __all__ = [

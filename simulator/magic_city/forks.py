@@ -47,6 +47,13 @@ def give_quest(state: State, rules: Rules, moment: Quest, arm: int) -> int:
 
 
 @kernel
+def give_paid_quest(state: State, rules: Rules, moment: Quest, arm: int) -> int:
+    """A player that learns believes in the lure only if it has been paid it."""
+    state.seats[moment.seat].quest_points = moment.lure
+    return give_quest(state, rules, moment, arm)
+
+
+@kernel
 def _draw_from_class(rules: Rules, moment: Quest) -> int:
     drawn, members = 0, 0
     for challenge in range(rules.challenge_count):
@@ -102,6 +109,8 @@ def swap_card_in(state: State, rules: Rules, moment: CardSwap, arm: int) -> int:
     return NO_MOVE
 
 
-QUEST = Fork(_ARMS, (), at_first_move, give_quest, quest_done, moment=Quest)
-BAN = Fork(_ARMS, (), at_first_move, give_ban, moment=Ban)
+QUEST = Fork(
+    _ARMS, (), at_first_move, give_quest, quest_done, moment=Quest, rehearsal=give_paid_quest
+)
+BAN = Fork(_ARMS, (), at_first_move, give_ban, moment=Ban, rehearsal=give_ban)
 CARD_SWAP = Fork(_ARMS, (), at_last_pick, swap_card_in, moment=CardSwap)

@@ -108,7 +108,9 @@ def _add_candidates(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
         kind = lowest_bit(kinds)
         kinds &= kinds - 1
         names, seconds = _NUMBERS[kind, 0], _how_many(rules, _NUMBERS[kind, 1])
-        if names == m.RIVAL_CARD:
+        if kind == m.USE:
+            _add_plain_uses(table, me, rules, moves)
+        elif names == m.RIVAL_CARD:
             for seat in range(rules.players):
                 _add_cards(moves, kind, table.players[seat].reserve, seat, seat + 1)
         elif names in (m.HAND_CARD, m.PACK_CARD):
@@ -119,6 +121,17 @@ def _add_candidates(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
             for first in range(_how_many(rules, names)):
                 for second in range(seconds):
                     add_move(moves, move_of(kind, first, second))
+
+
+@kernel
+def _add_plain_uses(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
+    """Few cards and spots go together, so trying every pair would be slow."""
+    for place in range(me.hand.length):
+        card = me.hand.cards[place]
+        spots = plain_uses(table, rules, card) if find(me.hand, card) == place else 0
+        while spots:
+            add_move(moves, move_of(m.USE, card, lowest_bit(spots)))
+            spots &= spots - 1
 
 
 @kernel

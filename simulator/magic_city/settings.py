@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Annotated, Any, Literal
+from zlib import crc32
 
 import numpy as np
 from pydantic import Field
@@ -21,7 +22,7 @@ from simulator.magic_city.components import (
     EffectText,
     challenge_class,
 )
-from simulator.magic_city.effects import read_effect
+from simulator.magic_city.effects import read_effect, tidy_effect
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES, packed_letters
 from simulator.magic_city.state import Design, Rules
 from simulator.settings import Settings, parameter
@@ -201,6 +202,9 @@ def _packed_designs(cards: tuple[Card, ...]) -> np.ndarray[Any, Any]:
     designs = np.zeros(len(cards), dtype_of(Design))
     for design, card in zip(designs, cards, strict=True):
         effect = read_effect(card.effect)
+        design.key = crc32(
+            f"{card.type} {card.points} {card.no_recall} {tidy_effect(card.effect)}".encode()
+        )
         design.type, design.points, design.copies = (
             LETTERS.index(card.type),
             card.points,

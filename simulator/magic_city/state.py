@@ -48,6 +48,7 @@ class Step(Record):
 
 
 class Design(Record):
+    key: int  # made from what the card says, so that `learned` knows it in any list
     type: int
     points: int
     plain_use: bool

@@ -17,22 +17,23 @@ _ZERO_IS_DEFINED = ir.IntType(1)(0)
 
 
 def install() -> None:
-    _define(primitives.count_bits, lambda _c, builder, _s, values: builder.ctpop(values[0]))
-    _define(primitives.lowest_bit, _lowest_bit)
-    _define(primitives.highest_bit, _highest_bit)
-    _define(primitives.wrapping_add, lambda _c, builder, _s, values: builder.add(*values))
-    _define(primitives.either, _either)
-    _define(primitives.places_of, _places_of, returns=_if_wide_enough)
-    _define(primitives.mix, _mix)
-    _define(primitives.scratch, _scratch, returns=lambda record: record.instance_type)
-    _define(primitives.scratch_like, _scratch, returns=lambda record: record)
-    _define(primitives.copy_record, _copy, returns=lambda a, b: types.none if a == b else None)
-    _define(primitives.clear_record, _clear, returns=lambda _: types.none)
-    _define(primitives.checksum, _checksum)
-    _define(primitives.call, _call)
+    define(primitives.count_bits, lambda _c, builder, _s, values: builder.ctpop(values[0]))
+    define(primitives.lowest_bit, _lowest_bit)
+    define(primitives.highest_bit, _highest_bit)
+    define(primitives.wrapping_add, lambda _c, builder, _s, values: builder.add(*values))
+    define(primitives.either, _either)
+    define(primitives.places_of, _places_of, returns=_if_wide_enough)
+    define(primitives.mix, _mix)
+    define(primitives.scratch, _scratch, returns=lambda record: record.instance_type)
+    define(primitives.scratch_like, _scratch, returns=lambda record: record)
+    define(primitives.copy_record, _copy, returns=lambda a, b: types.none if a == b else None)
+    define(primitives.clear_record, _clear, returns=lambda _: types.none)
+    define(primitives.checksum, _checksum)
+    define(primitives.word_at, _word_at)
+    define(primitives.call, _call)
 
 
-def _define(
+def define(
     function: Kernel,
     lower: Callable[..., Any],
     returns: Callable[..., Any] = lambda *_: types.int64,
@@ -116,6 +117,12 @@ def _checksum(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         weight = builder.add(builder.shl(loop.index, _WORD(1)), _WORD(1))
         builder.store(builder.add(builder.load(total), builder.mul(word, weight)), total)
     return builder.load(total)
+
+
+def _word_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    last = _WORD(signature.args[0].size // 8 - 1)
+    place = builder.select(builder.icmp_unsigned("<", values[1], last), values[1], last)
+    return builder.load(builder.gep(builder.bitcast(values[0], _WORD.as_pointer()), [place]))
 
 
 def _call(context: Any, builder: Any, signature: Any, values: Any) -> Any:

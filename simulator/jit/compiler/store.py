@@ -17,17 +17,14 @@ from pathlib import Path
 from typing import Any
 
 import numba
-import platformdirs
 from numba.core import caching, compiler, serialize
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
+from simulator.jit.hashes import cache_folder
+
 _KEEP_SECONDS = 30 * 24 * 3600
 _SUFFIX = ".kernel"
-
-
-def folder() -> Path:
-    return Path(os.environ.get("BALANCE_CACHE_DIR") or platformdirs.user_cache_dir("balance-sim"))
 
 
 @cache
@@ -57,7 +54,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
     """One kernel's file. Where nothing can be read or written, the kernel is compiled afresh."""
 
     def __init__(self, name: str, on_miss: Callable[[], None]) -> None:
-        self._path = folder() / f"{name}_{_toolchain()}{_SUFFIX}"
+        self._path = cache_folder() / f"{name}_{_toolchain()}{_SUFFIX}"
         self._on_miss = on_miss
 
     def load_overload(self, sig: object, target_context: Any) -> Any:
@@ -84,7 +81,9 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         payload = serialize.dumps(result._reduce())
         with contextlib.suppress(OSError):
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=folder(), suffix=_SUFFIX, delete=False) as file:
+            with tempfile.NamedTemporaryFile(
+                dir=cache_folder(), suffix=_SUFFIX, delete=False
+            ) as file:
                 file.write(hashlib.sha256(payload).digest() + payload)
             Path(file.name).replace(self._path)
             _clear_out_unused()
@@ -92,6 +91,6 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
 @cache
 def _clear_out_unused() -> None:
-    for path in folder().glob(f"*{_SUFFIX}"):
+    for path in cache_folder().glob(f"*{_SUFFIX}"):
         if path.stat().st_mtime < time.time() - _KEEP_SECONDS:
             path.unlink()

@@ -1,0 +1,74 @@
+"""What a game tells `learned`: facts about a position, and tags on a move."""
+
+import numpy as np
+
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import lowest_bit
+from simulator.jit.records import Array, Record, array
+
+KINDS = 256
+VALUES = 1024  # of one kind; any other value may be mistaken for another fact, though seldom
+MAX_SUBJECTS = 16
+MAX_FACTS = 1 << 16  # in one decision, with the tags of all its moves
+ROOM = 4 * MAX_FACTS  # training keeps many decisions
+
+
+class Facts(Record):
+    """Set `subject` from 1 to 15 while adding what is said of one thing, such as a suit."""
+
+    subject: int
+    length: int
+    first_slot: int  # facts and tags have separate runs of slots
+    slots: Array[int] = array(ROOM, dtype=np.int32)
+    amounts: Array[float] = array(ROOM, dtype=np.float32)
+    subjects: Array[int] = array(ROOM, dtype=np.int8)
+
+
+@kernel
+def add_fact(facts: Facts, kind: int, value: int, amount: float = 1.0) -> None:
+    """Each kind and value has a meaning to be learned. `amount` is how much of it there is."""
+    place = facts.length
+    if place >= ROOM or not 0 <= facts.subject < MAX_SUBJECTS or not abs(amount) <= 100:
+        raise ValueError(
+            "a decision has room for 65,536 facts and tags, with subjects from 0 to 15 and "
+            "amounts from -100 to 100"
+        )
+    facts.slots[place] = facts.first_slot + (kind * VALUES + value) % (KINDS * VALUES)
+    facts.amounts[place] = amount
+    facts.subjects[place] = facts.subject
+    facts.length = place + 1
+
+
+@kernel
+def add_bits(facts: Facts, kind: int, first_value: int, bits: int) -> None:
+    """A fact for each set bit."""
+    while bits:
+        add_fact(facts, kind, first_value + lowest_bit(bits))
+        bits &= bits - 1
+
+
+@kernel
+def level_of(number: int) -> float:
+    """From 1 to 127. Small numbers have a level each, and larger ones lie ever closer together."""
+    size, level = min(abs(float(number)), 1000.0), 0.0
+    while size >= 16:
+        size, level = size / 2, level + 8
+    level = min(level + size, 63.0)
+    return 64 - level if number < 0 else 64 + level
+
+
+@kernel
+def add_number(facts: Facts, kind: int, number: int) -> None:
+    """A quantity, such that what is learned of one value carries over to those near it."""
+    add_levels(facts, kind * VALUES, number)
+
+
+@kernel
+def add_levels(facts: Facts, first_value: int, number: int) -> None:
+    """The number's size, and the two levels that it lies between."""
+    level = level_of(number)
+    below = int(level)
+    add_fact(facts, 0, first_value, max(-6.0, min(number / 24, 6.0)))
+    add_fact(facts, 0, first_value + below, below + 1 - level)
+    if level > below:
+        add_fact(facts, 0, first_value + below + 1, level - below)
