@@ -15,8 +15,9 @@ from benchmarks.timing import Bench, hearts_decisions_a_second
 WORK = (
     ("lost-cities", "yardstick", 1_000_000, "turns", 0.85),
     ("lost-cities", "default", 400_000, "turns", 0.30),
-    ("lost-cities", "learned", 300_000, "turns", 0.25),
+    ("lost-cities", "learned", 40_000, "turns", 0.25),
     ("magic-city", "default", 120_000, "decisions", 0.15),
+    ("magic-city", "learned", 12_000, "decisions", 0.05),
 )
 YARDSTICK = ("lost-cities", "--strategies", "yardstick")
 ROUNDS = 3

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +83,7 @@ def run(
     set: Mapping[str, Any] | None = None,
     vary: Mapping[str, Any] | None = None,
     questions: Sequence[str] | None = None,
+    effort: float | None = None,
     jobs: int | None = None,
     report: bool = True,
 ) -> Results:
@@ -89,7 +91,7 @@ def run(
     if jobs is not None and (type(jobs) is not int or jobs < 1):
         raise BadInput(f"jobs must be a whole number from 1, not {jobs!r}")
     given = (games, seed, strategies, set or {}, vary or {}, questions)
-    study = _study(experiment, Changes(*map(_builtin, given)))
+    study = _study(experiment, replace(Changes(*map(_builtin, given)), effort=_builtin(effort)))
     stored = sweep(study, None if out is None else Path(out), Workers(jobs))
     if report:
         write_report(stored)

@@ -36,11 +36,54 @@ class StoredGame(_Stored):
     length: str
 
 
+class Result(BaseModel):
+    """What one seat got among rivals, each mean with its standard error."""
+
+    rival: str
+    games: int
+    win: float
+    win_error: float
+    score: float
+    score_error: float
+    trained: int = 0
+    """On a learning curve, the games that it had trained on by then."""
+
+
+class StoredTraining(BaseModel):
+    """How a `learned` was trained, and how good it became."""
+
+    effort: float
+    games: int
+    earlier_games: int
+    """Behind the weights that it started from."""
+    covers: list[str]
+    mixing: float
+    """1 if a reply could exploit it when it kept to its best moves."""
+    players: int = Field(ge=1)
+    payoffs: bool
+    score: float
+    """Its mean among its equals."""
+    curve: list[Result] = Field(min_length=1)
+    ladder: list[Result]
+
+
 class StoredStrategy(Source):
     weights: dict[str, Any]
     about: str
     signature: str
     caveats: list[str]
+
+    @property
+    def training(self) -> StoredTraining | None:
+        account = None if self.file else self.weights.get("training")
+        return None if account is None else StoredTraining.model_validate(account)
+
+    @model_validator(mode="after")
+    def _has_its_network(self) -> Self:
+        if self.training:
+            for key in ("rows", "point"):
+                _require(self.weights.get("network") or {}, key, "weights.network")
+        return self
 
 
 class StoredList(_Stored):

@@ -11,7 +11,7 @@ from reports.manifest import Manifest, StudyManifest
 from reports.outline import Outline
 from reports.page.parts import Chapter, Page, Section
 from reports.page.summary import summary_of
-from reports.sections import targets, tournament
+from reports.sections import players, targets, tournament
 from reports.sections.about import about, described, notices, worth_a_look
 from reports.sections.general import general_sections
 from reports.sections.sweep import sweep_section
@@ -46,12 +46,13 @@ class Part:
         run, last = self.run, about(self.run, self.outline.readings)
         if not run.played_points:
             return [last]
+        learned = list(filter(None, [players.section(run)]))
         if run.is_tournament:
-            return [*tournament.sections(run), worth_a_look(run, []), last]
+            return [*tournament.sections(run), *learned, worth_a_look(run, []), last]
         first = targets.sections(run, self.figures) if run.manifest.targets else []
         body = self._body()
         notable = [game for section in (*first, *body) for game in section.games]
-        return [*first, *body, worth_a_look(run, notable), last]
+        return [*first, *body, *learned, worth_a_look(run, notable), last]
 
     def _body(self) -> list[Section]:
         """A sweep is there for what it varies, unless that is only the number of players."""

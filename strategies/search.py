@@ -9,17 +9,20 @@ from functools import partial
 from typing import Any
 
 from simulator.engine import engine_of
-from simulator.game import OVER, Game, Moves
+from simulator.game import MAX_TURNS, OVER, Game, Moves
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import call, copy_record, scratch, scratch_like
 from simulator.jit.records import Array, Record, array, by_class
 from simulator.luck import Stream, random_word, shuffle
 from simulator.play import WHOLE_WIN, Addresses, Player, ask, make_move, margin_of, win_of
-from strategies.strategy import Bot, Strategy
+from strategies.strategy import Bot, Forecast, Strategy
 
 MOST_RIVALS = 32  # moves tried against the policy's own
 WORLDS_PER_LOOK = 8  # between looks for moves to drop
 SET_UP_MOVES = 8  # about what copying a world costs
+
+_ON_LEARNED = {"budget": 3_000, "horizon": 24, "long_shots": 1}
+_WIN_IN_MARGINS = 5  # `learned` plays to win, so a win counts for several usual margins
 
 
 class Weights(Record):
@@ -27,9 +30,13 @@ class Weights(Record):
     caution: float = 1.0  # standard errors by which a move must beat the policy's own
     patience: float = 1.0  # standard errors by which a move must trail to be dropped
     win_points: float = 10.0  # what a win is worth, beside the margin
+    long_shots: int = 0  # moves drawn by lot from those that the policy did not shortlist
+    horizon: int = 0  # moves after which a policy's forecast stands for the rest; 0 plays it all
+    payoffs: bool
     engine: Addresses
     policy: Player
     shortlist: int  # an address, or 0 to try every legal move
+    forecast: int  # an address, or 0
 
 
 class Rival(Record):
@@ -48,19 +55,23 @@ class Race(Record):
 
 
 def search_strategy(game: Game, policy: Strategy, weights: Mapping[str, float]) -> Strategy:
-    trusting = {} if policy.shortlist else {"caution": 0.0}
+    suited: dict[str, float] = {} if policy.shortlist else {"caution": 0.0}
+    if network := policy.forecast and policy.weights.get("network"):
+        suited = _ON_LEARNED | {"win_points": _WIN_IN_MARGINS * network["point"]}
     return Strategy(
         "search",
-        "Plays a few moves out, as default would, in many worlds that fit what it sees. Slow.",
+        f"Plays a few moves out, as {policy.name} would, in many worlds that fit what it sees. "
+        "Slow.",
         _search(game.state),
-        {**trusting, **weights},
+        {**suited, **weights},
         prepare=partial(_prepare, game, policy),
     )
 
 
 def _prepare(game: Game, policy: Strategy, weights: Weights, rules: Record) -> Bot:
     bot = Bot(policy, game, rules)
-    shortlist = bot.compiled_shortlist
+    shortlist, forecast = bot.compiled_shortlist, bot.compiled_forecast
+    weights.payoffs, weights.forecast = game.payoffs, forecast.address if forecast else 0
     weights.engine = engine_of(game).addresses(looking_ahead=True)
     weights.policy, weights.shortlist = bot.player, shortlist.address if shortlist else 0
     return bot
@@ -95,9 +106,22 @@ def enter_moves(
     else:
         call(weights.engine.legal_moves, table, me, rules, moves)
         shuffle(moves.items, moves.length, rng)
+    _enter(race, moves, MOST_RIVALS)
+    if weights.shortlist and weights.long_shots:
+        call(weights.engine.legal_moves, table, me, rules, moves)
+        shuffle(moves.items, moves.length, rng)
+        _enter(race, moves, min(MOST_RIVALS, race.length + weights.long_shots))
+
+
+@kernel
+def _enter(race: Race, moves: Moves, most: int) -> None:
     for place in range(moves.length):
-        if moves.items[place] != race.own_move and race.length < MOST_RIVALS:
-            race.rivals[race.length].move = moves.items[place]
+        move = moves.items[place]
+        is_new = move != race.own_move and race.length < most
+        for rival in range(race.length):
+            is_new &= race.rivals[rival].move != move
+        if is_new:
+            race.rivals[race.length].move = move
             race.length += 1
 
 
@@ -122,11 +146,22 @@ def play_out(world: Any, rules: Any, move: int, luck: int, weights: Weights) -> 
     copy_record(state, world)
     rng.position = luck
     make_move(weights.engine, state, rules, move)
-    while state.table.to_move != OVER:
-        make_move(weights.engine, state, rules, ask(weights.policy, state, rules, rng))
-    win = win_of(state.table, rules.players, seat) / WHOLE_WIN
-    worth = margin_of(state.table, rules.players, seat) + weights.win_points * win
-    return worth, state.table.turns - world.table.turns + SET_UP_MOVES
+    table, ahead, policy = state.table, scratch(Forecast), weights.policy
+    last = (
+        world.table.turns + weights.horizon if weights.forecast and weights.horizon else MAX_TURNS
+    )
+    while table.to_move != OVER and (table.turns < last or table.to_move != seat):
+        make_move(weights.engine, state, rules, ask(policy, state, rules, rng))
+    if table.to_move == OVER:
+        ahead.win = win_of(table, rules.players, seat) / WHOLE_WIN
+    else:
+        call(weights.forecast, table, state.seats[seat], rules, policy.weights, ahead)
+    worth = table.scores[seat] + ahead.points
+    if not weights.payoffs:
+        worth = (
+            margin_of(table, rules.players, seat) + ahead.points + weights.win_points * ahead.win
+        )
+    return worth, table.turns - world.table.turns + SET_UP_MOVES
 
 
 @kernel

@@ -28,6 +28,13 @@ class NoWeights(Record):
     pass
 
 
+class Forecast(Record):
+    """What the seat to move expects."""
+
+    win: float  # its chance
+    points: float  # what it will add to its margin, or to its payoff
+
+
 @dataclass(frozen=True)
 class Strategy:
     name: str
@@ -47,6 +54,10 @@ class Strategy:
     """(settings, weights): a warning, if it is out of its depth under these rules."""
     earlier_weights: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
     """The weights that bring back its play of an earlier edition, by the last one to have it."""
+    load: Callable[[Any, Any, Mapping[str, Any]], None] | None = None
+    """(weights, rules, stored): reads the stored weights that are not named ones."""
+    forecast: Kernel | None = None
+    """(table, me, rules, weights, forecast): fills in a `Forecast`."""
 
     @property
     def weights_type(self) -> type[Record]:
@@ -91,7 +102,10 @@ class Bot:
 
     def __init__(self, strategy: Strategy, game: Game, rules: Record) -> None:
         self.strategy, self.game = strategy, game
-        self.weights = new(strategy.weights_type, **strategy.weights)
+        fields = strategy.named_weights if strategy.load else strategy.weights
+        self.weights = new(strategy.weights_type, **fields)
+        if strategy.load:
+            strategy.load(self.weights, rules, strategy.weights)
         self._kept = strategy.prepare(self.weights, rules) if strategy.prepare else None
 
     @property
@@ -106,6 +120,12 @@ class Bot:
         engine = engine_of(self.game)
         arguments = (*engine.view, self.strategy.weights_type, Moves)
         return engine.compile(_counting(shortlist), arguments, "the shortlist for search")
+
+    @property
+    def compiled_forecast(self) -> "Compiled | None":
+        forecast, engine = self.strategy.forecast, engine_of(self.game)
+        arguments = (*engine.view, self.strategy.weights_type, Forecast)
+        return engine.compile(forecast, arguments, "the forecast for search") if forecast else None
 
     @property
     def player(self) -> Player:

@@ -48,6 +48,7 @@ _OPTIONS = {
         "multiple": True,
         **_help("Play until a figure is known to this error. Repeatable.", "FIGURE=ERROR"),
     },
+    "effort": {"type": float, **_help("How long learned trains; 2 is twice the usual.", "N")},
     "jobs": {"type": click.IntRange(1, 4096), **_help("Workers; by default one a core.", "N")},
     "backend": {
         "type": click.Choice(["threads", "processes", "dask"]),
@@ -81,6 +82,7 @@ def changes_of(options: Mapping[str, Any]) -> "Changes":
         set=read_assignments("--set", options.get("set", ())),
         vary=read_assignments("--vary", options.get("vary", ()), read_values),
         questions=[] if options.get("ask") == ["none"] else options.get("ask"),
+        effort=options.get("effort"),
         sample=options.get("sample"),
         precision=read_assignments("--precision", options.get("precision", ())),
     )

@@ -32,7 +32,9 @@ def command(game: str, strategy: str, **options: Any) -> None:
       balance advise lost-cities --strategy search < positions.jsonl
       balance advise lost-cities --strategy my_bots.py:hoarder --set suits=6
     """
+    from experiments.running.backends import Workers
     from experiments.setup.study import load_experiment
+    from experiments.training.learners import with_trained
     from simulator.errors import CompileError
 
     experiment = load_experiment(game, replace(changes_of(options), questions=[]))
@@ -43,6 +45,8 @@ def command(game: str, strategy: str, **options: Any) -> None:
     if others:
         raise BadInput(f"{game}: it varies the rules; choose one value for each with --set")
     cast = cast.reweighted(strategy, strategy, point.weights.get(strategy, {}))
+    seated = replace(experiment, cast=cast, points=[point.with_strategies(strategy)])
+    cast = with_trained(seated, Workers()).cast
     chosen, settings = cast.strategy(strategy), point.settings(cast.game)
     if caveat := chosen.caveat and chosen.caveat(settings, chosen.weights):
         log.warning("%s: %s", strategy, caveat)

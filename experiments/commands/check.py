@@ -20,7 +20,7 @@ from experiments.commands._options import WORKERS, changes_of, command_line, sha
 @click.option(
     "--out", type=click.Path(path_type=Path), metavar="DIR", help="Write a report to this folder."
 )
-@shared("games", "seed", "strategies", "set", "vary", "sample", *WORKERS, "no-report")
+@shared("games", "seed", "strategies", "set", "vary", "sample", "effort", *WORKERS, "no-report")
 def command(experiment: str, strict: bool, error_rate: float, **options: Any) -> None:
     """Test an experiment's design targets, and exit with 1 if one is missed.
 
@@ -36,7 +36,9 @@ def command(experiment: str, strict: bool, error_rate: float, **options: Any) ->
     """
     from experiments.balancing.check import check, page_of, refuse_unless_writable, write_page
     from experiments.setup.study import load_experiment
+    from experiments.setup.targets import asking_for_targets
     from experiments.store.folder import RunFolder
+    from experiments.training.learners import with_trained
     from reports.sections.targets import Status, worst
     from reports.sections.verdicts import check_section, check_text
 
@@ -46,6 +48,7 @@ def command(experiment: str, strict: bool, error_rate: float, **options: Any) ->
     if options["out"]:
         refuse_unless_writable(options["out"])
     with workers_of(options).started() as workers:
+        loaded = with_trained(asking_for_targets(loaded), workers)
         judged = check(loaded, workers, error_rate)
     click.echo(check_text(judged, error_rate, strict))
     if options["out"]:

@@ -7,7 +7,7 @@ from experiments.commands._options import WORKERS, changes_of, shared, sweep_and
 
 @click.command()
 @click.argument("game")
-@shared("out", "games", "seed", "strategies", "set", "vary", *WORKERS, "no-report")
+@shared("out", "games", "seed", "strategies", "set", "vary", "effort", *WORKERS, "no-report")
 def command(game: str, **options: Any) -> None:
     """Rank strategies: all against all on mirrored deals, with ratings and the best mix.
 

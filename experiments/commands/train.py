@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,32 +9,38 @@ from experiments.files.errors import BadInput
 
 @click.command()
 @click.argument("game")
-@click.option("--strategy", default="default", metavar="NAME", help="The one to train.")
+@click.option(
+    "--strategy", metavar="NAME", help="The one to train; by default the game's usual player."
+)
 @shared("against")
 @click.option("--generations", type=click.IntRange(1), metavar="N", help="How long to train.")
-@shared("out", "games", "seed", "set", "vary", *WORKERS)
-def command(game: str, strategy: str, generations: int | None, **options: Any) -> None:
+@shared("out", "games", "seed", "set", "vary", "ask", "effort", *WORKERS)
+def command(game: str, strategy: str | None, generations: int | None, **options: Any) -> None:
     """Fit a strategy's weights to a rule set, and confirm the gain on fresh deals.
 
     GAME is a game, or an experiment whose rules to use. With --vary it trains for all the points
-    at once. --games is for each trial of each generation. It writes weights.json in the --out
-    folder (or --out itself, if that ends in .json), which an experiment can name as a strategy.
+    at once. It writes weights.json in the --out folder (or --out itself, if that ends in .json),
+    which an experiment can name as a strategy.
+
+    For a heuristic, --games is for each trial of each generation. learned trains for as long as
+    --effort says, or for --generations times --games games, and also for what --ask would try.
 
     \b
     Examples:
       balance train magic-city --set cards=cards.xlsx --out mine.json
       balance train magic-city --against rusher
-      balance train lost-cities --strategy learned --set suits=6
+      balance train lost-cities --strategy learned --set suits=6 --effort 5
       balance sweep magic-city --strategies mine.json,default
     """
     from experiments.setup.study import load_experiment
     from experiments.store.folder import RunFolder, free_path
-    from experiments.training.evolution import evolve
-    from experiments.training.result import confirm, weights_file
+    from experiments.training.by_hand import trained
+    from experiments.training.result import weights_file
     from experiments.training.training import Training
 
-    experiment = load_experiment(game, replace(changes_of(options), questions=[]))
+    experiment = load_experiment(game, changes_of(options))
     cast, field = experiment.cast, [name for name in options["against"] or () if name]
+    strategy = strategy or cast.plugin.usual_player
     for label in (strategy, *field):
         cast = cast.including(label, Path())
     path = _weights_path(options["out"], f"{cast.game.name}-{cast.source_of(strategy).name}")
@@ -45,9 +50,7 @@ def command(game: str, strategy: str, generations: int | None, **options: Any) -
         training = Training(
             cast, strategy, experiment.points, field, seed, workers, games, generations
         )
-        source = cast.source_of(strategy)
-        weights = cast.plugin.trainers.get("" if source.file else source.name, evolve)(training)
-        confirmation = confirm(training, weights)
+        training, weights, confirmation = trained(training, experiment)
     path = free_path(path)  # Another training may have taken the name meanwhile.
     text = weights_file(training, weights, confirmation, path, command_line())
     RunFolder(path.parent).write(path.name, text)

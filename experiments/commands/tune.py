@@ -11,7 +11,9 @@ from reports.shell import pasteable
 @click.argument("experiment")
 @click.option("--retrain", is_flag=True, help="Fit the players anew as the rules move.")
 @click.option("--strict", is_flag=True, help="Fail if a target is left undecided too.")
-@shared("out", "games", "seed", "strategies", "set", "vary", "sample", *WORKERS, "no-report")
+@shared(
+    "out", "games", "seed", "strategies", "set", "vary", "sample", "effort", *WORKERS, "no-report"
+)
 def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> None:
     """Find the smallest change of rules that meets the design targets.
 

@@ -1,6 +1,6 @@
 """The cast: a game and its strategies, in a form that can be stored or sent to a worker."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from experiments.plugin.cases import Case
 from experiments.plugin.own_strategies import StrategySource, users_strategy
 from experiments.plugin.plugin import GameSource, Plugin
 from experiments.plugin.userfiles import UserFile, file_and_function, is_python
-from experiments.plugin.weights import check_trained, check_weights, read_weights
+from experiments.plugin.weights import TRAINED, check_trained, check_weights, read_weights
 from simulator.errors import guess_or_choices
 from simulator.game import Game
 from strategies.search import search_strategy
@@ -34,7 +34,8 @@ class Cast:
 
     @property
     def shipped(self) -> list[str]:
-        return list(self.plugin.strategies)
+        has_learned = self.edition > 1 or self.plugin.first_learned
+        return [name for name in self.plugin.strategies if has_learned or name != "learned"]
 
     @property
     def user_paths(self) -> list[str]:
@@ -47,16 +48,58 @@ class Cast:
     def strategy(self, label: str, case: Case | None = None) -> Strategy:
         source = self.source_of(label)
         weights = {**source.weights, **(case.weights.get(label, {}) if case else {})}
-        return self._base(source, case).variant(label, weights)
+        return self._base(replace(source, weights=weights), case).variant(label, weights)
 
-    @property
-    def searches_follow_default(self) -> bool:
-        """Whether `search` plays moves out as this cast's `default` would, not the shipped one."""
-        return self.edition > 1 and not self.source_of("default").is_search
+    def policy_of(self, label: str) -> str | None:
+        """The player that a `search` builds on. None for other players, and for a search on the
+        shipped `default`, which is all that the first edition had."""
+        source = self.source_of(label)
+        if not source.is_search or self.edition == 1:
+            return None
+        policy = source.name.partition(":")[2] or self.plugin.usual_player
+        return None if self.source_of(policy).is_search else policy
+
+    def players_in(self, labels: Iterable[str]) -> list[str]:
+        """Each once, with those that searches build on."""
+        labels = list(labels)
+        return list(dict.fromkeys([*labels, *filter(None, map(self.policy_of, labels))]))
+
+    def needs_training(self, label: str) -> bool:
+        return self.edition > 1 and self.source_of(label).teaches_itself
+
+    def taught(self, weights: Mapping[str, Any]) -> "Cast":
+        """With this network for each `learned` that has none."""
+        trained = {name: weights[name] for name in TRAINED if name in weights}
+        usual = {"mixing": weights["training"]["mixing"]} if "training" in weights else {}
+        sources = {label: self.source_of(label) for label in ("learned", *self.named)}
+        named = {
+            label: replace(source, weights={**usual, **source.weights, **trained})
+            for label, source in sources.items()
+            if source.teaches_itself
+        }
+        return replace(self, named={**self.named, **named})
+
+    def untaught(self, *labels: str) -> "Cast":
+        """With each of these standing for `learned`, without a network."""
+        cast = self
+        for label in labels:
+            source = self.source_of(label)
+            kept = source.weights.keys() - {*TRAINED, "mixing"} if source.is_learned else ()
+            weights = {name: source.weights[name] for name in sorted(kept)}
+            cast = cast._with(label, StrategySource("learned", weights=weights))
+        return cast
 
     def _base(self, source: StrategySource, case: Case | None = None) -> Strategy:
         if source.file:
             return users_strategy(source.file, source.name)
+        if source.is_search:
+            policy = self._with("", source).policy_of("")
+            if policy not in (None, "default"):
+                return search_strategy(self.game, self.strategy(policy, case), {})
+            default = (
+                self.strategy(policy, case) if policy else self._base(StrategySource("default"))
+            )
+            return search_strategy(self.game, default, self.plugin.search_weights)
         if source.name not in self.plugin.strategies:
             valid = [name for name in (*self.shipped, *self.named) if name != source.name]
             nearest = guess_or_choices(source.name, valid)
@@ -64,15 +107,22 @@ class Cast:
                 f"{self.game.name} has no strategy {source.name!r}{nearest} "
                 "(one of your own is written my_bots.py:name)"
             )
-        if source.is_search:
-            shipped = self._base(StrategySource("default"))
-            policy = self.strategy("default", case) if self.searches_follow_default else shipped
-            return search_strategy(self.game, policy, self.plugin.search_weights)
+        first = self.plugin.first_learned
+        is_first = self.edition == 1 or "rows" in source.weights
+        if first and source.is_learned and is_first and "network" not in source.weights:
+            return first.as_of(self.edition)
         return self.plugin.strategies[source.name].as_of(self.edition)
 
-    def including(self, label: str, folder: Path) -> "Cast":
-        """With a strategy as a user names it: `rusher`, `my_bots.py:hoarder` or `trained.json`."""
-        cast = self if label in self.named else self._with(label, self._find(label, folder))
+    def including(self, label: str, folder: Path = Path()) -> "Cast":
+        """With a strategy as a user names it: `rusher`, `my_bots.py:hoarder`, `trained.json` or
+        `search:rusher`."""
+        cast, policy = self, label.removeprefix("search:")
+        if policy != label and label not in self.named:
+            cast = self.including(policy, folder)
+            if cast.source_of(policy).is_search:
+                raise BadInput(f"{label}: search cannot build on a search; raise its budget")
+            cast = cast._with(label, StrategySource(label))
+        cast = cast if label in cast.named else cast._with(label, cast._find(label, folder))
         cast.strategy(label)
         return cast
 

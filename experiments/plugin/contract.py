@@ -30,6 +30,8 @@ _OPTIONAL = {
     "is_legal": ("table", "me", "rules", "move"),
     "random_move": ("table", "me", "rules", "rng"),
     "pack": ("settings",),
+    "facts": ("table", "me", "rules", "facts"),
+    "tags": ("table", "me", "rules", "move", "tags"),
 }
 # A varied parameter becomes a column, and an experiment's key.
 _TAKEN = re.compile(
@@ -133,6 +135,11 @@ def _functions(game: Game) -> Iterator[_Fault]:
             yield function, fault
         elif len(inspect.signature(function).parameters) != len(arguments):
             yield function, wanted
+    own = game.heuristic
+    if own is not None and not (
+        isinstance(own, FunctionType) and own.__code__.co_argcount in (4, 5)
+    ):
+        yield "heuristic", "`heuristic` must be a plain function that takes (table, me, rules, rng)"
 
 
 def _details(game: Any) -> Iterator[_Fault]:

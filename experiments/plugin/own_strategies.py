@@ -24,7 +24,16 @@ class StrategySource:
 
     @property
     def is_search(self) -> bool:
-        return self.name == "search" and not self.file
+        return self.name.partition(":")[0] == "search" and not self.file
+
+    @property
+    def is_learned(self) -> bool:
+        return self.name == "learned" and not self.file
+
+    @property
+    def teaches_itself(self) -> bool:
+        """It is `learned`, and has yet to be given a network."""
+        return self.is_learned and not self.weights.keys() & {"network", "rows"}
 
 
 def strategy_functions(file: UserFile) -> dict[str, FunctionType]:

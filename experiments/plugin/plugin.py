@@ -29,8 +29,8 @@ class Plugin:
     own_strategies: Sequence[Strategy] = ()
     search_weights: Mapping[str, float] = field(default_factory=dict)
     """Where `search` should differ in this game, such as in its budget."""
-    trainers: Mapping[str, Callable[..., Mapping[str, Any]]] = field(default_factory=dict)
-    """For strategies that CMA-ES does not fit: from a `Training` to the trained weights."""
+    first_learned: Strategy | None = None
+    """The game's own `learned` of the first edition, for the runs and files that hold it."""
     lists: Mapping[str, ListKind] = field(default_factory=dict)
     """The rule parameters that name a spreadsheet."""
     overrides: Sequence[Override] = ()
@@ -50,6 +50,16 @@ class Plugin:
     @cached_property
     def strategies(self) -> dict[str, Strategy]:
         return roster(self.game, self.own_strategies, self.search_weights)
+
+    @property
+    def has_heuristic(self) -> bool:
+        own = any(strategy.name == "default" for strategy in self.own_strategies)
+        return own or self.game.heuristic is not None
+
+    @property
+    def usual_player(self) -> str:
+        """The one that plays where none is named."""
+        return "default" if self.has_heuristic else "learned"
 
     @cached_property
     def questions(self) -> dict[str, Question]:

@@ -7,14 +7,19 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
+from pydantic import ValidationError
 
 from experiments.files.errors import BadInput, Mistakes, shown
 from experiments.files.text import read_text
+from reports.manifest import StoredTraining
 from simulator.errors import guess_or_choices
-from simulator.jit.records import dtype_of
+from simulator.jit.records import dtype_of, new
+from strategies.learned.network import Network
+from strategies.learned.stored import read_network
 from strategies.strategy import Strategy
 
-WEIGHTS_FORMAT = 1
+WEIGHTS_FORMAT = 2
+TRAINED = ("network", "training")  # what a trained `learned` has beside its named weights
 _KEYS = ("format", "game", "strategy", "weights", "command", "rules", "against", "confirmation")
 _LARGEST = 1e9
 
@@ -80,6 +85,10 @@ def check_weights(strategy: Strategy, weights: Mapping[str, Any]) -> None:
 
 def check_trained(strategy: Strategy, weights: Mapping[str, Any]) -> None:
     """A file may hold a network's arrays too. They only make sense whole and together."""
+    if strategy.load:
+        check_weights(strategy, {name: v for name, v in weights.items() if name not in TRAINED})
+        _check_network(weights)
+        return
     arrays = [name for name in strategy.weights if name not in strategy.named_weights]
     mistakes = Mistakes()
     with mistakes.gathered():
@@ -90,6 +99,19 @@ def check_trained(strategy: Strategy, weights: Mapping[str, Any]) -> None:
             size = " by ".join(map(str, shape))
             mistakes.append(f"{name} must be a table of {size} numbers; train again")
     mistakes.raise_any()
+
+
+def _check_network(weights: Mapping[str, Any]) -> None:
+    try:
+        if weights.keys() & set(TRAINED):
+            read_network(weights.get("network", {}), new(Network))
+            StoredTraining.model_validate(weights.get("training"))
+    except ValidationError:
+        raise BadInput('its "training" is damaged; restore the file, or train again') from None
+    except ValueError as error:
+        raise BadInput(
+            f'its "network" is damaged ({error}); restore the file, or train again'
+        ) from None
 
 
 def _is_array(value: object, shape: tuple[int, ...]) -> bool:

@@ -51,8 +51,10 @@ class ExperimentFile(Settings):
     game: str = ""
     games: GameCount = DEFAULT_GAMES
     seed: int = Field(1, ge=0, le=2**63 - 1)
-    strategies: list[str] = Field(["default"], min_length=1)
+    strategies: list[str] | None = Field(None, min_length=1)
     mirrored: bool = False
+    effort: float = Field(1.0, gt=0, le=1000)
+    warm_start: bool = True
     sample: int | None = Field(None, ge=1, le=MAX_POINTS)
     questions: list[str] | None = None
     question_games: dict[str, GameCount] = Field({})
@@ -77,6 +79,7 @@ class Changes:
     questions: Sequence[str] | None = None
     sample: int | None = None
     precision: Mapping[str, Any] = field(default_factory=dict)
+    effort: float | None = None
 
 
 @dataclass(frozen=True)

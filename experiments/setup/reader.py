@@ -93,13 +93,14 @@ class _Reader:
 
     def _take_numbers(self) -> float:
         """Returns how `--games` scales the questions."""
-        names = ("games", "seed", "sample")
+        names = ("games", "seed", "sample", "effort")
         given = {n: getattr(self.changes, n) for n in names if getattr(self.changes, n) is not None}
         wrong = Mistakes()
         checked = ExperimentSource("", given).shape(wrong)
         self.mistakes += [f"--{mistake}" for mistake in wrong]
         scale = checked.games / self.file.games if "games" in given else 1
         update = {name: getattr(checked, name) for name in given}
+        update["strategies"] = self.changes.strategies or self.file.strategies
         update["precision"] = {**self.file.precision, **self.changes.precision}
         self.file = self.file.model_copy(update=update)
         return scale
@@ -120,7 +121,15 @@ class _Reader:
             (key, value, folder, place("rules", key)) for key, value in self.file.rules.items()
         ]
         if self.changes.strategies is None:
-            given.insert(0, (STRATEGIES, self.file.strategies, folder, place(STRATEGIES)))
+            given.insert(
+                0,
+                (
+                    STRATEGIES,
+                    self.file.strategies or [self.plugin.usual_player],
+                    folder,
+                    place(STRATEGIES),
+                ),
+            )
         else:
             given.append((STRATEGIES, self.changes.strategies, Path(), "--strategies"))
         given += [(key, value, Path(), f"--set {key}") for key, value in self.changes.set.items()]

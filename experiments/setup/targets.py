@@ -53,6 +53,12 @@ def required_targets(experiment: Experiment) -> list[Target]:
     return targets_of(experiment.file.targets, figures_of(experiment))
 
 
+def asking_for_targets(experiment: Experiment) -> Experiment:
+    """With just the questions that its targets need."""
+    figures = (target.figure for target in required_targets(experiment))
+    return replace(experiment, questions=questions_for(experiment, figures))
+
+
 def questions_for(experiment: Experiment, figures: Iterable[Figure]) -> dict[str, int]:
     """The games for each case of each question behind these figures, in the order to ask them."""
     offered, file = experiment.cast.plugin.questions, experiment.file

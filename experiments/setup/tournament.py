@@ -26,7 +26,7 @@ def tournament_of(name: str, changes: Changes) -> Study:
         for players, table in _tables(experiment).items()
         for one, field in (combinations if players == 2 else permutations)(entrants, 2)
     ]
-    slow = any(cast.source_of(label).name == "search" for label in entrants)
+    slow = any(cast.source_of(label).is_search for label in entrants)
     games = changes.games or (GAMES_WITH_SEARCH if slow else GAMES)
     title = f"{cast.game.title or cast.game.name}: tournament"
     experiment = replace(experiment, cast=cast, points=matches).with_keys(
@@ -40,7 +40,7 @@ def _entrants(experiment: Experiment, named: Sequence[str] | None) -> tuple[Cast
     cast, mistakes = experiment.cast, Mistakes()
     if named is None:
         named = [label for label in (*cast.plugin.strategies, *cast.named) if label != "search"]
-        if not cast.plugin.own_strategies:  # its default is random
+        if not cast.plugin.has_heuristic:  # its default is random
             named = [*(label for label in named if label != "default"), "search"]
     for label in named:
         with mistakes.gathered("--strategies"):

@@ -105,18 +105,24 @@ def manifest_of(
 
 def add_series(manifest: Manifest, cast: Cast, series: Series) -> None:
     question = question_of(cast, series.name)
+    practised = bool(question and question.practice)
     manifest.series[series.name] = StoredSeries(
         about=question.about if question else "Plain games.",
         games=series.games,
         seed=series.seed,
         mirrored=series.mirrored,
         tables=table_names(cast, series.name),
-        cases=[_add_case(manifest, cast, case, series.mirrored) for case in series.cases],
+        cases=[
+            _add_case(manifest, cast, case, series.mirrored, practised) for case in series.cases
+        ],
     )
 
 
-def _add_case(manifest: Manifest, cast: Cast, case: Case, mirrored: bool) -> StoredCase:
-    """The manifest gains any list or strategy that is new to it."""
+def _add_case(
+    manifest: Manifest, cast: Cast, case: Case, mirrored: bool, practised: bool
+) -> StoredCase:
+    """The manifest gains any list or strategy that is new to it. A `practised` case is like many
+    that players trained on, so it needs no caveat."""
     settings = case.settings(cast.game)
     lists = {name: value for name, value in case.rules.items() if isinstance(value, Listed)}
     rules = settings.resolved(leave_out=set(lists)) | {name: v.label for name, v in lists.items()}
@@ -126,9 +132,8 @@ def _add_case(manifest: Manifest, cast: Cast, case: Case, mirrored: bool) -> Sto
             manifest.lists[name][listed.label] = StoredList(stand_in=listed.stand_in, rows=rows)
     manifest.rules = manifest.rules or rules
     lineup = case.lineup(players_of(settings))
-    follows = cast.searches_follow_default and any(cast.source_of(s).is_search for s in lineup)
-    for label in dict.fromkeys([*lineup, *["default"] * follows]):
-        _add_strategy(manifest, cast, label, settings)
+    for label in cast.players_in(lineup):
+        _add_strategy(manifest, cast, label, None if practised else settings)
     return StoredCase(
         values=dict(case.values),
         rules={name: value for name, value in rules.items() if value != manifest.rules[name]},
@@ -140,7 +145,7 @@ def _add_case(manifest: Manifest, cast: Cast, case: Case, mirrored: bool) -> Sto
     )
 
 
-def _add_strategy(manifest: Manifest, cast: Cast, label: str, settings: Settings) -> None:
+def _add_strategy(manifest: Manifest, cast: Cast, label: str, settings: Settings | None) -> None:
     strategy = cast.strategy(label)
     if label not in manifest.strategies:
         source = asdict(cast.source_of(label))
@@ -148,7 +153,7 @@ def _add_strategy(manifest: Manifest, cast: Cast, label: str, settings: Settings
         manifest.strategies[label] = StoredStrategy(
             **source, about=strategy.about, signature=strategy.signature, caveats=[]
         )
-    caveat = strategy.caveat and strategy.caveat(settings, strategy.weights)
+    caveat = settings and strategy.caveat and strategy.caveat(settings, strategy.weights)
     if caveat and caveat not in manifest.strategies[label].caveats:
         manifest.strategies[label].caveats.append(caveat)
 

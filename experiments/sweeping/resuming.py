@@ -62,16 +62,26 @@ def _unpacked(plan: StoredSeries) -> object:
 
 
 def as_begun(experiment: Experiment, stored: Manifest) -> Experiment:
-    """With the run's edition of the players, and its labels for files that are now named from
-    another directory. Whether those files hold the same is for the caller to check."""
+    """With the run's edition of the players, its trained weights, and its labels for files now
+    named from another directory. Whether those files hold the same is for the caller to check."""
     cast, points = experiment.cast, experiment.points
     lists = (rule for point in points for rule in point.rules.values() if isinstance(rule, Listed))
     labels = [*cast.named, *(listed.label for listed in lists)]
     earlier = _earlier_labels(labels, _stored_labels(stored))
     named = {earlier.get(label, label): source for label, source in cast.named.items()}
+    if stored.edition == 1 and "learned" not in stored.strategies:  # It did not yet take part.
+        if stored.kind == "tournament":
+            points = [point for point in points if "learned" not in point.strategies]
+        elif experiment.file.strategies is None and not cast.plugin.has_heuristic:
+            earlier["learned"] = "default"
+    cast = replace(cast, named=named, edition=stored.edition)
+    for label, strategy in stored.strategies.items():
+        training = strategy.training
+        if cast.needs_training(label) and training and training.effort >= experiment.file.effort:
+            cast = cast.taught(strategy.weights)
     return replace(
         experiment,
-        cast=replace(cast, named=named, edition=stored.edition),
+        cast=cast,
         points=[_relabelled(point, earlier) for point in points] if earlier else points,
     )
 

@@ -20,6 +20,7 @@ from experiments.store.manifest import add_series, manifest_of
 from experiments.store.parts import gaps
 from experiments.store.tables import PartTables
 from experiments.sweeping.resuming import as_begun, differences
+from experiments.training.learners import with_trained
 from reports.data import RunData
 from reports.manifest import Manifest, StudyManifest
 from strategies.strategy import EDITION
@@ -72,7 +73,10 @@ class Run:
         self.folder, self.workers = folder, workers
         if folder.has_parts and isinstance(stored := folder.manifest(), Manifest):
             self._adapt_to(stored)
+            self._train()
             self._keep_earlier(stored)
+        else:
+            self._train()
         if self.cast.edition < EDITION:
             log.info(
                 "%s keeps the players that it began with. Today's play a little better; "
@@ -87,6 +91,11 @@ class Run:
         for label, strategy in self.manifest.strategies.items():
             for caveat in strategy.caveats[:3]:
                 log.warning("%s: %s", label, caveat)
+
+    def _train(self) -> None:
+        trained = with_trained(self.experiment, self.workers)
+        if trained is not self.experiment:
+            self._plan(trained, self.manifest.command, self.manifest.kind)
 
     def _keep_earlier(self, stored: Manifest) -> None:
         """Games and questions that an earlier command played stay part of the run."""

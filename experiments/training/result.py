@@ -2,12 +2,12 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from scipy.special import stdtrit
 
-from experiments.plugin.cases import column_value
+from experiments.plugin.cases import Case, column_value
 from experiments.plugin.weights import WEIGHTS_FORMAT
 from experiments.setup.planning import fresh_seed
 from experiments.store.folder import reached
@@ -55,9 +55,16 @@ def weights_file(
 ) -> str:
     source = training.cast.source_of(training.label)
     prefix = f"{reached(Path(source.file.path), path.parent)}:" if source.file else ""
-    strategy = training.cast.strategy(training.label)
+    strategy = training.cast.strategy(
+        training.label, Case({}, (), weights={training.label: weights})
+    )
+    if strategy.load:  # A first edition's arrays have no place beside a network.
+        strategy = replace(
+            strategy,
+            weights={n: v for n, v in strategy.weights.items() if n in strategy.named_weights},
+        )
     content = {
-        "format": WEIGHTS_FORMAT,
+        "format": WEIGHTS_FORMAT if strategy.load else 1,
         "game": training.cast.game.name,
         "strategy": prefix + source.name,
         "command": command,

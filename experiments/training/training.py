@@ -36,7 +36,7 @@ class Training:
     ) -> pd.DataFrame:
         """Each set of weights takes one seat against the field, on the same mirrored deals.
 
-        A row a game: `pupil`, `setting`, `deal`, and the pupil's `win` and `margin`.
+        A row a game: `pupil`, `setting`, `deal`, and the pupil's `win`, `score` and `margin`.
         """
         cast = self.cast.reweighted(_PUPIL, self.label, {}).reweighted(_SPARRING, self.label, {})
         settings = [self._seated(point, sparring or {}) for point in self.points]
@@ -66,5 +66,6 @@ def _outcomes(rows: pd.DataFrame) -> dict[str, Any]:
     scores, wins = (
         np.array([rows[f"{name}_{seat}"] for seat in seats], float) for name in ("score", "win")
     )
-    margin = np.where(mine, scores, 0).sum(0) - np.nanmax(np.where(mine, np.nan, scores), axis=0)
-    return {"win": np.where(mine, wins, 0).sum(0), "margin": margin}
+    score = np.where(mine, scores, 0).sum(0)
+    margin = score - np.nanmax(np.where(mine, np.nan, scores), axis=0)
+    return {"win": np.where(mine, wins, 0).sum(0), "score": score, "margin": margin}

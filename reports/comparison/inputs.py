@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from reports.analysis.points import short_label
 from reports.data import RunData
-from reports.manifest import GAMES, Coded, Manifest, StoredCase, code_versions
+from reports.manifest import GAMES, Coded, Manifest, StoredCase, StoredStrategy, code_versions
 from reports.page.words import listed, written
 
 ABSENT = "(none)"
@@ -154,13 +155,24 @@ def _row(row: Mapping[str, Any] | None) -> str:
 def _whole_run(before: Manifest, after: Manifest) -> Iterator[Difference]:
     for label, old in before.strategies.items():
         if new := after.strategies.get(label):
-            weights = old.weights, new.weights
+            weights = _shown(old), _shown(new)
             if old.name == new.name and not old.file:  # A later version may add weights.
-                weights = new.weights | old.weights, old.weights | new.weights
+                weights = weights[1] | weights[0], weights[0] | weights[1]
             yield from _changed(f"weights.{label}.", *weights)
             yield from _code(f"code of the strategy {label}", old, new)
     yield from _code("code of the rules", before.game, after.game)
     yield from _changed("", _settings(before), _settings(after))
+
+
+def _shown(strategy: StoredStrategy) -> dict[str, Any]:
+    """A network is told by its training, as its numbers mean nothing to a reader."""
+    weights, training = dict(strategy.weights), strategy.training
+    if training:
+        version = crc32(str(weights["network"]).encode())
+        games = training.games + training.earlier_games
+        weights["network"] = f"version {version:08x}, from {games:,} games"
+        del weights["training"]
+    return weights
 
 
 def _code(what: str, old: Coded, new: Coded) -> Iterator[Difference]:

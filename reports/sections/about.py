@@ -8,6 +8,7 @@ from reports.data import RunData
 from reports.page.parts import Cell, Finding, NotableGame, Section, Table
 from reports.page.words import counted, listed, the_players, written
 from reports.sections.general import stalls
+from reports.sections.players import cautions
 from reports.shell import pasteable
 
 _MOST_CAVEATS = 3
@@ -46,6 +47,7 @@ def warnings(run: RunData) -> Iterator[str]:
             )
     for label, strategy in run.manifest.strategies.items():
         yield from (f"{label}: {caveat}" for caveat in strategy.caveats[:_MOST_CAVEATS])
+    yield from cautions(run)
 
 
 def notices(run: RunData) -> Iterator[str]:

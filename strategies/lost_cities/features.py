@@ -23,12 +23,13 @@ from strategies.lost_cities.clock import my_turns, turns_to_go
 from strategies.lost_cities.ranks import NUMBERS, below, lowest_rank, pile_top
 
 FACTS = 19
+DEAL_FACTS = 4  # the first ones, which are the same for every suit
 ROWS = 512
 RANKS = 12  # higher ones look like an 11
 STAGES = 8  # of an expedition: see `stage`
 
 
-class Facts(Record):
+class Rows(Record):
     length: int
     rows_used: int  # by the facts so far: each has a run of rows to itself
     rows: Array[int] = array(FACTS)
@@ -60,7 +61,7 @@ def survey(table: Table, me: Seat, rules: Rules, deal: Deal) -> None:
 
 
 @kernel
-def describe(table: Table, me: Seat, rules: Rules, deal: Deal, suit: int, facts: Facts) -> int:
+def describe(table: Table, me: Seat, rules: Rules, deal: Deal, suit: int, facts: Rows) -> int:
     """Fills in a suit's facts, and returns its `numbers_held`."""
     held, facts.length, facts.rows_used = numbers_held(table, me, deal, suit), 0, 0
     note_deal(facts, table, deal)
@@ -82,7 +83,7 @@ def numbers_held(table: Table, me: Seat, deal: Deal, suit: int) -> int:
 
 
 @kernel
-def note_deal(facts: Facts, table: Table, deal: Deal) -> None:
+def note_deal(facts: Rows, table: Table, deal: Deal) -> None:
     note(facts, turns_to_go(table), 45)
     note_both(facts, deal.turns - deal.waiting + 3, 16, table.cards_left & 1, 2)
     note_both(facts, deal.safe_discards, 4, deal.started, 6)
@@ -90,7 +91,7 @@ def note_deal(facts: Facts, table: Table, deal: Deal) -> None:
 
 
 @kernel
-def note_plays(facts: Facts, table: Table, me: Seat, suit: int, held: int) -> None:
+def note_plays(facts: Rows, table: Table, me: Seat, suit: int, held: int) -> None:
     """My two lowest numbers, and how many unseen ones each would jump over."""
     hoped = unseen(table, me, suit) & fits_mine(table, me, suit)
     first, second = lowest_rank(held), lowest_rank(held & held - 1)
@@ -102,7 +103,7 @@ def note_plays(facts: Facts, table: Table, me: Seat, suit: int, held: int) -> No
 
 @kernel
 def note_prospects(
-    facts: Facts, table: Table, me: Seat, rules: Rules, share: int, suit: int, held: int
+    facts: Rows, table: Table, me: Seat, rules: Rules, share: int, suit: int, held: int
 ) -> None:
     """What the expedition may come to, in points and in length."""
     fits = fits_mine(table, me, suit)
@@ -118,14 +119,14 @@ def note_prospects(
 
 
 @kernel
-def note_handshakes(facts: Facts, table: Table, me: Seat, suit: int) -> None:
+def note_handshakes(facts: Rows, table: Table, me: Seat, suit: int) -> None:
     takers = (fits_mine(table, me, suit) & 1) + 2 * (fits_theirs(table, suit) & 1)
     note_both(facts, stage(mine(table), suit), STAGES, me.hand.handshakes[suit], 4)
     note_both(facts, takers, 4, unseen_handshakes(table, me, suit), 4)
 
 
 @kernel
-def note_discards(facts: Facts, table: Table, me: Seat, suit: int, held: int) -> None:
+def note_discards(facts: Rows, table: Table, me: Seat, suit: int, held: int) -> None:
     """Who could use my lowest number, and what the rival's expedition may come to."""
     lowest, rival_fits = lowest_rank(me.hand.ranks[suit] & NUMBERS), fits_theirs(table, suit)
     wanted = table.off_table.ranks[suit] & ~me.hand.ranks[suit] & rival_fits & NUMBERS
@@ -137,7 +138,7 @@ def note_discards(facts: Facts, table: Table, me: Seat, suit: int, held: int) ->
 
 
 @kernel
-def note_pile(facts: Facts, table: Table, me: Seat, suit: int, held: int) -> None:
+def note_pile(facts: Rows, table: Table, me: Seat, suit: int, held: int) -> None:
     """Who could use the pile's top card, and what the rival is known to hold."""
     top, rival_fits = pile_top(table, suit), fits_theirs(table, suit)
     card = (top >= 0) << max(top, 0)
@@ -154,12 +155,12 @@ def stage(expeditions: Cards, suit: int) -> int:
 
 
 @kernel
-def note(facts: Facts, count: int, size: int) -> None:
+def note(facts: Rows, count: int, size: int) -> None:
     note_both(facts, count, size, 0, 1)
 
 
 @kernel
-def note_both(facts: Facts, first: int, first_size: int, second: int, second_size: int) -> None:
+def note_both(facts: Rows, first: int, first_size: int, second: int, second_size: int) -> None:
     """Two counts as one fact, with a row for each combination."""
     row = max(0, min(first, first_size - 1)) * second_size + max(0, min(second, second_size - 1))
     facts.rows[facts.length] = facts.rows_used + row

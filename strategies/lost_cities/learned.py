@@ -1,35 +1,23 @@
-"""`learned`: the network with its shipped weights."""
+"""`learned`, with what Lost Cities tells it."""
 
-import json
-from collections.abc import Mapping
-from importlib.resources import files
-from typing import Any
+from dataclasses import replace
 
-from simulator.settings import Settings
-from strategies.lost_cities.network import RULES_THAT_MATTER, learned
-from strategies.strategy import Strategy
+from simulator import lost_cities
+from simulator.jit.kernels import kernel
+from simulator.lost_cities.moves import DECK, with_source
+from simulator.lost_cities.state import Rules, Seat, Table
+from strategies.learned.player import learned_strategy, shipped_weights
+from strategies.lost_cities.clock import drags_on
+from strategies.lost_cities.endgame import ends_game, last_move
+from strategies.lost_cities.facts import add_facts, add_tags
 
-
-def _caveat(settings: Settings, weights: Mapping[str, Any]) -> str | None:
-    ranges = zip(RULES_THAT_MATTER, weights["trained_for"], strict=False)
-    others = [
-        f"{name} = {json.dumps(getattr(settings, name))}"
-        for name, (lowest, highest) in ranges
-        if not lowest <= getattr(settings, name) <= highest
-    ]
-    if not others:
-        return None
-    return (
-        f"it was not trained for {', '.join(others)}, and may play badly; use default, or run "
-        "`balance train lost-cities --strategy learned` with these rules"
-    )
+GAME = replace(lost_cities.GAME, facts=add_facts, tags=add_tags)
 
 
-LEARNED = Strategy(
-    "learned",
-    "A tiny network trained by self-play. Only for the rules that it was trained on.",
-    learned,
-    json.loads(files(__package__).joinpath("learned.json").read_bytes())["weights"],
-    caveat=_caveat,
-    earlier_weights={1: {"endgame": 0}},
-)
+@kernel
+def _finish(table: Table, me: Seat, rules: Rules, step: int, planned: int) -> int:
+    move = with_source(planned, DECK) if drags_on(table, rules) else planned
+    return last_move(table, me, rules, move) if ends_game(table, rules, move) else move
+
+
+LEARNED = learned_strategy(GAME, shipped_weights(__package__), _finish)

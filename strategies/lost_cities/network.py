@@ -1,4 +1,4 @@
-"""`learned`: one small network, shared by the suits, scores each suit's few sensible moves."""
+"""The first `learned`: a network, shared by the suits, scores each suit's few sensible moves."""
 
 from typing import cast
 
@@ -13,7 +13,7 @@ from simulator.lost_cities.state import Rules, Seat, Table, playable
 from simulator.luck import Stream
 from strategies.lost_cities.clock import drags_on
 from strategies.lost_cities.endgame import ends_game, last_move
-from strategies.lost_cities.features import FACTS, ROWS, Deal, Facts, describe, survey
+from strategies.lost_cities.features import FACTS, ROWS, Deal, Rows, describe, survey
 from strategies.lost_cities.ranks import NUMBERS, lowest_rank, pile_top
 from strategies.lost_cities.ratings import NONE, move_of, only_if, rated
 
@@ -60,7 +60,7 @@ class Suits(Record):
 @kernel
 def learned(table: Table, me: Seat, rules: Rules, rng: Stream, weights: Network) -> int:
     """A loop for each layer, so that the processor can work on several suits at once."""
-    deal, facts, units, scores = scratch(Deal), scratch(Facts), scratch(Units), scratch(Scores)
+    deal, facts, units, scores = scratch(Deal), scratch(Rows), scratch(Units), scratch(Scores)
     suits, best = scratch(Suits), NONE
     survey(table, me, rules, deal)
     for suit in range(rules.suits):
@@ -85,7 +85,7 @@ def learned(table: Table, me: Seat, rules: Rules, rng: Stream, weights: Network)
 
 
 @kernel
-def add_rows(network: Network, facts: Facts, units: Units) -> None:
+def add_rows(network: Network, facts: Rows, units: Units) -> None:
     unit = 0
     while unit < UNITS:
         total, fact = ZERO, 0

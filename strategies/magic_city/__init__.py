@@ -1,5 +1,6 @@
 """Magic City's own players."""
 
-from strategies.magic_city.styles import STRATEGIES
+from strategies.magic_city import styles
+from strategies.magic_city.learned import LEARNED
 
-__all__ = ["STRATEGIES"]
+STRATEGIES = (*styles.STRATEGIES, LEARNED)

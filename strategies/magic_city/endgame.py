@@ -49,14 +49,22 @@ def may_turn_the_game(table: Table, me: Seat, rules: Rules) -> bool:
 @kernel
 def search_turn(table: Table, me: Seat, rules: Rules, w: Weights, planned: int) -> int:
     """The planned move, unless the player's own line may lose the game and another surely wins."""
+    world = scratch(State)
+    _imagine_blanks(world, table, me, rules)
+    if not _heads_for_defeat(scratch(State), world, rules, w):
+        return planned
+    return sure_win(table, me, rules, w.step, planned)
+
+
+@kernel
+def sure_win(table: Table, me: Seat, rules: Rules, step: int, planned: int) -> int:
+    """The first move of a line that surely wins this turn, or else the planned one."""
     world, state, line = scratch(State), scratch(State), scratch(Line)
     _imagine_blanks(world, table, me, rules)
-    if not _heads_for_defeat(state, world, rules, w):
-        return planned
     _extend(line, world, rules)
     for _ in range(_MOST_LINES):
-        outcome = _follow(line, state, world, rules, w.step, rules.last_draw)
-        if outcome == _WON and _wins_if_early(line, state, world, rules, w.step):
+        outcome = _follow(line, state, world, rules, step, rules.last_draw)
+        if outcome == _WON and _wins_if_early(line, state, world, rules, step):
             return _move_at(line, 0)
         goes_on = outcome == _OPEN and line.length < _MOST_MOVES
         if goes_on and is_in_reach(state.table, state.seats[table.to_move], rules):

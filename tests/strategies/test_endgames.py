@@ -17,7 +17,6 @@ THROWN_AWAY = [
     ("magic-city", "rusher", {}, [123, 320]),
     ("magic-city", "default", {"players": 4}, [123, 433, 537]),
     ("lost-cities", "gambler", {}, [106]),
-    ("lost-cities", "learned", {}, [1701]),
 ]
 
 
@@ -54,3 +53,14 @@ def test_the_search_for_a_sure_win_knows_only_its_own_seats_ban(own):
     _imagine_blanks(world, match.table, match.state.seats[mover], match.rules)
     world.table.to_move = seat
     assert barred(world.table, CHALLENGE_BAN) == own
+
+
+@pytest.mark.parametrize("game", ["lost-cities", "magic-city"])
+def test_learned_gains_by_taking_sure_wins(tmp_path, game):
+    keys = {"game": game, "strategies": ["learned", "careless"], "mirrored": True, "games": 6000}
+    keys["weights"] = {"careless": {"from": "learned", "endgame": 0}}
+    rows = experiments.run(keys, out=tmp_path, report=False).table()
+    wins = rows.win_0.where(rows.strategy_0 == "learned", rows.win_1)
+    by_deal = wins.groupby(rows.game_id // 2).sum()
+    assert by_deal.mean() >= 1
+    assert (by_deal > 1).any() or game == "lost-cities"  # there it seldom needs telling

@@ -1,6 +1,7 @@
 """One contract for every strategy of every game."""
 
 import random
+from functools import cache
 
 import pytest
 from hypothesis import given, settings
@@ -14,8 +15,10 @@ from simulator.magic_city.letters import packed_letters
 from simulator.magic_city.state import ATTACK_BAN, CHALLENGE_BAN, SPOT_BANS
 from simulator.match import Match
 from strategies.strategy import Bot
+from tests.conftest import ROOT
 from tests.support import drawn
 from tests.support.games import every_game, played_on, stream
+from tests.support.learning import trained
 
 EVERY_STRATEGY = [
     pytest.param(subject, name, id=f"{subject.game.name}-{name}")
@@ -30,9 +33,16 @@ def strategies_of(game):
     return pytest.mark.parametrize(("subject", "name"), chosen)
 
 
+@cache
+def briefly_trained(game):
+    return trained(str(ROOT / game), effort=0.01, warm_start=False).cast.strategy("learned")
+
+
 def bot_for(subject, name, match):
     strategy = subject.source.plugin.strategies[name]
     small = {"budget": 20} if "budget" in strategy.named_weights else {}
+    if strategy.load and "network" not in strategy.weights:
+        strategy = briefly_trained(subject.source.name)
     return Bot(strategy.variant(name, small), subject.game, match.rules)
 
 
@@ -80,7 +90,8 @@ def test_it_reads_only_its_view_and_changes_nothing(subject, name, data, seed):
         bot_for(subject, name, match),
         raw(match.rules),
     )
-    weights = raw(bot.weights)
+    kept = bot.weights.network if bot.strategy.load else bot.weights  # the rest is room to think
+    weights = raw(kept)
     while not match.over and match.table.turns < 100:
         before, luck = clone(match.state), rng.getrandbits(62)
         reshuffled = continued(match, match.imagined(stream(luck + 1)))
@@ -89,7 +100,7 @@ def test_it_reads_only_its_view_and_changes_nothing(subject, name, data, seed):
         assert same(match.state, before)
         match.apply(move if rng.random() < 0.7 else rng.choice(match.legal_moves()))
     assert raw(match.rules) == rules
-    assert raw(bot.weights) == weights
+    assert raw(kept) == weights
 
 
 @strategies_of("lost-cities")

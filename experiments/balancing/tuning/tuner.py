@@ -12,8 +12,9 @@ from experiments.running.backends import Workers
 from experiments.setup.experiment import Experiment
 from experiments.setup.levers import AS_NOW, Lever, Setting, Space
 from experiments.setup.planning import fresh_seed
-from experiments.setup.targets import required_targets
+from experiments.setup.targets import asking_for_targets, required_targets
 from experiments.setup.tune_table import levers_of
+from experiments.training.learners import with_trained
 from reports.page.words import counted, listed
 from reports.sections.targets import Judged, Status, worst
 from reports.sections.tuning import Alternative, Move, Tuning
@@ -60,7 +61,11 @@ class _Tuner:
         self.workers, self.retrain = workers, retrain
         self.targets, self.space = required_targets(experiment), levers_of(experiment)
         self.allowed = [*map(_allowed, self.space.levers)]
-        self.given, self.current = experiment, self._fitted(experiment)
+        self.trainable = _trainable(experiment)
+        self.given = replace(
+            experiment, cast=with_trained(asking_for_targets(experiment), workers).cast
+        )
+        self.current = self._fitted(self.given)
         self.searches: list[Evidence] = []
 
     def tuned(self) -> Tuned:
@@ -126,7 +131,7 @@ class _Tuner:
     def _fitted(self, experiment: Experiment) -> Experiment:
         if not self.retrain:
             return experiment
-        return replace(experiment, cast=retrained(experiment, self.workers))
+        return replace(experiment, cast=retrained(experiment, self.trainable, self.workers))
 
     def _judged(self, experiment: Experiment, seed: int, games: int, what: str) -> list[Judged]:
         fresh = experiment.with_keys(seed=seed)
@@ -142,28 +147,24 @@ class _Tuner:
             )
         if self.retrain:
             old, new = self.given.cast, found.cast
-            better = [
-                each
-                for each in trainable_players(found)
-                if old.source_of(each) != new.source_of(each)
-            ]
+            better = [each for each in self.trainable if old.source_of(each) != new.source_of(each)]
             yield (
                 f"Retraining improved {listed(better)}; the tuned experiment has the new weights."
                 if better
                 else "Retraining found no better weights, so the players are as they were."
             )
-        elif self.space.changes(answer.setting) and _can_learn(found):
+        elif self.space.changes(answer.setting) and self.trainable:
             yield (
                 "The players were not retrained for these rules, and players who adapt to them "
                 "may move the figures. --retrain allows for that."
             )
 
 
-def _can_learn(experiment: Experiment) -> bool:
+def _trainable(experiment: Experiment) -> list[str]:
     try:
-        return bool(trainable_players(experiment))
+        return trainable_players(experiment)
     except BadInput:
-        return False
+        return []
 
 
 def _seems_met(answer: _Answer) -> bool:

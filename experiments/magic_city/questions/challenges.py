@@ -1,18 +1,20 @@
 """What each challenge is worth, and what loading those values does."""
 
+import random
 from collections.abc import Iterator
 
 from experiments.plugin.cases import Case, Listed, Value
 from experiments.plugin.questions import Asking, Question
 from reports.analysis.answers import answers_to
 from reports.magic_city.questions import challenges, fair, suggested
-from simulator.magic_city.components import Challenge, challenge_class
+from simulator.magic_city.components import MAX_CHALLENGE_POINTS, Challenge, challenge_class
 from simulator.magic_city.forks import OPEN_ROW, QUEST
 from simulator.magic_city.letters import packed_letters
 from simulator.magic_city.settings import MagicCity
 
 LURE_PER_LETTER = 3  # never the printed points, so that no fair value depends on what it judges
 OTHER_LURES_PER_LETTER = (2, 6)
+RANDOM_LISTS = 96
 
 
 def challenge_cases(asking: Asking) -> Iterator[Case]:
@@ -56,6 +58,24 @@ def suggestion_cases(asking: Asking) -> Iterator[Case]:
         yield asking.base.with_rules(**rules).labelled(challenge_list="suggested")
 
 
+def random_prices(asking: Asking) -> Iterator[Case]:
+    """Lists from well below the printed points to far above, so that `learned` heeds prices."""
+    luck, printed = random.Random(0), asking.settings.priced_challenges
+    for _ in range(RANDOM_LISTS if printed else 0):
+        by_class = {challenge_class(letters): 0.0 for letters, _ in printed}
+        by_class = {name: 0.5 + 5 * luck.random() * luck.random() for name in by_class}
+        points = {
+            letters: max(points, len(letters))
+            * by_class[challenge_class(letters)]
+            * luck.uniform(0.7, 1.3)
+            for letters, points in printed
+        }
+        whole = {
+            letters: min(round(each), MAX_CHALLENGE_POINTS) for letters, each in points.items()
+        }
+        yield asking.base.with_rules(challenge_points=whole)
+
+
 QUESTIONS = (
     Question(
         "challenge_values",
@@ -73,6 +93,7 @@ QUESTIONS = (
         games=20_000,
         details=("challenges", "points"),
         needs=("challenge_values",),
+        practice=random_prices,
         sections=[suggested.section],
     ),
 )

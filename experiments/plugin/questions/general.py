@@ -14,13 +14,13 @@ from simulator.forks.leaders import LEADER_COLUMNS, watch_leaders
 from simulator.game import players_of
 
 # For `search`, by its rival, unless the experiment sets one: it needs little to beat random play.
-_SMALL_BUDGET = {"random": 1_000, "default": 3_000}
+_SMALL_BUDGET = {"random": 1_000, "default": 3_000, "learned": 1_000}
 
 
 def _ladder(asking: Asking) -> Iterator[Case]:
-    """Each player against `default`, which is `random` in a game with no heuristic."""
+    """Each player against `default`; in a game with no heuristic, `learned` or else `random`."""
     known = heuristics(asking)
-    rivals = "default" if "default" in known else "random"
+    rivals = next((name for name in ("default", "learned") if name in known), "random")
     yield from (one_against(asking, name, rivals) for name in ("random", *known) if name != rivals)
     budget = asking.cast.source_of("search").weights.get("budget", _SMALL_BUDGET[rivals])
     weights = {"budget": budget, **asking.base.weights.get("search", {})}

@@ -6,12 +6,15 @@ from simulator.game import players_of
 
 
 def heuristics(asking: Asking) -> list[str]:
-    """The game's own players and the experiment's, each once, less `random` and any that search."""
-    cast = asking.cast
+    """The game's own players and the experiment's, each once, less `random` and any that search.
+
+    `learned` is among them only where it plays already, as it may take minutes to train.
+    """
+    cast, seated = asking.cast, asking.cast.players_in(asking.base.strategies)
     distinct: dict[object, str] = {}
     for label in ("random", "default", *cast.shipped, *asking.base.strategies):
         strategy = cast.strategy(label, asking.base)
-        if cast.source_of(label).name != "search":
+        if not cast.source_of(label).is_search and (label in seated or not strategy.load):
             distinct.setdefault((strategy.decide, repr(sorted(strategy.weights.items()))), label)
     return [label for label in distinct.values() if label != "random"]
 

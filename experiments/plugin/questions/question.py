@@ -24,6 +24,8 @@ class Players(Protocol):
     @property
     def shipped(self) -> Sequence[str]: ...
 
+    def players_in(self, labels: Iterable[str]) -> list[str]: ...
+
     def source_of(self, label: str) -> StrategySource: ...
 
     def strategy(self, label: str, case: Case | None = None) -> Strategy: ...
@@ -67,6 +69,8 @@ class Question:
     mirrored: bool = False
     needs: Sequence[str] = ()
     """Questions whose answers its cases depend on; they are asked first."""
+    practice: Callable[[Asking], Iterable[Case]] | None = None
+    """Cases for `learned` to train on, where the real ones cannot be known beforehand."""
     sections: Sequence[AnswerWriter] = ()
     """Each is given the question's games, in the report of any run that has some."""
     figures: Sequence[Figure] = ()

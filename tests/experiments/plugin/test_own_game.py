@@ -25,7 +25,9 @@ def command(*arguments, status=0):
 @pytest.mark.slow
 def test_search_beats_random(tmp_path):
     options = {"strategies": ["search", "random"], "set": {"weights.search.budget": 1000}}
-    run = experiments.run(FERRY, out=tmp_path, games=100, questions=[], report=False, **options)
+    run = experiments.run(
+        FERRY, out=tmp_path, games=100, questions=[], effort=0.02, report=False, **options
+    )
     games = run.table()
     assert np.where(games.strategy_0 == "search", games.win_0, games.win_1).mean() > 0.8
 
@@ -35,8 +37,19 @@ def test_it_gets_every_command(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(FERRY, "ferry.py")
     assert json.loads(command("validate", "ferry.py", "--json").stdout)["players"] == [2, 3, 4]
-    command("tournament", "ferry.py", "--games", 8, "--jobs", 1, "--out", "ranks")
-    sweep = ["sweep", "ferry.py", "--games", 200, "--vary", "players=2,4", "--jobs", 1]
+    command("tournament", "ferry.py", "--games", 8, "--effort", 0.01, "--jobs", 1, "--out", "ranks")
+    sweep = [
+        "sweep",
+        "ferry.py",
+        "--games",
+        200,
+        "--vary",
+        "players=2,4",
+        "--effort",
+        0.01,
+        "--jobs",
+        1,
+    ]
     command(*sweep, "--out", "a")
     command(*sweep, "--out", "b", "--set", "capacity=6", "--ask", "none", "--no-report")
     (tmp_path / "ferry.py").unlink()  # a run keeps its own copy
@@ -55,7 +68,19 @@ def test_it_can_be_installed_under_an_entry_point(tmp_path, balance):
     info.mkdir()
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: ferry\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[balance.games]\nnight-ferry = night_ferry:game\n")
-    options = ["--games", 50, "--ask", "none", "--jobs", 1, "--no-report", "--out", "run"]
+    options = [
+        "--effort",
+        0.01,
+        "--games",
+        50,
+        "--ask",
+        "none",
+        "--jobs",
+        1,
+        "--no-report",
+        "--out",
+        "run",
+    ]
     balance("sweep", "night-ferry", *options, env=os.environ | {"PYTHONPATH": str(tmp_path)})
     assert len(pd.read_parquet(tmp_path / "run" / "games")) == 50
 
@@ -68,7 +93,9 @@ def test_it_can_record_tables_of_its_own(tmp_path):
         "game = Game(",
         f'{record}game = Game(record=record, details=[Detail("seen", ["sixes"])],',
     )
-    run = experiments.run(path, out=tmp_path / "run", games=50, questions=[], report=False)
+    run = experiments.run(
+        path, out=tmp_path / "run", games=50, strategies=["random"], questions=[], report=False
+    )
     assert run.table("seen").sixes.between(2, 8).sum() == 50
 
 

@@ -10,7 +10,8 @@ from experiments.plugin.cast import Cast
 from experiments.plugin.plugin import GameSource
 
 CAST = Cast(GameSource("lost-cities"))
-NETWORK = json.loads(json.dumps(dict(CAST.strategy("learned").weights)))
+NETWORK = json.loads(json.dumps(dict(CAST.plugin.first_learned.weights)))
+TRAINED = CAST.strategy("learned").weights
 
 
 def loaded(folder, **changes):
@@ -22,6 +23,10 @@ def loaded(folder, **changes):
 def network(**changes):
     weights = {name: v for name, v in (NETWORK | changes).items() if v is not None}
     return {"strategy": "learned", "weights": weights}
+
+
+def trained(**changes):
+    return {"strategy": "learned", "weights": TRAINED | {"network": TRAINED["network"] | changes}}
 
 
 @pytest.mark.parametrize(
@@ -38,12 +43,16 @@ def network(**changes):
         ({"hope": 0.1}, "no key 'hope'.*a weight goes in"),
         ({"weights": None}, '"weights" is missing'),
         ({"format": "1"}, '"format" is missing'),
-        ({"format": 2, "game": None}, "newer version"),
+        ({"format": 3, "game": None}, "newer version"),
         ({"game": "magic-city"}, "holds weights for magic-city"),
         (network(rows=NETWORK["rows"][:1]), "rows must be a table"),
         (network(rows=[[1], *NETWORK["rows"][1:]]), "rows must be a table"),
         (network(outputs=[[math.nan] * len(row) for row in NETWORK["outputs"]]), "outputs must"),
         (network(outputs=None), "outputs must be a table"),
+        (trained(rows=TRAINED["network"]["rows"][:-400]), '"network" is damaged'),
+        (trained(slots=TRAINED["network"]["rows"]), "rows do not fit its slots"),
+        (trained(point=None), '"network" is damaged'),
+        ({"strategy": "learned", "weights": TRAINED | {"training": 1}}, '"training" is damaged'),
     ],
 )
 def test_damage_is_named(tmp_path, changes, words):

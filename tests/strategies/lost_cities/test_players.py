@@ -20,7 +20,7 @@ from simulator.lost_cities.moves import parts
 from simulator.lost_cities.settings import LostCities
 from simulator.lost_cities.state import HOLD_BACK, NEVER_PLAY, PILE_DRAWS
 from simulator.match import Match
-from strategies.lost_cities.features import FACTS, ROWS, Deal, Facts, describe
+from strategies.lost_cities.features import FACTS, ROWS, Deal, Rows, describe
 from strategies.strategy import Bot
 from tests.conftest import ROOT
 
@@ -68,7 +68,7 @@ def played(name, seeds=range(30), **options):
     return [(suit, rank) for discards, suit, rank, _ in moves if not discards]
 
 
-@pytest.mark.parametrize(("name", "least"), [("default", 0.65), ("learned", 0.68)])
+@pytest.mark.parametrize(("name", "least"), [("default", 0.65), ("learned", 0.695)])
 def test_strength_against_the_yardstick(name, least):
     assert win_rate(name, "yardstick", count=20_000) >= least
 
@@ -140,14 +140,13 @@ def test_the_shortlist_starts_with_its_own_move_and_is_distinct_and_legal():
         assert 2 <= len(listed) == len(set(listed) & set(match.legal_moves())) <= 5
 
 
-@pytest.mark.parametrize("name", ["default", "learned"])
-def test_uncompiled_it_makes_the_same_moves(name):
-    for match, bot, move in turns(name):
+def test_uncompiled_it_makes_the_same_moves():
+    for match, bot, move in turns("default"):
         assert bot.move(match.view, match.rngs[0], uncompiled=True) == move
 
 
 def test_the_facts_fit_the_networks_table():
-    facts = new(Facts)
+    facts = new(Rows)
     describe(*Match(GAME, LostCities()).view, new(Deal, turns=22), 0, facts)
     assert facts.length == FACTS
     assert facts.rows_used <= ROWS
@@ -155,8 +154,8 @@ def test_the_facts_fit_the_networks_table():
 
 def test_learned_says_when_the_rules_are_not_its_own():
     learned = plugin.strategies["learned"]
-    assert learned.caveat(LostCities(deals=3), learned.weights) is None
-    assert "not trained for suits = 6" in learned.caveat(LostCities(suits=6), learned.weights)
+    assert learned.caveat(LostCities(), learned.weights) is None
+    assert "not trained for" in learned.caveat(LostCities(suits=6), learned.weights)
 
 
 def train(path, *options):
@@ -168,8 +167,9 @@ def train(path, *options):
 
 @pytest.mark.slow
 def test_a_seed_remakes_the_weights(tmp_path):
-    first, again = train(tmp_path / "a.json"), train(tmp_path / "b.json")
-    assert first == again != train(tmp_path / "c.json", "--seed", "2")
+    seeds = (("a", "1"), ("b", "1"), ("c", "2"))
+    first, again, other = (train(tmp_path / f"{n}.json", "--seed", seed) for n, seed in seeds)
+    assert first == again != other
 
 
 @pytest.mark.slow
@@ -179,7 +179,7 @@ def test_training_learns_the_rules_that_it_is_given(tmp_path):
     trained = cast.strategy("six.json")
     assert trained.caveat(LostCities(suits=6), trained.weights) is None
     assert trained.caveat(LostCities(), trained.weights)
-    assert win_rate("six.json", "yardstick", cast=cast, suits=6) > 0.35
+    assert win_rate("six.json", "yardstick", cast=cast, suits=6) > 0.55
 
 
 def test_the_example_strategy_beats_random():

@@ -69,6 +69,8 @@ _SWEEPS = (
     ("magic-city", "default", {"players": 2}),
     ("magic-city", "default", {"players": 3, "starting_workers": 2, **_OTHER_CITY}),
     ("magic-city", "default", {"players": 4}),
+    ("magic-city", "learned", {"players": 2}),
+    ("magic-city", "learned", {"players": 4}),
 )
 
 

@@ -1,0 +1,204 @@
+"""A training of `learned` from end to end. One that is interrupted goes on where it stopped."""
+
+import io
+import json
+import time
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any
+
+import joblib
+import numpy as np
+
+from experiments.files.errors import BalanceError, log
+from experiments.plugin.cases import Series
+from experiments.plugin.cast import Cast
+from experiments.running.backends import Workers
+from experiments.running.failures import explained
+from experiments.running.in_memory import play_cases
+from experiments.running.progress import progress
+from experiments.setup.planning import fresh_seed
+from experiments.training import cache
+from experiments.training.cache import Entry
+from experiments.training.situations import Practice, shared_out
+from experiments.training.strength import SHARP, Examination
+from reports.manifest import GAMES
+from simulator.engine import engine_of
+from simulator.game import players_of
+from simulator.play import Batch
+from strategies.learned.schedule import MOVES_PER_STEP, USUAL_STEPS, USUAL_STEPS_UNAIDED, Schedule
+from strategies.learned.stored import network_text
+from strategies.learned.trainer import Situation, Trainer
+
+SNAPSHOTS = 8  # points of the learning curve
+_PILOT_GAMES = 48
+_SAVE_SECONDS = 5
+_FEWEST_REPLY_STEPS = 100
+
+Weights = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Course:
+    cast: Cast
+    groups: Sequence[Sequence[Practice]]
+    entry: Entry
+    start: Weights | None
+    workers: Workers
+    against: Sequence[str] = ()
+    """Rivals, in place of itself."""
+    teacher: str = "default"
+    """It is copied first, if there are no weights to start from and it is not `random`."""
+    games: int | None = None
+    """In place of the effort."""
+    itself: str = "learned"
+    """Among the rivals, this label stands for the pupil."""
+
+    @property
+    def copies(self) -> bool:
+        is_random = self.teacher == "default" and not self.cast.plugin.has_heuristic
+        return self.start is None and not is_random
+
+    @property
+    def seed(self) -> int:
+        return fresh_seed(self.entry.seed, "self-play")
+
+
+def train(course: Course) -> dict[str, Any]:
+    """The network, and an account of its training."""
+    cast, first = course.cast, course.groups[0][0]
+    point, moves_per_game = _pilot(course)
+    usual_steps = USUAL_STEPS if cast.game.facts else USUAL_STEPS_UNAIDED
+    steps = course.entry.effort * usual_steps
+    if course.games:
+        steps = course.games * moves_per_game / MOVES_PER_STEP
+    schedule = Schedule(max(SNAPSHOTS, round(steps)), course.copies, course.start is not None)
+    with explained(cast, Series(GAMES, [first.case], 0, course.seed)):
+        situations = [each for p in shared_out(course.groups) for each in _situations(course, p)]
+        threads = min(course.workers.count, joblib.cpu_count())
+        trainer = Trainer(cast.game, situations, schedule, course.seed, threads)
+    trainer.start_from(course.start and course.start["network"], point)
+    snapshots = _run(course, trainer, threads)
+    account = {
+        **course.entry.model_dump(),
+        "effort": schedule.steps / usual_steps if course.games else course.entry.effort,
+        "games": int(trainer.progress.games),
+        "earlier_games": _all_games(course.start),
+        "against": list(course.against),
+    }
+    network = snapshots[-1]["network"]
+    exam = Examination.of(cast, first.case, network, course.seed, course.workers, moves_per_game)
+    mixing = 1.0 if exam.is_exploited_by(_quick_reply(course, trainer, exam, threads)) else SHARP
+    account |= {"mixing": mixing, **exam.results(snapshots, mixing)}
+    return {"mixing": mixing, "network": network, "training": account}
+
+
+def _quick_reply(course: Course, trained: Trainer, exam: Examination, threads: int) -> Weights:
+    """A short training against the network when that hardly mixes its moves."""
+    steps, first = trained.schedule.steps, trained.situations[0]
+    rivals = [exam.cast.strategy("learned")] * (first.players - 1)
+    schedule = Schedule(min(steps, max(_FEWEST_REPLY_STEPS, steps // 100)))
+    reply = Trainer(trained.game, [replace(first, rivals=rivals)], schedule, exam.seed + 1, threads)
+    reply.start_from(_text(trained), trained.network.point)
+    with ThreadPoolExecutor(threads) as pool:
+        for _ in range(schedule.steps):
+            _step(course, reply, pool)
+    return {"network": _text(reply)}
+
+
+def _all_games(weights: Weights | None) -> int:
+    account = weights.get("training", {}) if weights else {}
+    return int(account.get("games", 0) + account.get("earlier_games", 0))
+
+
+def _pilot(course: Course) -> tuple[float, float]:
+    """The usual size of a final margin, and the moves in a game. A few plain games also bring out
+    most faults in a game or a rival, where they are explained best."""
+    game, first = course.cast.game, course.groups[0][0]
+    case = replace(first.case, values={}).with_strategies(course.teacher, *course.against)
+    rows = play_cases(course.cast, [case], _PILOT_GAMES, course.seed, workers=course.workers)
+    margins = rows["score_0"] - (0 if game.payoffs else rows["score_1"])
+    column = game.columns.get("turns", "turns")
+    moves = float(rows[column].mean()) if column else 100.0
+    return max(1.0, round(float(np.sqrt((margins**2.0).mean())), 1)), max(1.0, moves)
+
+
+def _situations(course: Course, practice: Practice) -> list[Situation]:
+    """One for each rival."""
+    cast, case, game = course.cast, practice.case, course.cast.game
+    rehearsal, players = 0, players_of(practice.settings)
+    if practice.fork:
+        arguments = (Batch, game.state, game.rules_type, int)
+        rehearsal = (
+            engine_of(game).compile(practice.fork.rehearse, arguments, "a rehearsal").address
+        )
+    alone = Situation(
+        game.packed(practice.settings),
+        players,
+        practice.share / max(1, len(course.against)),
+        rehearsal,
+        case.fork_settings if practice.fork else (),
+        teacher=cast.strategy(course.teacher, case) if course.copies else None,
+    )
+    fields = (
+        [] if label == course.itself else [cast.strategy(label, case)] * (players - 1)
+        for label in course.against
+    )
+    return [replace(alone, rivals=field) for field in fields] or [alone]
+
+
+def _run(course: Course, trainer: Trainer, threads: int) -> list[dict[str, Any]]:
+    """Returns the snapshots: the last is the finished network."""
+    rivals = [(s.signature, s.weights) for s in map(course.cast.strategy, course.against)]
+    start = course.start and course.start["network"]
+    key = cache.digest([course.entry.key, start, rivals, course.teacher, trainer.schedule])
+    snapshots, steps = _resumed(key, trainer), trainer.schedule.steps
+    what = f"Training learned for {course.cast.game.title or course.cast.game.name}"
+    saved = time.monotonic()
+    with (
+        ThreadPoolExecutor(threads) as pool,
+        progress(what, steps - int(trainer.progress.step), "steps") as advance,
+    ):
+        while trainer.progress.step < steps:
+            _step(course, trainer, pool)
+            if trainer.progress.step * SNAPSHOTS >= (len(snapshots) + 1) * steps:
+                snapshots.append({"games": int(trainer.progress.games), "network": _text(trainer)})
+            if time.monotonic() > saved + _SAVE_SECONDS:
+                _save(key, trainer, snapshots)
+                saved = time.monotonic()
+            advance(1)
+    cache.remove(key, "unfinished")
+    return snapshots
+
+
+def _text(trainer: Trainer) -> dict[str, Any]:
+    return network_text(trainer.network, trainer.usual_rules)
+
+
+def _step(course: Course, trainer: Trainer, pool: ThreadPoolExecutor) -> None:
+    try:
+        trainer.step(pool)
+    except Exception as error:
+        # Plain games of the pupil are likely to meet the same fault, and then it has its line.
+        cast = course.cast.untaught("learned").taught({"network": _text(trainer)})
+        seated = ("learned", *course.against)
+        cases = [replace(each.case, strategies=seated, values={}) for each in course.groups[0][:8]]
+        play_cases(cast, cases, 5_000, course.seed, workers=course.workers)
+        raise BalanceError(f"while learned was training: {type(error).__name__}: {error}") from None
+
+
+def _save(key: str, trainer: Trainer, snapshots: Sequence[Mapping[str, Any]]) -> None:
+    text = np.frombuffer(json.dumps(snapshots).encode(), np.uint8)
+    np.savez(file := io.BytesIO(), allow_pickle=False, snapshots=text, **trainer.state())
+    cache.write(key, "unfinished", file.getvalue())
+
+
+def _resumed(key: str, trainer: Trainer) -> list[dict[str, Any]]:
+    data = cache.read(key, "unfinished")
+    if data is None:
+        return []
+    saved = np.load(io.BytesIO(data))
+    trainer.restore(saved)
+    log.info("Training goes on from step %s.", f"{trainer.progress.step:,}")
+    return list(json.loads(saved["snapshots"].tobytes()))

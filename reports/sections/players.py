@@ -1,0 +1,165 @@
+"""How good a run's `learned` is: its learning curve, whether that levelled off, and a ladder."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reports.data import RunData
+from reports.manifest import Result, StoredTraining
+from reports.page import charts
+from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
+from reports.page.words import PLAIN, SHARE, WHOLE, Unit, counted, listed
+from reports.statistics.estimates import Interval
+
+# How far the half-trained player may trail the finished one: as a share of an even share of the
+# wins, or of the usual size of a payoff.
+_LEVELLED, _FAR_FROM_LEVEL = 0.1, 0.3
+_MORE = "Train it for longer with --effort {:g}, and see whether the findings move."
+
+
+@dataclass(frozen=True)
+class Learner:
+    label: str
+    training: StoredTraining
+    point: float
+
+    @property
+    def unit(self) -> Unit:
+        return PLAIN if self.training.payoffs else SHARE
+
+    @property
+    def even(self) -> float:
+        """What the finished player gets among its equals."""
+        return self.training.score if self.training.payoffs else 1 / self.training.players
+
+    def measured(self, result: Result) -> Interval:
+        by_score = self.training.payoffs
+        value, error = (
+            (result.score, result.score_error) if by_score else (result.win, result.win_error)
+        )
+        return Interval(value, value - 1.96 * error, value + 1.96 * error, result.games)
+
+    @property
+    def halfway(self) -> Interval:
+        return self.measured(self.training.curve[len(self.training.curve) // 2])
+
+    def trails_by(self, value: float) -> float:
+        return (self.even - value) / (self.point if self.training.payoffs else self.even)
+
+    @property
+    def levelled_off(self) -> bool:
+        return self.trails_by(self.halfway.value) <= _LEVELLED
+
+    def weaknesses(self) -> Iterator[str]:
+        more = _MORE.format(float(f"{4 * self.training.effort:.2g}"))
+        for result in self.training.ladder:
+            wins = self.measured(result)
+            if result.rival == "random" and wins.low <= self.even and not self.training.payoffs:
+                yield (
+                    f"{self.label} did no better than random play. Either choices hardly matter in "
+                    f"this game, or it is too weak to judge the game by. {more}"
+                )
+            elif wins.high < self.even:
+                yield f"{self.label} loses to {result.rival}, so it is too weak to judge by. {more}"
+        if self.trails_by(self.halfway.high) > _FAR_FROM_LEVEL:
+            yield (
+                f"{self.label} was still improving fast when its training ended, so it may be too "
+                f"weak to judge the game by. {more}"
+            )
+
+
+def learners(run: RunData) -> list[Learner]:
+    """Labels that share a training count once."""
+    found: dict[str, Learner] = {}
+    for label, strategy in run.manifest.strategies.items():
+        if training := strategy.training:
+            network = strategy.weights["network"]
+            found.setdefault(network["rows"], Learner(label, training, network["point"]))
+    return list(found.values())
+
+
+def cautions(run: RunData) -> Iterator[str]:
+    for learner in learners(run):
+        yield from learner.weaknesses()
+    if any(learner.training.payoffs for learner in learners(run)):
+        yield "This game is played for payoffs, so go by its scores and not by shares of wins."
+
+
+def section(run: RunData) -> Section | None:
+    if not (found := learners(run)):
+        return None
+    curves = [_curve(learner) for learner in found]
+    findings = [
+        f for each, chart in zip(found, curves, strict=True) for f in _findings(each, chart)
+    ]
+    rows: list[list[Cell]] = [
+        [each.label, result.rival, each.measured(result), result.games]
+        for each in found
+        for result in each.training.ladder
+    ]
+    measure = "Payoff" if found[0].training.payoffs else "Wins"
+    columns = [
+        Column("Player"),
+        Column("Against"),
+        Column(measure, found[0].unit),
+        Column("Games", WHOLE),
+    ]
+    ladder = Table("The ladder", columns, rows)
+    summary = {"learned": [_summary(learner) for learner in found]}
+    return Section("How good the players are", findings, curves, [ladder], _METHOD, summary=summary)
+
+
+def _findings(learner: Learner, curve: Chart) -> Iterator[Finding]:
+    training, unit, label = learner.training, learner.unit, learner.label
+    gets = "gains" if training.payoffs else "wins"
+    rungs = [f"{unit.show(learner.measured(r))} against {r.rival}" for r in training.ladder]
+    yield Finding(
+        f"{label} {gets} {listed(rungs)}; an equal would get {unit.number(learner.even)}."
+    )
+    earlier = (
+        f", on top of {training.earlier_games:,} earlier ones" if training.earlier_games else ""
+    )
+    verdict = "It had levelled off" if learner.levelled_off else "It was still improving"
+    yield Finding(
+        f"{label} trained on {counted(training.games, 'game')}{earlier}. {verdict}: half-way "
+        f"through, it {gets} {unit.show(learner.halfway)} against its finished self.",
+        chart=curve,
+    )
+
+
+def _curve(learner: Learner) -> Chart:
+    training = learner.training
+    state = "had levelled off" if learner.levelled_off else "was still improving"
+    return charts.lines(
+        f"{learner.label} {state} when its training ended",
+        [result.trained for result in training.curve],
+        [learner.measured(result) for result in training.curve],
+        "Games of training",
+        "Payoff against its finished self"
+        if training.payoffs
+        else "Wins against its finished self",
+        learner.unit,
+        reference=learner.even,
+        least_span=0.4 * (learner.point if training.payoffs else learner.even),
+        note="The dashed line is the finished player. A level curve reaches it early.",
+    )
+
+
+def _summary(learner: Learner) -> dict[str, object]:
+    training = learner.training
+    return {
+        "player": learner.label,
+        "games": training.games,
+        "levelled_off": learner.levelled_off,
+        "too_weak": any(learner.weaknesses()),
+        "curve": [{"games": r.trained, "result": learner.measured(r)} for r in training.curve],
+        "ladder": [{"rival": r.rival, "result": learner.measured(r)} for r in training.ladder],
+    }
+
+
+_METHOD = (
+    "These games were played when the training ended, on fresh deals, under the first rules that "
+    "it trained for. The player in question takes one seat and its rival takes the others, and "
+    "each deal is played in every seating. A curve has levelled off if the half-trained player "
+    "comes within a tenth of the finished one's result. Even then a way of playing that it never "
+    "hit upon may be better: `--ask skill` lets search look for one."
+)

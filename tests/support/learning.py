@@ -1,0 +1,31 @@
+"""Training `learned` as a sweep would, and playing it."""
+
+import numpy as np
+
+from experiments.running.backends import Workers
+from experiments.running.in_memory import play_cases
+from experiments.setup.experiment_file import Changes, ExperimentSource
+from experiments.setup.reader import experiment_of
+from experiments.training.learners import with_trained
+from tests.conftest import ROOT
+
+GAMES = ROOT / "tests" / "data" / "games"
+PIG, KUHN, TIC_TAC_TOE = (str(GAMES / f"{n}.py") for n in ("pig", "kuhn_poker", "tic_tac_toe"))
+FERRY = str(ROOT / "examples" / "night_ferry.py")
+
+
+def trained(game, jobs=2, **keys):
+    content = {"game": game, "strategies": ["learned"], "questions": [], **keys}
+    return with_trained(experiment_of(ExperimentSource("test", content), Changes()), Workers(jobs))
+
+
+def weights_of(experiment):
+    return experiment.cast.strategy("learned").weights
+
+
+def results(experiment, player, rival, games):
+    """The player's share of the win in each of some fresh, mirrored games for two."""
+    cast = experiment.cast.including(player).including(rival)
+    case = experiment.points[0].with_strategies(player, rival)
+    rows = play_cases(cast, [case], games, 2027, mirrored=True, workers=Workers(2))
+    return np.where(rows.strategy_0 == player, rows.win_0, rows.win_1)
