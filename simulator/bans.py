@@ -27,6 +27,12 @@ def bar(table: Table, seat: int, group: int, bits: int = 1) -> None:
 
 
 @kernel
+def hurry(table: Table, seat: int, haste: int) -> None:
+    """No rule heeds this: `learned` sees it, and was rewarded in training for short games."""
+    _bans_on(table, seat).haste = haste
+
+
+@kernel
 def lift(table: Table, group: int) -> None:
     table.fork_bans.groups[group] = 0
 

@@ -26,10 +26,11 @@ _TOO_MANY = (
 
 
 class Bans(Record):
-    """What one seat is barred from. `simulator.bans` writes and reads it."""
+    """What one seat is barred from, or urged to. `simulator.bans` writes and reads it."""
 
     begun: bool
     seat: int
+    haste: int  # what a round costs it if it learns, in hundredths of a usual margin
     groups: Array[int] = array(MAX_BANS)  # the game's own, each with a bit for what is barred
     length: int  # of the next two
     blocks: Array[int] = array(MAX_BANS, dtype=np.int32)  # of move numbers

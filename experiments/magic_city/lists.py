@@ -59,6 +59,7 @@ CARDS = ListKind(
     MAX_DESIGNS,
     stand_in=True,
     doubts=_card_doubts,
+    others={"plain": _HERE / "plain.csv"},
 )
 
 CHALLENGES = ListKind(

@@ -2,28 +2,28 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from experiments.files.sheets import ListKind, SheetOptions, read_list
+from experiments.files.sheets.kinds import SHIPPED
 from experiments.plugin.cases import Listed
 from simulator.settings import Settings
 
-SHIPPED = "shipped"  # the label of the list that comes with the game
 
-
-def shipped_list(kind: ListKind) -> Listed:
-    return Listed(SHIPPED, read_list(kind.shipped, kind, SheetOptions()), kind.stand_in)
+@cache
+def shipped_list(kind: ListKind, label: str = SHIPPED) -> Listed:
+    return Listed(label, read_list(kind.own_lists[label], kind, SheetOptions()), kind.stand_in)
 
 
 def named_list(kind: ListKind, label: str, folder: Path, options: SheetOptions) -> Listed:
     """A sheet that is mostly a copy of a stand-in is a stand-in too."""
-    shipped = shipped_list(kind)
-    if label == SHIPPED:
-        return shipped
+    if label in kind.own_lists:
+        return shipped_list(kind, label)
     rows = read_list(folder / label, kind, options)
-    mostly_shipped = 2 * len(set(rows) & set(shipped.rows)) > len(rows)
-    return Listed(label, rows, kind.stand_in and mostly_shipped)
+    shared = (len(set(rows) & set(shipped_list(kind, name).rows)) for name in kind.own_lists)
+    return Listed(label, rows, kind.stand_in and 2 * max(shared) > len(rows))
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from experiments.files.sheets import (
     warn,
 )
 from experiments.plugin.cases import BadRules, Listed, checked_settings, column_value
-from experiments.plugin.lists import SHIPPED, shipped_list
+from experiments.plugin.lists import shipped_list
 from experiments.plugin.plugin import GameSource, Plugin, list_games
 from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes
@@ -106,7 +106,7 @@ def _own_lists(experiment: Experiment) -> Mapping[str, Any]:
     for name, kind in experiment.cast.plugin.lists.items():
         options = experiment.file.sheets.get(name, SheetOptions())
         labels = dict.fromkeys(point.rules[name].label for point in experiment.points)
-        for label in (label for label in labels if label != SHIPPED):
+        for label in (label for label in labels if label not in kind.own_lists):
             sheet = read_sheet(experiment.source.folder / label, kind, options)
             lists[name if len(labels) == 1 else f"{name} ({label})"] = _described(sheet)
     return lists

@@ -7,7 +7,16 @@ from simulator.magic_city.market import acquire
 from simulator.magic_city.phases import carry_on, end_turn
 from simulator.magic_city.resolving import play_card
 from simulator.magic_city.set_up import pick
-from simulator.magic_city.state import TAKEN, Rules, State, Table
+from simulator.magic_city.state import (
+    BY_EFFECTS,
+    BY_FREE_CARDS,
+    BY_PURCHASES,
+    NO_CARD,
+    TAKEN,
+    Rules,
+    State,
+    Table,
+)
 
 
 @kernel
@@ -79,6 +88,8 @@ def trade(state: State, rules: Rules, kind: int, choice: int) -> None:
         table.slot = choice
         table.owed = view.price(player, rules, table.rows) if kind == m.BUY else 0
         player.purchases += kind == m.BUY
+        unpaid = BY_FREE_CARDS if table.effect_card == NO_CARD else BY_EFFECTS
+        state.taken_by = BY_PURCHASES if kind == m.BUY else unpaid
     if table.owed == player.hand_count:
         cards.discard_hand(state, table.active)
         table.owed = 0

@@ -4,7 +4,16 @@ from simulator.cards.piles import pop, push
 from simulator.game import OVER
 from simulator.jit.kernels import kernel
 from simulator.magic_city.letters import letter
-from simulator.magic_city.state import ACQUIRED, CLEAN_UP_PHASE, NO_CARD, OFFERED, Rules, State
+from simulator.magic_city.state import (
+    ACQUIRED,
+    BY_CLEAN_UP,
+    BY_EFFECTS,
+    CLEAN_UP_PHASE,
+    NO_CARD,
+    OFFERED,
+    Rules,
+    State,
+)
 from simulator.magic_city.view import GENERIC_SLOT, card_at
 
 
@@ -19,7 +28,7 @@ def acquire(state: State, rules: Rules, slot: int) -> None:
     if slot >= GENERIC_SLOT:
         table.generics[card] -= 1
     else:
-        _slide(state, rules, slot)
+        _slide(state, rules, slot, state.taken_by)
 
 
 @kernel
@@ -27,14 +36,15 @@ def advance_market(state: State, rules: Rules) -> None:
     """Discard the card in slot 1."""
     if state.table.market[0] != NO_CARD:
         push(state.table.market_discards, state.table.market[0])
-        _slide(state, rules, 0)
+        _slide(state, rules, 0, BY_CLEAN_UP if state.table.phase == CLEAN_UP_PHASE else BY_EFFECTS)
 
 
 @kernel
-def _slide(state: State, rules: Rules, gap: int) -> None:
+def _slide(state: State, rules: Rules, gap: int, cause: int) -> None:
     market, last = state.table.market, 3 * rules.market_row_size - 1
     for slot in range(gap, last):
         market[slot] = market[slot + 1]
+    state.draws_by[cause] += not state.table.election_drawn
     market[last] = _draw(state, rules)
 
 
@@ -63,4 +73,5 @@ def delay(state: State) -> bool:
         return False
     push(table.delayed, pop(table.market_discards))
     table.draws -= 1
+    state.draws_by[BY_EFFECTS] -= 1
     return True

@@ -11,7 +11,7 @@ from simulator.magic_city import state as s
 from simulator.magic_city.letters import missing
 from simulator.magic_city.state import Rules, State
 
-_GAMES, _CHALLENGES, _POINTS, _CARDS, _SPOTS = range(5)
+_GAMES, _CHALLENGES, _POINTS, _CARDS, _SPOTS, _MARKET = range(6)
 _USAGE = ("seen_in_draft", "picked", "offered", "acquired", "drawn", "plain", "effect", "reserved")
 
 DETAILS = (
@@ -48,6 +48,7 @@ DETAILS = (
         labels=lambda settings: {"spot": s.SPOT_NAMES},
         on_request=True,
     ),
+    Detail("market", ("clean_up", "purchases", "free_cards", "effects"), on_request=True),
 )
 
 
@@ -55,6 +56,9 @@ DETAILS = (
 def record(state: State, rules: Rules, ledger: Ledger) -> None:
     table = state.table
     write_row(ledger, _GAMES, (table.draws if table.election_drawn else -1, table.clogged_rounds))
+    if wants(ledger, _MARKET):
+        draws = state.draws_by
+        write_row(ledger, _MARKET, (draws[0], draws[1], draws[2], draws[3]))
     for challenge in range(rules.challenge_count):
         if table.offers[challenge].first_round:
             _record_offer(state, rules, ledger, challenge)

@@ -39,6 +39,7 @@ DRAFT_PHASE, DRAW_PHASE, ACT_PHASE, WORKER_PHASE, CLEAN_UP_PHASE = range(5)
 
 # The groups that a ban can name. A barred attack may be played, but comes to nothing.
 SPOT_BANS, ATTACK_BAN, CHALLENGE_BAN = range(3)
+BY_CLEAN_UP, BY_PURCHASES, BY_FREE_CARDS, BY_EFFECTS = range(4)  # what moves the market
 
 
 class Step(Record):
@@ -192,6 +193,8 @@ class State(Record):
     shuffles: Array[int] = array(MAX_SEATS)
     draw_rngs: Array[Stream] = array(MAX_SEATS)
     election_draw: int
+    draws_by: Array[int] = array(4, dtype=np.int16)  # each cause's part of the table's draws
+    taken_by: int  # the cause of the purchase or gain in hand
     market_deck: Pile  # the last card is the top one
     challenge_top: int  # the challenge deck is a ring, so that cards can go under it
     challenge_deck: Array[int] = array(MAX_CHALLENGES, dtype=np.int16)

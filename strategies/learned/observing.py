@@ -28,6 +28,7 @@ MOST_NUMBERS = 300  # of a view with no `facts`; the seat's own come first
 
 # The kinds of fact that the learner adds in every game.
 _BAN, _LEAD, _ROUND, _SEAT, _SCORES = range(5)
+_HASTE = 16
 
 
 class UnusualRules(Record):
@@ -112,6 +113,9 @@ def _add_common_facts(table: Table, players: int, decision: Decision) -> None:
     for place in range(decision.rules.length):
         add_levels(facts, decision.rules.keys[place], decision.rules.numbers[place])
     if bans.begun and bans.seat == seat:
+        if bans.haste:
+            add_fact(facts, _HASTE, 0)
+            add_number(facts, _HASTE + 1, bans.haste)
         for group in range(MAX_BANS):
             add_bits(facts, _BAN, 64 * group, bans.groups[group])
         for place in range(bans.length):

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from functools import cache, partial
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from simulator.bans import is_barred
@@ -68,8 +68,8 @@ def learned_strategy(
     )
 
 
-def shipped_weights(package: str) -> dict[str, Any]:
-    path = files(package).joinpath("learned.json")
+@cache
+def shipped_weights(path: Path) -> dict[str, Any]:
     return dict(json.loads(path.read_bytes())["weights"]) if path.is_file() else {}
 
 

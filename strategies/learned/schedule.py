@@ -7,11 +7,11 @@ from simulator.jit.records import new
 from strategies.learned.gradient import Lesson
 
 USUAL_STEPS = 2400  # for an effort of 1
-USUAL_STEPS_UNAIDED = 4000  # a game with no `facts` has more to work out, and is mostly quicker
 MOVES_PER_STEP = 8192
 
 _LEARNING_RATE = 0.005  # for up to the usual steps; a longer training gains from smaller ones
-_WARM_RATE = 0.5  # as a share of that
+_UNAIDED_RATE = 3.2  # this and the next are multiples of that
+_WARM_RATE = 0.5
 _WARM_UP_STEPS = 50
 _COPYING_SHARE, _MOST_COPYING_STEPS = 0.08, 400
 _GAE_LAMBDA = 0.9
@@ -26,6 +26,8 @@ class Schedule:
     """It first copies a teacher."""
     is_warm: bool = False
     """It starts from trained weights, which smaller steps disturb less."""
+    is_unaided: bool = False
+    """The game has no `facts`. Its raw numbers are far from what matters, so steps are larger."""
 
     @property
     def copying_steps(self) -> int:
@@ -39,6 +41,7 @@ class Schedule:
         """It lingers near 0, so that bluffs and calls stop chasing each other and settle."""
         peak = _LEARNING_RATE * math.sqrt(math.sqrt(min(1.0, USUAL_STEPS / self.steps)))
         peak *= (_WARM_RATE if self.is_warm else 1) * min(1.0, (step + 1) / _WARM_UP_STEPS)
+        peak *= _UNAIDED_RATE if self.is_unaided else 1
         return peak * self.left(step) * self.left(step)
 
     def lesson(self, step: int, payoffs: bool, win_size: float, points_size: float) -> Lesson:

@@ -58,7 +58,7 @@ def practise(batch: Batch, state: Any, rules: Record, pupil: Pupil, network: Net
         for seat in range(batch.players):
             end = pupil.episode.outlooks[seat]
             end.is_known, end.win = True, win_of(table, batch.players, seat) / WHOLE_WIN
-            end.points = _points(table, batch.players, seat, pupil.payoffs) / network.point
+            end.points = _points(table, batch.players, seat, pupil.payoffs, network.point)
         _learn(pupil, network)
         pupil.moves += table.turns
         batch.game_id += 1
@@ -66,8 +66,11 @@ def practise(batch: Batch, state: Any, rules: Record, pupil: Pupil, network: Net
 
 
 @kernel
-def _points(table: Table, players: int, seat: int, payoffs: bool) -> int:
-    return table.scores[seat] if payoffs else margin_of(table, players, seat)
+def _points(table: Table, players: int, seat: int, payoffs: bool, usual: float) -> float:
+    """In usual margins. A seat that is told to hurry pays for each round."""
+    points = table.scores[seat] if payoffs else margin_of(table, players, seat)
+    haste = table.fork_bans.haste if table.fork_bans.seat == seat else 0
+    return points / usual - haste * table.rounds / 100
 
 
 @kernel
@@ -101,7 +104,7 @@ def _choose(
     activate(network, decision.facts, choice.first_fact, decision.ends[0], choice.units)
     choice.seat, choice.first_option, choice.options = seat, episode.options, decision.moves.length
     choice.win = chance_to_win(network, choice.units)
-    choice.points = _points(table, batch.players, seat, pupil.payoffs) / network.point
+    choice.points = _points(table, batch.players, seat, pupil.payoffs, network.point)
     choice.points += value_of(network, choice.units, POINTS_ROWS)
     _weigh_options(episode, decision, network)
     for option in range(choice.options):

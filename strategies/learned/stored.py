@@ -55,9 +55,17 @@ def read_network(text: Mapping[str, Any], network: Network) -> None:
     rows_of(network.rows)[: len(rows)] = rows
 
 
+def stated_rules(settings: Settings) -> dict[str, Any]:
+    """The rules in force, less any at its default: a rule added later leaves them as they are."""
+    stated = settings.model_dump(mode="json", exclude_defaults=True)
+    plain = settings.model_dump(mode="json", exclude=set(stated))
+    worked_out = settings.resolved(leave_out=set(stated))
+    return stated | {name: v for name, v in worked_out.items() if v != plain.get(name)}
+
+
 def rules_key(settings: Settings) -> str:
     """The same for the same rule values and lists, on any machine."""
-    text = json.dumps(settings.resolved(), sort_keys=True, default=str)
+    text = json.dumps(stated_rules(settings), sort_keys=True, default=str)
     return hashlib.sha256(text.encode()).hexdigest()[:10]
 
 

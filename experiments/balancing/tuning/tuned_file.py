@@ -11,8 +11,9 @@ from tomlkit.items import Table
 from experiments.balancing.tuning.tuner import Tuned
 from experiments.files.errors import BadInput
 from experiments.files.sheets import write_list
+from experiments.files.sheets.kinds import SHIPPED
 from experiments.plugin.cases import Case, Listed
-from experiments.plugin.lists import SHIPPED, edited_list
+from experiments.plugin.lists import edited_list
 from experiments.plugin.userfiles import file_and_function
 from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes
@@ -135,7 +136,10 @@ class _Paths:
         return reached((Path() if from_cwd else self.experiment.source.folder) / path, self.folder)
 
     def sheet(self, name: str, from_cwd: bool) -> str:
-        return name if name == SHIPPED else self._moved(name, from_cwd)
+        is_shipped = any(
+            name in kind.own_lists for kind in self.experiment.cast.plugin.lists.values()
+        )
+        return name if is_shipped else self._moved(name, from_cwd)
 
     def label(self, label: str) -> str:
         """A game's or a strategy's."""

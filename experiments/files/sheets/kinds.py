@@ -4,7 +4,7 @@ import codecs
 import json
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from pydantic import field_validator
 from experiments.files.errors import shown
 from simulator.settings import Settings
 
+SHIPPED = "shipped"  # the label of the list that a game uses unless told otherwise
 ENCODINGS = '"cp1250", "cp1251", "mac-roman", "shift-jis" or "utf-16-le"'
 
 
@@ -92,6 +93,13 @@ class ListKind:
     """A column that says how often a row counts. Without one, each row must be its own."""
     doubts: Callable[[Mapping[str, Any]], Iterable[tuple[str, str]]] = lambda values: ()
     """From a row's filled cells, each column that deserves a warning, and why."""
+    others: Mapping[str, Path] = field(default_factory=dict)
+    """More lists that come with the game, by name. Findings on the shipped one are repeated on
+    the first of these, and theirs on the shipped one."""
+
+    @property
+    def own_lists(self) -> dict[str, Path]:
+        return {SHIPPED: self.shipped, **self.others}
 
     def mapping(self, column: Column, header: str) -> str:
         """How an experiment names a column's header."""
