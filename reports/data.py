@@ -71,6 +71,11 @@ class RunData:
         return [point for point, games in enumerate(self.games_played) if games]
 
     @property
+    def has_stand_in(self) -> bool:
+        lists = self.manifest.lists.items()
+        return any(known[label].stand_in for name, known in lists for label in self.rule(name))
+
+    @property
     def is_tournament(self) -> bool:
         return self.manifest.kind == "tournament"
 

@@ -9,6 +9,7 @@ from simulator.jit.hashes import source_signature
 
 RUN_FORMAT = 2
 GAMES = "games"
+REPEAT = "@"  # in the name of a series, between its question and what it is repeated with
 
 
 class _Stored(BaseModel):
@@ -98,6 +99,7 @@ class StoredCase(_Stored):
     strategies: list[str] = Field(min_length=1)
     weights: dict[str, dict[str, Any]]
     fork_settings: list[int]
+    deals: int = Field(0, exclude_if=lambda deals: not deals)
     games_per_deal: int = Field(ge=1)
     packed: int | None = Field(None, exclude_if=lambda checksum: checksum is None)
     """A checksum of what a user's `pack` gave: it may read files, which no signature can follow."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from reports.analysis.answers import AnswerWriter, answers_to
 from reports.analysis.figures import Figure
 from reports.analysis.general_figures import general_figures
+from reports.analysis.trust import trusted, untried
 from reports.data import RunData
 from reports.page.parts import Section
 
@@ -34,8 +35,8 @@ class Outline:
         return {each.name: each for each in (*general, *self.figures)}
 
     def own_sections(self, run: RunData) -> Iterator[Section | None]:
-        yield from (write(run) for write in self.sections)
+        yield from (untried(each, run) for write in self.sections if (each := write(run)))
         places = {write: place for place, write in enumerate(self.order)}
         for name, write in sorted(self.answers, key=lambda each: places.get(each[1], len(places))):
             if (answers := answers_to(run, name)).played:
-                yield write(answers)
+                yield trusted(write, answers)

@@ -1,11 +1,12 @@
 """A run's report: which sections it has, and in what order."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from reports.analysis.figures import Figure
+from reports.analysis.trust import untried
 from reports.data import RunData
 from reports.manifest import Manifest, StudyManifest
 from reports.outline import Outline
@@ -52,12 +53,14 @@ class Part:
         first = targets.sections(run, self.figures) if run.manifest.targets else []
         body = self._body()
         notable = [game for section in (*first, *body) for game in section.games]
-        return [*first, *body, *learned, worth_a_look(run, notable), last]
+        found = [replace(each, stand_in=run.has_stand_in) for each in (*first, *body)]
+        return [*found, *learned, worth_a_look(run, notable), last]
 
     def _body(self) -> list[Section]:
         """A sweep is there for what it varies, unless that is only the number of players."""
         run, headlines = self.run, self.outline.headlines
-        own, general = list(filter(None, self.outline.own_sections(run))), general_sections(run)
+        own = list(filter(None, self.outline.own_sections(run)))
+        general = [untried(section, run) for section in general_sections(run)]
         body = [section for title in headlines for section in own if section.title == title]
         body += [section for section in general if section.title not in self.outline.replaces]
         body += [section for section in own if section.title not in headlines]

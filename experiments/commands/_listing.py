@@ -31,6 +31,9 @@ def _game(name: str, plugin: Plugin, with_weights: bool) -> Iterator[str]:
         weights = ((s.name, written(s.named_weights)[1:-1]) for s in strategies if s.named_weights)
         yield from _group("Weights (--set weights.STRATEGY.NAME=VALUE)", weights)
     yield from _group("Questions (--ask)", ((q.name, q.about) for q in plugin.questions.values()))
+    if wishes := plugin.wishes:
+        rows = ((f"{name} = {wish.default:g}", wish.about) for name, wish in wishes.items())
+        yield from _group("Wishes, for questions (--set)", rows)
     figures = plugin.figures(strategies=["default"]).values()
     yield from _group("Figures ([targets], --precision)", ((f.name, f.about) for f in figures))
     yield ""

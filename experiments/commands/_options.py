@@ -56,6 +56,10 @@ _OPTIONS = {
         "help": "Where the workers run; by default threads.",
     },
     "scheduler": _help("A dask scheduler to join, with --backend dask.", "ADDRESS"),
+    "no-second-opinions": {
+        "is_flag": True,
+        "help": "Do not repeat the questions with other players and cards.",
+    },
     "no-report": {"is_flag": True, "help": "Write no report."},
 }
 WORKERS = ("jobs", "backend", "scheduler")
@@ -83,6 +87,7 @@ def changes_of(options: Mapping[str, Any]) -> "Changes":
         vary=read_assignments("--vary", options.get("vary", ()), read_values),
         questions=[] if options.get("ask") == ["none"] else options.get("ask"),
         effort=options.get("effort"),
+        second_opinions=False if options.get("no_second_opinions") else None,
         sample=options.get("sample"),
         precision=read_assignments("--precision", options.get("precision", ())),
     )

@@ -1,18 +1,21 @@
 """The Magic City plug-in."""
 
 from experiments.magic_city.lists import LISTS, OVERRIDES
-from experiments.magic_city.questions import QUESTIONS
+from experiments.magic_city.questions import QUESTIONS, first_edition
 from experiments.plugin.plugin import Plugin
 from reports.magic_city.outline import OUTLINE
 from simulator.magic_city import GAME
 from strategies.magic_city import STRATEGIES
+from strategies.magic_city.learned import OTHER_WEIGHTS
 
 plugin = Plugin(
     GAME,
     STRATEGIES,
+    other_weights=OTHER_WEIGHTS,
     lists=LISTS,
     overrides=OVERRIDES,
     search_weights={"budget": 22_000},
     own_questions=QUESTIONS,
+    first_questions=first_edition.QUESTIONS,
     report=OUTLINE,
 )

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from experiments.files.errors import BadInput, explain
 from reports.manifest import GAMES as GAMES
 from simulator.game import MAX_PLAYERS, Game, players_of
+from simulator.luck import luck_of
 from simulator.settings import Settings
 
 Value = bool | int | float | str
@@ -40,6 +41,11 @@ class Case:
     """Other weights for some of the strategies, in this case only."""
     fork_settings: tuple[int, ...] = ()
     """From `Fork.settings`, which takes them by name."""
+    deals: int = 0
+    """The cases of a series share their deals if they have the same number here."""
+
+    def seed_in(self, series_seed: int) -> int:
+        return luck_of(series_seed, -self.deals) if self.deals else series_seed
 
     def with_rules(self, **rules: Any) -> "Case":
         return replace(self, rules={**self.rules, **rules})

@@ -7,10 +7,12 @@ from typing import Any
 
 from experiments.files.errors import BadInput
 from experiments.plugin.cases import Case
-from experiments.plugin.own_strategies import StrategySource, users_strategy
+from experiments.plugin.own_strategies import LINES, StrategySource, training_of, users_strategy
 from experiments.plugin.plugin import GameSource, Plugin
+from experiments.plugin.questions import Question
 from experiments.plugin.userfiles import UserFile, file_and_function, is_python
 from experiments.plugin.weights import TRAINED, check_trained, check_weights, read_weights
+from reports.manifest import REPEAT
 from simulator.errors import guess_or_choices
 from simulator.game import Game
 from strategies.search import search_strategy
@@ -42,8 +44,15 @@ class Cast:
         files = [self.source.file, *(source.file for source in self.named.values())]
         return [path for file in files if file for path in file.paths]
 
+    @property
+    def questions(self) -> dict[str, Question]:
+        return self.plugin.questions_in(self.edition)
+
+    def question(self, series: str) -> Question:
+        return self.questions[series.partition(REPEAT)[0]]
+
     def source_of(self, label: str) -> StrategySource:
-        return self.named.get(label) or StrategySource(label)
+        return self.named.get(label) or StrategySource("learned" if label in LINES else label)
 
     def strategy(self, label: str, case: Case | None = None) -> Strategy:
         source = self.source_of(label)
@@ -67,15 +76,15 @@ class Cast:
     def needs_training(self, label: str) -> bool:
         return self.edition > 1 and self.source_of(label).teaches_itself
 
-    def taught(self, weights: Mapping[str, Any]) -> "Cast":
-        """With this network for each `learned` that has none."""
+    def taught(self, weights: Mapping[str, Any], pupil: str = "learned") -> "Cast":
+        """With this network for each `learned` that has none, and shares the pupil's training."""
         trained = {name: weights[name] for name in TRAINED if name in weights}
         usual = {"mixing": weights["training"]["mixing"]} if "training" in weights else {}
-        sources = {label: self.source_of(label) for label in ("learned", *self.named)}
+        sources = {label: self.source_of(label) for label in (training_of(pupil), *self.named)}
         named = {
             label: replace(source, weights={**usual, **source.weights, **trained})
             for label, source in sources.items()
-            if source.teaches_itself
+            if source.teaches_itself and training_of(label) == training_of(pupil)
         }
         return replace(self, named={**self.named, **named})
 
@@ -142,7 +151,7 @@ class Cast:
             raise BadInput(f"{label}: name the function too, as in {label}:hoarder")
         if label.lower().endswith(".json"):
             return self._trained(folder / label)
-        return StrategySource(label)
+        return self.source_of(label)
 
     def _trained(self, path: Path) -> StrategySource:
         saved = read_weights(path)

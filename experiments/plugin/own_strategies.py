@@ -13,6 +13,16 @@ from simulator.errors import guess_or_choices
 from simulator.jit.records import dtype_of
 from strategies.strategy import Strategy
 
+# These stand for `learned` with a training of its own. Each number is a line of trainings that
+# shares nothing with the others, so that comparing lines shows the luck of training.
+OTHER_LIST = "learned-other-list"
+LINES = {"learned": 1, "learned-2": 2, "learned-3": 3, OTHER_LIST: 1}
+
+
+def training_of(label: str) -> str:
+    """All other labels for `learned` share its training."""
+    return label if label in LINES else "learned"
+
 
 @dataclass(frozen=True)
 class StrategySource:

@@ -12,13 +12,14 @@ from experiments.files.sheets import ListKind
 from experiments.plugin.contract import check_contract
 from experiments.plugin.lists import Override
 from experiments.plugin.questions import GENERAL_QUESTIONS, Question
+from experiments.plugin.questions.question import Wish
 from experiments.plugin.userfiles import UserFile, is_python
 from reports.analysis.figures import Figure
 from reports.outline import Outline
 from simulator.errors import guess_or_choices
 from simulator.game import Game
 from strategies.roster import roster
-from strategies.strategy import Strategy
+from strategies.strategy import EDITION, Strategy
 
 ENTRY_POINTS = "balance.games"
 
@@ -31,11 +32,15 @@ class Plugin:
     """Where `search` should differ in this game, such as in its budget."""
     first_learned: Strategy | None = None
     """The game's own `learned` of the first edition, for the runs and files that hold it."""
+    other_weights: Sequence[Path] = ()
+    """Files of more weights for `learned`, beside those of its strategy."""
     lists: Mapping[str, ListKind] = field(default_factory=dict)
     """The rule parameters that name a spreadsheet."""
     overrides: Sequence[Override] = ()
     """The rule parameters that change cells of those lists."""
     own_questions: Sequence[Question] = ()
+    first_questions: Sequence[Question] = ()
+    """In runs of the first edition, these take the place of today's questions of their names."""
     default_questions: Sequence[str] = ()
     """Asked when an experiment names none."""
     report: Outline = field(default_factory=Outline)
@@ -66,6 +71,13 @@ class Plugin:
         """A game's own question takes the place of a general one of the same name."""
         own = {question.name: question for question in self.own_questions}
         return own | {q.name: q for q in GENERAL_QUESTIONS if q.name not in own}
+
+    def questions_in(self, edition: int) -> dict[str, Question]:
+        return self.questions | {q.name: q for q in self.first_questions if edition == 1}
+
+    @property
+    def wishes(self) -> dict[str, Wish]:
+        return {name: wish for q in self.questions.values() for name, wish in q.wishes.items()}
 
     def figures(self, seats: int = 2, strategies: Iterable[str] = ()) -> dict[str, Figure]:
         """Those that a run of the game will have, by name."""
@@ -134,10 +146,10 @@ def games_imported_by(file: UserFile) -> list[str]:
     return [n for n in packages if any(f"{each}.".startswith(packages[n]) for each in file.imports)]
 
 
-def outline_of(plugin: Plugin | None) -> Outline:
+def outline_of(plugin: Plugin | None, edition: int = EDITION) -> Outline:
     """A game's own outline, with its questions' sections and figures: the general ones last."""
     own, general = plugin.report if plugin else Outline(), {q.name: q for q in GENERAL_QUESTIONS}
-    offered = plugin.questions if plugin else general
+    offered = plugin.questions_in(edition) if plugin else general
     questions = [q for q in offered.values() if q.name not in general]
     questions += [offered[name] for name in general]
     figures = (replace(figure, question=q.name) for q in questions for figure in q.figures)

@@ -23,7 +23,7 @@ class Replay:
         orders = seatings(lineup)
         self.seated = [lineup[place] for place in orders[game_id % len(orders)]]
         deal = game_id // len(orders) if series.mirrored else game_id
-        self.match = Match(cast.game, settings, series.seed, deal)
+        self.match = Match(cast.game, settings, case.seed_in(series.seed), deal)
         self.bots = [
             Bot(cast.strategy(name, case), cast.game, self.match.rules) for name in self.seated
         ]

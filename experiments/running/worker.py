@@ -122,7 +122,7 @@ def _batch(job: Job, case: Case, lineup: tuple[str, ...], bots: Mapping[str, Bot
     orders = seatings(lineup)
     batch = new(
         Batch,
-        seed=job.seed,
+        seed=case.seed_in(job.seed),
         game_id=job.part.first_game,
         stop=job.part.end_game,
         games_per_deal=len(orders) if job.mirrored else 1,

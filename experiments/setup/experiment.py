@@ -6,6 +6,7 @@ from typing import Any
 
 from experiments.plugin.cases import GAMES, Case, Listed, Series
 from experiments.plugin.cast import Cast
+from experiments.plugin.questions import Question
 from experiments.setup.experiment_file import ExperimentFile, ExperimentSource
 
 FEWEST_QUESTION_GAMES = 4
@@ -22,6 +23,27 @@ class Experiment:
     points: Sequence[Case]
     questions: Mapping[str, int]
     """The games for each case of each question, in the order to ask them."""
+    asked: Sequence[str] = ()
+    """The questions that were named, which need or bring the others."""
+    scale: float = 1.0
+    """How `--games` scales the questions' games."""
+
+    def asking(self, names: Iterable[str]) -> "Experiment":
+        """With these questions, and all that they need and bring."""
+        offered, names = self.cast.questions, list(names)
+        brought = (each for name in names for each in (name, *offered[name].brings))
+        counts, floor = (
+            self.file.question_games,
+            0 if "games" in self.source.content else self.file.games,
+        )
+        usual = {
+            name: counts.get(name, offered[name].games) for name in with_needs(offered, brought)
+        }
+        questions = {
+            name: max(FEWEST_QUESTION_GAMES, round(games * self.scale), min(games, floor))
+            for name, games in usual.items()
+        }
+        return replace(self, questions=questions, asked=names)
 
     @property
     def series(self) -> Series:
@@ -30,6 +52,12 @@ class Experiment:
     def with_keys(self, **keys: Any) -> "Experiment":
         """With other values for keys of its file, such as games or seed."""
         return replace(self, file=self.file.model_copy(update=keys))
+
+
+def with_needs(offered: Mapping[str, Question], names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        yield from with_needs(offered, offered[name].needs)
+        yield name
 
 
 def playable_points(experiment: Experiment, points: Iterable[Case]) -> Iterator[tuple[int, Case]]:

@@ -58,6 +58,8 @@ class ExperimentFile(Settings):
     sample: int | None = Field(None, ge=1, le=MAX_POINTS)
     questions: list[str] | None = None
     question_games: dict[str, GameCount] = Field({})
+    second_opinions: bool = True
+    wishes: dict[str, Any] = Field({})
     rules: dict[str, Any] = Field({})
     vary: dict[str, Any] = Field({})
     weights: dict[str, dict[str, Any]] = Field({})
@@ -80,6 +82,7 @@ class Changes:
     sample: int | None = None
     precision: Mapping[str, Any] = field(default_factory=dict)
     effort: float | None = None
+    second_opinions: bool | None = None
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """From an experiment's questions to series that can be played."""
 
 import zlib
-from dataclasses import replace
 
 from experiments.plugin.cases import BadRules, Case, Series
 from experiments.plugin.questions.question import Asking
-from experiments.setup.experiment import Experiment
+from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment
+from experiments.setup.opinions import opinions, share_of_games
 from reports.data import RunData
 from simulator.game import Game
 from simulator.luck import luck_of
@@ -16,17 +16,32 @@ def fresh_seed(seed: int, purpose: str) -> int:
     return luck_of(seed, -1 - zlib.crc32(purpose.encode())) & (2**53 - 1)
 
 
+def series_names(experiment: Experiment) -> list[str]:
+    """Each question, and then its second opinions, in the order to ask them."""
+    asked = map(experiment.cast.question, experiment.questions)
+    return [each.name + repeat for each in asked for repeat in opinions(experiment, each)]
+
+
+def asking_for(experiment: Experiment, name: str, earlier: RunData | None = None) -> Asking:
+    question, given = experiment.cast.question(name), experiment.file.wishes
+    repeat = name.removeprefix(question.name)
+    wishes = {key: given.get(key, wish.default) for key, wish in question.wishes.items()}
+    return Asking(experiment.cast, opinions(experiment, question)[repeat], earlier, repeat, wishes)
+
+
 def question_series(experiment: Experiment, name: str, earlier: RunData | None = None) -> Series:
-    question, cast = experiment.cast.plugin.questions[name], experiment.cast
-    asking = Asking(cast, replace(experiment.points[0], values={}), earlier)
-    cases = [case for case in question.cases(asking) if is_playable(case, cast.game)]
-    seed = fresh_seed(experiment.file.seed, name)
-    return Series(name, cases, experiment.questions[name], seed, question.mirrored)
+    question, cast = experiment.cast.question(name), experiment.cast
+    asking = asking_for(experiment, name, earlier)
+    made = question.cases(asking) if is_playable(asking.base, cast.game) else ()
+    cases = [case for case in made if is_playable(case, cast.game)]
+    games = experiment.questions[question.name] * share_of_games(asking.repeat, asking.base)
+    games = max(FEWEST_QUESTION_GAMES, round(games)) if asking.repeat else round(games)
+    return Series(name, cases, games, fresh_seed(experiment.file.seed, name), question.mirrored)
 
 
 def planned_series(experiment: Experiment) -> list[Series]:
     """The plain games, and each question that has cases and needs no other's answer."""
-    names = [n for n in experiment.questions if not experiment.cast.plugin.questions[n].needs]
+    names = [n for n in series_names(experiment) if not experiment.cast.question(n).needs]
     asked = (question_series(experiment, name) for name in names)
     return [experiment.series, *(series for series in asked if series.cases)]
 

@@ -16,7 +16,7 @@ from experiments.plugin.plugin import GameSource
 from experiments.plugin.trial_games import file_of, is_users, try_game
 from experiments.plugin.userfiles import place_of
 from experiments.plugin.weights import check_weights
-from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment
+from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes, ExperimentFile, ExperimentSource, usable
 from experiments.setup.points import (
     STRATEGIES,
@@ -70,15 +70,17 @@ class _Reader:
 
     def experiment(self) -> Experiment:
         scale = self._take_numbers()
+        self._take_wishes()
         self._name_weight_sets()
         base = self._base()
         points = self._points(base)
         self._check(points)
-        questions = self._questions(scale)
+        questions = self._questions()
         for name in self.file.sheets.keys() - self.plugin.lists.keys():
             nearest = guess_or_choices(name, self.plugin.lists)
             self.mistakes.append(f"{self.source.place('sheets', name)}: no such list{nearest}")
-        experiment = Experiment(self.source, self.file, self.cast, base, points, questions)
+        experiment = Experiment(self.source, self.file, self.cast, base, points, {}, scale=scale)
+        experiment = experiment.asking(questions)
         if self.file.targets or self.file.precision:
             with self.mistakes.gathered():
                 experiment = check_goals(experiment)
@@ -93,7 +95,7 @@ class _Reader:
 
     def _take_numbers(self) -> float:
         """Returns how `--games` scales the questions."""
-        names = ("games", "seed", "sample", "effort")
+        names = ("games", "seed", "sample", "effort", "second_opinions")
         given = {n: getattr(self.changes, n) for n in names if getattr(self.changes, n) is not None}
         wrong = Mistakes()
         checked = ExperimentSource("", given).shape(wrong)
@@ -161,6 +163,8 @@ class _Reader:
             except BadInput:
                 self.lists_are_read = False
                 raise
+        elif name in self.plugin.wishes:
+            raise BadInput("it is not a rule, and has one value; put it below a line [wishes]")
         elif (
             name in ExperimentFile.model_fields.keys() - self.cast.game.settings.model_fields.keys()
         ):
@@ -245,7 +249,7 @@ class _Reader:
             ]
         return []
 
-    def _questions(self, scale: float) -> dict[str, int]:
+    def _questions(self) -> list[str]:
         offered, counts = self.plugin.questions, self.file.question_games
         asked = (
             self.changes.questions if self.changes.questions is not None else self.file.questions
@@ -258,10 +262,23 @@ class _Reader:
                 self.mistakes.append(
                     f"{place}: no question {name!r}{guess_or_choices(name, offered)}"
                 )
-        ordered = [each for n in names if n in offered for each in (*offered[n].needs, n)]
-        usual = {name: counts.get(name, offered[name].games) for name in ordered}
-        floor = 0 if "games" in self.source.content else self.file.games
-        return {
-            name: max(FEWEST_QUESTION_GAMES, round(games * scale), min(games, floor))
-            for name, games in usual.items()
-        }
+        return [name for name in names if name in offered]
+
+    def _take_wishes(self) -> None:
+        """From the table `[wishes]`, and from `--set`."""
+        offered, changed = self.plugin.wishes, self.changes.set
+        given = {n: (v, self.source.place("wishes", n)) for n, v in self.file.wishes.items()}
+        given |= {n: (v, f"--set {n}") for n, v in changed.items() if n in offered}
+        for name, (value, place) in given.items():
+            if not (wish := offered.get(name)):
+                self.mistakes.append(
+                    f"{place}: no question has it{guess_or_choices(name, offered)}"
+                )
+            elif type(value) not in (int, float) or not wish.low <= value <= wish.high:
+                self.mistakes.append(
+                    f"{place}: must be from {wish.low:g} to {wish.high:g}, not {shown(value)}"
+                )
+        self.file = self.file.model_copy(update={"wishes": {n: v for n, (v, _) in given.items()}})
+        self.changes = replace(
+            self.changes, set={n: v for n, v in changed.items() if n not in offered}
+        )

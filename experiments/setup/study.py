@@ -91,4 +91,4 @@ def _can_set(plugin: Plugin, key: str) -> bool:
     fixed = (
         field and get_origin(field.annotation) is Literal and len(get_args(field.annotation)) == 1
     )
-    return field is not None and not fixed
+    return (field is not None and not fixed) or key in plugin.wishes

@@ -6,7 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from experiments.files.errors import BadInput, Mistakes, log, shown
-from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment, playable_points
+from experiments.setup.experiment import (
+    FEWEST_QUESTION_GAMES,
+    Experiment,
+    playable_points,
+    with_needs,
+)
 from experiments.setup.experiment_file import DEFAULT_GAMES
 from reports.analysis.figures import Figure, Figures
 from reports.sections.targets import Target, targets_of
@@ -56,7 +61,8 @@ def required_targets(experiment: Experiment) -> list[Target]:
 def asking_for_targets(experiment: Experiment) -> Experiment:
     """With just the questions that its targets need."""
     figures = (target.figure for target in required_targets(experiment))
-    return replace(experiment, questions=questions_for(experiment, figures))
+    asking = replace(experiment, questions=questions_for(experiment, figures))
+    return asking.with_keys(second_opinions=False)
 
 
 def questions_for(experiment: Experiment, figures: Iterable[Figure]) -> dict[str, int]:
@@ -64,7 +70,7 @@ def questions_for(experiment: Experiment, figures: Iterable[Figure]) -> dict[str
     offered, file = experiment.cast.plugin.questions, experiment.file
     written = experiment.source.content.get("games", DEFAULT_GAMES)
     scale = file.games / written if type(written) is int and written > 0 else 1
-    names = (n for f in figures if f.question for n in (*offered[f.question].needs, f.question))
+    names = with_needs(offered, (figure.question for figure in figures if figure.question))
     return {
         name: experiment.questions.get(name)
         or max(

@@ -56,7 +56,7 @@ def _type_of(values: Sequence[Value | None]) -> str:
 
 
 def question_of(cast: Cast, series: str) -> Question | None:
-    return None if series == GAMES else cast.plugin.questions[series]
+    return None if series == GAMES else cast.question(series)
 
 
 def kept_details(game: Game, question: Question | None) -> dict[int, Detail]:

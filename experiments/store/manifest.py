@@ -140,6 +140,7 @@ def _add_case(
         strategies=list(lineup),
         weights={label: dict(weights) for label, weights in case.weights.items()},
         fork_settings=list(case.fork_settings),
+        deals=case.deals,
         games_per_deal=len(seatings(lineup)) if mirrored else 1,
         packed=packed_checksum(cast, settings),
     )
@@ -186,6 +187,7 @@ def series_of(manifest: Manifest, name: str = GAMES) -> Series:
             case.values,
             case.weights,
             tuple(case.fork_settings),
+            case.deals,
         )
         for case in plan.cases
     ]

@@ -10,7 +10,7 @@ from reports.report import Part, Report, report_of
 
 
 def part_of(run: RunData) -> Part:
-    return Part(run, outline_of(installed_plugin(run.manifest)))
+    return Part(run, outline_of(installed_plugin(run.manifest), run.manifest.edition))
 
 
 def parts_of(run: StoredRun) -> list[Part]:

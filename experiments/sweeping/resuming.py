@@ -78,12 +78,16 @@ def as_begun(experiment: Experiment, stored: Manifest) -> Experiment:
     for label, strategy in stored.strategies.items():
         training = strategy.training
         if cast.needs_training(label) and training and training.effort >= experiment.file.effort:
-            cast = cast.taught(strategy.weights)
-    return replace(
+            cast = cast.taught(strategy.weights, label)
+    begun = replace(
         experiment,
         cast=cast,
         points=[_relabelled(point, earlier) for point in points] if earlier else points,
     )
+    if stored.edition == 1:  # Its questions need and bring others than today's do.
+        for_targets = [name for name in experiment.questions if name in stored.questions]
+        return begun.asking([*experiment.asked, *for_targets])
+    return begun
 
 
 def _stored_labels(stored: Manifest) -> Iterable[str]:

@@ -14,7 +14,7 @@ from experiments.running.progress import progress
 from experiments.running.runner import Runner
 from experiments.running.spot_check import changed_play, play_changed
 from experiments.setup.experiment import Experiment
-from experiments.setup.planning import planned_series, question_series
+from experiments.setup.planning import planned_series, question_series, series_names
 from experiments.store.folder import MANIFEST, RunFolder
 from experiments.store.manifest import add_series, manifest_of
 from experiments.store.parts import gaps
@@ -119,8 +119,8 @@ class Run:
     def all_series(self) -> Iterator[Series]:
         """Play each before taking the next, whose cases may depend on its answer."""
         yield from self.planned
-        for name in self.experiment.questions:
-            if self.cast.plugin.questions[name].needs:
+        for name in series_names(self.experiment):
+            if self.cast.question(name).needs:
                 series = question_series(self.experiment, name, self.data)
                 self._plan_anew(series)
                 if series.cases:

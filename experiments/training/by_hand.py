@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from experiments.plugin.own_strategies import training_of
 from experiments.plugin.weights import TRAINED
 from experiments.setup.experiment import Experiment
 from experiments.training import cache, self_play
@@ -38,9 +39,14 @@ def _by_self_play(training: Training, experiment: Experiment) -> tuple[Training,
     source = cast.source_of(label)
     if "rows" in source.weights:
         cast, teacher = cast.reweighted(_FIRST, label, {}), _FIRST
+    pupil = training_of(label)
     points = [point.with_strategies("learned") for point in experiment.points]
-    groups = practice_for(replace(experiment, cast=cast.untaught("learned"), points=points))
-    entry = entry_for(experiment, groups)
+    seated = replace(experiment, cast=cast.untaught(pupil), points=points)
+    groups = practice_for(seated, pupil)
+    groups = groups or practice_for(
+        replace(seated, points=[p.with_strategies(pupil) for p in points]), pupil
+    )
+    entry = entry_for(experiment, groups, pupil)
     start = source.weights if "network" in source.weights else None
     if source.teaches_itself:
         start = nearest(cast, entry)

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from experiments.training.situations import Practice
 from simulator.jit.hashes import cache_folder
+from strategies.learned.stored import stated_rules
 
 _KEEP_SECONDS = 90 * 24 * 3600
 _MOST_ENTRIES = 200
@@ -25,6 +26,7 @@ class Entry(BaseModel):
     signature: str
     """Of a user's code for the game."""
     seed: int
+    line: int = 1
     effort: float
     warm_start: bool
     covers: list[str]
@@ -51,17 +53,17 @@ def digest(value: object) -> str:
 
 
 def features_of(practice: Practice) -> list[str]:
-    rules = practice.settings.resolved()
+    rules = stated_rules(practice.settings)
     rows = {name: v if isinstance(v, list | tuple) else [v] for name, v in rules.items()}
     return sorted({digest([name, row])[:8] for name in rows for row in rows[name]})
 
 
 def entries(wanted: Entry) -> Iterator[Entry]:
-    """Each seed is a line of training of its own, so that two seeds are two opinions."""
+    """Seeds and lines share nothing, so that two of them are two opinions."""
     for path in sorted(_folder().glob("*.entry")):
         with suppress(OSError, ValidationError):
             entry = Entry.model_validate_json(path.read_bytes())
-            if (entry.game, entry.seed) == (wanted.game, wanted.seed):
+            if (entry.game, entry.seed, entry.line) == (wanted.game, wanted.seed, wanted.line):
                 yield entry
 
 

@@ -27,7 +27,7 @@ from reports.manifest import GAMES
 from simulator.engine import engine_of
 from simulator.game import players_of
 from simulator.play import Batch
-from strategies.learned.schedule import MOVES_PER_STEP, USUAL_STEPS, USUAL_STEPS_UNAIDED, Schedule
+from strategies.learned.schedule import MOVES_PER_STEP, USUAL_STEPS, Schedule
 from strategies.learned.stored import network_text
 from strategies.learned.trainer import Situation, Trainer
 
@@ -62,18 +62,19 @@ class Course:
 
     @property
     def seed(self) -> int:
-        return fresh_seed(self.entry.seed, "self-play")
+        return fresh_seed(self.entry.seed, "self-play") + self.entry.line - 1
 
 
 def train(course: Course) -> dict[str, Any]:
     """The network, and an account of its training."""
     cast, first = course.cast, course.groups[0][0]
     point, moves_per_game = _pilot(course)
-    usual_steps = USUAL_STEPS if cast.game.facts else USUAL_STEPS_UNAIDED
-    steps = course.entry.effort * usual_steps
+    steps = course.entry.effort * USUAL_STEPS
     if course.games:
         steps = course.games * moves_per_game / MOVES_PER_STEP
-    schedule = Schedule(max(SNAPSHOTS, round(steps)), course.copies, course.start is not None)
+    schedule = Schedule(
+        max(SNAPSHOTS, round(steps)), course.copies, course.start is not None, not cast.game.facts
+    )
     with explained(cast, Series(GAMES, [first.case], 0, course.seed)):
         situations = [each for p in shared_out(course.groups) for each in _situations(course, p)]
         threads = min(course.workers.count, joblib.cpu_count())
@@ -82,7 +83,7 @@ def train(course: Course) -> dict[str, Any]:
     snapshots = _run(course, trainer, threads)
     account = {
         **course.entry.model_dump(),
-        "effort": schedule.steps / usual_steps if course.games else course.entry.effort,
+        "effort": schedule.steps / USUAL_STEPS if course.games else course.entry.effort,
         "games": int(trainer.progress.games),
         "earlier_games": _all_games(course.start),
         "against": list(course.against),

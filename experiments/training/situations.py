@@ -1,14 +1,14 @@
 """What `learned` must practise for an experiment: its points, and what its questions try."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from experiments.plugin.cases import Case
 from experiments.plugin.cast import Cast
-from experiments.plugin.questions.question import Asking
+from experiments.plugin.own_strategies import training_of
 from experiments.setup.experiment import Experiment
-from experiments.setup.planning import is_playable, question_series
+from experiments.setup.planning import asking_for, is_playable, series_names
 from experiments.store.manifest import packed_checksum
 from simulator.forks.fork import Fork
 from simulator.settings import Settings
@@ -39,43 +39,47 @@ class Practice:
         return " ".join(map(str, [rules_key(self.settings), *[packed] * bool(packed), *fork]))
 
 
-def needs_training(cast: Cast, case: Case) -> bool:
-    return any(map(cast.needs_training, cast.players_in(case.strategies)))
+def practice_for(experiment: Experiment, pupil: str = "learned") -> list[list[Practice]]:
+    """The points, then each question's cases; but only where the pupil's training is needed.
 
-
-def practice_for(experiment: Experiment) -> list[list[Practice]]:
-    """The points, then each question's cases; but only where `learned` is to play."""
-    cast, groups = experiment.cast, []
+    The points have most of the games. Questions that name no share split the rest evenly.
+    """
+    cast, groups, shares = experiment.cast, [], []
     seen: set[str] = set()
-    for cases, fork in _cases(experiment):
-        wanted = (case for case in cases if needs_training(cast, case))
+
+    def plays_in(case: Case) -> bool:
+        labels = filter(cast.needs_training, cast.players_in(case.strategies))
+        return pupil in map(training_of, labels)
+
+    for cases, fork, share in _cases(experiment):
+        wanted = (case for case in cases if plays_in(case) and is_playable(case, cast.game))
         group = {each.key: each for each in (Practice(cast, case, fork) for case in wanted)}
-        groups.append([each for key, each in group.items() if key not in seen])
+        if new := [each for key, each in group.items() if key not in seen]:
+            groups.append(new)
+            shares.append(share)
         seen |= group.keys()
-    return [group for group in groups if group]
+    even = _QUESTIONS_SHARE / max(1, shares.count(0))
+    return [
+        [replace(each, share=share or even) for each in group]
+        for group, share in zip(groups, shares, strict=True)
+    ]
 
 
-def _cases(experiment: Experiment) -> Iterator[tuple[Sequence[Case], Fork | None]]:
-    yield experiment.points, None
-    cast = experiment.cast
-    for name in experiment.questions:
-        question = cast.plugin.questions[name]
-        fork = question.method
-        rehearsed = fork if isinstance(fork, Fork) and fork.rehearsal else None
-        if question.practice:
-            cases = question.practice(Asking(cast, experiment.points[0]))
-            yield [case for case in cases if is_playable(case, cast.game)], rehearsed
-        else:
-            yield question_series(experiment, name).cases, rehearsed
+def _cases(experiment: Experiment) -> Iterator[tuple[Iterable[Case], Fork | None, float]]:
+    yield experiment.points, None, 1 - _QUESTIONS_SHARE
+    for name in series_names(experiment):
+        question, asking = experiment.cast.question(name), asking_for(experiment, name)
+        if is_playable(asking.base, experiment.cast.game):
+            fork = question.method
+            rehearsed = fork if isinstance(fork, Fork) and fork.rehearsal else None
+            yield (question.practice or question.cases)(asking), rehearsed, question.practice_share
 
 
 def shared_out(groups: Sequence[Sequence[Practice]]) -> list[Practice]:
-    """The first group gets most of the games, and the others share the rest evenly."""
-    others = len(groups) - 1
-    shares = [1 - _QUESTIONS_SHARE, *[_QUESTIONS_SHARE / max(others, 1)] * others]
+    """Each group's share of the games, spread over its cases."""
     return [
-        replace(group[place * len(group) // count], share=share / count)
-        for group, share in zip(groups, shares, strict=True)
+        replace(group[place * len(group) // count], share=group[0].share / count)
+        for group in groups
         for count in [min(len(group), _MOST_CASES)]
         for place in range(count)
     ]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from reports.analysis.games import Games, games_of
 from reports.data import RunData, Tables
-from reports.manifest import GAMES
+from reports.manifest import GAMES, REPEAT
 from reports.page.parts import Finding, Section
 from reports.page.words import counted, listed, the_players
 from reports.statistics.estimates import Floats, Verdict
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+ANSWERS = {Verdict.MATTERS: "matters", Verdict.NEGLIGIBLE: "hardly matters", Verdict.UNDECIDED: ""}
+NOT_TESTED = "not tested"
+RARELY = 0.02  # what is used in a smaller share of its chances is not tested
 JOINT = "Ranges in the sentences are widened to hold for all the comparisons made at once."
 
 
@@ -42,6 +45,27 @@ class Answers(RunData):
     def complete(self) -> bool:
         """Whether every case has a game, which an interrupted run may not."""
         return min(self.games_played, default=0) > 0
+
+    def beside(self, question: str) -> "Answers":
+        """Those of another question, with the same players and lists."""
+        return answers_to(self.run, question + "".join(self.name.partition(REPEAT)[1:]))
+
+    @property
+    def second_opinions(self) -> dict[str, "Answers"]:
+        """The same question's other series, each by what sets it apart, in words."""
+        found = {}
+        for name in self.run.manifest.series:
+            if name.startswith(self.name + REPEAT) and (other := answers_to(self.run, name)).played:
+                changed = name.partition(REPEAT)[2]
+                is_list = changed in self.manifest.lists
+                words = f"the {other.rule(changed)[0]} {changed}" if is_list else other.player_words
+                found[words] = other
+        return found
+
+    @property
+    def player_words(self) -> str:
+        """As in "default players"."""
+        return f"{listed(dict.fromkeys(self.lineup()))} players"
 
     def where(self, **wanted: Any) -> list[int]:
         """The cases that have these values."""
@@ -86,7 +110,8 @@ class Answers(RunData):
         )
 
     def too_few(self, lead: str = "") -> Finding:
-        cure = f"Raise --games, or {self.name} under [question_games] in the experiment file."
+        question = self.name.partition(REPEAT)[0]
+        cure = f"Raise --games, or {question} under [question_games] in the experiment file."
         return Finding(f"{lead}There were too few games to tell. {cure}", Verdict.UNDECIDED)
 
 

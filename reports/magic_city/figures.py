@@ -17,6 +17,7 @@ from reports.statistics.tally import Measures, Rows, once, tally
 from simulator.magic_city.components import challenge_class
 
 SCORE_TRACK = 69
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 SOURCES = {
     "politics": "Politics cards",
     "effects": "Card effects",
@@ -58,6 +59,16 @@ def letters_of(run: RunData) -> list[str]:
 def in_order(classes: Sequence[str]) -> list[str]:
     """Shortest first, and mixed before pure."""
     return sorted(set(classes), key=lambda name: (name.replace("pair", "2")[-1], name))
+
+
+def class_words(name: str) -> str:
+    """As a designer would say it: "four of a kind" for pure4."""
+    if name == "pair":
+        return "pairs"
+    length = _NUMBERS[int(name[-1])]
+    if name == "pure1":
+        return "single cards"
+    return f"{length} of a kind" if name.startswith("pure") else f"{length} mixed cards"
 
 
 def classes_of(run: RunData) -> tuple[list[str], Floats]:

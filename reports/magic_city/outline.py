@@ -2,8 +2,18 @@
 
 from reports.analysis.answers import Answers, needs_every_case
 from reports.magic_city import challenges, figures, scoring, timer
-from reports.magic_city.questions import bans, cards, draft, players, readings, seats, suggested
-from reports.magic_city.questions.challenges import section as challenge_values
+from reports.magic_city.questions import (
+    bans,
+    cards,
+    ceilings,
+    draft,
+    hurrying,
+    players,
+    prices,
+    readings,
+    seats,
+    suggested,
+)
 from reports.magic_city.questions.timer import section as election_timer
 from reports.outline import Outline
 from reports.page.parts import Section
@@ -19,14 +29,18 @@ def _exploit(answers: Answers) -> Section:
 
 
 OUTLINE = Outline(
-    (challenges.challenge_section, timer.section, scoring.source_section, scoring.track_section),
+    (
+        challenges.challenge_section,
+        timer.section,
+        *map(scoring.unless_asked, (scoring.source_section, scoring.track_section)),
+    ),
     figures.FIGURES,
     headlines=(challenges.CHALLENGE_VALUES, timer.TIMER),
     replaces=(LENGTH,),
     item_figures=figures.item_figures,
     answers=[("styles", _exploit)],
     order=(
-        *(challenge_values, election_timer, suggested.section),
+        *(prices.section, suggested.section, election_timer, hurrying.section, ceilings.section),
         *(players.section, players.search_section, readings.section, draft.section, seats.section),
         *(cards.section, cards.usage_section),
         *(bans.spots_section, bans.spot_usage_section, bans.attacks_section, _exploit),
@@ -36,6 +50,5 @@ OUTLINE = Outline(
         "discard_hand": "whether unplayed cards are discarded",
         "election_end": "whether the Election ends the game at once",
         "open_challenges": "challenges turned up",
-        "single_places": "one-worker places on a spot",
     },
 )

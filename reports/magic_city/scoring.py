@@ -1,14 +1,22 @@
 """Where points come from, and whether the score track holds them."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from reports.analysis.answers import answers_to
 from reports.analysis.points import at_point, players_named, point_table, shown_labels
 from reports.data import RunData
 from reports.magic_city import figures
 from reports.page import charts
-from reports.page.parts import Finding, Section
+from reports.page.parts import Claim, Finding, Section
 from reports.page.words import SHARE, listed
 from reports.statistics.estimates import Verdict, bonferroni, stack
+
+
+def unless_asked(write: Callable[[RunData], Section | None]) -> Callable[[RunData], Section | None]:
+    """The question `scores` has the same section, from adapted players."""
+    return lambda run: None if answers_to(run, "scores").played else write(run)
 
 
 def source_section(run: RunData) -> Section | None:
@@ -28,6 +36,7 @@ def source_section(run: RunData) -> Section | None:
             f"{SHARE.show(shares[point, place].interval())} of all points.",
             rank=20 if point == min(labels) else 0,
             chart=chart,
+            claims=[Claim(f"the largest source{at_point(run, point)}", names[place].lower())],
         )
         for point, place in largest.items()
     ]
@@ -53,7 +62,15 @@ def track_section(run: RunData) -> Section:
             f"{top.unit.show(tops[point].interval())} would hold 99 games in 100."
         )
         rank = 50 if verdict == Verdict.MATTERS and point == worst else 0
-        return Finding(text, verdict, rank, interval=intervals[point])
+        answer, where = (
+            {"matters": "too short", "negligible": "long enough"}.get(verdict, ""),
+            at_point(run, point),
+        )
+        claims = [
+            Claim(f"the track needed{where}", answer, tops[point].interval(), top.unit),
+            Claim(f"winners beyond the track{where}", "", intervals[point], SHARE),
+        ]
+        return Finding(text, verdict, rank, interval=intervals[point], claims=claims)
 
     return Section(
         "Score track",

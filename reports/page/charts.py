@@ -130,6 +130,39 @@ def lines(
     return Chart(title, alt, draw, legend=_legend(intervals) + _dashed(intervals, exact), note=note)
 
 
+def curves(
+    title: str,
+    series: Mapping[str, Sequence[tuple[float, Interval]]],
+    x_axis: str,
+    y_axis: str,
+    unit: Unit = PLAIN,
+    *,
+    reference: float | None = None,
+    ringed: Sequence[tuple[float, float]] = (),
+    note: str = "",
+) -> Chart:
+    """Lines with their intervals as bands, each at its own places along the level axis."""
+
+    def draw(axes: "Axes") -> None:
+        for points, colour, marker in _styled(series):
+            x, (value, low, high) = [at for at, _ in points], _columns([y for _, y in points])
+            axes.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
+            axes.plot(x, value, color=colour, marker=marker, ms=4)
+        for place in ringed:
+            axes.plot(*place, "o", ms=12, markerfacecolor="none", mec=INK, markeredgewidth=1.5)
+        if reference is not None:
+            axes.axhline(reference, color=GREY, linewidth=1, linestyle="--")
+        _scale(axes.xaxis, x_axis, whole=True)
+        _scale(axes.yaxis, y_axis, unit)
+
+    told = (
+        f"{label}: {listed((f'{unit.number(y.value)} at {x:.3g}' for x, y in points), 12)}."
+        for label, points in series.items()
+    )
+    alt = " ".join([f"{y_axis} by {x_axis}.", *told])
+    return Chart(title, alt, draw, legend=_legend(series), note=note)
+
+
 def histogram(
     title: str,
     series: Mapping[str, Histogram],
@@ -187,8 +220,14 @@ def ranges(title: str, series: Mapping[str, Histogram], axis: str, note: str = "
     return Chart(title, alt, draw, 56 + 30 * len(marks), _room_for(list(marks)), note=note.strip())
 
 
-def stacked(title: str, names: Sequence[str], sources: Sequence[str], points: Floats) -> Chart:
-    """A bar for each name, of its points in a game from each source."""
+def stacked(
+    title: str,
+    names: Sequence[str],
+    sources: Sequence[str],
+    points: Floats,
+    axis: str = "Points in a game",
+) -> Chart:
+    """A bar for each name, of what it has from each source."""
     legend, rows = list(zip(sources, cycle(COLOURS))), np.arange(len(names))
 
     def draw(axes: "Axes") -> None:
@@ -196,10 +235,10 @@ def stacked(title: str, names: Sequence[str], sources: Sequence[str], points: Fl
             starts = side.cumsum(axis=1) - side
             for source, (_, colour) in enumerate(legend):
                 axes.barh(rows, side[:, source], 0.7, starts[:, source], color=colour, ec="white")
-        _by_rows(axes, names, "Points in a game")
+        _by_rows(axes, names, axis)
 
     told = (f"{n}: {listed(map(POINTS.number, row))}" for n, row in zip(names, points, strict=True))
-    alt = f"Points from {listed(sources)}. {'; '.join(told)}."
+    alt = f"{axis}, from {listed(sources)}. {'; '.join(told)}."
     return Chart(title, alt, draw, 56 + 28 * len(names), _room_for(names), legend)
 
 

@@ -4,6 +4,7 @@ A section is written by a function that a game's `Outline` or a `Question` names
 the run has nothing for it. `rendering.render` makes a page of any sections.
 """
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
@@ -80,6 +81,18 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """One thing that a finding says, in a form that second opinions can bear out."""
+
+    about: str
+    """A few words, such as "rounds with 2 players". They match it with the others' claim."""
+    answer: str = ""
+    """What the designer would act on, such as "too little"; empty if the games cannot tell."""
+    size: Interval = Interval(math.nan)  # noqa: RUF009
+    unit: Unit = PLAIN
+
+
+@dataclass(frozen=True)
 class Finding:
     text: str
     """A sentence with the size and its interval, as `Unit.show` writes them."""
@@ -92,6 +105,10 @@ class Finding:
     """Where its link leads; otherwise to its section."""
     interval: Interval | None = None
     """Its size and interval, for `summary.json`."""
+    claims: Sequence[Claim] = ()
+    """The main one first."""
+    trust: str = ""
+    """What second opinions made of its claims. `reports.analysis.trust` writes it."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +138,8 @@ class Section:
     """Plain games that are worth a look."""
     commands: Sequence[tuple[str, str]] = ()
     """Commands to suggest, each after what it is for."""
+    stand_in: bool = False
+    """Its figures come from a list that is ours, and not the designer's."""
 
 
 @dataclass(frozen=True)

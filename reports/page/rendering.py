@@ -38,6 +38,7 @@ class Opener:
     finding: Finding
     topic: Topic
     watched: bool
+    stand_in: bool
 
 
 def topics_of(chapter: Chapter) -> list[Topic]:
@@ -56,7 +57,7 @@ def openers(topics: Sequence[Topic], varied: bool = True) -> list[Opener]:
     ranked = []
     for topic in topics:
         own = [
-            Opener(finding, topic, section.watched)
+            Opener(finding, topic, section.watched, section.stand_in)
             for section in topic.sections
             for finding in section.findings
             if finding.rank > 0

@@ -25,6 +25,8 @@ def summary_of(sections: Sequence[Section]) -> dict[str, Any]:
             "verdict": finding.verdict or None,
             "watched": section.watched,
             "size": finding.interval,
+            "trust": finding.trust or None,
+            "stand_in": section.stand_in,
         }
         for section in sections
         for finding in section.findings
@@ -59,8 +61,9 @@ def as_text(page: Page) -> str:
     lines = [page.title, *textwrap.wrap(page.subtitle, _WIDTH), ""]
     for each in openers([topic for chapter in page.chapters for topic in topics_of(chapter)]):
         place = f"{each.topic.chapter}, " if len(page.chapters) > 1 else ""
-        labels = ", ".join(filter(None, [each.finding.verdict, "watched" if each.watched else ""]))
-        text = f"{place}{each.topic.title}: {each.finding.text}"
+        marks = [each.finding.verdict, "watched" * each.watched, "stand-in" * each.stand_in]
+        labels = ", ".join(filter(None, marks))
+        text = f"{place}{each.topic.title}: {each.finding.text} {each.finding.trust}".strip()
         lines.append(bullet("*", f"{text} [{labels}]" if labels else text))
     lines += [bullet("!", notice) for notice in page.notices]
     return "\n".join(lines).rstrip() + "\n"

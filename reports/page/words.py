@@ -52,6 +52,7 @@ class Unit:
 PLAIN = Unit(digits=2)
 WHOLE = Unit(digits=0)
 SHARE = Unit(percent=True)
+PERCENT = Unit(digits=0, percent=True)
 POINTS = Unit("points")
 ROUNDS = Unit("rounds")
 SHARE_POINTS = Unit("percentage points", percent=True)

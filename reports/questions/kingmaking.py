@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from reports.analysis.answers import Answers
+from reports.analysis.answers import ANSWERS, Answers
 from reports.analysis.figures import FigureList
 from reports.analysis.forks import FEWEST_FORKS
 from reports.manifest import GAMES
 from reports.page import charts
-from reports.page.parts import Column, Columns, Finding, Section, Table
+from reports.page.parts import Claim, Column, Columns, Finding, Section, Table
 from reports.page.words import PLAIN, SHARE, counted
 from reports.statistics.estimates import FOLDS, Estimate, mean, rate
 from reports.statistics.tally import Measures, Rows, once, tally
@@ -92,7 +92,8 @@ def section(answers: Answers) -> Section:
         "such choices a game."
     )
     verdict = often.verdict(CHOICES_THAT_MATTER)
-    findings = [Finding(text, verdict, 50 if verdict == "matters" else 20, chart, share)]
+    claims = [Claim("kingmaking choices in a game", ANSWERS[verdict], often)]
+    findings = [Finding(text, verdict, 50 if verdict == "matters" else 20, chart, share, claims)]
     columns: Columns = ["Swing of at least", Column("Share of choices", SHARE), "Choices in a game"]
     table = Table.of("Late choices of hopeless players", columns, [SWINGS, by_swing, in_a_game])
     summary = {answers.name: table.records("swing", "share", "per_game")}

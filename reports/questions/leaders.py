@@ -8,7 +8,7 @@ from reports.analysis.answers import Answers
 from reports.analysis.figures import FigureList
 from reports.manifest import GAMES
 from reports.page import charts
-from reports.page.parts import Cells, Column, Columns, Finding, Section, Table
+from reports.page.parts import Cells, Claim, Column, Columns, Finding, Section, Table
 from reports.page.words import POINTS, SHARE
 from reports.questions.runaway import TITLE
 from reports.statistics.estimates import Estimate, mean, rate
@@ -77,5 +77,6 @@ def section(answers: Answers) -> Section:
         "stalled. Rounds that end level are left out, and so is each game's last. A leader may "
         "win because of the cards that made it the leader: only a gift shows what the lead does."
     )
-    finding = Finding(text, rank=20, chart=chart, interval=halfway)
+    claim = Claim("the halfway leader's wins", "", halfway, SHARE)
+    finding = Finding(text, rank=20, chart=chart, interval=halfway, claims=[claim])
     return Section(TITLE, [finding], [chart], [table], method, watched=True, summary=summary)

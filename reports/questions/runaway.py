@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from reports.analysis.answers import Answers
+from reports.analysis.answers import ANSWERS, Answers
 from reports.analysis.figures import FigureList
 from reports.analysis.forks import CHANCE, Contrast, Forks, arms_of, contrast
 from reports.page import charts
-from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, Table
+from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Section, Table
 from reports.page.words import GAIN, POINTS, WIN_GAIN
 from reports.statistics.estimates import Estimate, bonferroni, mean
 from reports.statistics.tally import Measures, Rows, once
@@ -88,7 +88,10 @@ def _growth(gifts: Gifts, chart: Chart) -> Finding:
             verdict, "grows" if growth.value > 0 else "shrinks"
         )
         text += f"The gift itself {course}: by the end it is worth {POINTS.show(worth)}."
-    return Finding(text, verdict, 55 if verdict == "matters" else 25, chart, growth.interval())
+    answer = {"matters": "grows" if growth.value > 0 else "shrinks", "negligible": "stays"}
+    claims = [Claim("the gift's final worth", answer.get(verdict, ""), worth, POINTS)]
+    rank = 55 if verdict == "matters" else 25
+    return Finding(text, verdict, rank, chart, growth.interval(), claims)
 
 
 def _worth(gifts: Gifts, gift: str, chart: Chart) -> Finding:
@@ -105,7 +108,8 @@ def _worth(gifts: Gifts, gift: str, chart: Chart) -> Finding:
             f" Its worth to a leader, less that to a player who is behind, is {GAIN.show(extra)}."
         )
     verdict = overall.margin.interval(gifts.level).verdict(GROWTH_THAT_MATTERS)
-    return Finding(text, verdict, 20, chart, overall.margin.interval())
+    claim = Claim(f"a free {gift}", ANSWERS[verdict], overall.margin.interval(), GAIN)
+    return Finding(text, verdict, 20, chart, claim.size, [claim])
 
 
 def _named(gift: str) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reports.analysis.answers import Answers
+from reports.analysis.answers import NOT_TESTED, Answers
 from reports.analysis.match_ups import MatchUps
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, Table
@@ -58,9 +58,15 @@ def _findings(played: MatchUps, in_all: Estimate, level: float, chart: Chart) ->
     )
     edge = (in_all[best] - fair).interval(level).verdict(VIABLE)
     gap = (answering[nearest] - fair).interval(level).verdict(VIABLE)
+    losers = [names[n] for n in others if against[n].high <= fair - VIABLE]
+    untested = (
+        f"These lose to it, but were not trained for their plans: {listed(losers, 9)}. So their "
+        "plans are not shown to be weak."
+    )
     return [
         Finding(first, edge, 30, chart, overall),
-        Finding(second, gap, 45 if gap == "matters" else 20, chart, against[nearest]),
+        Finding(second, NOT_TESTED if gap == "matters" else gap, 20, chart, against[nearest]),
+        *[Finding(untested, NOT_TESTED)] * bool(losers),
     ]
 
 

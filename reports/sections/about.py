@@ -34,16 +34,16 @@ def warnings(run: RunData) -> Iterator[str]:
             "cap on length and scored as they stood. They count in every figure."
         )
     for name, by_label in run.manifest.lists.items():
-        stand_ins = [label for label, each in by_label.items() if each.stand_in]
-        if loaded := [label for label in stand_ins if label != "shipped"]:
+        stand_ins = [label for label in dict.fromkeys(run.rule(name)) if by_label[label].stand_in]
+        if loaded := [label for label in stand_ins if "." in label]:
             yield (
-                f"Most of the {name} in {listed(loaded)} are still the stand-ins, so findings "
-                f"about {name} largely describe that set."
+                f"Most of the {name} in {listed(loaded)} are still the stand-ins, so every figure "
+                "largely describes that set."
             )
         elif stand_ins:
             yield (
-                f"The {name} are a stand-in set, so findings about {name} describe that set and "
-                f"not your own. Load yours with --set {name}=FILE."
+                f"The {name} are a stand-in set, so every figure describes that set and not your "
+                f"own: lengths, scores and prices too. Load yours with --set {name}=FILE."
             )
     for label, strategy in run.manifest.strategies.items():
         yield from (f"{label}: {caveat}" for caveat in strategy.caveats[:_MOST_CAVEATS])

@@ -87,10 +87,9 @@ def cautions(run: RunData) -> Iterator[str]:
 def section(run: RunData) -> Section | None:
     if not (found := learners(run)):
         return None
-    curves = [_curve(learner) for learner in found]
-    findings = [
-        f for each, chart in zip(found, curves, strict=True) for f in _findings(each, chart)
-    ]
+    main = [each for each in found if not each.label.startswith("learned-")] or found
+    curves = [_curve(learner) for learner in main]
+    findings = [f for each, chart in zip(main, curves, strict=True) for f in _findings(each, chart)]
     rows: list[list[Cell]] = [
         [each.label, result.rival, each.measured(result), result.games]
         for each in found

@@ -1,6 +1,7 @@
 """`learned`, with what Lost Cities tells it."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from simulator import lost_cities
 from simulator.jit.kernels import kernel
@@ -20,4 +21,4 @@ def _finish(table: Table, me: Seat, rules: Rules, step: int, planned: int) -> in
     return last_move(table, me, rules, move) if ends_game(table, rules, move) else move
 
 
-LEARNED = learned_strategy(GAME, shipped_weights(__package__), _finish)
+LEARNED = learned_strategy(GAME, shipped_weights(Path(__file__).with_suffix(".json")), _finish)

@@ -1,5 +1,7 @@
 """`learned`, with its shipped weights."""
 
+from pathlib import Path
+
 from simulator.jit.kernels import kernel
 from simulator.magic_city import GAME
 from simulator.magic_city.state import Rules, Seat, Table
@@ -14,4 +16,5 @@ def _finish(table: Table, me: Seat, rules: Rules, step: int, planned: int) -> in
     return planned
 
 
-LEARNED = learned_strategy(GAME, shipped_weights(__package__), _finish)
+LEARNED = learned_strategy(GAME, shipped_weights(Path(__file__).with_suffix(".json")), _finish)
+OTHER_WEIGHTS = [Path(__file__).with_name(f"learned-{name}.json") for name in ("plain", 2, 3)]

@@ -33,6 +33,7 @@ def run_in_memory(experiment, all_series):
 def ask(question, games, game="lost-cities", **keys):
     """The question's answers, from a run with four plain games beside them."""
     asked = {"game": game, "games": 4, "questions": [question], "question_games": {question: games}}
+    asked |= {"strategies": ["default"], "second_opinions": False}
     experiment = experiment_of(ExperimentSource("test", asked | keys), Changes())
     return answers_to(run_in_memory(experiment, planned_series(experiment)), question)
 

@@ -1,12 +1,21 @@
 """Magic City's own questions (`docs/methods-magic-city.md`)."""
 
-from experiments.magic_city.questions import challenges, parts, robustness, runaway, table, timer
+from experiments.magic_city.questions import (
+    ceilings,
+    parts,
+    prices,
+    robustness,
+    runaway,
+    table,
+    timer,
+)
 
 QUESTIONS = (
-    *challenges.QUESTIONS,
+    *prices.QUESTIONS,
+    ceilings.CEILINGS,
     *timer.QUESTIONS,
     *parts.QUESTIONS,
     *table.QUESTIONS,
     *robustness.QUESTIONS,
-    runaway.RUNAWAY_LEADER,
+    *runaway.QUESTIONS,
 )

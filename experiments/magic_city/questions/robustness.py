@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from experiments.magic_city.questions.challenges import class_cases
-from experiments.magic_city.questions.timer import STYLES
+from experiments.magic_city.questions.ceilings import class_cases
 from experiments.plugin.cases import Case
 from experiments.plugin.questions import Asking, Question
 from reports.magic_city.questions import players, readings
@@ -15,14 +14,15 @@ READINGS = {
     "discard_hand": (False, True),
     "election_end": ("immediate", "finish_round"),
     "open_challenges": (4, 6, 8),
-    "single_places": (1, 2, 3),
 }
+SCORING_STYLES = ("politician", "challenge-chaser", "engine-builder", "attacker")
 SEARCH_BUDGET = 2_000
 
 
 def reading_cases(asking: Asking) -> Iterator[Case]:
     yield asking.base.labelled(reading="as set")
-    for name, choices in READINGS.items():
+    first_edition = {"single_places": (1, 2, 3)} if asking.cast.edition == 1 else {}
+    for name, choices in (READINGS | first_edition).items():
         for choice in choices:
             if choice != getattr(asking.settings, name):
                 reading = f"{name} = {str(choice).lower()}"
@@ -31,8 +31,8 @@ def reading_cases(asking: Asking) -> Iterator[Case]:
 
 def player_cases(asking: Asking) -> Iterator[Case]:
     yield asking.base.labelled(field="as set")
-    for style in STYLES:
-        if style != "passive" and {style} != set(asking.base.strategies):
+    for style in (*SCORING_STYLES, "rusher"):
+        if {style} != set(asking.base.strategies):
             yield asking.base.with_strategies(style).labelled(field=style)
 
 
@@ -49,37 +49,41 @@ def _by_class(cases: Callable[[Asking], Iterator[Case]]) -> Callable[[Asking], I
     return quests
 
 
+OPEN_READINGS = Question(
+    "open_readings",
+    "The open readings of the rules, ranked by how far each moves the headline figures.",
+    reading_cases,
+    games=10_000,
+    details=("points",),
+    adapted=True,
+    sections=[readings.section],
+)
 QUESTIONS = (
+    OPEN_READINGS,
     Question(
         "challenges_by_reading",
-        "Fair points by class under each open reading of the rules.",
+        "The classes' ceilings under each open reading of the rules, for open_readings.",
         _by_class(reading_cases),
         games=10_000,
         method=QUEST,
-    ),
-    Question(
-        "open_readings",
-        "The open readings of the rules, ranked by how far each moves the headline figures.",
-        reading_cases,
-        games=10_000,
-        details=("points",),
-        needs=("challenges_by_reading",),
-        sections=[readings.section],
+        repeated=False,
     ),
     Question(
         "challenges_by_player",
-        "Fair points by class when everyone plays another style.",
+        "The classes' ceilings when everyone plays another style, for other_players.",
         _by_class(player_cases),
         games=10_000,
         method=QUEST,
+        repeated=False,
     ),
     Question(
         "other_players",
-        "Whether the headline findings hold when everyone plays another style.",
+        "The main figures when everyone plays one of the heuristic's other styles.",
         player_cases,
         games=10_000,
         details=("points",),
         needs=("challenges_by_player",),
+        repeated=False,
         sections=[players.section],
     ),
     Question(
@@ -88,7 +92,8 @@ QUESTIONS = (
         search_cases,
         games=100,
         details=("points",),
-        needs=("challenges_by_player", "other_players"),
+        needs=("other_players",),
+        repeated=False,
         sections=[players.search_section],
     ),
 )

@@ -1,4 +1,4 @@
-"""What decides a game before it starts: the seats, and the cards left in the box."""
+"""Plain games at each player count: the scores, the seats, and the cards left in the box."""
 
 import random
 from collections import Counter
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from experiments.magic_city.questions.timer import by_player_count
 from experiments.plugin.cases import Case
 from experiments.plugin.questions import Asking, Question
+from reports.magic_city import scoring
 from reports.magic_city.questions import seats, variety
 
 SUBSETS = 100
@@ -33,10 +34,20 @@ def subset_cases(asking: Asking) -> Iterator[Case]:
 
 QUESTIONS = (
     Question(
+        "scores",
+        "How long the score track must be, and where the points come from, by player count.",
+        lambda asking: [base.labelled(players=s.players) for base, s in by_player_count(asking)],
+        games=4_000,
+        details=("points",),
+        adapted=True,
+        sections=[scoring.track_section, scoring.source_section],
+    ),
+    Question(
         "seats",
         "Each seat's share of the wins among equal players, by player count.",
         seat_cases,
         games=20_000,
+        adapted=True,
         sections=[seats.section],
     ),
     Question(
@@ -45,6 +56,8 @@ QUESTIONS = (
         subset_cases,
         games=500,
         details=("points",),
+        adapted=True,
+        practice=lambda asking: [asking.base],
         sections=[variety.section],
     ),
 )

@@ -5,23 +5,15 @@ from dataclasses import replace
 
 from experiments.plugin.cases import BadRules, Case
 from experiments.plugin.questions import Asking, Question
-from experiments.plugin.questions.players import one_against
-from reports.magic_city.questions import draft, timer
+from reports.magic_city.questions import draft, hurrying, timer
+from simulator.forks.haste import HASTE
 from simulator.magic_city.settings import MagicCity
-from simulator.magic_city.state import MAX_SEATS
+from simulator.magic_city.state import MAX_MARKET_DECK, MAX_SEATS
 
 PLAYER_COUNTS = range(2, MAX_SEATS + 1)
-SCORING_STYLES = ("politician", "challenge-chaser", "engine-builder", "attacker")
-STYLES = (*SCORING_STYLES, "rusher", "passive")
-FIELDS = {
-    "passive": ("passive",),
-    "slow": ("challenge-chaser",),
-    "default": ("default",),
-    "mixed": ("rusher", "challenge-chaser", "default", "politician"),
-    "rushing": ("rusher",),
-}
 DECK_STEP = 10
 DRAFTS = (8, 10)
+HASTES = {"a little": 10, "hard": 30}
 
 
 def by_player_count(asking: Asking) -> Iterator[tuple[Case, MagicCity]]:
@@ -35,36 +27,36 @@ def by_player_count(asking: Asking) -> Iterator[tuple[Case, MagicCity]]:
 
 
 def timer_cases(asking: Asking) -> Iterator[Case]:
+    """Today's deck, then others from the smallest that the rules allow to the whole list."""
+    field = " and ".join(dict.fromkeys(asking.base.strategies))
     for base, settings in by_player_count(asking):
-        players = settings.players
-        for field, strategies in FIELDS.items():
-            case = base.with_strategies(*strategies)
-            yield case.labelled(players=players, field=field, change="none")
-            if field == "default" or (players == asking.settings.players and field != "passive"):
-                for name, value in _levers(settings):
-                    changed = case.with_rules(**{name: value})
-                    yield changed.labelled(players=players, field=field, change=name, to=value)
-        for style in ("rusher", "passive"):
-            case = one_against(replace(asking, base=base), style, "default")
-            yield case.labelled(players=players, field=f"one {style}", change="none")
-    yield from _styles_by_deck_size(asking)
+        players, deck, window = settings.players, settings.deck_size, settings.election_window
+        yield base.labelled(players=players, field=field, change="none")
+        levers = [("market_deck_size", size) for size in _deck_sizes(settings) if size != deck]
+        if players == asking.settings.players:
+            levers += [("election_window", size) for size in (window // 2 or 5, 2 * window or 10)]
+        for name, value in levers:
+            changed = base.with_rules(**{name: value})
+            yield changed.labelled(players=players, field=field, change=name, to=value)
 
 
-def _styles_by_deck_size(asking: Asking) -> Iterator[Case]:
-    players, deck = asking.settings.players, asking.settings.deck_size
-    for style in SCORING_STYLES:
-        for size in (deck - DECK_STEP, deck + DECK_STEP):
-            case = one_against(asking, style, "default").with_rules(market_deck_size=size)
-            field = f"one {style}"
-            yield case.labelled(players=players, field=field, change="market_deck_size", to=size)
+def _deck_sizes(settings: MagicCity) -> list[int]:
+    deck = settings.deck_size
+    least = deck - settings.cards_after_set_up + settings.election_window
+    most = min(sum(card.copies for card in settings.designs), MAX_MARKET_DECK, 2 * deck)
+    step = DECK_STEP * max(1, round((most - least) / (8 * DECK_STEP)))
+    between = [size for size in range(deck % step, most, step) if size > least + step // 3]
+    return sorted({least, *between, most})
 
 
-def _levers(settings: MagicCity) -> Iterator[tuple[str, int]]:
-    yield "market_deck_size", settings.deck_size - DECK_STEP
-    yield "market_deck_size", settings.deck_size + DECK_STEP
-    yield "election_window", settings.election_window // 2 or 5
-    yield "election_window", 2 * settings.election_window or 10
-    yield "draft_size", DRAFTS[settings.draft_size == DRAFTS[0]]
+def haste_cases(asking: Asking) -> Iterator[Case]:
+    """Only a player that learns can be trained to hurry."""
+    if all(asking.cast.source_of(label).is_learned for label in asking.base.strategies):
+        for base, settings in by_player_count(asking):
+            for name, haste in {hurrying.CALM: 0, **HASTES}.items():
+                yield base.labelled(
+                    HASTE.settings(haste=haste), players=settings.players, hurries=name
+                )
 
 
 def draft_cases(asking: Asking) -> Iterator[Case]:
@@ -82,20 +74,36 @@ def draft_cases(asking: Asking) -> Iterator[Case]:
             yield case.labelled(players=players, draft_size=cards, equal=equal)
 
 
+TIMER = Question(
+    "election_timer",
+    "How many rounds a game lasts at each size of market deck, and what moves the market.",
+    timer_cases,
+    games=1_000,
+    details=("market",),
+    brings=("hurrying",),
+    adapted=True,
+    practice_share=0.15,
+    sections=[timer.section],
+)
 QUESTIONS = (
+    TIMER,
     Question(
-        "election_timer",
-        "How many rounds a game lasts, what sets that, and who gains by hurrying.",
-        timer_cases,
-        games=2_000,
-        sections=[timer.section],
+        "hurrying",
+        "Whether a player who has been trained to hurry the Election wins more or less.",
+        haste_cases,
+        games=3_000,
+        method=HASTE,
+        adapted=True,
+        practice_share=0.1,
+        sections=[hurrying.section],
     ),
     Question(
         "draft_size",
         "A draft of 8 beside one of 10, at equal deck size and at equal cards left.",
         draft_cases,
-        games=20_000,
+        games=8_000,
         details=("points",),
+        adapted=True,
         sections=[draft.section],
     ),
 )

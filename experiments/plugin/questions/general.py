@@ -47,6 +47,7 @@ SKILL = Question(
     _ladder,
     games=1_000,
     mirrored=True,
+    repeated=False,
     sections=[skill.section],
 )
 STYLES = Question(
@@ -56,6 +57,7 @@ STYLES = Question(
     games=24_000,
     details=("points",),
     mirrored=True,
+    repeated=False,
     sections=[styles.section, styles.sources_section],
 )
 RUNAWAY_LEADER = Question(

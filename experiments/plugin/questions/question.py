@@ -1,12 +1,12 @@
 """What a question is."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from experiments.plugin.cases import Case
 from experiments.plugin.own_strategies import StrategySource
-from reports.analysis.answers import AnswerWriter
+from reports.analysis.answers import Answers, AnswerWriter, answers_to
 from reports.analysis.figures import Figure
 from reports.data import RunData
 from simulator.forks.fork import Fork
@@ -24,6 +24,9 @@ class Players(Protocol):
     @property
     def shipped(self) -> Sequence[str]: ...
 
+    @property
+    def edition(self) -> int: ...
+
     def players_in(self, labels: Iterable[str]) -> list[str]: ...
 
     def source_of(self, label: str) -> StrategySource: ...
@@ -40,6 +43,15 @@ class Asking:
     """The experiment's first point."""
     earlier: RunData | None = None
     """The run so far, for a question that `needs` others."""
+    repeat: str = ""
+    """What follows the question's name in that of its series, if this is a second opinion."""
+    wishes: Mapping[str, float] = field(default_factory=dict)
+    """The value of each of the question's `wishes`."""
+
+    def answers(self, question: str) -> Answers | None:
+        """Those of a question that this one `needs`, once all its cases have begun."""
+        found = answers_to(self.earlier, question + self.repeat) if self.earlier else None
+        return found if found and found.complete else None
 
     @property
     def settings(self) -> Any:
@@ -52,6 +64,16 @@ class Probe:
 
     loop: Kernel
     columns: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Wish:
+    """A number that the designer may set for a question. No rule reads it."""
+
+    about: str
+    default: float
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
@@ -69,8 +91,17 @@ class Question:
     mirrored: bool = False
     needs: Sequence[str] = ()
     """Questions whose answers its cases depend on; they are asked first."""
+    brings: Sequence[str] = ()
+    """Questions that are asked with it, and complete its answer."""
+    wishes: Mapping[str, Wish] = field(default_factory=dict)
+    adapted: bool = False
+    """It is played by `learned`, unless the experiment names its players."""
+    repeated: bool = True
+    """It gets second opinions. One that goes through the players itself has no use for them."""
     practice: Callable[[Asking], Iterable[Case]] | None = None
     """Cases for `learned` to train on, where the real ones cannot be known beforehand."""
+    practice_share: float = 0.0
+    """Of the games of a training, if it needs more than the others."""
     sections: Sequence[AnswerWriter] = ()
     """Each is given the question's games, in the report of any run that has some."""
     figures: Sequence[Figure] = ()

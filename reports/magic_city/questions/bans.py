@@ -2,17 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 
-from reports.analysis.answers import JOINT, Answers, needs_every_case, rank_of
+from reports.analysis.answers import (
+    ANSWERS,
+    JOINT,
+    NOT_TESTED,
+    RARELY,
+    Answers,
+    needs_every_case,
+    rank_of,
+)
 from reports.analysis.forks import Forks
-from reports.magic_city.questions.outcomes import POINTS_THAT_MATTER
+from reports.magic_city.questions.outcomes import POINTS_THAT_MATTER, SHARE_THAT_MATTERS
 from reports.page import charts
-from reports.page.parts import Chart, Column, Finding, Section, Table
-from reports.page.words import PLAIN, POINTS, SHARE, SHARE_POINTS, by_count, counted, listed
-from reports.statistics.estimates import Estimate, Verdict, by_size, mean, overall, rate
+from reports.page.parts import Cells, Chart, Claim, Column, Columns, Finding, Section, Table
+from reports.page.words import PLAIN, POINTS, SHARE, SHARE_POINTS, by_count, listed
+from reports.statistics.estimates import Estimate, Interval, Verdict, by_size, mean, overall, rate
 from reports.statistics.tally import Measures, Rows, tally
 from simulator.magic_city.state import SPOT_NAMES
 
 SPOTS_TITLE = "Worker spots"
+_OVERRATED = "overrated"
 _LOSSES = (Column("Margin lost", POINTS), Column("Wins lost", SHARE_POINTS))
 
 
@@ -21,63 +30,91 @@ def losses(forks: Forks, barred: Sequence[int], free: Sequence[int]) -> tuple[Es
     return forks.margin[free] - forks.margin[barred], forks.wins[free] - forks.wins[barred]
 
 
-@needs_every_case
-def spots_section(answers: Answers) -> Section:
-    forks = Forks(answers)
-    cases = [forks.where(barred=name)[0] for name in SPOT_NAMES]
-    margin, wins = losses(forks, cases, forks.where(barred="nothing"))
-    order = by_size(margin.intervals())
-    chart = charts.changes(
-        f"The spot that a player misses most is {SPOT_NAMES[order[0]]}",
-        [SPOT_NAMES[spot] for spot in order],
-        margin[order],
-        "Points of margin lost when barred from it",
-    )
-    title = "What a ban from each spot costs"
-    table = Table.of(title, ["Spot", *_LOSSES], [SPOT_NAMES, margin, wins])
-    summary = {answers.name: table.records("spot", "margin_lost", "wins_lost")}
-    method = (
-        f"With {forks.who()}, one seat, drawn by lot, may never place on one spot, while its "
-        "rivals may. The same deal is played with no ban. A spot that these players never use "
-        f"costs nothing, even if a better player would use it. {JOINT} {forks.account}"
-    )
-    findings = list(_spot_findings(margin, chart))
-    return Section(SPOTS_TITLE, findings, [chart], [table.in_order(order)], method, summary=summary)
+def spot_use(usage: Answers) -> tuple[Estimate, Estimate]:
+    """By spot: the share of players who use it in a game, and the times that it acts for each."""
 
-
-def _spot_findings(margin: Estimate, chart: Chart) -> Iterator[Finding]:
-    costs, gains = margin.simultaneous(), (-margin).simultaneous()
-    order, verdicts = by_size(costs), [each.verdict(POINTS_THAT_MATTER) for each in costs]
-    top, matter = order[0], [spot for spot in order if verdicts[spot] == Verdict.MATTERS]
-    others = [SPOT_NAMES[spot] for spot in matter if spot != top and costs[spot].value > 0]
-    text = (
-        f"The dearest ban is from {SPOT_NAMES[top]}: it costs {POINTS.show(costs[top])} of margin."
-    )
-    text += f" Players also miss {listed(others, 12)}." if others else ""
-    yield Finding(text, verdicts[top], rank_of(verdicts[top]), chart, costs[top])
-    if idle := [spot for spot in order if verdicts[spot] == Verdict.NEGLIGIBLE]:
-        text = (
-            f"{counted(len(idle), 'spot')} could go unnoticed, as a ban moves the margin by surely "
-            f"less than {POINTS_THAT_MATTER:g} point: {listed((SPOT_NAMES[s] for s in idle), 12)}."
-        )
-        text += " A spot that these players pass over may still serve a better one."
-        yield Finding(text, Verdict.NEGLIGIBLE, 20, chart)
-    for spot in (spot for spot in matter if costs[spot].value < 0):
-        text = (
-            f"These players overrate {SPOT_NAMES[spot]}: one who is barred from it gains "
-            f"{POINTS.show(gains[spot])}."
-        )
-        yield Finding(text, Verdict.MATTERS, 0, chart, costs[spot])
-
-
-@needs_every_case
-def spot_usage_section(answers: Answers) -> Section:
     def measure(rows: Rows) -> Measures:
         by, times = rows.by(rows.codes("spot", SPOT_NAMES), len(SPOT_NAMES)), rows["times_acted"]
         return {"seats": by.sums(), "used": by.sums(times > 0), "times": by.sums(times)}
 
-    n = tally(answers, "spots", ["spot", "times_acted"], measure)
-    used, times = rate(n["used"], n["seats"])[0], mean(n["times"], n["seats"])[0]
+    n = tally(usage, "spots", ["spot", "times_acted"], measure)
+    return rate(n["used"], n["seats"])[0], mean(n["times"], n["seats"])[0]
+
+
+@needs_every_case
+def spots_section(answers: Answers) -> Section | None:
+    if not (usage := answers.beside("usage")).complete:
+        return None
+    forks, used = Forks(answers), spot_use(usage)[0]
+    cases = [forks.where(barred=name)[0] for name in SPOT_NAMES]
+    margin, wins = losses(forks, cases, forks.where(barred="nothing"))
+    costs, order = wins.simultaneous(), by_size(wins.intervals())
+    verdicts = [*map(_judged, costs, used.value)]
+    tested = [spot for spot in order if verdicts[spot] != NOT_TESTED]
+    chart = charts.changes(
+        f"The spot that a player misses most is {SPOT_NAMES[order[0]]}",
+        [SPOT_NAMES[spot] for spot in tested],
+        wins[tested],
+        "Wins lost when barred from it, in percentage points",
+        SHARE_POINTS,
+    )
+    columns: Columns = ["Spot", *_LOSSES, Column("Players who use it", SHARE), "Verdict"]
+    cells: list[Cells] = [
+        SPOT_NAMES,
+        margin,
+        wins,
+        used,
+        [each or "cannot tell" for each in verdicts],
+    ]
+    table = Table.of("What a ban from each spot costs", columns, cells)
+    summary = {answers.name: table.records("spot", "margin_lost", "wins_lost", "used", "verdict")}
+    method = (
+        f"With {forks.who()}, one seat, drawn by lot, may never place on one spot, while its "
+        "rivals may. The same deal is played with no ban. A player that learns has trained under "
+        f"each ban. A spot that under {RARELY:.0%} of players use is not tested: a ban from it "
+        f"costs them nothing, even if a better player would use it. {JOINT} {forks.account}"
+    )
+    findings = list(_spot_findings(costs, verdicts, chart))
+    return Section(SPOTS_TITLE, findings, [chart], [table.in_order(order)], method, summary=summary)
+
+
+def _judged(cost: Interval, used: float) -> str:
+    if used < RARELY:
+        return NOT_TESTED
+    verdict = cost.verdict(SHARE_THAT_MATTERS)
+    return _OVERRATED if verdict == Verdict.MATTERS and cost.value < 0 else ANSWERS[verdict]
+
+
+def _spot_findings(costs: list[Interval], verdicts: list[str], chart: Chart) -> Iterator[Finding]:
+    order = by_size(costs)
+
+    def named(verdict: str) -> str:
+        return listed((SPOT_NAMES[spot] for spot in order if verdicts[spot] == verdict), 12)
+
+    top, verdict = order[0], costs[order[0]].verdict(SHARE_THAT_MATTERS)
+    claims = [
+        Claim(f"wins lost without {SPOT_NAMES[s]}", verdicts[s], costs[s], SHARE_POINTS)
+        for s in order
+    ]
+    text = (
+        f"The spot that players miss most is {SPOT_NAMES[top]}: a ban from it costs "
+        f"{SHARE_POINTS.show(costs[top])} of wins."
+    )
+    if matter := named(ANSWERS[Verdict.MATTERS]):
+        text += f" The spots that matter: {matter}."
+    yield Finding(text, verdict, rank_of(verdict), chart, costs[top], claims)
+    if idle := named(ANSWERS[Verdict.NEGLIGIBLE]):
+        yield Finding(f"Used, but hardly missed: {idle}.", Verdict.NEGLIGIBLE, 20, chart)
+    if unused := named(NOT_TESTED):
+        text = f"These players hardly ever use {unused}. That does not show them to be weak."
+        yield Finding(text, NOT_TESTED, 20)
+    if overrated := named(_OVERRATED):
+        yield Finding(f"These players do better when barred from {overrated}.", Verdict.MATTERS)
+
+
+@needs_every_case
+def spot_usage_section(answers: Answers) -> Section:
+    used, times = spot_use(answers)
     shares = used.simultaneous()
     most, *_, least = by_size(shares)
     text = (
@@ -110,5 +147,11 @@ def attacks_section(answers: Answers) -> Section:
         "each card's effect still works, and its rivals still attack. The same deal is played with "
         f"no ban. {JOINT} {forks.account}"
     )
-    finding = Finding(text, verdict, rank_of(verdict) // 2, chart, costs[0])
+    claims = [
+        Claim(
+            f"attacks with {count} players", ANSWERS[cost.verdict(POINTS_THAT_MATTER)], cost, POINTS
+        )
+        for count, cost in zip(counts, costs, strict=True)
+    ]
+    finding = Finding(text, verdict, rank_of(verdict) // 2, chart, costs[0], claims)
     return Section("Attacks", [finding], [chart], [table], method, summary=summary)

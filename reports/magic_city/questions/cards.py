@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reports.analysis.answers import JOINT, Answers, needs_every_case, rank_of
+from reports.analysis.answers import JOINT, NOT_TESTED, RARELY, Answers, needs_every_case, rank_of
 from reports.analysis.forks import Forks
 from reports.page import charts
-from reports.page.parts import Cells, Chart, Column, Finding, Section, Table
+from reports.page.parts import Cells, Chart, Claim, Column, Finding, Section, Table
 from reports.page.words import GAIN, PLAIN, POINTS, SHARE, SHARE_POINTS, Unit, counted, listed
-from reports.statistics.estimates import Verdict, by_size, mean, overall, rate
+from reports.statistics.estimates import Floats, Verdict, by_size, mean, overall, rate
 from reports.statistics.tally import Measures, Rows, tally
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES
 from simulator.magic_city.settings import GENERIC_CARDS, MagicCity
@@ -32,11 +32,16 @@ class Worth:
         generics, margin = [generic[each] for each in types], forks.margin[cases]
         self.over_generic = margin - forks.margin[generics]
         self.over_average = margin - margin.average()
+        use = _usage(forks.beside("usage"), self.names)
+        played = sum(use[way].sum(axis=-1) for way in ("plain", "effect", "reserved"))
+        self.is_unused = played < RARELY * use["drawn"].sum(axis=-1)
         self.wins_over_generic = forks.wins[cases] - forks.wins[generics]
 
 
 @needs_every_case
-def section(answers: Answers) -> Section:
+def section(answers: Answers) -> Section | None:
+    if not answers.beside("usage").complete:
+        return None
     forks = Forks(answers)
     worth = Worth(forks)
     chart = _chart(worth)
@@ -58,10 +63,12 @@ def section(answers: Answers) -> Section:
 def _verdicts(worth: Worth) -> list[str]:
     plain = {Verdict.NEGLIGIBLE: "near average", Verdict.UNDECIDED: "undecided"}
     return [
-        plain.get(
+        NOT_TESTED
+        if is_unused
+        else plain.get(
             each.verdict(STRENGTH_THAT_MATTERS), "too strong" if each.value > 0 else "too weak"
         )
-        for each in worth.over_average.simultaneous()
+        for each, is_unused in zip(worth.over_average.simultaneous(), worth.is_unused, strict=True)
     ]
 
 
@@ -78,7 +85,17 @@ def _findings(worth: Worth, chart: Chart) -> Iterator[Finding]:
             f"{worth.names[places[0]]}, is worth {GAIN.show(edge)} beside the average one."
         )
         verdict = edge.verdict(STRENGTH_THAT_MATTERS)
-        yield Finding(text, verdict, rank_of(verdict) * (word == "strong"), chart, edge)
+        claims = [
+            Claim(worth.names[p], verdicts[p].replace("undecided", ""), edges[p], GAIN)
+            for p in places
+            if (edges[p].value > 0) == (word == "strong")
+        ]
+        yield Finding(text, verdict, rank_of(verdict) * (word == "strong"), chart, edge, claims)
+    if unused := [name for name, v in zip(worth.names, verdicts, strict=True) if v == NOT_TESTED]:
+        text = (
+            f"These players hardly ever play {listed(unused)}. That does not show them to be weak."
+        )
+        yield Finding(text, NOT_TESTED)
     gains, average = worth.over_generic.simultaneous(), worth.over_generic.average().interval()
     worse = [worth.names[place] for place in order[::-1] if gains[place].high < 0]
     text = f"The average design is worth {GAIN.show(average)} beside its type's generic"
@@ -111,15 +128,20 @@ def _table(worth: Worth) -> Table:
     return Table.of("What each card is worth", columns, columns.values()).in_order(order)
 
 
-@needs_every_case
-def usage_section(answers: Answers) -> Section:
-    names = [card.name for card in MagicCity(**answers.rules()).designs]
+def _usage(answers: Answers, names: list[str]) -> dict[str, Floats]:
+    """Fold sums by card."""
 
     def measure(rows: Rows) -> Measures:
         by_card = rows.by(rows.codes("card", names), len(names))
         return {name: by_card.sums(rows[name]) for name in _USAGE}
 
-    n = {k: sums[0] for k, sums in tally(answers, "cards", ["card", *_USAGE], measure).items()}
+    return {k: sums[0] for k, sums in tally(answers, "cards", ["card", *_USAGE], measure).items()}
+
+
+@needs_every_case
+def usage_section(answers: Answers) -> Section:
+    names = [card.name for card in MagicCity(**answers.rules()).designs]
+    n = _usage(answers, names)
     market = np.arange(len(names)) >= len(GENERIC_CARDS)
     columns = {
         Column("Picked, when in a pack", SHARE): rate(n["picked"], n["seen_in_draft"]),

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from reports.analysis.answers import JOINT, Answers, needs_every_case
+from reports.analysis.answers import ANSWERS, JOINT, Answers, needs_every_case
 from reports.magic_city.questions.outcomes import Outcome, outcome_table, outcomes_of
 from reports.page import charts
-from reports.page.parts import Chart, Finding, Section
+from reports.page.parts import Chart, Claim, Finding, Section
 from reports.page.words import ROUNDS, by_count
 from reports.statistics.estimates import by_size, overall, stack
 
@@ -58,7 +58,16 @@ def _findings(
     rounds = length.estimate.simultaneous()
     lead, verdict = f"With {_KEPT_EQUAL[equal]}, a draft of 8", overall(rounds, length.smallest)
     text = f"{lead} changes the length by {by_count(ROUNDS.change, rounds, counts)}."
-    yield Finding(text, verdict, 20 * (equal == "deck size"), chart, rounds[0])
+    claims = [
+        Claim(
+            f"a draft of 8 with {count} players, at equal {equal}",
+            ANSWERS[each.verdict(length.smallest)],
+            each,
+            ROUNDS.change,
+        )
+        for count, each in zip(counts, rounds, strict=True)
+    ]
+    yield Finding(text, verdict, 20 * (equal == "deck size"), chart, rounds[0], claims)
     sizes = stack([each.sized for each in others]).simultaneous()
     for largest in by_size(sizes, abs)[:1]:
         count, place = divmod(largest, len(others))

@@ -1,43 +1,20 @@
-"""Fair points: the margin given up for a challenge, over how often it is completed."""
+"""Fair prices with their intervals: each training gives its own, and their spread is the doubt."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from statistics import fmean
-from typing import Any
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reports.analysis.answers import Answers
-from reports.analysis.figures import FigureList
-from reports.analysis.forks import FEWEST_FORKS, Forks
-from reports.magic_city.figures import in_order
-from reports.magic_city.questions.outcomes import Outcome
-from reports.page import charts
-from reports.page.parts import Chart
-from reports.page.words import POINTS
-from reports.statistics.estimates import Estimate, Interval, mean, rate, stack
+from reports.magic_city.questions.demand import LEAST_PRICE, Demand, demand_of
+from reports.statistics.estimates import Estimate, Floats, Limits, student
 from reports.statistics.tally import once
-from simulator.magic_city.components import MAX_CHALLENGE_POINTS, challenge_class
 from simulator.magic_city.settings import MagicCity
 
-LEAST_COMPLETION = 0.5
-MISPRICING_THAT_MATTERS = 0.5  # beyond it, another whole number is nearer
-FIGURES = FigureList()
-
-
-class Prices:
-    """One for each group of cases. The cost is the margin given up, completed or not."""
-
-    def __init__(self, forks: Forks, control: int, groups: Sequence[Sequence[int]]) -> None:
-        members = np.array([np.bincount(cases, minlength=len(forks.values)) for cases in groups])
-        games = members @ forks.sums["forks"]
-        self.cost = forks.margin[control] - mean(members @ forks.sums["all margin"], games)
-        self.completion = rate(members @ forks.sums["all result"], games)
-
-    @property
-    def fair(self) -> Estimate:
-        return (self.cost / self.completion).where(self.completion.value >= LEAST_COMPLETION)
+TOO_LITTLE, TOO_MUCH, ABOUT_RIGHT = "too little", "too much", "about right"
+_LEAST_GAP, _LEAST_SHARE_OFF = 1.0, 0.2  # nearer than either, a price is about right
+_NEARLY_ALL = 0.97  # a price this near the highest one tried has not been found
 
 
 @dataclass(frozen=True)
@@ -45,110 +22,86 @@ class Priced:
     """Challenges, or their classes."""
 
     names: list[str]
-    printed: list[float]
-    prices: Prices
+    printed: Floats
+    found: Estimate
+    """Up to the highest price tried."""
+    highest: Floats
+
+    @property
+    def is_beyond(self) -> Floats:
+        """Even the highest price tried is not enough."""
+        return self.found.value >= _NEARLY_ALL * self.highest
+
+    @property
+    def fair(self) -> Estimate:
+        return self.found.where(~self.is_beyond)
 
     @property
     def overpaid(self) -> Estimate:
-        return Estimate.exact(self.printed) - self.prices.fair
+        return Estimate.exact(self.printed) - self.found
+
+    @property
+    def verdicts(self) -> list[str]:
+        """Empty where the games cannot tell."""
+        (low, high), fair = self.found.limits(), self.found.value
+        slack = np.maximum(_LEAST_GAP, _LEAST_SHARE_OFF * fair)
+        is_near = np.abs(self.printed - fair) <= slack
+        cases = [is_near & (high - low <= 4 * slack), self.printed < low, self.printed > high]
+        return [*map(str, np.select(cases, [ABOUT_RIGHT, TOO_LITTLE, TOO_MUCH], ""))]
 
 
-def printed_by_class(rules: dict[str, Any]) -> dict[str, float]:
-    """The mean printed points."""
-    rows = [
-        (challenge_class(text), points) for text, points in MagicCity(**rules).priced_challenges
-    ]
-    names = in_order([name for name, _ in rows])
-    return {name: fmean(points for each, points in rows if each == name) for name in names}
+@dataclass(frozen=True)
+class FairPrices:
+    demand: Demand
+    challenges: Priced
+    classes: Priced
+    by_training: Floats
+    """Each training's own price for each class."""
 
 
-class ChallengeValues(Forks):
-    """`challenges` has a row for each of the list's, so a challenge with two copies has two."""
+@once
+def fair_prices(answers: Answers) -> FairPrices:
+    demand = demand_of(answers)
+    groups = sorted({values["training"] for values in answers.values if "training" in values})
+    logs = np.array([demand.log_prices(answers.where(training=each)) for each in groups])
+    count, class_logs = len(groups), demand.by_class(logs)
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # All may be unknown.
+        # Three trainings can agree by luck, so no class is taken to be surer than the average.
+        variances = class_logs.var(axis=0, ddof=1)
+        class_errors = np.sqrt(np.fmax(variances, np.nanmean(variances)) / count)
+    own_variances = demand.by_class((logs - _spread(demand, class_logs)).var(axis=0, ddof=1))
+    own_errors = _spread(demand, np.sqrt(own_variances / count))
+    own_freedom = _spread(demand, (demand.members.sum(axis=1) - 1) * (count - 1))
 
-    def __init__(self, answers: Answers) -> None:
-        super().__init__(answers)
-        (control,), rows = self.where(quest="none"), MagicCity(**self.rules()).priced_challenges
-        letters, printed = [row[0] for row in rows], printed_by_class(self.rules())
-        cases = np.array([self.where(quest=each)[0] for each in letters])
-        singly = Prices(self, control, cases[:, None].tolist())
-        self.challenges = Priced(letters, [points for _, points in rows], singly)
-        classes = np.array([challenge_class(each) for each in letters])
-        by_class = Prices(self, control, [cases[classes == name].tolist() for name in printed])
-        self.classes = Priced(list(printed), list(printed.values()), by_class)
+    def class_reach(level: float) -> Floats:
+        return np.asarray(student(count - 1, level) * class_errors)
 
+    def reach(level: float) -> Floats:
+        own = np.nan_to_num(student(own_freedom, level) * own_errors)
+        return np.hypot(_spread(demand, class_reach(level)), own)  # type: ignore[no-any-return]
 
-challenge_values = once(ChallengeValues)
-
-
-def fair_outcomes(answers: Answers, column: str) -> tuple[list[Outcome], str]:
-    """Each class's fair points by the values of a column, and an account of the games.
-
-    The question's quests are each drawn from a whole class.
-    """
-    if not answers.complete:
-        return [], ""
-    forks = Forks(answers)
-    classes = in_order([name for name in forks.distinct("quest") if name != "none"])
-
-    def fair(**values: Any) -> Estimate:
-        (control,), *groups = (forks.where(quest=name, **values) for name in ("none", *classes))
-        return Prices(forks, control, groups).fair
-
-    by_class = stack([fair(**{column: each}) for each in forks.distinct(column)])
-    return [
-        Outcome(f"the fair points of {name}", POINTS, MISPRICING_THAT_MATTERS, by_class[place])
-        for place, name in enumerate(classes)
-    ], forks.account
+    printed = dict(MagicCity(**answers.run.rules()).priced_challenges)
+    points = np.array([printed[letters] for letters in demand.letters], float)
+    prices, games = np.exp(logs.mean(axis=0)), answers.played
+    singly = Priced(demand.letters, points, _estimate(prices, reach, games), demand.highest)
+    by_class = _estimate(demand.by_class(prices), class_reach, games)
+    classes = Priced(
+        demand.classes, demand.by_class(points), by_class, demand.by_class(demand.highest)
+    )
+    return FairPrices(demand, singly, classes, demand.by_class(np.exp(logs)))
 
 
-def fair_chart(
-    cause: str, if_none: str, fair: Mapping[str, Estimate], printed: Mapping[str, float]
-) -> Chart:
-    """The classes' fair points, with a series for each form that some `cause` takes."""
-    values = np.array([each.value for each in fair.values()])
-    widest = np.fmax.reduce(np.fmax.reduce(values) - np.fmin.reduce(values))
-    title = f"{cause} moves a class's fair points by up to {POINTS.number(widest)}"
-    title, marks = title if np.isfinite(widest) else if_none, {"printed": list(printed.values())}
-    note = "A dot is missing where under half of the attempts succeed."
-    return charts.dots(title, list(printed), fair, "Fair points", marks=marks, note=note)
+def _spread(demand: Demand, by_class: Floats) -> Floats:
+    """Each class's value, for each of its challenges."""
+    return by_class[..., demand.members.argmax(axis=0)]
 
 
-@FIGURES.add("Worst challenge mispricing", POINTS, MISPRICING_THAT_MATTERS)
-def worst_challenge_mispricing(answers: Answers) -> Estimate:
-    """The widest gap between a challenge's printed and fair points, of those that can be priced."""
-    return challenge_values(answers).challenges.overpaid.largest(absolute=True)
+def _estimate(prices: Floats, reach: Callable[[float], Floats], games: int) -> Estimate:
+    """`reach` gives half the width of each interval at a level, in logarithms."""
 
+    def bounds(level: float) -> Limits:
+        factor = np.exp(reach(level))
+        return np.where(prices > LEAST_PRICE, prices / factor, 0), prices * factor
 
-def suggested_list(answers: Answers) -> list[tuple[str, int]]:
-    if not answers.complete:
-        return []
-    listed = challenge_values(answers).challenges
-    return suggestions(listed.names, listed.printed, listed.prices.fair.intervals())
-
-
-def suggestions(
-    letters: Sequence[str], printed: Sequence[float], fair: Sequence[Interval]
-) -> list[tuple[str, int]]:
-    """Fair points, rounded, wherever their interval rules the printed ones out.
-
-    A challenge whose price cannot be told costs at least as much as any that it contains.
-    """
-    rows = list(zip(letters, printed, fair, strict=True))
-    measured = [
-        (text, _rounded(points, interval)) for text, points, interval in rows if interval.known
-    ]
-
-    def at_least(text: str, points: float) -> int:
-        within = (value for part, value in measured if Counter(part) < Counter(text))
-        return max([round(points), *within])
-
-    return [
-        (text, _rounded(points, interval) if interval.known else at_least(text, points))
-        for text, points, interval in rows
-    ]
-
-
-def _rounded(printed: float, fair: Interval) -> int:
-    if fair.count >= FEWEST_FORKS and (printed < fair.low or printed > fair.high):
-        return min(max(1, round(fair.value)), MAX_CHALLENGE_POINTS)
-    return round(printed)
+    sizes = np.full(len(prices), float(games))
+    return replace(Estimate.exact(prices), count=sizes, folds=sizes, bounds=bounds)

@@ -1,78 +1,81 @@
-"""Who gains by hurrying the Election."""
+"""Whether hurrying the Election pays, for a player that was trained to hurry."""
 
-from collections.abc import Iterator
-
-import numpy as np
-
-from reports.analysis.answers import Answers
-from reports.magic_city.questions.outcomes import SHARE_THAT_MATTERS
+from reports.analysis.answers import JOINT, NOT_TESTED, Answers, needs_every_case
+from reports.analysis.forks import Forks
+from reports.magic_city.questions.outcomes import ROUNDS_THAT_MATTER, SHARE_THAT_MATTERS
+from reports.magic_city.timer import TIMER
 from reports.page import charts
-from reports.page.parts import Chart, Column, Finding, Section, Table
-from reports.page.words import SHARE, WIN_GAIN, by_count
-from reports.statistics.estimates import by_size, overall, stack
+from reports.page.parts import Claim, Column, Columns, Finding, Section, Table
+from reports.page.words import PERCENT, ROUNDS, SHARE, WIN_GAIN
+from reports.statistics.estimates import Interval, Verdict, mean
+
+CALM = "not at all"
+_PAYS, _COSTS, _FREE = "pays", "costs wins", "neither pays nor costs"
 
 
+@needs_every_case
 def section(answers: Answers) -> Section:
-    """A part of the timer's section."""
-    chart, (finding, table) = _chart(answers), _shorter_deck(answers)
+    forks = Forks(answers)
+    rounds = mean(forks.sums["all result"], forks.sums["forks"])
+    cases = [case for case in forks.where() if forks.values[case]["hurries"] != CALM]
+    counts, hastes = forks.column("players", cases), forks.column("hurries", cases)
+    calm = [forks.where(players=count, hurries=CALM)[0] for count in counts]
+    saved, gained = (rounds[calm] - rounds[cases]).intervals(), forks.wins[cases] - forks.wins[calm]
+    wins, gains = forks.wins[cases], gained.simultaneous()
+    verdicts = [*map(_judged, gains, saved)]
+    claims = [
+        Claim(f"hurrying {haste} with {count} players", verdict, gain, WIN_GAIN)
+        for haste, count, verdict, gain in zip(hastes, counts, verdicts, gains, strict=True)
+    ]
+    own = [place for place, count in enumerate(counts) if count == counts[0]]
+    lead = _lead([verdicts[place] for place in own])
+    chart = charts.curves(
+        lead,
+        {
+            f"{count} players": [
+                (0.0, Interval(1 / count, 1 / count, 1 / count)),
+                *((saved[p].value, wins[p].interval()) for p, n in enumerate(counts) if n == count),
+            ]
+            for count in dict.fromkeys(counts)
+        },
+        "Rounds that one player's hurry cuts from the game",
+        "That player's wins",
+        SHARE,
+        note="Each line starts at an even share, for a player who does not hurry.",
+    )
+    told = (
+        f"{ROUNDS.show(saved[p].value)} sooner wins {PERCENT.number(wins.value[p])}" for p in own
+    )
+    text = f"{lead}. With {counts[0]} players, one who ends the game {', and '.join(told)}."
+    largest = max((gains[place] for place in own), key=lambda gain: abs(gain.value))
+    finding = Finding(text, largest.verdict(SHARE_THAT_MATTERS), 40, chart, largest, claims)
+    columns: Columns = ["Players", "Hurries", Column("Rounds cut", ROUNDS), Column("Wins", SHARE)]
+    table = Table.of("Hurrying", [*columns, "Verdict"], [counts, hastes, saved, wins, verdicts])
     method = (
-        "To see who gains, one player of a style sits among default players, in every seat in "
-        "turn. The rusher hurries whether it is ahead or behind."
+        "In training, one seat was sometimes rewarded for a short game as well as for winning: a "
+        "little, or a lot. Here a seat drawn by lot plays that way among ordinary rivals, and the "
+        "same deal is played without it. Only wins are judged, since a shorter game has smaller "
+        f"margins. The rivals are not told. {JOINT} {forks.account}"
     )
-    return Section("", [_rusher(answers, chart), *finding], [chart], table, method)
+    rows = table.records("players", "hurries", "rounds_cut", "wins", "verdict")
+    return Section(TIMER, [finding], [chart], [table], method, summary={"hurrying": rows})
 
 
-def _chart(answers: Answers) -> Chart:
-    cases = {style: answers.where(field=f"one {style}") for style in ("rusher", "passive")}
-    counts = answers.column("players", cases["rusher"])
-    wins = {f"one {style}": answers.games.wins_of(style)[each] for style, each in cases.items()}
-    share = SHARE.number(wins["one rusher"].value[0])
-    title = f"A lone rusher wins {share} of {counts[0]}-player games"
-    labels = [f"{count} players" for count in counts]
-    axis = "Share of wins, among default players"
-    marks = {"even share": [1 / count for count in counts]}
-    return charts.share_bars(title, labels, wins, axis, marks=marks)
+def _judged(gain: Interval, saved: Interval) -> str:
+    if saved.high < ROUNDS_THAT_MATTER / 2:
+        return NOT_TESTED
+    if gain.verdict(SHARE_THAT_MATTERS) == Verdict.NEGLIGIBLE:
+        return _FREE
+    return _PAYS if gain.low > 0 else _COSTS if gain.high < 0 else ""
 
 
-def _rusher(answers: Answers, chart: Chart) -> Finding:
-    cases = answers.where(field="one rusher")
-    wins, counts = answers.games.wins_of("rusher")[cases], answers.column("players", cases)
-    gains = (wins - 1 / np.array(counts)).simultaneous()
-    lead = "Hurrying has no sure effect across player counts"
-    if all(each.low > 0 for each in gains):
-        lead = "Hurrying pays"
-    elif all(each.high < 0 for each in gains):
-        lead = "Hurrying at all costs does not pay"
-    shares = by_count(SHARE, wins.simultaneous(), counts)
-    text = f"{lead}: a lone rusher among default players wins {shares}."
-    return Finding(text, overall(gains, SHARE_THAT_MATTERS), 0, chart, gains[0])
-
-
-def _shorter_deck(answers: Answers) -> tuple[list[Finding], list[Table]]:
-    pairs = dict(_short_and_long(answers))
-    if not pairs:
-        return [], []
-    short, long = (
-        stack([answers.games.wins_of(style)[cases[end]] for style, cases in pairs.items()])
-        for end in (0, 1)
-    )
-    styles, gains = list(pairs), (short - long).simultaneous()
-    small, large = answers.column("to", pairs[styles[0]])
-    order = by_size(gains)
-    best, worst = (f"{styles[p]}, at {WIN_GAIN.show(gains[p])}" for p in (order[0], order[-1]))
-    text = (
-        f"With a market deck of {small} in place of {large}, the style whose wins against default "
-        f"fare best is {best}, and the one that fares worst is {worst}."
-    )
-    columns = [Column(f"Wins, deck of {size}", SHARE) for size in (small, large)]
-    columns.append(Column("Gain from the shorter", WIN_GAIN))
-    cells = (styles, short, long, short - long)
-    table = Table.of("Who gains from a shorter timer", ["Style", *columns], cells)
-    return [Finding(text, overall(gains, SHARE_THAT_MATTERS), interval=gains[order[0]])], [table]
-
-
-def _short_and_long(answers: Answers) -> Iterator[tuple[str, list[int]]]:
-    for field in answers.distinct("field", change="market_deck_size"):
-        cases = answers.where(field=field, change="market_deck_size")
-        if field.startswith("one ") and len(cases) == 2:
-            yield field.removeprefix("one "), cases
+def _lead(verdicts: list[str]) -> str:
+    """From the mildest hurry to the hardest."""
+    if _PAYS in verdicts:
+        return "Hurrying the Election pays"
+    if set(verdicts) == {NOT_TESTED}:
+        return "Hurrying was not tested: the player found no way to shorten the game"
+    if _COSTS in verdicts:
+        is_all = set(verdicts) <= {_COSTS, NOT_TESTED}
+        return f"Hurrying the Election {'costs' if is_all else 'hard costs'} wins"
+    return "Hurrying the Election neither surely pays nor costs"

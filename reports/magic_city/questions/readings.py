@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from reports.analysis.answers import JOINT, Answers, answers_to, needs_every_case, rank_of
-from reports.magic_city.questions.fair import MISPRICING_THAT_MATTERS, fair_outcomes
+from reports.analysis.answers import ANSWERS, JOINT, Answers, needs_every_case, rank_of
 from reports.magic_city.questions.outcomes import (
     POINTS_THAT_MATTER,
     ROUNDS_THAT_MATTER,
@@ -12,16 +11,17 @@ from reports.magic_city.questions.outcomes import (
     outcome_table,
     outcomes_of,
 )
+from reports.magic_city.questions.quests import ceiling_outcomes
 from reports.page import charts
-from reports.page.parts import Chart, Finding, Section
+from reports.page.parts import Chart, Claim, Finding, Section
 from reports.statistics.estimates import Interval, by_size, overall, stack
 
 
 @needs_every_case
 def section(answers: Answers) -> Section:
     names = answers.distinct("reading")
-    fair, account = fair_outcomes(answers_to(answers.run, "challenges_by_reading"), "reading")
-    outcomes = [*outcomes_of(answers), *fair]
+    ceilings, account = ceiling_outcomes(answers.beside("challenges_by_reading"), "reading")
+    outcomes = [*outcomes_of(answers), *ceilings]
     changes = [each.changed(slice(1, None), 0) for each in outcomes]
     sized = stack([each.sized for each in changes])
     flat = sized.simultaneous()
@@ -37,12 +37,11 @@ def section(answers: Answers) -> Section:
         for place in order
     ]
     method = (
-        f"Each reading is changed alone, on the same deals, with {answers.who()}, who are not "
-        "retrained for it. Readings are ranked by their largest sure change, in multiples of the "
+        f"Each reading is changed alone, on the same deals, with {answers.who()}. "
+        "Readings are ranked by their largest sure change, in multiples of the "
         f"smallest that matters: {ROUNDS_THAT_MATTER:g} rounds, {POINTS_THAT_MATTER:g} point of "
-        f"score, {100 * SHARE_THAT_MATTERS:g} percentage points of a share, or "
-        f"{MISPRICING_THAT_MATTERS:g} fair points. Those are measured as under Challenge values, "
-        f"with a challenge drawn from the class in each deal. {JOINT} {answers.account} " + account
+        f"score, or {100 * SHARE_THAT_MATTERS:g} percentage points of a share. "
+        f"{JOINT} {answers.account} " + account
     )
     table = outcome_table("Figures under each reading", {"Reading": names}, outcomes)
     table = table.in_order([0, *(1 + place for place in order)])
@@ -73,4 +72,5 @@ def _finding(
     verdict = overall([each for each in sizes if each.known], 1)
     lead = f"The reading to settle first: {name}" if is_first and rank_of(verdict) else name
     text = f"{lead} changes {changes[most].name} by {changes[most].unit.show(change)}."
-    return Finding(text, verdict, rank_of(verdict) * is_first, chart, change)
+    claims = [Claim(name, ANSWERS[verdict])]
+    return Finding(text, verdict, rank_of(verdict) * is_first, chart, change, claims)

@@ -3,7 +3,7 @@
 from reports.analysis.answers import JOINT, Answers, needs_every_case, rank_of
 from reports.magic_city.questions.outcomes import SHARE_THAT_MATTERS
 from reports.page import charts
-from reports.page.parts import Chart, Column, Finding, Section, Table
+from reports.page.parts import Chart, Claim, Column, Finding, Section, Table
 from reports.page.words import SHARE, SHARE_POINTS, listed
 from reports.statistics.estimates import Interval, bonferroni
 
@@ -43,10 +43,17 @@ def _finding(answers: Answers, cases: list[int], gaps: list[Interval], chart: Ch
     )
     for case in richer:
         workers = answers.values[case]["starting_workers"]
-        text += f" With starting_workers = {workers} that is {SHARE_POINTS.show(gaps[case])}."
+        text += (
+            f" With {workers} starting workers, which departs from the designer's notes, that is "
+            f"{SHARE_POINTS.show(gaps[case])}."
+        )
     verdict = gaps[usual].verdict(SHARE_THAT_MATTERS)
     rank = rank_of(verdict) * (1 + min(gaps[usual].value, 0.3))
-    return Finding(text, verdict, rank, chart, gaps[usual])
+    fairness = {"matters": "unfair", "negligible": "fair"}.get(verdict, "")
+    claim = Claim(
+        f"the least fair seat with {players} players", fairness, gaps[usual], SHARE_POINTS
+    )
+    return Finding(text, verdict, rank, chart, gaps[usual], [claim])
 
 
 def _chart(answers: Answers, cases: list[int]) -> Chart:

@@ -1,56 +1,145 @@
-"""What loading the suggested challenge values does."""
+"""The suggested challenge list, and its trial on fresh deals."""
 
 from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
 
-from reports.analysis.answers import Answers, needs_every_case, rank_of
-from reports.magic_city.figures import challenge_share, classes_of, completions_per_offer, offers_of
+import numpy as np
+
+from reports.analysis.answers import Answers, answers_to, needs_every_case
+from reports.magic_city.challenges import CHALLENGE_VALUES
+from reports.magic_city.figures import (
+    challenge_share,
+    class_words,
+    classes_of,
+    completions_per_offer,
+    offers_of,
+)
+from reports.magic_city.questions.fair import FairPrices, fair_prices
 from reports.magic_city.questions.outcomes import ROUNDS_THAT_MATTER, SHARE_THAT_MATTERS
 from reports.page import charts
-from reports.page.parts import Chart, Column, Finding, Section, Table
-from reports.page.words import ROUNDS, SHARE
-from reports.statistics.estimates import Estimate, rate
+from reports.page.parts import Chart, Claim, Column, Finding, Section, Table
+from reports.page.words import PERCENT, ROUNDS, SHARE, listed
+from reports.statistics.estimates import Estimate, Interval, rate
+from simulator.magic_city.components import challenge_class
+
+SUGGESTED_FILE = "suggested-challenges.csv"
+_NEAR_ENOUGH = 1 / 3  # of the wanted share, to either side
+
+
+def suggested_points(prices: FairPrices) -> list[int]:
+    """Fair prices in whole numbers, kept within bands so that no harder class ever pays less.
+
+    A challenge that cannot be priced keeps its printed points, as far as the bands allow.
+    """
+    challenges, demand = prices.challenges, prices.demand
+    points = np.where(np.isnan(challenges.found.value), challenges.printed, challenges.found.value)
+    levels = np.maximum.accumulate(np.maximum(1, demand.by_class(points)))
+    edges = [1, *(np.sqrt(low * high) for low, high in pairwise(levels)), np.inf]
+    for members, (low, high) in zip(demand.members, pairwise(edges), strict=True):
+        points[members] = points[members].clip(low, high)
+    return [round(each) for each in points]
+
+
+def suggested_list(answers: Answers) -> list[tuple[str, int]]:
+    """A row for each of the list's own; none if nothing could be priced."""
+    prices = fair_prices(answers)
+    if not np.isfinite(prices.classes.found.value).any():
+        return []
+    points = dict(zip(prices.challenges.names, suggested_points(prices), strict=True))
+    return [(row["letters"], points[row["letters"]]) for row in answers.rules()["challenges"]]
 
 
 @needs_every_case
 def section(answers: Answers) -> Section:
     (classes, members), sums = classes_of(answers), offers_of(answers)
     by_class = rate(members @ sums["completed"], members @ sums["offers"])
-    in_all = completions_per_offer.of(answers)
-    before, after = (SHARE.number(each) for each in in_all.value)
+    in_all, share = completions_per_offer.of(answers), challenge_share.of(answers)
+    wanted = answers_to(answers.run, "challenge_values").values[0].get("completion_share")
+    before, after = (PERCENT.number(each) for each in in_all.value)
+    names, rows = [*map(class_words, classes)], answers.rules(1)["challenges"]
     chart = charts.share_bars(
-        f"With the suggested values {after} of offers are completed, beside {before}",
-        classes,
-        {"printed values": by_class[0], "suggested values": by_class[1]},
-        "Completions per offer",
+        f"With the suggested list {after} of offers are completed, in place of {before}",
+        names,
+        {"printed points": by_class[0], "suggested list": by_class[1]},
+        "Offers completed",
+        band=wanted and (wanted * (1 - _NEAR_ENOUGH), wanted * (1 + _NEAR_ENOUGH)),
     )
-    share = challenge_share.of(answers)
-    columns = [Column("Printed values", SHARE), Column("Suggested values", SHARE)]
-    cells = (classes, by_class[0], by_class[1])
-    table = Table.of("Completions per offer", ["Class", *columns], cells)
+    columns = [Column("Printed points", SHARE), Column("Suggested list", SHARE)]
+    table = Table.of("Offers completed", ["Class", *columns], (names, by_class[0], by_class[1]))
     method = (
-        f"The same deals, none of which helped to set the values, are played by {answers.who()} "
-        "with the printed and with the suggested points. The players read the points in force. An "
-        f"offer is a challenge that was turned up at some time in a game. {answers.account}"
+        "The suggested list has the fair prices in whole numbers, moved where needed so that a "
+        "harder class never pays less. The same deals, none of which helped to set them, are "
+        f"played by {answers.who()} with the printed and the suggested points. {answers.account}"
     )
     keys = ("challenge_list", "completions_per_offer", "challenge_share")
-    rows = Table.of("", keys, [answers.column(keys[0]), in_all, share]).records(*keys)
-    findings = list(_findings(in_all, share, answers.games.length, chart))
-    title = "Suggested challenge values"
-    return Section(title, findings, [chart], [table], method, summary={answers.name: rows})
+    summary = Table.of("", keys, [answers.column(keys[0]), in_all, share]).records(*keys)
+    trial = Table.of("", keys, [classes, by_class[0], by_class[1]])
+    findings = [_trial(classes, rows, by_class[1].intervals(), wanted, chart)] if wanted else []
+    command = f"balance sweep magic-city --set challenges={SUGGESTED_FILE}"
+    return Section(
+        CHALLENGE_VALUES,
+        [*findings, *_side_effects(share, answers.games.length, chart)],
+        [chart],
+        [table],
+        method,
+        summary={
+            "suggested_challenges": summary,
+            "suggested_completions": trial.records("class", "printed", "suggested"),
+        },
+        files={SUGGESTED_FILE: "".join(_lines(rows))},
+        commands=[("To play with the suggested list, from this report's folder", command)],
+    )
 
 
-def _findings(done: Estimate, share: Estimate, rounds: Estimate, chart: Chart) -> Iterator[Finding]:
-    for what, figure, unit, smallest, rank in (
-        ("completions per offer", done, SHARE, SHARE_THAT_MATTERS, 0),
-        ("the challenges' share of the points", share, SHARE, SHARE_THAT_MATTERS, 60),
-        ("the game's length in rounds", rounds, ROUNDS, ROUNDS_THAT_MATTER, 0),
+def _lines(rows: list[dict[str, Any]]) -> Iterator[str]:
+    yield "letters,points\n"
+    yield from (f"{row['letters']},{row['points']}\n" for row in rows)
+
+
+def _trial(
+    classes: list[str],
+    rows: list[dict[str, Any]],
+    done: list[Interval],
+    wanted: float,
+    chart: Chart,
+) -> Finding:
+    def judged(share: Interval) -> str:
+        if abs(share.value - wanted) <= _NEAR_ENOUGH * wanted:
+            return "near the aim"
+        return "too often" if share.value > wanted else "too seldom" if share.known else ""
+
+    def pays(name: str) -> str:
+        points = sorted(row["points"] for row in rows if challenge_class(row["letters"]) == name)
+        span = " to ".join(map(str, dict.fromkeys([points[0], points[-1]])))
+        return f"{span} for {class_words(name)}"
+
+    claims = [
+        Claim(f"{class_words(name)} completed with that list", judged(share), share, SHARE)
+        for name, share in zip(classes, done, strict=True)
+    ]
+    low, high = (PERCENT.number(end(each.value for each in done)) for end in (min, max))
+    off = [
+        f"{class_words(name)} {claim.answer}"
+        for name, claim in zip(classes, claims, strict=True)
+        if claim.answer.startswith("too")
+    ]
+    text = (
+        f"Try {SUGGESTED_FILE}: {listed(map(pays, classes), 9)}. "
+        f"On fresh deals each class was then completed in {low} to {high} of its offers"
+        + (f", which misses the aim: {listed(off)}." if off else ".")
+    )
+    return Finding(text, "", 80, chart, claims=claims)
+
+
+def _side_effects(share: Estimate, rounds: Estimate, chart: Chart) -> Iterator[Finding]:
+    for what, figure, unit, smallest in (
+        ("the challenges' share of all points", share, SHARE, SHARE_THAT_MATTERS),
+        ("the game's length in rounds", rounds, ROUNDS, ROUNDS_THAT_MATTER),
     ):
         change = (figure[1] - figure[0]).interval()
         before, after = (unit.number(each) for each in figure.value)
         if change.known:
-            text = (
-                f"Loading the suggested values takes {what} from {before} to {after}, a change of "
-                f"{unit.change.show(change)}."
-            )
-            verdict = change.verdict(smallest)
-            yield Finding(text, verdict, rank * bool(rank_of(verdict)), chart, change)
+            text = f"The suggested list takes {what} from {before} to {after}."
+            claim = Claim(f"{what}, with that list", "", figure[1].interval(), unit)
+            yield Finding(text, change.verdict(smallest), 0, chart, change, [claim])

@@ -1,123 +1,199 @@
-"""Election-timer length: how many rounds a game lasts, beside the exact no-purchase curve."""
+"""Election-timer length: rounds against the market deck's size, and what moves the market."""
 
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from reports.analysis.answers import JOINT, Answers, needs_every_case
-from reports.magic_city.questions import hurrying, levers
+from reports.analysis.answers import Answers, needs_every_case
 from reports.magic_city.questions.outcomes import ROUNDS_THAT_MATTER
-from reports.magic_city.timer import TIMER, no_purchase_mean, no_purchase_rounds
-from reports.manifest import GAMES
+from reports.magic_city.timer import TIMER, no_purchase_mean
 from reports.page import charts
-from reports.page.parts import Cells, Chart, Column, Finding, Section, Table
-from reports.page.words import ROUNDS, SHARE, WHOLE, by_count, counted, listed
-from reports.statistics.estimates import Estimate, overall, rate
-from reports.statistics.tally import Measures, Rows, tally
+from reports.page.parts import Cell, Cells, Chart, Claim, Column, Columns, Finding, Section, Table
+from reports.page.words import PERCENT, ROUNDS, SHARE, WHOLE, Unit, listed
+from reports.statistics.estimates import Estimate, mean, overall, stack
+from reports.statistics.tally import tally
 
-FIELDS = ("default", "rushing", "mixed", "slow", "passive")
-_FEWEST_STILL_PLAYING = 30  # games, for a chance of ending to be charted
+NOTED_DECKS = range(60, 101)  # the sizes that the designer's notes allow
+CAUSES = {
+    "clean_up": "clean-up",
+    "purchases": "purchases",
+    "free_cards": "free cards",
+    "effects": "card effects",
+}
+_MOST_LENGTHS = 30
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """Of one player count, from the smallest deck tried to the largest."""
+
+    players: int
+    cases: list[int]
+    sizes: list[int]
+    rounds: Estimate
+    today: int
+
+    @property
+    def now(self) -> Estimate:
+        return self.rounds[self.today]
+
+    def size_for(self, rounds: float) -> int | None:
+        """Between the two sizes tried that it lies between."""
+        rising = np.maximum.accumulate(self.rounds.value)
+        if not rising[0] - ROUNDS_THAT_MATTER / 2 <= rounds <= rising[-1] + ROUNDS_THAT_MATTER / 2:
+            return None
+        return round(float(np.interp(rounds, rising, self.sizes)))
+
+
+def _field(answers: Answers) -> str:
+    """The first edition played several fields, of which `default` had the most sizes."""
+    fields = answers.distinct("field")
+    return "default" if "default" in fields else str(fields[0])
+
+
+def lengths_of(answers: Answers) -> Iterator[Lengths]:
+    sizes, field = answers.rule("market_deck_size"), _field(answers)
+    for today in answers.where(field=field, change="none"):
+        players = answers.values[today]["players"]
+        others = answers.where(players=players, field=field, change="market_deck_size")
+        cases = sorted([today, *others], key=sizes.__getitem__)
+        tried = [sizes[case] for case in cases]
+        yield Lengths(players, cases, tried, answers.games.length[cases], cases.index(today))
 
 
 @needs_every_case
 def section(answers: Answers) -> Section:
-    counts = answers.distinct("players")
-    spreads = [_distribution(answers, players) for players in counts]
-    parts = [levers.section(answers), hurrying.section(answers)]
-    findings = [_headline(answers, spreads[0]), _fields(answers, spreads[0])]
-    table = _table(answers)
+    found = [*lengths_of(answers)]
+    chart, sizes, table = _chart(found), _size_rows(found), _table(answers)
+    findings, drawn, tables = [_headline(found, chart)], [chart], [_size_table(found, sizes)]
     keys = ("players", "field", "change", "rounds", "percentile_5", "percentile_95")
-    return Section(
-        TIMER,
-        [*findings, *(finding for part in parts for finding in part.findings)],
-        [*spreads, _ending_chart(answers), *(chart for part in parts for chart in part.charts)],
-        [table, *(each for part in parts for each in part.tables)],
-        "\n\n".join([_method(answers), *(part.method for part in parts), answers.account]),
-        summary={answers.name: table.records(*keys, "no_purchases", "stalled")},
+    summary = {
+        "election_timer": table.records(*keys, "no_purchases", "stalled"),
+        "deck_sizes": sizes,
+    }
+    if answers.tables.columns("market"):
+        finding, by_cause, causes = _causes(answers, found)
+        findings, drawn, tables = [*findings, finding], [chart, by_cause], [*tables, causes]
+        summary["market_draws"] = causes.records("players", *CAUSES)
+    method = (
+        "The same deals are played with market decks of several sizes. The size for a wanted "
+        "length is read off between the two nearest ones that were tried. Each card that leaves "
+        "the market draws another and brings the Election nearer; a card that an effect puts back "
+        f"counts against the effects. {answers.account}"
     )
+    findings += _window(answers, found[0])
+    return Section(TIMER, findings, drawn, [*tables, table], method, summary=summary)
 
 
-def _as_set(answers: Answers, field: str, **values: Any) -> list[int]:
-    return answers.where(field=field, change="none", **values)
+def _headline(found: list[Lengths], chart: Chart) -> Finding:
+    first, *others = found
+    text = f"Games last about {first.now.value:.0f} rounds with {first.players} players"
+    text += "".join(f", {each.now.value:.0f} with {each.players}" for each in others) + "."
+    claims = [
+        Claim(f"rounds with {e.players} players", "", e.now.interval(), ROUNDS) for e in found
+    ]
+    gaps, advice = [(each.now - first.now).interval() for each in others], {}
+    for each, gap in zip(others, gaps, strict=True):
+        answer = "as long" if abs(gap.value) < 1 else "longer" if gap.value > 0 else "shorter"
+        claims.append(
+            Claim(f"{each.players} players beside {first.players}", answer, gap, ROUNDS.change)
+        )
+        if answer != "as long" and (size := each.size_for(float(first.now.value))):
+            advice[f"{size} cards with {each.players} (today {each.sizes[each.today]})"] = size
+    if advice:
+        text += f" To even that out, use a market deck of {listed(advice)}."
+    if any(size not in NOTED_DECKS for size in advice.values()):
+        text += " That departs from the designer's notes, which allow 60 to 100."
+    verdict = overall(gaps, ROUNDS_THAT_MATTER) if gaps else ""
+    return Finding(text, verdict, 91, chart, first.now.interval(), claims)
 
 
-def _headline(answers: Answers, chart: Chart) -> Finding:
-    cases = _as_set(answers, "default")
-    exact = [no_purchase_mean(answers.rules(case)) for case in cases]
-    rounds, counts = answers.games.length[cases].simultaneous(), answers.column("players", cases)
-    games = sum(answers.games_played[case] for case in cases)
-    text = (
-        f"In {counted(games, 'game')} played for this question, default players reach the Election "
-        f"after {by_count(ROUNDS, rounds, counts)}. If nobody touched the market it would take "
-        f"{listed(f'{each:g}' for each in exact)} rounds."
-    )
-    verdict = overall((answers.games.length[cases] - exact).simultaneous(), ROUNDS_THAT_MATTER)
-    return Finding(text, verdict, 91, chart, rounds[0])
-
-
-def _fields(answers: Answers, chart: Chart) -> Finding:
-    slow, rushing = _as_set(answers, "slow"), _as_set(answers, "rushing")
-    gaps = (answers.games.length[slow] - answers.games.length[rushing]).simultaneous()
-    mixed = _as_set(answers, "mixed")
-    fast, middling, long = answers.games.length.value[[rushing[0], mixed[0], slow[0]]]
-    text = (
-        f"With {answers.values[slow[0]]['players']} players a rushing field "
-        f"({_seated(answers, rushing[0])}) takes {fast:.1f} rounds, a mixed one "
-        f"({_seated(answers, mixed[0])}) {middling:.1f} and a slow one "
-        f"({_seated(answers, slow[0])}) {long:.1f}: how people play moves the Election by "
-        f"{ROUNDS.show(gaps[0])}."
-    )
-    return Finding(text, gaps[0].verdict(ROUNDS_THAT_MATTER), 55, chart, gaps[0])
-
-
-def _seated(answers: Answers, case: int) -> str:
-    names = list(dict.fromkeys(answers.lineup(case)))
-    return listed(names) if len(names) > 1 else f"everyone plays {names[0]}"
-
-
-def _distribution(answers: Answers, players: int) -> Chart:
-    cases = {field: _as_set(answers, field, players=players)[0] for field in FIELDS}
-    means = answers.games.length.value[list(cases.values())]
-    return charts.histogram(
-        f"{players} players: the field sets the length, from {min(means):.0f} to "
-        f"{max(means):.0f} rounds",
-        {field: answers.games.sums["lengths"][case] for field, case in cases.items()},
-        "Round of the Election",
-        exact={"no purchases, exact": no_purchase_rounds(answers.rules(cases["default"]))},
-        note=" ".join(
-            f"{field.capitalize()} field: {_seated(answers, cases[field])}."
-            for field in ("rushing", "mixed", "slow")
-        ),
-    )
-
-
-def ending_chances(answers: Answers, last: int) -> Estimate:
-    """By case and round from 1: the chance that a game which reaches the round ends in it."""
-
-    def measure(rows: Rows) -> Measures:
-        return {"ended": rows.by(np.minimum(rows["rounds"] - 1, last), last + 1).sums()}
-
-    ended = tally(answers, GAMES, ["rounds"], measure)["ended"]
-    reached = ended[:, ::-1].cumsum(axis=1)[:, ::-1]
-    return rate(ended[:, :last], reached[:, :last])
-
-
-def _ending_chart(answers: Answers) -> Chart:
-    cases = {field: _as_set(answers, field)[0] for field in FIELDS}
-    curve = no_purchase_rounds(answers.rules(cases["default"]))
-    last = int(curve.values[-1])
-    chances, rounds = ending_chances(answers, last), np.arange(1, last + 1)
-    chances = chances.where(chances.count >= _FEWEST_STILL_PLAYING)
-    places = np.bincount(curve.values, curve.counts)[1:]
-    low, high = answers.games.sums["lengths"][cases["default"]].quantile([0.05, 0.95])
+def _chart(found: list[Lengths]) -> Chart:
+    first = found[0]
+    slope = np.polyfit(first.sizes, first.rounds.value, 1)[0] if first.sizes[1:] else 0
     title = (
-        f"Nine in ten games of {answers.who(cases['default'])} end in rounds {low:g} to {high:g}"
+        f"With {first.players} players, every {1 / slope:.1f} cards add a round"
+        if slope > 0.01
+        else "Rounds by the size of the market deck"
     )
-    series = {field: chances[case] for field, case in cases.items()}
-    y_axis = "Chance that it is the last"
-    exact = {"no purchases, exact": places / places[::-1].cumsum()[::-1]}
-    note = f"A line stops where fewer than {_FEWEST_STILL_PLAYING} games are still going."
-    return charts.lines(title, rounds, series, "Round", y_axis, SHARE, exact=exact, note=note)
+    return charts.curves(
+        title,
+        {f"{e.players} players": [*zip(e.sizes, e.rounds.intervals(), strict=True)] for e in found},
+        "Cards in the market deck",
+        "Rounds in a game",
+        ROUNDS,
+        ringed=[(each.sizes[each.today], float(each.now.value)) for each in found],
+        note="A ring marks today's size.",
+    )
+
+
+def _size_rows(found: list[Lengths]) -> list[dict[str, Any]]:
+    least = math.floor(min(each.rounds.value.min() for each in found))
+    most = math.ceil(max(each.rounds.value.max() for each in found))
+    return [
+        {"rounds": rounds, "players": each.players, "market_deck_size": size}
+        for rounds in range(least, most + 1, 1 + (most - least) // _MOST_LENGTHS)
+        for each in found
+        if (size := each.size_for(rounds))
+    ]
+
+
+def _size_table(found: list[Lengths], rows: list[dict[str, Any]]) -> Table:
+    sizes = {(row["rounds"], row["players"]): row["market_deck_size"] for row in rows}
+    cells: list[list[Cell]] = [
+        [rounds, *(sizes.get((rounds, each.players)) for each in found)]
+        for rounds in dict.fromkeys(row["rounds"] for row in rows)
+    ]
+    columns = (f"{each.players} players (today {each.sizes[each.today]})" for each in found)
+    note = (
+        "A dash: no deck that the rules and the card list allow. A size outside 60 to 100 departs "
+        "from the designer's notes."
+    )
+    return Table("The market deck for a wanted length", ["Rounds", *columns], cells, note)
+
+
+def _causes(answers: Answers, found: list[Lengths]) -> tuple[Finding, Chart, Table]:
+    sums = tally(answers, "market", [*CAUSES], lambda rows: {n: rows.sums(rows[n]) for n in CAUSES})
+    cases, words = [each.cases[each.today] for each in found], [*CAUSES.values()]
+    draws = stack([mean(sums[name], answers.games.count) for name in CAUSES])[cases]
+    shares = (draws[0] / draws[0].sum()).intervals()
+    most = 1 + int(draws.value[0, 1:].argmax())
+    title = f"Beside clean-up, {words[most]} move the market most"
+    names = [f"{each.players} players" for each in found]
+    chart = charts.stacked(title, names, words, draws.value, "Market cards drawn in a game")
+    told = listed(
+        f"{word} {PERCENT.number(s.value)}" for word, s in zip(words, shares, strict=True)
+    )
+    claims = [
+        Claim("the main cause beside clean-up", words[most]),
+        *(Claim(f"draws caused by {w}", "", s, SHARE) for w, s in zip(words, shares, strict=True)),
+    ]
+    text = f"{title}. With {found[0].players} players the shares of its draws are: {told}."
+    columns: Columns = ["Players", *(Column(word.capitalize(), Unit()) for word in words)]
+    cells: list[Cells] = [[each.players for each in found]]
+    cells += [draws[:, place] for place in range(len(words))]
+    table = Table.of("Market cards drawn in a game, by cause", columns, cells)
+    return Finding(text, "", 0, chart, claims=claims), chart, table
+
+
+def _window(answers: Answers, lengths: Lengths) -> Iterator[Finding]:
+    today, games = lengths.cases[lengths.today], answers.games
+    cases = answers.where(field=_field(answers), change="election_window", players=lengths.players)
+    for case in cases[-1:]:
+        length, spread = (
+            (e[case] - e[today]).interval() for e in (games.length, games.length_spread)
+        )
+        text = (
+            f"An election_window of {answers.values[case]['to']}, in place of today's "
+            f"{answers.rules(today)['election_window']}, changes the length by "
+            f"{ROUNDS.change.show(length)} with {lengths.players} players, and its standard "
+            f"deviation by {ROUNDS.change.show(spread)}."
+        )
+        claim = Claim("the change from that window", "", length, ROUNDS.change)
+        yield Finding(text, overall([length, spread], ROUNDS_THAT_MATTER), 0, None, length, [claim])
 
 
 def _table(answers: Answers) -> Table:
@@ -126,25 +202,12 @@ def _table(answers: Answers) -> Table:
     changed = [f"{has['change']} = {has['to']}" if "to" in has else "" for has in answers.values]
     columns: dict[Column | str, Cells] = {
         "Players": answers.column("players"),
-        "Field": answers.column("field"),
+        "Played by": answers.column("field"),
         "Rule changed": changed,
         Column("Mean rounds", ROUNDS): answers.games.length,
         Column("Short game (5%)", WHOLE): ends[:, 0],
         Column("Long game (95%)", WHOLE): ends[:, 1],
-        Column("No purchases, exact", ROUNDS): [no_purchase_mean(answers.rules(c)) for c in cases],
+        Column("With no purchases", ROUNDS): [no_purchase_mean(answers.rules(c)) for c in cases],
         "Stalled": answers.stalled,
     }
-    table = Table.of("Rounds to the Election", columns, columns.values())
-    return table.in_order(case for case in cases if answers.values[case]["field"] in FIELDS)
-
-
-def _method(answers: Answers) -> str:
-    lineups = {field: answers.lineup(_as_set(answers, field)[-1]) for field in FIELDS}
-    slow, rushing = lineups["slow"][0], lineups["rushing"][0]
-    return (
-        f"Each field plays the same deals. In the slow field everyone plays {slow}, and in the "
-        f"rushing field {rushing}; the mixed field seats {listed(lineups['mixed'])}, in that "
-        "order, as far as there are seats. Passive players never touch the market, so their "
-        "games should follow the exact curve: one card is drawn each round, and each of the "
-        f"Election's places in the deck is equally likely. {JOINT}"
-    )
+    return Table.of("Rounds to the Election", columns, columns.values())

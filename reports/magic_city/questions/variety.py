@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from reports.analysis.answers import JOINT, Answers, needs_every_case
+from reports.analysis.answers import ANSWERS, JOINT, Answers, needs_every_case
 from reports.analysis.general_figures import mean_score
 from reports.magic_city.questions.outcomes import Outcome, outcome_table, outcomes_of
 from reports.page import charts
-from reports.page.parts import Chart, Finding, Section
+from reports.page.parts import Chart, Claim, Finding, Section
 from reports.page.words import ROUNDS
 from reports.statistics.estimates import LEVEL, Estimate, Interval, bonferroni, student
 
@@ -60,7 +60,9 @@ def _finding(outcome: Outcome, spread: Interval, chart: Chart) -> Finding:
     average = outcome.unit.show(float(outcome.estimate.average().value))
     size = replace(outcome.unit.change, signed=False).show(spread)
     text = f"From subset to subset, the spread in {outcome.name} is {size}, around {average}."
-    return Finding(text, spread.verdict(outcome.smallest), 0, chart, spread)
+    verdict, unit = spread.verdict(outcome.smallest), replace(outcome.unit.change, signed=False)
+    claim = Claim(f"the spread in {outcome.name}", ANSWERS[verdict], spread, unit)
+    return Finding(text, verdict, 0, chart, spread, [claim])
 
 
 def _chart(answers: Answers) -> Chart:

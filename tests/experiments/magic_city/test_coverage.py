@@ -5,7 +5,7 @@ import pytest
 
 from reports.analysis.forks import Forks
 from reports.magic_city.questions import bans, cards, timer
-from reports.magic_city.questions.fair import challenge_values, worst_challenge_mispricing
+from reports.magic_city.questions.quests import challenge_values, worst_challenge_mispricing
 from reports.magic_city.questions.variety import true_spread
 from reports.statistics.estimates import FOLDS, mean
 from tests.support.worlds import asked, covers, made_up, made_up_forks

@@ -15,7 +15,7 @@ from reports.magic_city.questions import (
     timer,
     variety,
 )
-from reports.magic_city.questions.fair import (
+from reports.magic_city.questions.quests import (
     suggested_list,
     suggestions,
     worst_challenge_mispricing,

@@ -1,0 +1,164 @@
+"""What each challenge should pay: a wide search, a closer one, and a trial of the result."""
+
+import math
+import random
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from experiments.plugin.cases import Case, Listed, Value
+from experiments.plugin.questions import Asking, Question
+from experiments.plugin.questions.question import Wish
+from reports.magic_city.questions import demand, prices, suggested
+from simulator.magic_city.components import challenge_class
+
+TRAININGS = ("learned", "learned-2", "learned-3")
+PRACTICE_LISTS = 128
+LISTS = 30  # for each training
+CURVE = (0.25, 0.5, 0.75, 1, 1.5, 2.25)  # multiples of a class's price
+_WISHES = {
+    "completion_share": Wish(
+        "the share of its offers in which a challenge is completed", 0.3, 0.05, 0.8
+    )
+}
+_WIDE, _CLOSE, _BETWEEN_CHALLENGES = (0.25, 3.0), (0.75, 1.33), (0.7, 1.43)
+
+Prices = Mapping[str, float]
+
+
+def _players(asking: Asking) -> list[Case]:
+    """Three separate trainings, so that intervals include the luck of training."""
+    is_first_opinion = asking.base.strategies == ("learned",) and not asking.repeat
+    return [
+        asking.base.with_strategies(each) if is_first_opinion else asking.base for each in TRAININGS
+    ]
+
+
+def _usual(asking: Asking) -> tuple[Prices, Prices]:
+    """Each challenge's usual and highest price to try."""
+    rules = asking.settings.resolved()
+    letters = [challenge["letters"] for challenge in rules["challenges"]] * bool(
+        rules["open_challenges"]
+    )
+    return (
+        {each: demand.usual_price(each, rules) for each in letters},
+        {each: demand.highest_price(each, rules) for each in letters},
+    )
+
+
+def _priced(case: Case, wanted: Prices, highest: Prices) -> Case:
+    whole = {each: max(1, round(min(price, highest[each]))) for each, price in wanted.items()}
+    return case.with_rules(challenge_points=whole)
+
+
+def _scattered(middle: Prices, reach: tuple[float, float], luck: random.Random) -> Prices:
+    def factor(low: float, high: float) -> float:
+        return math.exp(luck.uniform(math.log(low), math.log(high)))
+
+    by_class = {name: factor(*reach) for name in dict.fromkeys(map(challenge_class, middle))}
+    return {
+        letters: price * by_class[challenge_class(letters)] * factor(*_BETWEEN_CHALLENGES)
+        for letters, price in middle.items()
+    }
+
+
+def random_prices(asking: Asking) -> Iterator[Case]:
+    """For `learned` to practise on, so that it heeds prices."""
+    (usual, highest), luck = _usual(asking), random.Random(0)
+    for players in {each.strategies: each for each in _players(asking) if usual}.values():
+        for _ in range(PRACTICE_LISTS):
+            yield _priced(players, _scattered(usual, _WIDE, luck), highest)
+
+
+def _lists(asking: Asking, middle: Prices, reach: tuple[float, float]) -> Iterator[Case]:
+    highest, luck = _usual(asking)[1], random.Random(1)
+    for training, players in enumerate(_players(asking) if middle else (), 1):
+        for _ in range(LISTS):
+            case = _priced(players, _scattered(middle, reach, luck), highest)
+            yield case.labelled(training=training, **asking.wishes)
+
+
+def _on_their_own_deals(cases: list[Case]) -> list[Case]:
+    """Shared deals would show each challenge in only a few different games."""
+    return [replace(case, deals=place + 1) for place, case in enumerate(cases)]
+
+
+def wide_cases(asking: Asking) -> list[Case]:
+    return _on_their_own_deals([*_lists(asking, _usual(asking)[0], _WIDE)])
+
+
+def close_cases(asking: Asking) -> list[Case]:
+    """Around the prices that the wide search found; then each class alone along its curve."""
+    if not (wide := asking.answers("challenge_demand")):
+        return []
+    found, (usual, highest) = demand.demand_of(wide), _usual(asking)
+    rough = zip(found.letters, found.log_prices(wide.where()), strict=True)
+    middle = {
+        each: usual[each] if math.isnan(log) else round(math.exp(log), 1) for each, log in rough
+    }
+    cases = [*_lists(asking, middle, _CLOSE)]
+    for name in found.classes if not asking.repeat else ():
+        for place, factor in enumerate(CURVE):
+            moved = {
+                each: p * (factor if challenge_class(each) == name else 1)
+                for each, p in middle.items()
+            }
+            values: dict[str, Value] = {"curve": name, **asking.wishes}
+            case = _priced(_players(asking)[place % len(TRAININGS)], moved, highest)
+            cases.append(case.labelled((), **values))
+    return _on_their_own_deals(cases)
+
+
+def trial_cases(asking: Asking) -> Iterator[Case]:
+    """The second opinions try the same list: it is the one on offer."""
+    answers = replace(asking, repeat="").answers("challenge_values")
+    yield from trial_of(asking, suggested.suggested_list(answers) if answers else [])
+
+
+def trial_of(asking: Asking, rows: list[tuple[str, int]]) -> Iterator[Case]:
+    if rows and asking.settings.open_challenges:
+        cards = zip(asking.settings.challenges, rows, strict=True)
+        listed = tuple(card.model_copy(update={"points": points}) for card, (_, points) in cards)
+        rules = {"challenges": Listed("suggested", listed), "challenge_points": {}}
+        yield asking.base.labelled(challenge_list="printed")
+        yield asking.base.with_rules(**rules).labelled(challenge_list="suggested")
+
+
+TRIAL = Question(
+    "suggested_challenges",
+    "What loading the suggested challenge values does, on fresh deals.",
+    trial_cases,
+    games=6_000,
+    details=("challenges", "points"),
+    needs=("challenge_values",),
+    adapted=True,
+    practice=lambda asking: [asking.base],
+    sections=[suggested.section],
+)
+QUESTIONS = (
+    Question(
+        "challenge_demand",
+        "How often challenges are completed at widely random prices: a first step to their values.",
+        wide_cases,
+        games=150,
+        details=("challenges",),
+        wishes=_WISHES,
+        adapted=True,
+        practice=random_prices,
+        practice_share=0.4,
+    ),
+    Question(
+        "challenge_values",
+        "What each challenge must pay for players to complete it in a wanted share of its offers.",
+        close_cases,
+        games=400,
+        details=("challenges",),
+        needs=("challenge_demand",),
+        brings=(TRIAL.name,),
+        wishes=_WISHES,
+        adapted=True,
+        practice=lambda asking: [],
+        sections=[prices.section],
+        figures=prices.FIGURES,
+    ),
+    TRIAL,
+)

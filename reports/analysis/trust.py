@@ -1,0 +1,107 @@
+"""How far to trust a finding: what other players and other cards made of its claims."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from reports.analysis.answers import NOT_TESTED, Answers, AnswerWriter
+from reports.data import RunData
+from reports.page.parts import Cell, Claim, Finding, Section, Shown, Table
+from reports.page.words import listed
+
+Claims = Mapping[str, Claim]
+_MOST_EXCEPTIONS = 2
+_NO_ANSWERS = ("", NOT_TESTED)
+
+
+def trusted(write: AnswerWriter, answers: Answers) -> Section | None:
+    """The section, with the same analysis of each second opinion set beside its claims."""
+    if not (section := write(answers)) or not (own := _claims_of(section)):
+        return section
+    others = {words: _claims_of(write(each)) for words, each in answers.second_opinions.items()}
+    findings = [
+        replace(finding, trust=_trust(finding, answers.player_words, others))
+        for finding in section.findings
+    ]
+    if not others:
+        return replace(section, findings=findings)
+    opinions = {answers.player_words: own, **others}
+    rows = [
+        {"about": about, "with": words, "answer": claim.answer or None, "size": claim.size}
+        for about in own
+        for words, claims in opinions.items()
+        if (claim := claims.get(about))
+    ]
+    return replace(
+        section,
+        findings=findings,
+        tables=[*section.tables, _table(own, opinions)],
+        summary={**section.summary, f"{answers.name}_trust": rows},
+    )
+
+
+def untried(section: Section, run: RunData) -> Section:
+    """Plain games get no second opinion, and their leading findings say so."""
+    trust = f"Tried only with {listed(run.strategies)} players."
+    findings = [replace(each, trust=trust) if each.rank else each for each in section.findings]
+    return replace(section, findings=findings)
+
+
+def _claims_of(section: Section | None) -> Claims:
+    findings = section.findings if section else ()
+    return {claim.about: claim for finding in findings for claim in finding.claims}
+
+
+def _trust(finding: Finding, players: str, others: Mapping[str, Claims]) -> str:
+    if not finding.claims:
+        return ""
+    if not others:
+        return f"Tried only with {players}."
+    answered = [claim for claim in finding.claims if claim.answer not in _NO_ANSWERS]
+    holds, partly, untold, exceptions = (list[str]() for _ in range(4))
+    for words, theirs in others.items() if answered else ():
+        pairs = [(mine, theirs.get(mine.about, Claim(""))) for mine in answered]
+        told = [(mine, other) for mine, other in pairs if other.answer not in _NO_ANSWERS]
+        if unlike := [f"{o.about}: {o.answer}" for mine, o in told if o.answer != mine.answer]:
+            lead = "Not" if len(unlike) == len(told) else "Only in part"
+            exceptions.append(f"{lead} with {words} ({_some(unlike)}).")
+        else:
+            (holds if len(told) == len(pairs) else partly if told else untold).append(words)
+    said = [f"Holds with {listed(holds)}."] * bool(holds)
+    said += [f"Holds with {listed(partly)}, as far as those games tell."] * bool(partly)
+    said += [*exceptions, *[f"The games with {listed(untold)} cannot tell."] * bool(untold)]
+    return " ".join([*said, *_range(finding.claims[0], others)]) or "No second opinion can tell."
+
+
+def _some(exceptions: Sequence[str]) -> str:
+    more = len(exceptions) - _MOST_EXCEPTIONS
+    return "; ".join(exceptions[:_MOST_EXCEPTIONS]) + (f"; {more} more" if more > 0 else "")
+
+
+def _range(claim: Claim, others: Mapping[str, Claims]) -> list[str]:
+    sizes = {
+        words: theirs[claim.about].size
+        for words, theirs in others.items()
+        if claim.about in theirs and theirs[claim.about].size.known
+    }
+    if not sizes or not claim.size.known:
+        return []
+    told = (f"{claim.unit.show(size.value)} with {words}" for words, size in sizes.items())
+    return [f"{claim.about[0].upper()}{claim.about[1:]}: {listed(told)}."]
+
+
+def _table(own: Claims, opinions: Mapping[str, Claims]) -> Table:
+    def cell(claim: Claim | None) -> Cell:
+        if claim and claim.size.known:
+            return Shown(claim.size, claim.unit)
+        return claim.answer or None if claim else None
+
+    def agreed(about: str) -> str:
+        answers = [claims[about].answer for claims in opinions.values() if about in claims]
+        return " or ".join(dict.fromkeys(filter(None, answers)))
+
+    rows = [
+        [about, *(cell(c.get(about)) for c in opinions.values()), agreed(about)] for about in own
+    ]
+    columns = ["Figure", *(f"With {words}" for words in opinions), "Answer"]
+    note = "The question was asked again, on fewer games, with one thing changed at a time."
+    return Table("How far to trust it", columns, rows, note)

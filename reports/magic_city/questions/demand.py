@@ -1,0 +1,135 @@
+"""Demand for challenges: from games at random prices, the price of a wanted share of completions.
+
+Within a class, the log odds of a completion are taken to be linear in the logarithms of the
+challenge's own price and of each class's average price. The prices were drawn by lot, so what
+follows them was caused by them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import scipy
+
+from reports.analysis.answers import Answers
+from reports.magic_city.figures import in_order
+from reports.statistics.estimates import Floats
+from reports.statistics.tally import Measures, Rows, once, tally
+from simulator.magic_city.components import MAX_CHALLENGE_POINTS, challenge_class
+
+LEAST_PRICE = 0.5  # a fair price may lie below 1, though no list can say so
+_FEWEST_COMPLETIONS = 30
+_LEAST_SLOPE = 0.2  # below it, players hardly heed the price
+_RIDGE = 0.5  # keeps a challenge that was never completed finite
+
+
+def usual_price(letters: str, rules: Any) -> float:
+    """The middle of the prices to try. It ignores the printed points, so they cannot sway it."""
+    scale = max([1, *(card["points"] / 3 for card in rules["cards"])])
+    return float(0.75 * len(letters) ** 2 * scale * (1.4 if _is_pure(letters) else 1))
+
+
+def highest_price(letters: str, rules: Any) -> float:
+    """Players train on none above it."""
+    return min(3 * usual_price(letters, rules), MAX_CHALLENGE_POINTS)
+
+
+def _is_pure(letters: str) -> bool:
+    return challenge_class(letters).startswith("pure") and len(letters) > 2
+
+
+@dataclass(frozen=True)
+class _Curve:
+    """A class's coefficients: of each member, of its own price and of each class's."""
+
+    members: Floats
+    own: float
+    classes: Floats
+
+
+class Demand:
+    """`offers` and `completed` are fold sums, and they and `prices` are by case and challenge."""
+
+    def __init__(self, answers: Answers) -> None:
+        rules = answers.rules()
+        self.answers = answers
+        self.letters = list(dict.fromkeys(row["letters"] for row in rules["challenges"]))
+        of_each = [challenge_class(letters) for letters in self.letters]
+        self.classes = in_order(of_each)
+        self.members: Floats = np.array(self.classes)[:, None] == np.array(of_each)
+        self.highest = np.array([highest_price(letters, rules) for letters in self.letters])
+        tried = answers.rule("challenge_points")
+        self.prices = np.array([[each[letters] for letters in self.letters] for each in tried])
+
+        def measure(rows: Rows) -> Measures:
+            each = rows.by(rows.codes("letters", self.letters), len(self.letters))
+            return {"offers": each.sums(), "completed": each.sums(rows["completed_by"] >= 0)}
+
+        sums = tally(answers, "challenges", ["letters", "completed_by"], measure)
+        self.offers, self.completed = sums["offers"], sums["completed"]
+
+    @property
+    def share(self) -> float:
+        return float(self.answers.values[0]["completion_share"])
+
+    def by_class(self, values: Floats) -> Floats:
+        """The mean over each class's challenges, which are on the last axis."""
+        means = [values[..., members].mean(axis=-1) for members in self.members]
+        return np.stack(means, axis=-1)
+
+    def log_prices(self, cases: Sequence[int]) -> Floats:
+        """By challenge, where all are completed in the wanted share of their offers at once.
+
+        A price stops at the ends of those tried, and is NaN where players hardly heed it.
+        """
+        logs = np.log(self.prices[cases])
+        tried, tops = self.by_class(logs), np.log(self.highest)
+        curves = [self._curve(cases, members, logs, tried) for members in self.members]
+        wanted, levels = scipy.special.logit(self.share), tried.mean(axis=0)
+        found = np.full(len(self.letters), np.nan)
+        for _ in range(200):  # Each class's price moves the others' demand, so they are relaxed.
+            for place, (curve, members) in enumerate(zip(curves, self.members, strict=True)):
+                if curve:
+                    needed = (wanted - curve.members - curve.classes @ levels) / curve.own
+                    found[members] = np.clip(needed, np.log(LEAST_PRICE), tops[members])
+                    pull = curve.own / (curve.own + abs(curve.classes[place])) / 2
+                    levels[place] += pull * (found[members].mean() - levels[place])
+        return found
+
+    def _curve(
+        self, cases: Sequence[int], members: Floats, logs: Floats, levels: Floats
+    ) -> _Curve | None:
+        offers, done = (
+            each[cases][:, members].sum(axis=-1).ravel() for each in (self.offers, self.completed)
+        )
+        if min(done.sum(), (offers - done).sum()) < _FEWEST_COMPLETIONS:
+            return None
+        count = int(members.sum())
+        prices = np.column_stack([logs[:, members].ravel(), np.repeat(levels, count, axis=0)])
+        middles = prices.mean(axis=0)
+        design = np.hstack([np.tile(np.eye(count), (len(cases), 1)), prices - middles])
+        fitted = logistic_regression(design, done, offers)
+        slopes = fitted[count:]
+        if count == 1:  # Its own price is its class's.
+            own = 1 + int(np.flatnonzero((self.members == members).all(axis=1))[0])
+            slopes[0], slopes[own] = slopes[0] + slopes[own], 0
+        curve = _Curve(fitted[:count] - slopes @ middles, slopes[0], slopes[1:])
+        return curve if curve.own > _LEAST_SLOPE else None
+
+    def mean_score(self) -> float:
+        games = self.answers.games
+        return float(games.sums["score"].sum() / games.scores.sum())
+
+
+demand_of = once(Demand)
+
+
+def logistic_regression(design: Floats, hits: Floats, tries: Floats) -> Floats:
+    """The coefficients, by Newton's method."""
+    fitted, ridge = np.zeros(design.shape[1]), _RIDGE * np.eye(design.shape[1])
+    for _ in range(25):
+        chances = scipy.special.expit(design @ fitted)
+        curvature = design.T * (tries * chances * (1 - chances)) @ design + ridge
+        fitted += np.linalg.solve(curvature, design.T @ (hits - tries * chances) - ridge @ fitted)
+    return fitted

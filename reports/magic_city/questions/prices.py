@@ -1,0 +1,269 @@
+"""Challenge values: the price at which players complete a wanted share of the offers."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from reports.analysis.answers import Answers, needs_every_case
+from reports.analysis.figures import FigureList
+from reports.magic_city.challenges import CHALLENGE_VALUES
+from reports.magic_city.figures import class_words
+from reports.magic_city.questions.demand import Demand
+from reports.magic_city.questions.fair import (
+    ABOUT_RIGHT,
+    TOO_LITTLE,
+    TOO_MUCH,
+    FairPrices,
+    Priced,
+    fair_prices,
+)
+from reports.magic_city.questions.suggested import suggested_points
+from reports.page import charts
+from reports.page.parts import Cells, Chart, Claim, Column, Finding, Section, Table
+from reports.page.words import GAIN, PERCENT, POINTS, SHARE, WHOLE, listed
+from reports.statistics.estimates import Estimate, Verdict, by_size, rate
+
+FIGURES = FigureList()
+_MOST_CHARTED = 45
+
+
+@FIGURES.add("Worst challenge mispricing", POINTS, 0.5)
+def worst_challenge_mispricing(answers: Answers) -> Estimate:
+    """The widest gap between a challenge's printed and fair points."""
+    return fair_prices(answers).challenges.overpaid.largest(absolute=True)
+
+
+@needs_every_case
+def section(answers: Answers) -> Section:
+    prices, method = fair_prices(answers), _method(answers)
+    classes, score = prices.classes, prices.demand.mean_score()
+    summary = {
+        "challenge_values": _rows(prices.challenges, "letters", score, prices.demand),
+        "challenge_classes": _rows(classes, "class", score, prices.demand),
+    }
+    if not np.isfinite(classes.found.value).any():
+        finding = answers.too_few("No price could be found: these players may not heed prices. ")
+        return Section(CHALLENGE_VALUES, [finding], method=method, summary=summary)
+    chart, curves = _class_chart(prices), _curves(prices.demand)
+    summary["challenge_demand"] = curves
+    return Section(
+        CHALLENGE_VALUES,
+        [_headline(prices, chart), *_class_findings(prices, score, chart), *_extremes(prices)],
+        [chart, *_demand_chart(prices, curves), *_challenge_charts(prices.challenges)],
+        [
+            _table(classes, "Class", [*map(class_words, classes.names)], score),
+            _table(
+                prices.challenges,
+                "Challenge",
+                prices.challenges.names,
+                score,
+                suggested_points(prices),
+            ),
+        ],
+        method,
+        summary=summary,
+    )
+
+
+def _told(classes: Priced) -> str:
+    """As in "Pairs pay about right; three mixed cards and four of a kind pay too little"."""
+    groups = {
+        verdict: [
+            class_words(n)
+            for n, v in zip(classes.names, classes.verdicts, strict=True)
+            if v == verdict
+        ]
+        for verdict in (TOO_LITTLE, TOO_MUCH, ABOUT_RIGHT)
+    }
+    groups = {verdict: names for verdict, names in groups.items() if names}
+    if not groups:
+        return "The games cannot tell whether the challenges pay enough"
+    most, *others = sorted(groups, key=lambda verdict: -len(groups[verdict]))
+    if len(groups[most]) == len(classes.names):
+        return f"Every class of challenge pays {most}"
+    told = [f"{listed(groups[verdict])} pay {verdict}" for verdict in others]
+    if others and sum(map(len, groups.values())) == len(classes.names):
+        text = "; ".join([*told, f"the other challenges pay {most}"])
+    else:
+        text = "; ".join([f"{listed(groups[most])} pay {most}", *told])
+    return text[0].upper() + text[1:]
+
+
+def _headline(prices: FairPrices, chart: Chart) -> Finding:
+    classes, share = prices.classes, PERCENT.number(prices.demand.share)
+    fair, words = classes.found.intervals(), [*map(class_words, classes.names)]
+    order = by_size(classes.overpaid.intervals(), abs)
+    worst, text = order[0], f"{_told(classes)}."
+    if classes.verdicts[worst] in (TOO_LITTLE, TOO_MUCH):
+        needs = "more than" if classes.is_beyond[worst] else "about"
+        text += (
+            f" To be completed in {share} of its offers, the class furthest off, {words[worst]}, "
+            f"needs {needs} {fair[worst].value:.0f} points, not {classes.printed[worst]:.3g}."
+        )
+    claims = [
+        Claim(f"the fair price of {words[place]}", classes.verdicts[place], fair[place], POINTS)
+        for place in order
+    ]
+    return Finding(text, _verdict(*classes.verdicts), 92, chart, fair[worst], claims)
+
+
+def _verdict(*verdicts: str) -> Verdict:
+    if {TOO_LITTLE, TOO_MUCH} & set(verdicts):
+        return Verdict.MATTERS
+    return Verdict.NEGLIGIBLE if set(verdicts) == {ABOUT_RIGHT} else Verdict.UNDECIDED
+
+
+def _class_findings(prices: FairPrices, score: float, chart: Chart) -> Iterator[Finding]:
+    classes, demand = prices.classes, prices.demand
+    for place, (name, fair) in enumerate(
+        zip(classes.names, classes.found.intervals(), strict=True)
+    ):
+        example = demand.letters[demand.members[place].argmax()]
+        lead = (
+            f"{class_words(name).capitalize()}, such as {example}, pay {classes.printed[place]:.3g}"
+        )
+        if classes.is_beyond[place]:
+            text = (
+                f"{lead}, and no sane price will do: even at {classes.highest[place]:.0f} points, "
+                f"under {PERCENT.number(demand.share)} of their offers are completed. Make them "
+                "easier, or leave them as rare feats."
+            )
+        elif fair.known:
+            text = (
+                f"{lead}. Fair is {POINTS.show(fair)}, or {PERCENT.number(fair.value / score)} of "
+                "a typical final score."
+            )
+        else:
+            text = f"{lead}, and cannot be priced: too few are completed, or price is ignored."
+        yield Finding(text, _verdict(classes.verdicts[place]), 0, chart, fair)
+
+
+def _extremes(prices: FairPrices) -> Iterator[Finding]:
+    """A flat price for a class is unfair if its challenges differ much."""
+    demand, fair = prices.demand, prices.challenges.fair.value
+    ratios = [np.ptp(np.log(fair[members])) for members in demand.members]
+    if np.isfinite(ratios).any():
+        place = int(np.nanargmax(ratios))
+        members = np.flatnonzero(demand.members[place])
+        easy, hard = members[fair[members].argmin()], members[fair[members].argmax()]
+        if round(fair[easy]) < round(fair[hard]):
+            yield Finding(
+                f"Challenges of one class differ most among {class_words(demand.classes[place])}: "
+                f"{demand.letters[easy]} needs about {fair[easy]:.0f} points, and "
+                f"{demand.letters[hard]} about {fair[hard]:.0f}."
+            )
+
+
+def _class_chart(prices: FairPrices) -> Chart:
+    classes = prices.classes
+    note = (
+        f"At its fair price a challenge is completed in {PERCENT.number(prices.demand.share)} of "
+        "the games in which it is turned up."
+    )
+    names, marks = [*map(class_words, classes.names)], {"printed": classes.printed.tolist()}
+    return charts.changes(
+        _told(classes), names, {"fair": classes.fair}, "Points", marks=marks, note=note
+    )
+
+
+def _curves(demand: Demand) -> list[dict[str, Any]]:
+    """Each class alone at other prices."""
+    prices = demand.by_class(demand.prices)
+    return [
+        {"class": name, "points": prices[case, place], "completed": completed}
+        for place, (name, members) in enumerate(zip(demand.classes, demand.members, strict=True))
+        for case in demand.answers.where(curve=name)
+        for sums in [
+            (each[case, members].sum(axis=0) for each in (demand.completed, demand.offers))
+        ]
+        for completed in rate(*sums).intervals()
+    ]
+
+
+def _demand_chart(prices: FairPrices, rows: list[dict[str, Any]]) -> Iterator[Chart]:
+    if rows:
+        curves = {
+            class_words(name): [
+                (row["points"], row["completed"]) for row in rows if row["class"] == name
+            ]
+            for name in prices.classes.names
+        }
+        yield charts.curves(
+            "The more a challenge pays, the more often it is completed",
+            curves,
+            "Points paid",
+            "Offers completed",
+            SHARE,
+            reference=prices.demand.share,
+            note="One class's price is changed at a time, with the others near their fair prices.",
+        )
+
+
+def _challenge_charts(challenges: Priced) -> Iterator[Chart]:
+    """The short challenges, and then the long ones."""
+    fair, gaps = challenges.fair.intervals(), challenges.overpaid.intervals()
+    for what, lengths in (("up to three", range(4)), ("four or more", range(4, 99))):
+        places = [
+            p for p in by_size(gaps, abs) if len(challenges.names[p]) in lengths and fair[p].known
+        ]
+        if shown := sorted(places[:_MOST_CHARTED], key=lambda place: fair[place].value):
+            low, high = (WHOLE.number(fair[shown[end]].value) for end in (0, -1))
+            yield charts.changes(
+                f"Fair prices for {what} cards run from {low} to {high} points",
+                [challenges.names[place] for place in shown],
+                {"fair": [fair[place] for place in shown]},
+                "Points",
+                marks={"printed": [challenges.printed[place] for place in shown]},
+                note="Only those furthest from their printed points." * (len(shown) < len(places)),
+            )
+
+
+def _table(
+    priced: Priced, what: str, names: list[str], score: float, suggested: list[int] | None = None
+) -> Table:
+    columns: dict[Column, Cells] = {
+        Column(what): names,
+        Column("Printed", WHOLE if suggested else POINTS): priced.printed.tolist(),
+        **({Column("Suggested"): suggested} if suggested else {}),
+        Column("Fair", POINTS): priced.fair,
+        Column("Fair less printed", GAIN): (priced.fair.value - priced.printed).tolist(),
+        Column("Of a typical score", PERCENT): (priced.fair.value / score).tolist(),
+        Column("It pays"): [verdict or "cannot tell" for verdict in priced.verdicts],
+    }
+    note = f"A typical final score is {score:.0f} at these prices."
+    return Table.of(f"Fair prices by {what.lower()}", columns, columns.values(), note)
+
+
+def _rows(priced: Priced, key: str, score: float, demand: Demand) -> list[dict[str, object]]:
+    said = {TOO_LITTLE: "underpaid", TOO_MUCH: "overpaid", ABOUT_RIGHT: ABOUT_RIGHT}
+    columns = (priced.names, priced.printed, priced.fair.intervals(), priced.verdicts)
+    return [
+        {key: name, "printed": int(printed) if printed.is_integer() else printed}
+        | {"fair": price.value, "low": price.low, "high": price.high}
+        | {"share_of_score": price.value / score, "completion": demand.share, "games": price.count}
+        | {"verdict": said.get(verdict, "undecided" if price.known else "cannot tell")}
+        for name, printed, price, verdict in zip(*columns, strict=True)
+    ]
+
+
+def _method(answers: Answers) -> str:
+    share = PERCENT.number(answers.values[0]["completion_share"])
+    players = (
+        "Three separately trained players each give their own prices, and the intervals come from "
+        "how far those differ. So they include the luck of training as well as that of the deals."
+        if len({*map(tuple, map(answers.lineup, answers.where()))}) > 1
+        else f"The games of {answers.who()} are split in three, and the intervals come from how "
+        "far the three sets of prices differ. A player that does not learn can only follow prices "
+        "as it was built to, so these prices may be that player's own."
+    )
+    return (
+        f"A challenge is an option, so its fair price is the one at which it is completed in "
+        f"{share} of its offers, while all the others have their fair prices too. For another "
+        "share, use --set completion_share=0.2. An offer is a game in which it is turned up.\n\n"
+        "Games are played with lists of random prices, first widely spread and then close to the "
+        "answer, and a curve of completions against price is fitted for each class. The printed "
+        f"points play no part. {players}\n\n"
+        "A price is about right if it is within a point, or a fifth, of the fair one. The question "
+        f"challenge_ceilings gives an upper limit by another method. {answers.account}"
+    )
