@@ -16,9 +16,10 @@ from reports.analysis.answers import Answers
 from reports.magic_city.figures import in_order
 from reports.statistics.estimates import Floats
 from reports.statistics.tally import Measures, Rows, once, tally
-from simulator.magic_city.components import MAX_CHALLENGE_POINTS, challenge_class
+from simulator.magic_city.components import MAX_CHALLENGE_POINTS, MAX_LETTERS, challenge_class
 
 LEAST_PRICE = 0.5  # a fair price may lie below 1, though no list can say so
+_PURE_FACTORS = {3: 1.4} | dict.fromkeys(range(4, MAX_LETTERS + 1), 2.0)
 _FEWEST_COMPLETIONS = 30
 _LEAST_SLOPE = 0.2  # below it, players hardly heed the price
 _RIDGE = 0.5  # keeps a challenge that was never completed finite
@@ -27,16 +28,15 @@ _RIDGE = 0.5  # keeps a challenge that was never completed finite
 def usual_price(letters: str, rules: Any) -> float:
     """The middle of the prices to try. It ignores the printed points, so they cannot sway it."""
     scale = max([1, *(card["points"] / 3 for card in rules["cards"])])
-    return float(0.75 * len(letters) ** 2 * scale * (1.4 if _is_pure(letters) else 1))
+    is_pure = challenge_class(letters).startswith("pure")
+    return float(
+        0.75 * len(letters) ** 2 * scale * (_PURE_FACTORS.get(len(letters), 1) if is_pure else 1)
+    )
 
 
 def highest_price(letters: str, rules: Any) -> float:
     """Players train on none above it."""
     return min(3 * usual_price(letters, rules), MAX_CHALLENGE_POINTS)
-
-
-def _is_pure(letters: str) -> bool:
-    return challenge_class(letters).startswith("pure") and len(letters) > 2
 
 
 @dataclass(frozen=True)
