@@ -11,7 +11,7 @@ from reports.data import RunData
 from reports.manifest import Manifest, StudyManifest
 from reports.outline import Outline
 from reports.page.parts import Chapter, Page, Section
-from reports.page.summary import summary_of
+from reports.page.summary import TRUST, summary_of
 from reports.sections import players, targets, tournament
 from reports.sections.about import about, described, notices, worth_a_look
 from reports.sections.general import general_sections
@@ -71,7 +71,12 @@ class Part:
     @property
     def headline_summary(self) -> dict[str, Any]:
         sections = (each for each in self.sections if each.title in self.outline.headlines)
-        return {key: rows for section in sections for key, rows in section.summary.items()}
+        return {
+            key: rows
+            for section in sections
+            for key, rows in section.summary.items()
+            if key != TRUST
+        }
 
     @property
     def summary(self) -> dict[str, Any]:

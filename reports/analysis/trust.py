@@ -6,6 +6,7 @@ from dataclasses import replace
 from reports.analysis.answers import NOT_TESTED, Answers, AnswerWriter
 from reports.data import RunData
 from reports.page.parts import Cell, Claim, Finding, Section, Shown, Table
+from reports.page.summary import TRUST
 from reports.page.words import listed
 
 Claims = Mapping[str, Claim]
@@ -26,7 +27,8 @@ def trusted(write: AnswerWriter, answers: Answers) -> Section | None:
         return replace(section, findings=findings)
     opinions = {answers.player_words: own, **others}
     rows = [
-        {"about": about, "with": words, "answer": claim.answer or None, "size": claim.size}
+        {"question": answers.name, "about": about, "with": words}
+        | {"answer": claim.answer or None, "size": claim.size}
         for about in own
         for words, claims in opinions.items()
         if (claim := claims.get(about))
@@ -35,7 +37,7 @@ def trusted(write: AnswerWriter, answers: Answers) -> Section | None:
         section,
         findings=findings,
         tables=[*section.tables, _table(own, opinions)],
-        summary={**section.summary, f"{answers.name}_trust": rows},
+        summary={**section.summary, TRUST: rows},
     )
 
 

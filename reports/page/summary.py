@@ -13,6 +13,7 @@ from reports.page.rendering import openers, topics_of
 from reports.statistics.estimates import Interval
 
 SUMMARY_FORMAT = 1
+TRUST = "second_opinions"  # the one key to which several sections add rows
 _WIDTH = 100
 
 
@@ -32,7 +33,8 @@ def summary_of(sections: Sequence[Section]) -> dict[str, Any]:
         for finding in section.findings
     ]
     own = {key: rows for section in sections for key, rows in section.summary.items()}
-    return {"findings": findings} | own
+    trust = [row for section in sections for row in section.summary.get(TRUST, ())]
+    return {"findings": findings} | own | {TRUST: trust}
 
 
 def as_json(summary: Mapping[str, Any]) -> str:

@@ -11,10 +11,11 @@ from experiments.plugin.questions import Question
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_into
 from experiments.setup.experiment_file import Changes, ExperimentSource
-from experiments.setup.planning import planned_series
+from experiments.setup.planning import question_series, series_names
 from experiments.setup.reader import experiment_of
-from experiments.store.manifest import manifest_of
+from experiments.store.manifest import add_series, manifest_of
 from experiments.store.tables import PartTables
+from experiments.training.learners import with_trained
 from reports.analysis.answers import answers_to
 from reports.data import RunData
 from tests.conftest import ROOT
@@ -22,12 +23,17 @@ from tests.conftest import ROOT
 DEAF = f"{Path(__file__).with_name('deaf.py')}:deaf"
 
 
-def run_in_memory(experiment, all_series):
-    manifest = manifest_of(experiment, all_series)
-    tables = PartTables(manifest.series)
-    for series in all_series:
-        play_into(tables, experiment.cast, series, Workers(1))
-    return RunData(manifest, tables)
+def run_in_memory(experiment):
+    """With every question and second opinion, each after those that it needs."""
+    experiment = with_trained(experiment, Workers(1))
+    manifest = manifest_of(experiment, [experiment.series])
+    run = RunData(manifest, PartTables(manifest.series))
+    play_into(run.tables, experiment.cast, experiment.series, Workers(1))
+    for name in series_names(experiment):
+        if (series := question_series(experiment, name, run)).cases:
+            add_series(manifest, experiment.cast, series)
+            play_into(run.tables, experiment.cast, series, Workers(1))
+    return run
 
 
 def ask(question, games, game="lost-cities", **keys):
@@ -35,7 +41,7 @@ def ask(question, games, game="lost-cities", **keys):
     asked = {"game": game, "games": 4, "questions": [question], "question_games": {question: games}}
     asked |= {"strategies": ["default"], "second_opinions": False}
     experiment = experiment_of(ExperimentSource("test", asked | keys), Changes())
-    return answers_to(run_in_memory(experiment, planned_series(experiment)), question)
+    return answers_to(run_in_memory(experiment), question)
 
 
 def table_of(answers, detail=""):

@@ -15,7 +15,8 @@ FERRY = str(ROOT / "examples" / "night_ferry.py")
 
 
 def trained(game, jobs=2, **keys):
-    content = {"game": game, "strategies": ["learned"], "questions": [], **keys}
+    content = {"game": game, "strategies": ["learned"], "questions": []}
+    content |= {"second_opinions": False} | keys
     return with_trained(experiment_of(ExperimentSource("test", content), Changes()), Workers(jobs))
 
 

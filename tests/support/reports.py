@@ -57,7 +57,8 @@ def by_fold(values):
 
 
 def experiment(game, games=200, name="test", **keys):
-    content = {"game": game, "games": games, "strategies": ["random"], "questions": []} | keys
+    content = {"game": game, "games": games, "strategies": ["random"], "questions": []}
+    content |= {"second_opinions": False} | keys
     return experiment_of(ExperimentSource(name, content), Changes())
 
 

@@ -12,6 +12,7 @@ from experiments.sweeping.sweep import sweep
 
 
 def play(out, game="lost-cities", jobs=1, **changes):
+    changes = {"second_opinions": False} | changes
     return sweep(load_study(game, Changes(**changes)), out, Workers(jobs))
 
 

@@ -7,7 +7,6 @@ import pandas as pd
 
 from experiments.magic_city import plugin
 from experiments.setup.experiment_file import Changes, ExperimentSource
-from experiments.setup.planning import question_series
 from experiments.setup.reader import experiment_of
 from reports.analysis.answers import answers_to
 from reports.data import RunData
@@ -17,15 +16,14 @@ from tests.support.asking import run_in_memory
 def asking(questions, games, **keys):
     """An experiment with that many games in each case, those of companion questions too."""
     counts = dict.fromkeys(plugin.questions, games)
+    keys = {"strategies": ["default"], "second_opinions": False} | keys
     keys |= {"game": "magic-city", "games": 4, "questions": questions, "question_games": counts}
     return experiment_of(ExperimentSource("test", keys), Changes())
 
 
 def asked(question, games, strategies=("default",), **rules):
     experiment = asking([question], games, rules=rules, strategies=list(strategies))
-    series = [question_series(experiment, name) for name in experiment.questions]
-    run = run_in_memory(experiment, [experiment.series, *(s for s in series if s.cases)])
-    return answers_to(run, question)
+    return answers_to(run_in_memory(experiment), question)
 
 
 def bare_rules(folder, *cards, challenges=("AA,2",), **rules):

@@ -52,7 +52,7 @@ def spots_section(answers: Answers) -> Section | None:
     verdicts = [*map(_judged, costs, used.value)]
     tested = [spot for spot in order if verdicts[spot] != NOT_TESTED]
     chart = charts.changes(
-        f"The spot that a player misses most is {SPOT_NAMES[order[0]]}",
+        f"The spot that a player misses most is {SPOT_NAMES[(tested or order)[0]]}",
         [SPOT_NAMES[spot] for spot in tested],
         wins[tested],
         "Wins lost when barred from it, in percentage points",
@@ -75,7 +75,14 @@ def spots_section(answers: Answers) -> Section | None:
         f"costs them nothing, even if a better player would use it. {JOINT} {forks.account}"
     )
     findings = list(_spot_findings(costs, verdicts, chart))
-    return Section(SPOTS_TITLE, findings, [chart], [table.in_order(order)], method, summary=summary)
+    return Section(
+        SPOTS_TITLE,
+        findings,
+        [chart] * bool(tested),
+        [table.in_order(order)],
+        method,
+        summary=summary,
+    )
 
 
 def _judged(cost: Interval, used: float) -> str:
@@ -102,7 +109,8 @@ def _spot_findings(costs: list[Interval], verdicts: list[str], chart: Chart) -> 
     )
     if matter := named(ANSWERS[Verdict.MATTERS]):
         text += f" The spots that matter: {matter}."
-    yield Finding(text, verdict, rank_of(verdict), chart, costs[top], claims)
+    if verdicts[top] != NOT_TESTED:
+        yield Finding(text, verdict, rank_of(verdict), chart, costs[top], claims)
     if idle := named(ANSWERS[Verdict.NEGLIGIBLE]):
         yield Finding(f"Used, but hardly missed: {idle}.", Verdict.NEGLIGIBLE, 20, chart)
     if unused := named(NOT_TESTED):

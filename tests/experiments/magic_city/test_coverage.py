@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from reports.analysis.forks import Forks
-from reports.magic_city.questions import bans, cards, timer
-from reports.magic_city.questions.quests import challenge_values, worst_challenge_mispricing
+from reports.magic_city.questions import bans, cards
+from reports.magic_city.questions.quests import quests_of, worst_challenge_mispricing
 from reports.magic_city.questions.variety import true_spread
 from reports.statistics.estimates import FOLDS, mean
 from tests.support.worlds import asked, covers, made_up, made_up_forks
@@ -19,18 +19,18 @@ def rng():
     return np.random.default_rng(1)
 
 
-def test_fair_points_and_the_worst_mispricing(rng):
-    real = asked("challenge_values", 4)
-    printed = np.array(challenge_values(real).challenges.printed)
+def test_ceilings_and_the_worst_mispricing(rng):
+    real = asked("challenge_ceilings", 4)
+    printed = np.array(quests_of(real).challenges.printed)
     fair, completion = printed + (np.arange(61) % 3 == 0), np.linspace(0.95, 0.65, 61)
     hits, class_hits, worst_hits = [], [], []
     for _ in range(TRIALS):
         costs, done = np.pad(fair * completion, (2, 10)), np.pad(completion, (2, 10))
         trial = made_up_forks(real, -costs, rng, completion=done)
-        values = challenge_values(trial)
-        hits.append(covers(values.challenges.prices.fair, fair))
+        values = quests_of(trial)
+        hits.append(covers(values.challenges.prices.ceiling, fair))
         pairs = np.average(fair[:6], weights=completion[:6])
-        class_hits.append(covers(values.classes.prices.fair[0], pairs))
+        class_hits.append(covers(values.classes.prices.ceiling[0], pairs))
         worst_hits.append(covers(worst_challenge_mispricing.estimate(trial), 1))
     assert np.mean(hits) == ABOUT_95
     assert np.mean(class_hits) == ABOUT_95
@@ -43,6 +43,7 @@ def test_card_worth_and_few_false_alarms_among_sixty(rng):
     edges = np.tile([cards.STRENGTH_THAT_MATTERS, -cards.STRENGTH_THAT_MATTERS], 30)
     for _ in range(TRIALS):
         trial = made_up_forks(real, np.pad(3 + edges, (5, 0)), rng, games=200)
+        trial.run.remembered["usage"] = real.beside("usage")
         worth = cards.Worth(Forks(trial))
         hits.append([covers(worth.over_generic, 3 + edges), covers(worth.over_average, edges)])
         verdicts = {row["verdict"] for row in cards.section(trial).summary["card_values"]}
@@ -59,7 +60,7 @@ def test_what_a_ban_costs(rng):
     assert np.mean(hits) == ABOUT_95
 
 
-def test_lengths_their_changes_seat_shares_and_the_chance_of_ending(rng):
+def test_lengths_their_changes_and_seat_shares(rng):
     real, hits = asked("seats", 4), []
     for _ in range(TRIALS):
         rounds = rng.geometric(0.2, (6, 300)).astype(np.int32) + np.arange(6)[:, None]
@@ -70,10 +71,9 @@ def test_lengths_their_changes_seat_shares_and_the_chance_of_ending(rng):
                 covers(answers.games.length, 5 + np.arange(6)).mean(),
                 covers(answers.games.length[1:] - answers.games.length[:-1], 1).mean(),
                 covers(answers.games.seat_wins[4:], 0.25).mean(),
-                covers(timer.ending_chances(answers, 8)[0], 0.2).mean(),
             ]
         )
-    assert np.mean(hits, axis=0).tolist() == [ABOUT_95] * 4
+    assert np.mean(hits, axis=0).tolist() == [ABOUT_95] * 3
 
 
 @pytest.mark.parametrize("spread", [0, 0.5, 3])

@@ -1,21 +1,37 @@
 """The questions as a designer asks them: in a sweep, with any lists and few games."""
 
-import json
 import re
 
-import pandas as pd
 import pytest
 
+from experiments.magic_city.lists import CARDS
 from experiments.magic_city.questions import QUESTIONS
+from experiments.plugin.lists import shipped_list
 from experiments.running.backends import Workers
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import Study, load_experiment, load_study
 from experiments.sweeping.report import stored_report, write_report
 from experiments.sweeping.sweep import sweep
 from tests.conftest import ROOT
-from tests.support.worlds import asking, bare_rules
+from tests.support.asking import table_of
+from tests.support.worlds import asked, asking, bare_rules
 
-QUICK = [question.name for question in QUESTIONS if question.name != "stronger_players"]
+QUICK = [
+    question.name
+    for question in QUESTIONS
+    if question.name not in ("stronger_players", "kingmaking")
+]
+
+# These feed other questions' sections, need `learned`, or share a section with plain games.
+UNTOLD = [
+    "challenge_demand",
+    "suggested_challenges",
+    "hurrying",
+    "scores",
+    "runaway_leader",
+    "leader_chances",
+    "kingmaking",
+]
 
 
 def swept(folder, questions, games, **keys):
@@ -28,28 +44,24 @@ def sections_of(run):
     return chapter.sections
 
 
-def test_suggested_values_load_and_are_tried_on_fresh_deals(tmp_path):
-    rules = bare_rules(tmp_path, challenges=["AA,0"] * 3, challenge_points={"pair": 30})
-    run = swept(tmp_path, ["challenge_values", "suggested_challenges"], 200, rules=rules)
-    write_report(run)
-    summary = json.loads((tmp_path / "run/summary.json").read_text())
-    assert {"letters", "printed", "fair", "low", "high"} <= summary["challenge_values"][0].keys()
-    printed, suggested = (row["challenge_share"] for row in summary["suggested_challenges"])
-    assert suggested["high"] < printed["low"]
-    assert len({plan.seed for plan in run.manifest.series.values()}) == 3
-    path = tmp_path / "run/suggested-challenges.csv"
-    loaded = load_experiment("magic-city", Changes(set={"challenges": str(path)}))
-    assert [row.points for row in loaded.base.rules["challenges"].rows] == [2, 2, 2]
-    offers = pd.read_parquet(tmp_path / "run/suggested_challenges_challenges")
-    assert offers.groupby("point").points.max().tolist() == [30, 2]
+def test_the_plain_deck_has_the_same_names_and_plays_as_the_notes_tell():
+    usage = asked("usage", 600, ["learned"], cards="plain")
+    games, cards = table_of(usage), table_of(usage, "cards")
+    assert 2 <= (cards.plain + cards.effect).sum() / (2 * games.rounds.sum()) <= 3.2
+    assert (games[["score_0", "score_1"]].max(axis=1) <= 69).mean() > 0.7
+    draws = table_of(asked("election_timer", 30, ["learned"], cards="plain"), "market").sum()
+    assert draws.purchases > draws.free_cards + draws.effects
+    plain, first = (shipped_list(CARDS, name) for name in ("plain", "shipped"))
+    assert [card.name for card in plain.rows] == [card.name for card in first.rows]
+    assert plain.stand_in
 
 
 @pytest.mark.slow
 def test_every_question_gives_a_page_from_four_games(tmp_path):
-    run = swept(tmp_path, [*QUICK, "stronger_players"], 4)
+    run = swept(tmp_path, [*QUICK, "stronger_players", "kingmaking"], 4)
     write_report(run)
     told = " ".join(section.method for section in sections_of(run))
-    assert [each.name for each in QUESTIONS if f"The table {each.name} has" not in told] == []
+    assert [each.name for each in QUESTIONS if f"The table {each.name} has" not in told] == UNTOLD
     assert not re.search(r"\bnan\b", " ".join(f.text for s in sections_of(run) for f in s.findings))
 
 
@@ -74,7 +86,14 @@ def test_odd_rules_and_players_give_sound_sentences(tmp_path, changes):
 
 def test_the_shipped_studies_ask_what_they_promise():
     _, default = load_study("default", Changes()).parts
-    assert list(default.questions) == ["challenge_values", "election_timer"]
+    assert list(default.questions) == [
+        "challenge_demand",
+        "challenge_values",
+        "suggested_challenges",
+        "election_timer",
+        "hurrying",
+        "scores",
+    ]
     assert default.file.games * len(default.points) == 150_000
     full = load_experiment("magic-city-full")
     assert full.questions.keys() == full.cast.plugin.questions.keys()

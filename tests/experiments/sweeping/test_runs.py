@@ -110,10 +110,10 @@ def test_a_questions_rows_are_not_adopted_by_another_experiment(tmp_path):
 def test_a_question_that_builds_on_another_is_played_anew_when_that_answer_moves(tmp_path):
     def suggested(out, games):
         asked = {"questions": ["suggested_challenges"], "games": games}
-        run = play(tmp_path / out, "magic-city", **asked)
+        run = play(tmp_path / out, "magic-city", strategies=["default"], **asked)
         return run.manifest.lists["challenges"]["suggested"]
 
-    assert suggested("grown", 40) != suggested("grown", 90) == suggested("whole", 90)
+    assert suggested("grown", 4000) != suggested("grown", 6000) == suggested("whole", 6000)
     assert_same_rows(tmp_path / "grown", tmp_path / "whole", ["suggested_challenges"])
 
 

@@ -104,7 +104,7 @@ def test_a_damaged_cache_is_trained_again(own_cache):
 
 @pytest.mark.parametrize("game", ["lost-cities", "magic-city"])
 def test_shipped_weights_serve_the_shipped_rules_and_every_question(game, trainings):
-    weights = weights_of(trained(game, questions=["all"], seed=5))
+    weights = weights_of(trained(game, questions=["all"], seed=5, second_opinions=True))
     assert not trainings
     assert weights["training"]["earlier_games"] == 0
 
@@ -184,7 +184,7 @@ def test_check_tournament_train_and_tune_work_with_it(balance, tmp_path):
     shutil.copy(FERRY, tmp_path)
     Path("x.toml").write_text(
         f'game = "night_ferry.py"\ngames = 2000\neffort = {BRIEF}\n'
-        "[targets]\nmean_rounds = [1, 11]\n[tune]\ncopies = [3, 8]\n"
+        "[targets]\nmean_rounds = [1, 8]\n[tune]\ncopies = [3, 8]\n"
     )
     assert "mean_rounds" in balance("check", "x.toml", status=1).stdout
     assert (

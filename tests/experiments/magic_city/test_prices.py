@@ -1,0 +1,148 @@
+"""Challenge values: made-up demand with known prices, and real games."""
+
+import json
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit, logit
+
+from experiments.files.errors import BadInput
+from experiments.setup.experiment_file import Changes
+from experiments.setup.study import load_experiment
+from reports.analysis.answers import answers_to
+from reports.data import RunData
+from reports.magic_city.questions import prices, suggested
+from reports.magic_city.questions.demand import demand_of
+from reports.magic_city.questions.fair import fair_prices
+from simulator.magic_city.components import CHALLENGE_CLASSES, challenge_class
+from tests.support.asking import run_in_memory, table_of
+from tests.support.reports import played, written
+from tests.support.worlds import MadeUp, asked, asking, covers
+
+FAIR = np.array([3, 6, 9, 12, 24])
+
+
+@pytest.fixture(scope="module")
+def wide():
+    """The widely random lists, with hardly any games."""
+    return asked("challenge_demand", 4)
+
+
+def made_up_demand(wide, rng, fair=FAIR, luck=0.0, slope=1.5, offers=40):
+    """At the fair prices each challenge is done in 3 offers of 10. Dear rivals lessen that."""
+    demand = demand_of(wide)
+    truth = (fair @ demand.members) * np.exp(0.2 * np.sin(np.arange(61)))
+    by_training = rng.normal(0, luck, (3, 1)) + rng.normal(0, luck, (3, 5)) @ demand.members
+    excess = np.log(demand.prices / truth) - by_training[np.array(wide.column("training")) - 1]
+    rivals = demand.by_class(excess).mean(axis=1, keepdims=True)
+    chances = expit(logit(0.3) + slope * (excess - 0.4 * rivals))
+    case, challenge, game = np.indices((*chances.shape, offers), np.int32).reshape(3, -1)
+    done = rng.random(len(case)) < chances[case, challenge]
+    letters = pd.Categorical.from_codes(challenge, demand.letters)
+    table = {"point": case, "game_id": game, "letters": letters, "completed_by": done - 1}
+    frames = {f"{wide.name}_challenges": pd.DataFrame(table), wide.name: table_of(wide)}
+    run = RunData(wide.run.manifest, MadeUp(frames, len(chances), offers))
+    return answers_to(run, wide.name), truth
+
+
+@pytest.mark.parametrize("luck", [0, 0.1])
+def test_intervals_cover_the_true_prices_with_the_luck_of_training(wide, luck):
+    rng, hits, errors = np.random.default_rng(1), [], []
+    for _ in range(25):
+        answers, truth = made_up_demand(wide, rng, luck=luck)
+        found = fair_prices(answers)
+        by_class = found.demand.by_class(truth)
+        hits.append(
+            [
+                covers(found.challenges.fair, truth).mean(),
+                covers(found.classes.fair, by_class).mean(),
+            ]
+        )
+        errors.append(found.classes.fair.value / by_class - 1)
+    assert (np.mean(hits, axis=0) >= 0.9).all()
+    assert np.abs(np.mean(errors, axis=0)).max() < 0.02 + luck / 2
+
+
+def test_where_no_sane_price_is_enough_it_says_so(wide):
+    answers, _ = made_up_demand(wide, np.random.default_rng(2), FAIR * [1, 1, 1, 1, 8])
+    section = prices.section(answers)
+    assert "Four of a kind, such as AAAA, pay 6, and no sane price" in section.findings[5].text
+    assert [np.isnan(row["fair"]) for row in section.summary["challenge_classes"]] == [
+        0,
+        0,
+        0,
+        0,
+        1,
+    ]
+
+
+def test_players_who_ignore_prices_give_none(wide):
+    answers, _ = made_up_demand(wide, np.random.default_rng(3), slope=0)
+    assert prices.section(answers).findings[0].text.startswith("No price could be found")
+    assert suggested.suggested_list(answers) == []
+
+
+def test_right_prices_raise_no_alarm(wide):
+    answers, _ = made_up_demand(wide, np.random.default_rng(4), np.array([2, 3, 4, 5, 6]))
+    assert prices.section(answers).findings[0].text == "Every class of challenge pays about right."
+
+
+def test_a_harder_class_never_pays_less(wide):
+    answers, _ = made_up_demand(wide, np.random.default_rng(5), np.array([6, 5, 14, 11, 24]))
+    rows = suggested.suggested_list(answers)
+    by_class = [[p for text, p in rows if challenge_class(text) == n] for n in CHALLENGE_CLASSES]
+    assert all(max(easy) <= min(hard) for easy, hard in pairwise(by_class))
+    assert {type(points) for _, points in rows} == {int}
+
+
+def test_the_same_prices_come_back_from_planted_ones():
+    def classes(**points):
+        answers = asked("challenge_values", 20, challenge_points=points)
+        return fair_prices(answers).classes
+
+    usual, planted = classes(), classes(pair=30, mixed4=1)
+    assert planted.found.value.tolist() == usual.found.value.tolist()
+    assert planted.printed.tolist() == [30, 3, 4, 1, 6] and planted.verdicts[0] == "too much"
+
+
+def test_each_list_has_its_own_deals_and_three_trainings_share_the_lists():
+    experiment = asking(["challenge_demand"], 4, strategies=None)
+    run = run_in_memory(experiment)
+    games = run.tables.read("challenge_demand")
+    assert set(games.strategy_0) == {"learned", "learned-2", "learned-3"}
+    assert (
+        len({run.manifest.strategies[n].weights["network"]["rows"] for n in games.strategy_0}) == 3
+    )
+    assert games.query("game_id == 0").election_draw.nunique() > 5
+
+
+def test_the_suggested_list_loads_and_meets_a_wished_share_on_fresh_deals(tmp_path):
+    counts = {"challenge_demand": 30, "challenge_values": 50, "suggested_challenges": 800}
+    asked_for = {"questions": ["challenge_values"], "question_games": counts}
+    wish = {"completion_share": 0.15}
+    run = played(tmp_path, games=4, strategies=["default"], wishes=wish, **asked_for)
+    summary = written(run)[2]
+    assert len(summary["challenge_values"]) == 61
+    assert {"letters", "printed", "fair", "low", "high"} <= summary["challenge_values"][0].keys()
+    shares = [row["suggested"]["value"] for row in summary["suggested_completions"]]
+    assert shares[:4] == pytest.approx([0.15] * 4, abs=0.05)
+    sheet = str(tmp_path / "suggested-challenges.csv")
+    loaded = load_experiment("magic-city", Changes(set={"challenges": sheet})).base.rules
+    tried = json.loads((tmp_path / "manifest.json").read_bytes())["lists"]["challenges"][
+        "suggested"
+    ]
+    assert [row.points for row in loaded["challenges"].rows] == [r["points"] for r in tried["rows"]]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        (Changes(set={"completion_share": 30}), "must be from 0.05 to 0.8, not 30"),
+        (Changes(vary={"completion_share": [0.2, 0.3]}), "has one value"),
+    ],
+)
+def test_a_wrong_wish_is_refused(changes, message):
+    with pytest.raises(BadInput, match=message):
+        load_experiment("magic-city", changes)
