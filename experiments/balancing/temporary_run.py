@@ -39,11 +39,11 @@ class TemporaryRun:
     def play(self, games: int) -> RunData:
         """Up to this many games a point. Questions get the same share of their own games."""
         self._play(replace(self.experiment.series, games=games))
-        for name, planned in self.experiment.questions.items():
+        for name in self.experiment.questions:
             series = question_series(self.experiment, name, self.data)
             if self._asked.get(name) != series.cases:  # the answer that it builds on has moved
                 self._asked[name], self.tables.finished[name] = series.cases, {}
-            share = math.ceil(planned * games / self.experiment.file.games)
+            share = math.ceil(series.games * games / self.experiment.file.games)
             series = replace(series, games=max(FEWEST_QUESTION_GAMES, share))
             add_series(self.manifest, self.experiment.cast, series)
             if series.cases:

@@ -34,8 +34,9 @@ def question_series(experiment: Experiment, name: str, earlier: RunData | None =
     asking = asking_for(experiment, name, earlier)
     made = question.cases(asking) if is_playable(asking.base, cast.game) else ()
     cases = [case for case in made if is_playable(case, cast.game)]
-    games = experiment.questions[question.name] * share_of_games(asking.repeat, asking.base)
-    games = max(FEWEST_QUESTION_GAMES, round(games)) if asking.repeat else round(games)
+    games = experiment.questions[question.name]
+    share = question.share_per_case * share_of_games(asking.repeat, asking.base)
+    games = max(min(games, FEWEST_QUESTION_GAMES), round(games * share))
     return Series(name, cases, games, fresh_seed(experiment.file.seed, name), question.mirrored)
 
 

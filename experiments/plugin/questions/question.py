@@ -93,6 +93,8 @@ class Question:
     """Questions whose answers its cases depend on; they are asked first."""
     brings: Sequence[str] = ()
     """Questions that are asked with it, and complete its answer."""
+    share_per_case: float = 1.0
+    """Of `games`, where many cases each play a few deals of their own."""
     wishes: Mapping[str, Wish] = field(default_factory=dict)
     adapted: bool = False
     """It is played by `learned`, unless the experiment names its players."""

@@ -9,7 +9,6 @@ import pytest
 from scipy.stats import norm
 
 from experiments.setup.experiment_file import Changes, ExperimentSource
-from experiments.setup.planning import planned_series
 from experiments.setup.reader import experiment_of
 from experiments.sweeping.report import part_of
 from reports.analysis.answers import answers_to
@@ -226,7 +225,7 @@ def test_every_section_survives_few_games_and_other_rules(games, keys):
     counts = dict.fromkeys(names, games) | {"skill": 4, "styles": 4}
     written = {"game": "lost-cities", "games": 4, "questions": names, "question_games": counts}
     experiment = experiment_of(ExperimentSource("test", written | keys), Changes())
-    run = run_in_memory(experiment, planned_series(experiment))
+    run = run_in_memory(experiment.with_keys(second_opinions=False))
     report = report_of(run.manifest, [part_of(run)])
     texts = [finding["text"] for finding in json.loads(as_json(report.summary))["findings"]]
     assert "Luck and skill" in render(report.page)

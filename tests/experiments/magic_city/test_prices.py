@@ -99,7 +99,7 @@ def test_a_harder_class_never_pays_less(wide):
 
 def test_the_same_prices_come_back_from_planted_ones():
     def classes(**points):
-        answers = asked("challenge_values", 20, challenge_points=points)
+        answers = asked("challenge_values", 200, challenge_points=points)
         return fair_prices(answers).classes
 
     usual, planted = classes(), classes(pair=30, mixed4=1)
@@ -119,7 +119,7 @@ def test_each_list_has_its_own_deals_and_three_trainings_share_the_lists():
 
 
 def test_the_suggested_list_loads_and_meets_a_wished_share_on_fresh_deals(tmp_path):
-    counts = {"challenge_demand": 30, "challenge_values": 50, "suggested_challenges": 800}
+    counts = {"challenge_demand": 300, "challenge_values": 500, "suggested_challenges": 800}
     asked_for = {"questions": ["challenge_values"], "question_games": counts}
     wish = {"completion_share": 0.15}
     run = played(tmp_path, games=4, strategies=["default"], wishes=wish, **asked_for)
