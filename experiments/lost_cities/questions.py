@@ -2,16 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from typing import cast
 
 from experiments.plugin.cases import Case
 from experiments.plugin.questions import Asking, Question, general
 from experiments.plugin.questions.players import heuristics
-from reports.lost_cities.questions import downside, handshakes, other_players, scoring, slowing
+from reports.lost_cities.questions import (
+    downside,
+    handshakes,
+    opening,
+    other_players,
+    scoring,
+    slowing,
+)
+from simulator.forks.fork import Fork
 from simulator.lost_cities import forks
 from simulator.lost_cities.settings import LostCities
 
+_DENSER = 6  # a game costs as much as a fork, so it is better to fork each game several times
 
-def map_steps(settings: LostCities) -> tuple[int, int]:
+
+def sampling_steps(settings: LostCities) -> tuple[int, int]:
     """How wide a band of sums is, and a stage of the deal. The bands reach past the cost."""
     numbers = range(settings.lowest_rank, settings.highest_rank + 1)
     usual_reach = sum(numbers) * min(1.0, 5 * settings.hand_size / (8 * settings.suits)) / 2
@@ -20,14 +32,16 @@ def map_steps(settings: LostCities) -> tuple[int, int]:
     return max(1, round(reach / (forks.SUM_BANDS - 1))), -(-draw_pile // forks.STAGES)
 
 
-def _mapped(asking: Asking) -> list[Case]:
-    sum_step, stage_step = map_steps(asking.settings)
-    steps = forks.HANDSHAKES.settings(sum_step=sum_step, stage_step=stage_step)
+def _mapped(asking: Asking, first: bool = False) -> list[Case]:
+    sum_step, stage_step = sampling_steps(asking.settings)
+    close_total = asking.settings.expedition_cost + sum_step - 1
+    more = {} if first else {"denser": _DENSER, "close_total": close_total}
+    steps = forks.HANDSHAKES.settings(sum_step=sum_step, stage_step=stage_step, **more)
     return [asking.base.labelled(steps)]
 
 
-def _handshakes(asking: Asking) -> list[Case]:
-    return _mapped(asking) if asking.settings.handshakes else []
+def _handshakes(asking: Asking, first: bool = False) -> list[Case]:
+    return _mapped(asking, first) if asking.settings.handshakes else []
 
 
 def _for_each_player(asking: Asking, cases: list[Case], others: list[str]) -> Iterator[Case]:
@@ -38,10 +52,10 @@ def _for_each_player(asking: Asking, cases: list[Case], others: list[str]) -> It
             yield replace(case, strategies=names, values={"players": " and ".join(names)})
 
 
-def _handshakes_of_others(asking: Asking) -> Iterator[Case]:
+def _handshakes_of_others(asking: Asking, first: bool = False) -> Iterator[Case]:
     """Two players who stall seldom reach the end of a deal, so they have no map."""
     others = [n for n in heuristics(asking) if not asking.cast.strategy(n).weights.get("stalls")]
-    return _for_each_player(asking, _handshakes(asking), others)
+    return _for_each_player(asking, _handshakes(asking, first), others)
 
 
 def _slowing(asking: Asking) -> Iterator[Case]:
@@ -70,32 +84,48 @@ def _if_a_match(asking: Asking) -> list[Case]:
     return [asking.base] if asking.settings.deals > 1 else []
 
 
+def _as_first_asked(question: Question, games: int) -> Question:
+    """The first edition forked each game less often, and did not record spare turns."""
+    fork = cast(Fork, question.method)
+    cases, method = partial(question.cases, first=True), replace(fork, tags=fork.tags[:-1])  # type: ignore[call-arg]
+    return replace(question, cases=cases, games=games, method=method)
+
+
+_RISK = Question(
+    "handshake_risk",
+    "What does a handshake risk, and should it be played now or later?",
+    _handshakes,
+    games=150_000,
+    method=forks.HANDSHAKES,
+    sections=[handshakes.section],
+    figures=downside.FIGURES,
+)
+_OTHER_PLAYERS = Question(
+    "handshake_players",
+    "Does the rule for when to play a handshake hold for other players?",
+    _handshakes_of_others,
+    games=60_000,
+    method=forks.HANDSHAKES,
+    sections=[other_players.section],
+    repeated=False,
+)
+_OPENING = Question(
+    "opening",
+    "When does it pay to open an expedition?",
+    _mapped,
+    games=120_000,
+    method=forks.OPENINGS,
+    sections=[opening.section],
+)
+FIRST_QUESTIONS = (
+    _as_first_asked(_RISK, 800_000),
+    _as_first_asked(_OTHER_PLAYERS, 200_000),
+    _as_first_asked(_OPENING, 300_000),
+)
 QUESTIONS = (
-    Question(
-        "handshake_risk",
-        "When does a handshake pay, and what can it cost?",
-        _handshakes,
-        games=800_000,
-        method=forks.HANDSHAKES,
-        sections=[handshakes.section],
-        figures=downside.FIGURES,
-    ),
-    Question(
-        "handshake_players",
-        "Does the map of when a handshake pays hold for other players?",
-        _handshakes_of_others,
-        games=200_000,
-        method=forks.HANDSHAKES,
-        sections=[other_players.section],
-    ),
-    Question(
-        "opening",
-        "When does it pay to open an expedition?",
-        _mapped,
-        games=300_000,
-        method=forks.OPENINGS,
-        sections=[handshakes.opening_section],
-    ),
+    _RISK,
+    _OTHER_PLAYERS,
+    _OPENING,
     Question(
         "slowing",
         "What is it worth to draw from the discard piles, which slows the game?",
@@ -103,6 +133,7 @@ QUESTIONS = (
         games=40_000,
         method=forks.DISCARD_DRAWS,
         sections=[slowing.section],
+        repeated=False,
     ),
     Question(
         "scoring_rules",
@@ -110,7 +141,7 @@ QUESTIONS = (
         _scoring_rules,
         games=50_000,
         details=("expeditions",),
-        sections=[scoring.section],
+        sections=[scoring.section, scoring.risk_section],
     ),
     replace(general.RUNAWAY_LEADER, cases=_if_a_match),
     replace(general.LEADER_CHANCES, cases=_if_a_match),

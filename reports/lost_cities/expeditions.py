@@ -25,11 +25,16 @@ def expeditions_of(run: RunData) -> dict[str, Any]:
         bonus_length = bonus_lengths[0] if one_length else bonus_lengths.take(rows.points)
         kinds = rows.by(handshakes, groups).by(rows["cards"] >= bonus_length, 2)
         return kinds.profile(
-            score, "scores", started=np.ones_like, score=np.positive, negative=lambda x: x < 0
+            score,
+            "scores",
+            started=np.ones_like,
+            score=np.positive,
+            negative=lambda x: x < 0,
+            lost=lambda x: np.minimum(x, 0),
         ) | {"worst": rows.highest(-score * (handshakes > 0))}
 
     sums = tally(run, "expeditions", ["handshakes_played", "cards", "score"], measure)
-    either = {name: sums[name].sum(axis=2) for name in ("started", "score", "negative")}
+    either = {name: sums[name].sum(axis=2) for name in ("started", "score", "negative", "lost")}
     return sums | either | {"bonus": sums["started"][:, :, 1]}
 
 

@@ -89,12 +89,12 @@ def _finding(run: RunData, point: int, rows: list[dict[str, Any]], chart: Chart 
         return Finding(f"{what}{where}, so there is nothing to compare.")
     few, many = ends
     text = (
-        f"{f'Playing{where}, e' if where else 'E'}xpeditions with {_with(many)} score "
-        f"{POINTS.show(many['mean_score'])} and {SHARE.show(many['negative'])} of them end below "
-        f"0; with {_with(few)}, {POINTS.show(few['mean_score'])} and {SHARE.show(few['negative'])}."
+        f"{f'Playing{where}, e' if where else 'E'}xpeditions with {_with(many)} end below 0 in "
+        f"{SHARE.number(many['negative'].value)} of cases; with {_with(few)}, "
+        f"{SHARE.number(few['negative'].value)}."
     )
     if many["negative"].high < few["negative"].low:
-        text += " Handshakes can look safe just because they are played on good hands."
+        text += " Good hands make handshakes look safe."
     first = point == next(iter(shown_labels(run)))
     return Finding(text, rank=70 * first, chart=chart, interval=many["negative"])
 

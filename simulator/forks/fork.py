@@ -26,7 +26,7 @@ from simulator.play import (
     win_of,
 )
 
-MAX_TAGS = 5
+MAX_TAGS = 6
 ARM_COLUMNS = ("margin", "win", "stalled", "overruled", "result")
 
 
@@ -159,7 +159,7 @@ def _fork_loop(fork: Fork) -> Kernel:
             make_move(batch.engine, branch, rules, forced)
         overruled = play_out(batch, seated, branch, rules, moment.seat)
         table, seat, tags = branch.table, moment.seat, moment.tags
-        place = (seat, state.table.turns, tags[0], tags[1], tags[2], tags[3], tags[4])
+        place = (seat, state.table.turns, tags[0], tags[1], tags[2], tags[3], tags[4], tags[5])
         fortune = (margin_of(table, batch.players, seat), win_of(table, batch.players, seat))
         rest = (1 if table.stalled else 0, overruled, result(branch, rules, moment))
         write_row(ledger, OUTCOMES, place + fortune + rest)

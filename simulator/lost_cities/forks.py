@@ -8,7 +8,7 @@ from simulator.bans import bar
 from simulator.forks.fork import Fork, Moment, at_first_move
 from simulator.game import NO_MOVE
 from simulator.jit.kernels import kernel
-from simulator.jit.primitives import lowest_bit
+from simulator.jit.primitives import count_bits, lowest_bit
 from simulator.lost_cities.cards import ALL_RANKS, HANDSHAKE, has_rank, rank_sum
 from simulator.lost_cities.moves import parts, play
 from simulator.lost_cities.state import (
@@ -16,21 +16,24 @@ from simulator.lost_cities.state import (
     NEVER_PLAY,
     PILE_DRAWS,
     Rules,
+    Seat,
     State,
+    Table,
     expedition_score,
+    fits_mine,
     mine,
     playable,
 )
 from simulator.luck import random_below
 
-# A map has a cell for each band of the suit's sum in hand and each stage of the deal.
+# Moments are sampled by band of the suit's sum in hand, and by stage of the deal.
 SUM_BANDS = 6
 STAGES = 4
 _PLAY, _WAIT, _NEVER = range(3)
 
-# One moment in so many is forked, by stage (the last comes first) and band, so that common cells
+# One moment in so many is forked, by stage (the last comes first) and band, so that common ones
 # leave time for rare and noisy ones. The odds suit `default` under the printed rules; they change
-# how precise a cell is, never what it measures.
+# how precise a figure is, never what it measures. Stored runs are extended with the same odds.
 _HANDSHAKE_ODDS = np.array(
     [
         [
@@ -43,6 +46,7 @@ _HANDSHAKE_ODDS = np.array(
         [[1, 1, 1, 1, 1, 3], [1, 1, 1, 4, 5, 6], [1, 1, 4, 6, 4, 2], [1, 1, 2, 2, 1, 1]],
     ]
 )
+_CLOSE_ODDS = 3
 _OPENING_ODDS = np.array(
     [
         [40, 200, 200, 200, 100, 80],
@@ -58,6 +62,8 @@ class CardChoice(Moment):
 
     sum_step: int = 0  # the width of a band
     stage_step: int = 0
+    denser: int = 0  # the odds are divided by this
+    close_total: int = 0  # of sum and spare turns; close calls, near it, are forked most
     suit: int
     rank: int
     deal: int
@@ -71,15 +77,33 @@ def cell_of(state: State, moment: CardChoice, hand_sum: int) -> tuple[int, int]:
 
 
 @kernel
+def shortened(odds: int, moment: CardChoice) -> int:
+    return -(-odds // max(1, moment.denser))
+
+
+@kernel
+def spare_turns(table: Table, me: Seat, rules: Rules, suit: int) -> int:
+    """My turns left if nobody draws a discard, less the numbers held for my other expeditions."""
+    spare = (table.cards_left + 1) // 2
+    for other in range(rules.suits):
+        if other != suit and mine(table).ranks[other]:
+            spare -= count_bits((me.hand.ranks[other] & fits_mine(table, me, other)) >> 1)
+    return spare
+
+
+@kernel
 def find_handshake(state: State, rules: Rules, moment: CardChoice) -> bool:
     table, me = state.table, state.seats[state.table.to_move]
     for suit in range(moment.next_suit, rules.suits):
         if has_rank(playable(table, me, suit), HANDSHAKE):
-            played = mine(table).handshakes[suit]
-            stage, band = cell_of(state, moment, rank_sum(me.hand.ranks[suit]))
-            odds = _HANDSHAKE_ODDS[min(played, 2), stage, band]
+            played, held = mine(table).handshakes[suit], rank_sum(me.hand.ranks[suit])
+            stage, band = cell_of(state, moment, held)
+            odds = shortened(_HANDSHAKE_ODDS[min(played, 2), stage, band], moment)
+            total = held + spare_turns(table, me, rules, suit)
+            if moment.close_total and abs(total - moment.close_total) < moment.sum_step:
+                odds = min(odds, _CLOSE_ODDS)
             if random_below(moment.rng, odds) == 0:
-                return mark(state, moment, suit, HANDSHAKE, played + 1, odds)
+                return mark(state, rules, moment, suit, HANDSHAKE, played + 1, odds)
     moment.next_suit = 0
     return False
 
@@ -92,22 +116,25 @@ def find_opening(state: State, rules: Rules, moment: CardChoice) -> bool:
         held = me.hand.ranks[suit]
         if held and not has_rank(held, HANDSHAKE) and not mine(table).ranks[suit]:
             stage, band = cell_of(state, moment, rank_sum(held))
-            odds = _OPENING_ODDS[stage, band]
+            odds = shortened(_OPENING_ODDS[stage, band], moment)
             if random_below(moment.rng, odds) == 0:
-                return mark(state, moment, suit, lowest_bit(held), lowest_bit(held), odds)
+                return mark(state, rules, moment, suit, lowest_bit(held), lowest_bit(held), odds)
     moment.next_suit = 0
     return False
 
 
 @kernel
-def mark(state: State, moment: CardChoice, suit: int, rank: int, first_tag: int, odds: int) -> bool:
+def mark(
+    state: State, rules: Rules, moment: CardChoice, suit: int, rank: int, first_tag: int, odds: int
+) -> bool:
     """Fork on this card, and then go on to the next suit."""
     table, tags = state.table, moment.tags
     moment.seat, moment.again = table.to_move, True
     moment.suit, moment.rank, moment.deal, moment.next_suit = suit, rank, table.rounds, suit + 1
-    hand_sum = rank_sum(state.seats[moment.seat].hand.ranks[suit])
-    tags[0], tags[1], tags[2] = first_tag, hand_sum, table.cards_left
+    me = state.seats[moment.seat]
+    tags[0], tags[1], tags[2] = first_tag, rank_sum(me.hand.ranks[suit]), table.cards_left
     tags[3], tags[4] = moment.planned == play_now(moment), odds
+    tags[5] = spare_turns(table, me, rules, suit)
     return True
 
 
@@ -146,7 +173,7 @@ def turns_played(state: State, rules: Rules, moment: Moment) -> int:
 
 
 _ARMS = ("play", "wait", "never")
-_TAGS = ("hand_sum", "cards_left", "chosen", "one_in")
+_TAGS = ("hand_sum", "cards_left", "chosen", "one_in", "spare_turns")
 
 HANDSHAKES = Fork(
     _ARMS, ("handshake", *_TAGS), find_handshake, play_wait_or_never, suit_score, moment=CardChoice

@@ -1,4 +1,6 @@
-"""What the handshakes that the players really play come to, at their best and their worst."""
+"""The risk of the handshakes that the players really play: what each one wins and loses."""
+
+from typing import Any
 
 import numpy as np
 
@@ -6,14 +8,15 @@ from reports.analysis.answers import Answers
 from reports.analysis.figures import FigureList
 from reports.analysis.forks import CHANCE, MARGIN, TAIL, Forks, gain_of, tail_of
 from reports.lost_cities.questions.maps import POINTS_THAT_MATTER
-from reports.page import charts
-from reports.page.parts import Cell, Chart, Column, Columns, Finding, Table
-from reports.page.words import GAIN, SHARE, WHOLE, WIN_GAIN, listed
-from reports.statistics.estimates import Estimate, Floats, Interval, mean, rate, spread
+from reports.lost_cities.questions.stakes import COLUMNS, KEYS, PERCENT, Bar, Stakes, stakes_chart
+from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Table
+from reports.page.words import GAIN, WHOLE, listed
+from reports.statistics.estimates import Estimate, Floats, Interval, mean, spread
 from reports.statistics.tally import Measures, Rows, once
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _ARMS = ("play", "never")
+_WITH = {"play": "with it", "never": "without it"}
 FIGURES = FigureList()
 
 
@@ -38,6 +41,7 @@ class Played(Forks):
             measures[arm] = by.sums(weight * score)
             measures[f"{arm} squares"] = by.sums(weight * score * score)
             measures[f"{arm} losing"] = by.sums(weight * (score < 0))
+            measures[f"{arm} lost"] = by.sums(weight * np.minimum(score, 0))
             measures[f"{arm} scores"] = by.histogram(score, weight)
         return measures
 
@@ -48,14 +52,16 @@ class Played(Forks):
     def mean(self, name: str) -> Estimate:
         return mean(self.sums[name][0], self.sums["weight"][0]).where(self.known)
 
-    def below_zero(self, arm: str) -> Estimate:
-        return rate(self.sums[f"{arm} losing"][0], self.sums["weight"][0]).where(self.known)
+    def stakes(self, arm: str) -> Stakes:
+        names = ("weight", f"{arm} losing", arm, f"{arm} lost")
+        count, losing, score, lost = (self.sums[name][0] for name in names)
+        return Stakes.of(count, losing, score, lost, self.known)
 
-    def tail(self, arm: str, kind: int, share: float = TAIL) -> Interval:
+    def tail(self, arm: str, kind: int) -> Interval:
         """Of the expedition's own score."""
         totals = (self.sums[name][0, kind] for name in (arm, f"{arm} squares", "weight"))
         error, deviation = self.mean(arm).error[kind], float(spread(*totals).value)
-        return tail_of(self.sums[f"{arm} scores"][0, kind], share, error, deviation)
+        return tail_of(self.sums[f"{arm} scores"][0, kind], TAIL, error, deviation)
 
     @property
     def kinds(self) -> list[int]:
@@ -71,62 +77,102 @@ def handshake_gain(answers: Answers) -> Estimate:
     return played_of(answers).mean("margin")[0]
 
 
-def findings(played: Played, players: str, shown: Chart) -> list[Finding]:
-    gains, (first, *later) = played.mean("margin"), played.kinds
-    judged, win = gains.verdicts(POINTS_THAT_MATTER), played.mean("win")[first].interval()
-    text = (
-        f"A {ORDINALS[first]} handshake, when chosen by {players}, is worth "
-        f"{GAIN.show(gains[first].interval())}, and {WIN_GAIN.show(win)} in the chance to win. "
-        f"Its risk: the worst 5% of those expeditions score {_worst(played, first)}."
-    )
-    found = [Finding(text, judged[first], 85, shown, gains[first].interval())]
-    for kind in later[:2]:
-        text = (
-            f"A {ORDINALS[kind]} is worth {GAIN.show(gains[kind].interval())}; the worst 5% score "
-            f"{_worst(played, kind)}."
+def findings(played: Played, shown: Chart) -> list[Finding]:
+    first, *later = played.kinds
+    gains, (share, loses, wins) = played.mean("margin"), played.stakes("play")[first].cells
+    gain = gains[first].interval()
+    bet = "a good bet" if gain.low > 0 else "a bad bet" if gain.high < 0 else ""
+    text = f"A {ORDINALS[first]} handshake is {bet or 'a bet'} that "
+    if loses.known and wins.known:
+        text += (
+            f"backfires {PERCENT.number(share.value)} of the time. Its expedition then loses "
+            f"{WHOLE.number(loses.value)} points, and otherwise makes {WHOLE.number(wins.value)}."
         )
-        found.append(Finding(text, judged[kind], 0, shown, gains[kind].interval()))
-    return found
+    else:
+        text += f"{'always' if loses.known else 'never'} backfired in these games."
+    claims = [
+        Claim("how often it backfires", "", share, PERCENT),
+        Claim("its worth against never playing it", bet, gain, GAIN),
+    ]
+    verdict = gains.verdicts(POINTS_THAT_MATTER)[first]
+    found = [Finding(text, verdict, 90, shown, gain, claims=claims)]
+    return [*found, _further(played, later, shown)] if later else found
 
 
-def _worst(played: Played, kind: int) -> str:
-    tails = (played.tail(arm, kind) for arm in _ARMS)
-    with_it, without = (WHOLE.show(t.value if t.low == t.high else t) for t in tails)
-    return f"{with_it} or less, against {without} without it"
+def _further(played: Played, kinds: list[int], shown: Chart) -> Finding:
+    """Each is set against the same positions without it, as later ones come on better hands."""
+    with_it, without = (played.stakes(arm)[kinds] for arm in _ARMS)
+    wins, loses = (with_it.wins - without.wins).average(), (with_it.loses - without.loses).average()
+    often = (with_it.backfires - without.backfires).average().interval()
+    claims = [
+        Claim("a further one's change to a win", _way(wins.interval()), wins.interval(), GAIN),
+        Claim("a further one's change to a loss", _way(loses.interval()), loses.interval(), GAIN),
+        Claim("a further one's change to how often it backfires", "", often, PERCENT.change),
+    ]
+    told = [
+        f"{name} {WHOLE.number(abs(each.size.value))} points {each.answer}"
+        for name, each in zip(("a win", "a loss"), claims, strict=False)
+        if each.answer
+    ]
+    if not told:
+        return Finding("These games cannot tell what a further handshake changes.", "undecided")
+    both = [each.answer for each in claims[:2]] == ["larger"] * 2
+    lead = "A further handshake wins more, and loses more: it" if both else "A further handshake"
+    return Finding(f"{lead} makes {listed(told)}.", "", 0, shown, wins.interval(), claims=claims)
 
 
-def chart(played: Played) -> Chart:
-    def ranges(arm: str) -> list[Interval]:
-        low, high = ([played.tail(arm, k, q).value for k in played.kinds] for q in (TAIL, 1 - TAIL))
-        return list(map(Interval, played.mean(arm).value[played.kinds], low, high))
+def _way(change: Interval) -> str:
+    return "larger" if change.low > 0 else "smaller" if change.high < 0 else ""
 
-    with_it, without = ranges("play"), ranges("never")
-    moves = (WHOLE.change.number(a.low - b.low) for a, b in zip(with_it, without, strict=True))
-    names = [ORDINALS[kind] for kind in played.kinds]
-    return charts.changes(
-        f"A {listed(names)} handshake {'move' if names[1:] else 'moves'} the expedition's worst "
-        f"case by {listed(moves)} points",
-        [name.capitalize() for name in names],
-        {"with that handshake": with_it, "without it": without},
-        "The expedition's final score",
-        note="For the handshakes that these players choose to play. A dot is the average, and its "
-        "line runs from the worst 5% to the best 5%.",
+
+def chart(played: Played, advice: str) -> Chart:
+    with_it, without = (played.stakes(arm) for arm in _ARMS)
+    bars = []
+    for kind in played.kinds:
+        bars.append(Bar(f"With a {ORDINALS[kind]}", with_it[kind], starts_group=True))
+        bars.append(Bar("without it", without[kind], pale=True))
+    gains = listed(map(WHOLE.change.number, played.mean("margin").value[played.kinds]))
+    note = (
+        "For the handshakes that these players choose to play. One backfires when its expedition "
+        "ends below zero. Pale bars are the same positions, with no more handshakes allowed in "
+        f"that suit; an expedition that is never started counts as 0. {advice}"
     )
+    title = f"What each handshake loses and wins: on balance, {gains} points of margin"
+    return stakes_chart(title, bars, note.strip())
 
 
 def table(played: Played) -> Table:
-    columns: Columns = ["Handshake", MARGIN, CHANCE]
-    columns += [Column(f"Worst 5% {word}", WHOLE) for word in ("with", "without")]
-    columns += [Column(f"Below zero {word}", SHARE) for word in ("with", "without")]
+    columns: Columns = [
+        "Handshake",
+        "Expedition",
+        *COLUMNS,
+        Column("Worst 5%", WHOLE),
+        MARGIN,
+        CHANCE,
+    ]
+    gains: list[list[Cell]] = [
+        [played.mean(name)[kind].interval() for name in ("margin", "win")] for kind in played.kinds
+    ]
     rows: list[list[Cell]] = [
         [
             kind + 1,
-            *(played.mean(name)[kind].interval() for name in ("margin", "win")),
-            *(played.tail(arm, kind) for arm in _ARMS),
-            *(played.below_zero(arm)[kind].interval() for arm in _ARMS),
+            _WITH[arm],
+            *played.stakes(arm)[kind].cells,
+            played.tail(arm, kind),
+            *(gain if arm == "play" else [None, None]),
             played.total("chosen forks")[0, kind],
         ]
-        for kind in played.kinds
+        for kind, gain in zip(played.kinds, gains, strict=True)
+        for arm in _ARMS
     ]
-    note = "Against never playing it. Worst 5% and below zero are of the expedition's own score."
+    note = (
+        "The first four figures are of the expedition's own score. Margin and chance to win are "
+        "what the handshake gains, against never playing it."
+    )
     return Table("The handshakes that these players choose", [*columns, "Forks"], rows, note)
+
+
+def rows(played: Played) -> list[dict[str, Any]]:
+    return table(played).records(
+        "handshake", "expedition", *KEYS, "worst", "margin", "win", "forks"
+    )

@@ -1,4 +1,4 @@
-"""Handshake risk, and when to open an expedition: the sections made of maps."""
+"""Handshake risk: what each one wins and loses, and whether to play it now or later."""
 
 import math
 from typing import Any
@@ -8,134 +8,150 @@ import numpy as np
 from reports.analysis.answers import Answers
 from reports.lost_cities.handshakes import HANDSHAKE_RISK
 from reports.lost_cities.questions import downside
-from reports.lost_cities.questions.map_chart import map_chart, panel
+from reports.lost_cities.questions.downside import ORDINALS
+from reports.lost_cities.questions.map_chart import map_chart
 from reports.lost_cities.questions.maps import (
     AGAINST,
     POINTS_THAT_MATTER,
     Maps,
     cell_table,
     method_of,
-    span_name,
-    stages_told,
 )
-from reports.page.parts import Cell, Chart, Finding, Section, Table
-from reports.page.words import GAIN, WHOLE, listed
+from reports.lost_cities.questions.thresholds import (
+    Rule,
+    break_even_rows,
+    break_even_table,
+    misfits,
+    rule_of,
+)
+from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Section, Table
+from reports.page.words import GAIN, WHOLE, counted
 
-_PANELS = ("1st", "2nd", "3rd")
+_NARROW = 3  # the widest range of totals that is told without an "about"
+_NOW_OR_LATER = "Points gained by playing a first handshake now, against waiting at least a turn."
+_TO_TRY = (
+    "To make the bet safer or bolder, try another expedition_cost or handshake_step: "
+    "the question scoring_rules shows what each does."
+)
 
 
 def section(answers: Answers) -> Section:
     maps, played = Maps(answers), downside.played_of(answers)
-    cells = [cell for arm in AGAINST for cell in maps.cells(arm)]
-    summary = {"handshake_risk": cells, "handshake_break_even": _break_even_rows(maps)}
+    rules = [rule_of(maps, kind) for kind in range(maps.kinds)]
+    cells = [cell for arm in AGAINST for cell in maps.by_cards(arm).cells()]
+    by_spare = list(maps.by_spare.cells()) if maps.by_spare else []
+    summary = {
+        "handshake_risk": cells,
+        "handshake_spare_turns": by_spare,
+        "handshake_rule": _rule_rows(maps, rules),
+        "handshake_break_even": break_even_rows(maps),
+        "handshake_stakes": downside.rows(played),
+    }
+    findings: list[Finding] = []
+    charts: list[Chart] = []
+    tables = [downside.table(played)]
+    if played.kinds:
+        charts.append(
+            downside.chart(played, "" if answers.beside("scoring_rules").played else _TO_TRY)
+        )
+        findings += downside.findings(played, charts[0])
+    if rules[0].total.known and maps.by_cards("wait").known[0, 0].any():
+        drawn = _maps(maps, rules[0])
+        charts += drawn
+        findings += [_now_or_later(maps, rules, drawn[0]), *_what_it_is_worth(rules[0], drawn[0])]
+        columns = {f"{ORDINALS[k].title()} handshake": ("wait", k) for k in range(maps.kinds)}
+        note = "Against waiting. The last column is where a first one beats never playing it."
+        columns["First, against never"] = ("never", 0)
+        tables += [_rule_table(maps, rules), break_even_table(maps, columns, note)]
+    tables.append(cell_table("Every cell, by spare turns", maps.spare, by_spare))
+    tables.append(cell_table("Every cell, by cards left", maps.cards, cells))
     never = "it may play no more handshakes in that suit"
     method = method_of(maps, "a player could play a handshake", never)
-    if not stages_told(maps, "never"):
-        return Section(HANDSHAKE_RISK, [answers.too_few()], method=method, summary=summary)
-    charts = [_handshake_chart(maps, arm) for arm in AGAINST]
-    findings = [_when_it_pays(maps, "a first handshake", charts[0], 90)]
-    tables = [_break_even_table(maps), cell_table(cells)]
-    if played.kinds:
-        charts.append(downside.chart(played))
-        players = listed(dict.fromkeys(answers.lineup()))
-        findings += downside.findings(played, players, charts[-1])
-        tables.insert(1, downside.table(played))
-    findings.append(_waiting(maps, charts[1]))
+    findings = findings or [answers.too_few()]
     return Section(HANDSHAKE_RISK, findings, charts, tables, method, summary=summary)
 
 
-def opening_section(answers: Answers) -> Section:
-    maps, title = Maps(answers, by_handshake=False), "When to open an expedition"
-    cells = [cell for arm in AGAINST for cell in maps.cells(arm)]
-    cells = [{key: value for key, value in cell.items() if key != "handshake"} for cell in cells]
-    moment = "a player with no handshake of a suit could open it with its lowest number"
-    method = method_of(maps, moment, "it may never open that suit")
-    findings, charts = [answers.too_few()], []
-    if stages_told(maps, "never"):
-        against = {"never": "Against never", "wait": "Against waiting a turn"}
-        panels = [panel(maps, words, arm) for arm, words in against.items()]
-        note = "Average points gained by opening the expedition now."
-        charts = [map_chart(f"Opening pays {_ends(maps)}", maps, panels, note)]
-        findings = [_when_it_pays(maps, "opening an expedition", charts[0], 45)]
-        findings.append(_waiting(maps, charts[0]))
-    return Section(title, findings, charts, [cell_table(cells)], method, summary={"opening": cells})
-
-
-def _ends(maps: Maps) -> str:
-    """As in "from a sum of 5 early in the deal, and not at all near its end"."""
-    evens = maps.break_even("never")
-    early, late = evens[0], evens[-1]
-    if math.isnan(early.value) or math.isnan(late.value):
-        return stages_told(maps, "never")[0]
-    if early.phrase() == late.phrase():
-        return f"{early.phrase()}, both early in the deal and near its end"
-    return f"{early.phrase()} early in the deal, and {late.phrase()} near its end"
-
-
-def _handshake_chart(maps: Maps, arm: str) -> Chart:
-    kinds = [k for k, _ in enumerate(_PANELS[: maps.kinds]) if maps.contrast(arm).known[0, k].any()]
-    panels = [panel(maps, f"{_PANELS[kind]} handshake", arm, kind) for kind in kinds]
-    if arm == "never":
-        note = "Average points gained by playing it now, against never playing it."
-        return map_chart(f"A first handshake pays {_ends(maps)}", maps, panels, note)
-    gains = np.array([each.gains for each in panels])
-    best, worst = (WHOLE.change.number(each) for each in (np.nanmax(gains), np.nanmin(gains)))
-    title = f"Now or later? Playing it at once is worth {best} points at best, and {worst} at worst"
-    note = "Average points gained by playing it now, against waiting at least a turn."
-    return map_chart(title, maps, panels, note)
-
-
-def _when_it_pays(maps: Maps, what: str, chart: Chart, rank: float) -> Finding:
-    """Its size is told for a middling hand, which is fixed before the games are seen."""
-    gains = maps.contrast("never").margin[0, 0]
-    known = np.isfinite(gains.value)
-    band = min(np.flatnonzero(known.any(axis=1)), key=lambda n: abs(n - (len(maps.bands) - 1) // 2))
-    stages = list(dict.fromkeys(np.flatnonzero(known[band])[[0, -1]]))
-    sizes = (
-        f"{GAIN.show(gains[band, at].interval())} with {span_name(maps.stages[at], True)} left"
-        for at in stages
-    )
-    text = (
-        f"On average, {what} pays {listed(stages_told(maps, 'never'))}. On a sum of "
-        f"{span_name(maps.bands[band])}, doing it now rather than never is worth {listed(sizes)}."
-    )
-    largest = gains[band, max(stages, key=lambda stage: abs(gains.value[band, stage]))]
-    verdict = largest.interval(maps.level).verdict(POINTS_THAT_MATTER)
-    return Finding(text, verdict, rank, chart, largest.interval())
-
-
-def _waiting(maps: Maps, chart: Chart) -> Finding:
-    """The cells are picked for their size, so their intervals are ones that hold for all cells."""
-    gains, signs = maps.contrast("wait").margin[0], maps.signs("wait")[0]
-    known = gains[np.isfinite(gains.value)]
-    best, worst = (
-        known[n].interval(maps.level) for n in (known.value.argmax(), known.value.argmin())
-    )
-    text = (
-        f"Waiting a turn is surely better than playing now in {(signs < 0).sum()} of the map's "
-        f"{len(known.value)} cells, and surely worse in {(signs > 0).sum()}. Playing now is worth "
-        f"{GAIN.show(best)} at best, and {GAIN.show(worst)} at worst."
-    )
-    verdict = known.largest(absolute=True).interval().verdict(POINTS_THAT_MATTER)
-    return Finding(text, verdict, 0, chart, max(best, worst, key=lambda each: abs(each.value)))
-
-
-def _break_even_rows(maps: Maps) -> list[dict[str, Any]]:
-    return [
-        {"handshake": kind + 1, "cards_left": stage, "against": arm, "sum": even.interval}
-        | {"pays": None if math.isnan(even.value) else even.phrase()}
-        for arm in AGAINST
-        for kind in range(maps.kinds)
-        for stage, even in zip(maps.stages, maps.break_even(arm, kind), strict=True)
+def _now_or_later(maps: Maps, rules: list[Rule], chart: Chart) -> Finding:
+    rule = rules[0]
+    if rule.total.value == math.inf:
+        text = "Now or later? Waiting is better than playing a first handshake, on any hand."
+    elif misfits(maps, rule):
+        text = "Now or later? No short rule fits this game, so read it from the map."
+    else:
+        about = "about " * (rule.total.high - rule.total.low > _NARROW)
+        text = (
+            f"Play a first handshake now if your sum in its suit plus your {maps.turns_name} "
+            f"reaches {about}{rule.total.value:.0f}, with at least {rule.reserve} "
+            f"{'spare' if maps.has_spare else 'left'}. Otherwise wait."
+        )
+    claims = [
+        Claim(f"the total for a {ORDINALS[kind]} handshake", "", each.total.interval, WHOLE)
+        for kind, each in enumerate(rules)
     ]
+    return Finding(text, "", 85, chart, rule.total.interval, claims=claims)
 
 
-def _break_even_table(maps: Maps) -> Table:
-    stages = [f"{span_name(stage, True)} cards left" for stage in maps.stages]
+def _what_it_is_worth(rule: Rule, chart: Chart) -> list[Finding]:
+    """What it costs to go against the rule for one turn, on each side of it."""
+    early, late = (-rule.sides[0]).interval(), rule.sides[1].interval()
+    if not (math.isfinite(early.low) and math.isfinite(late.low)):
+        return []
+    lopsided = (rule.sides[0] + rule.sides[1]).interval()
+    worse = "too soon" if lopsided.high < 0 else "too late" if lopsided.low > 0 else ""
+    hardly = "only " * (late.verdict(POINTS_THAT_MATTER) == "negligible")
+    text = (f"Playing {worse} is the worse mistake. " if worse else "") + (
+        f"Playing a little short of that total costs {early.value:z.1f} points; waiting a turn "
+        f"beyond it, {hardly}{late.value:z.1f}."
+    )
+    return [Finding(text, "", 0, chart, early, claims=[Claim("the worse mistake", worse)])]
+
+
+def _maps(maps: Maps, rule: Rule) -> list[Chart]:
+    title = "Now or later, by the cards left in the draw pile alone"
+    by_cards = map_chart(title, maps.by_cards("wait"), _NOW_OR_LATER)
+    if not maps.by_spare:
+        return [by_cards]
+    note = (
+        "To count your spare turns, halve the draw pile, rounding up, and take off the number "
+        f"cards in your hand that fit your other expeditions. {_example(maps, rule)}{_NOW_OR_LATER}"
+    )
+    title = "Now or later, by the sum in hand and the turns to spare"
+    fits = np.isfinite(rule.total.value) and not misfits(maps, rule)
+    return [map_chart(title, maps.by_spare, note, rule if fits else None), by_cards]
+
+
+def _example(maps: Maps, rule: Rule) -> str:
+    """A little before the middle of the deal, with an odd pile to show the rounding."""
+    cards, held = maps.pile * 4 // 7 | 1, 3
+    spare = (cards + 1) // 2 - held
+    if spare < rule.reserve or not spare < rule.total.value < math.inf or misfits(maps, rule):
+        return ""
+    return (
+        f"With {cards} cards left and {held} such cards, {counted(spare, 'turn')} are spare: play "
+        f"on a sum of {rule.total.value - spare:.0f} or more, and wait on less. "
+    )
+
+
+def _rule_table(maps: Maps, rules: list[Rule]) -> Table:
+    columns: Columns = ["Handshake", f"Play when sum + {maps.turns_name} reaches"]
+    columns += [f"And {maps.turns_name} are at least"]
+    columns += [Column(f"Playing {where}", GAIN) for where in ("1 short", "just there")]
     rows: list[list[Cell]] = [
-        [kind + 1, arm, *(even.in_a_cell for even in maps.break_even(arm, kind))]
-        for arm in AGAINST
-        for kind in range(maps.kinds)
-        if maps.contrast(arm).known[0, kind].any()
+        [kind + 1, rule.total.in_a_cell, rule.reserve, *rule.edges]
+        for kind, rule in enumerate(rules)
+        if rule.total.known
     ]
-    return Table("The sum in hand from which it pays", ["Handshake", "Against", *stages], rows)
+    note = (
+        "The last two columns are the points gained by playing now, on either side of the line. "
+        "Waiting leaves you free to play the handshake later, or to discard it."
+    )
+    return Table("When to play a handshake", columns, rows, note)
+
+
+def _rule_rows(maps: Maps, rules: list[Rule]) -> list[dict[str, Any]]:
+    return [
+        {"handshake": kind + 1, "total": rule.total.interval, "reserve": rule.reserve}
+        | {"counts": maps.turns_name, "fits": not misfits(maps, rule, kind)}
+        for kind, rule in enumerate(rules)
+        if rule.total.known
+    ]

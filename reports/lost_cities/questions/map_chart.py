@@ -1,108 +1,86 @@
-"""The chart of a map: panels of numbered cells, with the break-even line between their colours."""
+"""The chart of a map: numbered cells, coloured by their advice."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reports.lost_cities.questions.maps import Maps, span_name, telling
+from reports.lost_cities.questions.maps import (
+    MOST_BANDS,
+    POINTS_THAT_MATTER,
+    Advice,
+    Map,
+    span_name,
+)
+from reports.lost_cities.questions.thresholds import Rule
 from reports.page.charts import INK
 from reports.page.parts import Chart
 from reports.page.words import WHOLE
-from reports.statistics.estimates import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-PAYS, COSTS, BLANK, SOFT_INK = "#4f9fd6", "#ec8b3c", "#f1f2f4", "#4d555e"
-_GAP = 0.75  # between panels, in cells
+TEXT_SIZE = 13.6  # still 11 pixels when a phone shrinks the chart
+SOFT_INK = "#4d555e"
+COLOURS = {
+    Advice.PLAY: "#7fbbe6",
+    Advice.HOLD: "#f6c79f",
+    Advice.EITHER: "#dcecd5",
+    Advice.UNSURE: "#e4e6ea",
+    Advice.MIXED: "#e6d3ec",
+}
 
 
-@dataclass(frozen=True)
-class Panel:
-    title: str
-    gains: Floats
-    """This and the next two: by band and stage."""
-    sure: Floats
-    telling: Floats
-
-
-def panel(maps: Maps, title: str, arm: str, kind: int = 0) -> Panel:
-    gain = maps.contrast(arm).margin[0, kind]
-    return Panel(title, gain.value, maps.signs(arm)[0, kind] != 0, telling(gain))
-
-
-def map_chart(title: str, maps: Maps, panels: Sequence[Panel], note: str) -> Chart:
-    stages, bands = len(maps.stages), [span_name(band) for band in maps.bands]
-    bands[-1] = f"{maps.bands[-1][0]}+"
-    starts = np.arange(len(panels)) * (stages + _GAP)
-    sizes = np.abs([each.gains for each in panels])
-    reach = np.quantile(sizes[np.isfinite(sizes)], 0.9) if np.isfinite(sizes).any() else 1
+def map_chart(title: str, shown: Map, note: str, rule: Rule | None = None) -> Chart:
+    """Of the first kind, with the start of the deal on the left."""
+    gains, advice = shown.gain.value[0, 0, :, -MOST_BANDS:], shown.advice[0, :, -MOST_BANDS:]
+    bands = ["0", *map(span_name, shown.sums.spans[1:-1]), f"{shown.sums.spans[-1][0]}+"]
+    stages = shown.time.spans[-MOST_BANDS:]
+    if stages != shown.time.spans:
+        note += f" The last {stages[0][0] - 1} cards are in the table."
 
     def draw(axes: "Axes") -> None:
-        for start, each in zip(starts, panels, strict=True):
-            _cells(axes, start, each, max(reach, 1))
-            _break_even(axes, start, each)
-            axes.text(start + stages / 2, len(bands) + 0.2, each.title, ha="center", weight="bold")
-            for edge, left in enumerate([*(stage[1] for stage in maps.stages), 0]):
-                axes.text(
-                    start + edge, -0.15, str(left), ha="center", va="top", size=11, c=SOFT_INK
-                )
-        for row, band in enumerate(bands):
-            axes.text(-0.15, row + 0.5, band, ha="right", va="center", size=11, c=SOFT_INK)
-        axes.set(xlim=(0, starts[-1] + stages), ylim=(0, len(bands) + 0.6))
-        axes.set(xticks=[], yticks=[], frame_on=False)
-        axes.set_xlabel("Cards left in the draw pile (early → late)", labelpad=24)
-        axes.set_ylabel("Sum of the suit in hand", labelpad=41)
+        for band, stage in np.argwhere(np.isfinite(gains)):
+            x, y = stage + np.array([0, 1, 1, 0]), band + np.array([0, 0, 1, 1])
+            axes.fill(x, y, color=COLOURS[advice[band, stage]], ec="white", lw=1)
+            text = WHOLE.number(gains[band, stage])
+            axes.text(stage + 0.5, band + 0.46, text, ha="center", va="center", size=TEXT_SIZE)
+        for row, name in enumerate(bands):
+            at = (len(stages) + 0.12, row + 0.46)
+            axes.text(*at, name, ha="right", va="center", size=TEXT_SIZE, c=SOFT_INK)
+        for column, (low, high) in enumerate(stages):
+            name = f"≤{high}" if low < 0 else f"{high}\n{low}" if low < high else str(low)
+            axes.text(column + 0.5, -0.15, name, ha="center", va="top", size=TEXT_SIZE, c=SOFT_INK)
+        if rule:
+            axes.plot(*_outline(shown, rule), color=INK, linewidth=2, clip_on=False)
+        axes.set(xlim=(len(stages), 0), ylim=(0, len(bands)), xticks=[], yticks=[], frame_on=False)
+        axes.set_xlabel(f"{shown.time.title} (early → late)", labelpad=40, size=TEXT_SIZE)
+        axes.set_ylabel("Sum of the suit in hand", labelpad=48, size=TEXT_SIZE)
+        axes.figure.subplots_adjust(bottom=60 / height, right=0.995)
 
-    columns = ", ".join(span_name(stage, True) for stage in maps.stages)
-    alt = f"Points gained, by sum in hand, with {columns} cards left. " + " ".join(
-        f"{each.title}, sum {band}: {', '.join(map(WHOLE.change.number, row))}."
-        for each in panels
-        for band, row in zip(bands, each.gains, strict=True)
+    height = 70 + 25 * len(bands)
+    columns = ", ".join(span_name(stage, True) for stage in stages[::-1])
+    alt = f"Points gained, by sum in hand and {shown.time.title.lower()} ({columns}). " + " ".join(
+        f"Sum {band}: {', '.join(map(WHOLE.change.number, row[::-1]))}."
+        for band, row in zip(bands, gains, strict=True)
     )
-    legend = [("pays", PAYS), ("costs", COSTS), ("break-even line", INK)]
-    note += (
-        " In brackets: too close to zero to call; the line is dotted where no sure cell touches it."
-        " Grey: too rare to measure."
-    )
-    return Chart(title, alt, draw, 76 + 34 * len(bands), 62, legend, note)
+    words = {
+        Advice.PLAY: "play now",
+        Advice.HOLD: "wait" if shown.against == "wait" else "never play",
+        Advice.EITHER: f"either: within {POINTS_THAT_MATTER:g} points",
+        Advice.UNSURE: Advice.UNSURE.value,
+        Advice.MIXED: "it depends: the cell's edges differ",
+    }
+    legend = [(words[each], colour) for each, colour in COLOURS.items() if each in advice]
+    legend += [("the rule, at each cell's middle", INK)] * bool(rule)
+    return Chart(title, alt, draw, height, 68, legend, f"{note} Blank: too rare to measure.")
 
 
-def _cells(axes: "Axes", start: float, shown: Panel, reach: float) -> None:
-    from matplotlib.colors import LinearSegmentedColormap
-
-    shades = LinearSegmentedColormap.from_list("", [COSTS, "#ffffff", PAYS]).with_extremes(
-        bad=BLANK
-    )
-    depth = np.sign(shown.gains) * np.sqrt(np.abs(shown.gains) / reach)  # small gains still show
-    y, x = (np.arange(length + 1) for length in shown.gains.shape)
-    axes.pcolormesh(start + x, y, depth, cmap=shades, vmin=-1, vmax=1, ec="white", lw=0.5)
-    for band, stage in np.argwhere(np.isfinite(shown.gains)):
-        gain = shown.gains[band, stage]
-        text = WHOLE.number(gain)
-        text, size = (text, 11) if shown.sure[band, stage] else (f"({text})", 9.5)
-        axes.text(start + stage + 0.5, band + 0.47, text, ha="center", va="center", size=size)
-
-
-def steps(shown: Panel) -> list[tuple[float, bool]]:
-    """By stage: the top of the highest cell that costs, and whether a sure cell touches it."""
-    found: list[tuple[float, bool]] = []
-    for column, sure in zip(
-        np.where(shown.telling, shown.gains, np.nan).T, shown.sure.T, strict=True
-    ):
-        losing = np.flatnonzero(column <= 0)
-        top = int(losing[-1]) + 1 if len(losing) else 0
-        firm = bool(sure[max(top - 1, 0) : top + 1].any())
-        found.append((top, firm) if top or column[0] > 0 else (np.nan, False))
-    return found
-
-
-def _break_even(axes: "Axes", start: float, shown: Panel) -> None:
-    """A dotted staircase, drawn over in full where it is firm."""
-    heights, firm = np.repeat(steps(shown), 2, axis=0).T
-    x = start + (np.arange(len(heights)) + 1) // 2
-    axes.plot(x, heights, color=INK, linewidth=1.2, linestyle=":", clip_on=False)
-    y = np.where(firm, heights, np.nan)
-    axes.plot(x, y, color=INK, linewidth=2.6, solid_joinstyle="round", clip_on=False)
+def _outline(shown: Map, rule: Rule) -> tuple[list[int], list[int]]:
+    """A staircase under the cells whose middle hand the rule plays."""
+    x: list[int] = []
+    y: list[int] = []
+    for stage, turns in enumerate(shown.time.spans):
+        waits = sum(not rule.plays(sum(hands) / 2, sum(turns) / 2) for hands in shown.sums.spans)
+        x, y = [*x, stage, stage + 1], [*y, waits, waits]
+    first = max(0, 2 * (y[::2].count(len(shown.sums))) - 1)
+    return x[first:], y[first:]

@@ -1,8 +1,8 @@
-"""Maps of when a card pays: by the suit's sum in hand and the stage of the deal."""
+"""Maps of what playing a card now gains: by the suit's sum in hand, and by the time left."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
@@ -14,221 +14,279 @@ from reports.analysis.forks import (
     FEWEST_FORKS,
     MARGIN,
     TAIL,
+    Contrast,
     Forks,
-    contrast,
     gain_of,
     tail_of,
 )
+from reports.manifest import GAMES
 from reports.page.parts import Cell, Column, Columns, Table
 from reports.page.words import POINTS, WHOLE
-from reports.statistics.estimates import Estimate, Floats, Interval, bonferroni, mean
-from reports.statistics.tally import Measures, Rows
-from simulator.lost_cities.forks import HANDSHAKES, STAGES, SUM_BANDS
+from reports.statistics.estimates import Estimate, Floats, Interval, bonferroni, mean, spread
+from reports.statistics.tally import Measure, Measures, Rows
+from simulator.lost_cities.forks import HANDSHAKES
 
 AGAINST = ("never", "wait")
 POINTS_THAT_MATTER = 2.0
-
-_ANYWHERE = [-math.inf, math.inf]  # limits that rule nothing out
+MOST_RESERVE = 8  # spare turns that a rule may ask for, whatever the sum
+MOST_BANDS = 11  # that fit across a chart
+_HINT = 0.68  # the level at which an edge that goes the other way is enough to withhold advice
 
 Span = tuple[int, int]
 
 
+class Advice(StrEnum):
+    PLAY = "play"
+    HOLD = "do not play"
+    EITHER = "either"
+    UNSURE = "too close to call"
+    MIXED = "it depends"
+
+    @classmethod
+    def of(cls, gain: Interval, an_edge_loses: bool, an_edge_gains: bool) -> "Advice":
+        if gain.verdict(POINTS_THAT_MATTER) == "negligible":
+            return cls.EITHER
+        if gain.low > 0:
+            return cls.MIXED if an_edge_loses else cls.PLAY
+        if gain.high < 0:
+            return cls.MIXED if an_edge_gains else cls.HOLD
+        return cls.UNSURE
+
+
 @dataclass(frozen=True)
-class BreakEven:
-    """The sum in hand from which a card pays. Minus infinity: with every sum that was measured;
-    infinity: with none; NaN: cannot tell."""
+class Axis:
+    """Rising bands of whole numbers. The first and the last also take all beyond them."""
 
-    value: float
-    low: float
-    high: float
-    least: int
-    """The lowest sum that was measured."""
+    key: str
+    title: str
+    spans: Sequence[Span]
 
-    def word(self, value: float) -> str:
-        if math.isfinite(value):
-            return str(math.ceil(value))
-        return "none" if value > 0 else f"{self.least} or less" if self.least else "any"
+    @classmethod
+    def of(cls, key: str, title: str, starts: Iterable[int], last: int) -> "Axis":
+        starts = sorted({start for start in starts if start <= last})
+        ends = [*(start - 1 for start in starts[1:]), last]
+        return cls(key, title, list(zip(starts, ends, strict=True)))
 
-    def phrase(self, of: str = "a sum of ") -> str:
-        """To follow "it pays"."""
-        if self.value == math.inf:
-            return "not at all"
-        always = self.value == -math.inf and not self.least
-        return "on any hand" if always else f"from {of}{self.word(self.value)}"
+    def __len__(self) -> int:
+        return len(self.spans)
 
-    @property
-    def limits(self) -> str:
-        low, high = self.word(self.low), self.word(self.high)
-        return f" ({low} to {high})" if low != high else ""
+    def places(self, values: Floats) -> Floats:
+        return np.searchsorted([start for start, _ in self.spans[1:]], values, "right")
 
-    @property
-    def in_a_cell(self) -> str:
-        return "cannot tell" if math.isnan(self.value) else self.word(self.value) + self.limits
-
-    @property
-    def interval(self) -> Interval:
-        """With the lowest sum measured standing for all below it."""
-        ends = (max(each, self.least) for each in (self.value, self.low, self.high))
-        return Interval(*(each if math.isfinite(each) else math.nan for each in ends))  # type: ignore[arg-type]
+    def at_edges(self, values: Floats) -> list[Floats]:
+        """Which values are the first of their band, and which the last."""
+        return [np.isin(values, ends) for ends in zip(*self.spans, strict=True)]
 
 
-def crossing(sums: Floats, gains: Floats) -> float:
-    """Where the line through the cells last rises through zero."""
-    losing = np.flatnonzero(gains <= 0)
-    if not len(losing):
-        return -math.inf
-    last = losing[-1]
-    if last == len(gains) - 1:
-        return math.inf
-    return float(np.interp(0, gains[last : last + 2], sums[last : last + 2]))
+@dataclass(frozen=True)
+class Map:
+    """Playing now, less another arm. Every estimate is by case, kind, sum and time."""
 
+    sums: Axis
+    time: Axis
+    against: str
+    measures: dict[str, Any]
 
-def telling(gain: Estimate) -> Floats:
-    """By band and stage, the cells that place the break-even. The best hands are rare, so cells
-    that are too close to call are left out above a last sure cell that pays."""
-    (low, high), kept = gain.limits(), np.isfinite(gain.value)
-    for stage in range(kept.shape[1]):
-        sure = np.flatnonzero((low[:, stage] > 0) | (high[:, stage] < 0))
-        if len(sure) and low[sure[-1], stage] > 0:
-            kept[sure[-1] + 1 :, stage] = False
-    return kept
+    @staticmethod
+    def measure(cells: Rows, against: str, name: str, edges: Sequence[Floats]) -> Measures:
+        """A fork counts for all the moments that it stands for."""
+        gain, weight = gain_of(cells, "play", against), cells["one_in"] * 1.0
+        at_edges = {
+            f"{name} {what} at edge {place}": cells.where(edge).sums(values)
+            for place, edge in enumerate(edges)
+            for what, values in (("weight", weight), ("margin", weight * gain))
+        }
+        return at_edges | {
+            f"{name} forks": cells.sums(),
+            f"{name} weight": cells.sums(weight),
+            f"{name} margin": cells.sums(weight * gain),
+            f"{name} squares": cells.sums(weight * gain * gain),
+            f"{name} win": cells.sums(weight * (cells["win_play"] - cells[f"win_{against}"])),
+            f"{name} gains": cells.histogram(gain, weight),
+        }
+
+    def _sums(self, name: str) -> Any:
+        return self.measures[f"{self.time.key} {self.against} {name}"]
+
+    @cached_property
+    def known(self) -> Floats:
+        return Contrast(self.measures, f"{self.time.key} {self.against}").known
+
+    @cached_property
+    def gain(self) -> Estimate:
+        return mean(self._sums("margin"), self._sums("weight")).where(self.known)
+
+    @cached_property
+    def level(self) -> float:
+        """At which all of a case's cells hold together."""
+        return bonferroni(int(self.known[0].sum()))
+
+    @cached_property
+    def signs(self) -> Floats:
+        """1 where playing surely gains, -1 where it surely loses, and otherwise 0."""
+        low, high = self.gain.limits(self.level)
+        return (low > 0) * 1 - (high < 0)
+
+    @cached_property
+    def advice(self) -> Floats:
+        """The first case's."""
+        margins, weights = (
+            np.array([self._sums(f"{what} at edge {place}")[0] for place in range(4)])
+            for what in ("margin", "weight")
+        )
+        low, high = mean(margins, weights).limits(_HINT)
+        loses, gains = (high < 0).any(axis=0).ravel(), (low > 0).any(axis=0).ravel()
+        words = list(
+            map(Advice.of, self.gain[0].intervals(self.level), loses.tolist(), gains.tolist())
+        )
+        return np.array(words, object).reshape(self.gain.shape[1:])
+
+    def cells(self) -> Iterator[dict[str, Any]]:
+        """The first case's, as rows for `summary.json`."""
+        gain, weight, known = self.gain[0], self._sums("weight")[0], self.known[0]
+        gains, sure, errors = gain.intervals(), gain.intervals(self.level), gain.error.ravel()
+        wins = mean(self._sums("win")[0], weight).where(known).intervals()
+        spreads = spread(self._sums("margin")[0], self._sums("squares")[0], weight).where(known)
+        forks = self._sums("forks")[0].sum(axis=-1)
+        for at, cell in enumerate(np.ndindex(gain.shape)):
+            deviation = float(spreads.value[cell])
+            yield {
+                "handshake": cell[0] + 1,
+                "hand_sum": self.sums.spans[cell[1]],
+                self.time.key: self.time.spans[cell[2]],
+                "against": self.against,
+                "effect": gains[at].value,
+                "low": gains[at].low,
+                "high": gains[at].high,
+                "forks": int(forks[cell]),
+                "verdict": sure[at].verdict(POINTS_THAT_MATTER),
+                "advice": self.advice[cell],
+                "win": wins[at],
+                "spread": deviation,
+                "worst": tail_of(self._sums("gains")[(0, *cell)], TAIL, errors[at], deviation),
+            }
 
 
 class Maps(Forks):
-    """Every estimate is by case, kind (which handshake), band and stage, the earliest first."""
+    """A question's maps, and the finer sums that its thresholds come from.
+
+    The first edition did not record spare turns, so there all the turns left stand in for them.
+    """
 
     def __init__(self, answers: Answers, by_handshake: bool = True) -> None:
         rules, steps = answers.rules(), HANDSHAKES.named(answers.cases()[0].fork_settings)
         numbers = range(rules["lowest_rank"], rules["highest_rank"] + 1)
-        pile = rules["suits"] * (len(numbers) + rules["handshakes"]) - 2 * rules["hand_size"]
+        self.pile = rules["suits"] * (len(numbers) + rules["handshakes"]) - 2 * rules["hand_size"]
         self.kinds: int = rules["handshakes"] if by_handshake else 1
-        self.bands = _spans(0, sum(numbers[-rules["hand_size"] :]), steps["sum_step"], SUM_BANDS)
-        self.stages = _spans(1, pile, steps["stage_step"], STAGES)[::-1]
+        self.has_spare = "spare_turns" in answers.tables.columns(GAMES)
+        self.turns_name = "spare turns" if self.has_spare else "turns left"
 
-        def measure(rows: Rows) -> Measures:
-            kind = rows["handshake"] - 1 if by_handshake else np.zeros(len(rows), np.int32)
-            band = np.minimum(rows["hand_sum"] // steps["sum_step"], len(self.bands) - 1)
-            stage = len(self.stages) - 1 - (rows["cards_left"] - 1) // steps["stage_step"]
-            cells = rows.by(kind, self.kinds).by(band, len(self.bands)).by(stage, len(self.stages))
-            measures = {"hand_sum": cells.sums(rows["hand_sum"])}
-            for arm in AGAINST:
-                measures |= contrast(cells, arm, "play", arm)
-                measures[f"{arm} gains"] = cells.histogram(gain_of(rows, "play", arm))
-            return measures
+        best, turns = sum(numbers[-rules["hand_size"] :]), (self.pile + 1) // 2
+        self.hands = _by_sum(numbers[0], max(1, round(0.6 * steps["sum_step"])), best)
+        self.cards, self.spare = _by_cards(self.pile), _by_spare(turns, rules["hand_size"])
+        self._best_sum, self._best_total = best, best + turns
+        self._drawn = [(self.cards, arm) for arm in AGAINST]
+        self._drawn += [(self.spare, "wait")] * self.has_spare
 
-        columns = ["hand_sum", "cards_left", *["handshake"] * by_handshake]
-        super().__init__(answers, columns, measure)
+        columns = ["hand_sum", "cards_left", "one_in", *["spare_turns"] * self.has_spare]
+        self._by_handshake = by_handshake
+        super().__init__(answers, columns + ["handshake"] * by_handshake, self._measure)
+        self._maps = {
+            (time.key, arm): Map(self.hands, time, arm, self.sums) for time, arm in self._drawn
+        }
 
-    @cached_property
-    def level(self) -> float:
-        """At which all cells of all maps hold together."""
-        return bonferroni(len(AGAINST) * int(self.contrast("never").known.sum()))
+    def _measure(self, rows: Rows) -> Measures:
+        kind = rows["handshake"] - 1 if self._by_handshake else np.zeros(len(rows), np.int32)
+        rows, hand, weight = rows.by(kind, self.kinds), rows["hand_sum"], rows["one_in"] * 1.0
+        banded = rows.by(self.hands.places(hand), len(self.hands))
+        measures: dict[str, Measure] = {}
+        for time, arm in self._drawn:
+            cells = banded.by(time.places(rows[time.key]), len(time))
+            edges = [*self.hands.at_edges(hand), *time.at_edges(rows[time.key])]
+            measures |= Map.measure(cells, arm, f"{time.key} {arm}", edges)
 
-    def signs(self, arm: str) -> Floats:
-        """1 where playing surely gains, -1 where it surely loses, and otherwise 0."""
-        low, high = self.contrast(arm).margin.limits(self.level)
-        return (low > 0) * 1 - (high < 0)
+        gains = {arm: weight * gain_of(rows, "play", arm) for arm in AGAINST}
+        stage = self.cards.places(rows["cards_left"])
+        by_sum = rows.by(stage, len(self.cards)).by(hand, self._best_sum + 1)
+        measures |= {f"by sum {arm}": by_sum.sums(gains[arm]) for arm in AGAINST}
+        spare = rows["spare_turns"] if self.has_spare else (rows["cards_left"] + 1) // 2
+        by_total = rows.by(np.clip(spare, 0, MOST_RESERVE), MOST_RESERVE + 1)
+        by_total = by_total.by(np.maximum(hand + spare, 0), self._best_total + 1)
+        return measures | {
+            "by sum forks": by_sum.sums(),
+            "by total forks": by_total.sums(),
+            "by total weight": by_total.sums(weight),
+            "by total wait": by_total.sums(gains["wait"]),
+        }
 
-    def break_even(self, arm: str, kind: int = 0, case: int = 0) -> list[BreakEven]:
-        """By stage. Its limits are where the cells' own limits cross zero."""
-        gain = self.contrast(arm).margin[case, kind]
-        hands = mean(self.sums["hand_sum"], self.contrast(arm).forks).value[case, kind]
-        curves, found = (gain.value, *gain.limits()[::-1]), []
-        for stage, cells in enumerate(telling(gain).T):
-            known = np.flatnonzero(cells)
-            sums = [crossing(hands[known, stage], curve[known, stage]) for curve in curves]
-            least = self.bands[known[0]][0] if len(known) else 0
-            value, low, high = [math.nan] * 3 if not len(known) or sums[1:] == _ANYWHERE else sums
-            found.append(BreakEven(value, low, high, least))
-        return found
+    def by_cards(self, against: str) -> Map:
+        return self._maps[self.cards.key, against]
 
-    def cells(self, arm: str) -> Iterator[dict[str, Any]]:
-        """The first case's, as rows for `summary.json`."""
-        found = self.contrast(arm)
-        gain, win, spread = (e[0].intervals() for e in (found.margin, found.win, found.spread))
-        sure, errors = found.margin[0].intervals(self.level), found.margin[0].error.ravel()
-        for at, cell in enumerate(np.ndindex(self.kinds, len(self.bands), len(self.stages))):
-            gains = self.sums[f"{arm} gains"][(0, *cell)]
-            yield {
-                "handshake": cell[0] + 1,
-                "hand_sum": self.bands[cell[1]],
-                "cards_left": self.stages[cell[2]],
-                "against": arm,
-                "effect": gain[at].value,
-                "low": gain[at].low,
-                "high": gain[at].high,
-                "forks": gain[at].count,
-                "verdict": sure[at].verdict(POINTS_THAT_MATTER),
-                "win": win[at],
-                "spread": spread[at].value,
-                "worst": tail_of(gains, TAIL, errors[at], spread[at].value),
-            }
+    @property
+    def by_spare(self) -> Map | None:
+        """Against waiting."""
+        return self._maps.get((self.spare.key, "wait"))
 
 
-def _spans(first: int, last: int, step: int, most: int) -> list[Span]:
-    starts = list(range(first, last + 1, step))[:most]
-    return list(zip(starts, [*(start - 1 for start in starts[1:]), last], strict=True))
+def _by_sum(lowest: int, step: int, best: int) -> Axis:
+    """An empty suit is far worse than any other, so it has a band to itself."""
+    starts = [0, *range(lowest, best + 1, step)][:MOST_BANDS]
+    return Axis.of("hand_sum", "Sum in hand", starts, best)
+
+
+def _by_cards(pile: int) -> Axis:
+    """The answer turns quickly in the last few turns, so two bands there are halved."""
+    step = -(-pile // MOST_BANDS)
+    halves = (1 + step * 3 // 2, 1 + step * 5 // 2)
+    return Axis.of("cards_left", "Cards left", [*range(1, pile + 1, step), *halves], pile)
+
+
+def _by_spare(turns: int, hand_size: int) -> Axis:
+    step = -(-turns // MOST_BANDS)
+    starts = [min(0, 2 - hand_size), *range(max(step, 2), turns + 1, step)][:MOST_BANDS]
+    return Axis.of("spare_turns", "Spare turns", starts, turns)
 
 
 def span_name(span: Span, falling: bool = False) -> str:
+    if span[0] < 0:
+        return f"{span[1]} or fewer"
     return "–".join(map(str, sorted(set(span), reverse=falling)))
 
 
-def stages_told(maps: Maps, arm: str) -> list[str]:
-    """As in "from 13 (12 to 14) with 33–23", for each stage that can be told."""
-    told: list[str] = []
-    of = "a sum in hand of "
-    for even, stage in zip(maps.break_even(arm), maps.stages, strict=True):
-        if not math.isnan(even.value):
-            cards = span_name(stage, True) + ("" if told else " cards left")
-            told.append(f"{even.phrase(of)}{even.limits} with {cards}")
-            of = "" if of in told[-1] else of
-    return told
-
-
-def cell_table(cells: list[dict[str, Any]]) -> Table:
+def cell_table(title: str, time: Axis, cells: Sequence[dict[str, Any]]) -> Table:
     first = ["Handshake"] if cells and "handshake" in cells[0] else []
-    columns: Columns = [*first, "Sum in hand", "Cards left", "Against", MARGIN, "Verdict"]
+    columns: Columns = [*first, "Sum in hand", time.title, "Against", MARGIN, "Advice"]
     columns += [CHANCE, Column("Spread", POINTS), Column("Worst 5%", WHOLE.change), "Forks"]
     rows: list[list[Cell]] = [
         [
             *(cell["handshake"] for _ in first),
-            *(span_name(cell["hand_sum"]), span_name(cell["cards_left"], True), cell["against"]),
+            *(span_name(cell["hand_sum"]), span_name(cell[time.key]), cell["against"]),
             Interval(cell["effect"], cell["low"], cell["high"]),
-            *(cell[key] for key in ("verdict", "win", "spread", "worst", "forks")),
+            *(cell[key] for key in ("advice", "win", "spread", "worst", "forks")),
         ]
         for cell in cells
-        if math.isfinite(cell["effect"])
+        if np.isfinite(cell["effect"])
     ]
     note = (
         "Each figure is the change from playing the card now: points of margin, and percentage "
         "points of the chance to win. Spread and worst 5% include the luck of the two games "
         "taking different courses."
     )
-    return Table("Every cell of the maps", columns, rows, note)
+    return Table(title, columns, rows, note)
 
 
 def method_of(maps: Maps, moment: str, never: str) -> str:
-    gain = maps.contrast("never").margin[0]
-    reach = (gain.limits()[1] - gain.value)[np.isfinite(gain.value)]
-    precision = (
-        f" Half of the cells are known to within {np.median(reach):.1f} points, and "
-        f"{(reach <= 1).sum()} of {len(reach)} to within 1."
-        if len(reach)
-        else ""
-    )
     return (
-        f"{maps.played_by}. Games are stopped at moments when {moment}, "
-        "whether or not the player means to, and played on three times with the same cards: it "
-        f"plays the card now; it may not this turn; or {never}. The player knows of its ban. "
-        f"{maps.mishaps()}\n\nThe margin is the player's final score less its "
-        "rival's. The sum in hand adds up the suit's numbers that it holds. Common moments are "
-        f"sampled thinly, so that rare ones fill too; a cell with under {FEWEST_FORKS} forks "
-        f"is left blank.{precision} Intervals are 95% for each cell. Verdicts and brackets hold "
-        f"for all cells together, and under {POINTS_THAT_MATTER:g} points is negligible. The "
-        "break-even sum is read off a straight line between neighbouring cells, leaving out the "
-        "top ones if they are too close to call and the next surely pays. A cell averages "
-        "the positions that these players reach. A card that they hold back is counted on every "
-        "turn, so a cell leans towards positions that they turn down; in a good one, such as with "
-        "turns to spare, the card can pay although its cell does not."
+        f"{maps.played_by}. Games are stopped at moments when {moment}, whether or not the player "
+        "means to, and played on three times with the same cards: it plays the card now, in place "
+        "of whatever it had planned; it may not this turn, but is free after that (wait); or "
+        f"{never} (never). The player knows of its ban. {maps.mishaps()}\n\nThe margin is the "
+        "player's final score less its rival's. Common moments are sampled thinly and weighted "
+        f"up again; a cell with under {FEWEST_FORKS} forks is left blank. Intervals are 95% for "
+        "each cell, and the advice holds for all of a map's cells together: either, where the "
+        f"difference is surely under {POINTS_THAT_MATTER:g} points, and otherwise the side that is "
+        "surely better, unless an edge of the cell seems to go the other way (it depends). "
+        "A threshold is the whole number that would have gained most over all the "
+        "forks, and its range has those that are not surely worse. Every figure averages the "
+        "positions that these players reach, and a card that they hold back counts on every turn."
     )

@@ -6,11 +6,19 @@ import numpy as np
 
 from reports.analysis.answers import Answers
 from reports.analysis.figures import Figure
+from reports.analysis.forks import FEWEST_FORKS
 from reports.analysis.general_figures import mean_score, sd_score
-from reports.lost_cities.expeditions import bonus_rate, expeditions_started, handshakes_played
+from reports.lost_cities.expeditions import (
+    bonus_rate,
+    expeditions_of,
+    expeditions_started,
+    handshakes_played,
+)
+from reports.lost_cities.handshakes import HANDSHAKE_RISK
+from reports.lost_cities.questions.stakes import COLUMNS, KEYS, PERCENT, Bar, Stakes, stakes_chart
 from reports.page import charts
-from reports.page.parts import Cells, Chart, Columns, Finding, Section, Table
-from reports.page.words import PLAIN, listed
+from reports.page.parts import Cell, Cells, Chart, Claim, Columns, Finding, Section, Table
+from reports.page.words import Unit, listed
 from reports.statistics.estimates import Estimate, bonferroni
 
 # The plain games' own figures, in the words of this section's sentences.
@@ -27,6 +35,13 @@ _STEERS = {
     "bonus_length": _BONUS,
     "handshake_step": _SPREAD,
 }
+_WORDS = {
+    "expedition_cost": "Cost {}",
+    "handshake_step": "Step {}",
+    "bonus_points": "Bonus {}",
+    "bonus_length": "Bonus at {}",
+}
+_SHARE_THAT_MATTERS = 0.02
 
 
 def section(answers: Answers) -> Section:
@@ -64,16 +79,33 @@ def _finding(
     values, change = list(cases), by_case - by_case[0]
     now = next(value for value, case in cases.items() if case == 0)
     ends = [value for value in (values[0], values[-1]) if value != now]
-    told = (f"{figure.unit.change.show(change[cases[end]].interval())} at {end}" for end in ends)
+    told = (f"{figure.unit.number(by_case.value[cases[end]])} at {end}" for end in ends)
     text = (
-        f"With {rule} = {now}, {figure.about} come{'' if figure.unit is PLAIN else 's'} to "
-        f"{figure.unit.show(by_case[0].interval())}. That changes by {listed(told)}."
+        f"{figure.about.capitalize()}: {figure.unit.number(by_case.value[0])} with today's {rule} "
+        f"of {now}, {listed(told)}."
     )
     larger = change[
         max((cases[end] for end in ends), key=lambda n: np.nan_to_num(abs(change.value[n])))
     ]
     verdict = larger.interval(bonferroni(among)).verdict(figure.smallest)
-    return Finding(text, verdict, 20, _chart(rule, cases, figure, by_case), larger.interval())
+    claims = [
+        _claim(
+            f"{figure.title.lower()} with {rule} = {end}",
+            change[cases[end]],
+            figure.unit,
+            figure.smallest,
+        )
+        for end in ends
+    ]
+    chart = _chart(rule, cases, figure, by_case)
+    return Finding(text, verdict, 20, chart, larger.interval(), claims=claims)
+
+
+def _claim(about: str, change: Estimate, unit: Unit, smallest: float) -> Claim:
+    size = change.interval()
+    way = "higher" if size.low > 0 else "lower" if size.high < 0 else ""
+    same = size.verdict(smallest) == "negligible"
+    return Claim(about, "about the same" if same else way, size, unit.change)
 
 
 def _chart(rule: str, cases: dict[int, int], figure: Figure, by_case: Estimate) -> Chart:
@@ -83,3 +115,68 @@ def _chart(rule: str, cases: dict[int, int], figure: Figure, by_case: Estimate) 
     return charts.lines(
         title, values, line, rule, figure.title, figure.unit, least_span=4 * figure.smallest
     )
+
+
+def risk_section(answers: Answers) -> Section | None:
+    """What the same changes do to the expeditions that have a handshake."""
+    sums, changed = expeditions_of(answers), answers.values
+    count, losing, score, lost = (
+        sums[name][:, 1:].sum(axis=1) for name in ("started", "negative", "score", "lost")
+    )
+    known = count.sum(axis=-1) >= FEWEST_FORKS
+    stakes, tried = Stakes.of(count, losing, score, lost, known), {}
+    for rule in _WORDS:
+        if cases := [case for case in answers.where(rule=rule) if known[case]]:
+            tried[rule] = list(dict.fromkeys([cases[0], cases[-1]]))
+    if not known[0] or not tried:
+        return None
+    bars = [Bar("Today", stakes[0])]
+    for rule, cases in tried.items():
+        for case in cases:
+            label = _WORDS[rule].format(changed[case]["value"])
+            bars.append(Bar(label, stakes[case], starts_group=case == cases[0]))
+    today = listed(f"{rule} = {answers.rules()[rule]}" for rule in tried)
+    note = f"Expeditions with a handshake, with one rule changed at a time. Today, {today}."
+    chart = stakes_chart("How cost, multiplier and bonus move the risk", bars, note)
+    rows: list[list[Cell]] = [
+        [each.get("rule", "as they are"), each.get("value"), *stakes[case].cells, shaken]
+        for (case, each), shaken in zip(
+            enumerate(changed), _SHAKEN.of(answers).intervals(), strict=True
+        )
+    ]
+    columns: Columns = ["Rule", "Value", *COLUMNS, _SHAKEN.column]
+    table = Table("A handshake's risk under other rules", columns, rows)
+    method = (
+        f"{answers.played_by}, the same deals for every rule value. The players read the rules in "
+        "force, so a figure includes their playing more handshakes, or fewer."
+    )
+    findings = [_moves_risk(answers, stakes.backfires, tried, chart)]
+    summary = {"handshake_scoring": table.records("rule", "value", *KEYS, "handshakes")}
+    return Section(HANDSHAKE_RISK, findings, [chart], [table], method, summary=summary)
+
+
+def _moves_risk(
+    answers: Answers, backfires: Estimate, tried: dict[str, list[int]], chart: Chart
+) -> Finding:
+    """Of the rule that moves it most, over the values tried."""
+    change = backfires - backfires[0]
+    rule = max(tried, key=lambda each: np.ptp(backfires.value[[0, *tried[each]]]))
+    case = max(tried[rule], key=lambda each: abs(change.value[each]))
+    value = answers.values[case]["value"]
+    text = (
+        f"Of the scoring rules, {rule} does most to how often a handshake backfires: "
+        f"{PERCENT.number(backfires.value[case])} at {value}, against "
+        f"{PERCENT.number(backfires.value[0])} today."
+    )
+    cases = [case, *(each for cases in tried.values() for each in cases if each != case)]
+    claims = [
+        _claim(
+            "backfires with {rule} = {value}".format_map(answers.values[each]),
+            change[each],
+            PERCENT,
+            _SHARE_THAT_MATTERS,
+        )
+        for each in cases
+    ]
+    verdict = change[case].interval(bonferroni(len(cases))).verdict(_SHARE_THAT_MATTERS)
+    return Finding(text, verdict, 40, chart, change[case].interval(), claims=claims)

@@ -7,8 +7,8 @@ from reports.analysis.forks import CHANCE, MARGIN, Forks, contrast
 from reports.lost_cities.questions.maps import POINTS_THAT_MATTER
 from reports.page import charts
 from reports.page.parts import Cells, Column, Columns, Finding, Section, Table
-from reports.page.words import GAIN, WIN_GAIN, Unit, counted
-from reports.statistics.estimates import bonferroni, mean
+from reports.page.words import GAIN, POINTS, Unit, counted
+from reports.statistics.estimates import mean
 from reports.statistics.tally import Measures, Rows
 
 TITLE = "Does slowing the game pay?"
@@ -36,18 +36,15 @@ def section(answers: Answers) -> Section:
     title = f"To {names[0]}, the discard piles are worth {GAIN.show(gains[0].value)}"
     chart = charts.changes(title, names, gains, "Points gained by being free to draw", bars=True)
     text = (
-        f"For {names[0]}, being free to draw from the discard piles changes the margin by "
-        f"{GAIN.show(gains[0])}, the chance to win by {WIN_GAIN.show(wins[0])} and the game's "
-        f"length by {_TURNS.show(longer[0])}.{_stalls(forks, 0)}"
+        f"To {names[0]} players, drawing from the discard piles is worth "
+        f"{POINTS.show(gains[0].value)}, and changes the game's length by "
+        f"{_TURNS.show(longer[0].value)}.{_stalls(forks, 0)}"
     )
-    findings = [Finding(text, judged[0], 45 if judged[0] == "matters" else 20, chart, gains[0])]
-    if least := int(np.nanargmin(free.margin.value)):
-        interval = free.margin[least].interval(bonferroni(len(names)))
-        text = (
-            f"They do least for {names[least]}: {GAIN.show(interval)}, for a change in length of "
-            f"{_TURNS.show(longer[least])}.{_stalls(forks, least)}"
-        )
-        findings.append(Finding(text, judged[least], 0, chart, interval))
+    least, most = int(np.nanargmin(free.margin.value)), int(np.nanargmax(free.margin.value))
+    ends = (f"{POINTS.show(gains[case].value)} to {names[case]}" for case in (least, most))
+    trust = f"With other players it is worth from {', up to '.join(ends)}." * (least != most)
+    rank = 45 if judged[0] == "matters" else 20
+    findings = [Finding(text, judged[0], rank, chart, gains[0], trust=trust)]
     counts = ("forks", "stalled", "overruled")
     columns: Columns = ["Players", MARGIN, "Verdict", CHANCE, Column("Turns", _TURNS)]
     cells: list[Cells] = [names, gains, judged, wins, longer, *map(forks.total, counts)]

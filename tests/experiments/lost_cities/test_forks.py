@@ -2,6 +2,7 @@
 
 import pytest
 
+from experiments.lost_cities.advice import view_of
 from experiments.plugin.cases import Case
 from experiments.plugin.cast import Cast
 from experiments.plugin.plugin import GameSource
@@ -15,7 +16,7 @@ from simulator.jit.kernels import kernel
 from simulator.jit.records import new
 from simulator.ledger import ROWS_PER_GAME
 from simulator.lost_cities import GAME, HANDSHAKE
-from simulator.lost_cities.forks import HANDSHAKES, CardChoice, play_wait_or_never
+from simulator.lost_cities.forks import HANDSHAKES, CardChoice, play_wait_or_never, spare_turns
 from simulator.lost_cities.state import NEVER_PLAY
 from simulator.match import Match
 from tests.support.asking import DEAF, ask, forked, rows, table_of
@@ -76,14 +77,14 @@ def test_a_fork_that_never_stops_asking_is_cut_off_within_the_ledger(monkeypatch
 def test_settings_go_by_name_and_are_stored_in_order():
     assert HANDSHAKES.settings(stage_step=11, sum_step=5) == (5, 11)
     assert HANDSHAKES.settings(sum_step=5) == (5,)
-    assert HANDSHAKES.named([5]) == {"sum_step": 5, "stage_step": 0}
+    assert HANDSHAKES.named([5]) == {"sum_step": 5, "stage_step": 0, "denser": 0, "close_total": 0}
     with pytest.raises(TypeError, match=r"not \['suit'\]"):
         HANDSHAKES.settings(suit=1)
 
 
 def test_too_many_tags_are_refused():
-    with pytest.raises(ValueError, match="room for 5 tags"):
-        Fork(("a", "b"), "abcdef", everywhere, planned_anew_or_gift)
+    with pytest.raises(ValueError, match="room for 6 tags"):
+        Fork(("a", "b"), "abcdefg", everywhere, planned_anew_or_gift)
 
 
 def test_waiting_changes_nothing_where_the_player_meant_to_wait():
@@ -100,6 +101,14 @@ def test_waiting_changes_nothing_where_the_player_meant_to_wait():
     assert (both.margin_play.where(both.chosen == 1, both.margin_wait) == margin).all()
     assert set(forks.handshake) == {1, 2, 3}
     assert forks.filter(like="overruled").sum().sum() == 0
+
+
+@pytest.mark.parametrize(("suit", "held"), [(0, 3), (1, 1), (4, 3)])
+def test_spare_turns_leave_out_the_numbers_that_fit_the_other_expeditions(suit, held):
+    """B7, B9 and W4 fit. B3 is too low, WH is no number, and green is not started."""
+    hand = ["YH", "Y8", "B3", "B7", "B9", "WH", "W4", "G10"]
+    position = {"hand": hand, "mine": ["B5", "WH"], "theirs": ["R2"], "discards": [], "known": []}
+    assert spare_turns(*view_of(position | {"deck": 41}, GAME.settings()), suit) == 21 - held
 
 
 def test_a_banned_expedition_is_never_started():
