@@ -88,7 +88,7 @@ class Demand:
         curves = [self._curve(cases, members, logs, tried) for members in self.members]
         wanted, levels = scipy.special.logit(self.share), tried.mean(axis=0)
         found = np.full(len(self.letters), np.nan)
-        for _ in range(200):  # Each class's price moves the others' demand, so they are relaxed.
+        for _ in range(80):  # Each class's price moves the others' demand, so they are relaxed.
             for place, (curve, members) in enumerate(zip(curves, self.members, strict=True)):
                 if curve:
                     needed = (wanted - curve.members - curve.classes @ levels) / curve.own
@@ -131,5 +131,8 @@ def logistic_regression(design: Floats, hits: Floats, tries: Floats) -> Floats:
     for _ in range(25):
         chances = scipy.special.expit(design @ fitted)
         curvature = design.T * (tries * chances * (1 - chances)) @ design + ridge
-        fitted += np.linalg.solve(curvature, design.T @ (hits - tries * chances) - ridge @ fitted)
+        step = np.linalg.solve(curvature, design.T @ (hits - tries * chances) - ridge @ fitted)
+        fitted += step
+        if np.abs(step).max() < 1e-6:
+            break
     return fitted

@@ -27,9 +27,9 @@ def test_advice_beyond_the_designers_notes_says_so(tmp_path):
 
 
 def test_the_deck_named_for_a_length_gives_it_in_other_games():
-    sizes = sizes_for(timer.section(asked("election_timer", 200)), 12)
+    sizes = sizes_for(timer.section(asked("election_timer", 1000)), 12)
     named = {str(players): size for players, size in sizes.items()}
-    rounds = asked("scores", 600, market_deck_size=named).games.length.value
+    rounds = asked("scores", 1500, market_deck_size=named).games.length.value
     assert rounds.tolist() == pytest.approx([12] * 3, abs=0.5)
 
 
@@ -52,7 +52,8 @@ def test_a_card_that_gains_is_an_effect_and_not_a_free_card(tmp_path):
 
 def test_stalled_games_are_counted(tmp_path):
     answers = asked("election_timer", 4, **bare_rules(tmp_path, max_rounds=3))
-    assert f"{answers.played} stalled" in timer.section(answers).method
+    stalled = table_of(answers).stalled.sum()
+    assert stalled > 90 and f"{stalled} stalled" in timer.section(answers).method
 
 
 def test_a_player_trained_to_hurry_shortens_the_game_and_is_judged_by_wins():
