@@ -17,9 +17,10 @@ from reports.shell import pasteable
 def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> None:
     """Find the smallest change of rules that meets the design targets.
 
-    It moves the values in [tune] until [targets] holds at every point, and confirms the answer
-    on --games fresh games a point. It writes tuned.toml, any changed sheets and a report of before
-    and after. If nothing meets the targets, it shows the nearest trade-off and exits with 1.
+    It moves the values in [tune] until [targets] holds at every point, keeps any order given
+    there, and confirms the answer on --games fresh games a point. It writes tuned.toml, a copy of
+    each sheet that changes and a report of before and after. If nothing meets the targets, it shows
+    the nearest trade-off and exits with 1.
 
     \b
     Examples:
@@ -28,16 +29,13 @@ def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> Non
       balance sweep runs/tuned/tuned.toml
     """
     from experiments.balancing.check import page_of, refuse_unless_writable, write_page
-    from experiments.balancing.tuning.tuned_file import (
-        changed_sheets,
-        refuse_to_replace_inputs,
-        tuned_toml,
-    )
+    from experiments.balancing.tuning.tuned_file import refuse_to_replace_inputs, tuned_toml
+    from experiments.balancing.tuning.tuned_sheets import write_copies, write_lists
     from experiments.balancing.tuning.tuner import refuse_unless_tunable, tune
     from experiments.setup.study import load_experiment
     from experiments.store.folder import RunFolder, default_paths
     from reports.sections.targets import Status
-    from reports.sections.tuning import tuning_sections, tuning_text
+    from reports.sections.tuning import copy_text, tuning_sections, tuning_text
 
     changes = replace(changes_of(options), questions=[])
     given = load_experiment(experiment, changes)
@@ -52,10 +50,13 @@ def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> Non
         text = tuned_toml(given, changes, tuned, folder.path)
         path = folder.write_editable("tuned.toml", text)
         click.echo(f"Experiment: {path}")
-        for name, sheet in changed_sheets(tuned):
-            click.echo(f"Sheet: {folder.write_editable(name, sheet)}")
+        for sheet in write_lists(tuned, folder):
+            click.echo(f"Sheet: {sheet}")
+        copies = list(write_copies(tuned, folder))
+        for copy in copies:
+            click.echo(copy_text(copy))
         sweep = "For a full report on this design:", pasteable("balance", "sweep", path)
-        sections = tuning_sections(tuned.account, [sweep])
+        sections = tuning_sections(tuned.account, [sweep], copies)
         page = page_of(tuned.experiment, "Tuning", sections, command_line())
         click.echo(write_page(folder, page, not options["no_report"]))
     status = tuned.account.status

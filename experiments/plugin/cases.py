@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import cycle, islice, permutations
+from pathlib import Path
 from typing import Any, get_origin
 
 from pydantic import ValidationError
@@ -25,6 +26,8 @@ class Listed:
     label: str
     rows: tuple[Settings, ...]
     stand_in: bool = False
+    path: Path | None = field(default=None, compare=False, repr=False)
+    """Of a user's own sheet."""
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ def named_list(kind: ListKind, label: str, folder: Path, options: SheetOptions) 
         return shipped_list(kind, label)
     rows = read_list(folder / label, kind, options)
     shared = (len(set(rows) & set(shipped_list(kind, name).rows)) for name in kind.own_lists)
-    return Listed(label, rows, kind.stand_in and 2 * max(shared) > len(rows))
+    return Listed(label, rows, kind.stand_in and 2 * max(shared) > len(rows), folder / label)
 
 
 @dataclass(frozen=True)

@@ -154,6 +154,8 @@ class ExperimentSource:
                 reason = explain(dict(error), valid.model_fields)
                 if error["type"] == "extra_forbidden" and valid is ExperimentFile:
                     reason += " (a rule of the game goes below a line [rules])"
+                if error["loc"] == ("order",):
+                    reason = "it goes below the line [tune]"
                 mistakes.append(f"{self.place(*map(str, error['loc']))}: {reason}")
             wrong = {error["loc"][0] for error in invalid.errors()}
             file = ExperimentFile(**{k: v for k, v in content.items() if k not in wrong})

@@ -1,4 +1,4 @@
-"""From `[tune]` to levers."""
+"""From `[tune]` to levers and their order."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,6 +12,8 @@ from experiments.plugin.lists import named_list
 from experiments.plugin.weights import check_weights
 from experiments.setup.experiment import Experiment, playable_points
 from experiments.setup.levers import Lever, Space
+from experiments.setup.order import Order
+from experiments.setup.order_lines import ORDER, Link, Term, is_order, links_of
 from experiments.setup.points import (
     STRATEGIES,
     WEIGHTS,
@@ -29,7 +31,12 @@ _NEVER_RIGHT = ("must be", "there is no such")
 
 def levers_of(experiment: Experiment) -> Space:
     """Raises BadInput with every mistake."""
-    return _Reader(experiment).space()
+    return order_of(experiment).space
+
+
+def order_of(experiment: Experiment) -> Order:
+    """The levers with the order among them, if any. Raises BadInput with every mistake."""
+    return _Reader(experiment).order()
 
 
 class _Reader:
@@ -38,16 +45,26 @@ class _Reader:
         self.points = list(playable_points(experiment, experiment.points))
         self.counts = sorted({count for count, _ in self.points})
 
-    def space(self) -> Space:
-        levers: list[Lever] = []
-        mistakes = Mistakes()
-        for name, wanted in dotted(self.experiment.file.tune, leaves=("choices", "from", "to")):
+    def order(self) -> Order:
+        levers, links, mistakes = list[Lever](), list[Link](), Mistakes()
+        table = dict(self.experiment.file.tune)
+        if is_order(self.experiment):
+            del table[ORDER]
+            with mistakes.gathered():
+                points = [point for _, point in self.points]
+                links = links_of(self.experiment, points, self._term) if points else []
+        for name, wanted in dotted(table, leaves=("choices", "from", "to")):
             with mistakes.gathered(self.experiment.source.place("tune", name)):
                 for key, players in self._keys(name) if self.points else ():
                     self._refuse_clashes(key, players, levers)
                     levers.append(self._lever(key, players, wanted))
         mistakes.raise_any()
-        return Space(levers, [count for count, _ in self.points])
+        return Order(self.experiment, Space(levers, [count for count, _ in self.points]), links)
+
+    def _term(self, name: str) -> Term:
+        """An order holds for each player count, unless it names one."""
+        key, players = next(self._keys(name))
+        return Term(key, None if EACH in name.split(".") else players)
 
     def _keys(self, name: str) -> Iterator[tuple[str, int | None]]:
         """`market_deck_size.3` is for three players, and `.each` is a lever for each count."""

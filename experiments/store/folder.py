@@ -112,25 +112,28 @@ class RunFolder:
     def write_manifest(self, manifest: Manifest | StudyManifest) -> None:
         self._write_json(MANIFEST, manifest.model_dump())
 
-    def write_editable(self, name: str, text: str) -> Path:
+    def write_editable(self, name: str, text: bytes | str, spared: Sequence[Path] = ()) -> Path:
         """A file that the user may go on to edit. If they have, or have it open, ours goes
-        beside theirs."""
+        beside theirs. So it does if the file is to be spared."""
+        data = text.encode() if isinstance(text, str) else text
         try:
             ours = dict(json.loads((self.path / _CHECKSUMS).read_bytes()))
         except (OSError, ValueError, TypeError):
             ours = {}
         reasons = []
         for path in numbered(self.path / name):
+            if path.resolve() in map(Path.resolve, spared):
+                continue
             try:
                 if not path.exists() or zlib.crc32(path.read_bytes()) == ours.get(path.name):
-                    self.write(path.name, text)
+                    self.write(path.name, data)
                     break
                 reasons.append("was edited, so it is kept")
             except (FileInUse, PermissionError):
                 reasons.append("is open in another program (close it to have it replaced)")
         if reasons:
             log.warning("%s %s; the new one is %s", self.path / name, reasons[0], path.name)
-        self._write_json(_CHECKSUMS, ours | {path.name: zlib.crc32(text.encode())})
+        self._write_json(_CHECKSUMS, ours | {path.name: zlib.crc32(data)})
         return path
 
     def write_part(self, part: Part, tables: Mapping[str, bytes]) -> dict[str, Path]:

@@ -19,6 +19,7 @@ from experiments.plugin.plugin import GameSource, Plugin, list_games
 from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_study
+from experiments.setup.tune_table import order_of
 from experiments.validating.code_files import play_a_few
 
 _LINEUPS_TRIED = 10
@@ -72,6 +73,8 @@ def experiment_file(name: str) -> dict[str, Any]:
 def _experiment(experiment: Experiment) -> dict[str, Any]:
     file, points = experiment.file, experiment.points
     _try_own_strategies(experiment)
+    if file.tune:
+        _check_order(experiment)
     return {
         "kind": "experiment",
         "game": experiment.cast.game.name,
@@ -87,6 +90,13 @@ def _experiment(experiment: Experiment) -> dict[str, Any]:
         **{key: getattr(file, key) for key in ("weights", "targets", "precision", "tune")},
         "lists": dict(_own_lists(experiment)),
     }
+
+
+def _check_order(experiment: Experiment) -> None:
+    order = order_of(experiment)
+    order.start()
+    for breach in order.breaches():
+        log.warning("The current design breaks the order, which `tune` will mend: %s", breach)
 
 
 def _plain(value: Any) -> Any:

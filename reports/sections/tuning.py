@@ -1,7 +1,7 @@
 """What `tune` found: the changes, the figures before and after, and any trade-off."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
 from reports.page.parts import Finding, Section, Table
@@ -46,6 +46,33 @@ class Alternative:
 
 
 @dataclass(frozen=True)
+class CellChange:
+    tab: str | None
+    cell: str
+    what: str
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class SheetCopy:
+    """The changes to one of the designer's files."""
+
+    source: str
+    copy: str
+    """Where it was written. If it could not be, this is empty and the notes say why."""
+    cells: Sequence[CellChange]
+    notes: Sequence[str]
+
+    @property
+    def headline(self) -> str:
+        cells = counted(len(self.cells), "cell")
+        if self.copy:
+            return f"Copy of {self.source}, with {cells} changed: {self.copy}"
+        return f"{self.source} has {cells} to change by hand." if self.cells else f"{self.source}:"
+
+
+@dataclass(frozen=True)
 class Tuning:
     moves: Sequence[Move]
     before: Sequence[Judged]
@@ -56,6 +83,8 @@ class Tuning:
     notes: Sequence[str] = ()
     retrained: bool = False
     """The figures are not those of the players as the experiment has them."""
+    order: Sequence[str] = ()
+    """Each step of the order that was kept."""
 
     @property
     def status(self) -> Status:
@@ -75,7 +104,8 @@ class Tuning:
     @property
     def conclusion(self) -> str:
         players = " These figures are with players retrained for each design." * self.retrained
-        return self._outcome() + players
+        order = " The order is kept." * bool(self.order)
+        return self._outcome() + order + players
 
     def _outcome(self) -> str:
         changes = counted(len(self.changes), "change")
@@ -135,8 +165,20 @@ def tuning_text(tuning: Tuning) -> str:
     return "\n".join([*lines, *[""] * bool(tuning.notes), *tuning.notes, ""])
 
 
-def tuning_sections(tuning: Tuning, commands: Sequence[tuple[str, str]]) -> list[Section]:
-    sections = [_changes(tuning, commands), _before_and_after(tuning)]
+def copy_text(copy: SheetCopy) -> str:
+    lines = [
+        f"{f'{each.tab}!' if each.tab else ''}{each.cell}, {each.what}: "
+        f"{each.old or 'blank'} -> {each.new or 'blank'}"
+        for each in copy.cells
+    ]
+    indented = (f"  {' '.join(line.split())}" for line in (*lines, *copy.notes))
+    return "\n".join([copy.headline, *indented])
+
+
+def tuning_sections(
+    tuning: Tuning, commands: Sequence[tuple[str, str]], copies: Sequence[SheetCopy] = ()
+) -> list[Section]:
+    sections = [_changes(tuning, commands), *_cells(copies), _before_and_after(tuning)]
     return [*sections, _trade_off(tuning)] if any(tuning.trade_offs()) else sections
 
 
@@ -159,6 +201,8 @@ def _changes(tuning: Tuning, commands: Sequence[tuple[str, str]]) -> Section:
         "of its allowed range that it moves. It does not try every setting, so a smaller change "
         "may exist."
     )
+    if tuning.order:
+        method += f" It kept this order at every point: {'; '.join(tuning.order)}."
     summary = {
         "verdict": tuning.status.value,
         "changes": {move.name: move.value for move in tuning.changes},
@@ -169,6 +213,19 @@ def _changes(tuning: Tuning, commands: Sequence[tuple[str, str]]) -> Section:
     return Section(
         "What to change", findings, [], [table], method, False, summary, commands=commands
     )
+
+
+def _cells(copies: Sequence[SheetCopy]) -> Iterator[Section]:
+    columns = ["Tab", "Cell", "What", "Old", "New"]
+    tables = [
+        Table(each.source, columns, [(c.tab or "", *astuple(c)[1:]) for c in each.cells])
+        for each in copies
+        if each.cells
+    ]
+    findings = [Finding(text) for each in copies for text in (each.headline, *each.notes)]
+    if copies:
+        summary = {"sheets": [asdict(each) for each in copies]}
+        yield Section("Your sheets", findings, tables=tables, summary=summary)
 
 
 def _before_and_after(tuning: Tuning) -> Section:

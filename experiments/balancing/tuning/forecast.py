@@ -7,6 +7,7 @@ import numpy as np
 
 from experiments.balancing.tuning.evidence import VALUE, Evidence
 from experiments.setup.levers import Setting
+from experiments.setup.order import Order
 from reports.statistics.estimates import Floats
 
 _WEIGHT_OF_CHANGE = 1e-3  # so that it only tells apart settings that come about as near
@@ -16,10 +17,11 @@ _CORRECTIONS = 3
 
 
 class Forecast:
-    """Around a setting whose neighbours have been played."""
+    """Around a setting whose neighbours have been played. They may break the order, which is how
+    a lever's own effect is seen; what is proposed keeps it."""
 
-    def __init__(self, evidence: Evidence, centre: Setting) -> None:
-        self.evidence, self.centre = evidence, centre
+    def __init__(self, evidence: Evidence, centre: Setting, order: Order) -> None:
+        self.evidence, self.centre, self.order = evidence, centre, order
         self.levers = evidence.space.levers
         self.effects = [self._effects(number) for number in range(len(centre))]
         self.costs = [np.array(lever.costs, float) for lever in self.levers]
@@ -28,7 +30,7 @@ class Forecast:
     def proposals(self) -> Iterator[Setting]:
         """The best by the forecast; then, as each is played, the best by the corrected one."""
         for _ in range(_CORRECTIONS):
-            starts = (self.centre, self.evidence.space.home)
+            starts = (self.centre, self.order.start())
             best = min(map(self._improved, starts), key=self._score)
             if best == self.centre or not self.evidence.playable([best]):
                 return
@@ -87,6 +89,8 @@ class Forecast:
             before = setting
             for group in groups:
                 setting = self._best_of(setting, group, limit)
+            for number in numbers if self.order.links else ():
+                setting = self._best_push(setting, number, kept, limit)
             if setting == before:
                 break
         return setting
@@ -107,8 +111,22 @@ class Forecast:
         scores = self.evidence.shortfall(self.base + effects[..., None])
         costs = np.sum([self.costs[n][at] for n, at in places.items()], axis=0)
         costs += sum(self.costs[n][at] for n, at in enumerate(setting) if n not in group)
-        best = np.argmin(np.where(costs < limit, scores + _WEIGHT_OF_CHANGE * costs, np.inf))
-        return tuple(int(places[n][best]) if n in places else at for n, at in enumerate(setting))
+        ranked = np.argsort(scores + _WEIGHT_OF_CHANGE * costs, kind="stable")
+        rivals = (
+            tuple(int(places[n][rival]) if n in places else at for n, at in enumerate(setting))
+            for rival in ranked[costs[ranked] < limit]
+        )
+        return next(filter(self.order.holds, rivals), setting)
+
+    def _best_push(self, setting: Setting, number: int, kept: int | None, limit: float) -> Setting:
+        """One lever moves, and takes along all those that the order ties to it."""
+        held, rivals = [number] if kept is None else [number, kept], [setting]
+        for place in self._places(number, setting[number], _MOST_VALUES_IN_PAIRS):
+            moved = (*setting[:number], place, *setting[number + 1 :])
+            pushed = self.order.mended(moved, held)
+            if pushed and pushed != moved and self.evidence.space.cost(pushed) < limit:
+                rivals.append(pushed)
+        return min(rivals, key=self._score)
 
     def _places(self, number: int, place: int, most: int | None) -> list[int]:
         """Its present place comes first, to win any tie."""

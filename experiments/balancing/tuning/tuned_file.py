@@ -1,7 +1,7 @@
-"""`tuned.toml` and the changed sheets."""
+"""`tuned.toml`: the experiment with the values that were found."""
 
 import copy
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +10,14 @@ from tomlkit.items import Table
 
 from experiments.balancing.tuning.tuner import Tuned
 from experiments.files.errors import BadInput
-from experiments.files.sheets import write_list
 from experiments.files.sheets.kinds import SHIPPED
 from experiments.plugin.cases import Case, Listed
-from experiments.plugin.lists import edited_list
 from experiments.plugin.userfiles import file_and_function
 from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes
+from experiments.setup.order_lines import ORDER, is_order, renamed
 from experiments.setup.points import STRATEGIES, WEIGHTS, dotted, label_and_weight, strategy_list
 from experiments.store.folder import reached
-from simulator.game import players_of
 
 _HEADING = "# Written by `balance tune`. Paths are relative to this file.\n"
 
@@ -46,6 +44,8 @@ def tuned_toml(given: Experiment, changes: Changes, tuned: Tuned, folder: Path) 
     content["vary"] = _vary(given, changes, paths)
     content[WEIGHTS] = _weights(given, tuned, paths)
     content["tune"] = {paths.key(k): paths.value(k, v) for k, v in file.tune.items()}
+    if is_order(given):
+        content["tune"][ORDER] = renamed(file.tune[ORDER], paths.key)
     kept = {  # An empty table of the user's stays, since their comments may be in it.
         key: value
         for key, value in content.items()
@@ -166,19 +166,3 @@ class _Paths:
         if key == STRATEGIES:
             return ",".join(map(self.label, strategy_list(value)))
         return self.sheet(value, from_cwd)
-
-
-def changed_sheets(tuned: Tuned) -> Iterator[tuple[str, str]]:
-    """Each list that the tuning changed, by file name; one for each player count if they differ."""
-    plugin, points = tuned.experiment.cast.plugin, tuned.experiment.points
-    moved = {lever.key.partition(".")[0] for lever, _ in tuned.space.changes(tuned.setting)}
-    for name in sorted({each.list_name for each in plugin.overrides if each.rule in moved}):
-        by_count: dict[int, str] = {}
-        for settings in (point.settings(plugin.game) for point in points):
-            if players_of(settings) not in by_count:
-                rows = edited_list(name, plugin.overrides, settings)
-                by_count[players_of(settings)] = "\ufeff" + write_list(rows)  # for Excel
-        if len(set(by_count.values())) == 1:
-            yield f"tuned-{name}.csv", by_count.popitem()[1]
-        else:
-            yield from ((f"tuned-{name}-{n}-players.csv", text) for n, text in by_count.items())

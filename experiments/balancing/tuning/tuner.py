@@ -11,9 +11,11 @@ from experiments.files.errors import BadInput, log
 from experiments.running.backends import Workers
 from experiments.setup.experiment import Experiment
 from experiments.setup.levers import AS_NOW, Lever, Setting, Space
+from experiments.setup.order import Order
 from experiments.setup.planning import fresh_seed
+from experiments.setup.points import WEIGHTS
 from experiments.setup.targets import asking_for_targets, required_targets
-from experiments.setup.tune_table import levers_of
+from experiments.setup.tune_table import order_of
 from experiments.training.learners import with_trained
 from reports.page.words import counted, listed
 from reports.sections.targets import Judged, Status, worst
@@ -34,13 +36,18 @@ class Tuned:
 
 def refuse_unless_tunable(experiment: Experiment, retrain: bool) -> None:
     required_targets(experiment)
-    if not experiment.file.tune:
+    order = order_of(experiment)
+    if not order.space.levers:
         raise BadInput(
             f"{experiment.source.path or experiment.source.name} does not say what may change. "
             "Give it a [tune] table with lines such as hand_size = [4, 9]"
         )
+    order.start()
     if retrain:
         trainable_players(experiment)
+        for link in order.links:
+            if any(term.key.startswith(f"{WEIGHTS}.") for term in (link.low, link.high)):
+                raise BadInput(f"{link.place}: --retrain keeps no order among weights; drop one")
 
 
 def tune(experiment: Experiment, workers: Workers, retrain: bool = False) -> Tuned:
@@ -59,7 +66,8 @@ class _Answer:
 class _Tuner:
     def __init__(self, experiment: Experiment, workers: Workers, retrain: bool) -> None:
         self.workers, self.retrain = workers, retrain
-        self.targets, self.space = required_targets(experiment), levers_of(experiment)
+        self.targets, self.order = required_targets(experiment), order_of(experiment)
+        self.space, self.breaches = self.order.space, self.order.breaches()
         self.allowed = [*map(_allowed, self.space.levers)]
         self.trainable = _trainable(experiment)
         self.given = replace(
@@ -69,20 +77,23 @@ class _Tuner:
         self.searches: list[Evidence] = []
 
     def tuned(self) -> Tuned:
-        if self.space.cost(self.space.home):  # the bounds leave out the current design
+        is_out_of_bounds = self.space.cost(self.space.home) > 0
+        if is_out_of_bounds and not self.breaches:
             frozen = Space([_frozen(each) for each in self.space.levers], self.space.counts)
             if self._evidence(self.current, frozen).meets(frozen.home):
-                self.space = frozen
+                self.space, self.order = frozen, Order(self.given, frozen)
         answer = self._answer()
         account = self._account(answer)
         if account.status == Status.MISSED:
-            account = replace(account, alternatives=list(_alternatives(answer.evidence)))
+            notes = [*self._blame(answer, account.short_of), *account.notes]
+            alternatives = list(_alternatives(answer.evidence, self.order))
+            account = replace(account, alternatives=alternatives, notes=notes)
         return Tuned(self.space, answer.setting, answer.experiment, account)
 
     def _answer(self) -> _Answer:
         """If the search's deals were lucky, it searches again on those that showed it up."""
         seed, games = self.given.file.seed, self.given.file.games
-        answer = self._searched(self.space.home, self.current, seed)
+        answer = self._searched(self.order.start(), self.current, seed)
         for attempts_left in reversed(range(CONFIRMATIONS)):
             seed = fresh_seed(seed, "confirming a tuning")
             judged = self._judged(answer.experiment, seed, games, "Confirming")
@@ -100,7 +111,11 @@ class _Tuner:
         for _ in range(_MOST_SEARCHES):
             untuned = replace(found, points=self.current.points)
             evidence = self._evidence(untuned.with_keys(seed=seed), self.space)
-            start, setting, cast = setting, Search(evidence).best_from(setting), found.cast
+            start, setting, cast = (
+                setting,
+                Search(evidence, self.order).best_from(setting),
+                found.cast,
+            )
             found = replace(found, points=[self.space.set_on(p, setting) for p in untuned.points])
             found = found if setting == start else self._fitted(found)
             if found.cast is cast:
@@ -122,6 +137,7 @@ class _Tuner:
             sum(search.games for search in self.searches),
             list(self._notes(answer)),
             retrained=answer.experiment.cast is not self.given.cast,
+            order=[*map(str, self.order.links)],
         )
 
     def _evidence(self, experiment: Experiment, space: Space) -> Evidence:
@@ -137,8 +153,29 @@ class _Tuner:
         fresh = experiment.with_keys(seed=seed)
         return check(fresh, self.workers, ERROR_RATE / CONFIRMATIONS, [games], what)
 
+    def _blame(self, answer: _Answer, short_of: Sequence[str]) -> Iterator[str]:
+        """Whether a setting that breaks the order meets more of the targets, and loses none."""
+        evidence, names = answer.evidence, [target.figure.name for target in self.targets]
+        search = Search(evidence, self.order)
+        for setting in search.out_of_order(answer.setting) if self.order.links else ():
+            gaps = evidence.gaps(evidence.view(setting)).sum(axis=0)
+            missed = {name for name, gap in zip(names, gaps, strict=True) if gap}
+            if missed < set(short_of):
+                yield (
+                    "The order seems to stand in the way of "
+                    f"{listed(name for name in short_of if name not in missed)}, which may be met "
+                    f"with {self.space.show(setting)} (not confirmed). But then "
+                    f"{listed(self.order.breaches(setting))}."
+                )
+                return
+
     def _notes(self, answer: _Answer) -> Iterator[str]:
         found = answer.experiment
+        if self.breaches:
+            yield (
+                f"The current design breaks the order: {listed(self.breaches)}. "
+                "These changes mend that."
+            )
         if refused := self.searches[-1].refused:
             setting, reason = next(iter(refused.items()))
             yield (
@@ -191,9 +228,10 @@ def _move(lever: Lever, place: int, allowed: str) -> Move:
     )
 
 
-def _alternatives(evidence: Evidence) -> Iterator[Alternative]:
+def _alternatives(evidence: Evidence, order: Order) -> Iterator[Alternative]:
     """For each target, the setting that comes nearest to it, and then nearest to the rest."""
-    space, values = evidence.space, {s: evidence.view(s)[..., [VALUE]] for s in evidence.played}
+    space, kept = evidence.space, [each for each in evidence.played if not order.breaches(each)]
+    values = {setting: evidence.view(setting)[..., [VALUE]] for setting in kept}
     gaps = {setting: evidence.gaps(view).sum(axis=0) for setting, view in values.items()}
     for number, target in enumerate(evidence.targets):
         best = min(gaps, key=lambda s: (gaps[s][number], gaps[s].sum(), space.cost(s)))

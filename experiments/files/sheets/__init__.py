@@ -1,6 +1,7 @@
 """Lists that a designer keeps in a spreadsheet (`docs/spreadsheets.md`)."""
 
 from experiments.files.sheets.cells import one_line, one_of, whole_number, yes_or_no
+from experiments.files.sheets.copying.copies import Copy, changed_copy
 from experiments.files.sheets.kinds import Column, ListKind, SheetOptions
 from experiments.files.sheets.reading import (
     Sheet,
@@ -13,9 +14,11 @@ from experiments.files.sheets.reading import (
 
 __all__ = [
     "Column",
+    "Copy",
     "ListKind",
     "Sheet",
     "SheetOptions",
+    "changed_copy",
     "kinds_in",
     "one_line",
     "one_of",

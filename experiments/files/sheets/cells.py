@@ -46,6 +46,13 @@ def checked(cell: str) -> str:
     return cell.removeprefix("'") if FORMULA_START.match(cell) else cell
 
 
+def as_text(value: object) -> str:
+    """A value as a text file's cell, which no spreadsheet will take for a formula."""
+    if isinstance(value, bool):
+        return "x" if value else ""
+    return f"'{value}" if isinstance(value, str) and FORMULA_START.match(value) else str(value)
+
+
 def one_line(cell: str) -> str:
     text = unicodedata.normalize("NFC", " ".join(cell.split()))
     if any(unicodedata.category(character) == "Cc" for character in text):

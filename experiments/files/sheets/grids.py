@@ -17,6 +17,8 @@ MAX_COLUMNS = 1_000
 MAX_CELLS = 500_000
 HEADER_ROWS = 50
 
+SEPARATOR_LINE = re.compile(r'(?i)"?sep=([^\w\r\n" ])"?[,;\t ]*(\r\n?|\n)')
+
 _SEPARATORS = ",;\t|"
 Row = Mapping[int, str]  # the cells that are not blank, by column from 0
 
@@ -31,6 +33,9 @@ class Grid:
     """In a text file, each row's cells, the blank ones included."""
     doubt: str = ""
     """How the file's format may have changed what it says."""
+    separator: str = ""
+    merged: Mapping[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
+    """From the row and column of a cell to those of the merged cell that speaks for it."""
 
     def place(self, row: int | None = None) -> str:
         sheet = "" if self.sheet is None else f", sheet {self.sheet!r}"
@@ -57,7 +62,7 @@ def over_limit(place: str, limit: int, what: str) -> BadInput:
 
 def text_grid(file: str, text: str, fit: Callable[[Row], int]) -> Grid:
     """The separator is the one that a `sep=` line names, or else that gives the best header."""
-    if named := re.match(r'(?i)"?sep=([^\w\r\n" ])"?[,;\t ]*(\r\n?|\n)', text):
+    if named := SEPARATOR_LINE.match(text):
         separator, text = named[1], text[named.end() :]
     else:
         separator = max(_SEPARATORS, key=lambda each: _best_fit(text[:500_000], each, fit))
@@ -67,7 +72,8 @@ def text_grid(file: str, text: str, fit: Callable[[Row], int]) -> Grid:
     rows = {n: row for n, cells in enumerate(records, 1) if (row := filled(enumerate(cells)))}
     if any(max(row) >= MAX_COLUMNS for row in rows.values()):
         raise over_limit(file, MAX_COLUMNS, "columns")
-    return Grid(file, None, rows, {number: len(records[number - 1]) for number in rows})
+    widths = {number: len(records[number - 1]) for number in rows}
+    return Grid(file, None, rows, widths, separator=separator)
 
 
 def _reader(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:

@@ -44,12 +44,17 @@ class Outlines:
             return {table.attrib["name"]: self._ods(table) for table in tables}
         if "[Content_Types].xml" not in self._parts:
             raise ValueError("it is another kind of file")
+        main, sheets = self.xlsx_parts()
+        unworked = any(each.get("fullCalcOnLoad") in ("1", "true") for each in self._tree(main))
+        return {name: self._xlsx(self._tree(part), unworked) for name, part in sheets.items()}
+
+    def xlsx_parts(self) -> tuple[str, dict[str, str]]:
+        """The workbook's own part, and each sheet's by its name."""
         main = next(path for path, kind in self._links("/").values() if kind == "officeDocument")
-        book, links = self._tree(main), self._links(main)
-        unworked = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book)
-        return {
-            sheet.attrib["name"]: self._xlsx(self._tree(links[link][0]), unworked)
-            for sheet in book.iterfind("sheets/sheet")
+        links = self._links(main)
+        return _in_zip(main), {
+            sheet.attrib["name"]: _in_zip(links[link][0])
+            for sheet in self._tree(main).iterfind("sheets/sheet")
             if (link := sheet.get("id"))
         }
 
@@ -69,7 +74,7 @@ class Outlines:
 
     def _tree(self, part: str) -> Element:
         """Names lose their namespaces, which differ in Strict Open XML."""
-        xml = self._parts[posixpath.normpath(part).lstrip("/")]
+        xml = self._parts[_in_zip(part)]
         for _, element in iterparse(io.BytesIO(xml)):
             element.tag = element.tag.rpartition("}")[2]
             element.attrib = {key.rpartition("}")[2]: v for key, v in element.items()}
@@ -108,6 +113,10 @@ class Outlines:
                 if below := int(cell.get("number-rows-spanned", 1)) - 1:
                     outline.merged += [(at, (at[0] + below, at[1])) for at in places]
         return outline
+
+
+def _in_zip(part: str) -> str:
+    return posixpath.normpath(part).lstrip("/")
 
 
 def _xlsx_cells(sheet: Element) -> Iterator[tuple[Place, Element]]:

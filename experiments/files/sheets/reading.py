@@ -10,11 +10,11 @@ from itertools import islice
 from pathlib import Path
 
 from experiments.files.errors import BadInput, Mistakes, log, shown
-from experiments.files.sheets.cells import FORMULA_START
+from experiments.files.sheets.cells import as_text
 from experiments.files.sheets.grids import Grid, text_grid
 from experiments.files.sheets.headers import EMPTY, Header, Wanted, chosen_headers
 from experiments.files.sheets.kinds import ENCODINGS, ListKind, SheetOptions, plain
-from experiments.files.sheets.rows import Part, RowReader
+from experiments.files.sheets.rows import Origin, Part, RowReader
 from experiments.files.sheets.workbooks import is_workbook, workbook_grids
 from experiments.files.text import WESTERN, decoded, read_bytes
 from simulator.errors import guess_or_choices
@@ -31,6 +31,8 @@ class Sheet:
     skipped: Sequence[str]
     """A workbook's other sheets that hold something, unless the ones to read were named."""
     warnings: Sequence[str]
+    origins: Sequence[Origin]
+    """One for each row."""
 
 
 def read_list(path: Path, kind: ListKind, options: SheetOptions) -> tuple[Settings, ...]:
@@ -54,12 +56,15 @@ def warn(path: Path, kind: ListKind, sheet: Sheet, elsewhere: Collection[str | N
         )
 
 
-def read_sheet(path: Path, kind: ListKind, options: SheetOptions) -> Sheet:
+def read_sheet(
+    path: Path, kind: ListKind, options: SheetOptions, data: bytes | None = None
+) -> Sheet:
+    """`data` stands in for the file's bytes."""
     _check_options(kind, options)
     path, named = file_and_sheet(path)
     if named is not None:
         options = options.model_copy(update={"sheet": named})
-    return _sheet(str(path), read_bytes(path), kind, options.model_dump_json())
+    return _sheet(str(path), data or read_bytes(path), kind, options.model_dump_json())
 
 
 def file_and_sheet(path: Path) -> tuple[Path, str | None]:
@@ -94,9 +99,8 @@ def _sheet(file: str, data: bytes, kind: ListKind, options: str) -> Sheet:
     reader = RowReader(chosen_headers(file, grids, wanted))
     rows = reader.rows()
     others = [g.sheet for g in grids if g.sheet and g.rows and g is not reader.grid]
-    return Sheet(
-        rows, reader.parts, others if wanted.options.sheet is None else [], reader.warnings
-    )
+    skipped = others if wanted.options.sheet is None else []
+    return Sheet(rows, reader.parts, skipped, reader.warnings, reader.origins)
 
 
 def _grids(file: str, data: bytes, wanted: Wanted) -> list[Grid]:
@@ -151,11 +155,5 @@ def write_list(rows: Sequence[Settings]) -> str:
     writer = csv.writer(text, lineterminator="\n")
     records = [row.model_dump() for row in rows]
     writer.writerows(records[:1])
-    writer.writerows(map(_written, record.values()) for record in records)
+    writer.writerows(map(as_text, record.values()) for record in records)
     return text.getvalue()
-
-
-def _written(value: object) -> str:
-    if isinstance(value, bool):
-        return "x" if value else ""
-    return f"'{value}" if isinstance(value, str) and FORMULA_START.match(value) else str(value)

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from experiments.files.errors import BadInput, Mistakes, explain, shown
 from experiments.files.sheets.cells import UnknownWord, checked
 from experiments.files.sheets.entries import Entries
-from experiments.files.sheets.grids import Row, column_letters, over_limit
+from experiments.files.sheets.grids import Grid, Row, column_letters, over_limit
 from experiments.files.sheets.headers import Header
 from experiments.files.sheets.kinds import Column, plain, quoted
 from simulator.settings import Settings
@@ -39,6 +39,16 @@ class Part:
         return cls(header.grid.sheet, header.number, used, ignored)
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Where a row of a list stands in its file."""
+
+    grid: Grid
+    header: int
+    number: int
+    columns: Mapping[Column, int]
+
+
 class RowReader:
     """Reads a list from under the headers of one sheet or several."""
 
@@ -46,6 +56,7 @@ class RowReader:
         self.headers, self.kind = headers, headers[0].kind
         self.mistakes, self.warnings = Mistakes(), list[str]()
         self.parts: list[Part] = []
+        self.origins: list[Origin] = []
         self._key = self.kind.columns[0]
         self._words = {
             (name, plain(theirs)): ours
@@ -102,7 +113,9 @@ class RowReader:
             reason = f"must be 0 to {self.kind.most_rows}, not {count}"
             self._faults.append((number, self.kind.repeated_by, reason))
             count = 0
-        return list(self._made(number, values)) * int(count)
+        rows = list(self._made(number, values)) * int(count)
+        self.origins += [Origin(self.grid, self.header.number, number, self.columns)] * len(rows)
+        return rows
 
     def _values(self, number: int, row: Row) -> Iterator[tuple[str, Any]]:
         for column, at in self.columns.items():

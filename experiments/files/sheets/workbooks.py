@@ -14,6 +14,7 @@ from experiments.files.sheets.grids import (
     MAX_COLUMNS,
     MAX_ROWS,
     Grid,
+    Row,
     filled,
     over_limit,
 )
@@ -28,6 +29,10 @@ _XLS_DOUBT = "in an xls file, an error such as #REF! reads as a blank cell; save
 
 def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _XLS))
+
+
+def is_zipped(data: bytes) -> bool:
+    return data.startswith(_ZIP)
 
 
 def workbook_grids(file: str, data: bytes) -> list[Grid]:
@@ -46,8 +51,8 @@ def workbook_grids(file: str, data: bytes) -> list[Grid]:
 
 def _grids(file: str, data: bytes) -> Iterator[Grid]:
     outlines, doubt = {}, f"{file}: {_XLS_DOUBT}"
-    if data.startswith(_ZIP):
-        parts = _text_parts(file, data)
+    if is_zipped(data):
+        parts = text_parts(file, data)
         outlines, doubt, data = Outlines(file, parts).by_name(), "", _packed(parts)
     room = sum(_room(f"{file}, sheet {name!r}", each.filled) for name, each in outlines.items())
     if room > 10 * MAX_CELLS:
@@ -57,10 +62,11 @@ def _grids(file: str, data: bytes) -> Iterator[Grid]:
         raise over_limit(file, MAX_SHEETS, "sheets")
     for name in (each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet):
         place, outline = f"{file}, sheet {name!r}", outlines.get(name, Outline())
-        yield Grid(file, name, _rows(place, book.get_sheet_by_name(name), outline), doubt=doubt)
+        rows, merged = _rows(place, book.get_sheet_by_name(name), outline)
+        yield Grid(file, name, rows, doubt=doubt, merged=merged)
 
 
-def _text_parts(file: str, data: bytes) -> dict[str, bytes]:
+def text_parts(file: str, data: bytes) -> dict[str, bytes]:
     """All but the pictures, each read no further than the size that it claims."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         kept = (".xml", ".rels", "mimetype")
@@ -93,7 +99,10 @@ def _room(place: str, cells: Iterable[Place]) -> int:
     return height * width
 
 
-def _rows(place: str, sheet: CalamineSheet, outline: Outline) -> dict[int, dict[int, str]]:
+def _rows(
+    place: str, sheet: CalamineSheet, outline: Outline
+) -> tuple[dict[int, Row], dict[Place, Place]]:
+    """With the cells that a merged one speaks for. Rows are numbered from 1."""
     _room(place, filter(None, [sheet.end]))
     rows = {
         number: {column: _text(value) for column, value in enumerate(row) if value != ""}
@@ -102,15 +111,17 @@ def _rows(place: str, sheet: CalamineSheet, outline: Outline) -> dict[int, dict[
     for (number, column), cell in outline.unreadable.items():
         rows.setdefault(number, {})[column] = cell
     steps, last = sum(map(len, rows.values())), max(rows, default=0)
+    merged = {}
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or outline.merged:
         below = range(top + 1, min(bottom, last) + 1)  # a merged cell speaks for each of its rows
         if (steps := steps + len(below)) > MAX_CELLS:
             break
         for number in below if left in rows.get(top, {}) else ():
             rows.setdefault(number, {})[left] = rows[top][left]
+            merged[number + 1, left] = top + 1, left
     if steps > MAX_CELLS:
         raise over_limit(place, MAX_CELLS, "cells")
-    return {n + 1: kept for n in sorted(rows) if (kept := filled(sorted(rows[n].items())))}
+    return {n + 1: kept for n in sorted(rows) if (kept := filled(sorted(rows[n].items())))}, merged
 
 
 def _text(value: object) -> str:
