@@ -155,11 +155,11 @@ def test_validate_names_a_mistakes_line_and_cure(tmp_path, line, words):
     assert done.exit_code == 2 and re.search(f"line 12: tune.order: .*{words}", done.output)
 
 
-def test_validate_warns_of_a_design_that_breaks_it(tmp_path):
+def test_validate_warns_of_a_design_that_breaks_it(tmp_path, caplog):
     levers = "[tune]\nhand_size = [1, 6]\norder = 'hand_size <= draft_size'"
     (tmp_path / "a.toml").write_text(TIMER + levers)
     done = CliRunner().invoke(balance, ["validate", str(tmp_path / "a.toml")])
-    assert done.exit_code == 0 and "breaks the order" in done.stderr
+    assert done.exit_code == 0 and "breaks the order" in caplog.text
 
 
 def test_an_order_that_is_not_text_or_not_under_tune():

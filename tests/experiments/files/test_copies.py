@@ -62,15 +62,13 @@ def with_formulas(rows, **formulas):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_in_every_format_changes_in_one_cell(layout):
     table = table_of(CHALLENGES)[:12]
-    before = LAYOUTS[layout](
-        [*table[:10], ["ABB", "77" if layout != "scientific" else "77.0"], *table[11:]]
-    )
+    before = LAYOUTS[layout]([*table[:10], ["ABB", "77.0"], *table[11:]])
     after = [[re.sub(r"77\S*", "123", str(cell)) for cell in row] for row in before]
     for name, save in SAVED_AS.items():
         copy = copied(save(before), {9: {"points": 123}})
         if name == "xlsx":
             assert list(differences(save(before), copy.data).values()) == ["123"]
-        elif (layout, name) != ("padding", "quoted"):
+        elif (layout, name) != ("padding", "quoted"):  # spaces within quotes go with the value
             assert copy.data in (save(after), str(save(after)).encode()), name
         assert [cell.what for cell in copy.cells] == ["points of ABB"]
 
@@ -210,12 +208,15 @@ def test_an_ods_file_as_a_spreadsheet_program_saves_it():
 
 
 def test_a_run_of_equal_ods_cells_or_rows_is_split():
-    def cell(value, more=""):
-        return f'<table:table-cell office:value-type="string"{more}><text:p>{value}</text:p></table:table-cell>'
+    def cell(text, times=1):
+        about = f'office:value-type="string" table:number-columns-repeated="{times}"'
+        return f"<table:table-cell {about}><text:p>{text}</text:p></table:table-cell>"
+
+    def row(cells, times=1):
+        return f'<table:table-row table:number-rows-repeated="{times}">{cells}</table:table-row>'
 
     header = "".join(map(cell, ["letters", "art", "points", "ink"]))
-    row = cell("AB") + cell(2, ' table:number-columns-repeated="3"')
-    rows = f'<table:table-row>{header}</table:table-row><table:table-row table:number-rows-repeated="3">{row}</table:table-row>'
+    rows = row(header) + row(cell("AB") + cell(2, 3), 3)
     data = patched(
         (DATA / "cards.ods").read_bytes(), b"<table:table-row>.*</table:table-row>", rows.encode()
     )
