@@ -190,6 +190,16 @@ def test_one_cell_that_speaks_for_several_rows():
     assert refused.cells[0].what == "points of AB (2 copies)"
 
 
+def test_a_workbook_with_macros_prefixed_names_and_unnumbered_cells():
+    book = patched(as_xlsx(Goals=GOALS), rb"<(/?)(?=\w)", rb"<\1x:")
+    stream = io.BytesIO(patched(patched(book, b"xmlns=", b"xmlns:x="), rb' r="\w+"', b""))
+    with zipfile.ZipFile(stream, "a") as archive:
+        archive.writestr("xl/vbaProject.bin", b"\0macro")
+    copy = copied(stream.getvalue(), {1: {"points": 3}})
+    assert differences(stream.getvalue(), copy.data) == {("Goals", 3, 1): "3"}
+    assert parts_of(copy.data)["xl/vbaProject.bin"] == b"\0macro"
+
+
 def test_joined_tabs_are_each_changed():
     data = (DATA / "tab-per-type-alike.xlsx").read_bytes()
     tabs = [grid.sheet for grid in workbook_grids("", data)]

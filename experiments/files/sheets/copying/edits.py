@@ -33,4 +33,5 @@ def spliced(whole: AnyStr, pieces: Iterable[tuple[int, int, AnyStr]]) -> AnyStr:
     for start, end, piece in sorted(pieces, key=lambda each: each[:2]):
         parts += [whole[done:start], piece]
         done = end
-    return whole[:0].join([*parts, whole[done:]])
+    parts.append(whole[done:])
+    return whole[:0].join(parts)
