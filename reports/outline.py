@@ -1,6 +1,6 @@
 """What a game adds to the report that any game has."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from reports.analysis.answers import AnswerWriter, answers_to
@@ -24,6 +24,8 @@ class Outline:
     """The rule parameters that settle what its rules leave open, each with its meaning."""
     item_figures: Callable[[RunData], Sequence[Figure]] = lambda run: ()
     """For single items of the game's lists. Only `compare` shows them."""
+    notices: Callable[[RunData], Iterable[str]] = lambda run: ()
+    """What the reader must know before any finding."""
     answers: Sequence[tuple[str, AnswerWriter]] = ()
     """Sections of questions, each after its question's name. Each `Question` adds its own."""
     order: Sequence[AnswerWriter] = ()

@@ -105,7 +105,7 @@ def report_of(manifest: Manifest | StudyManifest, parts: Sequence[Part]) -> Repo
     warnings = [
         f"{title}: {notice}" if len(parts) > 1 else notice
         for title, part in zip(titles, parts, strict=True)
-        for notice in notices(part.run)
+        for notice in (*notices(part.run), *part.outline.notices(part.run))
     ]
     study = manifest.parts if isinstance(manifest, StudyManifest) else []
     if unstarted := len(study or parts) - len(parts):

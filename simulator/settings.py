@@ -1,7 +1,7 @@
 """A game's rule parameters: what an experiment can set and sweep."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -10,6 +10,10 @@ class Settings(BaseModel):
     """Subclass it with one `parameter` for each rule value. It must tell `players`."""
 
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True, allow_inf_nan=False)
+    added_later: ClassVar[tuple[str, ...]] = ()
+    """Parameters that earlier runs lack. At their defaults the game is as it was."""
+    only_reported: ClassVar[tuple[str, ...]] = ()
+    """Parameters that change no game, so that nobody need train for them."""
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         """Each parameter that does not go with the others, and why."""

@@ -1,16 +1,25 @@
-"""Magic City's two spreadsheets, and the rules that override their cells."""
+"""Magic City's spreadsheets, and the rules that override their cells."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from experiments.files.sheets import Column, ListKind, one_line, one_of, whole_number, yes_or_no
 from experiments.plugin.lists import Override
-from simulator.magic_city.components import Card, Challenge, challenge_class, sorted_letters
-from simulator.magic_city.effects import tidy_effect
+from simulator.cards.reading import tidy
+from simulator.magic_city.components import (
+    Agenda,
+    Card,
+    Challenge,
+    Spot,
+    challenge_class,
+    read_spot,
+    sorted_letters,
+)
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES
-from simulator.magic_city.state import MAX_CHALLENGES, MAX_DESIGNS
+from simulator.magic_city.state import MAX_AGENDAS, MAX_CHALLENGES, MAX_DESIGNS, SPOTS
+from simulator.magic_city.words import in_english, read_agenda, read_effect, read_reward
 
 _HERE = Path(__file__).parent
 _COPIES = ("qty", "quantity", "count", "number of copies", "num copies", "card count")
@@ -31,6 +40,22 @@ def _letters(cell: str) -> str:
 def _card_doubts(card: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     if card.get("type") == "A" and "points" not in card:
         yield "points", "it is blank, so this Politics card scores 0; write 0 if that is meant"
+    effect = card.get("effect", "")
+    if re.search(r"draw\b.*[;.,] ?(then )?discard ?\d* *(;|$)", effect):
+        yield "effect", "'discard' alone hits each opponent; for your own, write 'you discard'"
+
+
+def _text(read: Callable[[str], object]) -> Callable[[str], str]:
+    def tidied(cell: str) -> str:
+        read(cell)
+        return tidy(cell)
+
+    return tidied
+
+
+def _spot_meaning(spot: Spot) -> str:
+    text = read_spot(spot.effect)
+    return in_english(text) if text else "Whoever has most workers here goes first next round."
 
 
 CARDS = ListKind(
@@ -52,14 +77,15 @@ CARDS = ListKind(
             if_blank=_HOW_MANY,
         ),
         Column("points", whole_number, _POINTS),
-        Column("effect", tidy_effect, ("effects", "card effect", "effect code")),
+        Column("effect", _text(read_effect), ("effects", "card effect", "effect code")),
         Column("no_recall", yes_or_no, optional=True),
     ],
     _HERE / "cards.csv",
     MAX_DESIGNS,
     stand_in=True,
+    meaning=lambda card: in_english(read_effect(card.effect)),
     doubts=_card_doubts,
-    others={"plain": _HERE / "plain.csv"},
+    others={"plain": _HERE / "plain.csv", "rich": _HERE / "rich.csv"},
 )
 
 CHALLENGES = ListKind(
@@ -69,13 +95,41 @@ CHALLENGES = ListKind(
         Column("letters", _letters, ("combo", "combination"), if_blank="write them, as in ABC"),
         Column("points", whole_number, _POINTS, if_blank="write what it scores"),
         Column("copies", whole_number, _COPIES, optional=True, if_blank=_HOW_MANY),
+        Column("reward", _text(read_reward), ("rewards",), optional=True),
     ],
     _HERE / "challenges.csv",
     MAX_CHALLENGES,
+    meaning=lambda challenge: challenge.reward and in_english(read_reward(challenge.reward)),
     repeated_by="copies",
 )
 
-LISTS = {kind.name: kind for kind in (CARDS, CHALLENGES)}
+WORKER_SPOTS = ListKind(
+    "spots",
+    Spot,
+    [
+        Column("spot", one_line, ("worker spot", "spot name"), if_blank="name the spot"),
+        Column("effect", _text(read_spot), ("effects",), if_blank="write what it does"),
+    ],
+    _HERE / "spots.csv",
+    SPOTS,
+    meaning=_spot_meaning,
+)
+
+AGENDAS = ListKind(
+    "agendas",
+    Agenda,
+    [
+        Column("agenda", one_line, ("secret agenda", "agenda name"), if_blank="name the agenda"),
+        Column("effect", _text(read_agenda), ("effects",), if_blank="write what it scores"),
+    ],
+    _HERE / "agendas.csv",
+    MAX_AGENDAS,
+    may_be_empty=True,
+    others={"example": _HERE / "example-agendas.csv"},
+    meaning=lambda agenda: in_english(read_agenda(agenda.effect)),
+)
+
+LISTS = {kind.name: kind for kind in (CARDS, CHALLENGES, WORKER_SPOTS, AGENDAS)}
 
 
 def _tidy_key(key: str) -> str:

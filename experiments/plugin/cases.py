@@ -140,6 +140,12 @@ def by_player_count(value: object) -> bool:
     return bool(counts) and all(len(key) == 1 and key in "0123456789" for key in counts)
 
 
+def unlike_in_lists(cases: Sequence[Case]) -> list[Case]:
+    """One of those that differ only in whole numbers, of which a sweep may have thousands."""
+    keys = (tuple(id(v) for v in c.rules.values() if not isinstance(v, int)) for c in cases)
+    return list(dict(zip(keys, cases, strict=True)).values())
+
+
 @cache
 def seatings(lineup: tuple[str, ...]) -> list[tuple[int, ...]]:
     """Each distinct seating, as places in the lineup. Games cycle through them, as given first."""

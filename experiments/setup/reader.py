@@ -9,7 +9,7 @@ from typing import Any
 
 from experiments.files.errors import BadInput, Mistakes, shown
 from experiments.files.sheets import SheetOptions
-from experiments.plugin.cases import BadRules, Case, Listed
+from experiments.plugin.cases import BadRules, Case, Listed, unlike_in_lists
 from experiments.plugin.cast import Cast
 from experiments.plugin.lists import named_list, shipped_list
 from experiments.plugin.plugin import GameSource
@@ -75,6 +75,9 @@ class _Reader:
         base = self._base()
         points = self._points(base)
         self._check(points)
+        if self._is_beyond_the_heuristic(points):
+            self.cast = self.cast.including("learned")
+            base, *points = (case.with_strategies("learned") for case in (base, *points))
         questions = self._questions()
         for name in self.file.sheets.keys() - self.plugin.lists.keys():
             nearest = guess_or_choices(name, self.plugin.lists)
@@ -92,6 +95,16 @@ class _Reader:
             for point in [points[0], *points[1:][-1:]]:
                 try_game(self.cast.game, point.settings(self.cast.game))
         return experiment
+
+    def _is_beyond_the_heuristic(self, points: Sequence[Case]) -> bool:
+        """Unless the experiment says anything of who is to play."""
+        given = (*self.changes.set, *points[0].values) if points else ()
+        named = any(key.partition(".")[0] in (STRATEGIES, WEIGHTS) for key in given)
+        if self.mistakes or named or self.file.strategies or "default" in self.file.weights:
+            return False
+        default = self.cast.strategy("default")
+        cases = unlike_in_lists(points) if default.caveat else ()
+        return any(default.caveat(c.settings(self.cast.game), default.weights) for c in cases)  # type: ignore[misc]
 
     def _take_numbers(self) -> float:
         """Returns how `--games` scales the questions."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from experiments.files.errors import BadInput, explain
+from experiments.files.sheets.kinds import SHIPPED
 from experiments.plugin.cases import GAMES, Case, Listed, Series, seatings
 from experiments.plugin.cast import Cast
 from experiments.plugin.own_strategies import StrategySource
@@ -45,6 +46,8 @@ def read_manifest(path: Path) -> Manifest | StudyManifest:
             return StudyManifest.model_validate(stored)
         manifest = Manifest.model_validate(stored)
         plugin = installed_plugin(manifest)
+        if plugin:
+            _add_later_rules(manifest, plugin)
         if not plugin or plugin.lists.keys() <= manifest.lists.keys():
             return manifest
     except ValidationError as invalid:
@@ -55,6 +58,17 @@ def read_manifest(path: Path) -> Manifest | StudyManifest:
     raise BadInput(
         f"{path} is damaged or is not a run's ({reason}); restore it, or use another folder"
     )
+
+
+def _add_later_rules(manifest: Manifest, plugin: Plugin) -> None:
+    """A run from before a parameter was added was played by its default."""
+    settings = plugin.game.settings
+    for name in (name for name in settings.added_later if name not in manifest.rules):
+        default = settings.model_fields[name].default
+        manifest.rules[name] = SHIPPED if name in plugin.lists else default
+        if name in plugin.lists:
+            rows = [row.model_dump() for row in default]
+            manifest.lists[name] = {SHIPPED: StoredList(stand_in=False, rows=rows)}
 
 
 def installed_plugin(manifest: Manifest) -> Plugin | None:

@@ -37,7 +37,7 @@ def list_file(path: Path) -> dict[str, Any]:
         with mistakes.gathered():
             _check_whole_list(path, sheet, kind, GameSource(games[kind]).plugin)
     mistakes.raise_any()
-    return {"kind": "list", "lists": {k.name: _described(sheet) for k, sheet in sheets.items()}}
+    return {"kind": "list", "lists": {k.name: _described(sheet, k) for k, sheet in sheets.items()}}
 
 
 def _check_whole_list(path: Path, sheet: Sheet, kind: ListKind, plugin: Plugin) -> None:
@@ -52,7 +52,7 @@ def _check_whole_list(path: Path, sheet: Sheet, kind: ListKind, plugin: Plugin) 
             log.warning("%s does not fit the default %s", path, text)
 
 
-def _described(sheet: Sheet) -> dict[str, Any]:
+def _described(sheet: Sheet, kind: ListKind) -> dict[str, Any]:
     first, *joined = (
         {
             "sheet": part.name,
@@ -62,7 +62,11 @@ def _described(sheet: Sheet) -> dict[str, Any]:
         }
         for part in sheet.parts
     )
-    return first | {"joined": joined, "rows": [row.model_dump() for row in sheet.rows]}
+    rows = [row.model_dump() for row in sheet.rows]
+    for row, values in zip(sheet.rows, rows, strict=True):
+        if meaning := kind.meaning and kind.meaning(row):
+            values["meaning"] = meaning
+    return first | {"joined": joined, "rows": rows}
 
 
 def experiment_file(name: str) -> dict[str, Any]:
@@ -118,5 +122,5 @@ def _own_lists(experiment: Experiment) -> Mapping[str, Any]:
         labels = dict.fromkeys(point.rules[name].label for point in experiment.points)
         for label in (label for label in labels if label not in kind.own_lists):
             sheet = read_sheet(experiment.source.folder / label, kind, options)
-            lists[name if len(labels) == 1 else f"{name} ({label})"] = _described(sheet)
+            lists[name if len(labels) == 1 else f"{name} ({label})"] = _described(sheet, kind)
     return lists

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from simulator.cards.meaning import NO_EFFECT
+
 _KINDS = {
     "experiment": "a sound experiment",
     "study": "a sound study",
@@ -12,6 +14,7 @@ _KINDS = {
     "game": "a sound game",
 }
 _MOST_VALUES = 30
+_WIDEST = 60  # a longer cell pushes the rest of its own row along
 
 
 def as_text(file: str, understood: Mapping[str, Any]) -> str:
@@ -77,8 +80,12 @@ def _sheet(name: str, sheet: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _table(rows: Sequence[Mapping[str, Any]]) -> Iterator[str]:
-    cells = [["x" * v if isinstance(v, bool) else str(v) for v in row.values()] for row in rows]
-    lines = [list(rows[0]), *cells] if rows else []
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
+    """What a row's text means goes on a line of its own, below it."""
+    headers = [key for key in dict.fromkeys(k for row in rows for k in row) if key != "meaning"]
+    values = ([row.get(key, "") for key in headers] for row in rows)
+    lines = [headers, *(["x" * v if isinstance(v, bool) else str(v) for v in vs] for vs in values)]
+    widths = [min(max(map(len, column)), _WIDEST) for column in zip(*lines, strict=True)]
+    for line, row in zip(lines, [{}, *rows], strict=True):
         yield ("  " + "  ".join(map(str.ljust, line, widths))).rstrip()
+        if row.get("meaning", NO_EFFECT) != NO_EFFECT:
+            yield f"      = {row['meaning']}"

@@ -16,12 +16,11 @@ from reports.statistics.estimates import Estimate, Floats, Limits, mean, rate
 from reports.statistics.tally import Measures, Rows, once, tally
 from simulator.magic_city.components import challenge_class
 
-SCORE_TRACK = 69
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 SOURCES = {
     "politics": "Politics cards",
     "effects": "Card effects",
-    "spot": "Score spot",
+    "spot": "Worker spots",
     "challenges": "Challenges",
 }
 
@@ -31,6 +30,7 @@ def timers_of(run: RunData) -> dict[str, Any]:
     """`reached` and `ended` are by shown point and last round."""
     shown, seats = shown_points(run), range(games_of(run).players.max())
     longest = max((run.rules(point)["max_rounds"] for point in shown), default=0)
+    tracks = np.array(run.rule("score_track"))
 
     def measure(rows: Rows) -> Measures:
         draw, by_round = rows["election_draw"], rows.at(shown).by(rows["rounds"], longest + 2)
@@ -40,7 +40,7 @@ def timers_of(run: RunData) -> dict[str, Any]:
             "elections": drawn.sums(),
             "draw": drawn.sums(draw),
             "clogged": rows.sums(rows["clogged_rounds"]),
-            "off_track": rows.sums(best > SCORE_TRACK),
+            "off_track": rows.sums(best > tracks[rows.points]),
             "reached": by_round.sums(),
             "ended": by_round.sums(rows["stalled"] == 0),
         }
@@ -100,9 +100,10 @@ def offers_of(run: RunData) -> dict[str, Any]:
 @once
 def points_of(run: RunData) -> dict[str, Any]:
     """`all` leaves out points taken from rivals, which add up to nothing."""
-    columns = [*SOURCES, "purchases", "workers"]
+    sources = [*SOURCES, *["agendas"] * ("agendas" in run.tables.columns("points"))]
+    columns = [*sources, "purchases", "workers"]
     sums = tally(run, "points", columns, lambda rows: {n: rows.sums(rows[n]) for n in columns})
-    return sums | {"all": sum(sums[source] for source in SOURCES)}
+    return sums | {"all": sum(sums[source] for source in sources)}
 
 
 def _source_figure(source: str, name: str, main: bool = False) -> Figure:
@@ -174,9 +175,9 @@ def winning_score_p99(run: RunData) -> Estimate:
     return replace(tops, count=plain.count, folds=plain.folds, bounds=bounds)
 
 
-@FIGURES.add(f"Games above {SCORE_TRACK}", SHARE, 0.01)
+@FIGURES.add("Games off the track", SHARE, 0.01)
 def off_track_rate(run: RunData) -> Estimate:
-    """The share of games whose winner ends beyond the score track's 69."""
+    """The share of games whose winner ends beyond the end of the score track."""
     return rate(timers_of(run)["off_track"], games_of(run).count)
 
 

@@ -1,7 +1,7 @@
 """What Magic City adds to the report of any game."""
 
 from reports.analysis.answers import Answers, needs_every_case
-from reports.magic_city import challenges, figures, scoring, timer
+from reports.magic_city import challenges, figures, scoring, texts, timer
 from reports.magic_city.questions import (
     bans,
     cards,
@@ -33,11 +33,13 @@ OUTLINE = Outline(
         challenges.challenge_section,
         timer.section,
         *map(scoring.unless_asked, (scoring.source_section, scoring.track_section)),
+        texts.agenda_section,
     ),
     figures.FIGURES,
     headlines=(challenges.CHALLENGE_VALUES, timer.TIMER),
     replaces=(LENGTH,),
     item_figures=figures.item_figures,
+    notices=texts.notices,
     answers=[("styles", _exploit)],
     order=(
         *(prices.section, suggested.section, election_timer, hurrying.section, ceilings.section),

@@ -57,7 +57,7 @@ def track_section(run: RunData) -> Section:
     def finding(point: int) -> Finding:
         verdict = intervals[point].verdict(beyond.smallest)
         text = (
-            f"The winner ends beyond the track's {figures.SCORE_TRACK} in "
+            f"The winner ends beyond the track's {run.rule('score_track')[point]} in "
             f"{SHARE.show(intervals[point])} of games{at_point(run, point)}. A track of "
             f"{top.unit.show(tops[point].interval())} would hold 99 games in 100."
         )

@@ -23,6 +23,12 @@ def kernel(function: F) -> F:
     return function
 
 
+def seldom(function: F) -> F:
+    """Mark a kernel that few games reach. It is compiled apart, and costs its callers nothing."""
+    function.is_seldom = True  # type: ignore[attr-defined]
+    return kernel(function)
+
+
 def takes_whole_numbers(function: F) -> F:
     """Mark a kernel that stores its arguments, so that a user's fraction is refused, not cut."""
     function.takes_whole_numbers = True  # type: ignore[attr-defined]

@@ -1,12 +1,16 @@
 """The row of challenges: turning up, swapping and completing."""
 
+from simulator.cards.effect import enqueue
 from simulator.jit.kernels import kernel
 from simulator.magic_city import state as s
 from simulator.magic_city.cards import discard_from_reserve, score
+from simulator.magic_city.effects import NOWHERE
 from simulator.magic_city.letters import letter, letter_count
 from simulator.magic_city.moves import TO_SPEND
 from simulator.magic_city.state import Rules, Seat, State, Table
+from simulator.magic_city.triggers import fire
 from simulator.magic_city.view import QUEST_SLOT, can_complete, challenge_letters, next_letter
+from simulator.magic_city.words import YOU_COMPLETE
 
 CLOG_LETTERS = 4  # a row is clogged when no challenge in it is shorter
 
@@ -79,16 +83,21 @@ def spend(state: State, rules: Rules, card: int) -> None:
 
 @kernel
 def _reward(state: State, rules: Rules) -> None:
-    table, me = state.table, state.seats[state.table.active]
-    table.players[table.active].completed += 1
+    table, seat, me = state.table, state.table.active, state.seats[state.table.active]
+    table.players[seat].completed += 1
+    score(table, seat, s.FROM_EFFECTS, table.players[seat].challenge_bonus)
     if table.slot == QUEST_SLOT:
         me.quest_done = True
-        score(table, table.active, s.FROM_CHALLENGES, me.quest_points)
-        return
-    challenge = table.row[table.slot]
-    table.offers[challenge].completed, table.offers[challenge].seat = True, table.active
-    score(table, table.active, s.FROM_CHALLENGES, rules.challenges[challenge].points)
-    turn_up(state, table.slot)
+        score(table, seat, s.FROM_CHALLENGES, me.quest_points)
+    else:
+        number = table.row[table.slot]
+        table.offers[number].completed, table.offers[number].seat = True, seat
+        score(table, seat, s.FROM_CHALLENGES, rules.challenges[number].points)
+        turn_up(state, table.slot)
+        reward = rules.challenges[number].reward
+        if reward:
+            enqueue(table.effect, seat, reward, NOWHERE, rules.texts.starts[reward])
+    fire(table, rules, seat, YOU_COMPLETE)
 
 
 @kernel

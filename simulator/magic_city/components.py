@@ -1,12 +1,14 @@
-"""Cards and challenges, as a row of a designer's sheet gives them."""
+"""Cards, challenges, spots and agendas, as a row of a designer's sheet gives them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from simulator.magic_city.effects import read_effect
+from simulator.cards.reading import tidy
+from simulator.cards.syntax import Text
 from simulator.magic_city.letters import LETTERS
+from simulator.magic_city.words import read_agenda, read_effect, read_reward
 from simulator.settings import Settings
 
 MAX_LETTERS = 8
@@ -16,9 +18,17 @@ MAX_COPIES = 240
 CHALLENGE_CLASSES = ("pair", "mixed3", "pure3", "mixed4", "pure4")
 
 
-def _readable(effect: str) -> str:
-    read_effect(effect)
-    return effect
+def _readable(read: Callable[[str], object]) -> AfterValidator:
+    def checked(text: str) -> str:
+        read(text)
+        return text
+
+    return AfterValidator(checked)
+
+
+def read_spot(text: str) -> Text | None:
+    """None for the one spot that does nothing in phase 3."""
+    return None if tidy(text) == "turn order" else read_reward(text)
 
 
 def sorted_letters(text: str) -> str:
@@ -27,14 +37,15 @@ def sorted_letters(text: str) -> str:
     return "".join(sorted(text))
 
 
-EffectText = Annotated[str, AfterValidator(_readable)]
+EffectText = Annotated[str, _readable(read_effect)]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
 CardPoints = Annotated[int, Field(ge=0, le=MAX_CARD_POINTS)]
 Copies = Annotated[int, Field(ge=0, le=MAX_COPIES)]
 ChallengePoints = Annotated[int, Field(ge=0, le=MAX_CHALLENGE_POINTS)]
 
 
 class Card(Settings):
-    name: str = Field(min_length=1, max_length=200)
+    name: Name
     type: Literal["A", "B", "C", "D"]
     copies: Copies = 2
     points: CardPoints = 0
@@ -60,6 +71,20 @@ class Card(Settings):
 class Challenge(Settings):
     letters: Annotated[str, AfterValidator(sorted_letters)]
     points: ChallengePoints
+    # A blank one is left out, so that lists from before rewards are stored as they were.
+    reward: Annotated[str, _readable(read_reward)] = Field(
+        default="", exclude_if=lambda text: not text
+    )
+
+
+class Spot(Settings):
+    spot: Name
+    effect: Annotated[str, _readable(read_spot)]
+
+
+class Agenda(Settings):
+    agenda: Name
+    effect: Annotated[str, _readable(read_agenda)]
 
 
 def challenge_class(letters: str) -> str:

@@ -1,141 +1,250 @@
-"""The effect language: what a designer types into a card's cell, such as `draw 2; evict 1`."""
+"""Magic City's verbs in the card language (`docs/card-language.md`)."""
 
-import re
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from simulator.cards.vocabulary import EACH_OPPONENT, Place, Verb
 
-from simulator.errors import guess_or_choices
+PLACES = {
+    (RESERVED := 1): Place(
+        "in reserve",
+        "in your? reserve | while (this card? is | it is)? in your? reserve",
+        "while it is in your reserve",
+    ),
+}
+# Where else the card that is being resolved can be. No card works from these.
+PLAYED, DISCARDED, NOWHERE = range(2, 5)
 
-MAX_STEPS = 8
-MAX_AMOUNT = 20
-MAX_EFFECT_LENGTH = 300
-
-# How often a verb's function runs: once, for each unit of the amount, or that for each opponent.
-ONCE, EACH_UNIT, EACH_OPPONENT = range(3)
-
-
-class Verb(NamedTuple):
-    word: str
-    runs: int
-    most: int = MAX_AMOUNT
-    counts: bool = False  # it may be followed by `per` and a thing to count
-    attacks: bool = False
-
+FROM_HAND = "(from your? hand)?"
+_WORKERS = "(N (of your)? worker?)?"
 
 # Each verb's number is public, so a new one takes the next. Its function is in `verbs.py`.
 VERB_TABLE = {
-    (DRAW := 0): Verb("draw", ONCE),
-    (PLAY := 1): Verb("play", ONCE),
-    (TRASH := 2): Verb("trash", EACH_UNIT),
-    (GAIN := 3): Verb("gain", ONCE, most=3),
-    (DISCOUNT := 4): Verb("discount", ONCE),
-    (SCORE := 5): Verb("score", ONCE, counts=True),
-    (PLACE := 6): Verb("place", EACH_UNIT),
-    (RECALL := 7): Verb("recall", EACH_UNIT),
-    (MOVE := 8): Verb("move", EACH_UNIT),
-    (HIRE := 9): Verb("hire", ONCE),
-    (EVICT := 10): Verb("evict", EACH_UNIT, attacks=True),
-    (DISCARD := 11): Verb("discard", EACH_OPPONENT, attacks=True),
-    (KNOCK := 12): Verb("knock", EACH_UNIT, attacks=True),
-    (TAKE := 13): Verb("take", EACH_UNIT, attacks=True),
-    (SWAP := 14): Verb("swap", EACH_UNIT),
-    (ADVANCE := 15): Verb("advance", EACH_UNIT),
-    (DELAY := 16): Verb("delay", EACH_UNIT),
+    (DRAW := 0): Verb(
+        "draw", "draw (N (more | extra)? card?)? | PLUS card", "draw {n} card{s}", for_others=True
+    ),
+    (PLAY := 1): Verb(
+        "play",
+        "play (N (more | extra | additional)? card?)? | PLUS (play | action)",
+        "get {n} more play{s}",
+    ),
+    (TRASH := 2): Verb(
+        "trash",
+        f"trash (N CARDS? {FROM_HAND})?",
+        "trash {n} {type}card{s} from your hand",
+        each_unit=True,
+        for_others=True,
+        harms=True,
+    ),
+    (GAIN := 3): Verb(
+        "gain",
+        "gain N? | gain a market? card costing (up to | at most) NUMBER",
+        "take one market card, without paying, from the cheapest {n} row{s}",
+        most=3,
+        is_quantity=False,
+        for_others=True,
+    ),
+    (DISCOUNT := 4): Verb(
+        "discount",
+        "discount N? | pay N less | (cards | purchases) cost N less",
+        "pay {n} less for each purchase this round",
+        lasting="you pay {n} less for each purchase",
+    ),
+    (SCORE := 5): Verb(
+        "score",
+        "score (N (victory? point)?)? | (gain | get) N victory? point | PLUS victory? point",
+        "score {n} point{s}",
+        most_scaled=5000,
+        for_others=True,
+    ),
+    (PLACE := 6): Verb(
+        "place", f"place {_WORKERS}", "place {n} worker{s}", each_unit=True, for_others=True
+    ),
+    (RECALL := 7): Verb(
+        "recall",
+        f"recall {_WORKERS}",
+        "recall {n} of your workers",
+        each_unit=True,
+        for_others=True,
+        harms=True,
+    ),
+    (MOVE := 8): Verb("move", f"move {_WORKERS}", "move {n} of your workers", each_unit=True),
+    (HIRE := 9): Verb(
+        "hire", "hire (N worker?)? | gain N worker", "hire {n} worker{s}", for_others=True
+    ),
+    (EVICT := 10): Verb(
+        "evict",
+        "evict (N (opponent? worker)?)?",
+        "send {n} worker{s} of an opponent back to the pool (an attack)",
+        each_unit=True,
+    ),
+    (DISCARD := 11): Verb(
+        "discard",
+        f"discard (N CARDS? {FROM_HAND})?",
+        "discard {n} {type}card{s} from your hand",
+        each_unit=True,
+        for_others=True,
+        harms=True,
+        bare=EACH_OPPONENT,
+    ),
+    (KNOCK := 12): Verb(
+        "knock",
+        "knock (N (card ((out of | from) a opponent? reserve)?)?)?",
+        "knock {n} card{s} from an opponent's reserve into their discards (an attack)",
+        each_unit=True,
+    ),
+    (TAKE := 13): Verb(
+        "take",
+        "take N? | (take | steal) N point (from a opponent)?",
+        "take {n} point{s} from an opponent (an attack)",
+        each_unit=True,
+    ),
+    (SWAP := 14): Verb(
+        "swap", "swap (N (open? challenge)?)?", "replace {n} open challenge{s}", each_unit=True
+    ),
+    (ADVANCE := 15): Verb(
+        "advance",
+        "advance market? (N time?)?",
+        "advance the market {n} time{s}",
+        each_unit=True,
+    ),
+    (DELAY := 16): Verb(
+        "delay",
+        "delay election? N?",
+        "put {n} market discard{s} back on the market deck, which trashes this card",
+        each_unit=True,
+    ),
+    (LOSE := 17): Verb(
+        "lose",
+        "lose N (victory? point)?",
+        "lose {n} point{s}",
+        most_scaled=5000,
+        for_others=True,
+        harms=True,
+    ),
+    (RETURN := 18): Verb(
+        "return",
+        "return N CARDS? from your? discards pile? (to your? hand)?"
+        " | put N CARDS? from your? discards pile? into your? hand",
+        "return {n} {type}card{s} from your discards to your hand",
+        each_unit=True,
+        for_others=True,
+    ),
+    (LOOK := 19): Verb(
+        "look",
+        "look at top? N card? (of your deck)? (and | then | COLON) keep SECOND (of them)?",
+        "look at {n} card{s} from your deck, keep {second} in your hand and discard the rest",
+        is_quantity=False,
+    ),
+    (PUT_BACK := 20): Verb(
+        "put",
+        f"put N CARDS? {FROM_HAND} on (top of)? your? deck",
+        "put {n} {type}card{s} from your hand on top of your deck",
+        each_unit=True,
+        for_others=True,
+        harms=True,
+    ),
+    (STEAL := 21): Verb(
+        "steal",
+        "steal N (random? card (from a opponent hand?)?)?",
+        "steal {n} random card{s} from an opponent's hand (an attack)",
+        each_unit=True,
+    ),
+    (COPY := 22): Verb(
+        "copy",
+        "copy your? (last | previous) card (you? played)?",
+        "copy the effect of the card that you last played to the table this round",
+        most=1,
+    ),
+    (TRASH_THIS := 23): Verb(
+        "trash this", "trash this card?", "trash this card", most=1, needs_card=True
+    ),
+    (RESERVE_THIS := 24): Verb(
+        "reserve this",
+        "reserve this card? | put this card? (in | into) your reserve",
+        "put this card into your reserve, if there is room",
+        most=1,
+        needs_card=True,
+    ),
+    (DISCARD_THIS := 25): Verb(
+        "discard this",
+        "discard this card?",
+        "give this card up, to be discarded in phase 4",
+        most=1,
+        needs_card=True,
+    ),
+    (STOW := 26): Verb(
+        "reserve a card",
+        f"reserve N CARDS {FROM_HAND} | put N CARDS {FROM_HAND} (in | into) your reserve",
+        "put {n} {type}card{s} from your hand into your reserve, if there is room",
+        each_unit=True,
+    ),
+    (DRAW_TO := 27): Verb(
+        "draw until",
+        "draw card? until you have NUMBER card? in your? hand",
+        "draw until your hand holds {n} card{s}",
+        is_quantity=False,
+    ),
+    (DISCARD_TO := 28): Verb(
+        "discard down to",
+        "discard down to NUMBER card? (in your? hand)?",
+        "discard down to {n} card{s} in hand",
+        is_quantity=False,
+        for_others=True,
+        harms=True,
+        bare=EACH_OPPONENT,
+    ),
+    (GROW_HAND := 29): Verb(
+        "grow hand", "grow your? hand N?", "add {n} to your hand size for good"
+    ),
+    (GROW_RESERVE := 30): Verb(
+        "grow reserve", "grow your? reserve N?", "add {n} to your reserve size for good"
+    ),
+    (BUY := 31): Verb(
+        "buy from row",
+        "buy (a card)? from market? row (NUMBER | PLUS)",
+        "if you wish, buy one card from market row {n}",
+        most=3,
+        is_quantity=False,
+    ),
+    (BUY_GENERIC := 32): Verb(
+        "buy a generic", "buy a generic card?", "if you wish, buy one generic card", most=1
+    ),
+    (PAY_MORE := 33): Verb(
+        "pay more",
+        "pay N more",
+        "pay {n} more for each purchase this round",
+        for_others=True,
+        harms=True,
+        lasting="each opponent pays {n} more for each purchase (an attack)",
+    ),
+    (BONUS := 34): Verb(
+        "challenges score",
+        "your? challenges score (PLUS | N (more | extra)) point?",
+        "score {n} more for each challenge that you go on to complete this round",
+        lasting="each challenge that you complete scores {n} more",
+    ),
+    (IMMUNE := 35): Verb(
+        "immune",
+        "are? immune (to attacks)?",
+        "be immune to attacks this round",
+        most=1,
+        lasting="no attack reaches you",
+    ),
+    (LARGER_HAND := 36): Verb(
+        "hand", "hand size? N? | PLUS hand size", "", lasting="your hand size is {n} larger"
+    ),
+    (LARGER_RESERVE := 37): Verb(
+        "reserve",
+        "reserve size? N? | PLUS reserve size",
+        "",
+        lasting="your reserve size is {n} larger",
+    ),
+    (ANY_LETTER := 38): Verb(
+        "any letter",
+        "any letter | counts as any (letter | type) (for challenges)?"
+        " | this card? counts as any (letter | type) (for challenges)?",
+        "",
+        most=1,
+        lasting="it stands for any letter of a challenge",
+        only_in=RESERVED,
+    ),
 }
-VERBS = tuple(VERB_TABLE[code].word for code in range(len(VERB_TABLE)))
-ATTACKS = sum(verb.attacks << code for code, verb in VERB_TABLE.items())
-
-# What `score N per ...` can count. The first four are cards of a type played this round.
-COUNTED = ("politics", "event", "magic", "hireling", "worker", "reserve card", "challenge")
-PER_WORKER, PER_RESERVE_CARD, PER_CHALLENGE, FLAT = 4, 5, 6, 7
-
-IN_RESERVE = ("hand", "reserve", "any letter", "immune")
-
-_MOST_PER = 10  # with the other limits, this keeps any score within what a record holds
-_NO_EFFECT = ("", "none", "no effect", "n/a", "-", "–", "—")
-
-
-@dataclass(frozen=True)
-class Step:
-    verb: int
-    amount: int
-    counted: int = FLAT
-
-
-@dataclass(frozen=True)
-class Effect:
-    """The steps when it is played, and what it does while it lies in a reserve."""
-
-    steps: tuple[Step, ...] = ()
-    extra_hand: int = 0
-    extra_reserve: int = 0
-    any_letter: bool = False
-    immune: bool = False
-
-
-@lru_cache(maxsize=4096)
-def read_effect(text: str) -> Effect:
-    """Raises ValueError, with the nearest valid word, for text that is not an effect."""
-    if len(text) > MAX_EFFECT_LENGTH:
-        raise ValueError(f"an effect has at most {MAX_EFFECT_LENGTH} characters, not {len(text)}")
-    steps, in_reserve = [], dict.fromkeys(IN_RESERVE, 0)
-    for clause in _clauses(text):
-        if lasting := re.fullmatch(r"in reserve\b ?:? ?(.*)", clause):
-            name, amount = _read_lasting(lasting[1])
-            in_reserve[name] += amount
-        else:
-            steps.append(_read_step(clause))
-    if len(steps) > MAX_STEPS:
-        raise ValueError(f"an effect has at most {MAX_STEPS} steps, not {len(steps)}")
-    hand, reserve, any_letter, immune = in_reserve.values()
-    return Effect(tuple(steps), hand, reserve, any_letter > 0, immune > 0)
-
-
-def tidy_effect(text: str) -> str:
-    """An effect on one line in small letters. Raises ValueError as `read_effect` does."""
-    read_effect(text)
-    return "; ".join(_clauses(text))
-
-
-def _clauses(text: str) -> list[str]:
-    parts = (part for line in text.lower().splitlines() for part in line.split(";"))
-    clauses = (" ".join(part.strip().removesuffix(".").split()) for part in parts)
-    return [clause for clause in clauses if clause not in _NO_EFFECT]
-
-
-def _read_step(clause: str) -> Step:
-    word = re.split(r"[ +0-9]", clause)[0]
-    if word not in VERBS:
-        raise ValueError(_unknown(word or clause, "an effect", (*VERBS, "in reserve")))
-    verb = VERBS.index(word)
-    found = re.fullmatch(rf"{word} ?\+?([0-9]+)?(?: ?\bper (.+))?", clause)
-    if not found or (found[2] and not VERB_TABLE[verb].counts):
-        raise ValueError(
-            f"cannot read {clause!r}; write it as in '{word} 2', with ';' before the next step"
-        )
-    if not found[2]:
-        return Step(verb, _amount(found[1], word, VERB_TABLE[verb].most))
-    thing = found[2] if found[2] in COUNTED else found[2].removesuffix("s")
-    if thing not in COUNTED:
-        raise ValueError(_unknown(found[2], "a thing to count", COUNTED))
-    return Step(verb, _amount(found[1], f"{word} per", _MOST_PER), COUNTED.index(thing))
-
-
-def _read_lasting(clause: str) -> tuple[str, int]:
-    if found := re.fullmatch(r"(hand|reserve) ?\+?([0-9]+)?", clause):
-        return found[1], _amount(found[2], found[1], MAX_AMOUNT)
-    if clause not in IN_RESERVE:
-        raise ValueError(_unknown(clause, "a reserve effect", IN_RESERVE))
-    return clause, 1
-
-
-def _amount(digits: str | None, word: str, most: int) -> int:
-    amount = int(digits or 1)
-    if not 1 <= amount <= most:
-        raise ValueError(f"'{word}' takes a number from 1 to {most}, not {amount}")
-    return amount
-
-
-def _unknown(word: str, what: str, valid: tuple[str, ...]) -> str:
-    return f"{word!r} is not {what}{guess_or_choices(word, valid)}"
+TARGETED = 1 << EVICT | 1 << KNOCK | 1 << TAKE | 1 << STEAL  # attacks that choose for each unit

@@ -8,10 +8,10 @@ import numpy as np
 from simulator.cards.piles import Pile
 from simulator.facts import Facts, add_bits, add_fact, add_number
 from simulator.jit.kernels import kernel
-from simulator.jit.primitives import scratch
+from simulator.jit.primitives import count_bits, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.magic_city import moves as m
-from simulator.magic_city import view
+from simulator.magic_city import text_facts, view
 from simulator.magic_city.effects import SCORE
 from simulator.magic_city.letters import (
     EVENT,
@@ -21,6 +21,7 @@ from simulator.magic_city.letters import (
     letter_count,
     missing,
 )
+from simulator.magic_city.plain import PLAIN_VERBS, things_counted
 from simulator.magic_city.state import (
     DRAFT_PHASE,
     GENERICS,
@@ -40,12 +41,11 @@ MY_SIDE, RIVAL_SIDE = 32, 48  # each begins a run of kinds
 # Kinds of tag. Each kind of move has its own run of four.
 KIND_TAG, CARD_TAG, EFFECT_TAG, CHALLENGE_TAG = range(4)
 
-MAX_VERBS = 32
 _FAR = 4  # letters short
 
 
 class VerbCounts(Record):
-    of: Array[int] = array(MAX_VERBS, dtype=np.int16)
+    of: Array[int] = array(PLAIN_VERBS, dtype=np.int16)
 
 
 @kernel
@@ -57,6 +57,8 @@ def add_facts(table: Table, me: Seat, rules: Rules, facts: Facts) -> None:
     _add_side(theirs, rules, RIVAL_SIDE, facts)
     _add_my_cards(mine, me, rules, facts)
     _add_rivals_cards(theirs, rules, facts)
+    if not rules.lists.plain:
+        text_facts.add_facts(table, me, rules, theirs, facts)
     if table.phase == DRAFT_PHASE:
         _add_pile(me.pack, rules, PACK, facts, scratch(VerbCounts))
         return
@@ -89,9 +91,11 @@ def _add_moment(table: Table, rules: Rules, lead: int, facts: Facts) -> None:
     add_fact(facts, CLOCK_AND_TURN, min(rules.first_draw - table.draws, 16) + 256)
     add_fact(facts, DISCOUNT, min(view.my_player(table).discount, 4))
     add_bits(facts, FULL_SPOT, 0, table.full)
-    if table.effect_card != NO_CARD:
-        add_fact(facts, RESOLVING, rules.designs[table.effect_card].key)
-        add_fact(facts, OWED, min(table.units_left, 4))
+    effect = table.effect
+    if effect.running:
+        add_fact(facts, RESOLVING, text_facts.key_of(rules, effect.text))
+        units = effect.units_left + effect.amount * count_bits(effect.seats_left)
+        add_fact(facts, OWED, min(units, 4))
     if table.decision == m.TO_BUY:
         add_fact(facts, BUYING, table.rows)
 
@@ -148,7 +152,7 @@ def _add_pile(pile: Pile, rules: Rules, kind: int, facts: Facts, verbs: VerbCoun
 
 @kernel
 def _add_verbs(verbs: VerbCounts, kind: int, facts: Facts) -> None:
-    for verb in range(MAX_VERBS):
+    for verb in range(PLAIN_VERBS):
         if verbs.of[verb]:
             add_fact(facts, kind, verb, min(verbs.of[verb], 20) / 3)
 
@@ -201,6 +205,10 @@ def _reach(player: Player, rules: Rules, letters: int) -> int:
 def add_tags(table: Table, me: Seat, rules: Rules, move: int, tags: Facts) -> None:
     kind, first, second = m.parts(move)
     card = view.card_at(table, first) if kind in (m.BUY, m.GAIN) else first
+    if not rules.lists.plain:
+        text_facts.add_tags(table, me, rules, move, tags)
+    if kind == m.CHOOSE:
+        return
     if kind in (m.PLACE, m.RECALL, m.MOVE, m.EVICT):
         add_fact(tags, 4 * kind + KIND_TAG, 0)
         _tag_spot(m.RECALL if kind == m.MOVE else kind, first, tags)
@@ -208,14 +216,14 @@ def add_tags(table: Table, me: Seat, rules: Rules, move: int, tags: Facts) -> No
             _tag_spot(m.PLACE, second, tags)
     elif kind in (m.SWAP, m.COMPLETE):
         _tag_challenge(table, me, rules, kind, first, tags)
-    elif kind in (m.DONE, m.TAKE_POINT):
+    elif kind in (m.DONE, m.TAKE_POINT, m.STEAL):
         add_fact(tags, 4 * kind + KIND_TAG, table.decision)
     else:
         _tag_card(table, me, rules, kind, card, tags)
     if kind == m.USE and rules.designs[card].type in (EVENT, HIRELING):
         _tag_spot(m.RECALL if rules.designs[card].type == EVENT else m.PLACE, second, tags)
-    if kind in (m.EVICT, m.KNOCK, m.TAKE_POINT) and rules.players > 2:
-        target = first if kind == m.TAKE_POINT else second
+    if kind in (m.EVICT, m.KNOCK, m.TAKE_POINT, m.STEAL) and rules.players > 2:
+        target = second if kind in (m.EVICT, m.KNOCK) else first
         behind = table.scores[_best_rival(table, rules)] - table.scores[target]
         add_fact(tags, 4 * m.TAKE_POINT + CARD_TAG, min((behind + 2) // 3, 6))
 
@@ -250,13 +258,13 @@ def _tag_card(table: Table, me: Seat, rules: Rules, kind: int, card: int, tags: 
             counted = step.counted if step.verb == SCORE else 0
             add_fact(tags, run + EFFECT_TAG, step.verb * 8 + counted, min(step.amount, 8) / 2)
             if kind == m.EFFECT and step.verb == SCORE:
-                points = step.amount * view.things_counted(mine, step.counted)
+                points = step.amount * things_counted(mine, step.counted)
                 add_fact(tags, run + CHALLENGE_TAG, 0, min(points, 20) / 2)
     if kind in (m.RESERVE, m.TAKE_BACK, m.PICK, m.BUY, m.GAIN):
         sizes = (design.extra_hand > 0) + 2 * (design.extra_reserve > 0)
         add_bits(tags, run + KIND_TAG, 64, sizes + 4 * design.any_letter + 8 * design.immune)
-    if kind in (m.RESERVE, m.TAKE_BACK):
-        _tag_letter(table, me, rules, kind, card, tags)
+    if kind in (m.RESERVE, m.TAKE_BACK, m.STOW):
+        _tag_letter(table, me, rules, m.RESERVE if kind == m.STOW else kind, card, tags)
 
 
 @kernel

@@ -4,10 +4,11 @@ import numpy as np
 
 from simulator.cards.piles import Pile, find, has_card
 from simulator.game import Moves, add_move
-from simulator.jit.kernels import kernel
-from simulator.jit.primitives import lowest_bit
+from simulator.jit.kernels import kernel, seldom
+from simulator.jit.primitives import highest_bit, lowest_bit
 from simulator.magic_city import moves as m
 from simulator.magic_city import view
+from simulator.magic_city.attacks import can_react_with
 from simulator.magic_city.letters import EVENT, HIRELING
 from simulator.magic_city.moves import move_of, parts
 from simulator.magic_city.state import GENERICS, NO_CARD, NO_CHALLENGE, SPOTS, Rules, Seat, Table
@@ -24,6 +25,8 @@ def is_legal(table: Table, me: Seat, rules: Rules, move: int) -> bool:
         return False
     if kind == m.USE:
         return has_card(me.hand, first) and plain_uses(table, rules, first) >> second & 1 == 1
+    if kind >= m.CHOOSE:
+        return _is_legal_for_a_text(table, me, rules, kind, first, second)
     if kind in (m.MOVE, m.EVICT, m.KNOCK):
         return _is_legal_pair(table, rules, kind, first, second)
     return second == 0 and _is_legal_choice(table, me, rules, kind, first)
@@ -58,7 +61,7 @@ def _is_legal_pair(table: Table, rules: Rules, kind: int, first: int, second: in
 def _is_legal_choice(table: Table, me: Seat, rules: Rules, kind: int, choice: int) -> bool:
     player = view.my_player(table)
     if kind in (m.EFFECT, m.DISCARD, m.TRASH):
-        return has_card(me.hand, choice)
+        return _will_do(table, rules, me.hand, choice)
     if kind == m.DONE:
         return choice == 0
     if kind == m.PICK:
@@ -81,6 +84,30 @@ def _is_legal_choice(table: Table, me: Seat, rules: Rules, kind: int, choice: in
     return (
         kind == m.TAKE_POINT and view.can_attack(table, rules, choice) and table.scores[choice] > 0
     )
+
+
+@seldom
+def _is_legal_for_a_text(
+    table: Table, me: Seat, rules: Rules, kind: int, choice: int, second: int
+) -> bool:
+    if kind == m.REACT:
+        return second < 2 and can_react_with(table, me, rules, choice, second == 1)
+    if second != 0:
+        return False
+    if kind == m.CHOOSE:
+        return choice < table.effect.options
+    if kind == m.STEAL:
+        return view.can_attack(table, rules, choice) and table.players[choice].hand_count > 0
+    if kind == m.RETURN:
+        return _will_do(table, rules, view.my_player(table).discards, choice)
+    return _will_do(table, rules, me.pack if kind == m.KEEP else me.hand, choice)
+
+
+@kernel
+def _will_do(table: Table, rules: Rules, pile: Pile, card: int) -> bool:
+    if not has_card(pile, card):
+        return False
+    return table.other_types == 0 or table.other_types >> rules.designs[card].type & 1 == 0
 
 
 @kernel
@@ -107,7 +134,7 @@ def _add_candidates(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
     while kinds:
         kind = lowest_bit(kinds)
         kinds &= kinds - 1
-        names, seconds = _NUMBERS[kind, 0], _how_many(rules, _NUMBERS[kind, 1])
+        names, seconds = _NUMBERS[kind, 0], _how_many(table, rules, _NUMBERS[kind, 1])
         if kind == m.USE:
             _add_plain_uses(table, me, rules, moves)
         elif names == m.RIVAL_CARD:
@@ -117,8 +144,13 @@ def _add_candidates(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
             _add_cards(moves, kind, me.hand if names == m.HAND_CARD else me.pack, 0, seconds)
         elif names == m.RESERVE_CARD:
             _add_cards(moves, kind, view.my_player(table).reserve, 0, seconds)
+        elif names == m.DISCARDED_CARD:
+            _add_cards(moves, kind, view.my_player(table).discards, 0, 1)
+        elif names == m.OWN_CARD:
+            _add_cards(moves, kind, me.hand, 0, 1)
+            _add_cards(moves, kind, view.my_player(table).reserve, 1, 2)
         else:
-            for first in range(_how_many(rules, names)):
+            for first in range(_how_many(table, rules, names)):
                 for second in range(seconds):
                     add_move(moves, move_of(kind, first, second))
 
@@ -135,10 +167,12 @@ def _add_plain_uses(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
 
 
 @kernel
-def _how_many(rules: Rules, names: int) -> int:
+def _how_many(table: Table, rules: Rules, names: int) -> int:
     if names in (m.MARKET_SLOT, m.ROW_SLOT):
         return view.GENERIC_SLOT + GENERICS if names == m.MARKET_SLOT else view.QUEST_SLOT + 1
-    return SPOTS if names == m.SPOT else rules.players if names == m.SEAT else 1
+    if names in (m.SPOT, m.OPTION):
+        return highest_bit(table.spots) + 1 if names == m.SPOT else table.effect.options
+    return rules.players if names == m.SEAT else 1
 
 
 @kernel

@@ -3,6 +3,7 @@
 from simulator.cards.piles import pop, push
 from simulator.game import OVER
 from simulator.jit.kernels import kernel
+from simulator.magic_city.effects import DISCARDED
 from simulator.magic_city.letters import letter
 from simulator.magic_city.state import (
     ACQUIRED,
@@ -14,16 +15,22 @@ from simulator.magic_city.state import (
     Rules,
     State,
 )
+from simulator.magic_city.triggers import fire, fire_own
 from simulator.magic_city.view import GENERIC_SLOT, card_at
+from simulator.magic_city.words import BOUGHT, GAINED, YOU_BUY
 
 
 @kernel
-def acquire(state: State, rules: Rules, slot: int) -> None:
-    """A bought or taken card goes to the active player's discards."""
-    table = state.table
+def acquire(state: State, rules: Rules, slot: int, bought: bool) -> None:
+    """A bought or taken card goes to the discards of the seat to move."""
+    table, seat = state.table, state.table.to_move
     card = card_at(table, slot)
-    push(table.players[table.active].discards, card)
-    state.seats[table.active].owned_letters += letter(rules.designs[card].type)
+    push(table.players[seat].discards, card)
+    fire_own(table, rules, seat, card, GAINED, DISCARDED)
+    if bought:
+        fire_own(table, rules, seat, card, BOUGHT, DISCARDED)
+        fire(table, rules, seat, YOU_BUY, rules.designs[card].type)
+    state.seats[seat].owned_letters += letter(rules.designs[card].type)
     state.usage[card][ACQUIRED] += 1
     if slot >= GENERIC_SLOT:
         table.generics[card] -= 1

@@ -4,6 +4,7 @@ from simulator.jit.kernels import kernel
 
 # What one of a move's numbers can name.
 NONE, HAND_CARD, PACK_CARD, RESERVE_CARD, RIVAL_CARD, SPOT, MARKET_SLOT, ROW_SLOT, SEAT = range(9)
+DISCARDED_CARD, OPTION, OWN_CARD = range(9, 12)
 
 # The kinds of move, with their two numbers. A kind's value is public, so a new one takes the next.
 KINDS = {
@@ -26,6 +27,13 @@ KINDS = {
     (EVICT := 16): (SPOT, SEAT),
     (KNOCK := 17): (RIVAL_CARD, SEAT),  # of that seat's reserve
     (TAKE_POINT := 18): (SEAT, NONE),
+    (CHOOSE := 19): (OPTION, NONE),  # of `table.effect.options`
+    (RETURN := 20): (DISCARDED_CARD, NONE),
+    (KEEP := 21): (PACK_CARD, NONE),
+    (PUT_BACK := 22): (HAND_CARD, NONE),
+    (STOW := 23): (HAND_CARD, NONE),
+    (STEAL := 24): (SEAT, NONE),
+    (REACT := 25): (OWN_CARD, NONE),  # the second number is 0 from the hand, 1 from the reserve
 }
 
 # What the seat to move can be asked, in `table.decision`, with the kinds of move that answer.
@@ -41,7 +49,7 @@ DECISIONS = {
     (TO_BUY := 8): (BUY, DONE),  # in row `table.rows`
     (TO_PAY := 9): (DISCARD,),
     (TO_GAIN := 10): (GAIN,),  # from the cheapest `table.rows` rows
-    (TO_DISCARD := 11): (DISCARD,),  # under attack
+    (TO_DISCARD := 11): (DISCARD,),  # for an effect
     (TO_TRASH := 12): (TRASH,),
     (TO_SWAP := 13): (SWAP,),
     (TO_COMPLETE := 14): (COMPLETE, DONE),
@@ -49,6 +57,13 @@ DECISIONS = {
     (TO_EVICT := 16): (EVICT,),
     (TO_KNOCK := 17): (KNOCK,),
     (TO_TAKE_POINT := 18): (TAKE_POINT,),
+    (TO_CHOOSE := 19): (CHOOSE,),
+    (TO_RETURN := 20): (RETURN,),
+    (TO_KEEP := 21): (KEEP,),
+    (TO_PUT_BACK := 22): (PUT_BACK,),
+    (TO_STOW := 23): (STOW,),
+    (TO_STEAL := 24): (STEAL,),
+    (TO_REACT := 25): (REACT, DONE),
 }
 
 

@@ -2,20 +2,26 @@
 
 from collections.abc import Iterator
 
+from simulator.cards import effect as e
+from simulator.cards.meaning import steps_meaning
 from simulator.cards.piles import Pile, cards_in
+from simulator.cards.steps import Assembled
 from simulator.game import OVER
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city.letters import EVENT, HIRELING, LETTERS
+from simulator.magic_city.packing import other_texts, pack
 from simulator.magic_city.settings import MagicCity
 from simulator.magic_city.state import State
 from simulator.magic_city.view import GENERIC_SLOT, QUEST_SLOT, card_at
+from simulator.magic_city.words import WORDS, read_effect
 
 _DECLINES = {
     m.TO_TAKE_BACK: "takes nothing more from the reserve",
     m.TO_PLAY: "plays no more",
     m.TO_BUY: "does not buy",
     m.TO_COMPLETE: "completes nothing more",
+    m.TO_REACT: "lets the attack through",
 }
 _ABOUT_A_CARD = {
     m.PICK: "picks {}",
@@ -24,6 +30,10 @@ _ABOUT_A_CARD = {
     m.DISCARD: "discards {}",
     m.TRASH: "trashes {}",
     m.SPEND: "hands in {}",
+    m.RETURN: "returns {} from the discards",
+    m.KEEP: "keeps {}",
+    m.PUT_BACK: "puts {} on the deck",
+    m.STOW: "puts {} into the reserve",
 }
 
 
@@ -48,12 +58,35 @@ def describe_move(state: State, settings: MagicCity, move: int) -> str:
         return f"knocks {_card(settings, first)} out of seat {second}'s reserve"
     if kind == m.TAKE_POINT:
         return f"takes a point from seat {first}"
+    if kind == m.STEAL:
+        return f"steals a card from seat {first}"
+    if kind == m.REACT:
+        place = ("hand", "reserve")[second]
+        return f"cancels the attack with {_card(settings, first)} from the {place}"
+    if kind == m.CHOOSE:
+        return _choice(table.effect, settings, first)
+    spots = settings.spot_names
     return {
-        m.PLACE: f"places on {s.SPOT_NAMES[first]}",
-        m.RECALL: f"recalls from {s.SPOT_NAMES[first]}",
-        m.MOVE: f"moves from {s.SPOT_NAMES[first]} to {s.SPOT_NAMES[second]}",
-        m.EVICT: f"evicts seat {second} from {s.SPOT_NAMES[first]}",
+        m.PLACE: f"places on {spots[first]}",
+        m.RECALL: f"recalls from {spots[first]}",
+        m.MOVE: f"moves from {spots[first]} to {spots[second * (kind == m.MOVE)]}",
+        m.EVICT: f"evicts seat {second} from {spots[first]}",
     }[kind]
+
+
+def _choice(effect: e.Effect, settings: MagicCity, option: int) -> str:
+    if effect.asking == e.TARGET:
+        return f"chooses seat {(effect.owner + 1 + option) % settings.players}"
+    if effect.text < s.SPOT_TEXTS:
+        text = read_effect(settings.designs[effect.text].effect)
+    else:
+        text = other_texts(settings)[effect.text]
+    options = Assembled(WORDS, text).options[effect.step - pack(settings).texts.starts[effect.text]]
+    if effect.asking == e.OFFER:
+        return f"{('goes on', 'stops')[option]}: {steps_meaning(WORDS, options[0])}"
+    if not options[option]:
+        return f"declines: {steps_meaning(WORDS, options[0])}"
+    return f"chooses: {steps_meaning(WORDS, options[option])}"
 
 
 def _purpose(settings: MagicCity, kind: int, card: int, spot: int) -> str:
@@ -61,9 +94,9 @@ def _purpose(settings: MagicCity, kind: int, card: int, spot: int) -> str:
     if kind == m.EFFECT:
         return f"for its effect: {' '.join(design.effect.split()) or 'none'}"
     if design.type == LETTERS[HIRELING]:
-        return f"to place on {s.SPOT_NAMES[spot]}"
+        return f"to place on {settings.spot_names[spot]}"
     if design.type == LETTERS[EVENT]:
-        return f"to recall from {s.SPOT_NAMES[spot]}"
+        return f"to recall from {settings.spot_names[spot]}"
     return f"to score {design.points}"
 
 
@@ -90,9 +123,17 @@ def _market(table: s.Table, settings: MagicCity) -> Iterator[str]:
 def narrate(before: State | None, after: State, settings: MagicCity) -> Iterator[str]:
     """Changes of score, each round's opening position, each actor's hand, and the end."""
     if before is None:
+        for seat in range(settings.players if settings.agendas else 0):
+            agenda = settings.agendas[after.seats[seat].agenda - s.AGENDA_TEXTS]
+            yield f"seat {seat} has the agenda {agenda.agenda}: {agenda.effect}"
         yield "the draft"
         return
     old, table = before.table, after.table
+    if rolls := table.effect.rolls - old.effect.rolls:
+        die = "the die" if rolls == 1 else f"the last of {rolls} dice"
+        yield f"    {die} shows {table.effect.die}"
+    if table.effect.cut > old.effect.cut:
+        yield "    a chain of triggers or plays is cut short"
     for seat in range(settings.players):
         if change := table.scores[seat] - old.scores[seat]:
             yield f"    seat {seat} scores {change:+}, now {table.scores[seat]}"
@@ -109,9 +150,12 @@ def narrate(before: State | None, after: State, settings: MagicCity) -> Iterator
         yield from _market(table, settings)
     if table.decision == m.TO_ACT:
         seat, player = table.to_move, table.players[table.to_move]
-        spots = [name for spot, name in enumerate(s.SPOT_NAMES) for _ in range(player.placed[spot])]
+        names = enumerate(settings.spot_names)
+        spots = [name for spot, name in names for _ in range(player.placed[spot])]
         yield f"    seat {seat} holds {_cards(settings, after.seats[seat].hand)}"
         yield (
             f"    seat {seat} reserve: {_cards(settings, player.reserve)}; "
             f"workers on: {', '.join(spots) or 'nothing'}; in pool: {player.pool}"
         )
+        if player.ongoing.length:
+            yield f"    seat {seat} has at work: {_cards(settings, player.ongoing)}"

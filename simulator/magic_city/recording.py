@@ -9,13 +9,19 @@ from simulator.jit.kernels import kernel
 from simulator.ledger import Ledger, wants, write_row
 from simulator.magic_city import state as s
 from simulator.magic_city.letters import missing
+from simulator.magic_city.plain import beyond_plain
 from simulator.magic_city.state import Rules, State
 
 _GAMES, _CHALLENGES, _POINTS, _CARDS, _SPOTS, _MARKET = range(6)
 _USAGE = ("seen_in_draft", "picked", "offered", "acquired", "drawn", "plain", "effect", "reserved")
 
 DETAILS = (
-    Detail("games", ("election_draw", "clogged_rounds"), blank_if_negative=("election_draw",)),
+    Detail(
+        "games",
+        ("election_draw", "clogged_rounds", "cut_chains"),
+        blank_if_negative=("election_draw",),
+        idle=lambda settings: [] if beyond_plain(settings) else ["cut_chains"],
+    ),
     Detail(
         "challenges",
         ("letters", "points", "first_round", "rounds_open", "completed_by", "decks_with_letters"),
@@ -34,7 +40,11 @@ DETAILS = (
             "completed",
             "purchases",
             "workers",
+            "agenda",
+            "agendas",
         ),
+        labels=lambda settings: {"agenda": ["", *(each.agenda for each in settings.agendas)]},
+        idle=lambda settings: [] if settings.agendas else ["agenda", "agendas"],
     ),
     Detail(
         "cards",
@@ -45,7 +55,7 @@ DETAILS = (
     Detail(
         "spots",
         ("seat", "spot", "times_acted"),
-        labels=lambda settings: {"spot": s.SPOT_NAMES},
+        labels=lambda settings: {"spot": settings.spot_names},
         on_request=True,
     ),
     Detail("market", ("clean_up", "purchases", "free_cards", "effects"), on_request=True),
@@ -55,7 +65,8 @@ DETAILS = (
 @kernel
 def record(state: State, rules: Rules, ledger: Ledger) -> None:
     table = state.table
-    write_row(ledger, _GAMES, (table.draws if table.election_drawn else -1, table.clogged_rounds))
+    draw = table.draws if table.election_drawn else -1
+    write_row(ledger, _GAMES, (draw, table.clogged_rounds, min(table.effect.cut, s.MAX_POINTS)))
     if wants(ledger, _MARKET):
         draws = state.draws_by
         write_row(ledger, _MARKET, (draws[0], draws[1], draws[2], draws[3]))
@@ -64,11 +75,15 @@ def record(state: State, rules: Rules, ledger: Ledger) -> None:
             _record_offer(state, rules, ledger, challenge)
     for seat in range(rules.players):
         player, by = table.players[seat], table.players[seat].points
-        points = (by[s.FROM_POLITICS], by[s.FROM_EFFECTS], by[s.FROM_SPOT], by[s.FROM_CHALLENGES])
+        challenges = by[s.FROM_CHALLENGES] + by[s.FROM_REWARDS]
+        points = (by[s.FROM_POLITICS], by[s.FROM_EFFECTS], by[s.FROM_SPOT], challenges)
         counts = (by[s.TAKEN], player.completed, player.purchases, player.workers)
-        write_row(ledger, _POINTS, (seat,) + points + counts)  # noqa: RUF005
+        agenda = (max(0, state.seats[seat].agenda - s.AGENDA_TEXTS + 1), by[s.FROM_AGENDA])
+        write_row(ledger, _POINTS, (seat,) + points + counts + agenda)  # noqa: RUF005
         for spot in range(s.SPOTS if wants(ledger, _SPOTS) else 0):
-            write_row(ledger, _SPOTS, (seat, spot, player.spot_rounds[spot]))
+            if table.spots >> spot & 1:
+                times: Any = np.int64(player.spot_rounds[spot])
+                write_row(ledger, _SPOTS, (seat, spot, times))
     for card in range(rules.design_count if wants(ledger, _CARDS) else 0):
         n = state.usage[card]
         if n[s.PICKED] or n[s.OFFERED] or card < s.GENERICS:

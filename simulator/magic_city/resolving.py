@@ -1,22 +1,27 @@
-"""Playing a card, and resolving its effect in order, as far as it can."""
+"""Playing a card, resolving texts, and what they score at the Election."""
 
-import numpy as np
-
-from simulator.bans import barred
+from simulator.cards.effect import abandon, begin
+from simulator.cards.interpreter import interpreter
 from simulator.cards.piles import push
+from simulator.cards.vocabulary import ON_TABLE
 from simulator.game import OVER
-from simulator.jit.kernels import kernel
+from simulator.jit.kernels import kernel, seldom
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city import workers
-from simulator.magic_city.cards import enter_reserve, leave_hand, score
-from simulator.magic_city.effects import ATTACKS, EACH_OPPONENT, ONCE, VERB_TABLE
-from simulator.magic_city.letters import EVENT, HIRELING, letter
-from simulator.magic_city.state import Rules, State, Step, Table
-from simulator.magic_city.verbs import carry_out
+from simulator.magic_city.attacks import defend
+from simulator.magic_city.cards import add_standing, enter_reserve, leave_hand, score
+from simulator.magic_city.counts import count
+from simulator.magic_city.effects import DELAY, NOWHERE, PLAYED
+from simulator.magic_city.letters import EVENT, HIRELING, letter, letter_count
+from simulator.magic_city.state import Rules, State, Table
+from simulator.magic_city.triggers import fire, fire_own
+from simulator.magic_city.verbs import FUNCTIONS
+from simulator.magic_city.view import next_seat
+from simulator.magic_city.words import ELECTION, WORDS, YOU_PLACE, YOU_PLAY
 
-_NOT_BEGUN = -1
-_RUNS = np.array([VERB_TABLE[code].runs for code in sorted(VERB_TABLE)])
+_FUNCTIONS = {verb: kernel(f) if verb <= DELAY else seldom(f) for verb, f in FUNCTIONS.items()}
+resolve = interpreter(WORDS, _FUNCTIONS, m.TO_CHOOSE, count, defend)
 
 
 @kernel
@@ -30,45 +35,71 @@ def play_card(state: State, rules: Rules, kind: int, card: int, spot: int) -> No
         state.usage[card][s.RESERVED] += 1
         enter_reserve(player, rules, card)
         return
-    push(player.played, card)
     player.played_letters += letter(design.type)
     state.usage[card][s.USED_EFFECT if kind == m.EFFECT else s.USED_PLAIN] += 1
+    if not rules.lists.plain:
+        _note_play(table, rules, card)
+    if kind == m.EFFECT and not design.plain and rules.texts.of[card].lasts:
+        push(player.ongoing, card)
+        add_standing(player, rules.texts.of[card].standing[ON_TABLE], 1)
+        begin(table.effect, seat, card, ON_TABLE, rules.texts.starts[card])
+        return
+    push(player.played, card)
     if kind == m.EFFECT:
-        table.effect_card, table.effect_step, table.units_left = card, 0, _NOT_BEGUN
-        table.effect_trashed = False
+        begin(table.effect, seat, card, PLAYED, rules.texts.starts[card])
     elif design.type == HIRELING:
-        workers.place(table, rules, seat, spot)
+        place_worker(table, rules, seat, spot)
     elif design.type == EVENT:
         workers.recall(table, seat, spot)
     else:
         score(table, seat, s.FROM_POLITICS, design.points)
 
 
+@seldom
+def _note_play(table: Table, rules: Rules, card: int) -> None:
+    """Before the card is at work, so that it does not trigger itself."""
+    player = table.players[table.active]
+    player.played_before, player.last_played = player.last_played, card + 1
+    fire(table, rules, table.active, YOU_PLAY, rules.designs[card].type)
+    if letter_count(player.played_letters) == s.MAX_PLAYS:
+        table.plays_left = 0
+        table.effect.cut += 1
+
+
 @kernel
-def resolve_effect(state: State, rules: Rules) -> None:
-    """Go on with the effect until it is done, needs a decision, or has drawn the Election."""
+def place_worker(table: Table, rules: Rules, seat: int, spot: int) -> None:
+    workers.place(table, rules, seat, spot)
+    fire(table, rules, seat, YOU_PLACE)
+
+
+@seldom
+def count_votes(state: State, rules: Rules) -> None:
+    """From the first player: each one's cards in the order of the list, and then its agenda."""
     table = state.table
-    design = rules.designs[table.effect_card]
-    while table.effect_step < design.step_count:
-        step = design.steps[table.effect_step]
-        if table.units_left == _NOT_BEGUN:
-            table.units_left = _units(table, rules, step)
-        while table.units_left > 0 and table.to_move != OVER:
-            table.units_left -= 1
-            table.decision = carry_out(state, rules, step)
-            if table.decision != m.NOTHING:
-                return
-        if table.to_move == OVER:
-            break
-        table.effect_step, table.units_left = table.effect_step + 1, _NOT_BEGUN
-    table.effect_card = s.NO_CARD
+    abandon(table.effect)
+    table.counting_votes = True
+    for steps in range(rules.players):
+        seat = next_seat(rules, table.first_player, steps)
+        for card in range(rules.design_count):
+            if rules.texts.of[card].events >> ELECTION & 1:
+                for _ in range(_copies_owned(state, seat, card)):
+                    _vote(state, rules, seat, card)
+        if state.seats[seat].agenda:
+            _vote(state, rules, seat, state.seats[seat].agenda)
+    table.to_move = OVER
 
 
 @kernel
-def _units(table: Table, rules: Rules, step: Step) -> int:
-    """How often the step's verb is carried out."""
-    if ATTACKS >> step.verb & 1 and barred(table, s.ATTACK_BAN):
-        return 0
-    if _RUNS[step.verb] == ONCE:
-        return 1
-    return step.amount * (rules.players - 1 if _RUNS[step.verb] == EACH_OPPONENT else 1)
+def _copies_owned(state: State, seat: int, card: int) -> int:
+    player, me, copies = state.table.players[seat], state.seats[seat], 0
+    for pile in (me.hand, me.deck, player.reserve, player.played, player.ongoing, player.discards):
+        for place in range(pile.length):
+            copies += pile.cards[place] == card
+    return copies
+
+
+@kernel
+def _vote(state: State, rules: Rules, seat: int, text: int) -> None:
+    state.table.to_move = seat
+    fire_own(state.table, rules, seat, text, ELECTION, NOWHERE)
+    resolve(state, rules)

@@ -4,11 +4,18 @@ import numpy as np
 
 from simulator.cards.piles import Pile, move_all, pop, push, remove
 from simulator.jit.kernels import kernel
-from simulator.jit.primitives import scratch
+from simulator.jit.primitives import count_bits, nth_bit, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.luck import Stream, random_below, shuffle, start_stream
 from simulator.magic_city import state as s
-from simulator.magic_city.cards import CHALLENGE_LUCK, ELECTION_LUCK, MARKET_LUCK, shuffle_deck
+from simulator.magic_city.cards import (
+    AGENDA_LUCK,
+    CHALLENGE_LUCK,
+    DICE_LUCK,
+    ELECTION_LUCK,
+    MARKET_LUCK,
+    shuffle_deck,
+)
 from simulator.magic_city.challenges import turn_up
 from simulator.magic_city.letters import letter
 from simulator.magic_city.moves import TO_PICK
@@ -48,7 +55,23 @@ def set_up(state: State, rules: Rules, luck: int) -> None:
         for _ in range(rules.draft_size):
             push(state.seats[seat].pack, pop(state.market_deck))
         shuffle_deck(state, seat)
+    start_stream(state.dice, luck, DICE_LUCK)
+    start_stream(rng, luck, AGENDA_LUCK)
+    deal_agendas(state, rules, rng)
     table.decision = TO_PICK
+
+
+@kernel
+def deal_agendas(state: State, rules: Rules, rng: Stream) -> None:
+    """One to each seat that has none, from those that no seat has."""
+    left = (1 << rules.lists.agendas) - 1
+    for seat in range(rules.players):
+        if state.seats[seat].agenda:
+            left &= ~(1 << state.seats[seat].agenda - s.AGENDA_TEXTS)
+    for seat in range(rules.players if left else 0):
+        if not state.seats[seat].agenda:
+            number = nth_bit(left, random_below(rng, count_bits(left)))
+            state.seats[seat].agenda, left = s.AGENDA_TEXTS + number, left & ~(1 << number)
 
 
 @kernel
@@ -71,8 +94,8 @@ def fill_market_deck(deck: Pile, box: Box, length: int, rng: Stream) -> None:
 @kernel
 def _lay_out_board(state: State, rules: Rules) -> None:
     table = state.table
-    table.effect_card = s.NO_CARD
-    table.full = 0 if rules.single_places else ONE_PLACE_SPOTS
+    table.spots = rules.lists.spots
+    table.full = 0 if rules.single_places else ONE_PLACE_SPOTS & table.spots
     for slot in range(len(table.market)):
         table.market[slot] = s.NO_CARD
     for slot in range(len(table.row)):

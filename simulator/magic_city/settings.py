@@ -1,30 +1,30 @@
-"""Magic City's rule parameters, and their packing for the compiled rules."""
+"""Magic City's rule parameters."""
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Annotated, Any, Literal
-from zlib import crc32
 
-import numpy as np
 from pydantic import Field
 
+from simulator.cards.piles import MAX_CARDS
 from simulator.errors import guess_or_choices
-from simulator.jit.records import as_numpy, dtype_of, new
+from simulator.game import MAX_LEGAL_MOVES
 from simulator.magic_city import state as s
+from simulator.magic_city.board import USUAL_SPOTS, Board, board_of
 from simulator.magic_city.components import (
     CHALLENGE_CLASSES,
+    Agenda,
     Card,
     CardPoints,
     Challenge,
     ChallengePoints,
     Copies,
     EffectText,
+    Spot,
     challenge_class,
 )
-from simulator.magic_city.effects import read_effect, tidy_effect
-from simulator.magic_city.letters import LETTERS, TYPE_NAMES, packed_letters
-from simulator.magic_city.state import Design, Rules
+from simulator.magic_city.letters import LETTERS, TYPE_NAMES
+from simulator.magic_city.words import read_reward
 from simulator.settings import Settings, parameter
 
 Cost = Annotated[int, Field(ge=0, le=20)]
@@ -36,9 +36,14 @@ GENERIC_CARDS = tuple(
 
 
 class MagicCity(Settings):
+    added_later = ("spots", "agendas", "score_track")
+    only_reported = ("score_track",)
+
     players: int = parameter(2, "players", 2, s.MAX_SEATS)
     cards: tuple[Card, ...] = Field(strict=False, description="the card list, a spreadsheet")
     challenges: tuple[Challenge, ...] = Field(strict=False, description="the challenge list")
+    spots: tuple[Spot, ...] = Field(USUAL_SPOTS, strict=False, description="the worker spots")
+    agendas: tuple[Agenda, ...] = Field((), strict=False, description="secret agendas, if any")
     card_points: dict[str, CardPoints] = parameter({}, "other points for cards, by name")
     card_copies: dict[str, Copies] = parameter({}, "other copies for cards, by name")
     card_effect: dict[str, EffectText] = parameter({}, "other effects for cards, by name")
@@ -74,6 +79,7 @@ class MagicCity(Settings):
         "immediate", "whether the Election ends the game at once, or after phase 3"
     )
     max_rounds: int = parameter(200, "rounds after which a game is scored as stalled", 1, 400)
+    score_track: int = parameter(69, "the last space of the score track", 1, 100_000)
 
     @property
     def deck_size(self) -> int:
@@ -86,6 +92,16 @@ class MagicCity(Settings):
     @property
     def cards_after_set_up(self) -> int:
         return self.deck_size - self.players * self.draft_size - 3 * self.market_row_size
+
+    @property
+    def board(self) -> Board:
+        return board_of(self.spots)
+
+    @property
+    def spot_names(self) -> list[str]:
+        """By number; blank for one that the board does not use."""
+        spots = self.board.spots
+        return [spots[n].spot if n in spots else "" for n in range(max(spots, default=0) + 1)]
 
     @property
     def designs(self) -> tuple[Card, ...]:
@@ -120,6 +136,7 @@ class MagicCity(Settings):
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         yield from self._list_conflicts()
+        yield from self._board_conflicts()
         yield from self._override_conflicts()
         if self.cards_after_set_up < self.election_window:
             yield (
@@ -153,6 +170,29 @@ class MagicCity(Settings):
         if len(self.challenges) > s.MAX_CHALLENGES:
             yield "challenges", f"a list has at most {s.MAX_CHALLENGES}, not {len(self.challenges)}"
 
+    def _board_conflicts(self) -> Iterator[tuple[str, str]]:
+        if len(self.board.spots) < len(self.spots):
+            yield (
+                "spots",
+                f"a board has room for the {len(USUAL_SPOTS)} usual spots and "
+                f"{s.SPOTS - len(USUAL_SPOTS)} more; to fit another, leave out hire, extra card, "
+                "free card, swap challenge or score",
+            )
+        if self.spot_points != 1 and not self.board.is_usual(s.SCORE):
+            yield "spot_points", "it is for a spot that says 'score 1'; edit the list of spots"
+        hirelings = min(self.deck_size, sum(card.type == "D" for card in self.cards))
+        if (hirelings + 2) * len(self.spots) + 2 * MAX_CARDS > MAX_LEGAL_MOVES:
+            yield "spots", f"{hirelings} designs of Hireling leave room for fewer; remove a spot"
+        if self.agendas and not self.players <= len(self.agendas) <= s.MAX_AGENDAS:
+            yield (
+                "agendas",
+                f"a list needs one for each player, and has at most {s.MAX_AGENDAS}; "
+                f"this has {len(self.agendas)}",
+            )
+        rewards = {read_reward(each.reward) for each in self.challenges if each.reward}
+        if len(rewards) > s.MAX_REWARDS:
+            yield "challenges", f"a list has at most {s.MAX_REWARDS} different rewards"
+
     def _override_conflicts(self) -> Iterator[tuple[str, str]]:
         cards = {card.name: card for card in self.cards}
         for what, by_name in self._changes().items():
@@ -171,49 +211,3 @@ class MagicCity(Settings):
             if key not in valid and "".join(sorted(key)) not in valid:
                 reason = f"there is no such challenge or class{guess_or_choices(key, valid)}"
                 yield f"challenge_points.{key}", reason
-
-
-def pack(settings: MagicCity) -> Rules:
-    designs = _packed_designs(settings.designs)
-    copies = np.repeat(np.arange(len(designs)), designs["copies"])
-    challenges = [(packed_letters(text), points) for text, points in settings.priced_challenges]
-    fields = dtype_of(Rules).names or ()
-    values = {name: value for name, value in settings if name in fields and name != "challenges"}
-    values.update(
-        market_deck_size=settings.deck_size,
-        max_workers=settings.worker_limit,
-        cumulative_sizes=settings.size_spots == "cumulative",
-        finish_round=settings.election_end == "finish_round",
-        first_draw=settings.cards_after_set_up - settings.election_window + 1,
-        last_draw=settings.cards_after_set_up + 1,
-        design_count=len(designs),
-        challenge_count=len(challenges),
-        copy_count=len(copies),
-    )
-    rules = new(Rules, **values)
-    as_numpy(rules.designs)[: len(designs)] = designs
-    as_numpy(rules.copies)[: len(copies)] = copies
-    as_numpy(rules.challenges)[: len(challenges)] = challenges
-    return rules
-
-
-@lru_cache(maxsize=32)
-def _packed_designs(cards: tuple[Card, ...]) -> np.ndarray[Any, Any]:
-    designs = np.zeros(len(cards), dtype_of(Design))
-    for design, card in zip(designs, cards, strict=True):
-        effect = read_effect(card.effect)
-        design.key = crc32(
-            f"{card.type} {card.points} {card.no_recall} {tidy_effect(card.effect)}".encode()
-        )
-        design.type, design.points, design.copies = (
-            LETTERS.index(card.type),
-            card.points,
-            card.copies,
-        )
-        design.plain_use = card.type != "C" and not card.no_recall
-        design.any_letter, design.immune = effect.any_letter, effect.immune
-        design.extra_hand, design.extra_reserve = effect.extra_hand, effect.extra_reserve
-        design.step_count = len(effect.steps)
-        for place, step in enumerate(effect.steps):
-            design.steps[place] = (step.verb, step.amount, step.counted)
-    return designs

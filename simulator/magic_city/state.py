@@ -3,10 +3,11 @@
 import numpy as np
 
 from simulator import game
+from simulator.cards.effect import Effect
 from simulator.cards.piles import MAX_CARDS, Pile
+from simulator.cards.steps import Texts
 from simulator.jit.records import Array, Record, array
 from simulator.luck import Stream
-from simulator.magic_city.effects import MAX_STEPS
 
 MAX_SEATS = 4
 MAX_DESIGNS = 500
@@ -17,20 +18,32 @@ MAX_OPEN_CHALLENGES = 12
 GENERICS = 4  # a card is its design's number: first the generic of each type, then the list's
 MAX_GENERIC_COPIES = 20
 MAX_MARKET_DECK = MAX_CARDS - GENERICS * MAX_GENERIC_COPIES
+MAX_AGENDAS = 32
+MAX_REWARDS = 64  # different ones
+MAX_PLAIN_STEPS = 8
+MAX_PLAYS = 400  # to the table, by one player in a round; more than any game has cards
+MAX_POINTS = 2_000_000_000  # effects take neither a score nor one of its sources further
 NO_CARD = -1
 NO_CHALLENGE = -1
 
-# Spots, in the order in which they act.
+# The usual spots, in their usual order. A designer's own take numbers that are left over.
 TURN_ORDER, HAND_SIZE, RESERVE_SIZE, HIRE, EXTRA_CARD, FREE_CARD, SWAP_CHALLENGE, SCORE = range(8)
 MARKET_1, MARKET_2, MARKET_3, GENERIC_MARKET = range(8, 12)
-SPOTS = 12
+SPOTS = 16
 SPOT_NAMES = (
     "turn order", "hand size", "reserve size", "hire", "extra card", "free card",
     "swap challenge", "score", "market 1", "market 2", "market 3", "generic market",
 )  # fmt: skip
 
+# A card's text has the card's number. These kinds of text follow, each from this number.
+SPOT_TEXTS = GENERICS + MAX_DESIGNS
+AGENDA_TEXTS = SPOT_TEXTS + SPOTS
+REWARD_TEXTS = AGENDA_TEXTS + MAX_AGENDAS
+TEXTS = REWARD_TEXTS + MAX_REWARDS
+
 # Where points come from. What is taken from a player counts against its TAKEN.
 FROM_POLITICS, FROM_EFFECTS, FROM_SPOT, FROM_CHALLENGES, TAKEN, GIFTED = range(6)
+FROM_REWARDS, FROM_AGENDA = range(6, 8)
 
 # What is counted of each design.
 SEEN_IN_DRAFT, PICKED, OFFERED, ACQUIRED, DRAWN, USED_PLAIN, USED_EFFECT, RESERVED = range(8)
@@ -42,7 +55,7 @@ SPOT_BANS, ATTACK_BAN, CHALLENGE_BAN = range(3)
 BY_CLEAN_UP, BY_PURCHASES, BY_FREE_CARDS, BY_EFFECTS = range(4)  # what moves the market
 
 
-class Step(Record):
+class PlainStep(Record):
     verb: int
     amount: int
     counted: int
@@ -58,13 +71,28 @@ class Design(Record):
     extra_hand: int
     extra_reserve: int
     copies: int
-    step_count: int
-    steps: Array[Step] = array(MAX_STEPS)
+    plain: bool  # these fields tell all that it does: see `plain.py`
+    step_count: int  # 0 if what it does when played is not plain
+    steps: Array[PlainStep] = array(MAX_PLAIN_STEPS)
 
 
 class Challenge(Record):
     letters: int
     points: int
+    reward: int  # the number of its text, or 0
+
+
+class Lists(Record):
+    """What the rules need to know of the lists as a whole."""
+
+    plain: bool  # every card and spot is, and there is no reward and no agenda
+    events: int  # a bit for each that some text waits for
+    spots: int  # a bit for each that the board has
+    own_spots: int  # and for each of those that acts by its text
+    reordered: bool  # they do not act in the order of their numbers
+    spot_order: Array[int] = array(SPOTS)
+    agendas: int
+    keys: Array[int] = array(TEXTS - SPOT_TEXTS)  # as a design's, for the other texts
 
 
 class Rules(Record):
@@ -95,9 +123,11 @@ class Rules(Record):
     design_count: int  # the generics included
     challenge_count: int
     copy_count: int
+    lists: Lists
     challenges: Array[Challenge] = array(MAX_CHALLENGES)
     designs: Array[Design] = array(GENERICS + MAX_DESIGNS)
     copies: Array[int] = array(MAX_LISTED_COPIES, dtype=np.int16)  # every market card
+    texts: Texts
 
 
 class Player(Record):
@@ -106,6 +136,7 @@ class Player(Record):
     hand_count: int
     deck_count: int
     pack_count: int
+    on_top: int  # cards that it has put on its deck, which are that pile's last
     workers: int  # owned
     pool: int
     held: int  # a bit for each spot where it has a worker
@@ -113,21 +144,27 @@ class Player(Record):
     placed: Array[int] = array(SPOTS)  # places held
     hand_gain: int  # from the size spots
     reserve_gain: int
-    extra_hand: int  # this and the next four come from its reserve
+    extra_hand: int  # this and the next five come from cards that last
     extra_reserve: int
     immunities: int
-    any_letters: int
+    discount: int
+    challenge_bonus: int
+    toll: int  # what its opponents pay more
+    surcharge: int  # what it pays more this round
+    any_letters: int  # in its reserve
     reserve_letters: int  # of the cards that count only as themselves
     played_letters: int  # this round
-    discount: int
+    last_played: int  # 1 + its latest card on the table this round, or 0
+    played_before: int  # the same for the card before that
     completed: int
     purchases: int
-    points: Array[int] = array(6)  # by source
-    spot_rounds: Array[int] = array(SPOTS)  # how often each spot acted for it
+    points: Array[int] = array(8)  # by source
+    spot_rounds: Array[int] = array(SPOTS, dtype=np.int16)  # how often each spot acted for it
     reserve: Pile
     played: Pile
     discards: Pile
     known: Array[int] = array(GENERICS + MAX_DESIGNS, dtype=np.int16)  # seen to enter hand or deck
+    ongoing: Pile  # on the table, as `played` are, but at work there
 
 
 class Offer(Record):
@@ -143,19 +180,20 @@ class Table(game.Table):
     phase: int
     first_player: int
     turn: int  # how many players have finished this phase
-    active: int  # whose turn it is; a victim who discards may be the one to move
+    active: int  # whose turn it is; another seat may have to decide within it
     begun: bool  # the active player's part of this phase is under way
     decision: int
     plays_left: int
-    effect_card: int  # the card whose effect is resolving, or NO_CARD
-    effect_step: int
-    units_left: int  # of that step
-    effect_trashed: bool
+    roused: bool  # its triggers for the start of this phase have had their turn
+    other_types: int  # a bit for each type of card that will not do for this decision
+    pending: int  # an attacking move whose target may yet react, or 0
+    counting_votes: bool
+    spots: int  # a bit for each that the board has
     due: int  # a bit for each spot that has yet to act for the active player
     due_twice: int  # and for each market space where it has two workers waiting
     rows: int  # the market rows that may be gained from, or the space being bought at
     slot: int  # of the card being paid for, or the challenge being completed
-    owed: int  # cards still to pay, or letters still to hand in
+    owed: int  # cards still to pay or to keep, or letters still to hand in
     singles: Array[int] = array(SPOTS)  # places filled, doubles aside
     full: int  # a bit for each spot with none of those free
     doubled: int  # and for each whose double is filled
@@ -166,6 +204,7 @@ class Table(game.Table):
     row: Array[int] = array(MAX_OPEN_CHALLENGES)  # the open challenges
     challenges_left: int
     clogged_rounds: int
+    effect: Effect
     players: Array[Player] = array(MAX_SEATS)
     market_discards: Pile
     delayed: Pile  # on top of the market deck
@@ -181,9 +220,10 @@ class Seat(Record):
     quest_lure: int  # what it believes the quest to be worth
     quest_points: int  # what it is paid
     quest_done: bool
+    agenda: int  # the number of its text, or 0
     hand: Pile
     deck: Pile  # in no order: each draw is a random one
-    pack: Pile
+    pack: Pile  # after the draft, the cards that it is looking at
 
 
 class State(Record):
@@ -192,6 +232,7 @@ class State(Record):
     luck: int
     shuffles: Array[int] = array(MAX_SEATS)
     draw_rngs: Array[Stream] = array(MAX_SEATS)
+    dice: Stream  # also picks a stolen card
     election_draw: int
     draws_by: Array[int] = array(4, dtype=np.int16)  # each cause's part of the table's draws
     taken_by: int  # the cause of the purchase or gain in hand

@@ -4,12 +4,12 @@ from simulator.bans import barred
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import lowest_bit
 from simulator.magic_city import state as s
-from simulator.magic_city.effects import PER_CHALLENGE, PER_RESERVE_CARD, PER_WORKER
-from simulator.magic_city.letters import count_of, letter, letter_count, missing
+from simulator.magic_city.letters import letter, letter_count, missing
 from simulator.magic_city.state import Player, Rules, Seat, Table
 
 ALL_SPOTS = (1 << s.SPOTS) - 1
-ONE_PLACE_SPOTS = (2 << s.SCORE) - (1 << s.HAND_SIZE)  # a player holds at most one place on each
+MARKET_SPACES = (2 << s.GENERIC_MARKET) - (1 << s.MARKET_1)
+ONE_PLACE_SPOTS = ALL_SPOTS & ~MARKET_SPACES & ~(1 << s.TURN_ORDER)  # a player holds one at most
 GENERIC_SLOT = 3 * s.MAX_ROW_SIZE  # plus a type: that generic pile, as a place to buy from
 QUEST_SLOT = s.MAX_OPEN_CHALLENGES  # a fork's private challenge, as a place in the row
 
@@ -33,14 +33,14 @@ def holds(player: Player, spot: int) -> bool:
 
 @kernel
 def hand_limit(player: Player, rules: Rules) -> int:
-    gain = player.hand_gain if rules.cumulative_sizes else player.held >> s.HAND_SIZE & 1
-    return rules.hand_size + gain + player.extra_hand
+    lent = 0 if rules.cumulative_sizes else player.held >> s.HAND_SIZE & 1
+    return rules.hand_size + player.hand_gain + lent + player.extra_hand
 
 
 @kernel
 def reserve_limit(player: Player, rules: Rules) -> int:
-    gain = player.reserve_gain if rules.cumulative_sizes else player.held >> s.RESERVE_SIZE & 1
-    return rules.reserve_size + gain + player.extra_reserve
+    lent = 0 if rules.cumulative_sizes else player.held >> s.RESERVE_SIZE & 1
+    return rules.reserve_size + player.reserve_gain + lent + player.extra_reserve
 
 
 @kernel
@@ -51,7 +51,7 @@ def reserve_has_room(player: Player, rules: Rules) -> bool:
 @kernel
 def open_spots(table: Table, player: Player, pool: int) -> int:
     """A bit for each spot where the player could take a place, with that many workers in hand."""
-    singles = ALL_SPOTS & ~table.full if pool >= 1 else 0
+    singles = table.spots & ~table.full if pool >= 1 else 0
     doubles = ONE_PLACE_SPOTS & table.full & ~table.doubled if pool >= 2 else 0
     return (singles | doubles) & ~(player.held & ONE_PLACE_SPOTS | barred(table, s.SPOT_BANS))
 
@@ -79,8 +79,19 @@ def can_move(table: Table, player: Player) -> bool:
 
 @kernel
 def can_attack(table: Table, rules: Rules, seat: int) -> bool:
-    """Whether the active player's attacks reach this seat."""
-    return seat < rules.players and seat != table.active and table.players[seat].immunities == 0
+    """Whether the attacks of the seat to move reach this seat."""
+    return seat < rules.players and seat != table.to_move and is_exposed(table, seat)
+
+
+@kernel
+def is_exposed(table: Table, seat: int) -> bool:
+    return table.players[seat].immunities | table.effect.shielded >> seat & 1 == 0
+
+
+@kernel
+def is_disarmed(table: Table, seat: int) -> bool:
+    """Whether a fork has made its attacks come to nothing."""
+    return table.fork_bans.seat == seat and table.fork_bans.groups[s.ATTACK_BAN] != 0
 
 
 @kernel
@@ -100,8 +111,22 @@ def slots_of(rules: Rules, row: int) -> tuple[int, int]:
 
 
 @kernel
-def price(player: Player, rules: Rules, row: int) -> int:
-    return max(0, (rules.generic_cost if row == 3 else rules.market_costs[row]) - player.discount)
+def price(table: Table, rules: Rules, row: int) -> int:
+    """For the seat to move."""
+    player = my_player(table)
+    cost = (rules.generic_cost if row == 3 else rules.market_costs[row]) + player.surcharge
+    for seat in range(0 if rules.lists.plain or player.immunities else rules.players):
+        if seat != table.to_move and not is_disarmed(table, seat):
+            cost += table.players[seat].toll
+    return max(0, cost - player.discount)
+
+
+@kernel
+def can_buy(table: Table, rules: Rules, row: int) -> bool:
+    start, stop = slots_of(rules, row)
+    while start < stop and card_at(table, start) == s.NO_CARD:
+        start += 1
+    return start < stop and my_player(table).hand_count >= price(table, rules, row)
 
 
 @kernel
@@ -140,15 +165,3 @@ def can_spend(table: Table, rules: Rules, card: int) -> bool:
         return design.type == next_letter(table)
     rest = table.owed - letter(next_letter(table))
     return letter_count(missing(rest, player.reserve_letters)) < player.any_letters
-
-
-@kernel
-def things_counted(player: Player, counted: int) -> int:
-    """What `score N per ...` multiplies by; 1 for a plain `score N`."""
-    if counted < PER_WORKER:
-        return count_of(player.played_letters, counted)
-    if counted == PER_WORKER:
-        return player.workers - player.pool
-    if counted == PER_RESERVE_CARD:
-        return player.reserve.length
-    return player.completed if counted == PER_CHALLENGE else 1

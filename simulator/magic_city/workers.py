@@ -1,7 +1,7 @@
 """Workers, and the room on the board."""
 
 from simulator.jit.kernels import kernel
-from simulator.magic_city.state import MARKET_1, TURN_ORDER, Player, Rules, Table
+from simulator.magic_city.state import GENERIC_MARKET, MARKET_1, TURN_ORDER, Player, Rules, Table
 
 TURN_ORDER_PLACES = 4
 MARKET_PLACES = 2
@@ -11,7 +11,7 @@ MARKET_PLACES = 2
 def single_places(rules: Rules, spot: int) -> int:
     if spot == TURN_ORDER:
         return TURN_ORDER_PLACES
-    return MARKET_PLACES if spot >= MARKET_1 else rules.single_places
+    return MARKET_PLACES if MARKET_1 <= spot <= GENERIC_MARKET else rules.single_places
 
 
 @kernel
@@ -51,7 +51,9 @@ def recall(table: Table, seat: int, spot: int) -> None:
 
 
 @kernel
-def hire(player: Player, rules: Rules, count: int) -> None:
+def hire(player: Player, rules: Rules, count: int) -> int:
+    """Returns how many it gained."""
     hired = max(0, min(count, rules.max_workers - player.workers))
     player.workers += hired
     player.pool += hired
+    return hired

@@ -6,11 +6,11 @@ from simulator.cards.piles import Pile, push, remove_at
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import scratch
 from simulator.jit.records import Array, Record, array
-from simulator.luck import Stream, random_below, random_word, shuffle
+from simulator.luck import Stream, random_below, random_word, shuffle, start_stream
 from simulator.magic_city import state as s
-from simulator.magic_city.cards import shuffle_deck
+from simulator.magic_city.cards import DICE_LUCK, shuffle_deck
 from simulator.magic_city.letters import letter
-from simulator.magic_city.set_up import Box, fill_market_deck, from_box
+from simulator.magic_city.set_up import Box, deal_agendas, fill_market_deck, from_box
 from simulator.magic_city.state import Rules, Seat, State, Table
 
 
@@ -36,6 +36,8 @@ def imagine(world: State, rules: Rules, rng: Stream) -> None:
     if table.election_drawn:
         world.election_draw = table.draws
     _shuffle_challenges(world, rules, rng)
+    start_stream(world.dice, world.luck, DICE_LUCK)
+    deal_agendas(world, rules, rng)
 
 
 @kernel
@@ -49,7 +51,7 @@ def _fill_box(box: Box, table: Table, me: Seat, rules: Rules) -> None:
         _cross_off(unseen, pile)
     for seat in range(rules.players):
         player = table.players[seat]
-        for pile in (player.reserve, player.played, player.discards):
+        for pile in (player.reserve, player.played, player.ongoing, player.discards):
             _cross_off(unseen, pile)
     for slot in range(len(table.market)):
         if table.market[slot] != s.NO_CARD:
@@ -74,11 +76,13 @@ def _deal_rival(world: State, rules: Rules, seat: int, box: Box, rng: Stream) ->
             push(rival.deck, card)
     while rival.deck.length < player.deck_count + player.hand_count:
         push(rival.deck, from_box(box, rng))
-    for pile in (rival.deck, player.reserve, player.played, player.discards):
+    for pile in (rival.deck, player.reserve, player.played, player.ongoing, player.discards):
         for place in range(pile.length):
             rival.owned_letters += letter(rules.designs[pile.cards[place]].type)
     for _ in range(player.hand_count):
         push(rival.hand, remove_at(rival.deck, random_below(rng, rival.deck.length)))
+    if player.on_top:
+        shuffle(rival.deck.cards, rival.deck.length, rng)
     for _ in range(player.pack_count):
         push(rival.pack, from_box(box, rng))
 

@@ -57,7 +57,9 @@ def read_network(text: Mapping[str, Any], network: Network) -> None:
 
 def stated_rules(settings: Settings) -> dict[str, Any]:
     """The rules in force, less any at its default: a rule added later leaves them as they are."""
-    stated = settings.model_dump(mode="json", exclude_defaults=True)
+    stated = settings.model_dump(
+        mode="json", exclude_defaults=True, exclude={*settings.only_reported}
+    )
     plain = settings.model_dump(mode="json", exclude=set(stated))
     worked_out = settings.resolved(leave_out=set(stated))
     return stated | {name: v for name, v in worked_out.items() if v != plain.get(name)}

@@ -21,7 +21,7 @@ def value_attacks(units: Array[int], table: Table, rules: Rules, w: Weights, sta
     """One unit of each attack, on the best target for it."""
     best_place = 0
     for steps in range(1, rules.players):
-        seat = view.next_seat(rules, table.active, steps)
+        seat = view.next_seat(rules, table.to_move, steps)
         if view.can_attack(table, rules, seat):
             rival = table.players[seat]
             units[verb.DISCARD] += either(rival.hand_count > 0, stage.discard, 0)

@@ -5,10 +5,10 @@ from simulator.jit.primitives import scratch
 from simulator.jit.records import Array, Record, array
 from simulator.magic_city import moves as m
 from simulator.magic_city import view
-from simulator.magic_city.effects import FLAT, PER_CHALLENGE, PER_RESERVE_CARD
 from simulator.magic_city.legal import market_choices
 from simulator.magic_city.letters import EVENT, HIRELING, count_of, letter_count, missing
 from simulator.magic_city.moves import move_of
+from simulator.magic_city.plain import FLAT, PER_CHALLENGE, PER_RESERVE_CARD
 from simulator.magic_city.state import NO_CARD, Rules, Seat, Table
 from strategies.magic_city import quest
 from strategies.magic_city.outlook import hurry
@@ -62,7 +62,7 @@ def choose_purchase(
 ) -> None:
     consider(choice, move_of(m.DONE))
     if not w.abstains:
-        cost = view.price(view.my_player(table), rules, table.rows) * card_cost(rules, w)
+        cost = view.price(table, rules, table.rows) * card_cost(rules, w)
         timing = hurry(table, rules, w, stage) if table.rows < 3 else 0.0
         consider_market(choice, table, me, rules, w, stage, timing - cost)
 
@@ -91,4 +91,5 @@ def choose_loss(choice: Choice, table: Table, me: Seat, w: Weights) -> None:
     for place in range(me.hand.length):
         rating = w.tables.ratings[me.hand.cards[place]]
         points = rating.worth + _KEEP * (count_of(needed, rating.type) > 0)
-        consider(choice, move_of(kind, me.hand.cards[place]) - value_of(points))
+        if not table.other_types >> rating.type & 1:
+            consider(choice, move_of(kind, me.hand.cards[place]) - value_of(points))

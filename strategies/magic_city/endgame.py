@@ -1,7 +1,8 @@
 """Sure wins: a player about to end the game in defeat first searches its turn for a win.
 
 Lines are played by the rules, in a world where every unseen card is a blank. A sure win holds
-wherever the Election lies.
+wherever the Election lies. Dice, reactions and scoring at the Election leave nothing sure, so
+there is no search unless the lists are plain.
 """
 
 from simulator.bans import forget_rivals_bans
@@ -9,8 +10,8 @@ from simulator.game import NO_MOVE, OVER, Moves
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import call, copy_record, scratch
 from simulator.jit.records import Array, Record, array
-from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
+from simulator.magic_city import plain
 from simulator.magic_city import state as s
 from simulator.magic_city.legal import legal_moves
 from simulator.magic_city.letters import MAGIC, POLITICS
@@ -40,6 +41,8 @@ class Line(Record):
 def may_turn_the_game(table: Table, me: Seat, rules: Rules) -> bool:
     """A quick test, which passes nearly all decisions by."""
     if table.draws + MOST_DRAWS < rules.last_draw and not table.election_drawn:
+        return False
+    if not rules.lists.plain:
         return False
     if table.phase not in (s.ACT_PHASE, s.WORKER_PHASE) or table.to_move != table.active:
         return False
@@ -134,7 +137,7 @@ def _may_help(table: Table, me: Seat, rules: Rules, kind: int, card: int) -> boo
         design = rules.designs[me.hand.cards[place]]
         for number in range(design.step_count):
             thing = design.steps[number].counted
-            counted |= thing == (verb.PER_RESERVE_CARD if kind == m.RESERVE else verb.PER_WORKER)
+            counted |= thing == (plain.PER_RESERVE_CARD if kind == m.RESERVE else plain.PER_WORKER)
     return counted and card != _BLANK
 
 

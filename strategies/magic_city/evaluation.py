@@ -4,7 +4,7 @@ from simulator.jit.kernels import kernel
 from simulator.jit.primitives import scratch
 from simulator.magic_city import moves as m
 from simulator.magic_city.state import Rules, Seat, Table
-from strategies.magic_city import attacks, deck, goals, playing, spots
+from strategies.magic_city import attacks, deck, goals, playing, spots, texts
 from strategies.magic_city.outlook import stage_now
 from strategies.magic_city.tables import Stage
 from strategies.magic_city.values import ILLEGAL, Choice
@@ -21,6 +21,8 @@ def best_rated(table: Table, me: Seat, rules: Rules, w: Weights, ceiling: int) -
         deck.choose_pick(choice, table, me, w)
     elif asked in (m.TO_PAY, m.TO_DISCARD, m.TO_TRASH):
         deck.choose_loss(choice, table, me, w)
+    elif asked >= m.TO_CHOOSE:
+        texts.choose_for_text(choice, table, me, rules, w)
     else:
         _choose_other(choice, table, me, rules, w, stage_now(table, rules, w))
     return choice.best

@@ -7,9 +7,9 @@ from simulator.jit.records import Record
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city import view
-from simulator.magic_city.effects import PER_CHALLENGE, PER_RESERVE_CARD
 from simulator.magic_city.letters import count_of, letter_count, missing
 from simulator.magic_city.moves import move_of
+from simulator.magic_city.plain import PER_CHALLENGE, PER_RESERVE_CARD
 from simulator.magic_city.state import Design, Player, Rules, Seat, Table
 from simulator.magic_city.view import QUEST_SLOT
 from strategies.magic_city import quest

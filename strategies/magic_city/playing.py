@@ -4,8 +4,8 @@ from simulator.jit.kernels import kernel
 from simulator.jit.primitives import scratch
 from simulator.magic_city import moves as m
 from simulator.magic_city import view
-from simulator.magic_city.effects import PER_CHALLENGE, PER_RESERVE_CARD
 from simulator.magic_city.moves import move_of
+from simulator.magic_city.plain import PER_CHALLENGE, PER_RESERVE_CARD
 from simulator.magic_city.state import Rules, Seat, Table
 from strategies.magic_city import spots
 from strategies.magic_city.goals import Goal, find_goal, goal_value

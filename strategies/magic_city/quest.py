@@ -60,7 +60,7 @@ def needed_spots(table: Table, me: Seat, rules: Rules, purse: int) -> int:
     cramped = letter_count(me.quest) > _room(player, me, rules) - borrowed
     spots = cramped << s.RESERVE_SIZE
     for row in range(4 if lacking(me) else 0):
-        if view.price(player, rules, row) <= purse and _on_sale(table, me, rules, row):
+        if view.price(table, rules, row) <= purse and _on_sale(table, me, rules, row):
             spots |= 1 << s.MARKET_1 + row
     return spots
 

@@ -1,12 +1,15 @@
 """What each design is worth under a set of rules, from its effect and never from its name."""
 
+from simulator.cards.vocabulary import ANYWHERE, ON_TABLE
 from simulator.jit.kernels import kernel
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
+from simulator.magic_city import plain
 from simulator.magic_city.letters import EVENT, HIRELING, POLITICS
 from simulator.magic_city.moves import move_of
-from simulator.magic_city.state import Design, Rules, Step
+from simulator.magic_city.state import Design, PlainStep, Rules
 from strategies.magic_city.tables import GAIN_FROM, NO_PLAIN_USE, PER, Rating
+from strategies.magic_city.texts import MOVES_THE_MARKET, points_a_round, usual_points
 from strategies.magic_city.values import NEVER, RISKY, value_of
 from strategies.magic_city.weights import Weights
 
@@ -14,7 +17,7 @@ SIZE_UNIT = 0.1  # the size and hire weights are in tenths of a point a round
 _MOST_UNITS = 4  # of a step, that are likely to find a use
 _UNWANTED = -100.0
 _FIXED = 1 << verb.DRAW | 1 << verb.PLAY | 1 << verb.SWAP
-_MOVES_THE_MARKET = 1 << verb.GAIN | 1 << verb.ADVANCE | 1 << verb.DELAY
+_ROUNDS_STAYED = 5  # by a card that stays on the table
 _MAY_CORNER = 1 << verb.PLACE | 1 << verb.MOVE | 1 << verb.TRASH
 
 
@@ -25,15 +28,17 @@ def rate_designs(w: Weights, rules: Rules) -> None:
     for card in range(rules.design_count):
         _rate_playing(tables.ratings[card], card, rules.designs[card], w)
         _rate_owning(tables.ratings[card], rules.designs[card], rules, w)
+        if not rules.designs[card].plain:
+            _rate_roughly(tables.ratings[card], card, rules, w)
     mean, tables.spread = _mean_and_spread(w, rules)
     tables.threshold = mean + w.standard * tables.spread
     for card in range(rules.design_count if w.abstains else 0):
-        _abstain(tables.ratings[card], rules.designs[card])
+        _abstain(tables.ratings[card], rules.designs[card], rules.texts.of[card].verbs)
 
 
 @kernel
 def _rate_playing(rating: Rating, card: int, design: Design, w: Weights) -> None:
-    rating.type, rating.counted = design.type, verb.FLAT
+    rating.type, rating.counted = design.type, plain.FLAT
     rating.use = design.type if design.plain_use else NO_PLAIN_USE
     rating.plain = value_of(design.points) + move_of(m.USE, card)
     for last_play in range(2):
@@ -46,10 +51,10 @@ def _rate_playing(rating: Rating, card: int, design: Design, w: Weights) -> None
 
 
 @kernel
-def _fixed_points(step: Step, design: Design, w: Weights, last_play: bool) -> float:
+def _fixed_points(step: PlainStep, design: Design, w: Weights, last_play: bool) -> float:
     """What a step gives in any position. A card that counts its own type counts itself."""
     if step.verb == verb.SCORE:
-        return 1.0 * step.amount * (step.counted == verb.FLAT or step.counted == design.type)
+        return 1.0 * step.amount * (step.counted == plain.FLAT or step.counted == design.type)
     if step.verb == verb.DRAW:
         idle = last_play and not _has_verb(design, 1 << verb.PLAY)
         return _units(step, w) * (w.idle_draw if idle else w.draw)
@@ -59,9 +64,9 @@ def _fixed_points(step: Step, design: Design, w: Weights, last_play: bool) -> fl
 
 
 @kernel
-def _add_term(rating: Rating, step: Step) -> None:
+def _add_term(rating: Rating, step: PlainStep) -> None:
     term, amount = step.verb, min(step.amount, _MOST_UNITS)
-    if _FIXED >> step.verb & 1 or (step.verb == verb.SCORE and step.counted == verb.FLAT):
+    if _FIXED >> step.verb & 1 or (step.verb == verb.SCORE and step.counted == plain.FLAT):
         return
     if step.verb == verb.GAIN:
         term, amount = GAIN_FROM + step.amount - 1, 1
@@ -85,7 +90,7 @@ def _has_verb(design: Design, verbs: int) -> bool:
 
 
 @kernel
-def _units(step: Step, w: Weights) -> float:
+def _units(step: PlainStep, w: Weights) -> float:
     """What a step counts for, beside the same step with an amount of 1."""
     if step.verb == verb.GAIN:
         return step.amount**0.5  # type: ignore[no-any-return]
@@ -112,6 +117,24 @@ def _rate_owning(rating: Rating, design: Design, rules: Rules, w: Weights) -> No
 
 
 @kernel
+def _rate_roughly(rating: Rating, card: int, rules: Rules, w: Weights) -> None:
+    """Adds what the design's own fields do not tell."""
+    texts = rules.texts
+    played = 0.0 if rules.designs[card].step_count else usual_points(texts, texts.starts[card])
+    played += points_a_round(texts, card, ON_TABLE) * (
+        _ROUNDS_STAYED if texts.of[card].stays else 1
+    )
+    for last_play in range(2):
+        rating.effect[last_play] += value_of(played)
+    rating.lasting = max(rating.lasting, points_a_round(texts, card, verb.RESERVED))
+    used = max(rating.worth, w.own_points * played, w.own_lasting * rating.lasting)
+    more = (
+        used + w.own_points * points_a_round(texts, card, ANYWHERE) / _ROUNDS_STAYED - rating.worth
+    )
+    rating.worth, rating.opening = rating.worth + more, rating.opening + more
+
+
+@kernel
 def _plain_worth(design: Design, rules: Rules, w: Weights) -> float:
     if design.type == POLITICS:
         return w.own_points * design.points
@@ -124,11 +147,11 @@ def _plain_worth(design: Design, rules: Rules, w: Weights) -> float:
 def _usual_count(counted: int, design: Design, rules: Rules, w: Weights) -> float:
     if counted <= HIRELING:
         return (counted == design.type) + w.usual_played * rules.plays_per_round / 2
-    if counted == verb.PER_WORKER:
+    if counted == plain.PER_WORKER:
         return w.usual_workers * rules.max_workers
-    if counted == verb.PER_RESERVE_CARD:
+    if counted == plain.PER_RESERVE_CARD:
         return w.usual_reserve * rules.reserve_size
-    if counted == verb.PER_CHALLENGE:
+    if counted == plain.PER_CHALLENGE:
         return w.usual_challenges * min(rules.open_challenges, rules.challenge_count, 1)
     return 1.0
 
@@ -173,14 +196,14 @@ def _mean_and_spread(w: Weights, rules: Rules) -> tuple[float, float]:
 
 
 @kernel
-def _abstain(rating: Rating, design: Design) -> None:
+def _abstain(rating: Rating, design: Design, verbs: int) -> None:
     """Shun every effect that touches the market, and those whose compulsory steps might lead there.
 
     A card that may have no other use is then the last to be drafted, and the first to be lost.
     """
-    if not _has_verb(design, _MOVES_THE_MARKET | _MAY_CORNER):
+    if not verbs & (MOVES_THE_MARKET | _MAY_CORNER):
         return
     for last_play in range(2):
-        rating.effect[last_play] += NEVER if _has_verb(design, _MOVES_THE_MARKET) else RISKY
+        rating.effect[last_play] += NEVER if verbs & MOVES_THE_MARKET else RISKY
     rating.worth = design.points if design.type == POLITICS else _UNWANTED * (2 - design.plain_use)
     rating.opening = rating.worth

@@ -5,8 +5,8 @@ from simulator.jit.primitives import count_bits, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
+from simulator.magic_city import plain, view
 from simulator.magic_city import state as s
-from simulator.magic_city import view
 from simulator.magic_city.letters import count_of, letter
 from simulator.magic_city.state import Design, Player, Rules, Seat, Table
 from simulator.play import margin_of
@@ -39,8 +39,8 @@ def is_in_reach(table: Table, me: Seat, rules: Rules) -> bool:
     free.plays, free.draws = table.plays_left, ends_round
     if table.phase == s.WORKER_PHASE:
         _add_spots(free, table, player, rules)
-    if table.effect_card != s.NO_CARD:
-        _add_effect(free, rules.designs[table.effect_card], player, rules, letters)
+    if table.effect.running:
+        _add_effect(free, rules.designs[table.effect.source], player, rules, letters)
     for place in range(me.hand.length if free.plays else 0):
         card = scratch(Reach)
         _rate_card(card, rules.designs[me.hand.cards[place]], player, rules, letters)
@@ -95,7 +95,7 @@ def _add_effect(reach: Reach, design: Design, player: Player, rules: Rules, in_h
     for number in range(design.step_count):
         step = design.steps[number]
         if step.verb == verb.SCORE:
-            count = view.things_counted(player, step.counted)
+            count = plain.things_counted(player, step.counted)
             reach.points += step.amount * (count + _growth(step.counted, player, rules, in_hand))
         reach.points += 2 * step.amount * (step.verb == verb.TAKE)
         reach.plays += step.amount * (step.verb == verb.PLAY)
@@ -105,12 +105,12 @@ def _add_effect(reach: Reach, design: Design, player: Player, rules: Rules, in_h
 @kernel
 def _growth(counted: int, player: Player, rules: Rules, in_hand: int) -> int:
     """What the turn's other plays could add to a count."""
-    if counted < verb.PER_WORKER:
+    if counted < plain.PER_WORKER:
         return count_of(in_hand, counted)
-    if counted == verb.PER_WORKER:
-        return rules.max_workers - view.things_counted(player, counted)
+    if counted == plain.PER_WORKER:
+        return rules.max_workers - plain.things_counted(player, counted)
     room = view.reserve_limit(player, rules) - player.reserve.length
-    return max(0, room) if counted == verb.PER_RESERVE_CARD else 0
+    return max(0, room) if counted == plain.PER_RESERVE_CARD else 0
 
 
 @kernel

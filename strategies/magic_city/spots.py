@@ -9,7 +9,7 @@ from simulator.magic_city import view
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Player, Rules, Seat, Table
 from strategies.magic_city import quest
-from strategies.magic_city.tables import HALF_BOARD, MOST_COST, Stage
+from strategies.magic_city.tables import LOW_SPOTS, MOST_COST, Stage
 from strategies.magic_city.values import (
     ILLEGAL,
     POINT,
@@ -22,7 +22,7 @@ from strategies.magic_city.values import (
 )
 from strategies.magic_city.weights import Weights
 
-_HALF = (1 << HALF_BOARD) - 1
+_LOW_SETS = 1 << LOW_SPOTS
 _RECALL_COST = POINT // 8  # so that a worker is never recalled for nothing
 
 
@@ -62,7 +62,7 @@ def idle_spots(player: Player, rules: Rules, w: Weights) -> int:
     """A bit for each spot that has no more to give a player, or whose price is out of reach."""
     hand = (rules.hand_size + player.hand_gain >= rules.max_hand_size) << s.HAND_SIZE
     reserve = (rules.reserve_size + player.reserve_gain >= rules.max_reserve_size) << s.RESERVE_SIZE
-    hire = (player.workers >= rules.max_workers) << s.HIRE
+    hire = (player.workers >= rules.max_workers) << s.HIRE & ~rules.lists.own_spots
     too_dear = w.tables.too_dear[min(_cards_to_pay(player, rules), MOST_COST)]
     return (hand | reserve if rules.cumulative_sizes else 0) | hire | too_dear
 
@@ -75,8 +75,10 @@ def _cards_to_pay(player: Player, rules: Rules) -> int:
 
 
 @kernel
-def top_of(best: Array[Array[int]], spots: int) -> int:
-    return max(best[0][spots & _HALF], best[1][spots >> HALF_BOARD & _HALF])
+def top_of(best: Array[int], spots: int) -> int:
+    return max(
+        best[spots & _LOW_SETS - 1], best[_LOW_SETS + ((spots & view.ALL_SPOTS) >> LOW_SPOTS)]
+    )
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from simulator.engine import engine_of
 from simulator.jit.kernels import kernel
-from simulator.jit.primitives import lowest_bit
+from simulator.jit.primitives import highest_bit, lowest_bit
 from simulator.magic_city import GAME
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
@@ -10,7 +10,8 @@ from simulator.magic_city.letters import letter_count
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Rules
 from strategies.magic_city.ratings import SIZE_UNIT, rate_designs
-from strategies.magic_city.tables import HALF_BOARD, MOST_COST, STAGES, STAGES_A_ROUND, Stage
+from strategies.magic_city.tables import LOW_SPOTS, MOST_COST, STAGES, STAGES_A_ROUND, Stage
+from strategies.magic_city.texts import MOVES_THE_MARKET, usual_points
 from strategies.magic_city.values import ILLEGAL, NEVER, value_of
 from strategies.magic_city.weights import Weights
 
@@ -59,20 +60,29 @@ def _time_stage(stage: Stage, left: float, rules: Rules, w: Weights) -> None:
 def _rate_spots(stage: Stage, rules: Rules, w: Weights) -> None:
     for spot in range(s.SPOTS):
         stage.spots[spot] = value_of(stage.span * _spot_rate(spot, stage, rules, w))
-    if w.abstains:
-        stage.spots[s.FREE_CARD] = NEVER
-    for half in range(2):
-        best, worst = stage.best_spot[half], stage.worst_spot[half]
-        best[0] = worst[0] = ILLEGAL
-        for spots in range(1, 1 << HALF_BOARD):
-            spot, others = HALF_BOARD * half + lowest_bit(spots), spots & spots - 1
-            best[spots] = max(best[others], spot + stage.spots[spot])
-            worst[spots] = max(worst[others], spot - stage.spots[spot])
+        says = rules.texts.of[s.SPOT_TEXTS + spot].verbs
+        if w.abstains and (says & MOVES_THE_MARKET if says else spot == s.FREE_CARD):
+            stage.spots[spot] = NEVER
+    _rate_sets(stage, 0, 0, LOW_SPOTS)
+    _rate_sets(stage, 1 << LOW_SPOTS, LOW_SPOTS, highest_bit(rules.lists.spots) + 1 - LOW_SPOTS)
+
+
+@kernel
+def _rate_sets(stage: Stage, start: int, first_spot: int, count: int) -> None:
+    """Each set of so many spots, in the run of the tables that starts there."""
+    best, worst = stage.best_spot, stage.worst_spot
+    best[start] = worst[start] = ILLEGAL
+    for spots in range(1, 1 << max(0, count)):
+        spot, others = first_spot + lowest_bit(spots), start + (spots & spots - 1)
+        best[start + spots] = max(best[others], spot + stage.spots[spot])
+        worst[start + spots] = max(worst[others], spot - stage.spots[spot])
 
 
 @kernel
 def _spot_rate(spot: int, stage: Stage, rules: Rules, w: Weights) -> float:
     """What one round on a spot brings in, by the end of the game."""
+    if rules.lists.own_spots >> spot & 1:
+        return w.score_spot * usual_points(rules.texts, rules.texts.starts[s.SPOT_TEXTS + spot])
     if spot in (s.HAND_SIZE, s.RESERVE_SIZE):
         size = w.hand_spot if spot == s.HAND_SIZE else w.reserve_spot
         return SIZE_UNIT * size * (stage.left if rules.cumulative_sizes else min(stage.left, 1.0))
@@ -84,7 +94,7 @@ def _spot_rate(spot: int, stage: Stage, rules: Rules, w: Weights) -> float:
         return w.score_spot * rules.spot_points
     if spot == s.FREE_CARD:
         return w.free_card_spot * w.tables.spread * stage.uses + w.haste
-    if spot >= s.MARKET_1:
+    if s.MARKET_1 <= spot <= s.GENERIC_MARKET:
         return _market_rate(spot - s.MARKET_1, stage, rules, w)
     return w.turn_order_spot if spot == s.TURN_ORDER else w.swap_spot
 

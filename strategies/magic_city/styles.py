@@ -1,8 +1,23 @@
 """The shipped players: one evaluation, with a set of weights for each style."""
 
+from collections.abc import Mapping
+from typing import Any
+
+from simulator.magic_city.plain import beyond_plain
 from strategies.magic_city.player import decide, shortlist
 from strategies.magic_city.stages import prepare
 from strategies.strategy import Strategy
+
+
+def _caveat(settings: Any, weights: Mapping[str, Any]) -> str | None:
+    if not (unrated := beyond_plain(settings)):
+        return None
+    lists = " and ".join(filter(None, [", ".join(unrated[:-1]), unrated[-1]]))
+    return (
+        f"it can only guess at what some of these {lists} are worth, so its findings "
+        "may show its guesses and not your game; use --strategies learned"
+    )
+
 
 DEFAULT = Strategy(
     "default",
@@ -10,6 +25,7 @@ DEFAULT = Strategy(
     decide,
     prepare=prepare,
     shortlist=shortlist,
+    caveat=_caveat,
     earlier_weights={1: {"endgame": 0}},
 )
 

@@ -6,17 +6,18 @@ Unless it says otherwise, a `float` is in points, and an `int` is as `values` de
 import numpy as np
 
 from simulator.jit.records import Array, Record, array
-from simulator.magic_city.effects import FLAT, MAX_STEPS, VERBS
-from simulator.magic_city.state import GENERICS, MAX_CHALLENGES, MAX_DESIGNS, SPOTS
+from simulator.magic_city.plain import FLAT, PLAIN_VERBS
+from simulator.magic_city.state import GENERICS, MAX_CHALLENGES, MAX_DESIGNS, MAX_PLAIN_STEPS, SPOTS
 
 DESIGNS = GENERICS + MAX_DESIGNS
 STAGES_A_ROUND = 2
 STAGES = 16 * STAGES_A_ROUND  # a player plans no further than this
-HALF_BOARD = SPOTS // 2
+LOW_SPOTS = 6  # sets of these have one run of a table, and sets of the other spots a second
+SPOT_SETS = (1 << LOW_SPOTS) + (1 << SPOTS - LOW_SPOTS)
 MOST_COST = 20
 
 # A term is a part of an effect whose value depends on the position: a verb, or one of these.
-PER = len(VERBS)  # plus the thing counted
+PER = PLAIN_VERBS  # plus the thing counted
 GAIN_FROM = PER + FLAT  # plus the dearest row, from 0
 TERMS = GAIN_FROM + 3
 
@@ -33,8 +34,8 @@ class Rating(Record):
     plain: int
     use: int  # which plain use it has
     term_count: int
-    terms: Array[int] = array(MAX_STEPS, dtype=np.uint8)
-    amounts: Array[int] = array(MAX_STEPS, dtype=np.int8)
+    terms: Array[int] = array(MAX_PLAIN_STEPS, dtype=np.uint8)
+    amounts: Array[int] = array(MAX_PLAIN_STEPS, dtype=np.int8)
     worth: float  # of an ordinary play of it
     opening: float  # the same in the draft
     lasting: float  # of a round in the reserve
@@ -56,8 +57,8 @@ class Stage(Record):
     per_reserve_card: int
     per_challenge: int
     spots: Array[int] = array(SPOTS)
-    best_spot: Array[Array[int]] = array(2, 1 << HALF_BOARD)  # of each set, rated
-    worst_spot: Array[Array[int]] = array(2, 1 << HALF_BOARD)  # rated for giving up
+    best_spot: Array[int] = array(SPOT_SETS)  # of each set, rated
+    worst_spot: Array[int] = array(SPOT_SETS)  # rated for giving up
     reserving: Array[int] = array(DESIGNS)  # challenges aside
     gaining: Array[int] = array(DESIGNS)
 

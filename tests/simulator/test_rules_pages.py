@@ -4,7 +4,9 @@ import re
 
 import pytest
 
-from simulator.magic_city.effects import COUNTED, IN_RESERVE, VERBS, read_effect
+from simulator.cards.syntax import Unreadable, actions_in
+from simulator.cards.vocabulary import POINTS
+from simulator.magic_city.words import FIRST_PLAYER, THIS_CARD, WORDS, read_effect
 from tests.conftest import ROOT
 from tests.support.drawn import limits
 from tests.support.games import subject
@@ -26,10 +28,24 @@ def test_every_parameter_with_its_default_and_limits(name):
             assert stated_limits.strip() == "{:,} to {:,}".format(*limits(fields[key]))
 
 
-def test_the_whole_effect_language():
-    text = page("magic-city")
-    forms = re.findall(r"^\| `(\w+ N|in reserve: .*?)` \|", text, re.M)
-    effects = [read_effect(form.replace("N", "2")) for form in forms]
-    assert sorted(VERBS[step.verb] for effect in effects for step in effect.steps) == sorted(VERBS)
-    assert sum(not effect.steps for effect in effects) == len(IN_RESERVE)
-    assert all(f"`{thing}`" in text for thing in COUNTED)
+def test_the_whole_card_language():
+    text = page("card-language")
+    rows = text.split("## Texts")[1].split("## Counts")[0]
+    cells = re.findall(r"^\|.*?\|(.*?)\|", rows, re.M)
+    texts = [read_effect(form) for cell in cells for form in re.findall("`(.*?)`", cell)]
+    verbs = {action.verb for each in texts for action in actions_in(*each.bodies)}
+    verbs |= {standing.action.verb for each in texts for standing in each.standing}
+    assert verbs == set(WORDS.verbs)
+    assert {trigger.event for each in texts for trigger in each.triggers} == set(WORDS.events)
+    cells = re.findall(r"^\|(.*?)\|", text.split("## Counts")[1].split("## Readings")[0], re.M)
+    forms = [form for cell in cells for form in re.findall("`(.*?)`", cell)]
+    counts = {read_effect(f"score 1 per {form}").played[0].per.count for form in forms}
+    assert counts == {*WORDS.counts, POINTS} - {FIRST_PLAYER, THIS_CARD}
+
+
+def test_what_the_language_refuses_and_the_cures():
+    table = page("card-language").split("## What is refused")[1].split("## The rest")[0]
+    for unclear, cures in re.findall(r"^\| (.*?) \| (`.*) \|", table, re.M):
+        with pytest.raises(Unreadable):
+            read_effect(unclear)
+        assert all(read_effect(cure) for cure in re.findall("`(.{4,}?)`", cures))

@@ -5,13 +5,18 @@ from typing import Literal, get_args, get_origin
 from hypothesis import strategies as st
 
 from simulator.lost_cities.settings import LostCities
-from simulator.magic_city.components import Card, Challenge
-from simulator.magic_city.effects import COUNTED, VERBS
+from simulator.magic_city.board import USUAL_SPOTS
+from simulator.magic_city.components import Agenda, Card, Challenge, Spot
+from simulator.magic_city.effects import VERB_TABLE
+from simulator.magic_city.plain import PLAIN_VERBS
 from simulator.magic_city.settings import MagicCity
+from tests.support.drawn_texts import agenda_text, card_text, reward_text
 
 seeds = st.integers(0, 2**31)
 choices = st.integers(0, 120).flatmap(lambda n: st.binary(min_size=n, max_size=n))  # of legal moves
 
+VERBS = [VERB_TABLE[verb].word for verb in range(PLAIN_VERBS)]
+COUNTED = ("politics", "event", "magic", "hireling", "worker", "reserve card", "challenge")
 STEPS = [f"{verb} {amount}" for amount in (1, 2, 3) for verb in VERBS]
 STEPS += [f"score 2 per {thing}" for thing in COUNTED]
 STEPS += [f"in reserve: {what}" for what in ("hand +1", "hand +2", "reserve +1", "immune")]
@@ -70,7 +75,24 @@ def lost_cities(draw):
 def magic_city(draw):
     """Small decks and rows, so that games are short and the rare cases are common."""
     rng = draw(st.randoms(use_true_random=True))
-    return random_city(rng, players=draw(st.integers(2, 4)), steps=draw(step_lists))
+    city = random_city(rng, players=draw(st.integers(2, 4)), steps=draw(step_lists))
+    return enriched(rng, city) if draw(st.booleans()) else city
+
+
+def enriched(rng, city):
+    """With texts from the whole language on its cards, and perhaps on the rest of the board."""
+    cards = [card.model_copy(update={"effect": card_text(rng)}) for card in city.cards]
+    changes = {"cards": cards, "max_rounds": min(city.max_rounds, 12)}
+    if rng.random() < 0.5:
+        own = [Spot(spot=f"Spot {n}", effect=reward_text(rng)) for n in range(rng.randint(0, 4))]
+        spots = rng.sample(USUAL_SPOTS, rng.choice((4, 9, 12))) + own
+        changes |= {"spots": rng.sample(spots, len(spots)), "spot_points": 1}
+    if rng.random() < 0.5:
+        rewards = ({"reward": reward_text(rng)} for _ in city.challenges)
+        changes["challenges"] = [c.model_copy(update=next(rewards)) for c in city.challenges]
+    if rng.random() < 0.5:
+        changes["agendas"] = [Agenda(agenda=f"Plan {n}", effect=agenda_text(rng)) for n in range(5)]
+    return MagicCity(**dict(city) | changes)
 
 
 step_lists = st.just(STEPS) | st.lists(st.sampled_from(STEPS), min_size=3, max_size=12)

@@ -6,6 +6,7 @@ from functools import cache
 from experiments.files.sheets import SheetOptions, read_list
 from experiments.plugin.cases import GAMES, Case, Series
 from experiments.plugin.cast import Cast
+from experiments.plugin.lists import shipped_list
 from experiments.plugin.plugin import GameSource, game_names
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_into
@@ -63,6 +64,16 @@ def _defines_a_game(source):
 
 def shipped_city(**rules):
     return MagicCity(**subject("magic-city").shipped_lists | rules)
+
+
+def rich_city(**rules):
+    """With the example deck and agendas, which use the whole card language."""
+    lists = subject("magic-city").source.plugin.lists
+    rows = {
+        "cards": shipped_list(lists["cards"], "rich").rows,
+        "agendas": shipped_list(lists["agendas"], "example").rows,
+    }
+    return shipped_city(**rows | rules)
 
 
 def played_on(match, choices):

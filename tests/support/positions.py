@@ -1,10 +1,11 @@
 """A Magic City position as plain lists, from the engine or from the reference."""
 
 from simulator.magic_city import state as s
+from simulator.magic_city.effects import DISCOUNT
 from simulator.magic_city.view import hand_limit, reserve_limit
-from tests.support.reference import ELECTION
+from tests.support.reference.pieces import ELECTION
 
-PILES = ("pack", "deck", "hand", "reserve", "table", "discards")
+PILES = ("pack", "deck", "hand", "reserve", "table", "ongoing", "discards")
 
 
 def listed(pile):
@@ -22,6 +23,7 @@ def engine_position(match):
         "round": table.rounds,
         "first": table.first_player,
         "draws": table.draws,
+        "cut": table.effect.cut,
         "elected": table.election_drawn,
         "stalled": table.stalled,
         "market": [card for card in table.market.tolist() if card != s.NO_CARD],
@@ -37,7 +39,15 @@ def engine_position(match):
 
 def engine_player(match, seat):
     player, me = match.table.players[seat], match.state.seats[seat]
-    piles = (me.pack, me.deck, me.hand, player.reserve, player.played, player.discards)
+    piles = (
+        me.pack,
+        me.deck,
+        me.hand,
+        player.reserve,
+        player.played,
+        player.ongoing,
+        player.discards,
+    )
     placed, doubles = player.placed.tolist(), int(player.doubles)
     return {
         **dict(zip(PILES, map(listed, piles), strict=True)),
@@ -53,17 +63,15 @@ def engine_player(match, seat):
 
 def reference_position(model):
     names = ("round", "first", "draws", "elected", "stalled", "market", "deck", "market_discards")
-    names += ("trash", "generics", "row", "challenge_deck")
+    names += ("cut", "trash", "generics", "row", "challenge_deck")
     players = [reference_player(model, player) for player in model.players]
     return {name: getattr(model, name) for name in names} | {"players": players}
 
 
 def reference_player(model, player):
     return {
-        **{
-            name: getattr(player, name)
-            for name in (*PILES, "score", "pool", "discount", "completed")
-        },
+        **{name: getattr(player, name) for name in (*PILES, "score", "pool", "completed")},
+        "discount": model.in_force(player, DISCOUNT),
         "places": sorted((place.spot, place.workers) for place in player.places),
         "hand_size": model.hand_size(player),
         "reserve_size": model.reserve_size(player),

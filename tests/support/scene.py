@@ -13,6 +13,7 @@ from simulator.magic_city import GAME, cards, challenges, phases, workers
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city.components import Card, Challenge
+from simulator.magic_city.letters import packed_letters
 from simulator.magic_city.settings import MagicCity
 from simulator.match import Match
 from tests.support.positions import PILES, engine_player, listed
@@ -33,7 +34,8 @@ def side(hand="", *, deck="", reserve="", discards="", on="", pool=1, score=0):
 
 
 def items(text):
-    return text.split(", ") if text else []
+    """A list is for texts that have commas of their own."""
+    return text if isinstance(text, list) else text.split(", ") if text else []
 
 
 WAITING = side("C", on="extra card")  # the game waits for this player in phase 3
@@ -57,7 +59,7 @@ def clean_up(*sides, **options):
 
 def effect(text, *rivals, hand="", **mine):
     """Seat 0 has just played a card for this effect, as its one play."""
-    me = side(", ".join([text, *items(hand)]), **mine)
+    me = side([text, *items(hand)], **mine)
     return act(me, *rivals, plays_per_round=1).do(f"plays {text} for its effect")
 
 
@@ -74,13 +76,15 @@ def card_called(name):
 class Scene:
     """A phase has just begun. `row` lists the challenges from the top; each is worth its length."""
 
-    def __init__(self, phase, sides, other, row="", election=20, discarded=0, first=0, **rules):
+    def __init__(
+        self, phase, sides, other, row="", election=20, discarded=0, first=0, reward="", **rules
+    ):
         sides = [*sides, *[other] * (rules.pop("players", max(2, len(sides))) - len(sides))]
         names = [c for one in sides for c in one.hand + one.deck + one.reserve + one.discards]
         settings = MagicCity(
             players=len(sides),
             cards=[card_called(name) for name in dict.fromkeys(MARKET + names)],
-            challenges=[Challenge(letters=text, points=len(text)) for text in items(row)],
+            challenges=[Challenge(letters=t, points=len(t), reward=reward) for t in items(row)],
             **{"market_deck_size": 60} | rules,
         )
         self.match, self.names = Match(GAME, settings), [card.name for card in settings.designs]
@@ -123,10 +127,12 @@ class Scene:
                 push(pile, self.names.index(name))
         for name in one.reserve:
             cards.enter_reserve(player, self.rules, self.names.index(name))
+        owned = one.hand + one.deck + one.reserve + one.discards
+        me.owned_letters = packed_letters("".join(card_called(name).type for name in owned))
         me.pack.length = player.pack_count = player.pool = 0
         player.hand_count, player.deck_count = len(one.hand), len(one.deck)
         for spot in one.on:
-            workers.place(self.table, self.rules, seat, s.SPOT_NAMES.index(spot))
+            workers.place(self.table, self.rules, seat, self.match.settings.spot_names.index(spot))
         player.workers, player.pool = one.pool - player.pool, one.pool
         cards.score(self.table, seat, s.FROM_POLITICS, one.score)
         start_stream(self.state.draw_rngs[seat], 1, seat)
@@ -151,7 +157,11 @@ class Scene:
     def seat(self, seat):
         """Its piles as sorted names, the spots of its workers, and its numbers."""
         facts = engine_player(self.match, seat)
-        on = [s.SPOT_NAMES[spot] for spot, count in facts["places"] for _ in range(count)]
+        on = [
+            self.match.settings.spot_names[spot]
+            for spot, count in facts["places"]
+            for _ in range(count)
+        ]
         piles = {
             pile: self._named(sorted(facts[pile], key=self.names.__getitem__)) for pile in PILES
         }

@@ -89,6 +89,9 @@ class ListKind:
     most_rows: int
     stand_in: bool = False
     """The shipped list is ours, not the designer's, and reports must say so."""
+    may_be_empty: bool = False
+    meaning: Callable[[Any], str] | None = None
+    """What a row's text says, in plain English; "" for a row with nothing to read back."""
     repeated_by: str = ""
     """A column that says how often a row counts. Without one, each row must be its own."""
     doubts: Callable[[Mapping[str, Any]], Iterable[tuple[str, str]]] = lambda values: ()

@@ -154,6 +154,7 @@ def write_list(rows: Sequence[Settings]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     records = [row.model_dump() for row in rows]
-    writer.writerows(records[:1])
-    writer.writerows(map(as_text, record.values()) for record in records)
+    headers = list(dict.fromkeys(name for record in records for name in record))
+    writer.writerows([headers] * bool(records))
+    writer.writerows([as_text(record.get(name, "")) for name in headers] for record in records)
     return text.getvalue()

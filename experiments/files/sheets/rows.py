@@ -88,7 +88,7 @@ class RowReader:
             return []
         entries = Entries(header, self.columns)
         self._refuse_over(len(entries.rows))
-        if not entries.rows:
+        if not entries.rows and not self.kind.may_be_empty:
             self.mistakes.append(f"{self.grid.place()}: no {self.kind.name} follow the header")
         rows = [each for number, row in entries.rows.items() for each in self._read(number, row)]
         strays = filter(None, (entries.stray(number) for number, _, _ in self._faults))

@@ -7,7 +7,7 @@ from experiments.plugin.cases import Case
 from experiments.plugin.questions import Asking, Question
 from reports.magic_city.questions import bans, cards
 from simulator.magic_city.forks import BAN, CARD_SWAP
-from simulator.magic_city.state import GENERICS, NO_CARD, SPOT_NAMES
+from simulator.magic_city.state import GENERICS, NO_CARD
 
 
 def card_cases(asking: Asking) -> Iterator[Case]:
@@ -20,8 +20,8 @@ def card_cases(asking: Asking) -> Iterator[Case]:
 
 def spot_cases(asking: Asking) -> Iterator[Case]:
     yield asking.base.labelled(barred="nothing")
-    for spot, name in enumerate(SPOT_NAMES):
-        yield asking.base.labelled(BAN.settings(spots=1 << spot), barred=name)
+    for number, spot in asking.settings.board.spots.items():
+        yield asking.base.labelled(BAN.settings(spots=1 << number), barred=spot.spot)
 
 
 def attack_cases(asking: Asking) -> Iterator[Case]:

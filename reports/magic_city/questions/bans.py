@@ -18,7 +18,6 @@ from reports.page.parts import Cells, Chart, Claim, Column, Columns, Finding, Se
 from reports.page.words import PLAIN, POINTS, SHARE, SHARE_POINTS, by_count, listed
 from reports.statistics.estimates import Estimate, Interval, Verdict, by_size, mean, overall, rate
 from reports.statistics.tally import Measures, Rows, tally
-from simulator.magic_city.state import SPOT_NAMES
 
 SPOTS_TITLE = "Worker spots"
 _OVERRATED = "overrated"
@@ -30,11 +29,16 @@ def losses(forks: Forks, barred: Sequence[int], free: Sequence[int]) -> tuple[Es
     return forks.margin[free] - forks.margin[barred], forks.wins[free] - forks.wins[barred]
 
 
+def _spot_names(answers: Answers) -> list[str]:
+    return [row["spot"] for row in answers.rules()["spots"]]
+
+
 def spot_use(usage: Answers) -> tuple[Estimate, Estimate]:
     """By spot: the share of players who use it in a game, and the times that it acts for each."""
+    names = _spot_names(usage)
 
     def measure(rows: Rows) -> Measures:
-        by, times = rows.by(rows.codes("spot", SPOT_NAMES), len(SPOT_NAMES)), rows["times_acted"]
+        by, times = rows.by(rows.codes("spot", names), len(names)), rows["times_acted"]
         return {"seats": by.sums(), "used": by.sums(times > 0), "times": by.sums(times)}
 
     n = tally(usage, "spots", ["spot", "times_acted"], measure)
@@ -45,22 +49,22 @@ def spot_use(usage: Answers) -> tuple[Estimate, Estimate]:
 def spots_section(answers: Answers) -> Section | None:
     if not (usage := answers.beside("usage")).complete:
         return None
-    forks, used = Forks(answers), spot_use(usage)[0]
-    cases = [forks.where(barred=name)[0] for name in SPOT_NAMES]
+    forks, used, names = Forks(answers), spot_use(usage)[0], _spot_names(answers)
+    cases = [forks.where(barred=name)[0] for name in names]
     margin, wins = losses(forks, cases, forks.where(barred="nothing"))
     costs, order = wins.simultaneous(), by_size(wins.intervals())
     verdicts = [*map(_judged, costs, used.value)]
     tested = [spot for spot in order if verdicts[spot] != NOT_TESTED]
     chart = charts.changes(
-        f"The spot that a player misses most is {SPOT_NAMES[(tested or order)[0]]}",
-        [SPOT_NAMES[spot] for spot in tested],
+        f"The spot that a player misses most is {names[(tested or order)[0]]}",
+        [names[spot] for spot in tested],
         wins[tested],
         "Wins lost when barred from it, in percentage points",
         SHARE_POINTS,
     )
     columns: Columns = ["Spot", *_LOSSES, Column("Players who use it", SHARE), "Verdict"]
     cells: list[Cells] = [
-        SPOT_NAMES,
+        names,
         margin,
         wins,
         used,
@@ -74,7 +78,7 @@ def spots_section(answers: Answers) -> Section | None:
         f"each ban. A spot that under {RARELY:.0%} of players use is not tested: a ban from it "
         f"costs them nothing, even if a better player would use it. {JOINT} {forks.account}"
     )
-    findings = list(_spot_findings(costs, verdicts, chart))
+    findings = list(_spot_findings(names, costs, verdicts, chart))
     return Section(
         SPOTS_TITLE,
         findings,
@@ -92,19 +96,20 @@ def _judged(cost: Interval, used: float) -> str:
     return _OVERRATED if verdict == Verdict.MATTERS and cost.value < 0 else ANSWERS[verdict]
 
 
-def _spot_findings(costs: list[Interval], verdicts: list[str], chart: Chart) -> Iterator[Finding]:
+def _spot_findings(
+    names: list[str], costs: list[Interval], verdicts: list[str], chart: Chart
+) -> Iterator[Finding]:
     order = by_size(costs)
 
     def named(verdict: str) -> str:
-        return listed((SPOT_NAMES[spot] for spot in order if verdicts[spot] == verdict), 12)
+        return listed((names[spot] for spot in order if verdicts[spot] == verdict), 12)
 
     top, verdict = order[0], costs[order[0]].verdict(SHARE_THAT_MATTERS)
     claims = [
-        Claim(f"wins lost without {SPOT_NAMES[s]}", verdicts[s], costs[s], SHARE_POINTS)
-        for s in order
+        Claim(f"wins lost without {names[s]}", verdicts[s], costs[s], SHARE_POINTS) for s in order
     ]
     text = (
-        f"The spot that players miss most is {SPOT_NAMES[top]}: a ban from it costs "
+        f"The spot that players miss most is {names[top]}: a ban from it costs "
         f"{SHARE_POINTS.show(costs[top])} of wins."
     )
     if matter := named(ANSWERS[Verdict.MATTERS]):
@@ -122,15 +127,15 @@ def _spot_findings(costs: list[Interval], verdicts: list[str], chart: Chart) -> 
 
 @needs_every_case
 def spot_usage_section(answers: Answers) -> Section:
-    used, times = spot_use(answers)
+    names, (used, times) = _spot_names(answers), spot_use(answers)
     shares = used.simultaneous()
-    most, *_, least = by_size(shares)
+    most, least = by_size(shares)[0], by_size(shares)[-1]
     text = (
-        f"In a game, {SHARE.show(shares[most])} of players use {SPOT_NAMES[most]}, the favourite, "
-        f"and {SHARE.show(shares[least])} use {SPOT_NAMES[least]}."
+        f"In a game, {SHARE.show(shares[most])} of players use {names[most]}, the favourite, "
+        f"and {SHARE.show(shares[least])} use {names[least]}."
     )
     columns = [Column("Players who use it", SHARE), Column("Times it acts for each", PLAIN)]
-    title, cells = "How often each spot is used in a game", (SPOT_NAMES, used, times)
+    title, cells = "How often each spot is used in a game", (names, used, times)
     table = Table.of(title, ["Spot", *columns], cells)
     method = f"Seen in ordinary games of {answers.who()}. {answers.account}"
     finding = Finding(text, interval=shares[most])

@@ -13,6 +13,7 @@ from reports.statistics.estimates import Floats, Verdict, by_size, mean, overall
 from reports.statistics.tally import Measures, Rows, tally
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES
 from simulator.magic_city.settings import GENERIC_CARDS, MagicCity
+from simulator.magic_city.words import read_effect
 
 TITLE = "Cards"
 STRENGTH_THAT_MATTERS = 2.0
@@ -35,6 +36,8 @@ class Worth:
         use = _usage(forks.beside("usage"), self.names)
         played = sum(use[way].sum(axis=-1) for way in ("plain", "effect", "reserved"))
         self.is_unused = played < RARELY * use["drawn"].sum(axis=-1)
+        designs = MagicCity(**forks.rules()).designs
+        self.not_simulated = {c.name for c in designs if read_effect(c.effect).not_simulated}
         self.wins_over_generic = forks.wins[cases] - forks.wins[generics]
 
 
@@ -62,7 +65,7 @@ def section(answers: Answers) -> Section | None:
 
 def _verdicts(worth: Worth) -> list[str]:
     plain = {Verdict.NEGLIGIBLE: "near average", Verdict.UNDECIDED: "undecided"}
-    return [
+    verdicts = [
         NOT_TESTED
         if is_unused
         else plain.get(
@@ -70,12 +73,19 @@ def _verdicts(worth: Worth) -> list[str]:
         )
         for each, is_unused in zip(worth.over_average.simultaneous(), worth.is_unused, strict=True)
     ]
+    return [
+        "not simulated" if name in worth.not_simulated and verdict != "too strong" else verdict
+        for name, verdict in zip(worth.names, verdicts, strict=True)
+    ]
 
 
 def _findings(worth: Worth, chart: Chart) -> Iterator[Finding]:
     edges, verdicts = worth.over_average.simultaneous(), _verdicts(worth)
     order = by_size(edges)
-    for word, end, places in (("strong", "strongest", order), ("weak", "weakest", order[::-1])):
+    weakest = [place for place in order[::-1] if verdicts[place] != "not simulated"]
+    for word, end, places in (("strong", "strongest", order), ("weak", "weakest", weakest)):
+        if not places:
+            continue
         beyond = [worth.names[place] for place in places if verdicts[place] == f"too {word}"]
         edge = edges[places[0]]
         named = f": {listed(beyond)}" if beyond else ""
@@ -97,7 +107,7 @@ def _findings(worth: Worth, chart: Chart) -> Iterator[Finding]:
         )
         yield Finding(text, NOT_TESTED)
     gains, average = worth.over_generic.simultaneous(), worth.over_generic.average().interval()
-    worse = [worth.names[place] for place in order[::-1] if gains[place].high < 0]
+    worse = [worth.names[place] for place in weakest if gains[place].high < 0]
     text = f"The average design is worth {GAIN.show(average)} beside its type's generic"
     text += f"; surely worse than the generic: {listed(worse)}." if worse else "."
     yield Finding(text, overall([average], STRENGTH_THAT_MATTERS), interval=average)
@@ -105,7 +115,8 @@ def _findings(worth: Worth, chart: Chart) -> Iterator[Finding]:
 
 def _chart(worth: Worth) -> Chart:
     edges = worth.over_average.intervals()
-    order = by_size(edges)
+    order = [at for at in by_size(edges) if worth.names[at] not in worth.not_simulated]
+    order = order or by_size(edges)
     shown = list(dict.fromkeys(order[:_CHARTED_AT_EACH_END] + order[-_CHARTED_AT_EACH_END:]))
     gap = POINTS.show(edges[order[0]].value - edges[order[-1]].value)
     title = f"{gap} lie between the strongest card and the weakest"

@@ -93,8 +93,12 @@ def section(answers: Answers) -> Section:
 
 
 def _lines(rows: list[dict[str, Any]]) -> Iterator[str]:
-    yield "letters,points\n"
-    yield from (f"{row['letters']},{row['points']}\n" for row in rows)
+    """The space before a reward keeps a spreadsheet from taking `+1 card` for a formula."""
+    has_rewards = any(row.get("reward") for row in rows)
+    yield "letters,points" + ",reward" * has_rewards + "\n"
+    for row in rows:
+        reward = row.get("reward", "").replace('"', '""')
+        yield f"{row['letters']},{row['points']}" + f'," {reward}"' * has_rewards + "\n"
 
 
 def _trial(

@@ -39,6 +39,8 @@ class Lowering(lowering.Lower):  # type: ignore[misc]
 
     def pre_lower(self) -> None:
         super().pre_lower()
+        if hasattr(self.func_ir.func_id.func, "is_seldom"):
+            self.function.attributes.add("noinline")
         if not self.generator_info:
             typed = zip(self.fndesc.argtypes, self.fnargs, strict=True)
             self.builder.given = self.context, dict(zip(self.fndesc.args, typed, strict=True))

@@ -184,7 +184,8 @@ def _translate(function: Kernel, arguments: tuple[Any, ...]) -> Any:
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.boundscheck = True
     flags.nrt = _is_users(function)
-    flags.forceinline = len(function.__code__.co_code) <= _SMALL_KERNEL
+    is_small = len(function.__code__.co_code) <= _SMALL_KERNEL
+    flags.forceinline = is_small and not hasattr(function, "is_seldom")
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _Translated(target.codegen(), function.__name__)
     _in_progress.add(function)

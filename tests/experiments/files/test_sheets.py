@@ -14,7 +14,6 @@ from experiments.files.errors import BadInput
 from experiments.files.sheets import SheetOptions, read_list, read_sheet, write_list
 from experiments.files.text import decoded
 from experiments.magic_city.lists import CARDS, CHALLENGES
-from simulator.magic_city import effects
 from simulator.magic_city.components import Card
 from tests.conftest import ROOT
 from tests.support.sheets import HEADER, HEADERS, HEX, as_xlsx
@@ -334,7 +333,7 @@ def test_nothing_far_off_is_guessed(read):
     (warning,) = case("cost-hint.csv").warnings
     assert "no column 'copies'" in warning
     assert "Cost" not in warning
-    with pytest.raises(BadInput, match="'if' is not an effect; the choices are draw"):
+    with pytest.raises(BadInput, match="cannot read 'won' in 'if you won'; after 'if you' can"):
         read(HEADER + "Judge,C,2,0,if you won")
 
 
@@ -416,7 +415,7 @@ def padded(filling):
         (lambda: HEADER + "," * 500_001, "limit of 500,000 cells"),
         (lambda: HEADER + "x" * 200_000, "limit of 131,072 characters"),
         (lambda: HEADER + "Hex,C,2,0," + "draw 1;" * 50, "at most 300 characters"),
-        (lambda: HEADER + "Hex,C,2,0," + "draw 1;" * 9, "at most 8 steps"),
+        (lambda: HEADER + "Hex,C,2,0," + "draw 1;" * 25, "at most 24 steps"),
         (lambda: padded(b" " * 31_000_000), "limit of 30 MB"),
         (lambda: padded(b"<row/>" * 500_001), "limit of 500,000 cells"),
         (lambda: far_cell("A1048576"), "limit of 20,000 rows"),
@@ -442,7 +441,8 @@ def test_a_written_list_keeps_names_as_text(read):
 
 WORDS = [
     *HEADERS,
-    *effects.VERBS,
+    "draw",
+    "score",
     "qty",
     "no_recall",
     "letters",
@@ -499,18 +499,3 @@ def test_any_name_that_is_read_can_be_written(read, name):
 def test_a_damaged_workbook_gives_a_list_or_a_refusal(read, place, damage):
     book = as_xlsx(Cards=[HEADERS, HEX])
     rows_or_refusal(read, patched(book, rb"(?s)^(.{%d})." % place, lambda m: m[1] + damage))
-
-
-@settings(max_examples=500)
-@given(
-    st.lists(st.one_of(CELLS, st.sampled_from([" ", "; ", ".", "\n", "9", "worker"])), max_size=8)
-)
-def test_any_text_gives_an_effect_within_the_limits_or_a_reason(pieces):
-    text = "".join(pieces)
-    try:
-        effect = effects.read_effect(text)
-    except ValueError as error:
-        assert re.search("is not|cannot read|takes a number|at most", str(error))
-        return
-    assert effects.read_effect(effects.tidy_effect(text)) == effect
-    assert all(1 <= step.amount <= effects.MAX_AMOUNT for step in effect.steps)

@@ -98,7 +98,7 @@ def test_an_experiment_says_how_its_sheets_are_read(starter):
 
 
 def test_a_list_with_unknown_headers_is_not_taken_for_either_kind():
-    what, cards, challenges = validated(str(DATA / "foreign-headers.csv"), status=2)["mistakes"]
+    what, cards, challenges, *_ = validated(str(DATA / "foreign-headers.csv"), status=2)["mistakes"]
     assert "'Nome', 'Tipo', 'Pontos', 'Efeito', 'Qty' do not say what list this is" in what
     assert cards.startswith("if it holds cards, they need name, type, points, effect")
     assert challenges.startswith("if it holds challenges")

@@ -1,50 +1,153 @@
+"""Reading Magic City's texts: what is understood, what is refused, and how it is read back."""
+
+import csv
+import random
+from contextlib import suppress
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simulator.magic_city import effects as e
-from simulator.magic_city.effects import Effect, Step, read_effect
-
-WORDS = [*e.VERBS, *e.COUNTED, *e.IN_RESERVE, "in reserve", "per", "none", "s", "İ", "²", "٣"]
-PIECES = [*WORDS, *" ;:+-.,\n\t", " ", " ", "; ", "0", "1", "3", "20", "21", "9" * 50]
+from simulator.cards.clauses import read_by_grammar, read_short_form
+from simulator.cards.reading import tidy
+from simulator.cards.steps import MAX_STEPS, Assembled
+from simulator.cards.syntax import Unreadable, actions_in
+from simulator.magic_city import effects
+from simulator.magic_city.plain import FLAT, PER_WORKER, is_plain, plain_steps
+from simulator.magic_city.words import WORDS, in_english, read_agenda, read_effect, read_reward
+from tests.conftest import ROOT
+from tests.support import drawn, drawn_texts
 
 
 @pytest.mark.parametrize(
-    ("text", "effect"),
+    ("text", "steps"),
     [
-        ("", Effect()),
-        ("None", Effect()),
-        (" – ", Effect()),
-        ("draw", Effect((Step(e.DRAW, 1),))),
-        ("  DRAW  +2.\r\nEvict1;;", Effect((Step(e.DRAW, 2), Step(e.EVICT, 1)))),
-        ("score 2 per workers", Effect((Step(e.SCORE, 2, e.PER_WORKER),))),
-        ("score per politics", Effect((Step(e.SCORE, 1, 0),))),
-        ("in reserve: hand +2; in reserve hand", Effect(extra_hand=3)),
-        ("In Reserve: reserve 1", Effect(extra_reserve=1)),
-        ("in reserve: immune; in reserve: any letter", Effect(any_letter=True, immune=True)),
+        ("", []),
+        ("None", []),
+        (" – ", []),
+        ("draw", [(effects.DRAW, 1, FLAT)]),
+        ("  DRAW  +2.\r\nEvict1;;", [(effects.DRAW, 2, FLAT), (effects.EVICT, 1, FLAT)]),
+        ("score 2 per workers", [(effects.SCORE, 2, PER_WORKER)]),
+        ("score per politics", [(effects.SCORE, 1, 0)]),
+        ("discard 2", [(effects.DISCARD, 2, FLAT)]),
+        ("in reserve: hand +2; in reserve hand; In Reserve : reserve 1", []),
+        ("Draw two cards.", [(effects.DRAW, 2, FLAT)]),
+        ("not simulated: sing", []),
     ],
 )
-def test_ordinary_forms(text, effect):
-    assert read_effect(text) == effect
+def test_plain_texts(text, steps):
+    assert is_plain(text)
+    assert plain_steps(read_effect(text)) == steps
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["you discard 1", "draw 1 per worker", "trash up to 2", "in reserve: discount 1", "draw;" * 9],
+)
+def test_texts_that_only_look_plain(text):
+    assert not is_plain(text)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("draw 2; play 1", "Draw 2 cards, then play another card.", "+2 Cards<br>+1 play"),
+        ("draw 2; play 1", "draw 2\\nplay 1", "draw 2 and play 1"),
+        ("if behind: score 3", "If you are behind, score 3 points.", "score 3 if behind"),
+        ("if at least 1 event played: draw 1", "If you played an Event, draw 1"),
+        ("if at least 3 workers: draw", "if more than 2 workers, draw", "if 3+ workers then draw"),
+        ("if no challenges: draw", "if you have completed fewer than 1 challenge: draw"),
+        (
+            "choose one: draw or hire or take",
+            "Choose one: draw, hire, or take",
+            "draw or hire or take",
+        ),
+        ("choose one: draw or hire", "Choose one: draw; or hire."),
+        ("pay 2 cards: score 4", "You may discard 2 cards to score 4 points."),
+        ("you draw 2; you discard 1", "You draw 2 cards and discard a card."),
+        ("you discard 1", "Discard a card from your hand."),
+        ("discard 1; each opponent loses 1", "Each opponent discards a card and loses 1 point."),
+        ("discard 1; draw 1", "Each opponent discards a card, then draw a card."),
+        ("if ahead: draw; otherwise: hire", "If ahead, draw, otherwise hire."),
+    ],
+)
+def test_other_wordings_say_the_same(texts):
+    assert len({read_effect(text) for text in texts}) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("", "No effect."),
+        (
+            "Draw 2.\nDiscard 1.",
+            "Draw 2 cards. Then each opponent discards 1 card from their hand (an attack).",
+        ),
+        ("Gain 2", "Take one market card, without paying, from the cheapest 2 rows."),
+        (
+            "if behind: score 3 and draw 1; hire 1",
+            "If an opponent has more points than you, score 3 points, then draw 1 card. Then hire"
+            " 1 worker.",
+        ),
+        (
+            "each opponent loses 1 per 2 magic owned",
+            "Each opponent loses 1 point for every full 2 of your Magic cards owned (an attack).",
+        ),
+        (
+            "when you buy: score 1",
+            "For the rest of the round that it is played, whenever you buy any card: score 1 "
+            "point.",
+        ),
+        (
+            "if ahead: (roll 4+: draw); otherwise: hire",
+            "If you have more points than every opponent, (if a six-sided die shows 4 or more, "
+            "draw 1 card); otherwise, hire 1 worker.",
+        ),
+        (
+            "when you buy: may trash. If you do, draw",
+            "For the rest of the round that it is played, whenever you buy any card: (you may "
+            "trash 1 card from your hand), then if that was done, draw 1 card.",
+        ),
+    ],
+)
+def test_a_text_is_read_back(text, meaning):
+    assert in_english(read_effect(text)) == meaning
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("drwa 2", "did you mean 'draw'"),
+        ("drwa 2", "cannot read 'drwa' in 'drwa 2'; did you mean 'draw'"),
         ("score 1 per wroker", "did you mean 'worker'"),
         ("in reserve: imune", "did you mean 'immune'"),
-        ("draw 2, evict 1", "';' before the next step"),
-        ("draw 1 per worker", "cannot read"),
-        ("draw -1", "cannot read"),
-        ("draw 1.5", "cannot read"),
+        ("draw 2; juggle 3", "'juggle' in 'juggle 3'; begin a step with .* 'not simulated:'"),
+        ("draw 2 evict 1", "'evict' .* after 'draw 2' can come: ','"),
+        ("look at 3", "stops short; go on with"),
+        ("draw -1", "cannot read '-'"),
+        ("draw 1.5", "cannot read '.'"),
         ("draw 0", "from 1 to 20"),
         ("draw 21", "from 1 to 20"),
         ("gain 4", "from 1 to 3"),
+        ("roll 7+: draw", "from 1 to 6"),
         ("score 11 per worker", "from 1 to 10"),
+        ("score 1 per 0 workers", "from 1 to 1000"),
         ("in reserve: hand 21", "from 1 to 20"),
-        ("draw;" * 9, "at most 8 steps"),
+        ("draw;" * 25, "at most 24 steps"),
+        ("when gained: draw;" * 5, "at most 4 triggers"),
+        ("may:" * 11 + "draw", "at most 10 colons"),
         (" " * 301, "at most 300 characters"),
+        ("each opponent plays 1", "only you can 'play'"),
+        ("trash this per worker", "no number here to scale"),
+        ("gain up to 2", "not how often"),
+        ("pay up to 2 cards: draw", "paid in full"),
+        ("otherwise: draw", "straight after a condition"),
+        ("if you do: draw", "straight after the step"),
+        ("draw 2 and score that many", "straight after a step with 'up to'"),
+        ("in reserve: draw 1", "say when it happens, as in 'each round:'"),
+        ("in reserve: when gained: draw", "works wherever the card is"),
+        ("hand +1", "put 'stays;' or 'in reserve:' before it"),
+        ("at the election: draw 1", "use only 'score' and 'lose'"),
+        ("at the election: pay 1 card: score 1", "nobody decides anything"),
     ],
 )
 def test_mistakes_are_explained(text, message):
@@ -52,30 +155,115 @@ def test_mistakes_are_explained(text, message):
         read_effect(text)
 
 
-@settings(max_examples=600)
-@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
-def test_any_text_gives_an_effect_within_the_limits_or_our_own_error(text):
+@pytest.mark.parametrize(
+    ("text", "cure"),
+    [
+        ("Draw 2 cards, then discard a card.", "put 'you' or 'each opponent' before it"),
+        ("may discard 1", "put 'you' or 'each opponent' before it"),
+        ("all opponents draw 1 and score 1", "not clear who is to 'score'"),
+        ("each opponent discards 1 or loses 1", "not clear who is to 'loses'"),
+        ("each opponent discards 1 from your hand", "'your' does not fit"),
+        ("may trash 1 and draw 1", r"'may: A and B' for all, or '\(may A\) and B'"),
+        ("gain 2 cards", "'draw 2', or 'gain 2'"),
+        ("Pay 2 cards. Score 4.", "a colon and what it buys"),
+        ("score 1 per card in your deck", "'cards owned'"),
+        ("score 1 per magic card", "where they are"),
+        ("if you have 2 or more magic: draw", "say which of your cards"),
+        ("if ahead: roll 4+: draw; otherwise: hire", "could belong to 2 conditions"),
+        ("each round: score 1", "put 'stays;' or 'in reserve:' before it"),
+        ("stays; if behind: discount 1", "with a fixed number and no condition"),
+        ("choose one: draw, hire or take", "cannot read 'or'"),
+        ("draw 1 and score 1 if behind", "cannot read 'if'"),
+    ],
+)
+def test_what_could_mean_two_things_is_refused(text, cure):
+    with pytest.raises(ValueError, match=cure):
+        read_effect(text)
+
+
+@pytest.mark.parametrize("text", ["stays", "trash this", "in reserve: immune", "when gained: draw"])
+def test_only_a_card_can_speak_of_itself(text):
+    with pytest.raises(ValueError, match="only a card can"):
+        read_reward(text)
+
+
+def test_an_agenda_is_scored_at_the_election_whether_it_says_so_or_not():
+    assert read_agenda("score 1 per worker") == read_agenda("At the Election: score 1 per worker")
+    with pytest.raises(ValueError, match="nobody decides"):
+        read_agenda("draw 1")
+
+
+def test_short_forms_are_read_as_the_grammar_reads_them():
+    forms = [
+        f"{place}{WORDS.verbs[verb].word}{number}"
+        for verb in WORDS.short_verbs
+        for place, number in (("", ""), ("", " 3"), ("in reserve: ", " +1"), ("", " 2 per event"))
+    ]
+    forms += [f"score 9 per {count}" for count in WORDS.short_counts]
+    read = {form: clause for form in forms if (clause := read_short_form(WORDS, form))}
+    assert len(read) > 70
+    assert read == {form: read_by_grammar(WORDS, form) for form in read}
+
+
+def is_readable(text):
+    with suppress(ValueError):
+        return bool(read_effect(text))
+
+
+def test_cards_that_were_written_without_sight_of_the_language():
+    with (ROOT / "tests/data/blind-cards.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    as_written = [row for row in rows if is_readable(row["first written"])]
+    expressed = [row for row in rows if row["expressed"]]
+    assert (len(rows), len(expressed), len(as_written)) == (40, 35, 24)
+    assert all(not read_effect(row["expressed"]).not_simulated for row in expressed)
+    assert all(read_effect(r["first written"]) == read_effect(r["expressed"]) for r in as_written)
+
+
+def check_any_text(text):
+    """It is read within the limits and can be read back, or it is refused in our own words."""
     try:
-        effect = read_effect(text)
-    except ValueError as error:
-        assert any(
-            words in str(error) for words in ("is not a", "cannot read", "takes a", "at most")
-        )
-    else:
-        assert len(effect.steps) <= e.MAX_STEPS
-        assert all(1 <= step.amount <= e.MAX_AMOUNT for step in effect.steps)
+        read = read_effect(text)
+    except Unreadable as error:
+        assert len(str(error)) > 20
+        return
+    assert len(tidy(text)) > 300 or read_effect(tidy(text)) == read
+    assert in_english(read).endswith(".") and "{" not in in_english(read).partition("Not sim")[0]
+    steps = Assembled(WORDS, read).steps
+    assert all(place < step.get("jump", place + 1) <= MAX_STEPS for place, step in enumerate(steps))
+
+
+def garbled(rng):
+    """A sound text with a few words dropped, doubled or taken from another."""
+    words, others = (drawn_texts.Writer(rng).card().split() or ["draw"] for _ in range(2))
+    others += [*"():;,.+", "or", "and", "may", "otherwise", "you", "0", "9" * 30, "İ", "²", "٣"]
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(len(words) + 1)
+        words[at : at + rng.randint(0, 2)] = rng.choices(others, k=rng.randint(0, 2))
+    return " ".join(words)
+
+
+@settings(max_examples=150)
+@given(st.text() | st.randoms(use_true_random=True).map(garbled))
+def test_any_text_is_read_or_refused(text):
+    check_any_text(text)
 
 
 @given(
-    st.lists(st.tuples(st.sampled_from(e.VERBS), st.integers(1, 3)), max_size=e.MAX_STEPS),
-    st.sampled_from([";", " ; ", "\n", ".\r\n"]),
+    st.lists(st.tuples(st.sampled_from(drawn.VERBS), st.integers(1, 3)), max_size=8),
+    st.sampled_from([";", " ; ", "\n", ".\r\n", ". "]),
     st.sampled_from([str.lower, str.upper, str.title]),
 )
-def test_steps_read_back_in_any_case_and_layout(steps, separator, case):
+def test_steps_are_read_in_any_case_and_layout(steps, separator, case):
     text = case(separator.join(f"{verb} {amount}" for verb, amount in steps))
-    assert read_effect(text).steps == tuple(Step(e.VERBS.index(v), amount) for v, amount in steps)
+    expected = [(drawn.VERBS.index(verb), amount, FLAT) for verb, amount in steps]
+    assert plain_steps(read_effect(text)) == expected
 
 
-def test_each_verbs_constant_leads_to_its_own_entry():
-    constants = {word: getattr(e, word.upper()) for word in e.VERBS}
-    assert constants == {verb.word: code for code, verb in e.VERB_TABLE.items()}
+@pytest.mark.slow
+def test_drawn_texts_use_every_verb_and_event():
+    texts = [read_effect(drawn_texts.card_text(random.Random(seed))) for seed in range(150)]
+    verbs = {action.verb for text in texts for action in actions_in(*text.bodies)}
+    verbs |= {each.action.verb for text in texts for each in text.standing}
+    assert verbs == set(WORDS.verbs)
+    assert {trigger.event for text in texts for trigger in text.triggers} == set(WORDS.events)

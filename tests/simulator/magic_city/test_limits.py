@@ -10,8 +10,8 @@ from simulator.invariants import broken_invariants
 from simulator.magic_city import GAME
 from simulator.magic_city import moves as m
 from simulator.magic_city.components import Card, Challenge
-from simulator.magic_city.effects import VERBS
 from simulator.match import Match
+from tests.support.drawn import VERBS
 from tests.support.games import shipped_city, stream, subject, tables_of
 
 MOST = {
@@ -53,6 +53,11 @@ EXTREMES = {
     "delay and advance": MOST | {"cards": all_of("advance 1; delay 20; " * 4)},
     "one owner": MOST
     | {"players": 2, "draft_size": 1, "cards": all_of("gain 3; " * 6 + "draw 20; play 20")},
+    "points on points": MOST | {"cards": all_of("play 20; draw 20" + "; score 10 per point" * 12)},
+    "triggers on triggers": MOST
+    | {"cards": all_of("draw 9; play 9" + "; stays; when you play a card: score 10 per point" * 4)},
+    "feuds": MOST
+    | {"cards": all_of("discard 1; steal 20; stays; when attacked: each opponent loses 20")},
     "nothing to do": {"cards": all_of("trash 20"), "starting_workers": 0, "challenges": ()},
 } | {
     f"{verb} 20": MOST | {"cards": all_of(f"{verb} 20; " * 8, 4, 60), "max_rounds": 3}
@@ -72,7 +77,7 @@ def test_random_games_end_and_are_recorded(name):
     assert games.decisions.max() < 1_000_000
 
 
-@pytest.mark.parametrize("name", list(EXTREMES)[:7])
+@pytest.mark.parametrize("name", list(EXTREMES)[:10])
 def test_the_default_player_copes(name):
     games = tables_of("magic-city", ("default",), 1, **rules_of(name)).read("games")
     assert games.decisions.max() < 1_000_000

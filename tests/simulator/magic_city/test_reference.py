@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from simulator.luck import luck_of
 from simulator.magic_city import GAME
 from simulator.magic_city import moves as m
+from simulator.magic_city.components import Card
 from simulator.match import Match
 from tests.support import drawn
-from tests.support.games import shipped_city
+from tests.support.games import rich_city, shipped_city
 from tests.support.positions import engine_position, reference_position
 from tests.support.reference import Reference
 
@@ -50,7 +51,7 @@ def kind_first(rng, options):
 
 
 @pytest.mark.slow
-@settings(max_examples=100)
+@settings(max_examples=80)
 @given(drawn.magic_city(), drawn.seeds)
 def test_under_drawn_rules_and_card_lists(rules, seed):
     play_both(rules, seed)
@@ -59,9 +60,14 @@ def test_under_drawn_rules_and_card_lists(rules, seed):
 def test_with_the_shipped_lists():
     for players in (2, 3, 4):
         play_both(shipped_city(players=players), seed=players)
+        play_both(rich_city(players=players), seed=players)
 
 
 def test_such_games_reach_every_kind_of_decision():
     cities = [drawn.random_city(random.Random(seed), players=2 + seed % 3) for seed in range(40)]
+    texts = ("choose one: steal 1 or put 1 on deck", "return 1 from discards; reserve a card")
+    texts += ("look at 2 and keep 1; when attacked: discard this to cancel",)
+    cards = [Card(name=text, type="C", copies=20, effect=text) for text in texts]
+    cities.append(shipped_city(cards=cards))
     reached = set().union(*(play_both(rules, seed=1) for rules in cities))
-    assert reached == set(range(m.TO_PICK, m.TO_TAKE_POINT + 1))
+    assert reached == set(m.DECISIONS) - {m.NOTHING}

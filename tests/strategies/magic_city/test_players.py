@@ -13,8 +13,9 @@ from simulator import Moves
 from simulator.bans import bar
 from simulator.jit.records import defaults, new
 from simulator.magic_city import GAME, moves, parts
-from simulator.magic_city.effects import DELAY, VERBS
+from simulator.magic_city.effects import DELAY
 from simulator.magic_city.letters import packed_letters
+from simulator.magic_city.plain import PLAIN_VERBS
 from simulator.magic_city.state import ATTACK_BAN, CHALLENGE_BAN
 from simulator.match import Match
 from strategies.magic_city import STRATEGIES
@@ -23,8 +24,8 @@ from strategies.magic_city.weights import Weights
 from strategies.strategy import Bot
 from tests.conftest import ROOT
 from tests.support import drawn
-from tests.support.games import shipped_city, stream, subject, tables_of
-from tests.support.scene import act, side, work
+from tests.support.games import rich_city, shipped_city, stream, subject, tables_of
+from tests.support.scene import act, effect, side, work
 
 PLAYERS = {strategy.name: strategy for strategy in STRATEGIES}
 STYLES = [name for name in PLAYERS if name != "default"]
@@ -219,5 +220,38 @@ def test_the_example_strategy_beats_random():
 def test_a_verb_that_it_does_not_know_is_rated_as_no_other():
     match = Match(GAME, shipped_city())
     weights = Bot(PLAYERS["default"], GAME, match.rules).weights
-    *known, unknown = (_usual_value(verb, match.rules, weights) for verb in range(len(VERBS) + 1))
+    *known, unknown = (_usual_value(verb, match.rules, weights) for verb in range(PLAIN_VERBS + 1))
     assert known[DELAY] != 0 == unknown
+
+
+def test_default_beats_random_with_the_whole_card_language():
+    rules = {name: getattr(rich_city(), name) for name in ("cards", "agendas")}
+    assert win_rate(table_of("games", ("default", "random"), **rules), "default") > 0.9
+
+
+@pytest.mark.parametrize(
+    ("text", "choice"),
+    [
+        ("choose one: score 1 or score 3", "chooses: score 3"),
+        ("pay 1 card: score 4", "chooses: discard"),
+        ("pay 3 points: score 1", "declines"),
+        ("may lose 1; if you do: score 5", "chooses: lose"),
+        ("lose up to 2", "stops"),
+        ("an opponent loses 2", "chooses seat 2"),
+        ("an opponent scores 2", "chooses seat 1"),
+        ("return 1 from discards", "returns A3"),
+        ("look at 2 and keep 1", "keeps A3"),
+        ("steal 1", "steals a card from seat 2"),
+        ("trash 1 event", "trashes B"),
+    ],
+)
+def test_it_answers_any_text_sensibly(text, choice):
+    mine = {"hand": "C, B", "deck": "A3, C", "discards": "C, A3", "score": 5}
+    assert choice_in(effect(text, side("C", score=1), side("C", score=9), **mine)).startswith(
+        choice
+    )
+
+
+def test_it_cancels_an_attack():
+    scene = effect("each opponent loses 2", side("when attacked: discard this to cancel", score=3))
+    assert choice_in(scene).startswith("cancels")

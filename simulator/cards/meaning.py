@@ -1,0 +1,149 @@
+"""A text read back in plain English, so that its writer can see whether it was understood."""
+
+from collections.abc import Iterator
+
+from simulator.cards import vocabulary as v
+from simulator.cards.syntax import (
+    MAY,
+    NO_LIMIT,
+    UP_TO,
+    Action,
+    Body,
+    Choice,
+    Counted,
+    If,
+    Node,
+    Offer,
+    Test,
+    Text,
+)
+from simulator.cards.vocabulary import ANY_TYPE, ANYWHERE, ON_TABLE, Vocabulary
+
+NO_EFFECT = "No effect."
+
+_SUBJECTS = {
+    v.EACH_OPPONENT: "each opponent",
+    v.AN_OPPONENT: "the one opponent whom you choose",
+    v.THE_LEADER: "each player with the most points (perhaps you)",
+    v.EVERY_PLAYER: "every player",
+}
+_STATEMENTS = {
+    v.BEHIND: "an opponent has more points than you",
+    v.AHEAD: "you have more points than every opponent",
+    v.LAST: "you have fewer points than every opponent",
+    v.DID: "that was done",
+}
+
+
+def meaning_of(words: Vocabulary, text: Text) -> str:
+    sentences = [f"{each[0].upper()}{each[1:]}." for each in _sentences(words, text)]
+    return " ".join(sentences) or NO_EFFECT
+
+
+def _sentences(words: Vocabulary, text: Text) -> Iterator[str]:
+    lead = "when played: " if text.standing or text.triggers else ""
+    steps = [lead + steps_meaning(words, text.played)] if text.played else []
+    if len(text.played) > 1 and not lead:
+        steps = _apart(words, text.played)
+    yield from steps
+    if text.stays:
+        yield "played for its effect, it stays on the table"
+    for each in text.standing:
+        lasting = _filled(words, words.verbs[each.action.verb].lasting, each.action)
+        yield f"{_where(words, text, each.place)}{lasting}"
+    for trigger in text.triggers:
+        event = words.events[trigger.event]
+        when = event.meaning.format(type=_type(words, trigger.card_type))
+        joint = "; if you do, " if event.is_reaction else ": "
+        then = joint + steps_meaning(words, trigger.body) if trigger.body else ""
+        in_hand = "while it is in your hand, " * (event.is_reaction and trigger.place == ANYWHERE)
+        yield f"{in_hand}{_where(words, text, trigger.place)}{when}{then}"
+    yield from (f"not simulated: {note}".rstrip(": ") for note in text.not_simulated)
+
+
+def _apart(words: Vocabulary, body: Body) -> list[str]:
+    """A sentence for each, so that a condition plainly ends at its full stop."""
+    return [("then " if place else "") + _node(words, node) for place, node in enumerate(body)]
+
+
+def _where(words: Vocabulary, text: Text, place: int) -> str:
+    if place == ON_TABLE:
+        return "while it stays, " if text.stays else "for the rest of the round that it is played, "
+    return "" if place == ANYWHERE else f"{words.places[place].meaning}, "
+
+
+def steps_meaning(words: Vocabulary, body: Body, closed: bool = False) -> str:
+    """Brackets show where a condition or a choice ends, if more follows it."""
+    parts = [
+        _node(words, node)
+        if isinstance(node, Action) or (place == len(body) - 1 and not closed)
+        else f"({_node(words, node)})"
+        for place, node in enumerate(body)
+    ]
+    return ", then ".join(parts)
+
+
+def _node(words: Vocabulary, node: Node) -> str:
+    if isinstance(node, Action):
+        return _action(words, node)
+    if isinstance(node, Choice):
+        options = (steps_meaning(words, option, closed=True) for option in node.options)
+        return f"choose one: {'; or '.join(options)}"
+    then = steps_meaning(words, node.then, closed=True)
+    otherwise = f"; otherwise, {steps_meaning(words, node.otherwise)}" if node.otherwise else ""
+    return _governing(words, node) + then + otherwise
+
+
+def _governing(words: Vocabulary, node: If | Offer) -> str:
+    if isinstance(node, If):
+        return f"if {' and '.join(_test(words, test) for test in node.tests)}, "
+    if node.cost:
+        return f"you may {_action(words, node.cost)}; if you do so in full, "
+    return "you may " if len(node.then) == 1 else "you may do all of this, or none: "
+
+
+def _test(words: Vocabulary, test: Test) -> str:
+    count = test.counted.count
+    if count == v.DIE:
+        return f"a six-sided die shows {test.low} or more"
+    if count in _STATEMENTS or (count >= 0 and words.counts[count].yes_or_no):
+        statement = _STATEMENTS.get(count) or words.counts[count].meaning
+        return statement if test.low else f"it is not so that {statement}"
+    if test.high == NO_LIMIT:
+        return f"you have at least {test.low} {_things(words, test.counted, test.low)}"
+    how_many = f"{'exactly' if test.low else 'at most'} {test.high}" if test.high else "no"
+    return f"you have {how_many} {_things(words, test.counted, test.high)}"
+
+
+def _things(words: Vocabulary, counted: Counted, number: int) -> str:
+    meaning = "point{s}" if counted.count == v.POINTS else words.counts[counted.count].meaning
+    return meaning.format(s="s" * (number != 1), type=_type(words, counted.card_type))
+
+
+def _type(words: Vocabulary, card_type: int) -> str:
+    return "" if card_type == ANY_TYPE else f"{words.types[card_type]} "
+
+
+def _action(words: Vocabulary, action: Action) -> str:
+    verb = words.verbs[action.verb]
+    text = _filled(words, verb.meaning, action)
+    if action.who != v.YOU:
+        first, _, rest = text.replace("your", "their").partition(" ")
+        acts = (
+            f"may {first}" if action.optional == MAY else first + "e" * first.endswith("sh") + "s"
+        )
+        text = f"{_SUBJECTS[action.who]} {acts} {rest}"
+    if action.per.count not in (v.FLAT, v.THAT_MANY):
+        every = "each" if action.every == 1 else f"every full {action.every}"
+        text += f" for {every} of your {_things(words, action.per, 2)}"
+        text += f", to at most {action.most}" if action.most != NO_LIMIT else ""
+    return text + " (an attack)" * (verb.harms and action.who != v.YOU)
+
+
+def _filled(words: Vocabulary, meaning: str, action: Action) -> str:
+    many = action.per.count == v.THAT_MANY
+    number = "that many" if many else "up to " * (action.optional == UP_TO) + str(action.amount)
+    plural = "s" * (many or action.amount != 1)
+    return meaning.format(
+        n=number, s=plural, type=_type(words, action.card_type), second=action.second
+    )

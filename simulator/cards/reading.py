@@ -1,0 +1,221 @@
+"""Reading a whole text: its clauses, how they hang together, and whether it can be played."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from simulator.cards import vocabulary as v
+from simulator.cards.clauses import Clause, read_clause
+from simulator.cards.steps import MAX_STEPS, MAX_TRIGGERS, Assembled
+from simulator.cards.subjects import asks_if_done
+from simulator.cards.syntax import (
+    UP_TO,
+    Action,
+    Body,
+    Choice,
+    If,
+    Node,
+    Offer,
+    Standing,
+    Text,
+    Trigger,
+    Unreadable,
+    actions_in,
+    branches,
+    nodes_in,
+)
+from simulator.cards.vocabulary import ANY_TYPE, ANYWHERE, ON_TABLE, Vocabulary
+
+MAX_LENGTH = 300
+
+_NO_EFFECT = ("", "none", "no effect", "n/a", "-", "–", "—")
+
+
+def tidy(text: str) -> str:
+    """On one line and in small letters."""
+    lines = re.sub(r"\\n|<br ?/?>", "\n", text.lower()).splitlines()
+    parts = (" ".join(part.split()).rstrip(". ") for line in lines for part in line.split(";"))
+    return "; ".join(part for part in parts if part not in _NO_EFFECT)
+
+
+@lru_cache(maxsize=4096)
+def read_text(words: Vocabulary, text: str) -> Text:
+    """A card's text. Raises Unreadable, with the place and the cure."""
+    clauses, not_simulated = _clauses(words, text)
+    stays = any(clause.stays for clause in clauses)
+    played, standing, triggers = list[Node](), list[Standing](), list[Trigger]()
+    for clause in clauses:
+        if clause.trigger:
+            triggers.append(_placed(words, clause.trigger, clause.place, stays))
+        for node in clause.body:
+            place = _where_it_lasts(words, node, clause.place, stays)
+            if place == ANYWHERE:
+                played.append(node)
+            else:
+                standing.append(_standing(words, node, place))
+    read = Text(tuple(played), stays, tuple(standing), tuple(triggers), not_simulated)
+    return _checked(words, read)
+
+
+@lru_cache(maxsize=1024)
+def read_steps(words: Vocabulary, text: str, event: int | None = None) -> Text:
+    """A text on something other than a card. With an event, all of it happens at that event."""
+    read = read_text(words, text)
+    own = [words.verbs[each.verb] for each in actions_in(*read.bodies)]
+    if card_verb := next((verb.word for verb in own if verb.needs_card), None):
+        raise Unreadable(f"only a card can say {card_verb!r}; leave it out")
+    if read.stays or read.standing or any(each.event != event for each in read.triggers):
+        raise Unreadable("only a card can stay, last or wait for an event; write just the steps")
+    if event is None:
+        return read
+    body = tuple(node for body in read.bodies for node in body)
+    trigger = Trigger(event, ANY_TYPE, ANYWHERE, body)
+    return _checked(words, replace(read, played=(), triggers=(trigger,)))
+
+
+def _clauses(words: Vocabulary, text: str) -> tuple[list[Clause], tuple[str, ...]]:
+    """With each `otherwise` and `if you do` joined to the clause before it."""
+    if len(text) > MAX_LENGTH:
+        raise Unreadable(f"an effect has at most {MAX_LENGTH} characters, not {len(text)}")
+    clauses, not_simulated = list[Clause](), list[str]()
+    parts = re.split(r";|\.(?![0-9])|,(?= ?otherwise\b)", re.sub("[;.] or ", " or ", tidy(text)))
+    follows = False
+    for part in (part.strip() for part in parts if part.strip() not in _NO_EFFECT):
+        if note := re.fullmatch(r"not simulated\b ?:? ?(.*)", part):
+            not_simulated.append(note[1])
+        else:
+            clause = read_clause(words, part)
+            goes_on = clause.is_otherwise or (
+                clause.place == ANYWHERE and asks_if_done(clause.body)
+            )
+            before = clauses.pop() if goes_on and follows else Clause()
+            clauses.append(_continued(before, clause, part) if goes_on else clause)
+        follows = not note
+    return clauses, tuple(not_simulated)
+
+
+def _continued(before: Clause, clause: Clause, written: str) -> Clause:
+    body = before.trigger.body if before.trigger else before.body
+    ways = _with_otherwise(body, clause.body) if clause.is_otherwise else _then(body, clause.body)
+    if not ways:
+        needed = (
+            "a condition, a roll or a cost" if clause.is_otherwise else "the step that it means"
+        )
+        raise Unreadable(f"{written!r} must come straight after {needed}")
+    if len(ways) > 1:
+        raise Unreadable(
+            f"{written!r} could belong to {len(ways)} conditions; put the inner one in brackets, "
+            "or join them with 'and'"
+        )
+    before = replace(before, stays=before.stays or clause.stays)
+    if before.trigger:
+        return replace(before, trigger=replace(before.trigger, body=ways[0]))
+    return replace(before, body=ways[0])
+
+
+def _with_otherwise(body: Body, other: Body) -> list[Body]:
+    """Each way to hang it on the end of the body."""
+    last = body[-1] if body else None
+    if not isinstance(last, If | Offer):
+        return []
+    if last.otherwise is not None:
+        ways = [replace(last, otherwise=way) for way in _with_otherwise(last.otherwise, other)]
+    else:
+        ways = [replace(last, then=way) for way in _with_otherwise(last.then, other)]
+        ways += [replace(last, otherwise=other)] if isinstance(last, If) or last.cost else []
+    return [(*body[:-1], way) for way in ways]
+
+
+def _then(body: Body, more: Body) -> list[Body]:
+    """The body with more steps after its last one, under whatever governs that."""
+    last = body[-1] if body else None
+    if last is None or isinstance(last, Choice):
+        return []
+    if isinstance(last, Action) or (isinstance(last, Offer) and not last.cost):
+        return [body + more]
+    if last.otherwise:
+        return [(*body[:-1], replace(last, otherwise=way)) for way in _then(last.otherwise, more)]
+    return [(*body[:-1], replace(last, then=way)) for way in _then(last.then, more)]
+
+
+def _placed(words: Vocabulary, trigger: Trigger, place: int, stays: bool) -> Trigger:
+    event = words.events[trigger.event]
+    if event.own and place != ANYWHERE and not event.is_reaction:
+        where = words.places[place].word
+        raise Unreadable(f"{event.word!r} works wherever the card is; leave out {where!r}")
+    if event.needs_place and place == ANYWHERE and not stays:
+        raise Unreadable(f"say where the card lies for {event.word!r}; {_places(words)}")
+    return replace(trigger, place=ON_TABLE if place == ANYWHERE and not event.own else place)
+
+
+def _places(words: Vocabulary) -> str:
+    places = ["'stays;'", *(f"'{place.word}:'" for place in words.places.values())]
+    return f"put {' or '.join(places)} before it"
+
+
+def _where_it_lasts(words: Vocabulary, node: Node, place: int, stays: bool) -> int:
+    """ANYWHERE for what happens once, as the card is played."""
+    lasting = [a for a in actions_in((node,)) if words.verbs[a.verb].lasting and not a.this_round]
+    if place != ANYWHERE or not lasting:
+        return place
+    only_in = words.verbs[lasting[0].verb].only_in
+    return ON_TABLE if stays and only_in == ANYWHERE else only_in
+
+
+def _standing(words: Vocabulary, node: Node, place: int) -> Standing:
+    if isinstance(node, Action) and (verb := words.verbs[node.verb]).lasting:
+        is_fixed = node.per.count == v.FLAT and not node.optional and not node.this_round
+        who = v.EACH_OPPONENT if verb.harms else v.YOU
+        if is_fixed and node.who == who and verb.only_in in (place, ANYWHERE):
+            return Standing(place, node)
+    lasting = ", ".join(verb.word for verb in words.verbs.values() if verb.lasting)
+    events = [event.word for event in words.events.values() if not event.own]
+    raise Unreadable(
+        f"only these last while a card lies somewhere, with a fixed number and no condition: "
+        f"{lasting}. For anything else say when it happens"
+        + (f", as in '{events[0]}:'" if events else "")
+    )
+
+
+def _checked(words: Vocabulary, text: Text) -> Text:
+    for action in actions_in(*text.bodies):
+        if not (verb := words.verbs[action.verb]).meaning:
+            raise Unreadable(f"{verb.word!r} must last, in a clause of its own; {_places(words)}")
+    for body in text.bodies:
+        _check_references(words, body)
+    for trigger in text.triggers:
+        _check_automatic(words, trigger)
+    if len(text.triggers) > MAX_TRIGGERS:
+        raise Unreadable(f"a text has at most {MAX_TRIGGERS} triggers, not {len(text.triggers)}")
+    if (count := len(Assembled(words, text).steps) - 1) >= MAX_STEPS:
+        raise Unreadable(
+            f"a text has at most {MAX_STEPS - 1} steps, counting its conditions, options and "
+            f"triggers, not {count}"
+        )
+    return text
+
+
+def _check_references(words: Vocabulary, body: Body) -> None:
+    """`that many` and `if you do` look back at the step before."""
+    for before, node in zip((None, *body), body, strict=False):
+        if isinstance(before, Offer) and not before.cost:
+            before = before.then[-1]
+        if asks_if_done((node,)) and not isinstance(before, Action):
+            raise Unreadable("'if you do' must come straight after the step that it means")
+        if isinstance(node, Action) and node.per.count == v.THAT_MANY:
+            counts = isinstance(before, Action) and (
+                before.optional == UP_TO or words.verbs[before.verb].each_unit
+            )
+            if not counts:
+                raise Unreadable("'that many' must come straight after a step with 'up to'")
+        for branch in branches(node):
+            _check_references(words, branch)
+
+
+def _check_automatic(words: Vocabulary, trigger: Trigger) -> None:
+    event = words.events[trigger.event]
+    for node in nodes_in(trigger.body) if event.only_verbs else ():
+        plain = isinstance(node, Action) and not node.optional and node.who != v.AN_OPPONENT
+        if not isinstance(node, If) and not (plain and node.verb in event.only_verbs):  # type: ignore[union-attr]
+            verbs = " and ".join(repr(words.verbs[verb].word) for verb in event.only_verbs)
+            raise Unreadable(f"nobody decides anything {event.word}; use only {verbs}, with 'if'")

@@ -1,0 +1,124 @@
+"""A game's own words in the card language: its verbs, counts, events and places.
+
+`wordings` are the ways to write a thing, as in `draw (N card?)? | PLUS card`. `|` parts
+alternatives, `?` marks what may be left out, and singular and plural are alike. "The" is never
+written, `your` also stands for "their", and these stand for more:
+
+    N         an amount: 2, two, a, up to 2, any number of, that many
+    NUMBER    a plain number;  PLUS  one written as +2;  SECOND  a verb's second number
+    TYPE      a card type;  CARDS  "cards", a type, or both
+    HOW_MANY  at least 2, no, a, ...;  COLON  a colon or a comma
+
+A `meaning` is the plain English that it is read back as, with {n}, {s}, {type} and {second}.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+MAX_AMOUNT = 20
+MAX_VERBS = 48
+MAX_PLACES = 4
+DIE_SIDES = 6
+ANY_TYPE = -1
+ON_TABLE = 0  # the place of a card that was played for its effect
+ANYWHERE = -1
+
+# Whom a step is about.
+YOU, EACH_OPPONENT, AN_OPPONENT, THE_LEADER, EVERY_PLAYER = range(5)
+
+# What any game can count. Its own counts are numbered from 0.
+FLAT, POINTS, BEHIND, AHEAD, LAST, DIE, DID, THAT_MANY = range(-1, -9, -1)
+
+
+@dataclass(frozen=True)
+class Verb:
+    word: str
+    wordings: str
+    meaning: str
+    """Empty if it is never a step, but only lasts."""
+    each_unit: bool = False
+    """Its function runs once for each unit, as it must if each needs a decision."""
+    most: int = MAX_AMOUNT
+    most_scaled: int = 0
+    """Where a scaled number stops, if not at `most`."""
+    is_quantity: bool = True
+    """False where the number names something, such as a price, and `up to` makes no sense."""
+    for_others: bool = False
+    """Another player can be told to do it."""
+    harms: bool = False
+    """It is then an attack."""
+    bare: int = YOU
+    """Whom its shortest form is about. If that is not you, a longer one must say."""
+    needs_card: bool = False
+    """It is about the card that it is written on."""
+    lasting: str = ""
+    """Its meaning while its card lies in a place, if it can last."""
+    only_in: int = ANYWHERE
+    """The one place where it can last."""
+
+
+@dataclass(frozen=True)
+class Cost:
+    wordings: str
+    verb: int
+    stock: int
+    """The count that must cover it."""
+
+
+@dataclass(frozen=True)
+class Count:
+    """A zone is a count whose wordings have CARDS in them."""
+
+    wordings: str
+    meaning: str
+    """What follows "you have 2"; for a yes or no, a whole statement."""
+    asked: str = ""
+    """Wordings of a whole condition, with HOW_MANY in them."""
+    yes_or_no: bool = False
+
+
+@dataclass(frozen=True)
+class Event:
+    word: str
+    wordings: str
+    meaning: str
+    own: bool = False
+    """It befalls the card itself, which need lie in no place."""
+    needs_place: bool = False
+    """Its trigger is never meant for one round alone."""
+    is_reaction: bool = False
+    """Its wordings say what happens, so no step need follow."""
+    only_verbs: Sequence[int] = ()
+    """If given, nobody can decide anything then, and these are all that can happen."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a card can lie and work, beside the table. They are numbered from 1."""
+
+    word: str
+    wordings: str
+    meaning: str
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Each thing is under the number that the game's kernels know it by."""
+
+    verbs: Mapping[int, Verb]
+    types: Sequence[str] = ()
+    counts: Mapping[int, Count] = field(default_factory=dict)
+    events: Mapping[int, Event] = field(default_factory=dict)
+    places: Mapping[int, Place] = field(default_factory=dict)
+    costs: Sequence[Cost] = ()
+    unclear_steps: Mapping[str, str] = field(default_factory=dict)
+    """Wordings that could mean two things, each with what to write."""
+    unclear_counts: Mapping[str, str] = field(default_factory=dict)
+    short_verbs: Sequence[int] = ()
+    """Those whose word and a number, as in `draw 2`, are read without loading the grammar."""
+    short_counts: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    """The same for what follows `per`, each with its count and its type."""
+
+    def verb_bits(self, quality: str) -> int:
+        """A bit for each verb that has it."""
+        return sum(bool(getattr(verb, quality)) << code for code, verb in self.verbs.items())
