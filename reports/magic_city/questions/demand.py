@@ -21,7 +21,9 @@ from simulator.magic_city.components import MAX_CHALLENGE_POINTS, MAX_LETTERS, c
 LEAST_PRICE = 0.5  # a fair price may lie below 1, though no list can say so
 _PURE_FACTORS = {3: 1.4} | dict.fromkeys(range(4, MAX_LETTERS + 1), 2.0)
 _FEWEST_COMPLETIONS = 30
+_SANE_SHARE = 0.5  # of a typical final score: the most that one challenge should pay
 _LEAST_SLOPE = 0.2  # below it, players hardly heed the price
+_NEAR_THE_TOP = 0.4  # in the logarithm of a price
 _RIDGE = 0.5  # keeps a challenge that was never completed finite
 
 
@@ -58,7 +60,8 @@ class Demand:
         of_each = [challenge_class(letters) for letters in self.letters]
         self.classes = in_order(of_each)
         self.members: Floats = np.array(self.classes)[:, None] == np.array(of_each)
-        self.highest = np.array([highest_price(letters, rules) for letters in self.letters])
+        tops = [highest_price(letters, rules) for letters in self.letters]
+        self.highest = np.minimum(tops, max(1, round(_SANE_SHARE * self.mean_score())))
         tried = answers.rule("challenge_points")
         self.prices = np.array([[each[letters] for letters in self.letters] for each in tried])
 
@@ -81,13 +84,16 @@ class Demand:
     def log_prices(self, cases: Sequence[int]) -> Floats:
         """By challenge, where all are completed in the wanted share of their offers at once.
 
-        A price stops at the ends of those tried, and is NaN where players hardly heed it.
+        A price stops at the highest sane one, and is NaN where players hardly heed it.
         """
         logs = np.log(self.prices[cases])
         tried, tops = self.by_class(logs), np.log(self.highest)
         curves = [self._curve(cases, members, logs, tried) for members in self.members]
         wanted, levels = scipy.special.logit(self.share), tried.mean(axis=0)
-        found = np.full(len(self.letters), np.nan)
+        done, offers = (each[cases].sum(axis=(0, -1)) @ self.members.T for each in (self.completed, self.offers))
+        # Demand levels off at high prices, where no curve is needed to see that it falls short.
+        is_short = (done < self.share * offers) & (levels > self.by_class(tops) - _NEAR_THE_TOP)
+        found = np.where(is_short @ self.members, tops, np.nan)
         for _ in range(80):  # Each class's price moves the others' demand, so they are relaxed.
             for place, (curve, members) in enumerate(zip(curves, self.members, strict=True)):
                 if curve:

@@ -14,7 +14,7 @@ from simulator.magic_city.settings import MagicCity
 
 TOO_LITTLE, TOO_MUCH, ABOUT_RIGHT = "too little", "too much", "about right"
 _LEAST_GAP, _LEAST_SHARE_OFF = 1.0, 0.2  # nearer than either, a price is about right
-_NEARLY_ALL = 0.97  # a price this near the highest one tried has not been found
+_NEARLY_ALL = 0.97  # a price this near the highest sane one has not been found
 
 
 @dataclass(frozen=True)
@@ -24,12 +24,12 @@ class Priced:
     names: list[str]
     printed: Floats
     found: Estimate
-    """Up to the highest price tried."""
+    """Up to the highest sane price."""
     highest: Floats
 
     @property
     def is_beyond(self) -> Floats:
-        """Even the highest price tried is not enough."""
+        """Even the highest sane price is not enough."""
         return self.found.value >= _NEARLY_ALL * self.highest
 
     @property
