@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from reports.analysis.answers import AnswerWriter, answers_to
 from reports.analysis.figures import Figure
@@ -24,6 +25,8 @@ class Outline:
     """The rule parameters that settle what its rules leave open, each with its meaning."""
     item_figures: Callable[[RunData], Sequence[Figure]] = lambda run: ()
     """For single items of the game's lists. Only `compare` shows them."""
+    row_figures: Callable[[Sequence[Mapping[str, Any]]], Sequence[Figure]] = lambda rules: ()
+    """From the rules at some points, a figure for each row of a list. Targets can name them."""
     notices: Callable[[RunData], Iterable[str]] = lambda run: ()
     """What the reader must know before any finding."""
     answers: Sequence[tuple[str, AnswerWriter]] = ()

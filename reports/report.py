@@ -36,11 +36,22 @@ class Part:
     def figures(self) -> dict[str, Figure]:
         """With one for each seat and each strategy of the run's plain games."""
         seats = max((len(case.strategies) for case in self.run.cases()), default=2)
-        return self.outline.catalogue(self.run.manifest.game.length, seats, self.run.strategies)
+        manifest = self.run.manifest
+        named = manifest.targets | manifest.precision
+        rows = {each.name: each for each in self._row_figures if each.main or each.name in named}
+        return self.outline.catalogue(manifest.game.length, seats, self.run.strategies) | rows
+
+    @cached_property
+    def _row_figures(self) -> Sequence[Figure]:
+        if len(self.run.manifest.series) == 1:  # They all need a question.
+            return self.outline.row_figures([self.run.rules()])
+        return self.outline.row_figures([*map(self.run.rules, range(len(self.run.cases())))])
 
     @cached_property
     def item_figures(self) -> dict[str, Figure]:
-        return {each.name: each for each in self.outline.item_figures(self.run)}
+        return {
+            each.name: each for each in (*self.outline.item_figures(self.run), *self._row_figures)
+        }
 
     @cached_property
     def sections(self) -> list[Section]:

@@ -5,7 +5,7 @@ import numpy as np
 from simulator.jit.kernels import kernel, takes_whole_numbers
 from simulator.jit.records import Array, Record, array
 
-MAX_DETAILS = 6
+MAX_DETAILS = 8
 MAX_COLUMNS = 20
 ROWS_PER_GAME = 4096  # in any one table
 OUTCOMES = MAX_DETAILS  # the loop's own table comes after the game's

@@ -32,7 +32,10 @@ def _game(name: str, plugin: Plugin, with_weights: bool) -> Iterator[str]:
         yield from _group("Weights (--set weights.STRATEGY.NAME=VALUE)", weights)
     yield from _group("Questions (--ask)", ((q.name, q.about) for q in plugin.questions.values()))
     if wishes := plugin.wishes:
-        rows = ((f"{name} = {wish.default:g}", wish.about) for name, wish in wishes.items())
+        rows = (
+            (name + (f" = {wish.default}" if wish.default else ""), wish.about)
+            for name, wish in wishes.items()
+        )
         yield from _group("Wishes, for questions (--set)", rows)
     figures = plugin.figures(strategies=["default"]).values()
     yield from _group("Figures ([targets], --precision)", ((f.name, f.about) for f in figures))

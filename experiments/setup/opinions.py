@@ -15,9 +15,9 @@ PLAYERS = f"{REPEAT}players"
 _SHARE, _SLOW_SHARE = 1 / 3, 1 / 8  # of the question's games; `learned` is the slow one
 
 
-def opinions(experiment: Experiment, question: Question) -> dict[str, Case]:
+def opinions(experiment: Experiment, question: Question, point: int = 0) -> dict[str, Case]:
     """The case that each of a question's series starts from, by what follows the name."""
-    first, is_today = experiment.points[0], experiment.cast.edition > 1
+    first, is_today = experiment.points[point], experiment.cast.edition > 1
     base = replace(first, values={})
     is_named = experiment.file.strategies or STRATEGIES in first.values
     if question.adapted and is_today and not is_named:

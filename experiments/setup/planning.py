@@ -1,6 +1,8 @@
 """From an experiment's questions to series that can be played."""
 
 import zlib
+from collections.abc import Iterator
+from dataclasses import replace
 
 from experiments.plugin.cases import BadRules, Case, Series
 from experiments.plugin.questions.question import Asking
@@ -22,20 +24,30 @@ def series_names(experiment: Experiment) -> list[str]:
     return [each.name + repeat for each in asked for repeat in opinions(experiment, each)]
 
 
-def asking_for(experiment: Experiment, name: str, earlier: RunData | None = None) -> Asking:
-    question, given = experiment.cast.question(name), experiment.file.wishes
-    repeat = name.removeprefix(question.name)
+def cases_for(
+    experiment: Experiment, name: str, earlier: RunData | None = None, practice: bool = False
+) -> Iterator[Case]:
+    """Those of a series, or what `learned` practises for it. Some may be unplayable."""
+    question, cast = experiment.cast.question(name), experiment.cast
+    repeat, given = name.removeprefix(question.name), experiment.file.wishes
     wishes = {key: given.get(key, wish.default) for key, wish in question.wishes.items()}
-    return Asking(experiment.cast, opinions(experiment, question)[repeat], earlier, repeat, wishes)
+    make = question.practice if practice and question.practice else question.cases
+    everywhere = question.at_every_point and not repeat
+    for place, point in enumerate(experiment.points[: None if everywhere else 1]):
+        base = opinions(experiment, question, place)[repeat]
+        if is_playable(base, cast.game):
+            cases = make(Asking(cast, base, earlier, repeat, wishes))
+            yield from (
+                replace(each, values={**point.values, **each.values}) if everywhere else each
+                for each in cases
+            )
 
 
 def question_series(experiment: Experiment, name: str, earlier: RunData | None = None) -> Series:
-    question, cast = experiment.cast.question(name), experiment.cast
-    asking = asking_for(experiment, name, earlier)
-    made = question.cases(asking) if is_playable(asking.base, cast.game) else ()
-    cases = [case for case in made if is_playable(case, cast.game)]
-    games = experiment.questions[question.name]
-    share = question.share_per_case * share_of_games(asking.repeat, asking.base)
+    question, game = experiment.cast.question(name), experiment.cast.game
+    cases = [case for case in cases_for(experiment, name, earlier) if is_playable(case, game)]
+    repeat, games = name.removeprefix(question.name), experiment.questions[question.name]
+    share = question.share_per_case * share_of_games(repeat, opinions(experiment, question)[repeat])
     games = max(min(games, FEWEST_QUESTION_GAMES), round(games * share))
     return Series(name, cases, games, fresh_seed(experiment.file.seed, name), question.mirrored)
 

@@ -18,6 +18,7 @@ from experiments.plugin.userfiles import place_of
 from experiments.plugin.weights import check_weights
 from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes, ExperimentFile, ExperimentSource, usable
+from experiments.setup.planning import is_playable
 from experiments.setup.points import (
     STRATEGIES,
     WEIGHTS,
@@ -70,11 +71,12 @@ class _Reader:
 
     def experiment(self) -> Experiment:
         scale = self._take_numbers()
-        self._take_wishes()
+        wishes = self._wishes_given()
         self._name_weight_sets()
         base = self._base()
         points = self._points(base)
         self._check(points)
+        self._take_wishes(wishes, points[0])
         if self._is_beyond_the_heuristic(points):
             self.cast = self.cast.including("learned")
             base, *points = (case.with_strategies("learned") for case in (base, *points))
@@ -277,21 +279,21 @@ class _Reader:
                 )
         return [name for name in names if name in offered]
 
-    def _take_wishes(self) -> None:
-        """From the table `[wishes]`, and from `--set`."""
+    def _wishes_given(self) -> dict[str, tuple[Any, str]]:
+        """From the table `[wishes]` and from `--set`, each with its place."""
         offered, changed = self.plugin.wishes, self.changes.set
         given = {n: (v, self.source.place("wishes", n)) for n, v in self.file.wishes.items()}
         given |= {n: (v, f"--set {n}") for n, v in changed.items() if n in offered}
+        rules = {name: value for name, value in changed.items() if name not in offered}
+        self.changes = replace(self.changes, set=rules)
+        return given
+
+    def _take_wishes(self, given: dict[str, tuple[Any, str]], point: Case) -> None:
+        offered, wishes = self.plugin.wishes, {}
         for name, (value, place) in given.items():
-            if not (wish := offered.get(name)):
-                self.mistakes.append(
-                    f"{place}: no question has it{guess_or_choices(name, offered)}"
-                )
-            elif type(value) not in (int, float) or not wish.low <= value <= wish.high:
-                self.mistakes.append(
-                    f"{place}: must be from {wish.low:g} to {wish.high:g}, not {shown(value)}"
-                )
-        self.file = self.file.model_copy(update={"wishes": {n: v for n, (v, _) in given.items()}})
-        self.changes = replace(
-            self.changes, set={n: v for n, v in changed.items() if n not in offered}
-        )
+            with self.mistakes.gathered(place):
+                if name not in offered:
+                    raise BadInput(f"no question has it{guess_or_choices(name, offered)}")
+                if is_playable(point, self.cast.game):
+                    wishes[name] = offered[name].read(value, point.settings(self.cast.game))
+        self.file = self.file.model_copy(update={"wishes": wishes})

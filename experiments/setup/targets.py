@@ -13,6 +13,7 @@ from experiments.setup.experiment import (
     with_needs,
 )
 from experiments.setup.experiment_file import DEFAULT_GAMES
+from experiments.setup.points import dotted
 from reports.analysis.figures import Figure, Figures
 from reports.sections.targets import Target, targets_of
 from simulator.errors import did_you_mean
@@ -23,7 +24,7 @@ def check_goals(experiment: Experiment) -> Experiment:
     """Raises BadInput with every mistake. The result also asks the questions that they need."""
     file, place = experiment.file, experiment.source.place
     figures, mistakes, ranges = figures_of(experiment), Mistakes(), {}
-    for name, wanted in file.targets.items():
+    for name, wanted in dotted(file.targets):
         with mistakes.gathered(place("targets", name)):
             ranges[name] = _range(_figure(name, figures), wanted)
     for name, error in file.precision.items():
@@ -44,7 +45,9 @@ def figures_of(experiment: Experiment) -> dict[str, Figure]:
     by_count = {repr(point.rules.get("players")): point for point in experiment.points}
     most = max((n for n, _ in playable_points(experiment, by_count.values())), default=MAX_PLAYERS)
     labels = dict.fromkeys(label for point in experiment.points for label in point.lineup(most))
-    return experiment.cast.plugin.figures(most, labels)
+    plugin, playable = experiment.cast.plugin, playable_points(experiment, experiment.points[:1])
+    rules = [point.settings(plugin.game).resolved() for _, point in playable]
+    return plugin.figures(most, labels) | {f.name: f for f in plugin.report.row_figures(rules)}
 
 
 def required_targets(experiment: Experiment) -> list[Target]:

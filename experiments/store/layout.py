@@ -197,6 +197,11 @@ def _fork_columns(rows: _Rows, fork: Fork) -> dict[str, Any]:
     columns: dict[str, Any] = dict(
         zip(("seat", "turn", *fork.tags), rows.cells[1:, ::arms], strict=False)
     )
+    labels = [fork.labels(each.settings) for each in rows.played] if fork.labels else [{}]
+    columns |= {
+        name: rows.words([each[name] for each in labels], columns.get(name, columns[fork.tags[0]]))
+        for name in labels[0]
+    }
     for place, arm in enumerate(fork.arms):
         outcome = dict(zip(ARM_COLUMNS, rows.cells[3 + MAX_TAGS :, place::arms], strict=True))
         outcome |= {"win": outcome["win"] / WHOLE_WIN, "stalled": outcome["stalled"] != 0}

@@ -8,7 +8,7 @@ from experiments.plugin.cases import Case
 from experiments.plugin.cast import Cast
 from experiments.plugin.own_strategies import training_of
 from experiments.setup.experiment import Experiment
-from experiments.setup.planning import asking_for, is_playable, series_names
+from experiments.setup.planning import cases_for, is_playable, series_names
 from experiments.store.manifest import packed_checksum
 from simulator.forks.fork import Fork
 from simulator.settings import Settings
@@ -68,11 +68,10 @@ def practice_for(experiment: Experiment, pupil: str = "learned") -> list[list[Pr
 def _cases(experiment: Experiment) -> Iterator[tuple[Iterable[Case], Fork | None, float]]:
     yield experiment.points, None, 1 - _QUESTIONS_SHARE
     for name in series_names(experiment):
-        question, asking = experiment.cast.question(name), asking_for(experiment, name)
-        if is_playable(asking.base, experiment.cast.game):
-            fork = question.method
-            rehearsed = fork if isinstance(fork, Fork) and fork.rehearsal else None
-            yield (question.practice or question.cases)(asking), rehearsed, question.practice_share
+        question = experiment.cast.question(name)
+        fork = question.method
+        rehearsed = fork if isinstance(fork, Fork) and fork.rehearsal else None
+        yield cases_for(experiment, name, practice=True), rehearsed, question.practice_share
 
 
 def shared_out(groups: Sequence[Sequence[Practice]]) -> list[Practice]:

@@ -23,13 +23,15 @@ class Figure:
     smallest: float
     """The smallest change that matters. Shares are fractions."""
     estimate: Callable[[Any], Estimate]
-    """From a run, one for each point; or a single one, from a question's `Answers`."""
+    """From a run, one for each point; from a question's `Answers`, perhaps only the first's."""
     question: str = ""
-    """The question whose games it needs, asked at the first point. A `Question` fills it in."""
+    """The question whose games it needs. A `Question` fills it in."""
     main: bool = False
     """Charted against whatever a sweep varies."""
     applies: Callable[[Sequence[str]], bool] = lambda lineup: True
     """A seat's or a strategy's own figure says nothing of a game that lacks it."""
+    subject: str = ""
+    """For a row of a list, all that the row says, so that `compare` can tell an edited one."""
 
     @property
     def column(self) -> Column:
@@ -42,7 +44,10 @@ class Figure:
         answers, points = answers_to(run, self.question), np.arange(len(run.cases()))
         if not answers.played:
             return Estimate.exact(np.full(len(points), np.nan))
-        return self.estimate(answers).where(points == 0)
+        found = self.estimate(answers)
+        if found.shape == points.shape:
+            return found
+        return (found[0] if found.shape else found).where(points == 0)
 
 
 Figures = Mapping[str, Figure]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from reports.analysis.figures import Figure
 from reports.comparison.inputs import Difference, Pair, differences, paired_points
 from reports.comparison.moves import Move, moves
 from reports.page import charts
@@ -19,6 +20,7 @@ from reports.statistics.estimates import Verdict
 _MOST_TOLD = 8
 _MOST_CHARTED = 14
 _MOST_PRINTED = 20
+_EDITED = "The cards that changed"
 _UNRECORDED = Difference(
     "something that the runs do not record, such as a file that your code reads",
     "some games",
@@ -70,8 +72,29 @@ class Comparison:
     def item_moves(self) -> list[Move]:
         return self._moves(self._same_games, items=True)
 
+    @cached_property
+    def _edited(self) -> list[dict[str, Figure]]:
+        """In each run, the figures of the rows that say something else in the other."""
+        old, new = self.before.item_figures, self.after.item_figures
+        names = [name for name in new if name in old and old[name].subject != new[name].subject]
+        return [{name: figures[name] for name in names} for figures in (old, new)]
+
+    @cached_property
+    def edit_moves(self) -> list[Move]:
+        """They were picked before any game, so no other figure widens their intervals."""
+        old, new = self._edited
+        return moves((self.before.run, self.after.run), (old, new), self.pairs, False)
+
+    @property
+    def _edits_told(self) -> list[str]:
+        if self._edited[0] and not self.edit_moves:
+            question = next(iter(self._edited[0].values())).question
+            return [f"To see what each is worth now, run both with --ask {question}."]
+        return [f"{each} {_standing(each)}" for each in self.edit_moves]
+
     def _moves(self, same: bool, items: bool = False) -> list[Move]:
         old, new = (p.item_figures if items else p.figures for p in (self.before, self.after))
+        new = {name: each for name, each in new.items() if name not in self._edited[1]}
         return moves((self.before.run, self.after.run), (old, new), self.pairs, same)
 
     @property
@@ -94,6 +117,11 @@ class Comparison:
     @property
     def chapter(self) -> Chapter:
         sections = [self._inputs(), self._figures("Figures that moved", self.moves, 90)]
+        if told := self._edits_told:
+            findings = [Finding(text, rank=95) for text in told[:_MOST_TOLD]]
+            sections.insert(
+                1, Section(_EDITED, findings, tables=[_table(_EDITED, self.edit_moves)])
+            )
         if self.item_moves:
             sections.append(self._figures("Item by item", self.item_moves, 60))
         return Chapter(self.title, sections)
@@ -132,12 +160,14 @@ class Comparison:
             "paired": self.paired,
             "differences": [each._asdict() for each in self.differences],
             "figures": [_row(each) for each in self.moves],
+            "edited": [_row(each) for each in self.edit_moves],
             "items": [_row(each) for each in self.item_moves],
         }
 
     def lines(self) -> Iterator[str]:
         inputs = list(map(str, self.differences))
         yield from _block(f"{self.title}: what was changed", inputs or ["Nothing."])
+        yield from _block(_EDITED, self._edits_told)
         every = [*self.moves, *(each for each in self.item_moves if each.is_real)]
         headings = {Verdict.MATTERS: "Moved", Verdict.UNDECIDED: "Undecided: more games would tell"}
         for verdict, heading in headings.items():
@@ -148,6 +178,18 @@ class Comparison:
         yield from _block("Negligible", [*unmoved, *(str(each) for each in small if each.is_real)])
         yield _tally(self.moves)
         yield self.pairing
+
+
+def _standing(move: Move) -> str:
+    """Of a figure that is 0 for an average row."""
+    verdict = move.after.verdict(move.figure.smallest)
+    if verdict == Verdict.MATTERS:
+        return f"It is now too {'strong' if move.after.value > 0 else 'weak'}."
+    return (
+        "It is now near the average."
+        if verdict == Verdict.NEGLIGIBLE
+        else "It is not surely out of line now."
+    )
 
 
 def _block(heading: str, items: Sequence[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """What Magic City adds to the report of any game."""
 
 from reports.analysis.answers import Answers, needs_every_case
+from reports.cards.figures import each_card
 from reports.magic_city import challenges, figures, scoring, texts, timer
 from reports.magic_city.questions import (
     bans,
@@ -39,12 +40,12 @@ OUTLINE = Outline(
     headlines=(challenges.CHALLENGE_VALUES, timer.TIMER),
     replaces=(LENGTH,),
     item_figures=figures.item_figures,
+    row_figures=each_card(cards.DECK),
     notices=texts.notices,
     answers=[("styles", _exploit)],
     order=(
         *(prices.section, suggested.section, election_timer, hurrying.section, ceilings.section),
         *(players.section, players.search_section, readings.section, draft.section, seats.section),
-        *(cards.section, cards.usage_section),
         *(bans.spots_section, bans.spot_usage_section, bans.attacks_section, _exploit),
     ),
     readings={

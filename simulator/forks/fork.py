@@ -1,6 +1,6 @@
 """Forks: stop a game, change one thing in each arm, and play every arm out on the same luck."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
@@ -79,6 +79,8 @@ class Fork:
     """Whether `change` calls `bar_move`, for which the loop needs the legal moves."""
     rehearsal: Kernel | None = None
     """As `change`, for a seat drawn by lot at the start of some games that `learned` trains on."""
+    labels: Callable[[Any], Mapping[str, Sequence[str]]] | None = None
+    """From the settings, the words for some tags. Any other name is a column of the first tag."""
 
     def __post_init__(self) -> None:
         if len(self.tags) > MAX_TAGS:

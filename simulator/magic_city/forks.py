@@ -6,11 +6,13 @@ other's arms, and a control that sixty cases need is played only once.
 
 from simulator.bans import bar
 from simulator.forks.fork import Fork, Moment, at_first_move
+from simulator.forks.swaps import swap_fork
 from simulator.game import NO_MOVE
 from simulator.jit.kernels import kernel
 from simulator.luck import random_below
 from simulator.magic_city import state as s
 from simulator.magic_city.letters import count_of, letter, letter_count
+from simulator.magic_city.settings import MagicCity
 from simulator.magic_city.state import Rules, State
 
 OPEN_ROW = -1  # in place of a quest's letters: the seat is left as it is
@@ -95,22 +97,42 @@ def at_last_pick(state: State, rules: Rules, moment: Moment) -> bool:
 
 @kernel
 def swap_card_in(state: State, rules: Rules, moment: CardSwap, arm: int) -> int:
-    """For a random one of the seat's picks, counting the one that it is about to make."""
-    me, card = state.seats[moment.seat], moment.card
-    if card == s.NO_CARD:
-        return NO_MOVE
-    place = random_below(moment.rng, me.deck.length + 1)
+    if moment.card != s.NO_CARD:
+        place = random_below(moment.rng, picks_of(state, moment.seat))
+        replace_pick(state, rules, moment.seat, place, moment.card)
+    return NO_MOVE
+
+
+@kernel
+def only_last_picks_are_left(state: State) -> bool:
+    return state.seats[state.table.to_move].pack.length == 1
+
+
+@kernel
+def picks_of(state: State, seat: int) -> int:
+    """With the last one, which it is about to make."""
+    return state.seats[seat].deck.length + 1
+
+
+@kernel
+def replace_pick(state: State, rules: Rules, seat: int, place: int, card: int) -> None:
+    me = state.seats[seat]
     if place == me.deck.length:
         me.pack.cards[0] = card
     else:
         me.owned_letters -= letter(rules.designs[me.deck.cards[place]].type)
         me.owned_letters += letter(rules.designs[card].type)
         me.deck.cards[place] = card
-    return NO_MOVE
+
+
+def _design_words(settings: MagicCity) -> dict[str, list[str]]:
+    designs = settings.designs
+    return {"card": [card.name for card in designs], "type": [card.type for card in designs]}
 
 
 QUEST = Fork(
     _ARMS, (), at_first_move, give_quest, quest_done, moment=Quest, rehearsal=give_paid_quest
 )
 BAN = Fork(_ARMS, (), at_first_move, give_ban, moment=Ban, rehearsal=give_ban)
-CARD_SWAP = Fork(_ARMS, (), at_last_pick, swap_card_in, moment=CardSwap)
+CARD_SWAPS = swap_fork(only_last_picks_are_left, picks_of, replace_pick, _design_words)
+CARD_SWAP = Fork(_ARMS, (), at_last_pick, swap_card_in, moment=CardSwap)  # the first edition's

@@ -11,8 +11,9 @@ from simulator.magic_city import state as s
 from simulator.magic_city.letters import missing
 from simulator.magic_city.plain import beyond_plain
 from simulator.magic_city.state import Rules, State
+from simulator.play import margin_of
 
-_GAMES, _CHALLENGES, _POINTS, _CARDS, _SPOTS, _MARKET = range(6)
+_GAMES, _CHALLENGES, _POINTS, _CARDS, _SPOTS, _MARKET, _DECKS = range(7)
 _USAGE = ("seen_in_draft", "picked", "offered", "acquired", "drawn", "plain", "effect", "reserved")
 
 DETAILS = (
@@ -59,6 +60,12 @@ DETAILS = (
         on_request=True,
     ),
     Detail("market", ("clean_up", "purchases", "free_cards", "effects"), on_request=True),
+    Detail(
+        "decks",
+        ("seat", "card", "won"),
+        labels=lambda settings: {"card": [card.name for card in settings.designs]},
+        on_request=True,
+    ),
 )
 
 
@@ -80,6 +87,8 @@ def record(state: State, rules: Rules, ledger: Ledger) -> None:
         counts = (by[s.TAKEN], player.completed, player.purchases, player.workers)
         agenda = (max(0, state.seats[seat].agenda - s.AGENDA_TEXTS + 1), by[s.FROM_AGENDA])
         write_row(ledger, _POINTS, (seat,) + points + counts + agenda)  # noqa: RUF005
+        if wants(ledger, _DECKS):
+            _record_deck(state, rules, ledger, seat)
         for spot in range(s.SPOTS if wants(ledger, _SPOTS) else 0):
             if table.spots >> spot & 1:
                 times: Any = np.int64(player.spot_rounds[spot])
@@ -89,6 +98,16 @@ def record(state: State, rules: Rules, ledger: Ledger) -> None:
         if n[s.PICKED] or n[s.OFFERED] or card < s.GENERICS:
             row: Any = (np.int32(card), n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7])
             write_row(ledger, _CARDS, row)
+
+
+@kernel
+def _record_deck(state: State, rules: Rules, ledger: Ledger, seat: int) -> None:
+    """A row for each card that it owns at the end."""
+    player, me = state.table.players[seat], state.seats[seat]
+    won = 1 if margin_of(state.table, rules.players, seat) >= 0 else 0
+    for pile in (me.hand, me.deck, player.reserve, player.played, player.ongoing, player.discards):
+        for place in range(pile.length):
+            write_row(ledger, _DECKS, (seat, int(pile.cards[place]), won))
 
 
 @kernel

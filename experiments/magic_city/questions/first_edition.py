@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from experiments.magic_city.questions import ceilings, prices, robustness, timer
+from experiments.magic_city.questions import ceilings, parts, prices, robustness, timer
 from experiments.plugin.cases import Case
 from experiments.plugin.questions import Asking
 from experiments.plugin.questions.players import one_against
 from reports.magic_city.questions import quests
+from simulator.magic_city.forks import CARD_SWAP
+from simulator.magic_city.state import GENERICS, NO_CARD
 
 FIELDS = {
     "passive": ("passive",),
@@ -21,6 +23,14 @@ FIELDS = {
 def _trial_cases(asking: Asking) -> Iterator[Case]:
     answers = asking.answers("challenge_values")
     return prices.trial_of(asking, quests.list_at_ceilings(answers) if answers else [])
+
+
+def _card_cases(asking: Asking) -> Iterator[Case]:
+    yield asking.base.labelled(CARD_SWAP.settings(card=NO_CARD), card="", type="")
+    for number, card in enumerate(asking.settings.designs):
+        if card.copies or number < GENERICS:
+            swap = CARD_SWAP.settings(card=number)
+            yield asking.base.labelled(swap, card=card.name, type=card.type)
 
 
 def _timer_cases(asking: Asking) -> Iterator[Case]:
@@ -50,6 +60,17 @@ def _timer_cases(asking: Asking) -> Iterator[Case]:
 
 
 QUESTIONS = (
+    replace(parts.USAGE, details=("cards", "spots"), games=20_000),
+    replace(
+        parts.CARD_LOOP.questions[0],
+        cases=_card_cases,
+        games=10_000,
+        share_per_case=1,
+        method=CARD_SWAP,
+        needs=("usage",),
+        brings=(),
+        at_every_point=False,
+    ),
     replace(ceilings.CEILINGS, name="challenge_values", figures=quests.FIGURES),
     replace(prices.TRIAL, cases=_trial_cases, games=20_000),
     replace(timer.TIMER, cases=_timer_cases, games=2_000, details=(), brings=()),

@@ -2,20 +2,13 @@
 
 from collections.abc import Iterator
 
+from experiments.magic_city.lists import OVERRIDES
 from experiments.magic_city.questions.timer import by_player_count
 from experiments.plugin.cases import Case
 from experiments.plugin.questions import Asking, Question
+from experiments.plugin.questions.cards import CardLoop
 from reports.magic_city.questions import bans, cards
-from simulator.magic_city.forks import BAN, CARD_SWAP
-from simulator.magic_city.state import GENERICS, NO_CARD
-
-
-def card_cases(asking: Asking) -> Iterator[Case]:
-    yield asking.base.labelled(CARD_SWAP.settings(card=NO_CARD), card="", type="")
-    for number, card in enumerate(asking.settings.designs):
-        if card.copies or number < GENERICS:
-            swap = CARD_SWAP.settings(card=number)
-            yield asking.base.labelled(swap, card=card.name, type=card.type)
+from simulator.magic_city.forks import BAN, CARD_SWAPS
 
 
 def spot_cases(asking: Asking) -> Iterator[Case]:
@@ -31,26 +24,21 @@ def attack_cases(asking: Asking) -> Iterator[Case]:
             yield base.labelled(ban, players=settings.players, barred=barred)
 
 
+USAGE = Question(
+    "usage",
+    "How often each card is picked, bought and played, and each spot used.",
+    lambda asking: [asking.base.labelled()],
+    games=6_000,
+    details=("cards", "spots", "decks"),
+    adapted=True,
+    sections=[cards.usage_section, bans.spot_usage_section],
+)
+CARD_LOOP = CardLoop(
+    cards.DECK, CARD_SWAPS, "cards", ("points", "effect"), OVERRIDES, (USAGE.name,)
+)
 QUESTIONS = (
-    Question(
-        "usage",
-        "How often each card is picked, bought and played, and each spot used.",
-        lambda asking: [asking.base.labelled()],
-        games=20_000,
-        details=("cards", "spots"),
-        adapted=True,
-        sections=[cards.usage_section, bans.spot_usage_section],
-    ),
-    Question(
-        "cards",
-        "What each card adds to a drafted deck, beside its type's generic.",
-        card_cases,
-        games=4_000,
-        method=CARD_SWAP,
-        adapted=True,
-        needs=("usage",),
-        sections=[cards.section],
-    ),
+    USAGE,
+    *CARD_LOOP.questions,
     Question(
         "worker_spots",
         "What it costs a player to be barred from each spot.",

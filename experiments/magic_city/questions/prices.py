@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from experiments.plugin.cases import Case, Listed, Value
 from experiments.plugin.questions import Asking, Question
-from experiments.plugin.questions.question import Wish
+from experiments.plugin.questions.question import Wish, number_between
 from reports.magic_city.questions import demand, prices, suggested
 from simulator.magic_city.components import challenge_class
 
@@ -17,7 +17,7 @@ LISTS = 30  # for each training
 CURVE = (0.25, 0.5, 0.75, 1, 1.5, 2.25)  # multiples of a class's price
 _WISHES = {
     "completion_share": Wish(
-        "the share of its offers in which a challenge is completed", 0.3, 0.05, 0.8
+        "the share of its offers in which a challenge is completed", 0.3, number_between(0.05, 0.8)
     )
 }
 _WIDE, _CLOSE, _BETWEEN_CHALLENGES = (0.25, 3.0), (0.75, 1.33), (0.7, 1.43)

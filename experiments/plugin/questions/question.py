@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from experiments.files.errors import BadInput, shown
 from experiments.plugin.cases import Case
 from experiments.plugin.own_strategies import StrategySource
 from reports.analysis.answers import Answers, AnswerWriter, answers_to
@@ -45,7 +46,7 @@ class Asking:
     """The run so far, for a question that `needs` others."""
     repeat: str = ""
     """What follows the question's name in that of its series, if this is a second opinion."""
-    wishes: Mapping[str, float] = field(default_factory=dict)
+    wishes: Mapping[str, Any] = field(default_factory=dict)
     """The value of each of the question's `wishes`."""
 
     def answers(self, question: str) -> Answers | None:
@@ -68,12 +69,21 @@ class Probe:
 
 @dataclass(frozen=True)
 class Wish:
-    """A number that the designer may set for a question. No rule reads it."""
+    """A value that the designer may set for a question. No rule reads it."""
 
     about: str
-    default: float
-    low: float
-    high: float
+    default: Any
+    read: Callable[[Any, Any], Any]
+    """(what was written, the first point's settings). Raises BadInput with the cure."""
+
+
+def number_between(low: float, high: float) -> Callable[[Any, Any], float]:
+    def read(value: Any, settings: Any) -> float:
+        if type(value) not in (int, float) or not low <= value <= high:
+            raise BadInput(f"must be from {low:g} to {high:g}, not {shown(value)}")
+        return float(value)
+
+    return read
 
 
 @dataclass(frozen=True)
@@ -94,8 +104,10 @@ class Question:
     brings: Sequence[str] = ()
     """Questions that are asked with it, and complete its answer."""
     share_per_case: float = 1.0
-    """Of `games`, where many cases each play a few deals of their own."""
+    """Of `games`: less where many cases each have their own deals, more where one does for all."""
     wishes: Mapping[str, Wish] = field(default_factory=dict)
+    at_every_point: bool = False
+    """It has one case, and that is played at each point of a sweep."""
     adapted: bool = False
     """It is played by `learned`, unless the experiment names its players."""
     repeated: bool = True

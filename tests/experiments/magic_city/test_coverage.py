@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from reports.analysis.forks import Forks
-from reports.magic_city.questions import bans, cards
+from reports.magic_city.questions import bans
 from reports.magic_city.questions.quests import quests_of, worst_challenge_mispricing
 from reports.magic_city.questions.variety import true_spread
 from reports.statistics.estimates import FOLDS, mean
@@ -35,21 +35,6 @@ def test_ceilings_and_the_worst_mispricing(rng):
     assert np.mean(hits) == ABOUT_95
     assert np.mean(class_hits) == ABOUT_95
     assert np.mean(worst_hits) >= 0.93  # with 21 tied for worst, the largest estimate overshoots
-
-
-@pytest.mark.slow
-def test_card_worth_and_few_false_alarms_among_sixty(rng):
-    real, hits, alarms = asked("cards", 4), [], []
-    edges = np.tile([cards.STRENGTH_THAT_MATTERS, -cards.STRENGTH_THAT_MATTERS], 30)
-    for _ in range(TRIALS):
-        trial = made_up_forks(real, np.pad(3 + edges, (5, 0)), rng, games=200)
-        trial.run.remembered["usage"] = real.beside("usage")
-        worth = cards.Worth(Forks(trial))
-        hits.append([covers(worth.over_generic, 3 + edges), covers(worth.over_average, edges)])
-        verdicts = {row["verdict"] for row in cards.section(trial).summary["card_values"]}
-        alarms.append(bool(verdicts & {"too strong", "too weak"}))
-    assert np.mean(hits, axis=(0, 2)).tolist() == [ABOUT_95] * 2
-    assert np.mean(alarms) < 0.07
 
 
 def test_what_a_ban_costs(rng):

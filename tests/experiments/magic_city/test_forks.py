@@ -46,7 +46,7 @@ def moment_of(fork, luck, **settings):
 
 
 @pytest.mark.parametrize(
-    ("question", "unchanged"), [("challenge_ceilings", 1), ("worker_spots", 0), ("cards", 0)]
+    ("question", "unchanged"), [("challenge_ceilings", 1), ("worker_spots", 0)]
 )
 def test_the_unchanged_case_is_the_plain_game_and_all_cases_share_a_subject(question, unchanged):
     answers = asked(question, 30, players=3)

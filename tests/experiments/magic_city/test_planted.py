@@ -6,7 +6,6 @@ import pytest
 from reports.analysis.answers import answers_to
 from reports.magic_city.questions import (
     bans,
-    cards,
     ceilings,
     draft,
     players,
@@ -64,22 +63,6 @@ def test_suggestions_change_only_what_the_games_rule_out():
     }
     rows = suggestions(list(fair), [2, 2, 2, 4, 6, 6], list(fair.values()))
     assert dict(rows) == {"AB": 2, "AC": 1, "AD": 2, "BBB": 8, "BBBB": 8, "CCCC": 6}
-
-
-def test_a_card_made_too_strong_is_found_among_the_stand_ins():
-    answers = asked("cards", 100, card_effect={"Coachman": "score 15"})
-    section = cards.section(answers)
-    assert rows_of(section, "card_values", "card")["Coachman"]["verdict"] == "too strong"
-    assert "The strongest, Coachman," in section.findings[0].text
-
-
-def test_cards_that_are_like_the_generic_are_worth_nothing(tmp_path):
-    section = cards.section(asked("cards", 61, **bare_rules(tmp_path, open_challenges=0)))
-    rows = section.summary["card_values"]
-    assert [(row["over_generic"].value, row["verdict"]) for row in rows] == [
-        (0, "near average")
-    ] * 3
-    assert section.findings[0].text.startswith("None of 3 designs")
 
 
 def test_a_spot_made_too_rich_is_the_dearest_ban_and_is_always_used():

@@ -1,0 +1,1 @@
+"""The card loop, for any game with a list of cards: values, pairs and suggested changes."""

@@ -1,0 +1,89 @@
+"""The smallest change to one number that brings a card into line, and its trial on fresh deals."""
+
+from reports.analysis.answers import NOT_TESTED, Answers
+from reports.cards.figures import QUESTION
+from reports.cards.values import TITLE
+from reports.cards.worth import TOO_STRONG, TOO_WEAK, WINS_THAT_MATTER, Deck
+from reports.page.parts import Cell, Column, Columns, Finding, Section, Table
+from reports.page.words import WIN_GAIN, listed
+from reports.statistics.estimates import Verdict
+
+CONFIRMED, NEARER, NO_BETTER = "confirmed", "nearer, but still out of line", "not confirmed"
+
+
+def out_of_line(deck: Deck, answers: Answers) -> list[str]:
+    """At the first point, the furthest first."""
+    worth = deck.worth(answers)
+    edges, verdicts = worth.wins.value[0], worth.verdicts()
+    places = [
+        place
+        for place, verdict in verdicts.items()
+        if verdict in (TOO_STRONG, TOO_WEAK)
+        or (verdict == NOT_TESTED and edges[place] < -WINS_THAT_MATTER)
+    ]
+    return [worth.names[place] for place in sorted(places, key=lambda place: -abs(edges[place]))]
+
+
+def best_versions(deck: Deck, answers: Answers) -> dict[str, int]:
+    """For each card, the first of its versions that is in line, or else the one that is nearest.
+
+    A case lists them after all other designs, from the smallest change to the largest.
+    """
+    worth, found = deck.worth(answers), {}
+    for case, values in enumerate(answers.values):
+        names = [*worth.by_case[case]][-values["versions"] :]
+        now, *gaps = (
+            abs(worth.wins.value[case, worth.names.index(n)]) for n in (values["edited"], *names)
+        )
+        better = [place for place, gap in enumerate(gaps) if gap <= max(now / 2, WINS_THAT_MATTER)]
+        if better:
+            found[values["edited"]] = min(
+                better, key=lambda place: max(gaps[place], WINS_THAT_MATTER)
+            )
+    return found
+
+
+def section(deck: Deck, answers: Answers) -> Section | None:
+    if not answers.complete:
+        return None
+    old, new = deck.worth(answers.beside(QUESTION)), deck.worth(answers)
+    befores = old.wins[0, [old.names.index(name) for name in new.chosen]].intervals()
+    afters = new.wins[0, [new.names.index(name) for name in new.chosen]].intervals()
+    rows: list[list[Cell]] = []
+    findings = []
+    for name, before, after in zip(new.chosen, befores, afters, strict=True):
+        was, now = (worth.by_case[0][name].text for worth in (old, new))
+        result = NEARER if abs(after.value) < abs(before.value) / 2 else NO_BETTER
+        if after.verdict(WINS_THAT_MATTER) != Verdict.MATTERS and abs(after.value) < abs(
+            before.value
+        ):
+            result = CONFIRMED
+        rows.append([name, was, now, before, after, result])
+        text = (
+            f"Try {name} as “{now}”, in place of “{was}”. On fresh deals the wins that it adds "
+            f"went from {WIN_GAIN.number(before.value)} to {WIN_GAIN.show(after)}: {result}."
+        )
+        if result != NO_BETTER:
+            findings.append(Finding(text, "", 58 * (not findings), interval=after))
+    if failed := [row[0] for row in rows if row[-1] == NO_BETTER]:
+        findings.append(
+            Finding(f"The best change found for {listed(failed)} did not hold on fresh deals.")
+        )
+    columns: Columns = [
+        "Card",
+        "Now",
+        "Try",
+        *(Column(f"Wins added {w}", WIN_GAIN) for w in ("now", "then")),
+    ]
+    table = Table("Suggested changes", [*columns, "On fresh deals"], rows)
+    method = (
+        "For the few cards furthest out of line, each number on the card is moved up and down, "
+        "and every version is priced. The smallest change that comes near the average is picked; "
+        "a card that no such change helps is left out. Those changes are then made together, and "
+        "the cards are priced again on fresh deals. The players go by what a changed card says, "
+        f"and are not trained anew until you make the change and run again. {answers.account}"
+    )
+    summary = {
+        "card_changes": table.records("card", "now", "try", "wins_now", "wins_then", "result")
+    }
+    return Section(TITLE, findings, [], [table], method, summary=summary)

@@ -1,0 +1,151 @@
+"""What each card is worth, from games in which cards drawn by lot were swapped into the decks."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from reports.analysis.answers import NOT_TESTED, Answers
+from reports.analysis.forks import FEWEST_FORKS, Forks
+from reports.manifest import GAMES
+from reports.page.parts import Column
+from reports.statistics.estimates import Estimate, Floats, Verdict, mean
+from reports.statistics.tally import Measures, Rows, tally
+from simulator.forks.swaps import OWN_TAGS, RIVAL_TAGS
+
+WINS_THAT_MATTER = 0.03
+TOO_STRONG, TOO_WEAK, NEAR_AVERAGE, NOT_SIMULATED = (
+    "too strong",
+    "too weak",
+    "near average",
+    "not simulated",
+)
+OUTCOMES = ("margin_subject", "win_subject")
+
+
+@dataclass(frozen=True)
+class Design:
+    name: str
+    type: str
+    text: str
+    in_box: bool = True
+    """It has copies, and so counts towards the average design."""
+    generic: str = ""
+    """The plain card that it can be set against. A generic names itself."""
+    is_simulated: bool = True
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What players were seen to do with some cards."""
+
+    columns: Mapping[Column, Estimate]
+    is_unused: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Deck:
+    """What a game tells the card loop."""
+
+    designs: Callable[[Mapping[str, Any]], Sequence[Design]]
+    """From the rules, in the order of their numbers."""
+    usage: Callable[[Answers, list[str]], Usage | None] = lambda answers, names: None
+
+    def worth(self, answers: Answers) -> "Worth":
+        played = answers.played
+        if answers.remembered.get(self, (None,))[0] != played:
+            answers.remembered[self] = played, Worth(self, answers)
+        return answers.remembered[self][1]  # type: ignore[no-any-return]
+
+
+def sides(rows: Rows, names: Sequence[str]) -> Iterator[tuple[list[Floats], Floats, Floats]]:
+    """For the seat and then its rival: each swap's design or -1, the margin and the win."""
+    margin, win = (rows[name].astype(float) for name in OUTCOMES)
+    yield [rows.codes(tag, names) for tag in OWN_TAGS], margin, win
+    yield [rows.codes(tag, names) for tag in RIVAL_TAGS], -margin, 1 - win
+
+
+class Worth:
+    """`margin` and `wins` are by case and design, beside the case's average design."""
+
+    def __init__(self, deck: Deck, answers: Answers) -> None:
+        self.deck, self.answers = deck, answers
+        is_first_edition = "card_2" not in answers.tables.columns(GAMES)
+        cases = range(1 if is_first_edition else len(answers.values))
+        self.by_case = [{d.name: d for d in deck.designs(answers.rules(case))} for case in cases]
+        self.names = list(dict.fromkeys(name for designs in self.by_case for name in designs))
+        counts, margins, wins = self._by_cases() if is_first_edition else self._by_swaps()
+        known = counts.sum(axis=-1) >= (1 if is_first_edition else FEWEST_FORKS)
+        self.margin, self.wins = (
+            self._beside_average(mean(each, counts).where(known)) for each in (margins, wins)
+        )
+
+    def _by_swaps(self) -> list[Floats]:
+        """Swaps are drawn apart from each other, so the others in a game are only noise."""
+
+        def measure(rows: Rows) -> Measures:
+            return {
+                f"{name} {side} {swap}": rows.by(codes, len(self.names)).sums(values)
+                for side, (swaps, margin, win) in enumerate(sides(rows, self.names))
+                for swap, codes in enumerate(swaps)
+                for name, values in (("count", None), ("margin", margin), ("win", win))
+            }
+
+        sums = tally(self.answers, GAMES, [*OWN_TAGS, *RIVAL_TAGS, *OUTCOMES], measure)
+        return [
+            np.sum([each for key, each in sums.items() if key.startswith(name)], axis=0)
+            for name in ("count", "margin", "win")
+        ]
+
+    def _by_cases(self) -> list[Floats]:
+        """The first edition swapped in one design, and had a case for each."""
+        forks = Forks(self.answers)
+        members = np.array(self.names)[:, None] == np.array(forks.column("card"))
+        return [(members @ forks.sums[name])[None] for name in ("forks", "all margin", "all win")]
+
+    def _beside_average(self, values: Estimate) -> Estimate:
+        in_box = [[name in d and d[name].in_box for name in self.names] for d in self.by_case]
+        return values - values.where(np.array(in_box)).average()[:, None]
+
+    @cached_property
+    def chosen(self) -> list[str]:
+        """Empty unless the designer asked about some cards alone."""
+        return [
+            name for name in str(self.answers.values[0].get("only_cards", "")).split("\n") if name
+        ]
+
+    def listed(self, case: int = 0) -> list[int]:
+        """The designs to report on."""
+        designs = self.by_case[case]
+        return [
+            place
+            for place, name in enumerate(self.names)
+            if name in designs
+            and designs[name].generic != name
+            and name in (self.chosen or designs)
+        ]
+
+    def usage(self, places: Sequence[int]) -> Usage | None:
+        return self.deck.usage(self.answers, [self.names[place] for place in places])
+
+    def verdicts(self, case: int = 0) -> dict[int, str]:
+        """By listed design. It is empty where the games cannot tell."""
+        places, found = self.listed(case), {}
+        usage = self.usage(places) if case == 0 else None
+        for at, (place, edge) in enumerate(
+            zip(places, self.wins[case, places].simultaneous(), strict=True)
+        ):
+            verdict = edge.verdict(WINS_THAT_MATTER)
+            if verdict == Verdict.MATTERS and edge.value > 0:
+                found[place] = TOO_STRONG
+            elif not self.by_case[case][self.names[place]].is_simulated:
+                found[place] = NOT_SIMULATED
+            elif usage and usage.is_unused[at]:
+                found[place] = NOT_TESTED
+            else:
+                found[place] = {Verdict.MATTERS: TOO_WEAK, Verdict.NEGLIGIBLE: NEAR_AVERAGE}.get(
+                    verdict, ""
+                )
+        return found
