@@ -1,6 +1,7 @@
 """The smallest change to one number that brings a card into line, and its trial on fresh deals."""
 
 from reports.analysis.answers import NOT_TESTED, Answers
+from reports.analysis.forks import Forks
 from reports.cards.figures import QUESTION
 from reports.cards.values import TITLE
 from reports.cards.worth import TOO_STRONG, TOO_WEAK, WINS_THAT_MATTER, Deck
@@ -27,19 +28,19 @@ def out_of_line(deck: Deck, answers: Answers) -> list[str]:
 def best_versions(deck: Deck, answers: Answers) -> dict[str, int]:
     """For each card, the first of its versions that is in line, or else the one that is nearest.
 
-    A case lists them after all other designs, from the smallest change to the largest.
+    A case lists them after all other designs, from the smallest change to the largest. They are
+    judged by margin, since decks full of wild versions make each card count for fewer wins.
     """
-    worth, found = deck.worth(answers), {}
+    worth, usual, found = deck.worth(answers), deck.worth(answers.beside(QUESTION)), {}
     for case, values in enumerate(answers.values):
-        names = [*worth.by_case[case]][-values["versions"] :]
-        now, *gaps = (
-            abs(worth.wins.value[case, worth.names.index(n)]) for n in (values["edited"], *names)
+        name, names = values["edited"], [*worth.by_case[case]][-values["versions"] :]
+        margin, wins = (
+            abs(each.value[0, usual.names.index(name)]) for each in (usual.margin, usual.wins)
         )
-        better = [place for place, gap in enumerate(gaps) if gap <= max(now / 2, WINS_THAT_MATTER)]
-        if better:
-            found[values["edited"]] = min(
-                better, key=lambda place: max(gaps[place], WINS_THAT_MATTER)
-            )
+        near = margin * WINS_THAT_MATTER / wins
+        gaps = [abs(worth.margin.value[case, worth.names.index(each)]) for each in names]
+        if better := [place for place, gap in enumerate(gaps) if gap <= max(margin / 2, near)]:
+            found[name] = min(better, key=lambda place: max(gaps[place], near))
     return found
 
 
@@ -50,7 +51,7 @@ def section(deck: Deck, answers: Answers) -> Section | None:
     befores = old.wins[0, [old.names.index(name) for name in new.chosen]].intervals()
     afters = new.wins[0, [new.names.index(name) for name in new.chosen]].intervals()
     rows: list[list[Cell]] = []
-    findings = []
+    findings: list[Finding] = []
     for name, before, after in zip(new.chosen, befores, afters, strict=True):
         was, now = (worth.by_case[0][name].text for worth in (old, new))
         result = NEARER if abs(after.value) < abs(before.value) / 2 else NO_BETTER
@@ -81,7 +82,8 @@ def section(deck: Deck, answers: Answers) -> Section | None:
         "and every version is priced. The smallest change that comes near the average is picked; "
         "a card that no such change helps is left out. Those changes are then made together, and "
         "the cards are priced again on fresh deals. The players go by what a changed card says, "
-        f"and are not trained anew until you make the change and run again. {answers.account}"
+        "and are not trained anew until you make the change and run again. "
+        f"{Forks(answers).account}"
     )
     summary = {
         "card_changes": table.records("card", "now", "try", "wins_now", "wins_then", "result")

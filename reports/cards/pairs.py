@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reports.analysis.answers import JOINT, Answers
+from reports.analysis.forks import Forks
 from reports.cards.values import TITLE
 from reports.cards.worth import OUTCOMES, Deck, sides
 from reports.manifest import GAMES
@@ -105,7 +106,7 @@ def section(answers: Answers) -> Section | None:
         for p in order
         if is_strong[p]
     ]
-    none = f"No pair of cards is surely stronger together, of the {counted(len(gains), 'likeliest one')}."
+    none = f"No pair of cards is surely stronger together, of {counted(len(gains), 'pair')} tried."
     columns: Columns = [
         "Card",
         "With",
@@ -119,7 +120,7 @@ def section(answers: Answers) -> Section | None:
         "The pairs that did best when they were swapped in together are picked, and each is tried "
         "on fresh deals: both cards, each alone, and neither. A pair is stronger together if it "
         f"surely adds a tenth of a usual margin ({POINTS.show(smallest)}) beyond its cards' own "
-        f"worths. Among so many pairs, a mild one can be missed. {JOINT} {answers.account}"
+        f"worths. Among so many pairs, a mild one can be missed. {JOINT} {Forks(answers).account}"
     )
     summary = {"card_pairs": table.records("card", "with", "points", "wins", "stronger_together")}
     return Section(

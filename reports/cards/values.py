@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from reports.analysis.answers import JOINT, NOT_TESTED, Answers, rank_of
+from reports.analysis.forks import Forks
 from reports.analysis.points import short_label
 from reports.cards.worth import NOT_SIMULATED, TOO_STRONG, TOO_WEAK, WINS_THAT_MATTER, Deck, Worth
 from reports.page import charts
@@ -25,7 +26,7 @@ def section(deck: Deck, answers: Answers) -> Section | None:
     order = [places[at] for at in by_size(worth.wins[0, places].intervals())]
     summary = {"card_values": _rows(worth, 0)}
     if not order:
-        return Section(TITLE, [answers.too_few()], method=answers.account, summary=summary)
+        return Section(TITLE, [answers.too_few()], method=Forks(answers).account, summary=summary)
     chart, tables = (
         _chart(worth, [p for p in order if verdicts[p] != NOT_SIMULATED] or order),
         [_table(worth, order)],
@@ -42,7 +43,7 @@ def section(deck: Deck, answers: Answers) -> Section | None:
         "over its best rival, beside the list's average design. The player did not build around "
         "the card, so one that needs partners is underrated.\n\n"
         f"Too strong or too weak means surely more than {100 * WINS_THAT_MATTER:g} percentage "
-        f"points of wins from the average. {JOINT} {answers.account}"
+        f"points of wins from the average. {JOINT} {Forks(answers).account}"
     )
     return Section(
         TITLE, [*_findings(worth, order, chart)], [chart], tables, method, summary=summary

@@ -142,7 +142,7 @@ class Worth:
                 found[place] = TOO_STRONG
             elif not self.by_case[case][self.names[place]].is_simulated:
                 found[place] = NOT_SIMULATED
-            elif usage and usage.is_unused[at]:
+            elif usage and usage.is_unused[at] and edge.high < 0:
                 found[place] = NOT_TESTED
             else:
                 found[place] = {Verdict.MATTERS: TOO_WEAK, Verdict.NEGLIGIBLE: NEAR_AVERAGE}.get(

@@ -64,7 +64,7 @@ def swap_fork(
     def find(state: Any, rules: Any, moment: Swaps) -> bool:
         moment.last = is_dealt(state)
         moment.seat = random_below(moment.rng, rules.players) if moment.last else 0
-        return moment.last
+        return bool(moment.last)
 
     @kernel
     def swap_cards(state: Any, rules: Any, moment: Swaps, arm: int) -> int:

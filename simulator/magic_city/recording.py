@@ -107,7 +107,8 @@ def _record_deck(state: State, rules: Rules, ledger: Ledger, seat: int) -> None:
     won = 1 if margin_of(state.table, rules.players, seat) >= 0 else 0
     for pile in (me.hand, me.deck, player.reserve, player.played, player.ongoing, player.discards):
         for place in range(pile.length):
-            write_row(ledger, _DECKS, (seat, int(pile.cards[place]), won))
+            row: Any = (seat, np.int64(pile.cards[place]), won)
+            write_row(ledger, _DECKS, row)
 
 
 @kernel

@@ -21,7 +21,7 @@ from simulator.forks.swaps import MOST_CHOSEN, swap_settings
 from simulator.settings import Settings
 
 CARDS_MENDED = 3
-_FACTORS = (0.1, 0.2, 1 / 3, 0.5, 0.75, 1.5, 2, 3, 5)
+_FACTORS = (0.1, 0.2, 1 / 3, 0.5, 0.75, 1.5, 2, 3)
 _SHARE_FOR_EACH, _MOST_SHARE = 0.15, 0.6  # of the swaps, for chosen cards
 
 

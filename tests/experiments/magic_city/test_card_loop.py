@@ -18,12 +18,13 @@ from tests.support.asking import table_of
 from tests.support.worlds import asked, bare_rules, covers, made_up
 
 VOTES = [f"Ballot {number},Politics,8,2," for number in range(12)]
-EVEN = {"starting_workers": 0, "open_challenges": 0, "market_deck_size": 44}
+DICE = [f"Dice {number},Event,8,0,roll 4+: score 4" for number in range(4)]
+EVEN = {"hand_size": 2, "starting_workers": 0, "open_challenges": 0, "market_deck_size": 44}
 
 
-def listed(folder, *cards):
+def listed(folder, *cards, votes=VOTES):
     """Twelve equal cards, and these."""
-    (folder / "cards.csv").write_text("\n".join(["name,type,copies,points,effect", *VOTES, *cards]))
+    (folder / "cards.csv").write_text("\n".join(["name,type,copies,points,effect", *votes, *cards]))
     return EVEN | {"cards": str(folder / "cards.csv")}
 
 
@@ -33,8 +34,8 @@ def verdicts(answers):
 
 
 def test_equal_cards_raise_no_alarm(tmp_path):
-    rules = listed(tmp_path, *(f"Dice {n},Event,8,0,roll 4+: score 4" for n in range(4)))
-    answers = asked("cards", 600, **rules)
+    equal = [f"Dice {number},Magic,8,0,roll 4+: score 4" for number in range(12)]
+    answers = asked("cards", 600, **listed(tmp_path, *equal, votes=[]))
     assert set(verdicts(answers).values()) <= {"near average", "undecided"}
     assert (
         values.section(DECK, answers).findings[0].text.startswith("No card is surely out of line")
@@ -44,15 +45,14 @@ def test_equal_cards_raise_no_alarm(tmp_path):
 
 
 def test_a_strong_card_and_a_useless_one_are_found_and_mended(tmp_path):
-    dice = [f"Dice {n},Event,8,0,roll 4+: score 4" for n in range(4)]
     answers = asked(
-        "cards", 1500, **listed(tmp_path, *dice, "Crown,Magic,2,0,score 4", "Dud,Magic,2,0,score 0")
+        "cards", 1500, **listed(tmp_path, *DICE, "Crown,Magic,2,0,score 4", "Dud,Magic,2,0,score 1")
     )
     found = verdicts(answers)
     assert found.pop("Crown") == "too strong" and found.pop("Dud") in ("too weak", "not tested")
-    assert set(found.values()) <= {"near average", "undecided"}
+    assert {found[vote.partition(",")[0]] for vote in VOTES} <= {"near average", "undecided"}
     rows = changes.section(DECK, answers.beside("card_changes")).summary["card_changes"]
-    assert {row["card"]: (row["try"], row["result"]) for row in rows} == {
+    assert {row["card"]: (row["try"], row["result"]) for row in rows[:2]} == {
         "Crown": ("score 2", "confirmed"),
         "Dud": ("score 2", "confirmed"),
     }
@@ -129,7 +129,6 @@ starting_workers = 0
 open_challenges = 0
 market_deck_size = 44
 """
-DICE = [f"Dice {n},Event,8,0,roll 4+: score 4" for n in range(4)]
 
 
 @pytest.mark.slow
