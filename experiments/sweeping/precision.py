@@ -57,7 +57,9 @@ def play_precisely(run: Run, series: Series) -> None:
 
 def _widest_error(figure: Figure, run: RunData) -> float:
     """The longest arm of its 95 % interval at any point; infinite if one has none."""
-    intervals = cautious_intervals(figure, run, LEVEL)[: 1 if figure.question else None]
+    intervals = cautious_intervals(figure, run, LEVEL)
+    is_everywhere = not figure.question or len(run.cases(figure.question)) == len(run.cases())
+    intervals = intervals[: None if is_everywhere else 1]
     arms = [
         max(each.value - each.low, each.high - each.value)
         for point, each in enumerate(intervals)

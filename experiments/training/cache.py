@@ -17,6 +17,9 @@ from strategies.learned.stored import stated_rules
 
 _KEEP_SECONDS = 90 * 24 * 3600
 _MOST_ENTRIES = 200
+_MOST_FEATURED = 8
+_ROW = "row "
+_FEW_ROWS = 3
 
 
 class Entry(BaseModel):
@@ -32,7 +35,7 @@ class Entry(BaseModel):
     covers: list[str]
     """The key of each thing that was practised."""
     features: list[str]
-    """A short hash of each rule value and list row at the first point."""
+    """A short hash of each rule value and list row at the first few points."""
 
     @property
     def key(self) -> str:
@@ -41,6 +44,15 @@ class Entry(BaseModel):
     def serves(self, wanted: "Entry") -> bool:
         enough = self.effort >= wanted.effort and set(self.covers) >= set(wanted.covers)
         return enough and self.signature == wanted.signature
+
+    def nearly_serves(self, wanted: "Entry") -> bool:
+        """Only a few rows of a list are new to it, and no rule or kind of question."""
+        new = set(wanted.features) - set(self.features)
+        forks = [{key.partition(" ")[2] for key in each.covers} for each in (wanted, self)]
+        is_edit = 0 < len(new) <= _FEW_ROWS and all(each.startswith(_ROW) for each in new)
+        is_as_wide = forks[0] <= forks[1] and len(wanted.covers) <= len(self.covers)
+        is_as_long = self.effort >= wanted.effort and self.signature == wanted.signature
+        return is_edit and is_as_wide and is_as_long
 
     def nearness(self, wanted: "Entry") -> tuple[float, bool, float, str]:
         mine, theirs = set(self.features), set(wanted.features)
@@ -52,10 +64,16 @@ def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
-def features_of(practice: Practice) -> list[str]:
-    rules = stated_rules(practice.settings)
-    rows = {name: v if isinstance(v, list | tuple) else [v] for name, v in rules.items()}
-    return sorted({digest([name, row])[:8] for name in rows for row in rows[name]})
+def features_of(group: Sequence[Practice]) -> list[str]:
+    found = set()
+    for name, value in (
+        item for each in group[:_MOST_FEATURED] for item in stated_rules(each.settings).items()
+    ):
+        is_list = isinstance(value, list) and all(isinstance(row, dict) for row in value)
+        found |= {
+            _ROW * is_list + digest([name, row])[:8] for row in (value if is_list else [value])
+        }
+    return sorted(found)
 
 
 def entries(wanted: Entry) -> Iterator[Entry]:

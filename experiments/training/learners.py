@@ -32,7 +32,9 @@ def _trained(
 ) -> Weights:
     from experiments.training.self_play import Course, train  # It loads pandas.
 
-    weights = train(Course(cast, groups, wanted, nearest(cast, wanted), workers))
+    start = nearest(cast, wanted)
+    is_edit = bool(start and Entry(**start["training"]).nearly_serves(wanted))
+    weights = train(Course(cast, groups, wanted, start, workers, is_edit=is_edit))
     cache.keep(wanted, weights)
     return weights
 
@@ -47,7 +49,7 @@ def entry_for(experiment: Experiment, groups: Sequence[Sequence[Practice]], pupi
         effort=file.effort,
         warm_start=file.warm_start,
         covers=[each.key for group in groups for each in group],
-        features=cache.features_of(groups[0][0]),
+        features=cache.features_of(groups[0]),
     )
 
 

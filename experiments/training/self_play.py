@@ -34,6 +34,7 @@ from strategies.learned.trainer import Situation, Trainer
 SNAPSHOTS = 8  # points of the learning curve
 _PILOT_GAMES = 48
 _SAVE_SECONDS = 5
+_AFTER_AN_EDIT = 0.25
 _FEWEST_REPLY_STEPS = 100
 
 Weights = Mapping[str, Any]
@@ -54,6 +55,8 @@ class Course:
     """In place of the effort."""
     itself: str = "learned"
     """Among the rivals, this label stands for the pupil."""
+    is_edit: bool = False
+    """The start was trained for nearly the same, so a part of the effort will do."""
 
     @property
     def copies(self) -> bool:
@@ -69,7 +72,7 @@ def train(course: Course) -> dict[str, Any]:
     """The network, and an account of its training."""
     cast, first = course.cast, course.groups[0][0]
     point, moves_per_game = _pilot(course)
-    steps = course.entry.effort * USUAL_STEPS
+    steps = course.entry.effort * USUAL_STEPS * (_AFTER_AN_EDIT if course.is_edit else 1)
     if course.games:
         steps = course.games * moves_per_game / MOVES_PER_STEP
     schedule = Schedule(

@@ -63,7 +63,10 @@ def notices(run: RunData) -> Iterator[str]:
         )
     if len(run.cases()) > 1 and len(run.manifest.series) > 1:
         label = short_label(run, 0)
-        yield f"Questions answered by experiment start from the first point ({label})."
+        but = ", but card values are for every point" * bool(
+            run.cases("cards")[1:] and run.manifest.edition > 1
+        )
+        yield f"Questions answered by experiment start from the first point ({label}){but}."
 
 
 def _spelt_out(run: RunData, point: int) -> str:

@@ -14,6 +14,7 @@ from experiments.setup.study import load_experiment
 from experiments.training import cache, self_play
 from experiments.training.situations import practice_for
 from strategies.learned.trainer import Trainer
+from tests.conftest import ROOT
 from tests.support.learning import FERRY, KUHN, PIG, results, trained, weights_of
 from tests.support.runs import rows
 
@@ -82,6 +83,16 @@ def test_after_an_edit_it_starts_from_the_nearest_weights():
     games = [weights_of(each)["training"]["games"] for each in (near, far)]
     assert earlier_games(rules={"capacity": 15}) == games[0] != games[1]
     assert earlier_games(rules={"capacity": 16}, warm_start=False) == 0
+
+
+def test_an_edited_card_needs_less_training_than_an_edited_rule(trainings):
+    sheet = (ROOT / "experiments/magic_city/cards.csv").read_text("utf-8")
+    Path("cards.csv").write_text(
+        sheet.replace("Glamour,Magic,2,0,score 2", "Glamour,Magic,2,0,score 3")
+    )
+    for rules in ({"cards": "cards.csv"}, {"cards": "cards.csv", "hand_size": 6}):
+        trained("magic-city", effort=BRIEF, rules=rules)
+    assert [course.is_edit for course in trainings] == [True, False]
 
 
 def test_a_run_keeps_its_weights_and_extends_with_no_cache(own_cache, trainings):
