@@ -12,6 +12,7 @@ from reports.analysis.figures import Figure, Figures
 from reports.analysis.games import games_of
 from reports.analysis.points import short_label
 from reports.data import RunData
+from reports.manifest import GAMES
 from reports.page import charts
 from reports.page.parts import Chart, Finding, Section, Shown, Table
 from reports.page.words import SHARE, Unit, listed
@@ -149,10 +150,13 @@ def sections(run: RunData, figures: Figures) -> list[Section]:
     targets = targets_of(run.manifest.targets, figures)
     judged = judge(run, targets, bonferroni(len(targets) * len(run.cases())))
     method = f"{METHOD} They are widened so that all hold together with 95% confidence."
-    if asked := [each.figure.name for each in targets if each.figure.question]:
+    questions = {each.figure.name: each.figure.question or GAMES for each in targets}
+    if asked := [
+        n for n, each in questions.items() if len(run.cases(each)) != len(run.cases()) > 1
+    ]:
         method += (
-            f"\n\nA sweep asks its questions at the first point only, so elsewhere {listed(asked)} "
-            "cannot be told. `balance check` asks them at every point."
+            "\n\nA sweep asks most questions at the first point only, so elsewhere "
+            f"{listed(asked)} cannot be told. `balance check` asks them at every point."
         )
     return [section_of(judged, method)] if judged else []
 

@@ -90,7 +90,9 @@ class Demand:
         tried, tops = self.by_class(logs), np.log(self.highest)
         curves = [self._curve(cases, members, logs, tried) for members in self.members]
         wanted, levels = scipy.special.logit(self.share), tried.mean(axis=0)
-        done, offers = (each[cases].sum(axis=(0, -1)) @ self.members.T for each in (self.completed, self.offers))
+        done, offers = (
+            each[cases].sum(axis=(0, -1)) @ self.members.T for each in (self.completed, self.offers)
+        )
         # Demand levels off at high prices, where no curve is needed to see that it falls short.
         is_short = (done < self.share * offers) & (levels > self.by_class(tops) - _NEAR_THE_TOP)
         found = np.where(is_short @ self.members, tops, np.nan)

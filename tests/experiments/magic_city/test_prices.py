@@ -42,7 +42,10 @@ def made_up_demand(wide, rng, fair=FAIR, luck=0.0, slope=1.5, offers=40):
     done = rng.random(len(case)) < chances[case, challenge]
     letters = pd.Categorical.from_codes(challenge, demand.letters)
     table = {"point": case, "game_id": game, "letters": letters, "completed_by": done - 1}
-    frames = {f"{wide.name}_challenges": pd.DataFrame(table), wide.name: table_of(wide).assign(score_0=150, score_1=150)}
+    frames = {
+        f"{wide.name}_challenges": pd.DataFrame(table),
+        wide.name: table_of(wide).assign(score_0=150, score_1=150),
+    }
     run = RunData(wide.run.manifest, MadeUp(frames, len(chances), offers))
     return answers_to(run, wide.name), truth
 
