@@ -7,6 +7,7 @@ from reports.magic_city.questions import (
     bans,
     cards,
     ceilings,
+    curves,
     draft,
     hurrying,
     players,
@@ -44,7 +45,14 @@ OUTLINE = Outline(
     notices=texts.notices,
     answers=[("styles", _exploit)],
     order=(
-        *(prices.section, suggested.section, election_timer, hurrying.section, ceilings.section),
+        *(
+            prices.section,
+            suggested.section,
+            curves.section,
+            election_timer,
+            hurrying.section,
+            ceilings.section,
+        ),
         *(players.section, players.search_section, readings.section, draft.section, seats.section),
         *(bans.spots_section, bans.spot_usage_section, bans.attacks_section, _exploit),
     ),

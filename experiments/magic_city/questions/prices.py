@@ -4,17 +4,21 @@ import math
 import random
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import cycle, product
 
-from experiments.plugin.cases import Case, Listed, Value
+import numpy as np
+
+from experiments.plugin.cases import Case, Listed
 from experiments.plugin.questions import Asking, Question
 from experiments.plugin.questions.question import Wish, number_between
-from reports.magic_city.questions import demand, prices, suggested
+from reports.magic_city.questions import curves, demand, fair, prices, suggested
+from reports.statistics.estimates import Floats
 from simulator.magic_city.components import challenge_class
 
 TRAININGS = ("learned", "learned-2", "learned-3")
 PRACTICE_LISTS = 128
 LISTS = 30  # for each training
-CURVE = (0.25, 0.5, 0.75, 1, 1.5, 2.25)  # multiples of a class's price
+CURVE = (0.2, 0.4, 0.6, 0.8, 1, 1.4)  # multiples of a class's price
 _WISHES = {
     "completion_share": Wish(
         "the share of its offers in which a challenge is completed", 0.3, number_between(0.05, 0.8)
@@ -87,24 +91,31 @@ def wide_cases(asking: Asking) -> list[Case]:
 
 
 def close_cases(asking: Asking) -> list[Case]:
-    """Around the prices that the wide search found; then each class alone along its curve."""
+    """Around the prices that the wide search found."""
     if not (wide := asking.answers("challenge_demand")):
         return []
-    found, (usual, highest) = demand.demand_of(wide), _usual(asking)
-    rough = zip(found.letters, found.log_prices(wide.where()), strict=True)
-    middle = {
-        each: usual[each] if math.isnan(log) else round(math.exp(log), 1) for each, log in rough
-    }
-    cases = [*_lists(asking, middle, _CLOSE)]
-    for name in found.classes if not asking.repeat else ():
-        for place, factor in enumerate(CURVE):
-            moved = {
-                each: p * (factor if challenge_class(each) == name else 1)
-                for each, p in middle.items()
-            }
-            values: dict[str, Value] = {"curve": name, **asking.wishes}
-            case = _priced(_players(asking)[place % len(TRAININGS)], moved, highest)
-            cases.append(case.labelled((), **values))
+    found = demand.demand_of(wide)
+    middle = _known(asking, found.letters, np.exp(found.log_prices(wide.where())))
+    return _on_their_own_deals([*_lists(asking, middle, _CLOSE)])
+
+
+def _known(asking: Asking, letters: list[str], found: Floats) -> Prices:
+    """With the usual price wherever none was found."""
+    usual = _usual(asking)[0]
+    pairs = zip(letters, found.round(1).tolist(), strict=True)
+    return {each: usual[each] if math.isnan(price) else price for each, price in pairs}
+
+
+def curve_cases(asking: Asking) -> list[Case]:
+    """Each class alone at other prices."""
+    if not (answers := asking.answers("challenge_values")):
+        return []
+    found, highest, players = fair.fair_prices(answers), _usual(asking)[1], cycle(_players(asking))
+    middle = _known(asking, found.challenges.names, found.challenges.found.value)
+    cases = []
+    for name, factor in product(found.classes.names, CURVE):
+        moved = {n: p * (factor if challenge_class(n) == name else 1) for n, p in middle.items()}
+        cases.append(_priced(next(players), moved, highest).labelled(curve=name, **asking.wishes))
     return _on_their_own_deals(cases)
 
 
@@ -155,12 +166,25 @@ QUESTIONS = (
         share_per_case=0.1,
         details=("challenges",),
         needs=("challenge_demand",),
-        brings=(TRIAL.name,),
+        brings=("challenge_curves", TRIAL.name),
         wishes=_WISHES,
         adapted=True,
         practice=lambda asking: [],
         sections=[prices.section],
         figures=prices.FIGURES,
+    ),
+    Question(
+        "challenge_curves",
+        "How often each class is completed at other prices, while the rest have their fair ones.",
+        curve_cases,
+        games=400,
+        details=("challenges",),
+        needs=("challenge_values",),
+        wishes=_WISHES,
+        adapted=True,
+        repeated=False,
+        practice=lambda asking: [],
+        sections=[curves.section],
     ),
     TRIAL,
 )

@@ -62,7 +62,7 @@ class FairPrices:
 @once
 def fair_prices(answers: Answers) -> FairPrices:
     demand = demand_of(answers)
-    groups = sorted({values["training"] for values in answers.values if "training" in values})
+    groups = answers.distinct("training")
     logs = np.array([demand.log_prices(answers.where(training=each)) for each in groups])
     count, class_logs = len(groups), demand.by_class(logs)
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # All may be unknown.

@@ -1,7 +1,6 @@
 """Challenge values: the price at which players complete a wanted share of the offers."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -21,8 +20,8 @@ from reports.magic_city.questions.fair import (
 from reports.magic_city.questions.suggested import suggested_points
 from reports.page import charts
 from reports.page.parts import Cells, Chart, Claim, Column, Finding, Section, Table
-from reports.page.words import GAIN, PERCENT, POINTS, SHARE, WHOLE, listed
-from reports.statistics.estimates import Estimate, Verdict, by_size, rate
+from reports.page.words import GAIN, PERCENT, POINTS, WHOLE, listed
+from reports.statistics.estimates import Estimate, Verdict, by_size
 
 FIGURES = FigureList()
 _MOST_CHARTED = 45
@@ -45,12 +44,11 @@ def section(answers: Answers) -> Section:
     if not np.isfinite(classes.found.value).any():
         finding = answers.too_few("No price could be found: these players may not heed prices. ")
         return Section(CHALLENGE_VALUES, [finding], method=method, summary=summary)
-    chart, curves = _class_chart(prices), _curves(prices.demand)
-    summary["challenge_demand"] = curves
+    chart = _class_chart(prices)
     return Section(
         CHALLENGE_VALUES,
         [_headline(prices, chart), *_class_findings(prices, score, chart), *_extremes(prices)],
-        [chart, *_demand_chart(prices, curves), *_challenge_charts(prices.challenges)],
+        [chart, *_challenge_charts(prices.challenges)],
         [
             _table(classes, "Class", [*map(class_words, classes.names)], score),
             _table(
@@ -165,39 +163,6 @@ def _class_chart(prices: FairPrices) -> Chart:
     return charts.changes(
         _told(classes), names, {"fair": classes.fair}, "Points", marks=marks, note=note
     )
-
-
-def _curves(demand: Demand) -> list[dict[str, Any]]:
-    """Each class alone at other prices."""
-    prices = demand.by_class(demand.prices)
-    return [
-        {"class": name, "points": prices[case, place], "completed": completed}
-        for place, (name, members) in enumerate(zip(demand.classes, demand.members, strict=True))
-        for case in demand.answers.where(curve=name)
-        for sums in [
-            (each[case, members].sum(axis=0) for each in (demand.completed, demand.offers))
-        ]
-        for completed in rate(*sums).intervals()
-    ]
-
-
-def _demand_chart(prices: FairPrices, rows: list[dict[str, Any]]) -> Iterator[Chart]:
-    if rows:
-        curves = {
-            class_words(name): [
-                (row["points"], row["completed"]) for row in rows if row["class"] == name
-            ]
-            for name in prices.classes.names
-        }
-        yield charts.curves(
-            "The more a challenge pays, the more often it is completed",
-            curves,
-            "Points paid",
-            "Offers completed",
-            SHARE,
-            reference=prices.demand.share,
-            note="One class's price is changed at a time, with the others near their fair prices.",
-        )
 
 
 def _challenge_charts(challenges: Priced) -> Iterator[Chart]:

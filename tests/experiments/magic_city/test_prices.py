@@ -131,6 +131,10 @@ def test_the_suggested_list_loads_and_meets_a_wished_share_on_fresh_deals(tmp_pa
     assert {"letters", "printed", "fair", "low", "high"} <= summary["challenge_values"][0].keys()
     shares = [row["suggested"]["value"] for row in summary["suggested_completions"]]
     assert shares[:4] == pytest.approx([0.15] * 4, abs=0.05)
+    pairs = [
+        row["completed"]["value"] for row in summary["challenge_curves"] if row["class"] == "pair"
+    ]
+    assert pairs[0] < 0.15 < pairs[-1]
     sheet = str(tmp_path / "suggested-challenges.csv")
     loaded = load_experiment("magic-city", Changes(set={"challenges": sheet})).base.rules
     tried = json.loads((tmp_path / "manifest.json").read_bytes())["lists"]["challenges"][

@@ -22,16 +22,16 @@ QUICK = [
     if question.name not in ("stronger_players", "kingmaking")
 ]
 
-# These feed other questions' sections, need `learned`, or share a section with plain games.
-UNTOLD = [
+# These feed other questions' sections, need more games or `learned`, or word their own account.
+UNTOLD = {
     "challenge_demand",
     "suggested_challenges",
     "hurrying",
     "scores",
-    "runaway_leader",
-    "leader_chances",
-    "kingmaking",
-]
+    "card_versions",
+    "card_changes",
+}
+UNTOLD |= {"runaway_leader", "leader_chances", "kingmaking"}
 
 
 def swept(folder, questions, games, **keys):
@@ -61,7 +61,7 @@ def test_every_question_gives_a_page_from_four_games(tmp_path):
     run = swept(tmp_path, [*QUICK, "stronger_players", "kingmaking"], 4)
     write_report(run)
     told = " ".join(section.method for section in sections_of(run))
-    assert [each.name for each in QUESTIONS if f"The table {each.name} has" not in told] == UNTOLD
+    assert {each.name for each in QUESTIONS if f"The table {each.name} has" not in told} <= UNTOLD
     assert not re.search(r"\bnan\b", " ".join(f.text for s in sections_of(run) for f in s.findings))
 
 
@@ -89,6 +89,7 @@ def test_the_shipped_studies_ask_what_they_promise():
     assert list(default.questions) == [
         "challenge_demand",
         "challenge_values",
+        "challenge_curves",
         "suggested_challenges",
         "election_timer",
         "hurrying",
