@@ -59,18 +59,19 @@ def _trust(finding: Finding, players: str, others: Mapping[str, Claims]) -> str:
     if not others:
         return f"Tried only with {players}."
     answered = [claim for claim in finding.claims if claim.answer not in _NO_ANSWERS]
-    holds, partly, untold, exceptions = (list[str]() for _ in range(4))
+    holds, partly, untold = (list[str]() for _ in range(3))
+    exceptions: dict[str, list[str]] = {}
     for words, theirs in others.items() if answered else ():
         pairs = [(mine, theirs.get(mine.about, Claim(""))) for mine in answered]
         told = [(mine, other) for mine, other in pairs if other.answer not in _NO_ANSWERS]
         if unlike := [f"{o.about}: {o.answer}" for mine, o in told if o.answer != mine.answer]:
-            lead = "Not" if len(unlike) == len(told) else "Only in part"
-            exceptions.append(f"{lead} with {words} ({_some(unlike)}).")
+            exceptions.setdefault(_some(unlike), []).append(words)
         else:
             (holds if len(told) == len(pairs) else partly if told else untold).append(words)
     said = [f"Holds with {listed(holds)}."] * bool(holds)
     said += [f"Holds with {listed(partly)}, as far as those games tell."] * bool(partly)
-    said += [*exceptions, *[f"The games with {listed(untold)} cannot tell."] * bool(untold)]
+    said += [f"It differs with {listed(each)} ({how})." for how, each in exceptions.items()]
+    said += [f"The games with {listed(untold)} cannot tell."] * bool(untold)
     return " ".join([*said, *_range(finding.claims[0], others)]) or "No second opinion can tell."
 
 

@@ -36,7 +36,9 @@ class Learner:
         value, error = (
             (result.score, result.score_error) if by_score else (result.win, result.win_error)
         )
-        return Interval(value, value - 1.96 * error, value + 1.96 * error, result.games)
+        low, high = value - 1.96 * error, value + 1.96 * error
+        limits = (low, high) if by_score else (max(0, low), min(1, high))
+        return Interval(value, *limits, result.games)
 
     @property
     def halfway(self) -> Interval:
@@ -130,9 +132,9 @@ def _curve(learner: Learner) -> Chart:
     state = "had levelled off" if learner.levelled_off else "was still improving"
     return charts.lines(
         f"{learner.label} {state} when its training ended",
-        [result.trained for result in training.curve],
+        [result.trained / 1000 for result in training.curve],
         [learner.measured(result) for result in training.curve],
-        "Games of training",
+        "Thousands of games of training",
         "Payoff against its finished self"
         if training.payoffs
         else "Wins against its finished self",

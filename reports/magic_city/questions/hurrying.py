@@ -49,8 +49,9 @@ def section(answers: Answers) -> Section:
     text = f"{lead}. With {counts[0]} players, one who ends the game {', and '.join(told)}."
     largest = max((gains[place] for place in own), key=lambda gain: abs(gain.value))
     finding = Finding(text, largest.verdict(SHARE_THAT_MATTERS), 40, chart, largest, claims)
+    said = [verdict or "cannot tell" for verdict in verdicts]
     columns: Columns = ["Players", "Hurries", Column("Rounds cut", ROUNDS), Column("Wins", SHARE)]
-    table = Table.of("Hurrying", [*columns, "Verdict"], [counts, hastes, saved, wins, verdicts])
+    table = Table.of("Hurrying", [*columns, "Verdict"], [counts, hastes, saved, wins, said])
     method = (
         "In training, one seat was sometimes rewarded for a short game as well as for winning: a "
         "little, or a lot. Here a seat drawn by lot plays that way among ordinary rivals, and the "
@@ -77,5 +78,5 @@ def _lead(verdicts: list[str]) -> str:
         return "Hurrying was not tested: the player found no way to shorten the game"
     if _COSTS in verdicts:
         is_all = set(verdicts) <= {_COSTS, NOT_TESTED}
-        return f"Hurrying the Election {'costs' if is_all else 'hard costs'} wins"
+        return "Hurrying the Election costs wins" if is_all else "Much hurrying costs wins"
     return "Hurrying the Election neither surely pays nor costs"

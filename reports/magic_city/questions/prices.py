@@ -99,9 +99,10 @@ def _headline(prices: FairPrices, chart: Chart) -> Finding:
             f" To be completed in {share} of its offers, the class furthest off, {words[worst]}, "
             f"needs {needs} {fair[worst].value:.0f} points, not {classes.printed[worst]:.3g}."
         )
+    sane = classes.fair.intervals()
     claims = [
-        Claim(f"the fair price of {words[place]}", classes.verdicts[place], fair[place], POINTS)
-        for place in order
+        Claim(f"the fair price of {words[place]}", classes.verdicts[place], sane[place], POINTS)
+        for place in sorted(order, key=lambda place: not sane[place].known)
     ]
     return Finding(text, _verdict(*classes.verdicts), 92, chart, fair[worst], claims)
 

@@ -1,6 +1,7 @@
 """The suggested challenge list, and its trial on fresh deals."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -24,6 +25,7 @@ from reports.statistics.estimates import Estimate, Interval, rate
 from simulator.magic_city.components import challenge_class
 
 SUGGESTED_FILE = "suggested-challenges.csv"
+_MOST_OF_THE_POINTS = 0.6  # the notes make challenges one of two main ways to score
 _NEAR_ENOUGH = 1 / 3  # of the wanted share, to either side
 
 
@@ -76,6 +78,12 @@ def section(answers: Answers) -> Section:
     summary = Table.of("", keys, [answers.column(keys[0]), in_all, share]).records(*keys)
     trial = Table.of("", keys, [classes, by_class[0], by_class[1]])
     findings = [_trial(classes, rows, by_class[1].intervals(), wanted, chart)] if wanted else []
+    if findings and share.value[1] > _MOST_OF_THE_POINTS:
+        warning = (
+            f" Challenges would then give {PERCENT.number(share.value[1])} of all points; for "
+            "less, aim lower with --set completion_share."
+        )
+        findings = [replace(findings[0], text=findings[0].text + warning)]
     command = f"balance sweep magic-city --set challenges={SUGGESTED_FILE}"
     return Section(
         CHALLENGE_VALUES,
@@ -119,7 +127,7 @@ def _trial(
         return f"{span} for {class_words(name)}"
 
     claims = [
-        Claim(f"{class_words(name)} completed with that list", judged(share), share, SHARE)
+        Claim(f"{class_words(name)} completed", judged(share), share, SHARE)
         for name, share in zip(classes, done, strict=True)
     ]
     low, high = (PERCENT.number(end(each.value for each in done)) for end in (min, max))

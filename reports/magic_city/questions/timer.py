@@ -24,6 +24,7 @@ CAUSES = {
     "effects": "card effects",
 }
 _MOST_LENGTHS = 30
+_NOTICED = 1  # rounds between one player count and another
 
 
 @dataclass(frozen=True)
@@ -97,9 +98,11 @@ def _headline(found: list[Lengths], chart: Chart) -> Finding:
     ]
     gaps, advice = [(each.now - first.now).interval() for each in others], {}
     for each, gap in zip(others, gaps, strict=True):
-        answer = "as long" if abs(gap.value) < 1 else "longer" if gap.value > 0 else "shorter"
+        answer = (
+            "as long" if abs(gap.value) < _NOTICED else "longer" if gap.value > 0 else "shorter"
+        )
         claims.append(
-            Claim(f"{each.players} players beside {first.players}", answer, gap, ROUNDS.change)
+            Claim(f"{each.players} players, beside {first.players}", answer, gap, ROUNDS.change)
         )
         if answer != "as long" and (size := each.size_for(float(first.now.value))):
             advice[f"{size} cards with {each.players} (today {each.sizes[each.today]})"] = size
@@ -107,7 +110,7 @@ def _headline(found: list[Lengths], chart: Chart) -> Finding:
         text += f" To even that out, use a market deck of {listed(advice)}."
     if any(size not in NOTED_DECKS for size in advice.values()):
         text += " That departs from the designer's notes, which allow 60 to 100."
-    verdict = overall(gaps, ROUNDS_THAT_MATTER) if gaps else ""
+    verdict = overall(gaps, _NOTICED) if gaps else ""
     return Finding(text, verdict, 91, chart, first.now.interval(), claims)
 
 

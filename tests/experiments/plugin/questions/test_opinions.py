@@ -70,7 +70,10 @@ class Told:
     [
         ({}, "Tried only with learned players."),
         ({"A": Told("long"), "B": Told("long")}, "Holds with A and B."),
-        ({"A": Told("long"), "B": Told("short")}, "Holds with A. Not with B (the length: short)."),
+        (
+            {"A": Told("long"), "B": Told("short")},
+            "Holds with A. It differs with B (the length: short).",
+        ),
         ({"A": Told(""), "B": Told("not tested")}, "The games with A and B cannot tell."),
         ({"A": Told("long", 14.2)}, "Holds with A. The length: 14.2 rounds with A."),
     ],
