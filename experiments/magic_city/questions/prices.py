@@ -1,9 +1,10 @@
-"""What each challenge should pay: a wide search, a closer one, and a trial of the result."""
+"""What each challenge should pay: a wide search, two closer ones, and a trial of the result."""
 
 import math
 import random
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import cycle, product
 
 import numpy as np
@@ -90,12 +91,12 @@ def wide_cases(asking: Asking) -> list[Case]:
     return _on_their_own_deals([*_lists(asking, _usual(asking)[0], _WIDE)])
 
 
-def close_cases(asking: Asking) -> list[Case]:
-    """Around the prices that the wide search found."""
-    if not (wide := asking.answers("challenge_demand")):
+def close_cases(earlier: str, asking: Asking) -> list[Case]:
+    """Around the prices that an earlier step found. A fitted curve holds only near its games."""
+    if not (answers := asking.answers(earlier)):
         return []
-    found = demand.demand_of(wide)
-    middle = _known(asking, found.letters, np.exp(found.log_prices(wide.where())))
+    found = demand.demand_of(answers)
+    middle = _known(asking, found.letters, np.exp(found.log_prices(answers.where())))
     return _on_their_own_deals([*_lists(asking, middle, _CLOSE)])
 
 
@@ -150,7 +151,7 @@ QUESTIONS = (
         "challenge_demand",
         "How often challenges are completed at widely random prices: a first step to their values.",
         wide_cases,
-        games=1_500,
+        games=1_000,
         share_per_case=0.1,
         details=("challenges",),
         wishes=_WISHES,
@@ -159,13 +160,25 @@ QUESTIONS = (
         practice_share=0.4,
     ),
     Question(
-        "challenge_values",
-        "What each challenge must pay for players to complete it in a wanted share of its offers.",
-        close_cases,
-        games=4_000,
+        "challenge_narrowing",
+        "The same at prices nearer the answer: a second step.",
+        partial(close_cases, "challenge_demand"),
+        games=1_200,
         share_per_case=0.1,
         details=("challenges",),
         needs=("challenge_demand",),
+        wishes=_WISHES,
+        adapted=True,
+        practice=lambda asking: [],
+    ),
+    Question(
+        "challenge_values",
+        "What each challenge must pay for players to complete it in a wanted share of its offers.",
+        partial(close_cases, "challenge_narrowing"),
+        games=3_000,
+        share_per_case=0.1,
+        details=("challenges",),
+        needs=("challenge_narrowing",),
         brings=("challenge_curves", TRIAL.name),
         wishes=_WISHES,
         adapted=True,

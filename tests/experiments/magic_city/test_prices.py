@@ -122,7 +122,12 @@ def test_each_list_has_its_own_deals_and_three_trainings_share_the_lists():
 
 
 def test_the_suggested_list_loads_and_meets_a_wished_share_on_fresh_deals(tmp_path):
-    counts = {"challenge_demand": 300, "challenge_values": 500, "suggested_challenges": 800}
+    counts = {
+        "challenge_demand": 300,
+        "challenge_narrowing": 300,
+        "challenge_values": 500,
+        "suggested_challenges": 800,
+    }
     asked_for = {"questions": ["challenge_values"], "question_games": counts}
     wish = {"completion_share": 0.15}
     run = played(tmp_path, games=4, strategies=["default"], wishes=wish, **asked_for)

@@ -31,7 +31,7 @@ UNTOLD = {
     "card_versions",
     "card_changes",
 }
-UNTOLD |= {"runaway_leader", "leader_chances", "kingmaking"}
+UNTOLD |= {"challenge_narrowing", "runaway_leader", "leader_chances", "kingmaking"}
 
 
 def swept(folder, questions, games, **keys):
@@ -88,6 +88,7 @@ def test_the_shipped_studies_ask_what_they_promise():
     _, default = load_study("default", Changes()).parts
     assert list(default.questions) == [
         "challenge_demand",
+        "challenge_narrowing",
         "challenge_values",
         "challenge_curves",
         "suggested_challenges",
