@@ -81,7 +81,7 @@ class RunData:
 
     @property
     def partial(self) -> bool:
-        return any(
+        return bool(self.manifest.pending) or any(
             not played or min(played) < plan.games
             for name, plan in self.manifest.series.items()
             for played in [self.tables.games_played(name)]

@@ -146,6 +146,8 @@ class Manifest(Header):
     lists: dict[str, dict[str, StoredList]]
     strategies: dict[str, StoredStrategy]
     series: dict[str, StoredSeries]
+    pending: list[str] = Field([], exclude_if=lambda names: not names)
+    """Series that wait for the answer to another, and so cannot be planned yet."""
 
     def rules_of(self, case: StoredCase) -> dict[str, Any]:
         """Every rule value of a case, with each list's rows in place of its label."""

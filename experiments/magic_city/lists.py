@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -40,9 +41,17 @@ def _letters(cell: str) -> str:
 def _card_doubts(card: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     if card.get("type") == "A" and "points" not in card:
         yield "points", "it is blank, so this Politics card scores 0; write 0 if that is meant"
-    effect = card.get("effect", "")
-    if re.search(r"draw\b.*[;.,] ?(then )?discard ?\d* *(;|$)", effect):
-        yield "effect", "'discard' alone hits each opponent; for your own, write 'you discard'"
+    yield from _text_doubts("effect", card)
+
+
+def _text_doubts(column: str, row: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Wordings that are read one way here, and are often meant in another."""
+    text = row.get(column, "")
+    draws = re.search(r"\bdraw\b|\+ ?\d+ cards?", text)
+    if draws and re.search(r"(^|[;.,:]|and|then) ?discard ?\d* *([;.,]|and|then|$)", text):
+        yield column, "'discard' alone hits each opponent; for your own, write 'you discard'"
+    if re.search(r"\bdraw up to\b", text):
+        yield column, "'draw up to' draws that many more; to refill, write 'draw until you have'"
 
 
 def _text(read: Callable[[str], object]) -> Callable[[str], str]:
@@ -101,6 +110,7 @@ CHALLENGES = ListKind(
     MAX_CHALLENGES,
     meaning=lambda challenge: challenge.reward and in_english(read_reward(challenge.reward)),
     repeated_by="copies",
+    doubts=partial(_text_doubts, "reward"),
 )
 
 WORKER_SPOTS = ListKind(
@@ -113,6 +123,7 @@ WORKER_SPOTS = ListKind(
     _HERE / "spots.csv",
     SPOTS,
     meaning=_spot_meaning,
+    doubts=partial(_text_doubts, "effect"),
 )
 
 AGENDAS = ListKind(

@@ -25,7 +25,7 @@ def opinions(experiment: Experiment, question: Question, point: int = 0) -> dict
     found = {"": base}
     if question.repeated and is_today and experiment.file.second_opinions:
         found |= {PLAYERS: base.with_strategies(_other_kind(experiment, base))}
-        found |= _other_lists(experiment, base)
+        found |= dict(_other_lists(experiment, base)) if question.on_other_lists else {}
     return found
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from experiments.files.errors import BadInput, Mistakes, shown
+from experiments.files.errors import BadInput, Mistakes, log, shown
 from experiments.files.sheets import SheetOptions
 from experiments.plugin.cases import BadRules, Case, Listed, unlike_in_lists
 from experiments.plugin.cast import Cast
@@ -93,6 +93,10 @@ class _Reader:
             with self.mistakes.gathered():
                 levers_of(experiment)
         self.mistakes.raise_any()
+        for question in self.plugin.questions.values():
+            for name in question.wishes.keys() & wishes.keys():
+                if question.brings and question.name not in experiment.questions:
+                    log.warning("%s does nothing without --ask %s", name, question.name)
         if is_users(self.cast.game):
             for point in [points[0], *points[1:][-1:]]:
                 try_game(self.cast.game, point.settings(self.cast.game))

@@ -40,9 +40,15 @@ def differences(stored: Manifest, wanted: Manifest) -> Iterator[str]:
     for name, then, now in _in_both(stored.series, wanted.series):
         if _unpacked(then) != _unpacked(now):
             others = "its rules, points or strategies are others"
-            yield others if name == GAMES else f"its {name} has other cases"
+            wish = _first_other_value(then, now)
+            yield others if name == GAMES else f"its {name} has other cases{wish}"
         elif then.cases != now.cases:
             yield PACK_CHANGED
+
+
+def _first_other_value(then: StoredSeries, now: StoredSeries) -> str:
+    old, new = (next((case.values for case in plan.cases), {}) for plan in (then, now))
+    return next((f" (another {name})" for name in old | new if old.get(name) != new.get(name)), "")
 
 
 def _in_both(old: Mapping[str, T], new: Mapping[str, T]) -> list[tuple[str, T, T]]:

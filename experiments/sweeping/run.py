@@ -87,6 +87,7 @@ class Run:
         for name, plan in self.manifest.series.items():
             self.tables.add(name, finished := folder.finished(plan.tables))
             folder.keep_only(plan.tables, finished)
+        self.manifest.pending = [n for n in self._dependent if n not in self.manifest.series]
         folder.write_manifest(self.manifest)
         for label, strategy in self.manifest.strategies.items():
             for caveat in strategy.caveats[:3]:
@@ -116,15 +117,18 @@ class Run:
     def data(self) -> RunData:
         return RunData(self.manifest, self.tables, str(self.folder.path))
 
+    @property
+    def _dependent(self) -> list[str]:
+        return [name for name in series_names(self.experiment) if self.cast.question(name).needs]
+
     def all_series(self) -> Iterator[Series]:
         """Play each before taking the next, whose cases may depend on its answer."""
         yield from self.planned
-        for name in series_names(self.experiment):
-            if self.cast.question(name).needs:
-                series = question_series(self.experiment, name, self.data)
-                self._plan_anew(series)
-                if series.cases:
-                    yield series
+        for name in self._dependent:
+            series = question_series(self.experiment, name, self.data)
+            self._plan_anew(series)
+            if series.cases:
+                yield series
 
     def _plan_anew(self, series: Series) -> None:
         """If more games have changed the answer that it builds on, its old rows no longer apply."""
@@ -133,13 +137,30 @@ class Run:
             for case in series.cases:
                 by_label.pop(case.rules[name].label, None)  # its label may now mean other rows
         add_series(self.manifest, self.cast, series)
+        self._drop_those_with_old_lists(before, series.name)
         plan = self.manifest.series[series.name]
         if series.name not in before.series or any(differences(before, self.manifest)):
             self.folder.keep_only(plan.tables, {})
             self.tables.finished[series.name] = {}
         if not series.cases:
             del self.manifest.series[series.name]
+        self.manifest.pending = [name for name in self.manifest.pending if name != series.name]
         self.folder.write_manifest(self.manifest)
+
+    def _drop_those_with_old_lists(self, before: Manifest, planned: str) -> None:
+        """Several series may try one suggested list, whose label now stands for other rows."""
+        changed = {
+            (name, label)
+            for name, by_label in before.lists.items()
+            for label, old in by_label.items()
+            if self.manifest.lists[name].get(label) != old
+        }
+        for name, plan in list(self.manifest.series.items()):
+            used = (case.rules.get(rule) == label for case in plan.cases for rule, label in changed)
+            if name != planned and any(used):
+                self.folder.keep_only(plan.tables, {})
+                self.tables.finished[name] = {}
+                del self.manifest.series[name]
 
     def set_games(self, series: str, games: int) -> None:
         """Change how many games a series is meant to have."""

@@ -93,7 +93,11 @@ def train(course: Course) -> dict[str, Any]:
     }
     network = snapshots[-1]["network"]
     exam = Examination.of(cast, first.case, network, course.seed, course.workers, moves_per_game)
-    mixing = 1.0 if exam.is_exploited_by(_quick_reply(course, trainer, exam, threads)) else SHARP
+    if course.is_edit and course.start:
+        mixing = course.start["training"]["mixing"]
+    else:
+        reply = _quick_reply(course, trainer, exam, threads)
+        mixing = 1.0 if exam.is_exploited_by(reply) else SHARP
     account |= {"mixing": mixing, **exam.results(snapshots, mixing)}
     return {"mixing": mixing, "network": network, "training": account}
 

@@ -7,9 +7,9 @@ from reports.cards.values import TITLE
 from reports.cards.worth import TOO_STRONG, TOO_WEAK, WINS_THAT_MATTER, Deck
 from reports.page.parts import Cell, Column, Columns, Finding, Section, Table
 from reports.page.words import WIN_GAIN, listed
-from reports.statistics.estimates import Verdict
 
-CONFIRMED, NEARER, NO_BETTER = "confirmed", "nearer, but still out of line", "not confirmed"
+CONFIRMED, NEARER, NO_BETTER = "confirmed", "nearer, but not shown to be in line", "not confirmed"
+_WELL_INSIDE = 2 / 3  # of the range that is near the average, to leave room for luck
 
 
 def out_of_line(deck: Deck, answers: Answers) -> list[str]:
@@ -37,9 +37,9 @@ def best_versions(deck: Deck, answers: Answers) -> dict[str, int]:
         margin, wins = (
             abs(each.value[0, usual.names.index(name)]) for each in (usual.margin, usual.wins)
         )
-        near = margin * WINS_THAT_MATTER / wins
-        gaps = [abs(worth.margin.value[case, worth.names.index(each)]) for each in names]
-        if better := [place for place, gap in enumerate(gaps) if gap <= max(margin / 2, near)]:
+        near = _WELL_INSIDE * margin * WINS_THAT_MATTER / wins
+        now, *gaps = (abs(worth.margin.value[case, worth.names.index(n)]) for n in (name, *names))
+        if better := [place for place, gap in enumerate(gaps) if gap <= now / 2]:
             found[name] = min(better, key=lambda place: max(gaps[place], near))
     return found
 
@@ -54,11 +54,9 @@ def section(deck: Deck, answers: Answers) -> Section | None:
     findings: list[Finding] = []
     for name, before, after in zip(new.chosen, befores, afters, strict=True):
         was, now = (worth.by_case[0][name].text for worth in (old, new))
-        result = NEARER if abs(after.value) < abs(before.value) / 2 else NO_BETTER
-        if after.verdict(WINS_THAT_MATTER) != Verdict.MATTERS and abs(after.value) < abs(
-            before.value
-        ):
-            result = CONFIRMED
+        is_nearer = max(abs(after.low), abs(after.high)) < abs(before.value)
+        is_in_line = abs(after.value) <= WINS_THAT_MATTER
+        result = NO_BETTER if not is_nearer else CONFIRMED if is_in_line else NEARER
         rows.append([name, was, now, before, after, result])
         text = (
             f"Try {name} as “{now}”, in place of “{was}”. On fresh deals the wins that it adds "

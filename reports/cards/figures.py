@@ -56,7 +56,7 @@ def each_card(deck: Deck) -> Callable[[Sequence[Mapping[str, Any]]], list[Figure
         return [
             Figure(
                 f"{key}.{name}",
-                f"{name}: {words}",
+                f"{words.capitalize()} added by {name}",
                 f"the {words} that it adds, beside the average design",
                 unit,
                 smallest,

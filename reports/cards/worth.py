@@ -78,8 +78,10 @@ class Worth:
         self.names = list(dict.fromkeys(name for designs in self.by_case for name in designs))
         counts, margins, wins = self._by_cases() if is_first_edition else self._by_swaps()
         known = counts.sum(axis=-1) >= (1 if is_first_edition else FEWEST_FORKS)
+        weights = self._weights_in_the_average(counts)
         self.margin, self.wins = (
-            self._beside_average(mean(each, counts).where(known)) for each in (margins, wins)
+            mean(each, counts).where(known) - mean(weights @ each, weights @ counts)
+            for each in (margins, wins)
         )
 
     def _by_swaps(self) -> list[Floats]:
@@ -105,9 +107,21 @@ class Worth:
         members = np.array(self.names)[:, None] == np.array(forks.column("card"))
         return [(members @ forks.sums[name])[None] for name in ("forks", "all margin", "all win")]
 
-    def _beside_average(self, values: Estimate) -> Estimate:
-        in_box = [[name in d and d[name].in_box for name in self.names] for d in self.by_case]
-        return values - values.where(np.array(in_box)).average()[:, None]
+    def _weights_in_the_average(self, counts: Floats) -> Floats:
+        """Each design in the box counts alike, though some were swapped in more often.
+
+        The others are pooled, since each of them may have been met only a few times.
+        """
+        in_box = np.array([[n in d and d[n].in_box for n in self.names] for d in self.by_case])
+        favoured = [{*self.chosen, case.get("edited")} for case in self.answers.values]
+        is_favoured = np.array([[n in each for n in self.names] for each in favoured])[
+            : len(in_box)
+        ]
+        met, others = counts.sum(axis=-1), in_box & ~is_favoured
+        usual = (met * others).sum(axis=1, keepdims=True) / np.maximum(1, others.sum(axis=1))[
+            :, None
+        ]
+        return (in_box / np.maximum(1, np.where(is_favoured, met, usual)))[:, None]  # type: ignore[no-any-return]
 
     @cached_property
     def chosen(self) -> list[str]:

@@ -90,7 +90,7 @@ class Comparison:
         if self._edited[0] and not self.edit_moves:
             question = next(iter(self._edited[0].values())).question
             return [f"To see what each is worth now, run both with --ask {question}."]
-        return [f"{each} {_standing(each)}" for each in self.edit_moves]
+        return [f"{each} {_standing(each)}".strip() for each in self.edit_moves]
 
     def _moves(self, same: bool, items: bool = False) -> list[Move]:
         old, new = (p.item_figures if items else p.figures for p in (self.before, self.after))
@@ -105,7 +105,13 @@ class Comparison:
 
     def notices(self) -> Iterator[str]:
         sides = {"before": self.before.run, "after": self.after.run}
-        told = {side: list(warnings(run)) for side, run in sides.items()}
+        parts = {"before": self.before, "after": self.after}
+        told = {side: [*warnings(p.run), *p.outline.notices(p.run)] for side, p in parts.items()}
+        if any(each.what.endswith(".network") for each in self.differences):
+            yield (
+                "The players were trained anew between the runs. The intervals leave out the luck "
+                "of training, so take a small change with care."
+            )
         for side, run in sides.items():
             for text in told[side]:
                 shared = all(text in each for each in told.values())
@@ -181,14 +187,15 @@ class Comparison:
 
 
 def _standing(move: Move) -> str:
-    """Of a figure that is 0 for an average row."""
-    verdict = move.after.verdict(move.figure.smallest)
-    if verdict == Verdict.MATTERS:
-        return f"It is now too {'strong' if move.after.value > 0 else 'weak'}."
+    """Of a share of wins that is 0 for an average row."""
+    if not move.figure.unit.percent:
+        return ""
+    was, now = (each.verdict(move.figure.smallest) for each in (move.before, move.after))
+    if now == Verdict.MATTERS:
+        is_same = was == now and move.before.value * move.after.value > 0
+        return f"It is {'still' if is_same else 'now'} too {'strong' if move.after.value > 0 else 'weak'}."
     return (
-        "It is now near the average."
-        if verdict == Verdict.NEGLIGIBLE
-        else "It is not surely out of line now."
+        "It is near the average." if now == Verdict.NEGLIGIBLE else "It is not surely out of line."
     )
 
 

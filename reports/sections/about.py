@@ -24,9 +24,10 @@ def warnings(run: RunData) -> Iterator[str]:
     if run.partial:
         plans = run.manifest.series.values()
         planned = sum(plan.games * len(plan.cases) for plan in plans)
+        later = ", and some questions have not begun" * bool(run.manifest.pending)
         yield (
             f"This run is partial: {games_in(run) + games_in(run, plain=False):,} of its "
-            f"{planned:,} games are finished. The same command plays the rest."
+            f"{planned:,} games are finished{later}. The same command plays the rest."
         )
     if stalled := games_of(run).stalled.sum():
         yield (

@@ -270,6 +270,10 @@ class _Reader:
         return "cost", (self._action(cost.verb, parts), cost.stock)
 
     def _count(self, number: int, parts: _Parts) -> tuple[str, Counted]:
+        if "their" in parts.span:
+            raise Unreadable(
+                "only your own things can be counted; leave out 'their' if that is meant"
+            )
         return "count", Counted(number, parts.get("type", ANY_TYPE))
 
     def _asked(self, number: int, parts: _Parts) -> tuple[str, Test]:

@@ -2,7 +2,7 @@
 
 from simulator.cards.meaning import meaning_of
 from simulator.cards.reading import read_steps, read_text
-from simulator.cards.syntax import Text
+from simulator.cards.syntax import Body, If, Text, Unreadable, actions_in, nodes_in
 from simulator.cards.vocabulary import ANY_TYPE, POINTS, Cost, Count, Event, Vocabulary
 from simulator.magic_city import effects
 from simulator.magic_city.letters import TYPE_NAMES
@@ -140,7 +140,9 @@ WORDS = Vocabulary(
 
 def read_effect(text: str) -> Text:
     """A card's. These raise ValueError, with the word that cannot be read and the cure."""
-    return read_text(WORDS, text)
+    read = read_text(WORDS, text)
+    _check_election(text, *(each.body for each in read.triggers if each.event == ELECTION))
+    return read
 
 
 def read_reward(text: str) -> Text:
@@ -149,7 +151,17 @@ def read_reward(text: str) -> Text:
 
 
 def read_agenda(text: str) -> Text:
-    return read_steps(WORDS, text, ELECTION)
+    read = read_steps(WORDS, text, ELECTION)
+    _check_election(text, *read.bodies)
+    return read
+
+
+def _check_election(text: str, *bodies: Body) -> None:
+    """A type alone counts the cards played this round, which is seldom meant at the end."""
+    counts = [action.per for action in actions_in(*bodies)]
+    counts += [t.counted for node in nodes_in(*bodies) if isinstance(node, If) for t in node.tests]
+    if "played" not in text.lower() and any(each.count == CARDS_PLAYED for each in counts):
+        raise Unreadable("at the Election, say which cards count, as in 'per magic owned'")
 
 
 def in_english(text: Text) -> str:

@@ -15,7 +15,7 @@ def _caveat(settings: Any, weights: Mapping[str, Any]) -> str | None:
     lists = " and ".join(filter(None, [", ".join(unrated[:-1]), unrated[-1]]))
     return (
         f"it can only guess at what some of these {lists} are worth, so its findings "
-        "may show its guesses and not your game; use --strategies learned"
+        "may show its guesses and not your game; go by what learned finds"
     )
 
 

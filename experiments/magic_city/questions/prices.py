@@ -25,9 +25,12 @@ _WISHES = {
         "the share of its offers in which a challenge is completed", 0.3, number_between(0.05, 0.8)
     )
 }
-_WIDE, _CLOSE, _BETWEEN_CHALLENGES = (0.25, 3.0), (0.75, 1.33), (0.7, 1.43)
+# How far prices are scattered: a class's as a whole, and then each challenge's. Uneven prices get
+# more completed than even ones, so the last steps scatter little.
+_WIDE, _CLOSE = ((0.25, 3.0), (0.7, 1.43)), ((0.8, 1.25), (0.9, 1.11))
 
 Prices = Mapping[str, float]
+Reach = tuple[tuple[float, float], tuple[float, float]]
 
 
 def _players(asking: Asking) -> list[Case]:
@@ -55,13 +58,13 @@ def _priced(case: Case, wanted: Prices, highest: Prices) -> Case:
     return case.with_rules(challenge_points=whole)
 
 
-def _scattered(middle: Prices, reach: tuple[float, float], luck: random.Random) -> Prices:
+def _scattered(middle: Prices, reach: Reach, luck: random.Random) -> Prices:
     def factor(low: float, high: float) -> float:
         return math.exp(luck.uniform(math.log(low), math.log(high)))
 
-    by_class = {name: factor(*reach) for name in dict.fromkeys(map(challenge_class, middle))}
+    by_class = {name: factor(*reach[0]) for name in dict.fromkeys(map(challenge_class, middle))}
     return {
-        letters: price * by_class[challenge_class(letters)] * factor(*_BETWEEN_CHALLENGES)
+        letters: price * by_class[challenge_class(letters)] * factor(*reach[1])
         for letters, price in middle.items()
     }
 
@@ -74,11 +77,14 @@ def random_prices(asking: Asking) -> Iterator[Case]:
             yield _priced(players, _scattered(usual, _WIDE, luck), highest)
 
 
-def _lists(asking: Asking, middle: Prices, reach: tuple[float, float]) -> Iterator[Case]:
+def _lists(asking: Asking, middle: Prices, reach: Reach) -> Iterator[Case]:
     highest, luck = _usual(asking)[1], random.Random(1)
     for training, players in enumerate(_players(asking) if middle else (), 1):
         for _ in range(LISTS):
-            case = _priced(players, _scattered(middle, reach, luck), highest)
+            wanted = _scattered(middle, reach, luck)
+            # Rounding by lot keeps even the smallest prices varied.
+            wanted = {each: price + luck.uniform(-0.5, 0.5) for each, price in wanted.items()}
+            case = _priced(players, wanted, highest)
             yield case.labelled(training=training, **asking.wishes)
 
 

@@ -133,6 +133,7 @@ class CardLoop:
                     "only_cards": Wish("the cards to price, where not all", (), self._read_names)
                 },
                 at_every_point=True,
+                on_other_lists=False,
                 adapted=True,
                 sections=[partial(values.section, self.deck)],
                 figures=figures.extremes(self.deck),

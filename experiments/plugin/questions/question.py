@@ -112,6 +112,8 @@ class Question:
     """It is played by `learned`, unless the experiment names its players."""
     repeated: bool = True
     """It gets second opinions. One that goes through the players itself has no use for them."""
+    on_other_lists: bool = True
+    """One second opinion swaps a stand-in for another, unless the question is about its rows."""
     practice: Callable[[Asking], Iterable[Case]] | None = None
     """Cases for `learned` to train on, where the real ones cannot be known beforehand."""
     practice_share: float = 0.0

@@ -21,7 +21,7 @@ from simulator.magic_city.components import MAX_CHALLENGE_POINTS, MAX_LETTERS, c
 LEAST_PRICE = 0.5  # a fair price may lie below 1, though no list can say so
 _PURE_FACTORS = {3: 1.4} | dict.fromkeys(range(4, MAX_LETTERS + 1), 2.0)
 _FEWEST_COMPLETIONS = 30
-_SANE_SHARE = 0.5  # of a typical final score: the most that one challenge should pay
+_SANE_SHARE = 2 / 3  # of a typical final score: the most that one challenge should pay
 _LEAST_SLOPE = 0.2  # below it, players hardly heed the price
 _NEAR_THE_TOP = 0.4  # in the logarithm of a price
 _RIDGE = 0.5  # keeps a challenge that was never completed finite
@@ -61,7 +61,8 @@ class Demand:
         self.classes = in_order(of_each)
         self.members: Floats = np.array(self.classes)[:, None] == np.array(of_each)
         tops = [highest_price(letters, rules) for letters in self.letters]
-        self.highest = np.minimum(tops, max(1, round(_SANE_SHARE * self.mean_score())))
+        first_step = answers.beside("challenge_demand")  # Later ones' prices would feed the limit.
+        self.highest = np.minimum(tops, max(1, round(_SANE_SHARE * mean_score(first_step))))
         tried = answers.rule("challenge_points")
         self.prices = np.array([[each[letters] for letters in self.letters] for each in tried])
 
@@ -125,12 +126,12 @@ class Demand:
         curve = _Curve(fitted[:count] - slopes @ middles, slopes[0], slopes[1:])
         return curve if curve.own > _LEAST_SLOPE else None
 
-    def mean_score(self) -> float:
-        games = self.answers.games
-        return float(games.sums["score"].sum() / games.scores.sum())
-
 
 demand_of = once(Demand)
+
+
+def mean_score(answers: Answers) -> float:
+    return float(answers.games.sums["score"].sum() / answers.games.scores.sum())
 
 
 def logistic_regression(design: Floats, hits: Floats, tries: Floats) -> Floats:

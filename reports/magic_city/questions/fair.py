@@ -13,6 +13,7 @@ from reports.statistics.tally import once
 from simulator.magic_city.settings import MagicCity
 
 TOO_LITTLE, TOO_MUCH, ABOUT_RIGHT = "too little", "too much", "about right"
+TOO_HARD = "all that is sane, yet too little"
 _LEAST_GAP, _LEAST_SHARE_OFF = 1.0, 0.2  # nearer than either, a price is about right
 _NEARLY_ALL = 0.97  # a price this near the highest sane one has not been found
 
@@ -46,8 +47,13 @@ class Priced:
         (low, high), fair = self.found.limits(), self.found.value
         slack = np.maximum(_LEAST_GAP, _LEAST_SHARE_OFF * fair)
         is_near = np.abs(self.printed - fair) <= slack
-        cases = [is_near & (high - low <= 4 * slack), self.printed < low, self.printed > high]
-        return [*map(str, np.select(cases, [ABOUT_RIGHT, TOO_LITTLE, TOO_MUCH], ""))]
+        cases = {
+            TOO_LITTLE: (self.printed < low) & ~is_near,
+            TOO_HARD: self.is_beyond,
+            ABOUT_RIGHT: is_near & (high - low <= 4 * slack),
+            TOO_MUCH: (self.printed > high) & ~is_near,
+        }
+        return [*map(str, np.select([*cases.values()], [*cases], ""))]
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,8 @@ def fair_prices(answers: Answers) -> FairPrices:
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # All may be unknown.
         # Three trainings can agree by luck, so no class is taken to be surer than the average.
         variances = class_logs.var(axis=0, ddof=1)
-        class_errors = np.sqrt(np.fmax(variances, np.nanmean(variances)) / count)
+        variances[variances < 1e-12] = np.nan  # Each training stopped at the same limit.
+        class_errors = np.sqrt(np.nan_to_num(np.fmax(variances, np.nanmean(variances))) / count)
     own_variances = demand.by_class((logs - _spread(demand, class_logs)).var(axis=0, ddof=1))
     own_errors = _spread(demand, np.sqrt(own_variances / count))
     own_freedom = _spread(demand, (demand.members.sum(axis=1) - 1) * (count - 1))

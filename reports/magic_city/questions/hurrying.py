@@ -27,7 +27,8 @@ def section(answers: Answers) -> Section:
         Claim(f"hurrying {haste} with {count} players", verdict, gain, WIN_GAIN)
         for haste, count, verdict, gain in zip(hastes, counts, verdicts, gains, strict=True)
     ]
-    own = [place for place, count in enumerate(counts) if count == counts[0]]
+    players = min(counts, key=lambda count: count != answers.run.rules()["players"])
+    own = [place for place, count in enumerate(counts) if count == players]
     lead = _lead([verdicts[place] for place in own])
     chart = charts.curves(
         lead,
@@ -46,7 +47,7 @@ def section(answers: Answers) -> Section:
     told = (
         f"{ROUNDS.show(saved[p].value)} sooner wins {PERCENT.number(wins.value[p])}" for p in own
     )
-    text = f"{lead}. With {counts[0]} players, one who ends the game {', and '.join(told)}."
+    text = f"{lead}. With {players} players, one who ends the game {', and '.join(told)}."
     largest = max((gains[place] for place in own), key=lambda gain: abs(gain.value))
     finding = Finding(text, largest.verdict(SHARE_THAT_MATTERS), 40, chart, largest, claims)
     said = [verdict or "cannot tell" for verdict in verdicts]
@@ -77,6 +78,6 @@ def _lead(verdicts: list[str]) -> str:
     if set(verdicts) == {NOT_TESTED}:
         return "Hurrying was not tested: the player found no way to shorten the game"
     if _COSTS in verdicts:
-        is_all = set(verdicts) <= {_COSTS, NOT_TESTED}
+        is_all = verdicts[0] in (_COSTS, NOT_TESTED)
         return "Hurrying the Election costs wins" if is_all else "Much hurrying costs wins"
     return "Hurrying the Election neither surely pays nor costs"

@@ -8,9 +8,10 @@ from reports.analysis.answers import Answers, needs_every_case
 from reports.analysis.figures import FigureList
 from reports.magic_city.challenges import CHALLENGE_VALUES
 from reports.magic_city.figures import class_words
-from reports.magic_city.questions.demand import Demand
+from reports.magic_city.questions.demand import Demand, mean_score
 from reports.magic_city.questions.fair import (
     ABOUT_RIGHT,
+    TOO_HARD,
     TOO_LITTLE,
     TOO_MUCH,
     FairPrices,
@@ -36,7 +37,7 @@ def worst_challenge_mispricing(answers: Answers) -> Estimate:
 @needs_every_case
 def section(answers: Answers) -> Section:
     prices, method = fair_prices(answers), _method(answers)
-    classes, score = prices.classes, prices.demand.mean_score()
+    classes, score = prices.classes, mean_score(answers)
     summary = {
         "challenge_values": _rows(prices.challenges, "letters", score, prices.demand),
         "challenge_classes": _rows(classes, "class", score, prices.demand),
@@ -72,7 +73,7 @@ def _told(classes: Priced) -> str:
             for n, v in zip(classes.names, classes.verdicts, strict=True)
             if v == verdict
         ]
-        for verdict in (TOO_LITTLE, TOO_MUCH, ABOUT_RIGHT)
+        for verdict in (TOO_LITTLE, TOO_HARD, TOO_MUCH, ABOUT_RIGHT)
     }
     groups = {verdict: names for verdict, names in groups.items() if names}
     if not groups:
@@ -108,7 +109,7 @@ def _headline(prices: FairPrices, chart: Chart) -> Finding:
 
 
 def _verdict(*verdicts: str) -> Verdict:
-    if {TOO_LITTLE, TOO_MUCH} & set(verdicts):
+    if {TOO_LITTLE, TOO_HARD, TOO_MUCH} & set(verdicts):
         return Verdict.MATTERS
     return Verdict.NEGLIGIBLE if set(verdicts) == {ABOUT_RIGHT} else Verdict.UNDECIDED
 
@@ -131,7 +132,7 @@ def _class_findings(prices: FairPrices, score: float, chart: Chart) -> Iterator[
         elif fair.known:
             text = (
                 f"{lead}. Fair is {POINTS.show(fair)}, or {PERCENT.number(fair.value / score)} of "
-                "a typical final score."
+                "a typical final score at these prices."
             )
         else:
             text = f"{lead}, and cannot be priced: too few are completed, or price is ignored."

@@ -85,7 +85,7 @@ def section(answers: Answers) -> Section:
         "the market draws another and brings the Election nearer; a card that an effect puts back "
         f"counts against the effects. {answers.account}"
     )
-    findings += _window(answers, found[0])
+    findings += [finding for each in found for finding in _window(answers, each)]
     return Section(TIMER, findings, drawn, [*tables, table], method, summary=summary)
 
 

@@ -10,12 +10,13 @@ from experiments.files.errors import BadInput
 from experiments.plugin.questions.cards import versions
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
+from reports.analysis.answers import answers_to
 from reports.cards import changes, pairs, values
 from reports.magic_city.questions.cards import DECK, usage_section
 from simulator.forks.swaps import OWN_TAGS, RIVAL_TAGS
 from simulator.magic_city.components import Card
-from tests.support.asking import table_of
-from tests.support.worlds import asked, bare_rules, covers, made_up
+from tests.support.asking import run_in_memory, table_of
+from tests.support.worlds import asked, asking, bare_rules, covers, made_up
 
 VOTES = [f"Ballot {number},Politics,8,2," for number in range(12)]
 DICE = [f"Dice {number},Event,8,0,roll 4+: score 4" for number in range(4)]
@@ -71,6 +72,12 @@ def test_a_pair_that_is_strong_only_together_is_found(tmp_path):
     (found,) = (row for row in rows if row["stronger_together"])
     assert (found["card"], found["with"]) == ("Lock", "Key")
     assert found["points"].value == pytest.approx(9, abs=2.5)
+
+
+def test_a_chosen_card_is_not_its_own_average_when_games_are_few(tmp_path):
+    rules = listed(tmp_path, *DICE, "Crown,Magic,2,0,score 9")
+    experiment = asking(["cards"], 8, rules=rules, wishes={"only_cards": ["Crown"]})
+    assert verdicts(answers_to(run_in_memory(experiment), "cards")) == {"Crown": "too strong"}
 
 
 @pytest.mark.slow
@@ -141,7 +148,7 @@ def test_one_changed_cell_shows_in_a_sweep_and_in_compare(tmp_path, balance):
     listed(tmp_path, *DICE, "Crown,Magic,2,0,score 2")
     balance(*sweep, "--out", "after", "--no-report")
     told = " ".join(balance("compare", "before", "after", "--out", "c").stdout.split())
-    assert "The cards that changed * Crown: wins" in told and "now too strong" not in told
+    assert "The cards that changed * Wins added by Crown" in told and "too strong" not in told
     wins = json.loads((tmp_path / "c/compare.json").read_bytes())["parts"][0]["edited"][0]
     summary = json.loads((tmp_path / "both/summary.json").read_bytes())
     by_point = [row["wins"]["value"] for row in summary["card_values_by_point"]]

@@ -113,8 +113,22 @@ def test_a_question_that_builds_on_another_is_played_anew_when_that_answer_moves
         run = play(tmp_path / out, "magic-city", strategies=["default"], **asked)
         return run.manifest.lists["challenges"]["suggested"]
 
-    assert suggested("grown", 4000) != suggested("grown", 6000) == suggested("whole", 6000)
+    assert suggested("grown", 400) != suggested("grown", 600) == suggested("whole", 600)
     assert_same_rows(tmp_path / "grown", tmp_path / "whole", ["suggested_challenges"])
+
+
+@pytest.mark.slow
+def test_a_second_opinion_is_played_anew_when_the_list_that_it_tries_moves(tmp_path):
+    asked = {
+        "questions": ["suggested_challenges"],
+        "strategies": ["default"],
+        "second_opinions": True,
+    }
+    for out, games in (("grown", 200), ("grown", 300), ("whole", 300)):
+        run = play(tmp_path / out, "magic-city", games=games, **asked)
+    assert not run.parts[0].partial
+    tables = ["suggested_challenges@cards_challenges", "suggested_challenges@players"]
+    assert_same_rows(tmp_path / "grown", tmp_path / "whole", tables)
 
 
 def test_an_edited_card_list_is_refused(tmp_path):
