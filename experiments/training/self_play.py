@@ -95,6 +95,8 @@ def train(course: Course) -> dict[str, Any]:
     exam = Examination.of(cast, first.case, network, course.seed, course.workers, moves_per_game)
     if course.is_edit and course.start:
         mixing = course.start["training"]["mixing"]
+    elif course.against and course.itself not in course.against:
+        mixing = SHARP  # Fixed rivals cannot learn to exploit it.
     else:
         reply = _quick_reply(course, trainer, exam, threads)
         mixing = 1.0 if exam.is_exploited_by(reply) else SHARP

@@ -192,8 +192,8 @@ def _standing(move: Move) -> str:
         return ""
     was, now = (each.verdict(move.figure.smallest) for each in (move.before, move.after))
     if now == Verdict.MATTERS:
-        is_same = was == now and move.before.value * move.after.value > 0
-        return f"It is {'still' if is_same else 'now'} too {'strong' if move.after.value > 0 else 'weak'}."
+        when = "still" if was == now and move.before.value * move.after.value > 0 else "now"
+        return f"It is {when} too {'strong' if move.after.value > 0 else 'weak'}."
     return (
         "It is near the average." if now == Verdict.NEGLIGIBLE else "It is not surely out of line."
     )
