@@ -91,7 +91,7 @@ def enqueue(effect: Effect, owner: int, text: int, place: int, step: int) -> Non
     effect.queued += 1
 
 
-@kernel
+@seldom
 def begin_next(effect: Effect) -> bool:
     """False when the chain is over."""
     if effect.resolved == effect.queued:

@@ -73,7 +73,7 @@ def interpreter(
             effect.step = step.jump
         return DONE
 
-    @kernel
+    @seldom
     def act(state: Any, rules: Any, step: Step) -> Any:
         table, effect = state.table, state.table.effect
         by_unit = (each_unit >> step.verb & 1 == 1) | (step.optional == UP_TO)
@@ -112,7 +112,9 @@ def interpreter(
     @kernel
     def resolve(state: Any, rules: Any) -> Any:
         table, effect = state.table, state.table.effect
-        while table.to_move != OVER and (effect.running or e.begin_next(effect)):
+        while table.to_move != OVER and (
+            effect.running or (effect.queued and e.begin_next(effect))
+        ):
             step = rules.texts.steps[effect.step]
             if step.verb == END:
                 _end(effect)

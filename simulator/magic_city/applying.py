@@ -106,7 +106,7 @@ def shift_worker(table: Table, rules: Rules, kind: int, first: int, second: int)
         workers.place(table, rules, table.to_move, second)
 
 
-@kernel
+@seldom
 def trade(state: State, rules: Rules, kind: int, choice: int) -> None:
     """Choose a card, pay for it card by card, then take it. A whole hand is paid unasked."""
     table, seat = state.table, state.table.to_move

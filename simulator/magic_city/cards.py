@@ -38,7 +38,7 @@ def draw_into(state: State, seat: int, count: int, pile: Pile) -> int:
     return count
 
 
-@kernel
+@seldom
 def _reshuffle(state: State, seat: int) -> None:
     player = state.table.players[seat]
     for place in range(player.discards.length):

@@ -1,7 +1,7 @@
 """The row of challenges: turning up, swapping and completing."""
 
 from simulator.cards.effect import enqueue
-from simulator.jit.kernels import kernel
+from simulator.jit.kernels import kernel, seldom
 from simulator.magic_city import state as s
 from simulator.magic_city.cards import discard_from_reserve, score
 from simulator.magic_city.effects import NOWHERE
@@ -81,7 +81,7 @@ def spend(state: State, rules: Rules, card: int) -> None:
         _reward(state, rules)
 
 
-@kernel
+@seldom
 def _reward(state: State, rules: Rules) -> None:
     table, seat, me = state.table, state.table.active, state.seats[state.table.active]
     table.players[seat].completed += 1

@@ -3,7 +3,7 @@
 import numpy as np
 
 from simulator.cards.piles import Pile, move_all, pop, push, remove
-from simulator.jit.kernels import kernel
+from simulator.jit.kernels import kernel, seldom
 from simulator.jit.primitives import count_bits, nth_bit, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.luck import Stream, random_below, shuffle, start_stream
@@ -104,7 +104,7 @@ def _lay_out_board(state: State, rules: Rules) -> None:
         table.generics[card_type] = rules.generic_copies
 
 
-@kernel
+@seldom
 def pick(state: State, rules: Rules, card: int) -> None:
     """Picks are private, so seats can pick in turn as if all at once."""
     table = state.table

@@ -7,7 +7,7 @@ there is no search unless the lists are plain.
 
 from simulator.bans import forget_rivals_bans
 from simulator.game import NO_MOVE, OVER, Moves
-from simulator.jit.kernels import kernel
+from simulator.jit.kernels import kernel, seldom
 from simulator.jit.primitives import call, copy_record, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.magic_city import moves as m
@@ -49,7 +49,7 @@ def may_turn_the_game(table: Table, me: Seat, rules: Rules) -> bool:
     return margin_of(table, rules.players, table.to_move) <= 0 and is_in_reach(table, me, rules)
 
 
-@kernel
+@seldom
 def search_turn(table: Table, me: Seat, rules: Rules, w: Weights, planned: int) -> int:
     """The planned move, unless the player's own line may lose the game and another surely wins."""
     world = scratch(State)

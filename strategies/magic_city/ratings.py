@@ -124,8 +124,10 @@ def _rate_roughly(rating: Rating, card: int, rules: Rules, w: Weights) -> None:
     played += points_a_round(texts, card, ON_TABLE) * (
         _ROUNDS_STAYED if texts.of[card].stays else 1
     )
+    plays_on = rules.designs[card].step_count == 0 and texts.of[card].verbs >> verb.PLAY & 1
     for last_play in range(2):
-        rating.effect[last_play] += value_of(played)
+        first = (w.play if last_play else w.spare_play) if plays_on else 0.0
+        rating.effect[last_play] += value_of(played + first)
     rating.lasting = max(rating.lasting, points_a_round(texts, card, verb.RESERVED))
     used = max(rating.worth, w.own_points * played, w.own_lasting * rating.lasting)
     more = (

@@ -1,6 +1,6 @@
 """An upper bound on what is left of a turn: could it bring both the lead and a certain Election?"""
 
-from simulator.jit.kernels import kernel
+from simulator.jit.kernels import kernel, seldom
 from simulator.jit.primitives import count_bits, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.magic_city import effects as verb
@@ -28,7 +28,7 @@ class Knapsack(Record):
     points: Array[Array[int]] = array(_MOST_PLAYS + 1, MOST_DRAWS + 1)
 
 
-@kernel
+@seldom
 def is_in_reach(table: Table, me: Seat, rules: Rules) -> bool:
     player, free, others, letters = view.my_player(table), scratch(Reach), scratch(Reach), 0
     ends_round = table.phase == s.WORKER_PHASE and table.turn == rules.players - 1

@@ -1,6 +1,6 @@
 """Workers: where to place, recall and move them. A spot is rated as if it were a move."""
 
-from simulator.jit.kernels import kernel
+from simulator.jit.kernels import kernel, seldom
 from simulator.jit.primitives import either, lowest_bit
 from simulator.jit.records import Array, Record
 from simulator.magic_city import moves as m
@@ -47,7 +47,7 @@ def read_board(
         _favour_quest(board, table, me, rules, w, stage)
 
 
-@kernel
+@seldom
 def _favour_quest(
     board: Board, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
 ) -> None:

@@ -93,7 +93,7 @@ def _scratch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     record = signature.return_type
     with builder.goto_entry_block():
         space = builder.alloca(context.get_data_type(record))
-        space.align = 64  # or clearing it may straddle two pages, which is slow
+        space.align = 8
     cgutils.memset(builder, space, _WORD(record.size), 0)
     return space
 
