@@ -24,7 +24,7 @@ def kernel(function: F) -> F:
 
 
 def seldom(function: F) -> F:
-    """Mark a kernel that few games reach. It is compiled apart, and costs its callers nothing."""
+    """Mark a kernel that seldom runs. It is compiled apart, so that its callers stay small."""
     function.is_seldom = True  # type: ignore[attr-defined]
     return kernel(function)
 

@@ -72,9 +72,8 @@ def _workers(state: State, settings: MagicCity) -> Iterator[str]:
 
 def _points(state: State, settings: MagicCity) -> Iterator[str]:
     table, priced = state.table, settings.priced_challenges
-    done = [
-        (table.offers[n].seat, p) for n, (_, p) in enumerate(priced) if table.offers[n].completed
-    ]
+    winners = table.offers.completed_by
+    done = [(winners[n] - 1, points) for n, (_, points) in enumerate(priced) if winners[n]]
     in_row = sum(number != s.NO_CHALLENGE for number in table.row)
     if len(done) + in_row + table.challenges_left != len(priced):
         yield "a challenge was lost or copied"

@@ -24,8 +24,8 @@ def turn_up(state: State, slot: int) -> None:
         table.row[slot] = state.challenge_deck[state.challenge_top]
         state.challenge_top = (state.challenge_top + 1) % s.MAX_CHALLENGES
         table.challenges_left -= 1
-        offer = table.offers[table.row[slot]]
-        offer.first_round = offer.first_round or table.rounds
+        if not table.offers.first_round[table.row[slot]]:
+            table.offers.first_round[table.row[slot]] = table.rounds
 
 
 @kernel
@@ -91,7 +91,7 @@ def _reward(state: State, rules: Rules) -> None:
         score(table, seat, s.FROM_CHALLENGES, me.quest_points)
     else:
         number = table.row[table.slot]
-        table.offers[number].completed, table.offers[number].seat = True, seat
+        table.offers.completed_by[number] = seat + 1
         score(table, seat, s.FROM_CHALLENGES, rules.challenges[number].points)
         turn_up(state, table.slot)
         reward = rules.challenges[number].reward
@@ -106,6 +106,6 @@ def count_round_on_offer(table: Table, rules: Rules) -> None:
     clogged = any_open(table, rules)
     for slot in range(rules.open_challenges):
         if table.row[slot] != s.NO_CHALLENGE:
-            table.offers[table.row[slot]].rounds_open += 1
+            table.offers.rounds_open[table.row[slot]] += 1
             clogged &= letter_count(rules.challenges[table.row[slot]].letters) >= CLOG_LETTERS
     table.clogged_rounds += clogged

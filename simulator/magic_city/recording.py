@@ -78,7 +78,7 @@ def record(state: State, rules: Rules, ledger: Ledger) -> None:
         draws = state.draws_by
         write_row(ledger, _MARKET, (draws[0], draws[1], draws[2], draws[3]))
     for challenge in range(rules.challenge_count):
-        if table.offers[challenge].first_round:
+        if table.offers.first_round[challenge]:
             _record_offer(state, rules, ledger, challenge)
     for seat in range(rules.players):
         player, by = table.players[seat], table.players[seat].points
@@ -113,9 +113,9 @@ def _record_deck(state: State, rules: Rules, ledger: Ledger, seat: int) -> None:
 
 @kernel
 def _record_offer(state: State, rules: Rules, ledger: Ledger, number: int) -> None:
-    offer, challenge, decks = state.table.offers[number], rules.challenges[number], 0
+    offers, challenge, decks = state.table.offers, rules.challenges[number], 0
     for seat in range(rules.players):
         decks += missing(challenge.letters, state.seats[seat].owned_letters) == 0
-    seat = offer.seat if offer.completed else -1
-    row = (number, challenge.points, offer.first_round, offer.rounds_open, seat, decks)
+    first, rounds = np.int64(offers.first_round[number]), np.int64(offers.rounds_open[number])
+    row: Any = (number, challenge.points, first, rounds, offers.completed_by[number] - 1, decks)
     write_row(ledger, _CHALLENGES, row)

@@ -167,13 +167,12 @@ class Player(Record):
     ongoing: Pile  # on the table, as `played` are, but at work there
 
 
-class Offer(Record):
-    """One challenge's history."""
+class Offers(Record):
+    """Each challenge's history. Narrow numbers keep the state quick to clear and copy."""
 
-    first_round: int  # 0 until it is turned up
-    rounds_open: int
-    completed: bool
-    seat: int
+    first_round: Array[int] = array(MAX_CHALLENGES, dtype=np.int16)  # 0 until it is turned up
+    rounds_open: Array[int] = array(MAX_CHALLENGES, dtype=np.int16)
+    completed_by: Array[int] = array(MAX_CHALLENGES, dtype=np.int8)  # 1 + the seat, or 0
 
 
 class Table(game.Table):
@@ -209,7 +208,7 @@ class Table(game.Table):
     market_discards: Pile
     delayed: Pile  # on top of the market deck
     trash: Pile
-    offers: Array[Offer] = array(MAX_CHALLENGES)
+    offers: Offers
 
 
 class Seat(Record):

@@ -91,7 +91,7 @@ def _deal_rival(world: State, rules: Rules, seat: int, box: Box, rng: Stream) ->
 def _shuffle_challenges(world: State, rules: Rules, rng: Stream) -> None:
     table, length = world.table, 0
     for challenge in range(rules.challenge_count):
-        gone = table.offers[challenge].completed
+        gone = table.offers.completed_by[challenge] != 0
         for slot in range(rules.open_challenges):
             gone |= table.row[slot] == challenge
         if not gone:

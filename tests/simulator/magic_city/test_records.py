@@ -25,7 +25,9 @@ def test_a_challenge_keeps_its_first_round_and_counts_the_rounds_that_open_with_
     scene = draw(side(on="swap challenge"), side(pool=0), row="AB, CD", open_challenges=1)
     for action in ("places on score", "recalls from score", "places on score"):
         scene.do(action, "swaps")
-    offers = [(offer.first_round, offer.rounds_open) for offer in scene.table.offers[:2]]
+    offers = [
+        (scene.table.offers.first_round[n], scene.table.offers.rounds_open[n]) for n in (0, 1)
+    ]
     assert offers == [(1, 2), (1, 2)]
 
 
