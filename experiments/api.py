@@ -83,9 +83,9 @@ def run(
     set: Mapping[str, Any] | None = None,
     vary: Mapping[str, Any] | None = None,
     questions: Sequence[str] | None = None,
-    effort: float | None = None,
     jobs: int | None = None,
     report: bool = True,
+    effort: float | None = None,
 ) -> Results:
     """Do what `balance sweep` does. A dict stands for an experiment file's content."""
     if jobs is not None and (type(jobs) is not int or jobs < 1):

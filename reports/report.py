@@ -10,8 +10,8 @@ from reports.analysis.trust import untried
 from reports.data import RunData
 from reports.manifest import Manifest, StudyManifest
 from reports.outline import Outline
-from reports.page.parts import Chapter, Page, Section
-from reports.page.summary import TRUST, summary_of
+from reports.page.parts import TRUST, Chapter, Page, Section
+from reports.page.summary import summary_of
 from reports.sections import players, targets, tournament
 from reports.sections.about import about, described, notices, worth_a_look
 from reports.sections.general import general_sections

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from reports.analysis.answers import NOT_TESTED, Answers, AnswerWriter
 from reports.data import RunData
-from reports.page.parts import Cell, Claim, Finding, Section, Shown, Table
-from reports.page.summary import TRUST
+from reports.page.parts import TRUST, Cell, Claim, Finding, Section, Shown, Table
 from reports.page.words import listed
 
 Claims = Mapping[str, Claim]

@@ -15,6 +15,8 @@ from reports.statistics.estimates import Estimate, Interval, Verdict
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+TRUST = "second_opinions"  # the one key of a summary to which several sections add rows
+
 
 @dataclass(frozen=True)
 class Shown:

@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from reports.page.parts import Page, Section
+from reports.page.parts import TRUST, Page, Section
 from reports.page.rendering import openers, topics_of
 from reports.statistics.estimates import Interval
 
 SUMMARY_FORMAT = 1
-TRUST = "second_opinions"  # the one key to which several sections add rows
 _WIDTH = 100
 
 

@@ -249,7 +249,7 @@ def test_a_tournament_tells_only_of_itself(tmp_path):
     run = sweep(tournament_of("lost-cities", changes), tmp_path, Workers(1), "", kind="tournament")
     text, page, summary = written(run)
     sections = {finding["section"] for finding in summary["findings"]}
-    assert sections == {"Tournament with 2 players", "About this run"}
+    assert sections == {"Tournament with 2 players", "How good the players are", "About this run"}
     assert re.search(r"in \w+ against \w+\.", page)
     assert not re.search("varying|field =|What the sweep changes", text + page)
 

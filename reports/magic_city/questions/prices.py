@@ -37,7 +37,7 @@ def worst_challenge_mispricing(answers: Answers) -> Estimate:
 @needs_every_case
 def section(answers: Answers) -> Section:
     prices, method = fair_prices(answers), _method(answers)
-    classes, score = prices.classes, mean_score(answers)
+    classes, score = prices.classes, mean_score(answers) or np.nan
     summary = {
         "challenge_values": _rows(prices.challenges, "letters", score, prices.demand),
         "challenge_classes": _rows(classes, "class", score, prices.demand),

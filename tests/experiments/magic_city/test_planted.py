@@ -123,11 +123,10 @@ def test_subsets_differ_only_where_cards_do(tmp_path, extra, verdict):
 
 
 def test_the_reading_that_decides_the_game_is_ranked_first(tmp_path):
-    rules = bare_rules(tmp_path, "Draw,Politics,40,20,", hand_size=2, plays_per_round=9)
-    section = readings.section(
-        asked("open_readings", 100, **rules | {"max_workers": 1, "starting_workers": 1})
-    )
-    assert section.summary["open_readings"][0] == "size_spots = while_present"
+    """A hand that is kept fills up with the cards that score least."""
+    rules = bare_rules(tmp_path, "Prize,Politics,40,20,")
+    section = readings.section(asked("open_readings", 100, **rules))
+    assert section.summary["open_readings"][0] == "discard_hand = true"
     assert section.findings[0].verdict == "matters"
     (idle,) = (each for each in section.findings if each.text.startswith("election_end"))
     assert idle.verdict != "matters"

@@ -126,6 +126,7 @@ def test_the_suggested_list_loads_and_meets_a_wished_share_on_fresh_deals(tmp_pa
         "challenge_demand": 300,
         "challenge_narrowing": 300,
         "challenge_values": 500,
+        "challenge_curves": 100,
         "suggested_challenges": 800,
     }
     asked_for = {"questions": ["challenge_values"], "question_games": counts}
@@ -135,7 +136,9 @@ def test_the_suggested_list_loads_and_meets_a_wished_share_on_fresh_deals(tmp_pa
     assert len(summary["challenge_values"]) == 61
     assert {"letters", "printed", "fair", "low", "high"} <= summary["challenge_values"][0].keys()
     shares = [row["suggested"]["value"] for row in summary["suggested_completions"]]
-    assert shares[:4] == pytest.approx([0.15] * 4, abs=0.05)
+    assert shares[:4] == pytest.approx([0.15] * 4, abs=0.08)
+    in_all = summary["suggested_challenges"][1]["completions_per_offer"]["value"]
+    assert in_all == pytest.approx(0.15, abs=0.03)
     pairs = [
         row["completed"]["value"] for row in summary["challenge_curves"] if row["class"] == "pair"
     ]

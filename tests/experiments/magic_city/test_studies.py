@@ -49,7 +49,9 @@ def test_the_plain_deck_has_the_same_names_and_plays_as_the_notes_tell():
     games, cards = table_of(usage), table_of(usage, "cards")
     assert 2 <= (cards.plain + cards.effect).sum() / (2 * games.rounds.sum()) <= 3.2
     assert (games[["score_0", "score_1"]].max(axis=1) <= 69).mean() > 0.7
-    bought = table_of(asked("scores", 200, ["learned"], cards="plain"), "points").query("point == 0")
+    bought = table_of(asked("scores", 200, ["learned"], cards="plain"), "points").query(
+        "point == 0"
+    )
     assert bought.purchases.mean() > 0.7 * cards.acquired.sum() / (2 * len(games))
     plain, first = (shipped_list(CARDS, name) for name in ("plain", "shipped"))
     assert [card.name for card in plain.rows] == [card.name for card in first.rows]
