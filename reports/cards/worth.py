@@ -121,7 +121,8 @@ class Worth:
         usual = (met * others).sum(axis=1, keepdims=True) / np.maximum(1, others.sum(axis=1))[
             :, None
         ]
-        return (in_box / np.maximum(1, np.where(is_favoured, met, usual)))[:, None]  # type: ignore[no-any-return]
+        weights = in_box * np.where(is_favoured, np.maximum(1, usual) / np.maximum(1, met), 1)
+        return np.asarray(weights[:, None])
 
     @cached_property
     def chosen(self) -> list[str]:
