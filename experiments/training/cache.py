@@ -55,9 +55,8 @@ class Entry(BaseModel):
         return is_edit and is_as_wide and is_as_long
 
     def nearness(self, wanted: "Entry") -> tuple[float, bool, float, str]:
-        mine, theirs = set(self.features), set(wanted.features)
-        shared = len(mine & theirs) / len(mine | theirs)
-        return shared, self.signature == wanted.signature, self.effort, self.key
+        differences = len(set(self.features) ^ set(wanted.features))
+        return -differences, self.signature == wanted.signature, self.effort, self.key
 
 
 def digest(value: object) -> str:

@@ -6,6 +6,7 @@ number is its tag.
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from simulator.jit.compiler import Compiled
 
 MAX_RULES = 24
+MOST_PLACES = 4096  # of a seat and of a table with no `facts`; each is read at every decision
 MOST_NUMBERS = 300  # of a view with no `facts`; the seat's own come first
 
 # The kinds of fact that the learner adds in every game.
@@ -176,7 +178,7 @@ def _places(record: type[Record], leave_out: Sequence[str]) -> np.ndarray[Any, A
     layout = dtype_of(record)
     rows = [
         (crc32(f"{record.__name__}{name}".encode()), offset, size)
-        for name, offset, size in _numbers(layout, "", 0)
+        for name, offset, size in islice(_numbers(layout, "", 0), MOST_PLACES)
         if name.split(".")[1] not in leave_out
     ]
     return np.array([(0, 0, 0), *rows])

@@ -252,7 +252,7 @@ def test_a_state_at_the_limit_can_be_searched(tmp_path, balance):
         "--ask",
         "none",
     ]
-    balance("sweep", path, *options, "--games", 2, "--no-report", "--out", "run")
+    balance("sweep", path, *options, "--games", 2, "--effort", 0.001, "--no-report", "--out", "run")
     assert len(pd.read_parquet(tmp_path / "run" / "games")) == 2
 
 

@@ -23,7 +23,7 @@ from simulator.jit.hashes import cache_key, signature, source_signature
 from tests.conftest import ROOT
 
 KEPT = ROOT / "tests/data/release-1"
-QUIETLY = {"report": False, "jobs": 1, "questions": []}
+QUIETLY = {"report": False, "jobs": 1, "questions": [], "strategies": ["default"]}
 
 BOT = """from helper import threshold
 

@@ -65,8 +65,9 @@ def test_match_ups_cover_the_exact_chance():
 @pytest.mark.parametrize("players", [2, 3])
 def test_styles_find_the_better_path_and_where_its_points_come_from(players):
     answers = planted("styles", 1200, edge=2, players=players)
-    first, second = styles.section(answers).findings
-    assert "keen does best" in first.text and first.verdict == second.verdict == "matters"
+    first, second, untrained = styles.section(answers).findings
+    assert "keen does best" in first.text and first.verdict == "matters"
+    assert second.verdict == untrained.verdict == "not tested" and "idle" in untrained.text
     sources, points = styles.points_by_source(answers)
     assert sources == ["dice", "moves"]  # rolls are counted too, but are no points
     assert points.value[:, 1].tolist() == [12, 0]
