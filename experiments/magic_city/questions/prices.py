@@ -102,7 +102,7 @@ def close_cases(earlier: str, asking: Asking) -> list[Case]:
     if not (answers := asking.answers(earlier)):
         return []
     found = demand.demand_of(answers)
-    middle = _known(asking, found.letters, np.exp(found.log_prices(answers.where())))
+    middle = _known(asking, found.letters, np.exp(found.log_guesses(answers.where())))
     return _on_their_own_deals([*_lists(asking, middle, _CLOSE)])
 
 

@@ -23,7 +23,7 @@ _PURE_FACTORS = {3: 1.4} | dict.fromkeys(range(4, MAX_LETTERS + 1), 2.0)
 _FEWEST_COMPLETIONS = 30
 _SANE_SHARE = 2 / 3  # of a typical final score: the most that one challenge should pay
 _LEAST_SLOPE = 0.2  # below it, players hardly heed the price
-_NEAR_THE_TOP = 0.4  # in the logarithm of a price
+_NEAR_THE_TOP, _STEP = 0.4, 0.5  # in the logarithm of a price
 _RIDGE = 0.5  # keeps a challenge that was never completed finite
 
 
@@ -91,11 +91,8 @@ class Demand:
         tried, tops = self.by_class(logs), np.log(self.highest)
         curves = [self._curve(cases, members, logs, tried) for members in self.members]
         wanted, levels = scipy.special.logit(self.share), tried.mean(axis=0)
-        done, offers = (
-            each[cases].sum(axis=(0, -1)) @ self.members.T for each in (self.completed, self.offers)
-        )
         # Demand levels off at high prices, where no curve is needed to see that it falls short.
-        is_short = (done < self.share * offers) & (levels > self.by_class(tops) - _NEAR_THE_TOP)
+        is_short = self._falls_short(cases) & (levels > self.by_class(tops) - _NEAR_THE_TOP)
         found = np.where(is_short @ self.members, tops, np.nan)
         for _ in range(80):  # Each class's price moves the others' demand, so they are relaxed.
             for place, (curve, members) in enumerate(zip(curves, self.members, strict=True)):
@@ -105,6 +102,17 @@ class Demand:
                     pull = curve.own / (curve.own + abs(curve.classes[place])) / 2
                     levels[place] += pull * (found[members].mean() - levels[place])
         return found
+
+    def log_guesses(self, cases: Sequence[int]) -> Floats:
+        """As `log_prices`; but where there is no curve, a step from those tried towards the aim."""
+        found, tried = self.log_prices(cases), np.log(self.prices[cases]).mean(axis=0)
+        stepped = tried + np.where(self._falls_short(cases) @ self.members, _STEP, -_STEP)
+        return np.where(np.isnan(found), np.minimum(stepped, np.log(self.highest)), found)
+
+    def _falls_short(self, cases: Sequence[int]) -> Floats:
+        """By class."""
+        done, offers = (each[cases].sum(axis=(0, -1)) for each in (self.completed, self.offers))
+        return np.asarray(self.members @ done < self.share * (self.members @ offers))
 
     def _curve(
         self, cases: Sequence[int], members: Floats, logs: Floats, levels: Floats

@@ -69,7 +69,11 @@ class FairPrices:
 def fair_prices(answers: Answers) -> FairPrices:
     demand = demand_of(answers)
     groups = answers.distinct("training")
-    logs = np.array([demand.log_prices(answers.where(training=each)) for each in groups])
+    fitted, logs = (
+        np.array([of(answers.where(training=each)) for each in groups])
+        for of in (demand.log_prices, demand.log_guesses)
+    )
+    logs[:, np.isnan(fitted).all(axis=0)] = np.nan
     count, class_logs = len(groups), demand.by_class(logs)
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # All may be unknown.
         # Three trainings can agree by luck, so no class is taken to be surer than the average.

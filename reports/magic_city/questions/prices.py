@@ -77,7 +77,7 @@ def _told(classes: Priced) -> str:
     }
     groups = {verdict: names for verdict, names in groups.items() if names}
     if not groups:
-        return "The games cannot tell whether the challenges pay enough"
+        return "The games cannot tell whether the challenges pay enough; raise --effort or --games"
     most, *others = sorted(groups, key=lambda verdict: -len(groups[verdict]))
     if len(groups[most]) == len(classes.names):
         return f"Every class of challenge pays {most}"
