@@ -30,7 +30,7 @@ def score(state, rules, moment):
 LOADING = Fork(("free", "loads", "all"), (), at_first_move, bar_loading, score, bars_moves=True)
 
 
-@pytest.mark.parametrize("strategy", ["random", "search"])
+@pytest.mark.parametrize("strategy", ["random", "search:random"])
 def test_a_barred_move_is_never_made_while_there_is_another(monkeypatch, strategy):
     forks = forked(monkeypatch, LOADING, 20, strategy, game=FERRY)
     assert forks.result_free.mean() > 5 and not forks.overruled_free.any()

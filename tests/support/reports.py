@@ -40,11 +40,14 @@ class Frames:
 
 def made_up(games, lineups=(("a", "a"),), games_per_deal=1):
     cases = [
-        StoredCase.model_construct(values={}, strategies=list(each), games_per_deal=games_per_deal)
+        StoredCase.model_construct(
+            values={}, rules={}, strategies=list(each), games_per_deal=games_per_deal
+        )
         for each in lineups
     ]
     manifest = Manifest.model_construct(
         game=StoredGame.model_construct(length="rounds"),
+        **{key: {} for key in ("targets", "precision", "rules", "lists")},
         series={"games": StoredSeries.model_construct(tables=["games"], cases=cases)},
     )
     return RunData(manifest, Frames(games, len(cases)))

@@ -10,11 +10,18 @@ from itertools import cycle, product
 import numpy as np
 
 from experiments.plugin.cases import Case, Listed
+from experiments.plugin.cast import Cast
+from experiments.plugin.plugin import GameSource
 from experiments.plugin.questions import Asking, Question
 from experiments.plugin.questions.question import Wish, number_between
+from experiments.running.backends import Workers
 from reports.magic_city.questions import curves, demand, fair, prices, suggested
 from reports.statistics.estimates import Floats
+from simulator.magic_city import GAME
 from simulator.magic_city.components import challenge_class
+from simulator.magic_city.plain import beyond_plain
+from simulator.magic_city.settings import MagicCity
+from strategies.learned.stored import rules_key
 
 TRAININGS = ("learned", "learned-2", "learned-3")
 PRACTICE_LISTS = 128
@@ -29,6 +36,9 @@ _WISHES = {
 # more completed than even ones, so the last steps scatter little.
 _WIDE, _CLOSE = ((0.25, 3.0), (0.7, 1.43)), ((0.8, 1.25), (0.9, 1.11))
 
+_PILOT_GAMES, _USUAL_SCORE = 200, 64
+_pilot_scores: dict[str, float] = {}
+
 Prices = Mapping[str, float]
 Reach = tuple[tuple[float, float], tuple[float, float]]
 
@@ -41,15 +51,36 @@ def _players(asking: Asking) -> list[Case]:
     ]
 
 
+def _scale(asking: Asking) -> float:
+    """A power of two that suits prices to the list's scores, from a few games with no challenge.
+
+    Players who practise only on prices far above the fair ones learn nothing about those.
+    """
+    settings = asking.settings.model_copy(update={"challenge_points": {}, "open_challenges": 0})
+    scale = 2.0 ** round(math.log2(max(_pilot_score(settings), 1) / _USUAL_SCORE))
+    return max(scale, 1 if beyond_plain(settings) else 0.5)  # The heuristic may score too little.
+
+
+def _pilot_score(settings: MagicCity) -> float:
+    key = rules_key(settings)
+    if key not in _pilot_scores:
+        from experiments.running.in_memory import play_cases  # It loads pandas.
+
+        cast = Cast(GameSource(GAME.name))
+        rows = play_cases(
+            cast, [Case(dict(settings), ("default",))], _PILOT_GAMES, 0, workers=Workers(1)
+        )
+        _pilot_scores[key] = float(rows["score_0"].mean() + rows["score_1"].mean()) / 2
+    return _pilot_scores[key]
+
+
 def _usual(asking: Asking) -> tuple[Prices, Prices]:
     """Each challenge's usual and highest price to try."""
-    rules = asking.settings.resolved()
-    letters = [challenge["letters"] for challenge in rules["challenges"]] * bool(
-        rules["open_challenges"]
-    )
+    settings, scale = asking.settings, _scale(asking)
+    letters = [challenge.letters for challenge in settings.challenges if settings.open_challenges]
     return (
-        {each: demand.usual_price(each, rules) for each in letters},
-        {each: demand.highest_price(each, rules) for each in letters},
+        {each: demand.usual_price(each, scale) for each in letters},
+        {each: demand.highest_price(each, scale) for each in letters},
     )
 
 
@@ -78,14 +109,14 @@ def random_prices(asking: Asking) -> Iterator[Case]:
 
 
 def _lists(asking: Asking, middle: Prices, reach: Reach) -> Iterator[Case]:
-    highest, luck = _usual(asking)[1], random.Random(1)
+    highest, scale, luck = _usual(asking)[1], _scale(asking), random.Random(1)
     for training, players in enumerate(_players(asking) if middle else (), 1):
         for _ in range(LISTS):
             wanted = _scattered(middle, reach, luck)
             # Rounding by lot keeps even the smallest prices varied.
             wanted = {each: price + luck.uniform(-0.5, 0.5) for each, price in wanted.items()}
             case = _priced(players, wanted, highest)
-            yield case.labelled(training=training, **asking.wishes)
+            yield case.labelled(training=training, scale=scale, **asking.wishes)
 
 
 def _on_their_own_deals(cases: list[Case]) -> list[Case]:
@@ -119,10 +150,10 @@ def curve_cases(asking: Asking) -> list[Case]:
         return []
     found, highest, players = fair.fair_prices(answers), _usual(asking)[1], cycle(_players(asking))
     middle = _known(asking, found.challenges.names, found.challenges.found.value)
-    cases = []
+    cases, values = [], {"scale": _scale(asking), **asking.wishes}
     for name, factor in product(found.classes.names, CURVE):
         moved = {n: p * (factor if challenge_class(n) == name else 1) for n, p in middle.items()}
-        cases.append(_priced(next(players), moved, highest).labelled(curve=name, **asking.wishes))
+        cases.append(_priced(next(players), moved, highest).labelled(curve=name, **values))
     return _on_their_own_deals(cases)
 
 

@@ -7,7 +7,6 @@ follows them was caused by them.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import scipy
@@ -27,18 +26,15 @@ _NEAR_THE_TOP, _STEP = 0.4, 0.5  # in the logarithm of a price
 _RIDGE = 0.5  # keeps a challenge that was never completed finite
 
 
-def usual_price(letters: str, rules: Any) -> float:
+def usual_price(letters: str, scale: float) -> float:
     """The middle of the prices to try. It ignores the printed points, so they cannot sway it."""
-    scale = max([1, *(card["points"] / 3 for card in rules["cards"])])
-    is_pure = challenge_class(letters).startswith("pure")
-    return float(
-        0.75 * len(letters) ** 2 * scale * (_PURE_FACTORS.get(len(letters), 1) if is_pure else 1)
-    )
+    factor = _PURE_FACTORS.get(len(letters), 1) if len(set(letters)) == 1 else 1
+    return 0.75 * len(letters) ** 2 * scale * factor
 
 
-def highest_price(letters: str, rules: Any) -> float:
+def highest_price(letters: str, scale: float) -> float:
     """Players train on none above it."""
-    return min(3 * usual_price(letters, rules), MAX_CHALLENGE_POINTS)
+    return min(3 * usual_price(letters, scale), MAX_CHALLENGE_POINTS)
 
 
 @dataclass(frozen=True)
@@ -60,7 +56,7 @@ class Demand:
         of_each = [challenge_class(letters) for letters in self.letters]
         self.classes = in_order(of_each)
         self.members: Floats = np.array(self.classes)[:, None] == np.array(of_each)
-        tops = [highest_price(letters, rules) for letters in self.letters]
+        tops = [highest_price(letters, answers.values[0]["scale"]) for letters in self.letters]
         first_step = answers.beside("challenge_demand")  # Later ones' prices would feed the limit.
         self.highest = np.minimum(tops, max(1, round(_SANE_SHARE * mean_score(first_step))))
         tried = answers.rule("challenge_points")

@@ -115,7 +115,9 @@ def test_a_damaged_cache_is_trained_again(own_cache):
 
 @pytest.mark.parametrize("game", ["lost-cities", "magic-city"])
 def test_shipped_weights_serve_the_shipped_rules_and_every_question(game, trainings):
-    weights = weights_of(trained(game, questions=["all"], seed=5, second_opinions=True))
+    weights = weights_of(
+        trained(game, questions=["all"], strategies=None, seed=5, second_opinions=True)
+    )
     assert not trainings
     assert weights["training"]["earlier_games"] == 0
 
