@@ -212,7 +212,8 @@ def test_check_tournament_train_and_tune_work_with_it(balance, tmp_path):
 
 
 def test_stored_weights_play_the_same_on_any_processor_and_back_end(balance, tmp_path):
-    sweep = ["sweep", KUHN, "--games", 4000, "--effort", BRIEF, "--ask", "none", "--no-report"]
+    Path("x.toml").write_text(f"game = {json.dumps(KUHN)}\nwarm_start = false\n")
+    sweep = ["sweep", "x.toml", "--games", 4000, "--effort", BRIEF, "--ask", "none", "--no-report"]
     balance(*sweep, "--out", "here", "--jobs", 1)
     plainest = os.environ | {"NUMBA_CPU_NAME": "generic", "BALANCE_CACHE_DIR": str(tmp_path / "c")}
     balance(*sweep, "--out", "there", "--jobs", 2, "--backend", "processes", env=plainest)
