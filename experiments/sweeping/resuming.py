@@ -10,6 +10,8 @@ from experiments.plugin.cases import GAMES, Case, Listed
 from experiments.setup.experiment import Experiment
 from experiments.store.manifest import cast_of
 from reports.manifest import Manifest, StoredSeries, code_versions
+from simulator.jit.records import defaults
+from strategies import search
 
 T = TypeVar("T")
 PACK_CHANGED = "the game's `pack` gives other values than it did; a file that it reads was edited"
@@ -58,8 +60,10 @@ def _in_both(old: Mapping[str, T], new: Mapping[str, T]) -> list[tuple[str, T, T
 def _weights_in_force(manifest: Manifest, label: str) -> Mapping[str, Any]:
     """With those that a shipped player has gained since, as they stand for the run's edition."""
     stored = manifest.strategies[label]
-    if stored.file or manifest.game.source.file:
+    if stored.file:
         return stored.weights
+    if manifest.game.source.file:  # Its stored code is not run, and only `search` has gained any.
+        return (defaults(search.Weights) if stored.name == "search" else {}) | stored.weights
     return cast_of(manifest).strategy(label).all_weights
 
 

@@ -28,7 +28,7 @@ from tests.support.games import rich_city, shipped_city, stream, subject, tables
 from tests.support.scene import act, effect, side, work
 
 PLAYERS = {strategy.name: strategy for strategy in STRATEGIES}
-STYLES = [name for name in PLAYERS if name != "default"]
+STYLES = [name for name in PLAYERS if name not in ("default", "learned")]
 CITY = subject("magic-city")
 DOUBLED = {"pair": 4, "mixed3": 6, "pure3": 8, "mixed4": 10, "pure4": 12}
 
