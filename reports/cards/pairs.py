@@ -116,6 +116,8 @@ def section(answers: Answers) -> Section | None:
     table = Table.of(
         "Pairs", [*columns, "Stronger together"], [ones, others, margin, wins, is_strong]
     )
+    said = ["yes" if each else "not shown" for each in is_strong]
+    shown = Table.of("Pairs", table.columns, [ones, others, margin, wins, said])
     method = (
         "The pairs that did best when they were swapped in together are picked, and each is tried "
         "on fresh deals: both cards, each alone, and neither. A pair is stronger together if it "
@@ -124,5 +126,5 @@ def section(answers: Answers) -> Section | None:
     )
     summary = {"card_pairs": table.records("card", "with", "points", "wins", "stronger_together")}
     return Section(
-        TITLE, findings or [Finding(none)], [], [table.in_order(order)], method, summary=summary
+        TITLE, findings or [Finding(none)], [], [shown.in_order(order)], method, summary=summary
     )
