@@ -73,7 +73,7 @@ def fair_prices(answers: Answers) -> FairPrices:
         np.array([of(answers.where(training=each)) for each in groups])
         for of in (demand.log_prices, demand.log_guesses)
     )
-    logs[:, np.isnan(fitted).all(axis=0)] = np.nan
+    logs[:, np.isnan(fitted).mean(axis=0) > 0.5] = np.nan  # A lone curve may be luck.
     count, class_logs = len(groups), demand.by_class(logs)
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # All may be unknown.
         # Three trainings can agree by luck, so no class is taken to be surer than the average.
