@@ -111,6 +111,8 @@ class Finding:
     """The main one first."""
     trust: str = ""
     """What second opinions made of its claims. `reports.analysis.trust` writes it."""
+    action: str = ""
+    """What the designer might try."""
 
 
 @dataclass(frozen=True)
