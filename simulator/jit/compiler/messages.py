@@ -2,7 +2,6 @@
 
 import contextlib
 import dis
-import re
 import traceback
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from numba.core.typing.npydecl import NumpyRulesInplaceArrayOperator
 
 from simulator.errors import FRACTION, CompileError, guess_or_choices
+from simulator.jit.explanations import explained
 from simulator.jit.kernels import Kernel
 
 
@@ -32,9 +32,10 @@ def short_errors(function: Kernel, arguments: Sequence[Any]) -> Iterator[None]:
         steps = [frame.f_locals.get("self") for frame, _ in traceback.walk_tb(error.__traceback__)]
         places: list[Any] = [getattr(each, "loc", None) for each in (error, *reversed(steps))]
         lines = (at.line for at in places if getattr(at, "filename", None) == code.co_filename)
-        in_place = isinstance(steps[-1], NumpyRulesInplaceArrayOperator)  # as in `scores += 0.5`
-        reason = FRACTION if in_place else _reason(str(error))
-        raise CompileError(function, next(lines, code.co_firstlineno), reason) from error
+        line = next(lines, code.co_firstlineno)
+        if isinstance(steps[-1], NumpyRulesInplaceArrayOperator):  # as in `scores += 0.5`
+            raise CompileError(function, line, FRACTION) from error
+        raise CompileError(function, *explained(function, line, str(error))) from error
 
 
 def _fields(kinds: Sequence[Any]) -> Iterator[str]:
@@ -42,9 +43,3 @@ def _fields(kinds: Sequence[Any]) -> Iterator[str]:
         record = kind if hasattr(kind, "members") else getattr(kind, "dtype", None)
         for name, inner in getattr(record, "members", ()):
             yield from (name, *_fields([inner]))
-
-
-def _reason(complaint: str) -> str:
-    lines = re.sub(r"\x1b\[[0-9;]*m", "", complaint).splitlines()
-    telling = (line.strip() for line in lines if line.strip() and not line.startswith("Failed in"))
-    return re.sub(r"Record\(.*\)", "a record", next(telling, "numba gave no reason"))[:200]
