@@ -15,6 +15,7 @@ R = TypeVar("R", bound="Record")
 
 MAX_BYTES = 2_000_000  # a fork keeps a few states on the stack, which has 8 MB on Linux
 ROUNDING = 1e-9  # 0.1 * 3 * 10 is a hair above 3, and counts as whole
+IN_USE = " in use"  # after an array's name, it names a field that says how long the array counts as
 
 _SCALARS: dict[object, type] = {int: np.int64, float: np.float64, bool: np.bool_}
 _CACHE_LINE = 64  # bytes; a record that starts on one is quicker to read
@@ -137,7 +138,8 @@ class _GuardedRecord(_Guard, np.void):  # type: ignore[misc]
     def __getattr__(self, name: str) -> Any:
         if name not in (self.dtype.names or ()):
             raise AttributeError(f"there is no field {name!r}")
-        return self[name]
+        is_counted = name + IN_USE in (self.dtype.names or ())
+        return self[name][: self[name + IN_USE]] if is_counted else self[name]
 
     __setattr__ = _Guard.__setitem__
 

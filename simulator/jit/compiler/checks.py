@@ -10,7 +10,7 @@ from numba.core import cgutils, ir, ir_utils, lowering, types
 
 from simulator.errors import FRACTION, CompileError, PlayError
 from simulator.jit.primitives import scratch
-from simulator.jit.records import ROUNDING, size_fault
+from simulator.jit.records import IN_USE, ROUNDING, size_fault
 
 PLAYERS = "$players"  # a last argument that each of a user's functions is given, unseen
 
@@ -44,6 +44,19 @@ class Lowering(lowering.Lower):  # type: ignore[misc]
         if not self.generator_info:
             typed = zip(self.fndesc.argtypes, self.fnargs, strict=True)
             self.builder.given = self.context, dict(zip(self.fndesc.args, typed, strict=True))
+
+    def lower_expr(self, kind: Any, expr: Any) -> Any:
+        value = super().lower_expr(kind, expr)
+        owner = self.typeof(expr.value.name) if expr.op == "getattr" else None
+        if not isinstance(owner, types.Record) or expr.attr + IN_USE not in owner.fields:
+            return value
+        # `len`, loops and the check of bounds all go by the shape, so they see the part in use.
+        context, builder, count = self.context, self.builder, expr.attr + IN_USE
+        record = self.loadvar(expr.value.name)
+        array = context.make_array(kind)(context, builder, value)
+        array.nitems = context.get_getattr(owner, count)(context, builder, owner, record, count)
+        array.shape = cgutils.pack_array(builder, [array.nitems])
+        return array._getvalue()
 
     def lower_getitem(self, kind: Any, expr: Any, array: Any, index: Any, signature: Any) -> Any:
         return super().lower_getitem(kind, expr, array, index, self._unsigned(signature))
