@@ -38,6 +38,7 @@ class CompileError(Exception):
 
     def __init__(self, function: Callable[..., Any], line: int, reason: str) -> None:
         super().__init__(f"{function.__name__} cannot be compiled: {reason}")
+        self.function = function
         self.file = function.__code__.co_filename
         self.line = line
 

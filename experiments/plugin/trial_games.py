@@ -15,7 +15,7 @@ from simulator.engine import engine_of
 from simulator.errors import CompileError, PlayError
 from simulator.game import Game, players_of
 from simulator.invariants import broken_invariants
-from simulator.jit.kernels import plainly
+from simulator.jit.kernels import is_shipped, plainly
 from simulator.jit.records import new
 from simulator.settings import Settings
 
@@ -44,7 +44,7 @@ def try_game(game: Game, settings: Settings, games: int = 2) -> None:
     except PlayError as error:
         raise BadInput(str(error)) from None
     except CompileError as error:
-        place = f"{file}, line {error.line}" if error.file == file else file
+        place = file if is_shipped(error.function) else f"{error.file}, line {error.line}"
         raise BadInput(f"{place}: {error}") from None
     except Exception as error:
         place = _place_in_plain_python(game, settings, games) or place_of(error, [file]) or file
