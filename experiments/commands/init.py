@@ -7,19 +7,26 @@ from reports.shell import pasteable
 
 @click.command()
 @click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
-def command(folder: Path) -> None:
+@click.option(
+    "--game",
+    type=click.Choice(["magic-city", "night-ferry"]),
+    default="magic-city",
+    help="What to start from: Magic City's sheets, or a game in one file to make your own.",
+)
+def command(folder: Path, game: str) -> None:
     """Write a folder of starter files to edit.
 
-    They are a commented experiment, the card and challenge sheets, and a strategy. A file that
-    is already there is left as it is.
+    They are a commented experiment, and what it plays: Magic City's sheets and a strategy, or
+    the rules of a small game. A file that is already there is left as it is.
 
     \b
     Examples:
-      balance init my-design
-      balance init                      in this folder
+      balance init my-design                     your own cards for Magic City
+      balance init my-game --game night-ferry    a game of your own
     """
-    from experiments.starter import write_starter
+    from experiments.starter import starter_files, write_starter
 
-    for line in write_starter(folder):
+    files = starter_files(game)
+    for line in write_starter(files, folder):
         click.echo(line)
-    click.echo("Next: " + pasteable("balance", "sweep", folder / "experiment.toml"))
+    click.echo("Next: " + pasteable("balance", "sweep", folder / files[0].name))

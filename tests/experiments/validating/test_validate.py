@@ -39,6 +39,15 @@ def test_init_overwrites_nothing(starter):
     assert CliRunner().invoke(cli, ["init", "cards.csv"]).exit_code == 2
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["night-ferry"])
+def test_init_starts_a_game_of_ones_own(tmp_path, game):
+    done = CliRunner().invoke(cli, ["init", str(tmp_path), "--game", game])
+    experiment = tmp_path / f"{game.replace('-', '_')}.toml"
+    assert experiment.name in done.stdout.splitlines()[-1]
+    assert validated(str(experiment))["game"] == experiment.with_suffix(".py").name
+
+
 def test_the_starter_files_are_sound(starter):
     assert len(validated("cards.csv")["lists"]["cards"]["rows"]) == 60
     assert len(validated("challenges.csv")["lists"]["challenges"]["rows"]) == 61
