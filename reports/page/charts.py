@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reports.page.parts import Chart
+from reports.page.parts import WIDTH, Chart
 from reports.page.words import PLAIN, POINTS, SHARE, Unit, listed
 from reports.statistics.estimates import Estimate, Floats, Interval
 from reports.statistics.histograms import Histogram
@@ -25,6 +25,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5
 INK, GREY = "#22272e", "#7a828c"
 _MARKERS = "osD^vPX"
 _LONGEST_LABEL = 26
+_LETTER = 7.7  # pixels across, on average, in a wide font
 _MOST_BINS = 60
 _MOST_DOTS, _MOST_DOTS_WITH_INTERVALS = 1000, 100
 
@@ -262,7 +263,11 @@ def heat_map(
     """
     offsets = np.asarray(values, float) - centre
     reach = min(deepest, np.abs(offsets[np.isfinite(offsets)]).max(initial=1e-9))
-    slanted = max(map(len, columns), default=0) * len(columns) > 44
+    left = _room_for(rows) + (20 if y_axis else 0)
+    longest = max((len(unit.number(each)) for each in np.ravel(values)), default=0)
+    across = _LETTER * len(columns) * (longest + 1.5 * (faint is not None))
+    width = max(WIDTH, left + across + 16)
+    slanted = _LETTER * max(map(len, columns), default=0) * len(columns) > width - left
 
     def draw(axes: "Axes") -> None:
         from matplotlib.colors import LinearSegmentedColormap
@@ -273,7 +278,7 @@ def heat_map(
         for row, column in np.argwhere(np.isfinite(offsets)):
             text = unit.number(offsets[row, column] + centre)
             text = f"({text})" if faint is not None and faint[row, column] else text
-            axes.text(column, row, text, ha="center", va="center", size=10 if len(x) > 7 else 12)
+            axes.text(column, row, text, ha="center", va="center")
         _label_rows(axes, rows)
         slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
         axes.set_xticks(x[1:] - 0.5, map(_short, columns), **(slant if slanted else {}))
@@ -289,7 +294,7 @@ def heat_map(
         for label, row in zip(rows, values, strict=True)
     )
     alt = f"{y_axis} by {x_axis} ({', '.join(columns)}). {'; '.join(cells)}."
-    return Chart(title, alt, draw, height, _room_for(rows) + (20 if y_axis else 0), note=note)
+    return Chart(title, alt, draw, height, left, note=note, width=width)
 
 
 def _scale(axis: "Axis", label: str, unit: Unit = PLAIN, whole: bool = False) -> None:
@@ -300,9 +305,9 @@ def _scale(axis: "Axis", label: str, unit: Unit = PLAIN, whole: bool = False) ->
         number = f"{round(value * (100 if unit.percent else 1), 9):z,.10g}".replace("-", "−")
         return number + ("%" if unit.percent and not unit.name else "")
 
-    axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=whole))
+    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=whole))
     axis.set_major_formatter(tick)
-    axis.set_label_text(_short(label, 56))
+    axis.set_label_text(_short(label, 52))
 
 
 def _by_rows(
@@ -323,7 +328,7 @@ def _label_rows(axes: "Axes", labels: Sequence[str]) -> None:
 
 
 def _room_for(labels: Sequence[str]) -> float:
-    return 18 + max((7.2 * len(_short(label)) for label in labels), default=0)
+    return 18 + max((_LETTER * len(_short(label)) for label in labels), default=0)
 
 
 def _short(label: str, longest: int = _LONGEST_LABEL) -> str:

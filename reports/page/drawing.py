@@ -10,15 +10,15 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 from reports.page.charts import GREY, INK
-from reports.page.parts import Chart
+from reports.page.parts import TEXT_SIZE, Chart
 
-WIDTH = 440  # narrow enough to stay legible on a phone
+LEAST_SCALE = 11.01 / TEXT_SIZE  # No chart is shown so small that its text is under 11 pixels.
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "balance",
     "text.parse_math": False,
     "text.color": INK,
-    "font.size": 12.5,
+    "font.size": TEXT_SIZE,
     "axes.labelcolor": INK,
     "axes.edgecolor": GREY,
     "axes.grid": True,
@@ -47,9 +47,9 @@ def svg_of(chart: Chart, name: str) -> str:
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE)
-        figure = Figure((WIDTH / 72, chart.height / 72), dpi=72, frameon=False)
-        top, bottom = 1 - 10 / chart.height, 44 / chart.height
-        figure.subplots_adjust(chart.left / WIDTH, bottom, 1 - 16 / WIDTH, top)
+        figure = Figure((chart.width / 72, chart.height / 72), dpi=72, frameon=False)
+        top, bottom = 1 - 10 / chart.height, 46 / chart.height
+        figure.subplots_adjust(chart.left / chart.width, bottom, 1 - 16 / chart.width, top)
         chart.draw(figure.add_subplot())
         text = io.StringIO()
         FigureCanvasSVG(figure).print_svg(text)  # type: ignore[no-untyped-call]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 TRUST = "second_opinions"  # the one key of a summary to which several sections add rows
+WIDTH, TEXT_SIZE = 440, 13.6  # of a chart, whose text is still 11 pixels when a phone shrinks it
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,14 @@ class Chart:
     alt: str
     draw: Callable[["Axes"], object]
     height: float = 270
-    """In pixels; every chart is 440 wide."""
+    """In pixels."""
     left: float = 58
     """Room for the labels of the upright axis."""
     legend: Sequence[tuple[str, str]] = ()
     """Each label and its colour."""
     note: str = ""
+    width: float = WIDTH
+    """A wider one scrolls on a phone."""
 
 
 @dataclass(frozen=True)
@@ -97,14 +100,15 @@ class Claim:
 @dataclass(frozen=True)
 class Finding:
     text: str
-    """A sentence with the size and its interval, as `Unit.show` writes them."""
+    """The claim first. One that has a rank is read by itself, so each of its sentences has at most
+    25 words and three numbers, and leaves the intervals to its chart."""
     verdict: Verdict | str = ""
     """Also "met" or "missed"; empty for a plain description."""
     rank: float = 0
     """Above 0 it may open the report, highest first: 100 a missed target, 90 a headline's caused
     answer, 70 a watched headline, 50 anything else that matters, 20 worth knowing."""
     chart: Chart | None = None
-    """Where its link leads; otherwise to its section."""
+    """If it opens the page, this goes with it."""
     interval: Interval | None = None
     """Its size and interval, for `summary.json`."""
     claims: Sequence[Claim] = ()
@@ -113,6 +117,8 @@ class Finding:
     """What second opinions made of its claims. `reports.analysis.trust` writes it."""
     action: str = ""
     """What the designer might try."""
+    look_up: Sequence[Table | Chart] = ()
+    """Those of its topic that answer a question about one case. A headline links to them."""
 
 
 @dataclass(frozen=True)
@@ -137,13 +143,16 @@ class Section:
     summary: Mapping[str, Any] = field(default_factory=dict)
     """Keys for `summary.json`. NaN becomes null, and an interval its value, low, high and count."""
     files: Mapping[str, str] = field(default_factory=dict)
-    """Text to write beside the report, by file name."""
+    """CSV text to write beside the report, and to download from it, by file name."""
     games: Sequence[NotableGame] = ()
     """Plain games that are worth a look."""
     commands: Sequence[tuple[str, str]] = ()
-    """Commands to suggest, each after what it is for."""
+    """Commands to suggest, each after what it is for. A path that starts with `./`, or is `.`, is
+    from the page's folder, and the page fills in where that is now."""
     stand_in: bool = False
     """Its figures come from a list that is ours, and not the designer's."""
+    viewer: Sequence[Any] = ()
+    """Games to step through."""
 
 
 @dataclass(frozen=True)

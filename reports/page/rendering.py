@@ -3,99 +3,50 @@
 import itertools
 import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from reports.page.parts import Cell, Chapter, Chart, Column, Finding, Page, Section, Shown, Table
+from reports.page.headlines import Headline, Topic, headlines_of, topics_of
+from reports.page.parts import WIDTH, Cell, Chart, Column, Page, Shown, Table
 from reports.page.words import UNKNOWN, written
 from reports.statistics.estimates import Interval
 
-_FEWEST_OPENING_FINDINGS, _MOST_OPENING_FINDINGS = 4, 7
-_WEIGHTY_RANK = 30
 MOST_ROWS = 1000
-_MOST_FROM_ONE_TOPIC = 2
 _ROWS_SHOWN_UNFOLDED = 12
 _LONG_TEXT = 22
 
 
-@dataclass(frozen=True, eq=False)
-class Topic:
-    """The sections that share a title."""
-
-    title: str
-    chapter: str
-    sections: Sequence[Section]
-
-
-@dataclass(frozen=True)
-class Opener:
-    finding: Finding
-    topic: Topic
-    watched: bool
-    stand_in: bool
-
-
-def topics_of(chapter: Chapter) -> list[Topic]:
-    by_title: dict[str, list[Section]] = {}
-    for section in chapter.sections:
-        by_title.setdefault(section.title, []).append(section)
-    return [
-        Topic(title, chapter.title, sorted(sections, key=lambda section: section.watched))
-        for title, sections in by_title.items()
-    ]
-
-
-def openers(topics: Sequence[Topic], varied: bool = True) -> list[Opener]:
-    """The few findings that matter most. If varied, a topic's second one counts for less."""
-    most, handicap = (_MOST_FROM_ONE_TOPIC, 45) if varied else (None, 0)
-    ranked = []
-    for topic in topics:
-        own = [
-            Opener(finding, topic, section.watched, section.stand_in)
-            for section in topic.sections
-            for finding in section.findings
-            if finding.rank > 0
-        ]
-        own.sort(key=lambda each: -each.finding.rank)
-        for place, each in enumerate(own[:most]):
-            ranked.append((each.finding.rank - handicap * place, each))
-    ranked.sort(key=lambda pair: -pair[0])
-    weighty = sum(rank >= _WEIGHTY_RANK for rank, _ in ranked)
-    count = min(max(weighty, _FEWEST_OPENING_FINDINGS), _MOST_OPENING_FINDINGS)
-    return [each for _, each in ranked[:count]]
-
-
 def render(page: Page) -> str:
-    from reports.page.drawing import WIDTH, svg_of
+    from reports.page.drawing import LEAST_SCALE, svg_of
 
     chapters = [(chapter.title, topics_of(chapter)) for chapter in page.chapters]
+    headlines = headlines_of(page, [topic for _, topics in chapters for topic in topics])
+    at_the_top = {id(thing) for each in headlines for thing in (each.finding, each.chart)}
     anchors = _Anchors()
     return _template().render(
         page=page,
-        WIDTH=WIDTH,
+        LEAST_SCALE=LEAST_SCALE,
         chapters=chapters,
         several=len(chapters) > 1,
-        openers=openers([topic for _, topics in chapters for topic in topics], not page.of_targets),
+        headlines=headlines,
+        below=lambda things: [each for each in things if id(each) not in at_the_top],
         anchor=anchors.of,
         drawn=lambda chart: Markup(svg_of(chart, f"c{anchors.next_number()}")),
-        shown_charts={
-            chart for each in page.chapters for section in each.sections for chart in section.charts
-        },
     )
 
 
 class _Anchors:
     def __init__(self) -> None:
-        self._given: dict[Topic | Chart | Table, str] = {}
+        self._given: dict[Topic | Headline | Chart | Table, str] = {}
         self.next_number = itertools.count(1).__next__
 
-    def of(self, thing: Topic | Chart | Table) -> str:
+    def of(self, thing: Topic | Headline | Chart | Table) -> str:
         if thing not in self._given:
             stem = _slug(thing.title) if isinstance(thing, Topic) else type(thing).__name__.lower()
             names = itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
@@ -105,6 +56,11 @@ class _Anchors:
 
 def _slug(title: str) -> str:
     return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "untitled"
+
+
+def _download(text: str) -> str:
+    """The byte order mark tells Excel that the file is UTF-8."""
+    return "data:text/csv;charset=utf-8," + quote("\ufeff" + text.removeprefix("\ufeff"))
 
 
 def _columns(table: Table) -> Iterator[dict[str, Any]]:
@@ -154,6 +110,11 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"columns": _columns, "rows": _rows, "slug": _slug}
-    environment.globals |= {"MOST_ROWS": MOST_ROWS, "SHORT": _ROWS_SHOWN_UNFOLDED}
+    environment.filters |= {
+        "columns": _columns,
+        "rows": _rows,
+        "slug": _slug,
+        "download": _download,
+    }
+    environment.globals |= {"WIDTH": WIDTH, "MOST_ROWS": MOST_ROWS, "SHORT": _ROWS_SHOWN_UNFOLDED}
     return environment.get_template("page.html")

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from reports.page.headlines import headlines_of, topics_of
 from reports.page.parts import TRUST, Page, Section
-from reports.page.rendering import openers, topics_of
 from reports.statistics.estimates import Interval
 
 SUMMARY_FORMAT = 1
@@ -26,6 +26,7 @@ def summary_of(sections: Sequence[Section]) -> dict[str, Any]:
             "watched": section.watched,
             "size": finding.interval,
             "trust": finding.trust or None,
+            "action": finding.action or None,
             "stand_in": section.stand_in,
         }
         for section in sections
@@ -58,14 +59,16 @@ def _plain(value: Any) -> Any:
 
 
 def as_text(page: Page) -> str:
-    """The title, the notices and the findings that matter most."""
+    """The title, the headlines and the notices."""
     lines = [page.title, *textwrap.wrap(page.subtitle, _WIDTH), ""]
-    for each in openers([topic for chapter in page.chapters for topic in topics_of(chapter)]):
+    for each in headlines_of(page, [topic for c in page.chapters for topic in topics_of(c)]):
+        finding, section = each.finding, each.section
         place = f"{each.topic.chapter}, " if len(page.chapters) > 1 else ""
-        marks = [each.finding.verdict, "watched" * each.watched, "stand-in" * each.stand_in]
+        marks = [finding.verdict, "observed" * section.watched, "stand-in" * section.stand_in]
         labels = ", ".join(filter(None, marks))
-        text = f"{place}{each.topic.title}: {each.finding.text} {each.finding.trust}".strip()
-        lines.append(bullet("*", f"{text} [{labels}]" if labels else text))
+        lines.append(bullet("*", place + each.topic.title + f" [{labels}]" * bool(labels)))
+        told = (finding.text, finding.action and f"-> {finding.action}", finding.trust)
+        lines += [*(bullet(" ", text) for text in told if text), ""]
     lines += [bullet("!", notice) for notice in page.notices]
     return "\n".join(lines).rstrip() + "\n"
 

@@ -17,8 +17,8 @@ from experiments.store.stored_run import StoredRun
 from experiments.sweeping.report import part_of
 from experiments.sweeping.sweep import sweep
 from reports.magic_city.timer import no_purchase_rounds
-from reports.page.parts import Chapter, Finding, Section
-from reports.page.rendering import openers, topics_of
+from reports.page.headlines import headlines_of, topics_of
+from reports.page.parts import Chapter, Finding, Page, Section
 from tests.conftest import ROOT
 from tests.support.reports import experiment, played, report, section, written
 
@@ -241,7 +241,7 @@ def test_caused_findings_come_before_watched_ones_under_one_heading():
         Chapter("", [watched, Section("Seats", [Finding("unfair", rank=60)]), caused])
     )
     assert topics[0].sections == [caused, watched]
-    assert [each.finding.text for each in openers(topics)] == ["caused", "unfair", "seen"]
+    assert [each.claim for each in headlines_of(Page("", []), topics)] == ["caused", "unfair"]
 
 
 def test_a_tournament_tells_only_of_itself(tmp_path):

@@ -39,19 +39,64 @@ function save(table) {
   const link = document.createElement("a");
   // The byte order mark tells Excel that the file is UTF-8.
   link.href = URL.createObjectURL(new Blob(["\ufeff", csvOf(table)], { type: "text/csv" }));
-  link.download = `${table.dataset.name}.csv`;
+  link.download = `${fileName(table)}.csv`;
   link.click();
+}
+
+// No two tables of a page save under one name.
+function fileName(table) {
+  const nameOf = ({ dataset }) => `${dataset.of}-${dataset.name}`;
+  const alike = [...document.querySelectorAll("table")].filter((each) => nameOf(each) === nameOf(table));
+  return nameOf(table) + (alike[0] === table ? "" : `-${alike.indexOf(table) + 1}`);
+}
+
+function keepRowsWith(box) {
+  const words = box.value.toLowerCase().split(/\s+/);
+  for (const row of box.parentElement.querySelector("tbody").rows) {
+    const text = [...row.cells].map((cell) => cell.firstChild?.textContent).join(" ").toLowerCase();
+    row.hidden = !words.every((word) => text.includes(word));
+  }
+}
+
+document.addEventListener("input", ({ target }) => target.matches(".rows > input") && keepRowsWith(target));
+
+const hints = new ResizeObserver((changes) => {
+  for (const { target } of changes) {
+    target.previousElementSibling.hidden = target.scrollWidth <= target.clientWidth + 1;
+  }
+});
+for (const each of document.querySelectorAll(".rows > .scroll")) hints.observe(each);
+
+// Not every browser unfolds what a link leads into.
+function unfold(link) {
+  let fold = document.getElementById(decodeURIComponent(link.hash.slice(1)));
+  while ((fold = fold?.parentElement.closest("details"))) fold.open = true;
+}
+
+// Commands name their files from this page's folder. With its present path, they work from anywhere.
+if (location.protocol === "file:") {
+  const windows = /^\/[a-z]:/i.test(location.pathname) || location.host !== "";
+  const path = decodeURIComponent(location.pathname).replace(/\/[^/]*$/, "");
+  const folder = location.host ? `//${location.host}${path}` : path.slice(windows ? 1 : 0);
+  const quoted = (word) =>
+    /^[\w=:./+-]+$/.test(word) ? word : windows ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+  for (const command of document.querySelectorAll(".command pre")) {
+    command.textContent = command.textContent.replace(
+      / (\w+=)?\.(\/\S*)?(?= |$)/g,
+      (_, key = "", rest = "") => ` ${quoted(key + folder + rest)}`,
+    );
+  }
 }
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("th")) sortBy(target.closest("th"));
+  if (target.matches("a[href^='#']")) unfold(target);
   if (target.closest(".save")) save(target.closest("details").querySelector("table"));
 });
 
 let folded = [];
 addEventListener("beforeprint", () => {
-  const isShort = (details) => details.querySelectorAll("tr").length < 100;
-  folded = [...document.querySelectorAll("details:not([open])")].filter(isShort);
+  folded = [...document.querySelectorAll("details:not([open])")];
   for (const details of folded) details.open = true;
 });
 addEventListener("afterprint", () => {
