@@ -8,6 +8,7 @@ from simulator.game import MAX_TURNS, OVER, Game, Moves, has_move
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import clear_record, copy_record, scratch
 from simulator.jit.records import Record, new
+from simulator.judging import judge_of, recorder_of
 from simulator.ledger import Ledger
 from simulator.luck import Stream
 from simulator.play import Addresses, Batch
@@ -30,18 +31,29 @@ class Engine:
     @cached_property
     def set_up(self) -> "Compiled":
         """(state, rules, luck)"""
-        return self.compile(_fresh_set_up(self.game.set_up), (*self._whole, int), "set-up")
+        set_up = self._judged(_fresh_set_up(self.game.set_up))
+        return self.compile(set_up, (*self._whole, int), "set-up")
 
     @cached_property
     def step(self) -> "Compiled":
         """(state, rules, move): 1 if the move was made; 0, and no change, if it is illegal."""
         is_legal = self.game.is_legal or _is_listed(self.game.legal_moves)
-        return self.compile(_guarded(is_legal, self.game.apply), (*self._whole, int), "the rules")
+        step = self._judged(_guarded(is_legal, self.game.apply))
+        return self.compile(step, (*self._whole, int), "the rules")
+
+    def _judged(self, change: Kernel) -> Kernel:
+        return _then_judged(change, self._judge) if self.game.is_judged else change
+
+    @cached_property
+    def _judge(self) -> Kernel:
+        return judge_of(self.game)
 
     @cached_property
     def record(self) -> "Compiled":
         """(state, rules, ledger)"""
         recording = _recording(self.game.record or _record_nothing)
+        if self.game.is_judged:
+            recording = _recording_both(recording, recorder_of(self.game))
         return self.compile(recording, (*self._whole, Ledger), "the records")
 
     @cached_property
@@ -106,6 +118,16 @@ def _guarded(is_legal: Kernel, apply: Kernel) -> Kernel:
     return step
 
 
+def _then_judged(change: Kernel, judge: Kernel) -> Kernel:
+    @kernel
+    def judged(state: Record, rules: Record, number: int) -> Any:
+        result = change(state, rules, number)
+        judge(state, rules)
+        return result
+
+    return judged
+
+
 @kernel
 def _record_nothing(state: Record, rules: Record, ledger: Ledger) -> None:
     pass
@@ -118,6 +140,16 @@ def _recording(record: Kernel) -> Kernel:
         return 0
 
     return recording
+
+
+def _recording_both(first: Kernel, second: Kernel) -> Kernel:
+    @kernel
+    def recording_both(state: Record, rules: Record, ledger: Ledger) -> int:
+        first(state, rules, ledger)
+        second(state, rules, ledger)
+        return 0
+
+    return recording_both
 
 
 def _listing(legal_moves: Kernel) -> Kernel:

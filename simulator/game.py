@@ -37,6 +37,18 @@ class Bans(Record):
     moves: Array[int] = array(MAX_BANS)  # a bit for each barred move of that block
 
 
+class Standing(Record):
+    """How each seat stands in a game that declares its way to win. `simulator.judging` writes it.
+
+    It fills one cache line, so that a game's own fields keep their places within theirs.
+    """
+
+    direction: int  # what a point is worth, 1 or -1; 0 where the highest score simply wins
+    payoffs: Array[int] = array(MAX_PLAYERS, dtype=np.int32)
+    margins: Array[int] = array(MAX_PLAYERS, dtype=np.int32)
+    wins: Array[int] = array(MAX_PLAYERS, dtype=np.int8)
+
+
 class Table(Record):
     """What every seat can see. A game adds its own fields."""
 
@@ -46,6 +58,7 @@ class Table(Record):
     stalled: bool
     scores: Array[int] = array(MAX_PLAYERS)
     fork_bans: Bans  # not `bans`, which a user's table may have
+    judged_standing: Standing
 
 
 class Moves(Record):
@@ -134,6 +147,17 @@ class Game:
     """(table, me, rules, facts): `add_fact` what `learned` should heed, not every number."""
     tags: Kernel | None = None
     """(table, me, rules, move, tags): `add_fact` what a move has in common with others."""
+    lowest_wins: bool = False
+    """Whether points are bad. This and the next five are in `docs/ways-to-win.md`."""
+    tie_break: Kernel | None = None
+    """(state, rules, seat), at the end: of those level on points, the highest number wins."""
+    team: Kernel | None = None
+    """(table, rules, seat): its team's number. A team's score is the sum of its players'."""
+    won: Kernel | None = None
+    """(state, rules), at the end of a solo or co-operative game: whether the players beat it."""
+    factions: Sequence[str] = ()
+    faction: Kernel | None = None
+    """(state, rules, seat), at the end: which of the `factions` the seat played, from 0."""
 
     @cached_property
     def table_type(self) -> type[Record]:
@@ -149,6 +173,11 @@ class Game:
         return self.rules or type("Rules", (Record,), {"__annotations__": fields})
 
     @property
+    def is_judged(self) -> bool:
+        """Whether it says more of a game's result than that the highest score wins."""
+        return bool(self.lowest_wins or self.tie_break or self.team or self.won or self.faction)
+
+    @property
     def length(self) -> str:
         """The column that tells how long a game was."""
         return self.columns.get("rounds", "rounds") or self.columns.get("turns", "turns")
@@ -161,10 +190,13 @@ class Game:
     def signature(self) -> str:
         """Changes when the code of the rules does."""
         optional = (self.record, self.is_legal, self.random_move, self.pack)
+        judges = (self.tie_break, self.team, self.won, self.faction)
         required = (self.set_up, self.legal_moves, self.apply, self.imagine)
         tables = [(detail.name, *detail.columns) for detail in self.details], {**self.columns}
         extra = repr(tables) + " payoffs" * self.payoffs
-        return signature(*required, *filter(None, optional), extra=extra)
+        if self.is_judged:
+            extra += repr((self.lowest_wins, *map(bool, judges), *self.factions))
+        return signature(*required, *filter(None, optional + judges), extra=extra)
 
     @cached_property
     def learning_signature(self) -> str:

@@ -9,6 +9,7 @@ MAX_DETAILS = 8
 MAX_COLUMNS = 20
 ROWS_PER_GAME = 4096  # in any one table
 OUTCOMES = MAX_DETAILS  # the loop's own table comes after the game's
+STANDINGS = MAX_DETAILS - 1  # a game that declares its way to win gives up its last table to that
 
 _ROWS = 32_768 + 16  # not a power of two, so that columns do not compete for one cache set
 _LARGEST = 2**31 - 1

@@ -109,14 +109,25 @@ def best_rival_score(table: Table, players: int, seat: int) -> int:
 
 
 @kernel
+def payoff_of(table: Table, seat: int) -> int:
+    """The points that a seat wants more of: its team's, and negated where the lowest wins."""
+    standing = table.judged_standing
+    return standing.payoffs[seat] if standing.direction else table.scores[seat]
+
+
+@kernel
 def margin_of(table: Table, players: int, seat: int) -> int:
-    """A seat's lead over its best rival."""
+    """A seat's lead over its best rival. Where nobody has a rival, it is the payoff."""
+    if table.judged_standing.direction:
+        return table.judged_standing.margins[seat]
     return table.scores[seat] - best_rival_score(table, players, seat)
 
 
 @kernel
 def win_of(table: Table, players: int, seat: int) -> int:
-    """A seat's share of the win, out of WHOLE_WIN."""
+    """A seat's share of the win, out of WHOLE_WIN. Each player of a team has the team's share."""
+    if table.judged_standing.direction:
+        return table.judged_standing.wins[seat]
     if margin_of(table, players, seat) < 0:
         return 0
     tied = 0
@@ -127,7 +138,12 @@ def win_of(table: Table, players: int, seat: int) -> int:
 
 @kernel
 def leader_of(table: Table, players: int) -> int:
-    """The seat that is ahead alone, or NOBODY."""
+    """The seat that is ahead alone, or the first of the team that is, or NOBODY."""
+    if table.judged_standing.direction:
+        for seat in range(players):
+            if table.judged_standing.margins[seat] > 0:
+                return seat
+        return NOBODY
     leader, best = 0, table.scores[0]
     for seat in range(1, players):
         if table.scores[seat] >= best:

@@ -14,7 +14,16 @@ from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import call, copy_record, scratch, scratch_like
 from simulator.jit.records import Array, Record, array, by_class
 from simulator.luck import Stream, random_word, shuffle
-from simulator.play import WHOLE_WIN, Addresses, Player, ask, make_move, margin_of, win_of
+from simulator.play import (
+    WHOLE_WIN,
+    Addresses,
+    Player,
+    ask,
+    make_move,
+    margin_of,
+    payoff_of,
+    win_of,
+)
 from strategies.strategy import Bot, Forecast, Strategy
 
 MOST_RIVALS = 32  # moves tried against the policy's own
@@ -156,7 +165,7 @@ def play_out(world: Any, rules: Any, move: int, luck: int, weights: Weights) -> 
         ahead.win = win_of(table, rules.players, seat) / WHOLE_WIN
     else:
         call(weights.forecast, table, state.seats[seat], rules, policy.weights, ahead)
-    worth = table.scores[seat] + ahead.points
+    worth = payoff_of(table, seat) + ahead.points
     if not weights.payoffs:
         worth = (
             margin_of(table, rules.players, seat) + ahead.points + weights.win_points * ahead.win

@@ -48,7 +48,7 @@ def was_given(state: Any, rules: Any, moment: Gift) -> int:
 
 @kernel
 def give_points(state: Any, rules: Any, seat: int, gift: int) -> bool:
-    state.table.scores[seat] += GIFT_POINTS
+    state.table.scores[seat] += GIFT_POINTS * (state.table.judged_standing.direction or 1)
     return True
 
 

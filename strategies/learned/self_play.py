@@ -8,7 +8,7 @@ from simulator.jit.kernels import kernel
 from simulator.jit.primitives import call
 from simulator.jit.records import Aligned, Record
 from simulator.luck import FIRST_PLAYER, luck_of, random_fraction, start_stream
-from simulator.play import WHOLE_WIN, Batch, ask, make_move, margin_of, win_of
+from simulator.play import WHOLE_WIN, Batch, ask, make_move, margin_of, payoff_of, win_of
 from strategies.learned.gradient import MAX_CHOICES, MAX_OPTIONS, Episode, Gradient, Lesson
 from strategies.learned.network import (
     POINTS_ROWS,
@@ -68,7 +68,7 @@ def practise(batch: Batch, state: Any, rules: Record, pupil: Pupil, network: Net
 @kernel
 def _points(table: Table, players: int, seat: int, payoffs: bool, usual: float) -> float:
     """In usual margins. A seat that is told to hurry pays for each round."""
-    points = table.scores[seat] if payoffs else margin_of(table, players, seat)
+    points = payoff_of(table, seat) if payoffs else margin_of(table, players, seat)
     haste = table.fork_bans.haste if table.fork_bans.seat == seat else 0
     return points / usual - haste * table.rounds / 100
 
