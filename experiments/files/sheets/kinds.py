@@ -99,6 +99,8 @@ class ListKind:
     others: Mapping[str, Path] = field(default_factory=dict)
     """More lists that come with the game, by name. Findings on the shipped one are repeated on
     the first of these, and theirs on the shipped one."""
+    named: bool = True
+    """False if the first column is no name, so that any number of rows may share its value."""
 
     @property
     def own_lists(self) -> dict[str, Path]:

@@ -107,7 +107,8 @@ class RowReader:
             self.warnings += [
                 f"{self._place(number, name)}: {doubt}" for name, doubt in self.kind.doubts(values)
             ]
-        self._note_repeat(number, values.get(self._key.name))
+        if self.kind.named:
+            self._note_repeat(number, values.get(self._key.name))
         count = values.pop(self.kind.repeated_by, 1)
         if not 0 <= count <= self.kind.most_rows:
             reason = f"must be 0 to {self.kind.most_rows}, not {count}"
