@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from simulator.jit.hashes import source_signature
 
 RUN_FORMAT = 2
+MANIFEST = "manifest.json"
 GAMES = "games"
 REPEAT = "@"  # in the name of a series, between its question and what it is repeated with
 
@@ -144,6 +145,8 @@ class Manifest(Header):
     questions: dict[str, int]
     rules: dict[str, Any]
     lists: dict[str, dict[str, StoredList]]
+    cell_rules: dict[str, dict[str, str]] = Field({}, exclude_if=lambda rules: not rules)
+    """For a game that declares sheets: each rule that sets cells, and its column in each list."""
     strategies: dict[str, StoredStrategy]
     series: dict[str, StoredSeries]
     pending: list[str] = Field([], exclude_if=lambda names: not names)
@@ -153,6 +156,15 @@ class Manifest(Header):
         """Every rule value of a case, with each list's rows in place of its label."""
         rules = self.rules | case.rules
         return rules | {name: by_label[rules[name]].rows for name, by_label in self.lists.items()}
+
+    def rows_of(self, case: StoredCase, name: str) -> list[dict[str, Any]]:
+        """A list's rows, with the cells that the `cell_rules` set in this case."""
+        rules = self.rules_of(case)
+        cells = {by[name]: rules[rule] for rule, by in self.cell_rules.items() if name in by}
+        return [
+            row | {column: by[row["name"]] for column, by in cells.items() if row["name"] in by}
+            for row in rules[name]
+        ]
 
     @model_validator(mode="after")
     def _holds_what_it_names(self) -> Self:

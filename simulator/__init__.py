@@ -9,6 +9,7 @@ from simulator.jit.primitives import count_bits, highest_bit, lowest_bit, scratc
 from simulator.jit.records import Array, Record, array
 from simulator.ledger import Ledger, write_row
 from simulator.luck import Stream, random_below, random_fraction, random_word, shuffle, start_stream
+from simulator.rows import Row, Rows, sheet
 from simulator.settings import Settings, parameter
 
 __all__ = [
@@ -20,6 +21,8 @@ __all__ = [
     "Ledger",
     "Moves",
     "Record",
+    "Row",
+    "Rows",
     "Settings",
     "Stream",
     "Table",
@@ -35,6 +38,7 @@ __all__ = [
     "random_fraction",
     "random_word",
     "scratch",
+    "sheet",
     "shuffle",
     "start_stream",
     "write_row",

@@ -9,7 +9,8 @@ import numpy as np
 
 from simulator.jit.hashes import signature
 from simulator.jit.kernels import Kernel, kernel, takes_whole_numbers
-from simulator.jit.records import Array, Record, array, new
+from simulator.jit.records import Array, Record, array
+from simulator.rows import choices_in, packed, record_for
 from simulator.settings import Settings
 
 MAX_PLAYERS = 6
@@ -169,8 +170,7 @@ class Game:
 
     @cached_property
     def rules_type(self) -> type[Record]:
-        fields = {name: about.annotation for name, about in self.settings.model_fields.items()}
-        return self.rules or type("Rules", (Record,), {"__annotations__": fields})
+        return self.rules or record_for(self.settings)
 
     @property
     def is_judged(self) -> bool:
@@ -184,7 +184,7 @@ class Game:
 
     def packed(self, settings: Settings) -> Any:
         """The settings as the record that kernels get as `rules`."""
-        return self.pack(settings) if self.pack else new(self.rules_type, **dict(settings))
+        return self.pack(settings) if self.pack else packed(self.rules_type, settings)
 
     @cached_property
     def signature(self) -> str:
@@ -196,6 +196,7 @@ class Game:
         extra = repr(tables) + " payoffs" * self.payoffs
         if self.is_judged:
             extra += repr((self.lowest_wins, *map(bool, judges), *self.factions))
+        extra += "".join(map(repr, choices_in(self.settings)))
         return signature(*required, *filter(None, optional + judges), extra=extra)
 
     @cached_property

@@ -47,7 +47,7 @@ def _parameter(name: str, field: Any) -> tuple[str, str]:
         key: getattr(m, key) for m in field.metadata for key in ("ge", "le") if hasattr(m, key)
     }
     allowed = f" ({limits['ge']} to {limits['le']})" if len(limits) == 2 else ""
-    plain = not field.is_required() and field.default not in (None, {})
+    plain = not field.is_required() and field.default not in (None, {}, ())
     return name + (f" = {written(field.default)}" if plain else ""), (
         field.description or ""
     ) + allowed

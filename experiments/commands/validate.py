@@ -6,7 +6,7 @@ import click
 @click.command()
 @click.argument("file", type=click.Path(readable=False))
 @click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
-@click.option("--game", metavar="GAME", help="The game that a strategy file is for.")
+@click.option("--game", metavar="GAME", help="The game that a strategy file or a list is for.")
 def command(file: str, as_json: bool, game: str | None) -> None:
     """Print what was understood of a file, or every mistake in it.
 
@@ -18,6 +18,7 @@ def command(file: str, as_json: bool, game: str | None) -> None:
       balance validate experiment.toml
       balance validate cards.xlsx --json
       balance validate "cards.xlsx#Second draft"
+      balance validate cards.csv --game my_game.py
       balance validate my_bots.py:hoarder
       balance validate night_ferry.py
     """

@@ -6,7 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from experiments.files.sheets import Column, ListKind, one_line, one_of, whole_number, yes_or_no
+from experiments.files.sheets import (
+    Column,
+    ListKind,
+    name_headers,
+    one_line,
+    one_of,
+    usual_headers,
+    whole_number,
+    yes_or_no,
+)
 from experiments.plugin.lists import Override
 from simulator.cards.reading import tidy
 from simulator.magic_city.components import (
@@ -23,8 +32,7 @@ from simulator.magic_city.state import MAX_AGENDAS, MAX_CHALLENGES, MAX_DESIGNS,
 from simulator.magic_city.words import in_english, read_agenda, read_effect, read_reward
 
 _HERE = Path(__file__).parent
-_COPIES = ("qty", "quantity", "count", "number of copies", "num copies", "card count")
-_POINTS = ("point", "pts", "vp", "vps", "victory points")
+_COPIES, _POINTS = usual_headers("copies"), usual_headers("points")
 _HOW_MANY = "write how many there are, or 0 to leave it out"
 _NOT_A_CARD = "if the row is only a remark, start it with #"
 
@@ -71,11 +79,9 @@ CARDS = ListKind(
     "cards",
     Card,
     [
+        Column("name", one_line, name_headers("card"), if_blank="name the card"),
         Column(
-            "name", one_line, ("card name", "title", "card title", "card"), if_blank="name the card"
-        ),
-        Column(
-            "type", _card_type, ("card type", "kind"), if_blank=f"write its type; {_NOT_A_CARD}"
+            "type", _card_type, usual_headers("type"), if_blank=f"write its type; {_NOT_A_CARD}"
         ),
         Column(
             "copies",
@@ -86,7 +92,7 @@ CARDS = ListKind(
             if_blank=_HOW_MANY,
         ),
         Column("points", whole_number, _POINTS),
-        Column("effect", _text(read_effect), ("effects", "card effect", "effect code")),
+        Column("effect", _text(read_effect), usual_headers("effect")),
         Column("no_recall", yes_or_no, optional=True),
     ],
     _HERE / "cards.csv",

@@ -14,6 +14,7 @@ from experiments.files.errors import BadInput, explain
 from reports.manifest import GAMES as GAMES
 from simulator.game import MAX_PLAYERS, Game, players_of
 from simulator.luck import luck_of
+from simulator.rows import Row
 from simulator.settings import Settings
 
 Value = bool | int | float | str
@@ -28,6 +29,13 @@ class Listed:
     stand_in: bool = False
     path: Path | None = field(default=None, compare=False, repr=False)
     """Of a user's own sheet."""
+    is_kept: bool = field(default=False, compare=False, repr=False)
+    """It is the copy in a run folder."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker cannot import a class of a user's file, so rows travel as a run stores them."""
+        rows = [row.model_dump() if isinstance(row, Row) else row for row in self.rows]
+        return Listed, (self.label, tuple(rows), self.stand_in, self.path, self.is_kept)
 
 
 @dataclass(frozen=True)

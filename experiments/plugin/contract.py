@@ -9,11 +9,13 @@ from typing import Any, get_args, get_type_hints
 import numpy as np
 
 from experiments.files.errors import BadInput
+from experiments.plugin.own_lists import faults_in_sheets
 from experiments.plugin.questions import GENERAL_QUESTIONS
 from simulator.game import Detail, Game, Table
 from simulator.jit.kernels import annotation_fault
 from simulator.jit.records import Record, dtype_of, size_fault
 from simulator.ledger import MAX_COLUMNS, MAX_DETAILS
+from simulator.rows import sheets_of
 from simulator.settings import Settings
 
 _NEEDED = {
@@ -75,6 +77,7 @@ def _settings(game: Game) -> Iterator[_Fault]:
         yield game.settings, 'the settings need `players: int = parameter(2, "players", 2, 4)`'
     for name in filter(_TAKEN.fullmatch, fields):
         yield name, f"the records already use the name {name!r}; call the parameter something else"
+    yield from faults_in_sheets(game.settings)
     if game.rules is None and game.pack is None:
         yield from _plain_parameters(game.settings)
     elif game.pack is None or not _is_kind_of(game.rules, Record):
@@ -89,8 +92,8 @@ def _plain_parameters(settings: type[Settings]) -> Iterator[_Fault]:
     for name, field in settings.model_fields.items():
         if hasattr(np.record, name):
             yield name, f"numpy keeps the name {name!r} for itself; choose another"
-        if field.annotation not in (int, float, bool):
-            cure = "make it one, or give the game `rules` and `pack`"
+        if field.annotation not in (int, float, bool) and name not in sheets_of(settings):
+            cure = "make it one, or a `sheet`, or give the game `rules` and `pack`"
             yield name, f"the parameter {name!r} is not an int, a float or a bool; {cure}"
 
 

@@ -6,9 +6,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
+from experiments.files.errors import BadInput
 from experiments.files.sheets import ListKind, SheetOptions, read_list
 from experiments.files.sheets.kinds import SHIPPED
+from experiments.files.text import read_bytes
 from experiments.plugin.cases import Listed
+from reports.manifest import MANIFEST, Manifest
 from simulator.settings import Settings
 
 
@@ -21,9 +26,22 @@ def named_list(kind: ListKind, label: str, folder: Path, options: SheetOptions) 
     """A sheet that is mostly a copy of a stand-in is a stand-in too."""
     if label in kind.own_lists:
         return shipped_list(kind, label)
+    if (folder / label / MANIFEST).is_file():
+        return _kept_list(kind, label, folder / label)
     rows = read_list(folder / label, kind, options)
     shared = (len(set(rows) & set(shipped_list(kind, name).rows)) for name in kind.own_lists)
     return Listed(label, rows, kind.stand_in and 2 * max(shared) > len(rows), folder / label)
+
+
+def _kept_list(kind: ListKind, label: str, run: Path) -> Listed:
+    """The copy that a run folder holds; of several, that of its first point."""
+    try:
+        manifest = Manifest.model_validate_json(read_bytes(run / MANIFEST))
+        kept = manifest.lists[kind.name][manifest.rules[kind.name]]
+        rows = tuple(kind.row(**row) for row in kept.rows)
+    except (ValidationError, KeyError):
+        raise BadInput(f"{run}: the run holds no {kind.name} that fit this game") from None
+    return Listed(label, rows, kept.stand_in, is_kept=True)
 
 
 @dataclass(frozen=True)

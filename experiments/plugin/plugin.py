@@ -11,6 +11,7 @@ from experiments.files.errors import BadInput
 from experiments.files.sheets import ListKind
 from experiments.plugin.contract import check_contract
 from experiments.plugin.lists import Override
+from experiments.plugin.own_lists import lists_of, overrides_of, with_overrides
 from experiments.plugin.questions import GENERAL_QUESTIONS, Question
 from experiments.plugin.questions.question import Wish
 from experiments.plugin.userfiles import UserFile, is_python
@@ -18,6 +19,7 @@ from reports.analysis.figures import Figure
 from reports.outline import Outline
 from simulator.errors import guess_or_choices
 from simulator.game import Game
+from simulator.rows import sheets_of
 from strategies.roster import roster
 from strategies.strategy import EDITION, Strategy
 
@@ -103,6 +105,13 @@ class GameSource:
     def plugin(self) -> Plugin:
         return _plugin(self)
 
+    @property
+    def own_sheets(self) -> dict[str, str]:
+        """The files that a user's game declares, named from the same folder as the game is."""
+        sheets = sheets_of(self.plugin.game.settings) if self.file else {}
+        folder = Path(self.name).parent
+        return {name: (folder / each.file).as_posix() for name, each in sheets.items()}
+
 
 @cache
 def game_names() -> list[str]:
@@ -128,7 +137,12 @@ def plugin_in(found: object, place: str) -> Plugin:
         raise BadInput(f"{place}: it must define one game, as in `game = Game(...)`")
     game = games.pop()
     check_contract(game, place, getattr(found, "__source__", ""))
-    return plugin or Plugin(game, default_questions=("skill",))
+    return plugin or Plugin(
+        with_overrides(game),
+        lists=lists_of(game.settings),
+        overrides=overrides_of(game.settings),
+        default_questions=("skill",),
+    )
 
 
 def list_games() -> dict[ListKind, str]:

@@ -135,8 +135,7 @@ class _Reader:
                 self.cast = self.cast.reweighted(label, base, weights)
 
     def _base(self) -> Case:
-        shipped = {name: shipped_list(kind) for name, kind in self.plugin.lists.items()}
-        base = Case(shipped, ("default",))
+        base = Case(self._usual_lists(), ("default",))
         folder, place = self.source.folder, self.source.place
         given = [
             (key, value, folder, place("rules", key)) for key, value in self.file.rules.items()
@@ -158,7 +157,21 @@ class _Reader:
             self.places[key] = where
             with self.mistakes.gathered(where):
                 base = assigned(base, key, self._looked_up(key, value, folder))
+        if self.plugin.lists.keys() - base.rules.keys():
+            self.mistakes.raise_any()
         return base
+
+    def _usual_lists(self) -> dict[str, Listed]:
+        """A game's own sheet is read only if the experiment names no other in its place."""
+        lists, own = {}, self.cast.source.own_sheets
+        for name, kind in self.plugin.lists.items():
+            if name not in own:
+                lists[name] = shipped_list(kind)
+            elif name not in self.file.rules and name not in self.changes.set:
+                self.places[name] = own[name]
+                with self.mistakes.gathered():
+                    lists[name] = self._listed(name, own[name], self.source.folder)
+        return lists
 
     def _looked_up(self, key: str, value: Any, folder: Path) -> Any:
         """A value with the files and strategies that it names read in."""
@@ -195,6 +208,11 @@ class _Reader:
 
     def _listed(self, key: str, value: Any, folder: Path) -> Listed:
         if key not in self.plugin.lists:
+            name, *inner = key.split(".")
+            for each in self.plugin.overrides:
+                if each.list_name == name and len(inner) == 2 and each.column in inner:
+                    inner.remove(each.column)
+                    raise BadInput(f"that cell is called {each.rule}.{inner[0]}")
             raise BadInput("a list is one spreadsheet for all player counts; name just the file")
         if not isinstance(value, str | Path) or not value:
             raise BadInput(f"must be the name of a spreadsheet, not {shown(value)}")

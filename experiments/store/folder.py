@@ -18,10 +18,10 @@ from filelock import FileLock, Timeout
 from experiments.files.errors import BadInput, BalanceError, log
 from experiments.store.manifest import read_manifest
 from experiments.store.parts import Part, without_overlap
+from reports.manifest import MANIFEST as MANIFEST
 from reports.manifest import Manifest, StudyManifest
 
 RUNS = Path("runs")
-MANIFEST = "manifest.json"
 _LOCK = ".lock"
 _CHECKSUMS = ".written.json"
 _SET_ASIDE = "set-aside"

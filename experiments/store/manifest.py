@@ -32,6 +32,7 @@ from reports.manifest import (
 )
 from simulator.game import players_of
 from simulator.jit.records import raw
+from simulator.rows import sheets_of
 from simulator.settings import Settings
 
 
@@ -109,12 +110,21 @@ def manifest_of(
         questions=dict(experiment.questions),
         rules={},
         lists={name: {} for name in cast.plugin.lists},
+        cell_rules=_cell_rules(cast.plugin),
         strategies={},
         series={},
     )
     for series in all_series:
         add_series(manifest, cast, series)
     return manifest
+
+
+def _cell_rules(plugin: Plugin) -> dict[str, dict[str, str]]:
+    rules: dict[str, dict[str, str]] = {}
+    for each in plugin.overrides:
+        if each.list_name in sheets_of(plugin.game.settings):
+            rules.setdefault(each.rule, {})[each.list_name] = each.column
+    return rules
 
 
 def add_series(manifest: Manifest, cast: Cast, series: Series) -> None:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from experiments.plugin.cases import GAMES, Case, Listed
 from experiments.setup.experiment import Experiment
 from experiments.store.manifest import cast_of
+from reports.comparison.inputs import list_differences
 from reports.manifest import Manifest, StoredSeries, code_versions
 from simulator.jit.records import defaults
 from strategies import search
@@ -33,7 +34,11 @@ def differences(stored: Manifest, wanted: Manifest) -> Iterator[str]:
     for name, by_label in stored.lists.items():
         for label, old_list, new_list in _in_both(by_label, wanted.lists.get(name, {})):
             if old_list.rows != new_list.rows:
-                yield f"the list of {name} ({label}) has changed"
+                cells = list_differences(name, old_list.rows, new_list.rows)
+                yield (
+                    f"the list of {name} ({label}) has changed ({_first_of(cells)}); "
+                    f"--set {name}=FOLDER goes on with the copy that the run's folder keeps"
+                )
     for label, old, new in _in_both(stored.strategies, wanted.strategies):
         if len(set(code_versions(old, new))) > 1:
             yield f"the code of the strategy {label} has changed"
@@ -46,6 +51,11 @@ def differences(stored: Manifest, wanted: Manifest) -> Iterator[str]:
             yield others if name == GAMES else f"its {name} has other cases{wish}"
         elif then.cases != now.cases:
             yield PACK_CHANGED
+
+
+def _first_of(cells: Iterable[object]) -> str:
+    first, *others = [*cells] or ["its columns"]
+    return str(first).replace("→", "to") + f", and {len(others)} more" * bool(others)
 
 
 def _first_other_value(then: StoredSeries, now: StoredSeries) -> str:
@@ -78,6 +88,7 @@ def as_begun(experiment: Experiment, stored: Manifest) -> Experiment:
     lists = (rule for point in points for rule in point.rules.values() if isinstance(rule, Listed))
     labels = [*cast.named, *(listed.label for listed in lists)]
     earlier = _earlier_labels(labels, _stored_labels(stored))
+    points = [_with_kept_labels(point, stored) for point in points]
     named = {earlier.get(label, label): source for label, source in cast.named.items()}
     if stored.edition == 1 and "learned" not in stored.strategies:  # It did not yet take part.
         if stored.kind == "tournament":
@@ -98,6 +109,16 @@ def as_begun(experiment: Experiment, stored: Manifest) -> Experiment:
         for_targets = [name for name in experiment.questions if name in stored.questions]
         return begun.asking([*experiment.asked, *for_targets])
     return begun
+
+
+def _with_kept_labels(point: Case, stored: Manifest) -> Case:
+    """A list that is set to a run's copy goes by the name of the sheet that was copied."""
+    kept = {
+        name: replace(rule, label=stored.rules[name])
+        for name, rule in point.rules.items()
+        if name in stored.lists and rule.is_kept and name not in point.values
+    }
+    return point.with_rules(**kept)
 
 
 def _stored_labels(stored: Manifest) -> Iterable[str]:

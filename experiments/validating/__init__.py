@@ -8,7 +8,7 @@ from experiments.files.errors import BadInput, log
 from experiments.plugin.plugin import game_names
 from experiments.plugin.userfiles import file_and_function
 from experiments.setup.study import study_names
-from experiments.validating import code_files, data_files
+from experiments.validating import code_files, data_files, list_files
 from experiments.validating.wording import as_text
 
 __all__ = ["as_text", "validate"]
@@ -41,10 +41,9 @@ def _understood(name: str, game: str | None) -> dict[str, Any]:
         return code_files.strategy_file(name, [], game)
     if suffix == ".json":
         return code_files.weights_file(name, game)
+    is_game = suffix == ".py" or name in game_names()
+    if not (is_game or suffix == ".toml" or name in study_names()):
+        return list_files.list_file(Path(name), game)
     if game:
-        raise BadInput(f"--game is for strategies and weights, and {name} is neither; leave it out")
-    if suffix == ".py" or name in game_names():
-        return code_files.game_file(name)
-    if suffix == ".toml" or name in study_names():
-        return data_files.experiment_file(name)
-    return data_files.list_file(Path(name))
+        raise BadInput(f"--game is for strategies, weights and lists, not {name}; leave it out")
+    return code_files.game_file(name) if is_game else data_files.experiment_file(name)

@@ -13,12 +13,13 @@ from experiments.plugin.cases import BadRules, Case
 from experiments.plugin.cast import Cast
 from experiments.plugin.own_strategies import functions_in, strategy_functions
 from experiments.plugin.plugin import GameSource, game_names, games_imported_by
-from experiments.plugin.trial_games import try_game
+from experiments.plugin.trial_games import is_users, try_game
 from experiments.plugin.userfiles import UserFile, is_python
 from experiments.plugin.weights import read_weights
 from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.reader import experiment_of
+from experiments.validating.list_files import lists_of
 from simulator.game import MAX_PLAYERS, Game
 from simulator.jit.kernels import annotation_fault
 from simulator.jit.records import dtype_of
@@ -57,7 +58,9 @@ def game_file(name: str) -> dict[str, Any]:
         games = play_a_few(experiment.cast, [c.with_strategies("random") for c in cases.values()])
     except BalanceError as error:
         raise BadInput(*error.args) from None
-    defaults = experiment.base.settings(game).resolved(set(experiment.cast.plugin.lists))
+    plugin = experiment.cast.plugin
+    cells = (each.rule for each in plugin.overrides if is_users(game))
+    defaults = experiment.base.settings(game).resolved({*plugin.lists, *cells})
     return {
         "kind": "game",
         "game": game.name,
@@ -67,6 +70,7 @@ def game_file(name: str) -> dict[str, Any]:
         "games_checked": CHECKED_GAMES * len(cases),
         "stalled_share": round(float(games["stalled"].mean()), 3),
         "columns": list(games.columns),
+        "lists": lists_of(experiment),
     }
 
 

@@ -68,22 +68,25 @@ def _label(before: RunData, after: RunData, old: int, new: int) -> str:
 def differences(before: RunData, after: RunData, pairs: Sequence[Pair]) -> list[Difference]:
     """One that holds at only some of the points says where."""
     places: dict[Difference, list[Pair]] = defaultdict(list)
-    lists: dict[tuple[str, str, str], list[Difference]] = {}
+    lists: dict[tuple[str, ...], list[Difference]] = {}
     played = before.games_played, after.games_played
+    cell_rules = before.manifest.cell_rules | after.manifest.cell_rules
     for pair in pairs:
         old, new = before.cases()[pair.before], after.cases()[pair.after]
         rules = before.manifest.rules | old.rules, after.manifest.rules | new.rules
+        set_cells = [each.pop(rule, None) for each in rules for rule in cell_rules]
         games = {"games": played[0][pair.before]}, {"games": played[1][pair.after]}
         found = [*_changed("", *rules), *_players(old, new), *_changed("", *games)]
-        if old.packed != new.packed and rules[0] == rules[1]:
-            found.append(Difference(_PACKED, *(f"checksum {c.packed}" for c in (old, new))))
+        cells = []
         for name in (name for name in before.manifest.lists if name in after.manifest.lists):
-            key = name, rules[0][name], rules[1][name]
+            key = name, rules[0][name], rules[1][name], repr(set_cells)
             if key not in lists:
-                rows = before.rules(pair.before)[name], after.rules(pair.after)[name]
+                rows = before.manifest.rows_of(old, name), after.manifest.rows_of(new, name)
                 lists[key] = list(list_differences(name, *rows))
-            found += lists[key]
-        for difference in dict.fromkeys(found):
+            cells += lists[key]
+        if old.packed != new.packed and rules[0] == rules[1] and not cells:
+            found.append(Difference(_PACKED, *(f"checksum {c.packed}" for c in (old, new))))
+        for difference in dict.fromkeys([*found, *cells]):
             places[difference].append(pair)
     by_point = (
         each if len(at) == len(pairs) else each._replace(what=f"{each.what} ({_where(at)})")

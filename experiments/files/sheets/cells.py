@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from experiments.files.errors import shown
 from experiments.files.sheets.kinds import plain
 from simulator.errors import guess_or_choices
+from simulator.rows import word_for
 
 DASHES = ("-", "–", "—")
 FORMULA_START = re.compile(r"'*[=+\-@]")
@@ -48,6 +49,7 @@ def checked(cell: str) -> str:
 
 def as_text(value: object) -> str:
     """A value as a text file's cell, which no spreadsheet will take for a formula."""
+    value = word_for(value)
     if isinstance(value, bool):
         return "x" if value else ""
     return f"'{value}" if isinstance(value, str) and FORMULA_START.match(value) else str(value)
@@ -73,6 +75,18 @@ def whole_number(cell: str) -> int:
     raise ValueError(f"{shown(cell)} is not a plain whole number, such as 2")
 
 
+def number(cell: str) -> float:
+    """`1.5`, `1,5` or `150%`. Not `1,500` or `1.500`, which may each be fifteen hundred."""
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3}|\.\d\d0)", cell):
+        raise ValueError(f"{shown(cell)} may be a fraction or thousands; write it as 1.5 or 1500")
+    if found := re.fullmatch(r"([+-]?(\d{1,15}[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?)\s?(%?)", cell):
+        value = float(found[1].replace(",", "."))
+        return float(f"{value / 100:.15g}") if found[4] else value
+    if cell in DASHES or cell.startswith("="):
+        return float(whole_number(cell))
+    raise ValueError(f"{shown(cell)} is not a plain number, such as 1.5")
+
+
 def yes_or_no(cell: str) -> bool:
     word = cell.casefold().removesuffix(".0").removesuffix("\ufe0f")  # a tick may be an emoji
     if word not in _YES + _NO:
@@ -85,6 +99,8 @@ def one_of(what: str, words: Mapping[str, str]) -> Callable[[str], str]:
     known = {plain(word).removesuffix("s"): value for word, value in words.items()}
 
     def read(cell: str) -> str:
+        if whole := known.get(plain(cell).removesuffix("s")):
+            return whole
         # "Politics (A)" names one value twice.
         values = {known.get(plain(word).removesuffix("s")) for word in re.findall(r"\w+", cell)}
         if len(values) != 1 or (value := values.pop()) is None:

@@ -1,0 +1,189 @@
+"""From the sheets that a game declares to the lists and overrides that a plug-in has."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, ClassVar
+
+from pydantic import BeforeValidator, PlainSerializer, create_model
+from pydantic.fields import FieldInfo
+
+from experiments.files.sheets import (
+    Column,
+    ListKind,
+    name_headers,
+    number,
+    one_line,
+    one_of,
+    usual_headers,
+    whole_number,
+    yes_or_no,
+)
+from experiments.files.sheets.kinds import plain
+from experiments.plugin.lists import Override, edited_list
+from simulator.errors import guess_or_choices
+from simulator.game import Game
+from simulator.jit.records import dtype_of
+from simulator.rows import (
+    Row,
+    Sheet,
+    is_choice,
+    language_of,
+    member_of,
+    record_for,
+    sheets_of,
+    word_for,
+)
+from simulator.settings import Settings, parameter
+
+MAX_ROOM = 1000
+
+_READERS: dict[Any, Callable[[str], Any]] = {
+    int: whole_number,
+    float: number,
+    bool: yes_or_no,
+    str: one_line,
+}
+
+
+def thing_of(row: type[Row]) -> str:
+    """`action_card`, for the class ActionCard."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", row.__name__).lower().strip("_")
+
+
+def lists_of(settings: type[Settings]) -> dict[str, ListKind]:
+    return {name: _kind(settings, name, each) for name, each in sheets_of(settings).items()}
+
+
+def _kind(settings: type[Settings], name: str, sheet: Sheet) -> ListKind:
+    folder = Path(sys.modules[settings.__module__].__file__ or "").parent
+    return ListKind(
+        name,
+        sheet.row,
+        [_column(sheet.row, column) for column in sheet.row.model_fields],
+        folder / sheet.file,
+        sheet.most,
+        meaning=_meaning,
+    )
+
+
+def _column(row: type[Row], name: str) -> Column:
+    """Even one with a default must be in the sheet, or a renamed header would blank it."""
+    field, thing = row.model_fields[name], thing_of(row).replace("_", " ")
+    others = name_headers(thing) if name == "name" else usual_headers(name)
+    taken = set(map(plain, row.model_fields))
+    cure = f"name the {thing}" if name == "name" else f"write its {name}, or give it a default"
+    return Column(
+        name,
+        _reader(name, field),
+        [header for header in others if plain(header) not in taken],
+        if_blank=cure if field.is_required() else "",
+    )
+
+
+def _reader(name: str, field: FieldInfo) -> Callable[[str], Any]:
+    kind: Any = field.annotation
+    if language := language_of(field):
+        return language.tidy
+    if not is_choice(kind):
+        return _READERS[kind]
+    word = one_of(f"a choice of {name}", {word_for(member): member.name for member in kind})
+    return lambda cell: kind[word(cell)]
+
+
+def _meaning(row: Row) -> str:
+    meanings = {
+        name: language.meaning(getattr(row, name))
+        for name, field in type(row).model_fields.items()
+        if (language := language_of(field))
+    }
+    return " ".join(f"{name}: " * (len(meanings) > 1) + text for name, text in meanings.items())
+
+
+def overrides_of(settings: type[Settings]) -> list[Override]:
+    """Lists of one class share their rules: `card_cost` finds a card in whichever holds it."""
+    return [
+        Override(f"{thing_of(each.row)}_{column}", name, column, lambda row: [row.name])
+        for name, each in sheets_of(settings).items()
+        for column in each.row.model_fields
+        if column != "name"
+    ]
+
+
+class _Overridden(Settings):
+    """Its lists have their overrides written in, so a game's code never hears of those."""
+
+    overrides_: ClassVar[Sequence[Override]] = ()
+
+    def model_post_init(self, context: Any, /) -> None:
+        for name in {each.list_name for each in self.overrides_ if getattr(self, each.rule)}:
+            vars(self)[name] = tuple(edited_list(name, self.overrides_, self))
+        super().model_post_init(context)
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        for rule in dict.fromkeys(each.rule for each in self.overrides_):
+            lists = [each.list_name for each in self.overrides_ if each.rule == rule]
+            for name in getattr(self, rule):
+                rows = {row.name: row for each in lists for row in getattr(self, each)}
+                if name in rows:
+                    yield from ((f"{rule}.{name}", why) for _, why in rows[name].conflicts())
+                else:
+                    thing = thing_of(sheets_of(type(self))[lists[0]].row).replace("_", " ")
+                    nearest = guess_or_choices(name, rows)
+                    yield f"{rule}.{name}", f"there is no such {thing}{nearest}"
+        yield from super().conflicts()
+
+
+def with_overrides(game: Game) -> Game:
+    """With a rule such as `card_cost` for each column of its lists."""
+    own, overrides = game.settings, overrides_of(game.settings)
+    if not overrides:
+        return game
+    rules: dict[str, Any] = {each.rule: _rule(own, each) for each in overrides}
+    bases = (_Overridden, own)
+    settings: Any = create_model(own.__name__, __base__=bases, __module__=own.__module__, **rules)
+    settings.overrides_ = overrides
+    # The rows tell all that changed, so a cell is the same to `learned` whether edited or set.
+    settings.only_reported = (*own.only_reported, *rules)
+    return replace(game, settings=settings)
+
+
+def _rule(settings: type[Settings], override: Override) -> tuple[Any, Any]:
+    field = sheets_of(settings)[override.list_name].row.model_fields[override.column]
+    words = BeforeValidator(partial(member_of, field.annotation)), PlainSerializer(word_for)
+    cell: Any = Annotated[field.annotation, *field.metadata, *words]
+    about = f"sets a cell of {override.list_name}, as in {override.rule}.NAME"
+    return dict[str, cell], parameter({}, about)
+
+
+def faults_in_sheets(settings: type[Settings]) -> Iterator[tuple[object, str]]:
+    """Each class or field name at fault in the declarations, and why."""
+    if faults := [f for item in sheets_of(settings).items() for f in _faults_in_sheet(*item)]:
+        yield from faults
+        return
+    for each in overrides_of(settings):
+        if each.rule in settings.model_fields:
+            reason = f"{each.rule!r} sets a cell of the {each.list_name}"
+            yield each.rule, f"{reason}; call the parameter something else"
+    try:
+        if sheets_of(settings):
+            dtype_of(record_for(settings))
+    except TypeError as error:
+        yield str(error).partition(":")[0].partition(".")[2], str(error)
+
+
+def _faults_in_sheet(name: str, sheet: Any) -> Iterator[tuple[object, str]]:
+    if not isinstance(sheet.file, str) or not sheet.file:
+        yield name, f'name the spreadsheet in quotes, as in sheet("{name}.csv")'
+    if type(sheet.most) is not int or not 1 <= sheet.most <= MAX_ROOM:
+        yield name, f"`most` must be a whole number from 1 to {MAX_ROOM:,}"
+    if not (isinstance(sheet.row, type) and issubclass(sheet.row, Row)):
+        yield name, f"write `{name}: Rows[Card] = sheet(...)`, below a `class Card(Row)`"
+        return
+    for column, field in sheet.row.model_fields.items():
+        if field.annotation not in _READERS and not is_choice(field.annotation):
+            cure = "make it an int, a float, a bool or a str, or an IntEnum for a choice of words"
+            yield column, f"the column {column!r} is of no kind that a cell can hold; {cure}"

@@ -1,0 +1,110 @@
+"""What was understood of a spreadsheet."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from experiments.files.errors import BadInput, Mistakes, log
+from experiments.files.sheets import (
+    ListKind,
+    Sheet,
+    SheetOptions,
+    kinds_in,
+    read_sheet,
+    warn,
+)
+from experiments.files.sheets.reading import file_and_sheet
+from experiments.files.text import read_text
+from experiments.plugin.cases import BadRules, checked_settings
+from experiments.plugin.lists import shipped_list
+from experiments.plugin.plugin import GameSource, Plugin, list_games
+from experiments.setup.experiment import Experiment
+
+
+def list_file(path: Path, game: str | None = None) -> dict[str, Any]:
+    if game:
+        plugin = GameSource.find(game, Path()).plugin
+        if not plugin.lists:
+            raise BadInput(f"{game} has no list that {path} could be; leave out --game")
+        return _lists_in(path, dict.fromkeys(plugin.lists.values(), plugin))
+    try:
+        return _lists_in(path, {k: GameSource(name).plugin for k, name in list_games().items()})
+    except BadInput as error:
+        games = dict(_games_beside(path))
+        hints = [f"{path}: to read it as a list of {f.name}, add --game {f}" for f in games]
+        is_theirs = any(f'"{file_and_sheet(path)[0].name}' in text for text in games.values())
+        raise BadInput(*([] if is_theirs else error.mistakes), *hints) from None
+
+
+def _games_beside(path: Path) -> Iterator[tuple[Path, str]]:
+    """Those with sheets. They are only read: a file that the user did not name must not be run."""
+    for file in sorted(path.parent.glob("*.py")):
+        with suppress(BadInput):
+            if re.search(r"\bRows\[.*\bsheet\(", text := read_text(file)):
+                yield file, text
+
+
+def _kinds(path: Path, kinds: list[ListKind]) -> list[ListKind]:
+    """Lists may have the same columns, so those that a game reads from this file come first."""
+    file, tab = file_and_sheet(path.resolve())
+    homes = {kind: file_and_sheet(kind.shipped.resolve()) for kind in kinds}
+    named = [kind for kind, home in homes.items() if home[0] == file and tab in (None, home[1])]
+    return named or (kinds if len(kinds) == 1 else kinds_in(path, kinds))
+
+
+def _lists_in(path: Path, games: Mapping[ListKind, Plugin]) -> dict[str, Any]:
+    sheets, mistakes = {}, Mistakes()
+    for kind in _kinds(path, list(games)):
+        with mistakes.gathered():
+            is_own = path.resolve() == file_and_sheet(kind.shipped.resolve())[0]
+            tab = file_and_sheet(kind.shipped)[1] if is_own else None
+            sheets[kind] = read_sheet(path, kind, SheetOptions(sheet=tab))
+    read = [part.name for sheet in sheets.values() for part in sheet.parts]
+    for kind, sheet in sheets.items():
+        warn(path, kind, sheet, read)
+        with mistakes.gathered():
+            _check_whole_list(path, sheet, kind, games[kind])
+    mistakes.raise_any()
+    return {"kind": "list", "lists": {k.name: _described(sheet, k) for k, sheet in sheets.items()}}
+
+
+def _check_whole_list(path: Path, sheet: Sheet, kind: ListKind, plugin: Plugin) -> None:
+    """A clash with a rule's default is only a warning, since an experiment can set that rule."""
+    lists = {name: shipped_list(each) for name, each in plugin.lists.items() if each is not kind}
+    try:
+        checked_settings(plugin.game, lists | {kind.name: sheet.rows})
+    except BadRules as error:
+        if own := [text for text in error.mistakes if text.startswith(f"{kind.name}: ")]:
+            raise BadInput(*(f"{path}{text.removeprefix(kind.name)}" for text in own)) from None
+        for text in error.mistakes:
+            log.warning("%s does not fit the default %s", path, text)
+
+
+def _described(sheet: Sheet, kind: ListKind) -> dict[str, Any]:
+    first, *joined = (
+        {
+            "sheet": part.name,
+            "header_row": part.header_row,
+            "columns": dict(part.used),
+            "ignored_columns": list(part.ignored),
+        }
+        for part in sheet.parts
+    )
+    rows = [row.model_dump() for row in sheet.rows]
+    for row, values in zip(sheet.rows, rows, strict=True):
+        if meaning := kind.meaning and kind.meaning(row):
+            values["meaning"] = meaning
+    return first | {"joined": joined, "rows": rows}
+
+
+def lists_of(experiment: Experiment) -> dict[str, Any]:
+    lists = {}
+    for name, kind in experiment.cast.plugin.lists.items():
+        options = experiment.file.sheets.get(name, SheetOptions())
+        paths = {point.rules[name].label: point.rules[name].path for point in experiment.points}
+        for label in filter(paths.get, paths):
+            sheet = read_sheet(paths[label], kind, options)
+            lists[name if len(paths) == 1 else f"{name} ({label})"] = _described(sheet, kind)
+    return lists
