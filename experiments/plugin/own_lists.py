@@ -67,6 +67,7 @@ def _kind(settings: type[Settings], name: str, sheet: Sheet) -> ListKind:
         folder / sheet.file,
         sheet.most,
         meaning=_meaning,
+        more_room=f"raise `most` in its sheet({sheet.file!r}, most={sheet.most})",
     )
 
 

@@ -101,6 +101,8 @@ class ListKind:
     the first of these, and theirs on the shipped one."""
     named: bool = True
     """False if the first column is no name, so that any number of rows may share its value."""
+    more_room: str = ""
+    """How to raise `most_rows`, where the user can."""
 
     @property
     def own_lists(self) -> dict[str, Path]:

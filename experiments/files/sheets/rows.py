@@ -97,8 +97,12 @@ class RowReader:
         return rows
 
     def _refuse_over(self, count: int) -> None:
-        if count > self.kind.most_rows:
-            raise over_limit(self.grid.place(), self.kind.most_rows, self.kind.name)
+        kind, place = self.kind, self.grid.place()
+        if count > kind.most_rows and kind.more_room:
+            room = f"the game has room for {kind.most_rows:,}"
+            raise BadInput(f"{place}: it has {count:,} {kind.name}, and {room}; {kind.more_room}")
+        if count > kind.most_rows:
+            raise over_limit(place, kind.most_rows, kind.name)
 
     def _read(self, number: int, row: Row) -> list[Settings]:
         before = len(self._faults)
