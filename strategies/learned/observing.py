@@ -4,9 +4,8 @@ A game without `facts` has every number in that view as a fact, and without `tag
 number is its tag.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
@@ -15,18 +14,17 @@ import numpy as np
 from simulator.engine import engine_of
 from simulator.facts import Facts, add_bits, add_fact, add_levels, add_number
 from simulator.game import MAX_BANS, MAX_LEGAL_MOVES, Game, Moves, Table
-from simulator.jit.kernels import Kernel, kernel, reachable
-from simulator.jit.primitives import call, mix, word_at
-from simulator.jit.records import Array, Record, array, dtype_of, new
+from simulator.jit.kernels import Kernel, kernel
+from simulator.jit.primitives import call, mix
+from simulator.jit.records import Array, Record, array, new
 from simulator.play import margin_of
+from simulator.view_facts import every_number
 from strategies.learned.network import FACT_SLOTS, OWN_SLOTS, TAG_SLOTS
 
 if TYPE_CHECKING:
     from simulator.jit.compiler import Compiled
 
 MAX_RULES = 24
-MOST_PLACES = 4096  # of a seat and of a table with no `facts`; each is read at every decision
-MOST_NUMBERS = 300  # of a view with no `facts`; the seat's own come first
 
 # The kinds of fact that the learner adds in every game.
 _BAN, _LEAD, _ROUND, _SEAT, _SCORES = range(5)
@@ -78,7 +76,7 @@ def observer(game: Game) -> "Compiled":
     """(table, me, rules, decision, always): the number of moves. Unless `always` is set, it adds
     no facts where there is no choice."""
     engine = engine_of(game)
-    observe = _observe(game.facts or _every_number(game), game.tags or _number_as_tags)
+    observe = _observe(game.facts or every_number(game), game.tags or _number_as_tags)
     return engine.compile(observe, (*engine.view, Decision, int), "what learned sees")
 
 
@@ -130,68 +128,3 @@ def _number_as_tags(table: Table, me: Record, rules: Record, move: int, tags: Fa
     add_fact(tags, 0, mix(move))
     for byte in range(4):
         add_fact(tags, byte, move >> 8 * byte & 255)
-
-
-def _every_number(game: Game) -> Kernel:
-    """The engine's count of turns would only distract, unless the rules go by it."""
-    code = reachable(game.legal_moves, game.apply)
-    counts_turns = any("turns" in function.__code__.co_names for function in code)
-    common = [name for name in dtype_of(Table).names or () if name != "turns" or not counts_turns]
-    mine, shared = _places(game.seat_type, ()), _places(game.table_type, common)
-
-    @kernel
-    def every_number(table: Table, me: Record, rules: Record, facts: Facts) -> None:
-        most = facts.length + 4 * MOST_NUMBERS
-        for place in range(1, len(mine)):
-            number = _number_at(me, mine[place, 1], mine[place, 2])
-            if number and facts.length < most:
-                add_levels(facts, mine[place, 0], number)
-        for place in range(1, len(shared)):
-            number = _number_at(table, shared[place, 1], shared[place, 2])
-            if number and facts.length < most:
-                # What the table holds by seat means something else to each seat.
-                add_levels(facts, mix(shared[place, 0] + table.to_move) >> 1, number)
-                add_levels(facts, shared[place, 0], number)
-
-    return every_number
-
-
-@kernel
-def _number_at(record: Record, offset: int, size: int) -> int:
-    """A fraction is given in tenths."""
-    bits = 8 * abs(size)
-    number = word_at(record, offset >> 3) << 64 - bits - 8 * (offset & 7) >> 64 - bits
-    if size > 0:
-        return number
-    if size == -8:
-        fraction = np.int64(number).view(np.float64)
-    else:
-        fraction = np.float64(np.int32(number).view(np.float32))
-    return round(10 * fraction) if abs(fraction) < 1e9 else 0
-
-
-def _places(record: type[Record], leave_out: Sequence[str]) -> np.ndarray[Any, Any]:
-    """A row for each number, after one of zeros: a key made from its name, its offset and size.
-
-    Names outlast an edit that adds a field. The size of a fraction is negative.
-    """
-    layout = dtype_of(record)
-    rows = [
-        (crc32(f"{record.__name__}{name}".encode()), offset, size)
-        for name, offset, size in islice(_numbers(layout, "", 0), MOST_PLACES)
-        if name.split(".")[1] not in leave_out
-    ]
-    return np.array([(0, 0, 0), *rows])
-
-
-def _numbers(layout: np.dtype[Any], name: str, offset: int) -> Iterator[tuple[str, int, int]]:
-    if layout.shape:
-        for place in range(layout.itemsize // layout.base.itemsize):
-            yield from _numbers(
-                layout.base, f"{name}.{place}", offset + place * layout.base.itemsize
-            )
-    elif layout.fields:
-        for field, (kind, start, *_) in layout.fields.items():
-            yield from _numbers(kind, f"{name}.{field}", offset + start)
-    else:
-        yield name, offset, -layout.itemsize if layout.kind == "f" else layout.itemsize

@@ -1,0 +1,207 @@
+"""From a card game's own rules to a whole `Game`."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, get_type_hints
+
+from simulator.card_kit.facts import card_facts
+from simulator.card_kit.layout import Layout, fields_in
+from simulator.card_kit.resolving import Resolver
+from simulator.card_kit.state import MAX_DESIGNS, MAX_HIDDEN, CardState, CardTable
+from simulator.card_kit.words import Words, check_arguments
+from simulator.card_kit.worlds import audit_cards, dealer, preparer, start_census
+from simulator.cards.piles import cards_in
+from simulator.game import Game
+from simulator.jit.hashes import signature
+from simulator.jit.kernels import Kernel, kernel
+from simulator.jit.records import Record, dtype_of
+from simulator.luck import Stream
+from simulator.rows import language_of, sheets_of
+from simulator.settings import Settings
+
+CARDS = "cards"  # the sheet whose rows the cards are
+
+_WRAPPED = {
+    "set_up": ("state", "rules", "luck"),
+    "legal_moves": ("table", "me", "rules", "moves"),
+    "apply": ("state", "rules", "move"),
+    "after_texts": ("state", "rules"),
+    "imagine": ("world", "rules", "rng"),
+    "describe_move": ("state", "settings", "move"),
+    "audit": ("state", "settings"),
+}
+_NOT_WITH_TEXTS = ("is_legal", "random_move", "rules", "pack")
+
+
+@dataclass(frozen=True, eq=False)
+class _CardGame(Game):
+    wrapped_signature: str = ""
+    """Of the game's own functions, which the kit's hide from `Game.signature`."""
+
+    @property
+    def signature(self) -> str:
+        return super().signature + self.wrapped_signature
+
+
+def card_game(
+    *,
+    settings: type[Settings],
+    state: type[CardState],
+    set_up: Kernel,
+    legal_moves: Kernel,
+    apply: Kernel,
+    words: Words | None = None,
+    after_texts: Kernel | None = None,
+    imagine: Kernel | None = None,
+    describe_move: Callable[[Any, Any, int], str] | None = None,
+    audit: Callable[[Any, Any], Iterable[str]] | None = None,
+    **parts: Any,
+) -> Game:
+    """A `Game`, with any of its other `parts`. The kit imagines and audits the piles, so `imagine`
+    and `audit` are only for what else there is. It also gives the usual `facts` and `narrate`."""
+    own = set_up, legal_moves, apply, after_texts, imagine, describe_move, audit
+    for (name, arguments), function in zip(_WRAPPED.items(), own, strict=True):
+        if function is not None or name in ("set_up", "legal_moves", "apply"):
+            check_arguments(function, f"`{name}`", *arguments)
+    layout, column = _checked_layout(state, imagine is not None), _text_column(settings, words)
+    code, extra = [each for each in own[:5] if each], repr([*map(str, layout.places)])
+    resolver = words and Resolver(words, layout, after_texts or _nothing_follows)
+    if resolver:
+        if refused := [name for name in _NOT_WITH_TEXTS if name in parts]:
+            raise TypeError(f"a game with card texts cannot have `{refused[0]}`; leave it out")
+        code += resolver.words._functions
+        extra += resolver.words._declared
+        legal_moves, apply = resolver.legal_moves(legal_moves), resolver.apply(apply)
+
+    def describe(state: Any, settings: Any, move: int) -> str:
+        if resolver and state.table.interruption.decision:
+            return resolver.describe(state.table, getattr(settings, CARDS), column, move)
+        return describe_move(state, settings, move) if describe_move else f"move {move}"
+
+    def audit_all(state: Any, settings: Any) -> Iterator[str]:
+        yield from audit_cards(layout, state, partial(_name, settings))
+        yield from audit(state, settings) if audit else ()
+
+    def narrate(before: Any, after: Any, settings: Any) -> Iterator[str]:
+        return _changed_piles(layout, before, after, settings)
+
+    prepare = preparer(layout)
+    parts.setdefault("narrate", narrate)
+    game = _CardGame(
+        settings=settings,
+        state=state,
+        set_up=_setting_up(prepare, set_up, resolver.go_on if resolver else _nothing_follows),
+        legal_moves=legal_moves,
+        apply=apply,
+        imagine=_imagining(dealer(layout, prepare), imagine or _nothing_else),
+        describe_move=describe,
+        audit=audit_all,
+        wrapped_signature=signature(*code, extra=extra),
+        **parts,
+    )
+    return game if game.facts else replace(game, facts=card_facts(game, layout))
+
+
+def _checked_layout(state: Any, has_imagine: bool) -> Layout:
+    is_state = isinstance(state, type) and issubclass(state, CardState)
+    hints = get_type_hints(state) if is_state else {}
+    table = hints.get("table")
+    if not (isinstance(table, type) and issubclass(table, CardTable) and "seats" in hints):
+        raise TypeError(
+            "`state` must extend CardState, with `seats`, and a `table` that extends CardTable"
+        )
+    for record, base in ((state, CardState), (table, CardTable)):
+        _check_names(record, base)
+    if not dtype_of(state)["seats"].shape:
+        raise TypeError("the state needs `seats: Array[Seat] = array(4)`, Seat being a Record")
+    layout = Layout(state)
+    if not any(place.is_face_up or place.is_held for place in layout.places):
+        raise TypeError("the table or a seat needs a field that is a Pile")
+    if len(layout.hidden) > MAX_HIDDEN:
+        raise TypeError(
+            f"a game has at most {MAX_HIDDEN} piles off the table, not {len(layout.hidden)}"
+        )
+    known = ("table", "unused", *get_type_hints(CardState))
+    for path, is_pile in fields_in(dtype_of(state)):
+        if not (is_pile or has_imagine or path[0] in known or path[-1] == "unused"):
+            field = next(step for step in reversed(path) if isinstance(step, str))
+            raise TypeError(
+                f"{field!r} is hidden and is no Pile, so the kit cannot imagine it; put it on the "
+                "table if everyone knows it, or give card_game an `imagine` that makes it up"
+            )
+    return layout
+
+
+def _check_names(record: type[Record], base: type[Record]) -> None:
+    for own in record.__mro__[: record.__mro__.index(base)]:
+        if taken := own.__annotations__.keys() & base.__annotations__.keys():
+            raise TypeError(f"{base.__name__} already has a field {min(taken)!r}; rename yours")
+
+
+def _text_column(settings: Any, words: Words | None) -> str:
+    """The one column of card text, or "" in a game without any."""
+    if not (isinstance(settings, type) and issubclass(settings, Settings)):
+        raise TypeError("`settings` must be a class of yours, as in `class Rules(Settings)`")
+    sheets = sheets_of(settings)
+    if CARDS in sheets and sheets[CARDS].most > MAX_DESIGNS:
+        raise ValueError(f"the sheet of cards has room for at most {MAX_DESIGNS} rows")
+    found = [
+        (name, column, language)
+        for name, each in sheets.items()
+        for column, field in getattr(each.row, "model_fields", {}).items()
+        if (language := language_of(field))
+    ]
+    wanted = [(CARDS, words._language)] if words and words._verbs else []
+    if [(name, language) for name, _, language in found] != wanted or (words and not wanted):
+        raise TypeError(
+            "card texts need a verb, `words=words` in card_game, and one field such as "
+            f"`effect: str = words.column()`, in the rows of a sheet called `{CARDS}`"
+        )
+    return found[0][1] if found else ""
+
+
+def _setting_up(prepare: Kernel, own: Kernel, go_on: Kernel) -> Kernel:
+    @kernel
+    def set_up(state: Any, rules: Any, luck: int) -> None:
+        prepare(state, luck)
+        start_census(state.table.census)
+        own(state, rules, luck)
+        go_on(state, rules)
+
+    return set_up
+
+
+def _imagining(deal: Kernel, own: Kernel) -> Kernel:
+    @kernel
+    def imagine(world: Any, rules: Any, rng: Stream) -> None:
+        deal(world, rng)
+        own(world, rules, rng)
+
+    return imagine
+
+
+@kernel
+def _nothing_follows(state: Any, rules: Any) -> None:
+    pass
+
+
+@kernel
+def _nothing_else(world: Any, rules: Any, rng: Stream) -> None:
+    pass
+
+
+def _name(settings: Any, card: int) -> str:
+    rows = getattr(settings, CARDS) if CARDS in sheets_of(type(settings)) else ()
+    return str(rows[card].name) if 0 <= card < len(rows) else f"card {card}"
+
+
+def _changed_piles(layout: Layout, before: Any, after: Any, settings: Any) -> Iterator[str]:
+    """Only those that everyone sees, since a person may be playing."""
+    for place in filter(lambda place: place.is_face_up, layout.places):
+        cards = cards_in(place.pile_in(after))
+        if cards != ([] if before is None else cards_in(place.pile_in(before))):
+            counted = Counter(_name(settings, card) for card in cards).items()
+            listed = ", ".join(name + f" ×{copies}" * (copies > 1) for name, copies in counted)
+            yield f"{str(place).removeprefix('table.')}: {listed or 'empty'}"

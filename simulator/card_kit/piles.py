@@ -1,0 +1,114 @@
+"""What rules do with piles. Each change also keeps the table's census."""
+
+from typing import Any
+
+from simulator.card_kit.state import FACE_UP, MAX_DESIGNS, Census, Pile
+from simulator.cards.piles import MAX_CARDS, pop, push
+from simulator.jit.kernels import kernel, seldom, takes_whole_numbers
+from simulator.luck import shuffle
+
+_NO_SUCH_CARD = f"a card is a number from 0 to {MAX_DESIGNS - 1}"
+_TOO_MANY = f"a game has room for {MAX_CARDS} cards, counting every copy"
+
+
+@seldom
+@takes_whole_numbers
+def add_cards(state: Any, pile: Pile, card: int, copies: int = 1) -> None:
+    """Bring new cards into the game, on top of a pile. Everyone knows which they are."""
+    census = state.table.census
+    if not 0 <= card < MAX_DESIGNS:
+        raise ValueError(_NO_SUCH_CARD)
+    if census.cards + copies > MAX_CARDS:
+        raise ValueError(_TOO_MANY)
+    for _ in range(copies):
+        census.designs = max(census.designs, card + 1)
+        census.cards += 1
+        census.copies[card] += 1
+        push(pile, card)
+        _count(census, pile, card, 1)
+
+
+@kernel
+def count_in(pile: Pile, card: int) -> int:
+    copies = 0
+    for place in range(pile.length):
+        copies += int(pile.cards[place] == card)
+    return copies
+
+
+@seldom
+def move_card(state: Any, source: Pile, target: Pile, card: int) -> None:
+    """The topmost copy goes on top of the target. The other cards keep their order."""
+    found = source.length - 1
+    while found >= 0 and source.cards[found] != card:
+        found -= 1
+    if found < 0:
+        raise ValueError("move_card was given a card that is not in the pile it is to leave")
+    for place in range(found, source.length - 1):
+        source.cards[place] = source.cards[place + 1]
+    source.cards[source.length - 1] = card
+    _move_top(state.table.census, source, target)
+
+
+@seldom
+def move_all(state: Any, source: Pile, target: Pile) -> None:
+    """They keep their order."""
+    length, source.length = source.length, 0
+    for place in range(length):
+        _arrive(state.table.census, source, target, source.cards[place])
+
+
+@seldom
+def shuffle_pile(state: Any, pile: Pile) -> None:
+    shuffle(pile.cards, pile.length, state.shuffles[pile.number])
+
+
+@seldom
+def draw(state: Any, deck: Pile, target: Pile, count: int, discards: Pile | None = None) -> int:
+    """From the top, as far as the cards last; returns how many. If a card is needed from an empty
+    deck, any `discards` are first shuffled to make a new one."""
+    for drawn in range(count):
+        if discards is not None:  # noqa: SIM102 (the compiler settles this test by itself)
+            if deck.length == 0:
+                move_all(state, discards, deck)
+                shuffle_pile(state, deck)
+        if deck.length == 0:
+            return drawn
+        _move_top(state.table.census, deck, target)
+    return max(count, 0)
+
+
+@kernel
+def _move_top(census: Census, source: Pile, target: Pile) -> None:
+    _arrive(census, source, target, pop(source))
+
+
+@seldom
+def _arrive(census: Census, source: Pile, target: Pile, card: int) -> None:
+    """For a card that has just been taken from the source."""
+    _count(census, source, card, -1)
+    push(target, card)
+    _count(census, target, card, 1)
+    if source.number != FACE_UP and target.number != FACE_UP:
+        one, other = census.groups[source.number], census.groups[target.number]
+        if one != other:
+            _join(census, min(one, other), max(one, other))
+
+
+@kernel
+def _count(census: Census, pile: Pile, card: int, change: int) -> None:
+    if pile.number == 0:
+        raise ValueError("a pile must be a field of the state, not a temporary one")
+    if pile.number != FACE_UP:
+        census.lengths[pile.number] += change
+        census.unseen[census.groups[pile.number]][card] += change
+
+
+@kernel
+def _join(census: Census, kept: int, other: int) -> None:
+    for card in range(census.designs):
+        census.unseen[kept][card] += census.unseen[other][card]
+        census.unseen[other][card] = 0
+    for number in range(FACE_UP):
+        if census.groups[number] == other:
+            census.groups[number] = kept

@@ -1,0 +1,157 @@
+"""A game's own words for its card texts, declared in plain phrases."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+from simulator.cards import syntax
+from simulator.cards.grammar import stem
+from simulator.cards.meaning import meaning_of
+from simulator.cards.reading import read_text
+from simulator.cards.steps import Texts, write_texts
+from simulator.cards.vocabulary import MAX_AMOUNT, MAX_VERBS, Cost, Count, Event, Verb, Vocabulary
+from simulator.jit.kernels import Kernel
+from simulator.rows import Language
+
+F = TypeVar("F", bound=Kernel)
+
+MOST_AT_ONCE = 1000
+_WORD = r"\+?N|[^\W\d_]+"
+
+
+@dataclass(frozen=True)
+class OwnVerb:
+    verb: Verb
+    function: Kernel
+    choose_from: str
+
+
+class Words:
+    """The verbs, counts and events of a game's card texts."""
+
+    def __init__(self) -> None:
+        self._verbs: list[OwnVerb] = []
+        self._counts: list[tuple[Count, Kernel]] = []
+        self._events: list[Event] = []
+        self._costs: list[Cost] = []
+        self._taken: set[tuple[str, ...]] = set()
+        self._language = Language(self._tidy, self._meaning, {"texts": Texts}, self._write)
+
+    def verb(
+        self, *phrases: str, choose_from: str = "", paid_from: Kernel | None = None
+    ) -> Callable[[F], F]:
+        """Marks a function (state, rules, seat, amount) as what these phrases do. N is the amount.
+
+        With `choose_from`, a pile's name, the seat picks N cards there, and the function gets
+        each in place of the amount. With `paid_from`, a count, the verb can be a cost.
+        """
+        wordings = self._wordings(phrases, 'verb("draw N cards", "+N cards")', has_amount=True)
+        if len(self._verbs) == MAX_VERBS:
+            raise ValueError(f"a game has at most {MAX_VERBS} verbs")
+        counts = [function for _, function in self._counts]
+        if paid_from and paid_from not in counts:
+            raise TypeError("`paid_from` must be a function above that is marked as a count")
+        phrase = phrases[0].replace("+N", "gain N")
+        most = (MAX_AMOUNT if choose_from else MOST_AT_ONCE) if "N" in phrase.split() else 1
+        meaning = re.sub(r"\bN\b", "{n}", re.sub(r"(\bN\b.*?\w\w[^s ])s\b", r"\1{s}", phrase))
+        verb = Verb(phrases[0], wordings, meaning, bool(choose_from), most, for_others=True)
+
+        def declare(function: F) -> F:
+            last = "card" if choose_from else "amount"
+            check_arguments(function, "a verb", "state", "rules", "seat", last)
+            if paid_from:
+                self._costs.append(Cost(wordings, len(self._verbs), counts.index(paid_from)))
+            self._verbs.append(OwnVerb(verb, function, choose_from))
+            return function
+
+        return declare
+
+    def count(self, *phrases: str) -> Callable[[F], F]:
+        """Marks a function (table, me, rules, seat) as how many of these things the seat has."""
+        wordings = self._wordings(phrases, 'count("cards in hand")')
+        meaning = re.sub(r"(\w\w[^s ])s\b", r"\1{s}", phrases[0], count=1)
+
+        def declare(function: F) -> F:
+            check_arguments(function, "a count", "table", "me", "rules", "seat")
+            self._counts.append((Count(wordings, meaning), function))
+            return function
+
+        return declare
+
+    def event(self, *phrases: str) -> int:
+        """A moment that a text can wait for. Returns its number, for `resolve_text`."""
+        wordings = self._wordings(phrases, 'event("when bought")')
+        if len(self._events) == MAX_VERBS:
+            raise ValueError(f"a game has at most {MAX_VERBS} events")
+        self._events.append(Event(phrases[0], wordings, phrases[0], own=True))
+        return len(self._events) - 1
+
+    def column(self, about: str = "what the card does") -> Any:
+        """For the field of a `Row` that holds its text."""
+        return self._language.column(about)
+
+    def _wordings(self, phrases: Sequence[str], example: str, has_amount: bool = False) -> str:
+        """The phrases as the grammar takes them."""
+        if "_vocabulary" in vars(self):
+            raise TypeError("declare every verb, count and event before card_game(...)")
+        if not phrases or not all(isinstance(phrase, str) for phrase in phrases):
+            raise TypeError(f"give one phrase or more, as in {example}")
+        found = []
+        for phrase in phrases:
+            words = [word for word in phrase.split() if word.lower() != "the"]
+            amounts = [word for word in words if word in ("N", "+N")]
+            is_plain = all(re.fullmatch(_WORD, word) for word in words)
+            if not is_plain or len(amounts) > has_amount or words == amounts:
+                allowed = "words and at most one N or +N" if has_amount else "words"
+                raise ValueError(f"{phrase!r} must be made of {allowed}, as in {example}")
+            words = [{"N": "N", "+N": "PLUS"}.get(word, word.lower()) for word in words]
+            if (key := (example, *map(stem, words))) in self._taken:
+                raise ValueError(f"{phrase!r} is declared twice; singular and plural are alike")
+            self._taken.add(key)
+            found.append(" ".join(words))
+        return " | ".join(found)
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(
+            dict(enumerate(own.verb for own in self._verbs)),
+            counts=dict(enumerate(count for count, _ in self._counts)),
+            events=dict(enumerate(self._events)),
+            costs=self._costs,
+        )
+
+    @property
+    def _functions(self) -> list[Kernel]:
+        return [*(own.function for own in self._verbs), *(count for _, count in self._counts)]
+
+    @property
+    def _declared(self) -> str:
+        """All that decides how a text is played, in a form that later releases can keep."""
+        verbs = [(own.verb.wordings, own.choose_from) for own in self._verbs]
+        others = [count for count, _ in self._counts], self._events
+        costs = [(cost.verb, cost.stock) for cost in self._costs]
+        return repr((verbs, [[each.wordings for each in kind] for kind in others], costs))
+
+    def _read(self, text: str) -> syntax.Text:
+        read = read_text(self._vocabulary, text)
+        if read.stays:
+            raise syntax.Unreadable(f"cannot read 'stays' in {text!r}; this game has no such word")
+        return read
+
+    def _tidy(self, text: str) -> str:
+        self._read(text)
+        return text
+
+    def _meaning(self, text: str) -> str:
+        return meaning_of(self._vocabulary, self._read(text))
+
+    def _write(self, rules: Any, texts: Sequence[str]) -> None:
+        write_texts(rules.texts, self._vocabulary, dict(enumerate(map(self._read, texts))))
+
+
+def check_arguments(function: Any, what: str, *arguments: str) -> None:
+    code = getattr(function, "__code__", None)
+    if code is None or code.co_argcount != len(arguments):
+        raise TypeError(f"{what} must be a plain function that takes ({', '.join(arguments)})")

@@ -1,0 +1,89 @@
+"""What follows from the census: the worlds that a seat can imagine, and the audit of its cards."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from simulator.card_kit.layout import Layout
+from simulator.card_kit.piles import count_in
+from simulator.card_kit.state import FACE_UP, Census, Pile
+from simulator.cards.piles import cards_in, pop, push
+from simulator.jit.kernels import Kernel, kernel
+from simulator.jit.primitives import scratch
+from simulator.luck import Stream, random_word, shuffle, start_stream
+
+FIRST_PURPOSE = 1 << 20  # of the kit's streams, well clear of a game's own
+
+
+def preparer(layout: Layout) -> Kernel:
+    """(state, luck): numbers the piles and starts the streams."""
+    numbers, pile_at = layout.numbers, layout.pile_at
+
+    @kernel
+    def prepare(state: Any, luck: int) -> None:
+        for index in range(len(numbers)):
+            pile_at(state, index).number = numbers[index]
+        start_stream(state.dice, luck, FIRST_PURPOSE)
+        for number in range(1, FACE_UP + 1):
+            start_stream(state.shuffles[number], luck, FIRST_PURPOSE + number)
+
+    return prepare
+
+
+@kernel
+def start_census(census: Census) -> None:
+    for number in range(FACE_UP):
+        census.groups[number] = number
+
+
+def dealer(layout: Layout, prepare: Kernel) -> Kernel:
+    """(world, rng): deals each group's cards afresh, less those that the seat to move holds."""
+    numbers, holders, pile_at = layout.numbers, layout.holders, layout.pile_at
+    hidden = len(layout.hidden)
+
+    @kernel
+    def deal(world: Any, rng: Stream) -> None:
+        census, seat = world.table.census, world.table.to_move
+        prepare(world, random_word(rng))
+        for group in range(1, hidden + 1):
+            unseen = scratch(Pile)
+            for card in range(census.designs):
+                copies = census.unseen[group][card]
+                for index in range(len(numbers) if copies else 0):
+                    if holders[index] == seat and census.groups[numbers[index]] == group:
+                        copies -= count_in(pile_at(world, index), card)
+                for _ in range(copies):
+                    push(unseen, card)
+            shuffle(unseen.cards, unseen.length, rng)
+            for index in range(len(numbers)):
+                number = numbers[index]
+                if number != FACE_UP and holders[index] != seat and census.groups[number] == group:
+                    for _ in range(census.lengths[number]):
+                        push(pile_at(world, index), pop(unseen))
+
+    return deal
+
+
+def audit_cards(layout: Layout, state: Any, name_of: Callable[[int], str]) -> Iterator[str]:
+    """Each card is in exactly one pile, and the hidden ones are where the census has them."""
+    census, cure = state.table.census, "change piles only with the kit's functions"
+    found, unseen = Counter[int](), Counter[tuple[int, int]]()
+    faults = []
+    for place, number in zip(layout.places, layout.numbers, strict=True):
+        cards = cards_in(place.pile_in(state))
+        found.update(cards)
+        if number != FACE_UP:
+            unseen.update((int(census.groups[number]), card) for card in cards)
+            if len(cards) != census.lengths[number]:
+                faults += [f"{place} holds {len(cards)} cards, not {census.lengths[number]}"]
+    for card in sorted({*found, *range(census.designs)}):
+        added = census.copies[card] if 0 <= card < census.designs else 0
+        if found[card] != added:
+            faults += [f"the piles hold {found[card]} of {name_of(card)}, not {added}"]
+    if not faults:
+        faults = [
+            f"{name_of(card)} has moved to a hidden pile by itself"
+            for (group, card), copies in unseen.items()
+            if copies > census.unseen[group][card]
+        ]
+    return (f"{fault}; {cure}" for fault in faults)
