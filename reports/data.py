@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     import pandas as pd  # slow to import, and a plug-in names its sections without it
 
 from reports.manifest import GAMES, Manifest, StoredCase
+from reports.shell import pasteable
 
 T = TypeVar("T")
 
@@ -37,6 +38,12 @@ class RunData:
     """The run's name in commands that the report suggests."""
     remembered: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
     """What `tally.once` has worked out from it."""
+
+    def command(self, purpose: str, *options: str) -> tuple[str, str]:
+        """For a section's `commands`: this run's own experiment again, with further options."""
+        if self.manifest.experiment:
+            return purpose, pasteable("balance", "sweep", self.folder, *options)
+        return f"{purpose}, add this to the command that made the run", pasteable(*options)
 
     def cases(self, series: str = GAMES) -> Sequence[StoredCase]:
         """In the order of the `point` column; empty if the series was not asked for."""

@@ -151,6 +151,10 @@ class Manifest(Header):
     series: dict[str, StoredSeries]
     pending: list[str] = Field([], exclude_if=lambda names: not names)
     """Series that wait for the answer to another, and so cannot be planned yet."""
+    experiment: dict[str, Any] = Field({}, exclude_if=lambda keys: not keys)
+    """Of a sweep: the keys of an experiment that gives it again, with a list by its label."""
+    today: dict[str, Any] = Field({}, exclude_if=lambda values: not values)
+    """What each varied rule would be if it were not varied, where that is one value."""
 
     def rules_of(self, case: StoredCase) -> dict[str, Any]:
         """Every rule value of a case, with each list's rows in place of its label."""

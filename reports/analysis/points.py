@@ -6,7 +6,7 @@ from typing import Any
 from reports.analysis.figures import Figure
 from reports.data import RunData
 from reports.page.parts import Cell, Cells, Column, Table
-from reports.page.words import Unit, listed, the_players, written
+from reports.page.words import Unit, listed, spelt, the_players, written
 from reports.statistics.estimates import Estimate
 from reports.statistics.tally import once
 
@@ -35,8 +35,21 @@ def at_point(run: RunData, point: int) -> str:
     if run.is_tournament:
         return f" in {_match_up(run, point)}"
     if len(run.values[point]) > 3:
-        return f" at point {point}"
+        return f" at setting {point}"
     return f" with {label}" if (label := point_label(run, point)) else ""
+
+
+def claim_at(run: RunData, point: int, claim: str) -> str:
+    """A headline's claim about one point. Rule values get a sentence of their own."""
+    if run.varied == ["players"] and (players := run.values[point]["players"]) > 1:
+        return f"{claim} with {spelt(players)} players."
+    return f"{claim}. That is{at_point(run, point)}." if run.varied else f"{claim}."
+
+
+def depending(run: RunData) -> str:
+    """As in ", depending on draft_size", to follow a `value_range`."""
+    names = ["the number of players" if name == "players" else name for name in run.varied]
+    return f", depending on {listed(names) if len(names) < 3 else 'the setting'}" * bool(names)
 
 
 @once
@@ -53,13 +66,13 @@ def shown_points(run: RunData) -> list[int]:
 
 def short_label(run: RunData, point: int) -> str:
     """For a legend; empty if nothing is varied."""
-    return f"point {point}" if len(run.values[point]) > 3 else point_label(run, point)
+    return f"setting {point}" if len(run.values[point]) > 3 else point_label(run, point)
 
 
 def shown_labels(run: RunData) -> dict[int, str]:
     labels = {point: short_label(run, point) for point in shown_points(run)}
     if len(set(labels.values())) < len(labels):
-        return {point: f"point {point}" for point in labels}
+        return {point: f"setting {point}" for point in labels}
     return labels
 
 
@@ -71,8 +84,8 @@ def each_point(run: RunData, estimate: Estimate, unit: Unit) -> str:
 
 
 def value_range(run: RunData, estimate: Estimate, unit: Unit) -> str:
-    """As in "12.1 to 14.3 rounds", over the shown points, for a chart's title."""
-    values = sorted(each.value for each in estimate[shown_points(run)].intervals() if each.known)
+    """As in "12.1 to 14.3 rounds", over all the points."""
+    values = sorted(each.value for each in estimate[run.played_points].intervals() if each.known)
     if not values or unit.number(values[0]) == unit.number(values[-1]):
         return unit.show(values[0] if values else float("nan"))
     return f"{unit.number(values[0]).removesuffix('%')} to {unit.show(values[-1])}"
@@ -92,7 +105,7 @@ def point_table(
     few = len(run.cases()) <= 12
     points = range(len(run.cases())) if every or few else shown_points(run)
     names, games = run.varied, run.games_played
-    numbered = ["Point"] if len(run.cases()) > _MOST_SHOWN else []
+    numbered = ["Setting"] if len(run.cases()) > _MOST_SHOWN else []
     rows = [
         [*(at for _ in numbered), *_value_cells(run.values[at], names), games[at], *own.rows[at]]
         for at in points
@@ -103,11 +116,16 @@ def point_table(
 def record_table(
     run: RunData, title: str, columns: Mapping[str, Column], rows: Iterable[Mapping[str, Any]]
 ) -> Table:
-    """From rows for `summary.json`, each of a shown "point", and a column for some keys."""
+    """From rows for `summary.json`, each of a shown "point", and a column for some keys.
+
+    The first of those names the row, so it comes first and stays in view.
+    """
     labels = shown_labels(run)
-    where = ["Point"] if len(labels) > 1 else []
-    cells = [[*(labels[row["point"]] for _ in where), *map(row.get, columns)] for row in rows]
-    return Table(title, [*where, *columns.values()], cells)
+    where, (name, *keys) = ["Setting"] if len(labels) > 1 else [], columns
+    cells = [
+        [row[name], *(labels[row["point"]] for _ in where), *map(row.get, keys)] for row in rows
+    ]
+    return Table(title, [columns[name], *where, *map(columns.__getitem__, keys)], cells)
 
 
 def players_named(run: RunData) -> str:

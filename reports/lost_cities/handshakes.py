@@ -5,6 +5,7 @@ from typing import Any
 
 from reports.analysis.points import (
     at_point,
+    claim_at,
     each_point,
     players_named,
     point_table,
@@ -34,7 +35,7 @@ _COLUMNS = {
 def handshake_section(run: RunData) -> Section:
     labels, worst = shown_labels(run), expeditions_of(run)["worst"]
     rows = [row for point in labels for row in _rows(run, point)]
-    drawn = [_distribution(run, rows[0]["point"]), _negative_chart(run, rows)] if rows else []
+    drawn = [_distribution(run, rows[0]["point"]), _negative_chart(run)] if rows else []
     findings = [_finding(run, point, rows, drawn[-1] if drawn else None) for point in labels]
     why = f"The worst handshake loss: an expedition that scored {WHOLE.number(-worst.value)}"
     return Section(
@@ -88,15 +89,18 @@ def _finding(run: RunData, point: int, rows: list[dict[str, Any]], chart: Chart 
         what = "Too few expeditions were started" if played else "No handshake was played"
         return Finding(f"{what}{where}, so there is nothing to compare.")
     few, many = ends
-    text = (
-        f"{f'Playing{where}, e' if where else 'E'}xpeditions with {_with(many)} end below 0 in "
-        f"{SHARE.number(many['negative'].value)} of cases; with {_with(few)}, "
-        f"{SHARE.number(few['negative'].value)}."
-    )
+    claim = f"Expeditions with {_with(many)} end below zero {_share(many)} of the time"
+    text = f"{claim_at(run, point, claim)} With {_with(few)}, {_share(few)} do."
     if many["negative"].high < few["negative"].low:
         text += " Good hands make handshakes look safe."
     first = point == next(iter(shown_labels(run)))
-    return Finding(text, rank=70 * first, chart=chart, interval=many["negative"])
+    action = "To see what a handshake itself wins and loses, add --ask handshake_risk."
+    action *= first and "handshake_risk" not in run.manifest.series
+    return Finding(text, "", 70 * first, chart, many["negative"], action=action)
+
+
+def _share(row: dict[str, Any]) -> str:
+    return SHARE.number(row["negative"].value)
 
 
 def _distribution(run: RunData, point: int) -> Chart:
@@ -114,15 +118,11 @@ def _distribution(run: RunData, point: int) -> Chart:
     return charts.ranges(title, scores, "Expedition score", note)
 
 
-def _negative_chart(run: RunData, rows: list[dict[str, Any]]) -> Chart:
+def _negative_chart(run: RunData) -> Chart:
     sums, labels = expeditions_of(run), shown_labels(run)
-    negative, point = rate(sums["negative"], sums["started"]), next(iter(labels))
-    shares = (
-        f"{SHARE.number(row['negative'].value)} with {_with(row)}" for row in _ends(rows, point)
-    )
-    told = ", ".join(shares)
+    negative = rate(sums["negative"], sums["started"])
     return charts.share_bars(
-        "Expeditions that end below 0" + (f"{at_point(run, point)}: {told}" if told else ""),
+        "How often an expedition ends below zero",
         [counted(n, "handshake") for n in range(negative.shape[1])],
         {label: negative[point] for point, label in labels.items()},
         "Expeditions that end below 0",

@@ -1,6 +1,7 @@
 """Challenges, as watched in ordinary games."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,14 @@ import numpy as np
 from reports.analysis.games import games_of
 from reports.analysis.points import (
     at_point,
+    depending,
     each_point,
     players_named,
     point_table,
     record_table,
     shown_labels,
     shown_points,
+    value_range,
 )
 from reports.data import RunData
 from reports.magic_city import figures
@@ -21,7 +24,6 @@ from reports.page import charts
 from reports.page.parts import Chart, Column, Finding, Section, Table
 from reports.page.words import POINTS, ROUNDS, SHARE, listed
 from reports.statistics.estimates import Estimate, Floats, mean, rate
-from simulator.magic_city.components import challenge_class
 from simulator.magic_city.letters import LETTERS, TYPE_NAMES
 
 CHALLENGE_VALUES = "Challenge values"
@@ -32,7 +34,8 @@ _COLUMNS = {
     "rounds_on_offer": Column("Rounds on offer", ROUNDS),
     "decks_with_letters": Column("Decks with the letters", SHARE),
 }
-_LETTER_KEY = listed(f"{a} is {name}" for a, name in zip(LETTERS, TYPE_NAMES, strict=True))
+_TYPES = listed(f"{a} is {name}" for a, name in zip(LETTERS, TYPE_NAMES, strict=True))
+LETTER_KEY = f"The letters are card types: {_TYPES}."
 _METHOD = (
     "An offer is a challenge that was turned up in a game, however late. A deck has the letters if "
     "its owner holds all the cards needed by the end. A round is clogged when every open challenge "
@@ -57,7 +60,7 @@ def challenge_section(run: RunData) -> Section:
     tables = [
         point_table(run, "Challenges in all", overall),
         _table(run, "Challenges by class", "class", class_rows),
-        _table(run, "Every challenge, as watched", "letters", rows),
+        _table(run, "Every challenge, as observed", "letters", rows),
     ]
     method = _METHOD + players_named(run)
     summary = {"challenge_classes_watched": class_rows, "challenges_watched": rows}
@@ -95,44 +98,41 @@ def _rows(
 
 
 def _table(run: RunData, title: str, key: str, rows: list[dict[str, Any]]) -> Table:
-    return record_table(run, title, {key: Column(key.capitalize()), **_COLUMNS}, rows)
+    named = rows if key == "letters" else [r | {key: figures.class_words(r[key])} for r in rows]
+    table = record_table(run, title, {key: Column(key.capitalize()), **_COLUMNS}, named)
+    return replace(table, note=LETTER_KEY * (key == "letters"))
 
 
 def _findings(run: RunData, class_rows: list[dict[str, Any]], chart: Chart) -> list[Finding]:
-    point = class_rows[0]["point"]
-    own = [row for row in class_rows if row["point"] == point]
-    own.sort(key=lambda row: -row["completions_per_offer"].value)
-    examples = {challenge_class(letters): letters for letters in reversed(figures.letters_of(run))}
-    ends = (
-        f"{SHARE.show(row['completions_per_offer'])} of the offers of {row['class']} challenges "
-        f"such as {examples[row['class']]}"
-        for row in ([own[0], own[-1]] if len(own) > 1 else own)
-    )
+    by_class: dict[str, list[float]] = {}
+    for row in class_rows:
+        by_class.setdefault(row["class"], []).append(row["completions_per_offer"].value)
+    order = sorted(by_class, key=lambda name: -np.mean(by_class[name]))
     share, clogged = figures.challenge_share.of(run), figures.clog_rate.of(run)
-    interval = share[point].interval()
-    lead = f"Challenges give {SHARE.show(interval)} of all points"
-    lead = lead if interval.known else "Nobody scores"
-    text = f"{lead}{at_point(run, point)}. Players complete {', and '.join(ends)}."
+    text = "Nobody scores."
+    if np.isfinite(share.value).any():
+        text = f"Challenges give {value_range(run, share, SHARE)} of all points{depending(run)}."
+    for name in dict.fromkeys([order[0], order[-1]]):
+        ends = dict.fromkeys(SHARE.number(end(by_class[name])) for end in (min, max))
+        text += f" Players complete {figures.class_words(name)} in {' to '.join(ends)} of offers."
+    asked = "challenge_values" in run.manifest.series
+    action = "" if asked else "To find what each should pay, add --ask challenge_values."
+    interval = share[class_rows[0]["point"]].interval()
     return [
-        Finding(text, rank=70, chart=chart, interval=interval),
+        Finding(text, rank=70, chart=chart, interval=interval, action=action),
         Finding(
             "Rounds in which the row is clogged (every open challenge needs four letters or more): "
             f"{each_point(run, clogged, SHARE)}."
         ),
-        Finding(f"The letters are card types: {_LETTER_KEY}."),
     ]
 
 
 def _class_chart(run: RunData, classes: Sequence[str], estimates: dict[str, Estimate]) -> Chart:
     completions = estimates["completions_per_offer"]
     known = np.flatnonzero(np.isfinite(completions.value).any(axis=0)).tolist()
-    averages = completions.average(axis=0).value
-    most, least = classes[int(np.nanargmax(averages))], classes[int(np.nanargmin(averages))]
     return charts.share_bars(
-        f"Of the classes, {most} is completed most often and {least} least"
-        if most != least
-        else "No class is completed more often than another",
-        [classes[place] for place in known],
+        "How often each class is completed",
+        [figures.class_words(classes[place]) for place in known],
         {label: completions[at, known] for at, label in enumerate(shown_labels(run).values())},
         "Completions per offer",
     )

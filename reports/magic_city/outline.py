@@ -21,13 +21,17 @@ from reports.outline import Outline
 from reports.page.parts import Section
 from reports.questions import styles
 from reports.sections.general import LENGTH
+from reports.shell import pasteable
 
 
 @needs_every_case
 def _exploit(answers: Answers) -> Section:
     """Where to look for a path to victory that no shipped style takes."""
     purpose = "To look for the best exploit that training can find"
-    return Section(styles.TITLE, commands=[(purpose, "balance train magic-city --against default")])
+    run = answers.run
+    own = run.folder if run.manifest.experiment else "magic-city"
+    command = pasteable("balance", "train", own, "--against", "default")
+    return Section(styles.TITLE, commands=[(purpose, command)])
 
 
 OUTLINE = Outline(

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from reports.analysis.answers import answers_to
-from reports.analysis.points import at_point, players_named, point_table, shown_labels
+from reports.analysis.points import at_point, claim_at, players_named, point_table, shown_labels
 from reports.data import RunData
 from reports.magic_city import figures
 from reports.page import charts
 from reports.page.parts import Claim, Finding, Section
-from reports.page.words import SHARE, listed
+from reports.page.words import SHARE
 from reports.statistics.estimates import Verdict, bonferroni, stack
 
 
@@ -26,14 +26,13 @@ def source_section(run: RunData) -> Section | None:
         return None
     names = list(figures.SOURCES.values())
     largest = {point: int(shares.value[point].argmax()) for point in labels}
-    leading = listed(dict.fromkeys(names[place].lower() for place in largest.values()))
-    title = f"The largest source of points: {leading}"
+    title = "Where points come from"
     series = {label: shares[point] for point, label in labels.items()}
     chart = charts.share_bars(title, names, series, "Share of all points")
     findings = [
         Finding(
-            f"The largest source{at_point(run, point)} is {names[place].lower()}, with "
-            f"{SHARE.show(shares[point, place].interval())} of all points.",
+            claim_at(run, point, f"The largest source of points is {names[place].lower()}")
+            + f" Its share is {SHARE.number(shares.value[point, place])}.",
             rank=20 if point == min(labels) else 0,
             chart=chart,
             claims=[Claim(f"the largest source{at_point(run, point)}", names[place].lower())],
@@ -53,13 +52,23 @@ def track_section(run: RunData) -> Section:
     tops, shares = top.of(run), beyond.of(run)
     worst = int(np.nanargmax(shares.value))
     intervals = shares.intervals(bonferroni(len(run.played_points)))
+    labels = shown_labels(run)
+    chart = charts.dots(
+        "The track that would hold 99 games in 100",
+        list(labels.values()),
+        {"needed": tops[list(labels)]},
+        "Points",
+        marks={"today": [run.rule("score_track")[point] for point in labels]},
+        reference=0,
+    )
 
     def finding(point: int) -> Finding:
         verdict = intervals[point].verdict(beyond.smallest)
+        lead = {"matters": "The score track is too short", "negligible": "The score track will do"}
         text = (
-            f"The winner ends beyond the track's {run.rule('score_track')[point]} in "
-            f"{SHARE.show(intervals[point])} of games{at_point(run, point)}. A track of "
-            f"{top.unit.show(tops[point].interval())} would hold 99 games in 100."
+            f"{claim_at(run, point, lead.get(verdict, 'The score track may be too short'))} The "
+            f"winner ends beyond its {run.rule('score_track')[point]} in "
+            f"{SHARE.number(intervals[point].value)} of games."
         )
         rank = 50 if verdict == Verdict.MATTERS and point == worst else 0
         answer, where = (
@@ -70,12 +79,15 @@ def track_section(run: RunData) -> Section:
             Claim(f"the track needed{where}", answer, tops[point].interval(), top.unit),
             Claim(f"winners beyond the track{where}", "", intervals[point], SHARE),
         ]
-        return Finding(text, verdict, rank, interval=intervals[point], claims=claims)
+        longest = f"Try a track of {np.nanmax(tops.value):.0f}, which holds 99 games in 100."
+        action = longest * bool(rank)
+        return Finding(text, verdict, rank, chart, intervals[point], claims, action=action)
 
     return Section(
         "Score track",
-        [finding(point) for point in sorted({*shown_labels(run), worst})],
-        tables=[point_table(run, "Score track", [top, beyond])],
-        method="Winners' final scores. Running off the track matters if it happens in 1% of games "
+        [finding(point) for point in sorted({*labels, worst})],
+        [chart],
+        [point_table(run, "Score track", [top, beyond])],
+        "Winners' final scores. Running off the track matters if it happens in 1% of games "
         f"or more. {players_named(run)}",
     )

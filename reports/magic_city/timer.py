@@ -11,7 +11,7 @@ from reports.analysis.games import games_of
 from reports.analysis.general_figures import stall_rate
 from reports.analysis.points import (
     at_point,
-    each_point,
+    depending,
     players_named,
     point_table,
     record_table,
@@ -54,15 +54,14 @@ def section(run: RunData) -> Section:
     rounds = games.length
     slowest = np.array([no_purchase_mean(run.rules(point)) for point in range(len(run.cases()))])
     unhurried = value_range(run, Estimate.exact(slowest), ROUNDS)
-    title = f"Games last {value_range(run, rounds, ROUNDS)}; with no purchases, {unhurried}"
+    title = "How long games last"
     series = {label: games.sums["lengths"][point] for point, label in labels.items()}
     exact = {label: no_purchase_rounds(run.rules(point)) for point, label in labels.items()}
     note = "Dashed: the exact curve if nobody takes a market card or moves the market."
     chart = charts.histogram(title, series, "Rounds", exact=exact, note=note)
     text = (
-        f"On average a game lasts {each_point(run, rounds, ROUNDS)}. "
-        "If nobody took a market card it would last "
-        f"{listed(ROUNDS.number(slowest[point]) for point in labels)} rounds."
+        f"Games last {value_range(run, rounds, ROUNDS)} on average{depending(run)}. "
+        f"If nobody took a market card, they would last {unhurried}."
     )
     columns: list[Figure | tuple[Column, Cells]] = [
         (Column("Mean rounds", ROUNDS), rounds),
@@ -70,10 +69,11 @@ def section(run: RunData) -> Section:
         (Column("With no purchases", ROUNDS), slowest),
         *(mean_election_draw, mean_purchases, replace(stall_rate, title="Stalled")),
     ]
-    rows = _round_rows(run)
+    rows, asked = _round_rows(run), "election_timer" in run.manifest.series
+    action = "" if asked else "To find the deck size for a wanted length, add --ask election_timer."
     return Section(
         TIMER,
-        [Finding(text, rank=70, chart=chart), usual_lengths(run), *stalls(run)],
+        [Finding(text, rank=70, chart=chart, action=action), usual_lengths(run), *stalls(run)],
         [chart, *_ending_chart(run)],
         [
             point_table(run, "Rounds", columns),

@@ -43,12 +43,13 @@ def dots(
     marks: Mapping[str, Sequence[float]] | None = None,
     band: tuple[float, float] | None = None,
     bars: bool = False,
+    texts: Sequence[str] = (),
     note: str = "",
 ) -> Chart:
     """A row for each label, with dots or bars and their intervals.
 
     `reference` is a line across all rows and `band` a shaded range; `marks` are exact values, such
-    as printed points.
+    as printed points. `texts` are written at the end of the rows.
     """
     intervals, rows = _intervals(series), np.arange(len(labels))
     step = 0.7 / max(1, len(intervals))
@@ -68,6 +69,9 @@ def dots(
             axes.axvline(reference, color=GREY, linewidth=1, linestyle="--")
         if band:
             axes.axvspan(*band, color=GREY, alpha=0.14, linewidth=0, zorder=0)
+        if texts:
+            ends = [row for each in intervals.values() for row in _columns(each)]
+            _write_after(axes, np.fmax.reduce([*ends, *(marks or {}).values()]), texts)
         _by_rows(axes, labels, axis, unit)
 
     height = 56 + len(labels) * max(17 if len(labels) > 12 else 28, 10 * len(intervals) + 6)
@@ -316,6 +320,17 @@ def _by_rows(
     _label_rows(axes, labels)
     axes.grid(axis="y", visible=False)
     _scale(axes.xaxis, axis, unit, whole)
+
+
+def _write_after(axes: "Axes", ends: Floats, texts: Sequence[str]) -> None:
+    """The axis grows to make room."""
+    left, right = axes.get_xlim()
+    for row, (end, text) in enumerate(zip(ends, texts, strict=True)):
+        if np.isfinite(end):
+            axes.annotate(text, (end, row), (8, 0), textcoords="offset points", va="center")
+            share = (8 + _LETTER * len(text)) / axes.bbox.width
+            right = max(right, left + (end - left) / max(0.3, 1 - share))
+    axes.set_xlim(left, right)
 
 
 def _label_rows(axes: "Axes", labels: Sequence[str]) -> None:

@@ -41,6 +41,9 @@ class Headline:
         return self.finding.text.removeprefix(self.claim).strip()
 
 
+Ranked = tuple[float, Headline]
+
+
 def topics_of(chapter: Chapter) -> list[Topic]:
     by_title: dict[str, list[Section]] = {}
     for section in chapter.sections:
@@ -62,9 +65,16 @@ def headlines_of(page: Page, topics: Sequence[Topic]) -> list[Headline]:
         for topic in topics
         for place, each in enumerate(_candidates(topic)[:most])
     ]
-    ranked.sort(key=lambda pair: -pair[0])
+    ranked = _one_for_each_chart(sorted(ranked, key=lambda pair: -pair[0]))
     weighty = sum(rank >= _WEIGHTY_RANK for rank, _ in ranked)
     return [each for _, each in ranked[: min(max(weighty, _FEWEST), _MOST)]]
+
+
+def _one_for_each_chart(ranked: Sequence[Ranked]) -> list[Ranked]:
+    by_chart: dict[object, Ranked] = {}
+    for rank, each in ranked:
+        by_chart.setdefault(each.chart or each, (rank, each))
+    return list(by_chart.values())
 
 
 def _candidates(topic: Topic) -> list[Headline]:
@@ -76,7 +86,4 @@ def _candidates(topic: Topic) -> list[Headline]:
         if finding.rank > 0
     ]
     found = [each for each in found if not each.section.watched] or found
-    by_chart: dict[object, Headline] = {}
-    for each in sorted(found, key=lambda each: -each.finding.rank):
-        by_chart.setdefault(each.chart or each, each)
-    return list(by_chart.values())
+    return sorted(found, key=lambda each: -each.finding.rank)

@@ -9,6 +9,8 @@ from reports.statistics.estimates import Interval
 
 UNKNOWN = "–"
 SHARE_CHANGES = "A change in a share is in percentage points."
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,21 @@ def listed(items: Iterable[object], most: int = 6) -> str:
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def spelt(count: int) -> str:
+    """A number of players in words, so that it stands apart from the figures beside it."""
+    return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
+
+
+def with_players(figures: Sequence[str], counts: Sequence[int]) -> str:
+    """As in "66 cards with two players, 87 with three and 108 with four"."""
+    tables = [f"{spelt(counts[0])} player{'s' * (counts[0] > 1)}", *map(spelt, counts[1:])]
+    return listed(f"{each} with {table}" for each, table in zip(figures, tables, strict=True))
+
+
+def seat_name(seat: int) -> str:
+    return f"{ORDINALS[seat]} player"
 
 
 def by_count(unit: Unit, intervals: Sequence[Interval], counts: Sequence[int]) -> str:

@@ -1,5 +1,7 @@
 """Length, seats, scores, strategies and lead changes, for any game."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from reports.analysis.games import games_of
@@ -18,7 +20,8 @@ from reports.analysis.general_figures import (
 )
 from reports.analysis.points import (
     at_point,
-    each_point,
+    claim_at,
+    depending,
     players_named,
     point_table,
     short_label,
@@ -28,15 +31,19 @@ from reports.analysis.points import (
 )
 from reports.data import RunData
 from reports.page import charts
-from reports.page.parts import Chart, Column, Columns, Finding, Section, Table
-from reports.page.words import POINTS, SHARE, SHARE_POINTS, WHOLE, Unit, listed
-from reports.statistics.estimates import Verdict, bonferroni
+from reports.page.parts import Cells, Chart, Column, Finding, Section, Table
+from reports.page.words import POINTS, SHARE, SHARE_POINTS, WHOLE, Unit, listed, seat_name
+from reports.statistics.estimates import Interval, Verdict, bonferroni
 
 LENGTH = "Game length"
 _UNEQUAL_PLAYERS = Finding(
     "The players here have different strategies, and a gap in skill can hide a seat's edge. "
     "To judge the seats, give them all one strategy."
 )
+_BEST_STRATEGY = {
+    Verdict.MATTERS: "If these should be equally good ways to play, weaken what it relies on.",
+    Verdict.UNDECIDED: "Play more games (--games) to tell.",
+}
 _NO_CHANGE = Column("Games with none", SHARE)
 _SEVERITY = [Verdict.NEGLIGIBLE, Verdict.UNDECIDED, Verdict.MATTERS]
 
@@ -50,15 +57,19 @@ def _length(run: RunData) -> Section:
     games, name = games_of(run), run.manifest.game.length
     mean, unit = games.length, Unit(name)
     lengths = {label: games.sums["lengths"][point] for point, label in shown_labels(run).items()}
-    title = f"A game lasts {value_range(run, mean, unit)} on average"
-    chart = charts.histogram(title, lengths, name.capitalize())
-    finding = Finding(f"On average a game lasts {each_point(run, mean, unit)}.", "", 25, chart)
+    chart = charts.histogram("How long games last", lengths, name.capitalize())
+    text = f"A game lasts {value_range(run, mean, unit)} on average{depending(run)}."
+    finding = Finding(text, "", 25, chart, action=to_aim_for(f"mean_{name}", "length"))
     tables = [point_table(run, "Length", [*length_figures(name), stall_rate])]
     method = (
         "Every game counts, a stalled one at the length where it was stopped. The spread is the "
         f"standard deviation. {players_named(run)}"
     )
     return Section(LENGTH, [finding, usual_lengths(run), *stalls(run)], [chart], tables, method)
+
+
+def to_aim_for(figure: str, what: str) -> str:
+    return f"For another {what}, give {figure} a range under [targets], and run balance tune."
 
 
 def usual_lengths(run: RunData) -> Finding:
@@ -78,51 +89,61 @@ def stalls(run: RunData) -> list[Finding]:
     if not interval.value:
         return []
     verdict = interval.verdict(0.01)
-    text = f"{SHARE.show(interval)} of games never ended by themselves{at_point(run, point)}."
-    return [Finding(text, verdict, 80 if verdict == Verdict.MATTERS else 0, interval=interval)]
+    claim = f"{SHARE.number(interval.value)} of games never ended by themselves"
+    rank = 80 if verdict == Verdict.MATTERS else 0
+    action = "Replay one, under “Games worth a look”, to see what keeps it going."
+    return [Finding(claim_at(run, point, claim), verdict, rank, interval=interval, action=action)]
 
 
 def _seats(run: RunData) -> Section:
     games, labels = games_of(run), shown_labels(run)
-    seats = range(max(games.players[list(labels)]))
     level = bonferroni(len(run.played_points))
     advantages = games.seat_advantage.intervals(level)
     verdicts = [each.verdict(WIN_SHARE_THAT_MATTERS) for each in advantages]
     worst = max(
         run.played_points, key=lambda at: (_SEVERITY.index(verdicts[at]), advantages[at].value)
     )
-    titles = {
-        Verdict.MATTERS: f"The seats are not fair{at_point(run, worst)}",
-        Verdict.NEGLIGIBLE: "Every seat wins within 2 points of its fair share",
-        Verdict.UNDECIDED: "It is not yet clear whether the seats are fair",
-    }
     offsets = games.seat_wins - 1 / games.players[:, None]
-    title = titles[verdicts[worst]]
+    labels |= {worst: short_label(run, worst)} if worst not in labels else {}
+    seats = range(max(games.players[list(labels)]))
     series = {label: offsets[point, : len(seats)] for point, label in labels.items()}
-    axis = "Wins beyond a fair share, in percentage points"
-    chart = charts.changes(title, [f"Seat {seat}" for seat in seats], series, axis, SHARE_POINTS)
-
-    def finding(point: int) -> Finding:
-        shares, fair = games.seat_wins.value[point], 1 / games.players[point]
-        seat = int(np.nanargmax(np.abs(shares - fair).round(12)))
-        text = (
-            f"Seat {seat} wins {SHARE.number(shares[seat])} of games{at_point(run, point)}, "
-            f"{SHARE_POINTS.show(advantages[point])} {'above' if shares[seat] >= fair else 'below'}"
-            f" a fair share. No seat is farther off."
-        )
-        rank = (60 if verdicts[point] == Verdict.MATTERS else 20) * (point == worst)
-        return Finding(text, verdicts[point], rank, chart, advantages[point])
-
+    title, axis = "Each seat's wins, beyond a fair share", "Percentage points"
+    chart = charts.changes(title, [*map(seat_name, seats)], series, axis, SHARE_POINTS)
+    shares, fair = games.seat_wins.value[worst], 1 / games.players[worst]
+    seat = int(np.nanargmax(np.abs(shares - fair).round(12)))
+    finding = _seat_finding(run, worst, seat, shares[seat], fair, advantages[worst])
     figures = [*map(seat_figure, range(games.players.max())), seat_advantage]
     unequal = any(len(set(case.strategies)) > 1 for case in run.cases())
-    findings = [*map(finding, sorted({*labels, worst})), *([_UNEQUAL_PLAYERS] if unequal else [])]
+    findings = [replace(finding, chart=chart), *([_UNEQUAL_PLAYERS] if unequal else [])]
     method = (
-        "Seat 0 starts. Games cycle through every seating of the strategies, so no seat has the "
-        "better player, and tied players share the win. A seat matters if it is 2 percentage "
-        "points or more from a fair share. The sentences' intervals hold for all seats and points "
-        f"at once; the table's hold for each point. {players_named(run)}"
+        "Games cycle through every seating of the strategies, so no seat has the better player, "
+        "and tied players share the win. A seat matters if it is 2 percentage points or more from "
+        "a fair share. The verdict holds for all seats and settings at once; the table's "
+        f"intervals hold for each setting. {players_named(run)}"
     )
     return Section("Seats", findings, [chart], [point_table(run, "Wins by seat", figures)], method)
+
+
+def _seat_finding(
+    run: RunData, point: int, seat: int, share: float, fair: float, advantage: Interval
+) -> Finding:
+    """About the seat that is farthest from a fair share."""
+    verdict, who = advantage.verdict(WIN_SHARE_THAT_MATTERS), f"the {seat_name(seat)}"
+    wins = f"wins {SHARE.number(share)} of games, where {SHARE.number(fair)} is fair"
+    if verdict == Verdict.MATTERS:
+        claim = f"{who.capitalize()} wins too {'often' if share > fair else 'seldom'}"
+        cure = "less" if share > fair else "more"
+        action = f"Try giving {who} a little {cure} at the start, and compare the two runs."
+        text = f"{claim_at(run, point, claim)} That seat {wins}."
+        return Finding(text, verdict, 60, interval=advantage, action=action)
+    if verdict == Verdict.NEGLIGIBLE:
+        lead, action = "The seats are fair.", "Leave the turn order as it is."
+    else:
+        uneven = "The seats differ, but perhaps by too little to matter."
+        lead = uneven if advantage.low > 0 else "These games cannot tell if the seats are fair."
+        action = "Play more games (--games) to tell."
+    text = f"{lead} {claim_at(run, point, f'The farthest off, {who}, {wins}')}"
+    return Finding(text, verdict, 20, interval=advantage, action=action)
 
 
 def _strategies(run: RunData) -> Section | None:
@@ -132,10 +153,9 @@ def _strategies(run: RunData) -> Section | None:
         return None
     edges = games.strategy_wins - 1 / games.players[:, None]
     bests = {point: int(np.nanargmax(edges.value[point])) for point in mixed}
-    leaders = dict.fromkeys(games.strategies[best] for best in bests.values())
     series = {labels[point]: games.strategy_wins[point] for point in mixed}
     axis = "Games won by a player of the strategy"
-    chart = charts.dots(f"{listed(leaders)} won most often", games.strategies, series, axis, SHARE)
+    chart = charts.dots("How often each strategy wins", games.strategies, series, axis, SHARE)
 
     level = bonferroni(len(games.strategies) * len(mixed))
     leads = {point: edges[point, best].interval(level) for point, best in bests.items()}
@@ -146,15 +166,17 @@ def _strategies(run: RunData) -> Section | None:
         share, verdict = shares[best], leads[point].verdict(WIN_SHARE_THAT_MATTERS)
         others = [at for at, each in enumerate(shares) if each.known and at != best]
         text = (
-            f"{games.strategies[best]} wins most{at_point(run, point)}: {SHARE.show(share)} of its "
-            f"games, where an even share is {SHARE.number(1 / games.players[point])}."
+            f"{claim_at(run, point, f'{games.strategies[best]} wins most')} It takes "
+            f"{SHARE.number(share.value)} of its games, where an even share is "
+            f"{SHARE.number(1 / games.players[point])}."
         )
         for second in sorted(others, key=lambda at: -shares[at].value)[:1]:
-            text += f" Next is {games.strategies[second]}, with {SHARE.show(shares[second])}."
-        elsewhere = [games.strategies[b] + at_point(run, p) for p, b in bests.items() if b != best]
+            text += f" Next is {games.strategies[second]}, with {SHARE.show(shares[second].value)}."
+        elsewhere = dict.fromkeys(games.strategies[b] for b in bests.values() if b != best)
         if elsewhere and point == clearest:
             text += f" Elsewhere the most wins go to {listed(elsewhere)}."
-        return Finding(text, verdict, 65 * (point == clearest), chart, share)
+        action = _BEST_STRATEGY.get(verdict, "") * (point == clearest)
+        return Finding(text, verdict, 65 * (point == clearest), chart, share, action=action)
 
     findings = [finding(point, best) for point, best in bests.items()]
     method = (
@@ -170,20 +192,23 @@ def _strategy_table(run: RunData) -> Table:
     points = run.played_points if len(run.cases()) <= 12 else shown_points(run)
     wins, scores = games.strategy_wins[points], games.strategy_scores[points]
     labels = [short_label(run, point) for point in points for _ in games.strategies]
-    columns: Columns = ["Point", "Strategy", Column("Wins", SHARE), Column("Mean score", POINTS)]
-    cells = (labels, games.strategies * len(points), wins, scores)
-    first = 0 if len(run.cases()) > 1 else 1
-    table = Table.of("Wins and scores by strategy", columns[first:], cells[first:])
+    columns: dict[Column | str, Cells] = {"Strategy": games.strategies * len(points)}
+    columns |= {"Setting": labels} if len(run.cases()) > 1 else {}
+    columns |= {Column("Wins", SHARE): wins, Column("Mean score", POINTS): scores}
+    table = Table.of("Wins and scores by strategy", columns, columns.values())
     return table.in_order(np.flatnonzero(np.isfinite(wins.value)))
 
 
 def _scores(run: RunData) -> Section:
     scores, margins, ties = (
-        each_point(run, each.of(run), each.unit) for each in (mean_score, mean_margin, tie_rate)
+        value_range(run, each.of(run), each.unit) for each in (mean_score, mean_margin, tie_rate)
     )
     chart, figures = _score_chart(run), (mean_score, sd_score, mean_winning_score, mean_margin)
-    findings = [Finding(f"On average a player scores {scores}.", "", 10, chart)]
-    findings += [Finding(f"The winner is ahead by {margins}."), Finding(f"Ties make up {ties}.")]
+    text = (
+        f"A player scores {scores} on average{depending(run)}. The winner is ahead by {margins}. "
+        f"Ties make up {ties} of games."
+    )
+    findings = [Finding(text, "", 10, chart)]
     tables = [point_table(run, "Scores", [*figures, tie_rate])]
     method = (
         "Means of final scores, stalled games included. The margin is the winner's lead over the "
@@ -213,7 +238,7 @@ def _lead_changes(run: RunData) -> Section | None:
     title = f"In {value_range(run, never, SHARE)} of games the first leader is never overtaken"
     chart = charts.histogram(title, counts, "Lead changes in a game")
     table = point_table(run, "Lead changes", [mean_lead_changes, (_NO_CHANGE, never)])
-    text = f"In a game the lead changes hands {each_point(run, changes, Unit('times', 2))}."
+    text = f"The lead changes hands {value_range(run, changes, Unit('times'))} in a game."
     findings = [Finding(text, rank=10, chart=chart)]
     method = (
         "The lead is taken as each round ends, and a tie leaves it where it was. Few changes may "

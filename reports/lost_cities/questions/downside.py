@@ -10,13 +10,16 @@ from reports.analysis.forks import CHANCE, MARGIN, TAIL, Forks, gain_of, tail_of
 from reports.lost_cities.questions.maps import POINTS_THAT_MATTER
 from reports.lost_cities.questions.stakes import COLUMNS, KEYS, PERCENT, Bar, Stakes, stakes_chart
 from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Table
-from reports.page.words import GAIN, WHOLE, listed
+from reports.page.words import GAIN, ORDINALS, WHOLE, listed
 from reports.statistics.estimates import Estimate, Floats, Interval, mean, spread
 from reports.statistics.tally import Measures, Rows, once
 
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _ARMS = ("play", "never")
 _WITH = {"play": "with it", "never": "without it"}
+_TO_TRY = (
+    "To change how often it backfires, try another expedition_cost; "
+    "to change the stakes, another handshake_step."
+)
 FIGURES = FigureList()
 
 
@@ -95,7 +98,7 @@ def findings(played: Played, shown: Chart) -> list[Finding]:
         Claim("its worth against never playing it", bet, gain, GAIN),
     ]
     verdict = gains.verdicts(POINTS_THAT_MATTER)[first]
-    found = [Finding(text, verdict, 90, shown, gain, claims=claims)]
+    found = [Finding(text, verdict, 90, shown, gain, claims=claims, action=_TO_TRY)]
     return [*found, _further(played, later, shown)] if later else found
 
 
@@ -125,20 +128,19 @@ def _way(change: Interval) -> str:
     return "larger" if change.low > 0 else "smaller" if change.high < 0 else ""
 
 
-def chart(played: Played, advice: str) -> Chart:
+def chart(played: Played) -> Chart:
     with_it, without = (played.stakes(arm) for arm in _ARMS)
     bars = []
     for kind in played.kinds:
         bars.append(Bar(f"With a {ORDINALS[kind]}", with_it[kind], starts_group=True))
         bars.append(Bar("without it", without[kind], pale=True))
-    gains = listed(map(WHOLE.change.number, played.mean("margin").value[played.kinds]))
+    gains = listed(map(WHOLE.number, played.mean("margin").value[played.kinds]))
     note = (
-        "For the handshakes that these players choose to play. One backfires when its expedition "
-        "ends below zero. Pale bars are the same positions, with no more handshakes allowed in "
-        f"that suit; an expedition that is never started counts as 0. {advice}"
+        "Of the handshakes that these players choose. Pale bars are the same positions with no "
+        "more handshakes in that suit, where an expedition never started counts as 0. On balance "
+        f"they add {gains} points to a player's lead."
     )
-    title = f"What each handshake loses and wins: on balance, {gains} points of margin"
-    return stakes_chart(title, bars, note.strip())
+    return stakes_chart("What each handshake loses and wins", bars, note)
 
 
 def table(played: Played) -> Table:

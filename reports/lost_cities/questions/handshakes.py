@@ -1,6 +1,8 @@
 """Handshake risk: what each one wins and loses, and whether to play it now or later."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,6 @@ import numpy as np
 from reports.analysis.answers import Answers
 from reports.lost_cities.handshakes import HANDSHAKE_RISK
 from reports.lost_cities.questions import downside
-from reports.lost_cities.questions.downside import ORDINALS
 from reports.lost_cities.questions.map_chart import map_chart
 from reports.lost_cities.questions.maps import (
     AGAINST,
@@ -25,13 +26,13 @@ from reports.lost_cities.questions.thresholds import (
     rule_of,
 )
 from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Section, Table
-from reports.page.words import GAIN, WHOLE, counted
+from reports.page.words import GAIN, ORDINALS, WHOLE
 
 _NARROW = 3  # the widest range of totals that is told without an "about"
 _NOW_OR_LATER = "Points gained by playing a first handshake now, against waiting at least a turn."
-_TO_TRY = (
-    "To make the bet safer or bolder, try another expedition_cost or handshake_step: "
-    "the question scoring_rules shows what each does."
+_SPARE_TURNS = (
+    "To count your spare turns, halve the draw pile, rounding up, and take off the number "
+    "cards in your hand that fit your other expeditions."
 )
 
 
@@ -51,14 +52,18 @@ def section(answers: Answers) -> Section:
     charts: list[Chart] = []
     tables = [downside.table(played)]
     if played.kinds:
-        charts.append(
-            downside.chart(played, "" if answers.beside("scoring_rules").played else _TO_TRY)
-        )
+        charts.append(downside.chart(played))
         findings += downside.findings(played, charts[0])
     if rules[0].total.known and maps.by_cards("wait").known[0, 0].any():
         drawn = _maps(maps, rules[0])
         charts += drawn
-        findings += [_now_or_later(maps, rules, drawn[0]), *_what_it_is_worth(rules[0], drawn[0])]
+        by_hand = list(_least_sums(maps, rules[0]))
+        tables = [*by_hand, *tables]
+        findings += [
+            replace(_now_or_later(maps, rules, drawn[0]), look_up=by_hand),
+            *_what_it_is_worth(rules[0], drawn[0]),
+        ]
+        findings[0] = replace(findings[0], look_up=by_hand)
         columns = {f"{ORDINALS[k].title()} handshake": ("wait", k) for k in range(maps.kinds)}
         note = "Against waiting. The last column is where a first one beats never playing it."
         columns["First, against never"] = ("never", 0)
@@ -88,7 +93,7 @@ def _now_or_later(maps: Maps, rules: list[Rule], chart: Chart) -> Finding:
         Claim(f"the total for a {ORDINALS[kind]} handshake", "", each.total.interval, WHOLE)
         for kind, each in enumerate(rules)
     ]
-    return Finding(text, "", 85, chart, rule.total.interval, claims=claims)
+    return Finding(text, "", 85, chart, rule.total.interval, claims, action=_example(maps, rule))
 
 
 def _what_it_is_worth(rule: Rule, chart: Chart) -> list[Finding]:
@@ -111,10 +116,7 @@ def _maps(maps: Maps, rule: Rule) -> list[Chart]:
     by_cards = map_chart(title, maps.by_cards("wait"), _NOW_OR_LATER)
     if not maps.by_spare:
         return [by_cards]
-    note = (
-        "To count your spare turns, halve the draw pile, rounding up, and take off the number "
-        f"cards in your hand that fit your other expeditions. {_example(maps, rule)}{_NOW_OR_LATER}"
-    )
+    note = f"{_SPARE_TURNS} {_NOW_OR_LATER}"
     title = "Now or later, by the sum in hand and the turns to spare"
     fits = np.isfinite(rule.total.value) and not misfits(maps, rule)
     return [map_chart(title, maps.by_spare, note, rule if fits else None), by_cards]
@@ -124,12 +126,35 @@ def _example(maps: Maps, rule: Rule) -> str:
     """A little before the middle of the deal, with an odd pile to show the rounding."""
     cards, held = maps.pile * 4 // 7 | 1, 3
     spare = (cards + 1) // 2 - held
-    if spare < rule.reserve or not spare < rule.total.value < math.inf or misfits(maps, rule):
+    fits = maps.has_spare and not misfits(maps, rule)
+    if not fits or spare < rule.reserve or not spare < rule.total.value < math.inf:
         return ""
     return (
-        f"With {cards} cards left and {held} such cards, {counted(spare, 'turn')} are spare: play "
-        f"on a sum of {rule.total.value - spare:.0f} or more, and wait on less. "
+        f"Say {cards} cards are left, and you hold {held} for other expeditions. "
+        f"Then play it on a sum of {rule.total.value - spare:.0f} or more, and wait on less."
     )
+
+
+def _least_sums(maps: Maps, rule: Rule) -> Iterator[Table]:
+    """The rule, worked out for each size of the draw pile."""
+    if not maps.has_spare or not math.isfinite(rule.total.value) or misfits(maps, rule):
+        return
+
+    def least(spare: int) -> str:
+        return f"{max(0, rule.total.value - spare):.0f}+" if spare >= rule.reserve else "wait"
+
+    held = range(maps.hand_size - 1)
+    rows: list[list[Cell]] = [
+        [f"{2 * turns} or {2 * turns - 1}", *(least(turns - cards) for cards in held)]
+        for turns in range((maps.pile + 1) // 2, 0, -1)
+    ]
+    columns = ["Cards left", *(f"Holding {cards} for other expeditions" for cards in held)]
+    note = (
+        "Add up the number cards that you hold in the handshake's suit. Play it now on this sum or "
+        "more, and wait on less. The columns count the number cards in your hand that fit your "
+        "other expeditions."
+    )
+    yield Table("Play a first handshake now? The sum that it takes", columns, rows, note)
 
 
 def _rule_table(maps: Maps, rules: list[Rule]) -> Table:

@@ -19,7 +19,6 @@ from reports.page.words import WHOLE
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-TEXT_SIZE = 13.6  # still 11 pixels when a phone shrinks the chart
 SOFT_INK = "#4d555e"
 COLOURS = {
     Advice.PLAY: "#7fbbe6",
@@ -43,18 +42,18 @@ def map_chart(title: str, shown: Map, note: str, rule: Rule | None = None) -> Ch
             x, y = stage + np.array([0, 1, 1, 0]), band + np.array([0, 0, 1, 1])
             axes.fill(x, y, color=COLOURS[advice[band, stage]], ec="white", lw=1)
             text = WHOLE.number(gains[band, stage])
-            axes.text(stage + 0.5, band + 0.46, text, ha="center", va="center", size=TEXT_SIZE)
+            axes.text(stage + 0.5, band + 0.46, text, ha="center", va="center")
         for row, name in enumerate(bands):
             at = (len(stages) + 0.12, row + 0.46)
-            axes.text(*at, name, ha="right", va="center", size=TEXT_SIZE, c=SOFT_INK)
+            axes.text(*at, name, ha="right", va="center", c=SOFT_INK)
         for column, (low, high) in enumerate(stages):
             name = f"≤{high}" if low < 0 else f"{high}\n{low}" if low < high else str(low)
-            axes.text(column + 0.5, -0.15, name, ha="center", va="top", size=TEXT_SIZE, c=SOFT_INK)
+            axes.text(column + 0.5, -0.15, name, ha="center", va="top", c=SOFT_INK)
         if rule:
             axes.plot(*_outline(shown, rule), color=INK, linewidth=2, clip_on=False)
         axes.set(xlim=(len(stages), 0), ylim=(0, len(bands)), xticks=[], yticks=[], frame_on=False)
-        axes.set_xlabel(f"{shown.time.title} (early → late)", labelpad=40, size=TEXT_SIZE)
-        axes.set_ylabel("Sum of the suit in hand", labelpad=48, size=TEXT_SIZE)
+        axes.set_xlabel(f"{shown.time.title} (early → late)", labelpad=40)
+        axes.set_ylabel("Sum of the suit in hand", labelpad=48)
         axes.figure.subplots_adjust(bottom=60 / height, right=0.995)
 
     height = 70 + 25 * len(bands)

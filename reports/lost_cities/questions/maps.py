@@ -177,6 +177,7 @@ class Maps(Forks):
         rules, steps = answers.rules(), HANDSHAKES.named(answers.cases()[0].fork_settings)
         numbers = range(rules["lowest_rank"], rules["highest_rank"] + 1)
         self.pile = rules["suits"] * (len(numbers) + rules["handshakes"]) - 2 * rules["hand_size"]
+        self.hand_size: int = rules["hand_size"]
         self.kinds: int = rules["handshakes"] if by_handshake else 1
         self.has_spare = "spare_turns" in answers.tables.columns(GAMES)
         self.turns_name = "spare turns" if self.has_spare else "turns left"

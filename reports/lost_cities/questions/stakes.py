@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from reports.lost_cities.questions.map_chart import SOFT_INK, TEXT_SIZE
+from reports.lost_cities.questions.map_chart import SOFT_INK
 from reports.page.charts import GREY, INK
 from reports.page.parts import Chart, Column, Columns
 from reports.page.words import POINTS, SHARE, WHOLE, Unit
@@ -70,7 +70,7 @@ def stakes_chart(title: str, bars: Sequence[Bar], note: str) -> Chart:
     def draw(axes: "Axes") -> None:
         for row, bar, each in zip(rows, bars, cells, strict=True):
             ink, beside = SOFT_INK if bar.pale else INK, axes.get_yaxis_transform()
-            style: dict[str, Any] = {"va": "center", "size": TEXT_SIZE, "c": ink}
+            style: dict[str, Any] = {"va": "center", "c": ink}
             axes.text(-0.01, row, bar.label, ha="right", transform=beside, **style)
             for (end, text), colours in zip(sides(*each), (_LOSS, _WIN), strict=True):
                 if end.known:
@@ -81,7 +81,7 @@ def stakes_chart(title: str, bars: Sequence[Bar], note: str) -> Chart:
         axes.axvline(0, color=GREY, linewidth=1)
         axes.set(xlim=(ends.min() - room, ends.max() + room), ylim=(rows[-1] + 0.6, rows[0] - 0.6))
         axes.set(xticks=[], yticks=[], frame_on=False)
-        axes.set_xlabel("The expedition's average score, and how often", size=TEXT_SIZE)
+        axes.set_xlabel("The expedition's average score, and how often")
         axes.figure.subplots_adjust(bottom=24 / height, right=1)
 
     height = 40 + 25 * (rows[-1] - rows[0] + 1)

@@ -1,12 +1,13 @@
 """Challenge values: the price at which players complete a wanted share of the offers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from reports.analysis.answers import Answers, needs_every_case
 from reports.analysis.figures import FigureList
-from reports.magic_city.challenges import CHALLENGE_VALUES
+from reports.magic_city.challenges import CHALLENGE_VALUES, LETTER_KEY
 from reports.magic_city.figures import class_words
 from reports.magic_city.questions.demand import Demand, mean_score
 from reports.magic_city.questions.fair import (
@@ -18,14 +19,16 @@ from reports.magic_city.questions.fair import (
     Priced,
     fair_prices,
 )
-from reports.magic_city.questions.suggested import suggested_points
+from reports.magic_city.questions.suggested import advice, suggested_points
+from reports.manifest import REPEAT
 from reports.page import charts
 from reports.page.parts import Cells, Chart, Claim, Column, Finding, Section, Table
 from reports.page.words import GAIN, PERCENT, POINTS, WHOLE, listed
-from reports.statistics.estimates import Estimate, Verdict, by_size
+from reports.statistics.estimates import Estimate, Interval, Verdict, by_size
 
 FIGURES = FigureList()
 _MOST_CHARTED = 45
+_IN_A_CELL = {"": "cannot tell", TOO_HARD: "too little, at any sane price"}
 
 
 @FIGURES.add("Worst challenge mispricing", POINTS, 0.5)
@@ -46,66 +49,77 @@ def section(answers: Answers) -> Section:
         finding = answers.too_few("No price could be found: these players may not heed prices. ")
         return Section(CHALLENGE_VALUES, [finding], method=method, summary=summary)
     chart = _class_chart(prices)
+    singly = _table(
+        prices.challenges, "Challenge", prices.challenges.names, score, suggested_points(prices)
+    )
+    headline = replace(_headline(answers, prices, chart), look_up=[singly])
     return Section(
         CHALLENGE_VALUES,
-        [_headline(prices, chart), *_class_findings(prices, score, chart), *_extremes(prices)],
+        [headline, *_class_findings(prices, score, chart), *_extremes(prices)],
         [chart, *_challenge_charts(prices.challenges)],
-        [
-            _table(classes, "Class", [*map(class_words, classes.names)], score),
-            _table(
-                prices.challenges,
-                "Challenge",
-                prices.challenges.names,
-                score,
-                suggested_points(prices),
-            ),
-        ],
+        [_table(classes, "Class", [*map(class_words, classes.names)], score), singly],
         method,
         summary=summary,
     )
 
 
-def _told(classes: Priced) -> str:
-    """As in "Pairs pay about right; three mixed cards and four of a kind pay too little"."""
+def _plainly(classes: Priced) -> dict[str, str]:
+    """By class. One that no sane price will get completed pays too little, too."""
+    pairs = zip(classes.names, classes.verdicts, strict=True)
+    return {name: TOO_LITTLE if verdict == TOO_HARD else verdict for name, verdict in pairs}
+
+
+def _told(verdicts: Mapping[str, str]) -> str:
+    """As in "Pairs pay about right; the other challenges pay too little"."""
     groups = {
-        verdict: [
-            class_words(n)
-            for n, v in zip(classes.names, classes.verdicts, strict=True)
-            if v == verdict
-        ]
-        for verdict in (TOO_LITTLE, TOO_HARD, TOO_MUCH, ABOUT_RIGHT)
+        verdict: names
+        for verdict in (TOO_LITTLE, TOO_MUCH, ABOUT_RIGHT)
+        if (names := [class_words(name) for name, each in verdicts.items() if each == verdict])
     }
-    groups = {verdict: names for verdict, names in groups.items() if names}
     if not groups:
-        return "The games cannot tell whether the challenges pay enough; raise --effort or --games"
+        return "The games cannot tell whether the challenges pay enough"
     most, *others = sorted(groups, key=lambda verdict: -len(groups[verdict]))
-    if len(groups[most]) == len(classes.names):
+    if len(groups[most]) == len(verdicts):
         return f"Every class of challenge pays {most}"
     told = [f"{listed(groups[verdict])} pay {verdict}" for verdict in others]
-    if others and sum(map(len, groups.values())) == len(classes.names):
+    if others and all(verdicts.values()):
         text = "; ".join([*told, f"the other challenges pay {most}"])
     else:
         text = "; ".join([f"{listed(groups[most])} pay {most}", *told])
     return text[0].upper() + text[1:]
 
 
-def _headline(prices: FairPrices, chart: Chart) -> Finding:
-    classes, share = prices.classes, PERCENT.number(prices.demand.share)
+def _lead(answers: Answers, classes: Priced) -> str:
+    """What the other stand-in deck contradicts is not claimed of the game."""
+    own, other = _plainly(classes), answers.beside("challenge_values" + REPEAT + "cards")
+    if REPEAT in answers.name or not other.complete:
+        return f"{_told(own)}."
+    theirs = _plainly(fair_prices(other).classes)
+    moved = [name for name in own if own[name] and theirs.get(name) not in (None, "", own[name])]
+    held = {name: verdict * (theirs.get(name) == verdict) for name, verdict in own.items()}
+    if not moved:
+        return f"{_told(own)}."
+    if not any(held.values()):
+        return f"What challenges should pay depends on the cards. {_told(own)} with these."
+    return f"{_told(held)}. For the rest it depends on the cards; with these, {_told(own).lower()}."
+
+
+def _headline(answers: Answers, prices: FairPrices, chart: Chart) -> Finding:
+    classes = prices.classes
     fair, words = classes.found.intervals(), [*map(class_words, classes.names)]
-    order = by_size(classes.overpaid.intervals(), abs)
-    worst, text = order[0], f"{_told(classes)}."
-    if classes.verdicts[worst] in (TOO_LITTLE, TOO_MUCH):
-        needs = "more than" if classes.is_beyond[worst] else "about"
-        text += (
-            f" To be completed in {share} of its offers, the class furthest off, {words[worst]}, "
-            f"needs {needs} {fair[worst].value:.0f} points, not {classes.printed[worst]:.3g}."
-        )
-    sane = classes.fair.intervals()
+    order, sane = by_size(classes.overpaid.intervals(), abs), classes.fair.intervals()
     claims = [
         Claim(f"the fair price of {words[place]}", classes.verdicts[place], sane[place], POINTS)
         for place in sorted(order, key=lambda place: not sane[place].known)
     ]
-    return Finding(text, _verdict(*classes.verdicts), 92, chart, fair[worst], claims)
+    verdict = _verdict(*classes.verdicts)
+    actions = {
+        Verdict.MATTERS: advice(answers, prices),
+        Verdict.NEGLIGIBLE: "Keep the printed points.",
+        Verdict.UNDECIDED: "Raise --effort or --games, and ask again.",
+    }
+    text = _lead(answers, classes)
+    return Finding(text, verdict, 92, chart, fair[order[0]], claims, action=actions[verdict])
 
 
 def _verdict(*verdicts: str) -> Verdict:
@@ -161,9 +175,18 @@ def _class_chart(prices: FairPrices) -> Chart:
         f"At its fair price a challenge is completed in {PERCENT.number(prices.demand.share)} of "
         "the games in which it is turned up."
     )
+    fair, texts = classes.fair.intervals(), []
+    for place, (printed, top) in enumerate(zip(classes.printed, classes.highest, strict=True)):
+        needs = f"over {top:.0f}" if classes.is_beyond[place] else WHOLE.number(fair[place].value)
+        texts.append(f"{printed:.3g} → {needs}")
+        fair[place] = Interval(top) if classes.is_beyond[place] else fair[place]
+    if classes.is_beyond.any():
+        hard = listed(class_words(n) for n in np.array(classes.names)[classes.is_beyond])
+        note += f" No sane price does that for {hard}: make them easier, or leave them rare."
     names, marks = [*map(class_words, classes.names)], {"printed": classes.printed.tolist()}
+    title = "What each class pays, and what it should"
     return charts.changes(
-        _told(classes), names, {"fair": classes.fair}, "Points", marks=marks, note=note
+        title, names, {"fair": fair}, "Points", marks=marks, texts=texts, note=note
     )
 
 
@@ -196,9 +219,10 @@ def _table(
         Column("Fair", POINTS): priced.fair,
         Column("Fair less printed", GAIN): (priced.fair.value - priced.printed).tolist(),
         Column("Of a typical score", PERCENT): (priced.fair.value / score).tolist(),
-        Column("It pays"): [verdict or "cannot tell" for verdict in priced.verdicts],
+        Column("It pays"): [_IN_A_CELL.get(verdict, verdict) for verdict in priced.verdicts],
     }
     note = f"A typical final score is {score:.0f} at these prices."
+    note += f" {LETTER_KEY}" * bool(suggested)
     return Table.of(f"Fair prices by {what.lower()}", columns, columns.values(), note)
 
 

@@ -1,7 +1,6 @@
 """The suggested challenge list, and its trial on fresh deals."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -22,7 +21,6 @@ from reports.page import charts
 from reports.page.parts import Chart, Claim, Column, Finding, Section, Table
 from reports.page.words import PERCENT, ROUNDS, SHARE, listed
 from reports.statistics.estimates import Estimate, Interval, rate
-from simulator.magic_city.components import challenge_class
 
 SUGGESTED_FILE = "suggested-challenges.csv"
 _MOST_OF_THE_POINTS = 0.6  # the notes make challenges one of two main ways to score
@@ -52,6 +50,22 @@ def suggested_list(answers: Answers) -> list[tuple[str, int]]:
     return [(row["letters"], points[row["letters"]]) for row in answers.rules()["challenges"]]
 
 
+def advice(answers: Answers, prices: FairPrices) -> str:
+    """The list, and what its trial showed that might put a designer off it."""
+    if not (trial := answers.beside("suggested_challenges")).complete:
+        return "Try the points in the table's Suggested column."
+    levels = prices.demand.by_class(np.array(suggested_points(prices)))
+    easy, hard = (class_words(prices.demand.classes[end]) for end in (0, -1))
+    text = f"Try the suggested list: about {levels[0]:.0f} points for {easy}"
+    text += f", up to {levels[-1]:.0f} for {hard}." if easy != hard else "."
+    if (share := challenge_share.of(trial).value[1]) > _MOST_OF_THE_POINTS:
+        text += (
+            f" Challenges then give {PERCENT.number(share)} of all points; "
+            "for less, lower completion_share."
+        )
+    return text
+
+
 @needs_every_case
 def section(answers: Answers) -> Section:
     (classes, members), sums = classes_of(answers), offers_of(answers)
@@ -77,14 +91,7 @@ def section(answers: Answers) -> Section:
     keys = ("challenge_list", "completions_per_offer", "challenge_share")
     summary = Table.of("", keys, [answers.column(keys[0]), in_all, share]).records(*keys)
     trial = Table.of("", keys, [classes, by_class[0], by_class[1]])
-    findings = [_trial(classes, rows, by_class[1].intervals(), wanted, chart)] if wanted else []
-    if findings and share.value[1] > _MOST_OF_THE_POINTS:
-        warning = (
-            f" Challenges would then give {PERCENT.number(share.value[1])} of all points; for "
-            "less, aim lower with --set completion_share."
-        )
-        findings = [replace(findings[0], text=findings[0].text + warning)]
-    command = f"balance sweep magic-city --set challenges={SUGGESTED_FILE}"
+    findings = [_trial(classes, by_class[1].intervals(), wanted, chart)] if wanted else []
     return Section(
         CHALLENGE_VALUES,
         [*findings, *_side_effects(share, answers.games.length, chart)],
@@ -96,8 +103,15 @@ def section(answers: Answers) -> Section:
             "suggested_completions": trial.records("class", "printed", "suggested"),
         },
         files={SUGGESTED_FILE: "".join(_lines(rows))},
-        commands=[("To play with the suggested list, from this report's folder", command)],
+        commands=[_command(answers)],
     )
+
+
+def _command(answers: Answers) -> tuple[str, str]:
+    words = ["--set", f"challenges=./{SUGGESTED_FILE}"]
+    if any(answers.run.rule("challenge_points")):  # They would override the list.
+        words += ["--set", "challenge_points={}"]
+    return answers.run.command("To try the suggested list", *words)
 
 
 def _lines(rows: list[dict[str, Any]]) -> Iterator[str]:
@@ -109,22 +123,11 @@ def _lines(rows: list[dict[str, Any]]) -> Iterator[str]:
         yield f"{row['letters']},{row['points']}" + f'," {reward}"' * has_rewards + "\n"
 
 
-def _trial(
-    classes: list[str],
-    rows: list[dict[str, Any]],
-    done: list[Interval],
-    wanted: float,
-    chart: Chart,
-) -> Finding:
+def _trial(classes: list[str], done: list[Interval], wanted: float, chart: Chart) -> Finding:
     def judged(share: Interval) -> str:
         if abs(share.value - wanted) <= _NEAR_ENOUGH * wanted:
             return "near the aim"
         return "too often" if share.value > wanted else "too seldom" if share.known else ""
-
-    def pays(name: str) -> str:
-        points = sorted(row["points"] for row in rows if challenge_class(row["letters"]) == name)
-        span = " to ".join(map(str, dict.fromkeys([points[0], points[-1]])))
-        return f"{span} for {class_words(name)}"
 
     claims = [
         Claim(f"{class_words(name)} completed", judged(share), share, SHARE)
@@ -137,11 +140,10 @@ def _trial(
         if claim.answer.startswith("too")
     ]
     text = (
-        f"Try {SUGGESTED_FILE}: {listed(map(pays, classes), 9)}. "
-        f"On fresh deals each class was then completed in {low} to {high} of its offers"
-        + (f", which misses the aim: {listed(off)}." if off else ".")
+        f"The suggested list was tried on fresh deals. Each class was completed in {low} to {high} "
+        "of its offers" + (f", which misses the aim: {listed(off)}." if off else ".")
     )
-    return Finding(text, "", 80, chart, claims=claims)
+    return Finding(text, chart=chart, claims=claims)
 
 
 def _side_effects(share: Estimate, rounds: Estimate, chart: Chart) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from reports.magic_city.questions.outcomes import ROUNDS_THAT_MATTER
 from reports.magic_city.timer import TIMER, no_purchase_mean
 from reports.page import charts
 from reports.page.parts import Cell, Cells, Chart, Claim, Column, Columns, Finding, Section, Table
-from reports.page.words import PERCENT, ROUNDS, SHARE, WHOLE, Unit, listed
+from reports.page.words import PERCENT, ROUNDS, SHARE, WHOLE, Unit, listed, with_players
 from reports.statistics.estimates import Estimate, mean, overall, stack
 from reports.statistics.tally import tally
 
@@ -25,6 +25,7 @@ CAUSES = {
 }
 _MOST_LENGTHS = 30
 _NOTICED = 1  # rounds between one player count and another
+_A_STEP = 2  # rounds more than today, as an example of a wanted length
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,8 @@ def lengths_of(answers: Answers) -> Iterator[Lengths]:
 def section(answers: Answers) -> Section:
     found = [*lengths_of(answers)]
     chart, sizes, table = _chart(found), _size_rows(found), _table(answers)
-    findings, drawn, tables = [_headline(found, chart)], [chart], [_size_table(found, sizes)]
+    drawn, tables = [chart], [_size_table(found, sizes)]
+    findings = [replace(_headline(found, chart), look_up=tables[:1])]
     keys = ("players", "field", "change", "rounds", "percentile_5", "percentile_95")
     summary = {
         "election_timer": table.records(*keys, "no_purchases", "stalled"),
@@ -91,12 +93,10 @@ def section(answers: Answers) -> Section:
 
 def _headline(found: list[Lengths], chart: Chart) -> Finding:
     first, *others = found
-    text = f"Games last about {first.now.value:.0f} rounds with {first.players} players"
-    text += "".join(f", {each.now.value:.0f} with {each.players}" for each in others) + "."
     claims = [
         Claim(f"rounds with {e.players} players", "", e.now.interval(), ROUNDS) for e in found
     ]
-    gaps, advice = [(each.now - first.now).interval() for each in others], {}
+    gaps, uneven = [(each.now - first.now).interval() for each in others], []
     for each, gap in zip(others, gaps, strict=True):
         answer = (
             "as long" if abs(gap.value) < _NOTICED else "longer" if gap.value > 0 else "shorter"
@@ -104,14 +104,32 @@ def _headline(found: list[Lengths], chart: Chart) -> Finding:
         claims.append(
             Claim(f"{each.players} players, beside {first.players}", answer, gap, ROUNDS.change)
         )
-        if answer != "as long" and (size := each.size_for(float(first.now.value))):
-            advice[f"{size} cards with {each.players} (today {each.sizes[each.today]})"] = size
-    if advice:
-        text += f" To even that out, use a market deck of {listed(advice)}."
-    if any(size not in NOTED_DECKS for size in advice.values()):
-        text += " That departs from the designer's notes, which allow 60 to 100."
+        uneven += [each] * (answer != "as long")
+    counts = [each.players for each in found]
+    rounds = [f"{first.now.value:.0f} rounds", *(f"{each.now.value:.0f}" for each in others)]
+    decks = listed(each.sizes[each.today] for each in found)
+    text = f"Games last about {with_players(rounds, counts)}."
+    text += f" Today's market deck has {decks} cards."
+    longer = round(float(first.now.value)) + _A_STEP
+    action = (
+        _advice("To even that out, use", uneven, float(first.now.value))
+        or _advice(f"Want {longer} rounds? Use", found, longer)
+        or "For another length, change market_deck_size."
+    )
     verdict = overall(gaps, _NOTICED) if gaps else ""
-    return Finding(text, verdict, 91, chart, first.now.interval(), claims)
+    return Finding(text, verdict, 91, chart, first.now.interval(), claims, action=action)
+
+
+def _advice(lead: str, found: list[Lengths], rounds: float) -> str:
+    """Empty if no deck that was tried gives that length."""
+    sizes = {each.players: size for each in found if (size := each.size_for(rounds))}
+    if not sizes:
+        return ""
+    first, *others = sizes.values()
+    text = f"{lead} {with_players([f'{first} cards', *map(str, others)], [*sizes])}."
+    if beyond := [size for size in sizes.values() if size not in NOTED_DECKS]:
+        text += f" {'That' if beyond[1:] else beyond[0]} departs from the 60 to 100 of the notes."
+    return text
 
 
 def _chart(found: list[Lengths]) -> Chart:
