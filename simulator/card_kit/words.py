@@ -19,6 +19,7 @@ F = TypeVar("F", bound=Kernel)
 
 MOST_AT_ONCE = 1000
 _WORD = r"\+?N|[^\W\d_]+"
+_PLURAL = r"(?<=\w\w[^s ])(?<!ie)s\b"
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Words:
             raise TypeError("`paid_from` must be a function above that is marked as a count")
         phrase = phrases[0].replace("+N", "gain N")
         most = (MAX_AMOUNT if choose_from else MOST_AT_ONCE) if "N" in phrase.split() else 1
-        meaning = re.sub(r"\bN\b", "{n}", re.sub(r"(\bN\b.*?\w\w[^s ])s\b", r"\1{s}", phrase))
+        meaning = re.sub(r"\bN\b", "{n}", re.sub(rf"(\bN\b.*?){_PLURAL}", r"\1{s}", phrase))
         verb = Verb(phrases[0], wordings, meaning, bool(choose_from), most, for_others=True)
 
         def declare(function: F) -> F:
@@ -71,7 +72,7 @@ class Words:
     def count(self, *phrases: str) -> Callable[[F], F]:
         """Marks a function (table, me, rules, seat) as how many of these things the seat has."""
         wordings = self._wordings(phrases, 'count("cards in hand")')
-        meaning = re.sub(r"(\w\w[^s ])s\b", r"\1{s}", phrases[0], count=1)
+        meaning = re.sub(_PLURAL, "{s}", phrases[0], count=1)
 
         def declare(function: F) -> F:
             check_arguments(function, "a count", "table", "me", "rules", "seat")

@@ -46,6 +46,8 @@ def dealer(layout: Layout, prepare: Kernel) -> Kernel:
         census, seat = world.table.census, world.table.to_move
         prepare(world, random_word(rng))
         for group in range(1, hidden + 1):
+            if census.groups[group] != group:
+                continue
             unseen = scratch(Pile)
             for card in range(census.designs):
                 copies = census.unseen[group][card]
