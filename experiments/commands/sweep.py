@@ -12,8 +12,9 @@ from experiments.commands._options import WORKERS, changes_of, shared, sweep_and
 def command(experiment: str | None, **options: Any) -> None:
     """Play games, record them and write a report.
 
-    EXPERIMENT is a TOML file, a shipped study or a game. With none, the default study of both
-    games is run. The same command resumes a stopped run, and a larger --games extends it.
+    EXPERIMENT is a TOML file, a shipped study, a game, or the folder of a run to repeat. With
+    none, the default study of both games is run. The same command resumes a stopped run, and a
+    larger --games extends it.
 
     \b
     Examples:
@@ -22,6 +23,6 @@ def command(experiment: str | None, **options: Any) -> None:
       balance sweep lost-cities --vary expedition_cost=10,20,30 --games 200000
       balance sweep magic-city --set cards=cards.xlsx --ask challenge_values
     """
-    from experiments.setup.study import load_study
+    from experiments.sweeping.repeating import study_named
 
-    sweep_and_report(load_study(experiment, changes_of(options)), options)
+    sweep_and_report(study_named(experiment, changes_of(options)), options)

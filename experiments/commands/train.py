@@ -32,13 +32,14 @@ def command(game: str, strategy: str | None, generations: int | None, **options:
       balance train lost-cities --strategy learned --set suits=6 --effort 5
       balance sweep magic-city --strategies mine.json,default
     """
-    from experiments.setup.study import load_experiment
+    from experiments.setup.study import only_part
     from experiments.store.folder import RunFolder, free_path
+    from experiments.sweeping.repeating import study_named
     from experiments.training.by_hand import trained
     from experiments.training.result import weights_file
     from experiments.training.training import Training
 
-    experiment = load_experiment(game, changes_of(options))
+    experiment = only_part(study_named(game, changes_of(options)), game)
     cast, field = experiment.cast, [name for name in options["against"] or () if name]
     strategy = strategy or cast.plugin.usual_player
     for label in (strategy, *field):

@@ -55,7 +55,7 @@ def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> Non
         copies = list(write_copies(tuned, folder))
         for copy in copies:
             click.echo(copy_text(copy))
-        sweep = "For a full report on this design:", pasteable("balance", "sweep", path)
+        sweep = "For a full report on this design:", pasteable("balance", "sweep", f"./{path.name}")
         sections = tuning_sections(tuned.account, [sweep], copies)
         page = page_of(tuned.experiment, "Tuning", sections, command_line())
         click.echo(write_page(folder, page, not options["no_report"]))

@@ -1,7 +1,7 @@
 """An experiment that is ready to play."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from experiments.plugin.cases import GAMES, Case, Listed, Series
@@ -27,6 +27,8 @@ class Experiment:
     """The questions that were named, which need or bring the others."""
     scale: float = 1.0
     """How `--games` scales the questions' games."""
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """Its rules, vary and wishes as they were written, with those of the command line."""
 
     def asking(self, names: Iterable[str]) -> "Experiment":
         """With these questions, and all that they need and bring."""

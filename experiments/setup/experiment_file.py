@@ -20,6 +20,7 @@ from tomlkit.items import AbstractTable
 from experiments.files.errors import BadInput, Mistakes, explain
 from experiments.files.sheets import SheetOptions, kinds_in
 from experiments.files.text import read_text
+from experiments.plugin.cast import Cast
 from experiments.plugin.plugin import list_games
 from reports.shell import pasteable
 from simulator.settings import Settings
@@ -93,6 +94,8 @@ class ExperimentSource:
     content: Mapping[str, Any]
     path: Path | None = None
     text: str = ""
+    cast: Cast | None = None
+    """A run's own, in place of the files that it names."""
 
     @classmethod
     def read(cls, path: Path) -> "ExperimentSource":

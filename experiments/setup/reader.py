@@ -55,7 +55,7 @@ class _Reader:
             )
             self.mistakes.raise_any()
         with self.mistakes.gathered(source.place("game")):
-            self.cast = Cast(GameSource.find(self.file.game, source.folder))
+            self.cast = source.cast or Cast(GameSource.find(self.file.game, source.folder))
             self.plugin = self.cast.plugin
         if not hasattr(self, "plugin"):
             self.mistakes.raise_any()
@@ -85,7 +85,12 @@ class _Reader:
             nearest = guess_or_choices(name, self.plugin.lists)
             self.mistakes.append(f"{self.source.place('sheets', name)}: no such list{nearest}")
         experiment = Experiment(self.source, self.file, self.cast, base, points, {}, scale=scale)
-        experiment = experiment.asking(questions)
+        given = {
+            "rules": {**self.file.rules, **self.changes.set},
+            "vary": self.varied,
+            "wishes": {name: value for name, (value, _) in wishes.items()},
+        }
+        experiment = replace(experiment, given=given).asking(questions)
         if self.file.targets or self.file.precision:
             with self.mistakes.gathered():
                 experiment = check_goals(experiment)
@@ -214,6 +219,8 @@ class _Reader:
                     inner.remove(each.column)
                     raise BadInput(f"that cell is called {each.rule}.{inner[0]}")
             raise BadInput("a list is one spreadsheet for all player counts; name just the file")
+        if isinstance(value, Listed):  # It is a run's own.
+            return value
         if not isinstance(value, str | Path) or not value:
             raise BadInput(f"must be the name of a spreadsheet, not {shown(value)}")
         kind, options = self.plugin.lists[key], self.file.sheets.get(key, SheetOptions())
@@ -227,6 +234,7 @@ class _Reader:
             if key not in fixed
         }
         given |= {key: (v, Path(), f"--vary {key}") for key, v in self.changes.vary.items()}
+        self.varied = {key: values for key, (values, _, _) in given.items()}
         axes: dict[str, Axis] = {}
         for key, (values, folder, where) in given.items():
             self.places[key] = where

@@ -46,17 +46,26 @@ def load_study(name: str | None, changes: Changes) -> Study:
         experiment = experiment_of(source, changes)
         return Study(source.name, experiment.file.title, [experiment])
     parts = [ExperimentSource.read(STUDIES / path) for path in source.content["parts"]]
+    return study_of(source.name, source.content["title"], parts, changes)
+
+
+def study_of(name: str, title: str, parts: Sequence[ExperimentSource], changes: Changes) -> Study:
+    if len(parts) == 1:
+        return Study(name, title, [experiment_of(parts[0], changes)])
     plugins = [GameSource(part.content["game"]).plugin for part in parts]
     experiments, mistakes = [], Mistakes()
     for part, plugin in zip(parts, plugins, strict=True):
         with mistakes.gathered():
             experiments.append(experiment_of(part, _share(changes, plugin, plugins)))
     mistakes.raise_any()
-    return Study(source.name, source.content["title"], experiments)
+    return Study(name, title, experiments)
 
 
 def load_experiment(name: str, changes: Changes | None = None) -> Experiment:
-    study = load_study(name, changes or Changes())
+    return only_part(load_study(name, changes or Changes()), name)
+
+
+def only_part(study: Study, name: str) -> Experiment:
     if len(study.parts) > 1:
         raise BadInput(f"{name} has several parts; name one experiment or one game")
     return study.parts[0]

@@ -47,7 +47,8 @@ def write_comparison(before: StoredRun, after: StoredRun, out: Path | None, comm
     notices = list(dict.fromkeys(_notices(found, [before, after])))
     subtitle = f"Before: {before.folder.path}. After: {after.folder.path}."
     chapters = [each.chapter for each in found]
-    page = render(Page(f"From {names[0]} to {names[1]}", chapters, subtitle, notices, command))
+    described = " ".join([*(each.described for each in found), subtitle])
+    page = render(Page(f"From {names[0]} to {names[1]}", chapters, described, notices, command))
     summary = {
         "before": str(before.folder.path),
         "after": str(after.folder.path),

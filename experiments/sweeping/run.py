@@ -19,6 +19,7 @@ from experiments.store.folder import MANIFEST, RunFolder
 from experiments.store.manifest import add_series, manifest_of
 from experiments.store.parts import gaps
 from experiments.store.tables import PartTables
+from experiments.sweeping.repeating import keys_of, resumed_keys, today_of
 from experiments.sweeping.resuming import as_begun, differences
 from experiments.training.learners import with_trained
 from reports.data import RunData
@@ -30,15 +31,19 @@ _WORTH_A_DISK_CHECK = 200_000  # games
 
 class Run:
     def __init__(self, experiment: Experiment, command: str, kind: str = "sweep") -> None:
+        self._keys = keys_of(experiment) if kind == "sweep" else {}
         self._plan(experiment, command, kind)
 
     def _plan(self, experiment: Experiment, command: str, kind: str) -> None:
         self.experiment, self.cast = experiment, experiment.cast
         self.planned = planned_series(experiment)
         self.manifest = manifest_of(experiment, self.planned, command, kind)
+        if self._keys:
+            self.manifest.experiment, self.manifest.today = self._keys, today_of(experiment)
 
     def _adapt_to(self, stored: Manifest) -> None:
         begun = as_begun(self.experiment, stored)
+        self._keys = resumed_keys(self._keys, stored)
         if begun != self.experiment:
             self._plan(begun, self.manifest.command, self.manifest.kind)
 

@@ -1,6 +1,6 @@
 """How far each varied parameter moves a figure, the other parameters averaged over."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import comb, prod
 from typing import Any
@@ -22,6 +22,8 @@ class Parameter:
     places: Floats
     """Each point's place in `levels`."""
     numeric: bool
+    today: Any = None
+    """Its value where it is not varied, if that is known."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,8 @@ class Effect:
     """The two levels, in order, between which the figure moves most."""
     change: Interval
     fitted: bool
+    from_today: "Effect | None" = None
+    """From today's level, if it was played, to the one where the figure is farthest from that."""
 
     @property
     def verdict(self) -> Verdict:
@@ -48,14 +52,15 @@ class Effect:
         return self.change.value / self.figure.smallest
 
 
-def parameters_of(run: RunData) -> list[Parameter]:
+def parameters_of(run: RunData, today: Mapping[str, Any] | None = None) -> list[Parameter]:
     parameters = []
     for name in run.varied:
         values: list[Any] = [each.get(name) for each in run.values]
         numeric = all(type(value) in (int, float) for value in values)
         levels = sorted(set(values)) if numeric else list(dict.fromkeys(values))
         place_of = {level: place for place, level in enumerate(levels)}
-        parameters.append(Parameter(name, levels, np.array([place_of[v] for v in values]), numeric))
+        places = np.array([place_of[value] for value in values])
+        parameters.append(Parameter(name, levels, places, numeric, (today or {}).get(name)))
     return [parameter for parameter in parameters if len(parameter.levels) > 1]
 
 
@@ -81,11 +86,20 @@ def effects_on(
         start, end = sorted([int(curve.value.argmin()), int(curve.value.argmax())])
         end = end if end != start else len(seen) - 1
         pairs = comb(min(len(seen), _MOST_FREE_LEVELS) if fit else len(seen), 2)
-        level, contrast = bonferroni(comparisons * pairs), weights[end] - weights[start]
-        change = estimate.weighted(contrast).interval(level)
-        change = fit.widened(change, contrast, level) if fit else change
-        levels = [parameter.levels[place] for place in seen]
-        yield Effect(figure, parameter, levels, curve, start, end, change, fitted=bool(fit))
+        level, levels = bonferroni(comparisons * pairs), [parameter.levels[at] for at in seen]
+        ends = [(start, end)]
+        if parameter.today in levels:
+            today = levels.index(parameter.today)
+            ends.append((today, int(np.abs(curve.value - curve.value[today]).argmax())))
+        effect = None
+        for first, last in reversed(ends):
+            contrast = weights[last] - weights[first]
+            change = estimate.weighted(contrast).interval(level)
+            change = fit.widened(change, contrast, level) if fit else change
+            effect = Effect(
+                figure, parameter, levels, curve, first, last, change, bool(fit), effect
+            )
+        yield from filter(None, [effect])
 
 
 def _is_full_grid(parameters: Sequence[Parameter], known: Floats) -> bool:

@@ -39,6 +39,16 @@ class Move:
     def name(self) -> str:
         return self.figure.title + (f" ({self.pair.label})" if self.pair.label else "")
 
+    @property
+    def claim(self) -> str:
+        """For a headline."""
+        unit, verb = self.figure.unit, "rose" if self.change.value > 0 else "fell"
+        text = (
+            f"{self.figure.title} {verb if self.is_real else 'went'} from "
+            f"{unit.number(self.before.value)} to {unit.show(self.after.value)}."
+        )
+        return text + f" That is with {self.pair.label}." * bool(self.pair.label)
+
     def __str__(self) -> str:
         unit = self.figure.unit
         return (

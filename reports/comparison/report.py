@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,13 +14,19 @@ from reports.page.parts import Cell, Chapter, Chart, Finding, Section, Shown, Ta
 from reports.page.summary import bullet
 from reports.page.words import SHARE_CHANGES, counted, listed
 from reports.report import Part
-from reports.sections.about import warnings
+from reports.sections.about import games_in, warnings
 from reports.statistics.estimates import Verdict
 
 _MOST_TOLD = 8
-_MOST_CHARTED = 14
+_MOST_CHARTED = 9
 _MOST_PRINTED = 20
 _EDITED = "The cards that changed"
+_MOST_IN_A_HEADLINE = 2
+_SAME_INPUTS = "The two runs have the same inputs."
+_NOTHING_MATTERS = {
+    Verdict.UNDECIDED: "These games do not show a change that matters.",
+    Verdict.NEGLIGIBLE: "Nothing changed by enough to matter.",
+}
 _UNRECORDED = Difference(
     "something that the runs do not record, such as a file that your code reads",
     "some games",
@@ -123,41 +129,60 @@ class Comparison:
     @property
     def chapter(self) -> Chapter:
         sections = [self._inputs(), self._figures("Figures that moved", self.moves, 90)]
-        if told := self._edits_told:
-            findings = [Finding(text, rank=95) for text in told[:_MOST_TOLD]]
-            sections.insert(
-                1, Section(_EDITED, findings, tables=[_table(_EDITED, self.edit_moves)])
-            )
+        if self._edits_told:
+            sections.insert(1, self._edits())
         if self.item_moves:
-            sections.append(self._figures("Item by item", self.item_moves, 60))
+            sections.append(self._figures("Item by item", self.item_moves, 0))
         return Chapter(self.title, sections)
 
+    @property
+    def described(self) -> str:
+        before, after = (games_in(part.run) for part in (self.before, self.after))
+        return f"{counted(before, 'game')} of {self.title} before, and {after:,} after."
+
     def _inputs(self) -> Section:
-        told = list(map(str, self.differences))
-        more = f"; and {len(told) - 4:,} more" if len(told) > 4 else ""
-        text = f"{'; '.join(told[:4])}{more}." if told else "The two runs have the same inputs."
+        count = len(self.differences)
+        text = f"The inputs differ in {counted(count, 'way')}." if count else _SAME_INPUTS
         table = Table("Every difference", ["What", "Before", "After"], self.differences)
-        return Section(
-            "What was changed", [Finding(text, rank=100), Finding(self.pairing)], tables=[table]
-        )
+        return Section("What was changed", [Finding(text)], tables=[table])
+
+    def _edits(self) -> Section:
+        if not (found := self.edit_moves):
+            return Section(_EDITED, [Finding(text) for text in self._edits_told])
+        chart = _chart(found)
+        findings = [
+            Finding(f"{each.claim} {_standing(each)}".strip(), each.verdict, interval=each.change)
+            for each in found[:_MOST_TOLD]
+        ]
+        findings[0] = replace(findings[0], rank=95, chart=chart, action=_action(found[0]))
+        return Section(_EDITED, findings, [chart], [_table(_EDITED, found)])
 
     def _figures(self, title: str, found: Sequence[Move], rank: float) -> Section:
         if not found:
             return Section(title, [Finding("No figure is known in both runs.", rank=rank)])
         chart = _chart(found)
-        notable = [each for each in found if each.verdict == Verdict.MATTERS or each.is_real]
-        findings = [
-            Finding(str(m), m.verdict, rank * (m.verdict != Verdict.NEGLIGIBLE), chart, m.change)
-            for m in notable[:_MOST_TOLD]
-        ]
-        opens = not any(each.rank for each in findings)
-        findings.append(Finding(_tally(found), rank=rank * opens, chart=chart))
+        lead = replace(self._lead(found), rank=rank, chart=chart)
+        findings = [lead if rank else replace(lead, action="", trust=""), Finding(_tally(found))]
         method = (
             f"{self.pairing} A change matters if its whole interval is beyond the smallest change "
             "worth a designer's attention, and is negligible if its whole interval is within that. "
             f"The changes' intervals hold for all {len(found):,} at once."
         )
         return Section(title, findings, [chart], [_table(title, found)], method)
+
+    def _lead(self, found: Sequence[Move]) -> Finding:
+        """The largest change that matters, the others by name, and what caused them."""
+        top = found[0]
+        others = dict.fromkeys(m.figure.title for m in found if m.verdict == Verdict.MATTERS)
+        others.pop(top.figure.title, None)
+        told = [_NOTHING_MATTERS.get(top.verdict) or top.claim]
+        told += [f"Also moved: {listed(map(str.lower, others), 4)}."] * bool(others)
+        changed = [f"Changed: {each}." for each in self.differences[:_MOST_IN_A_HEADLINE]]
+        more = len(self.differences) - len(changed)
+        told += [*(changed or [_SAME_INPUTS]), *[f"{more:,} more are listed below."] * bool(more)]
+        trust = f"Tried only with {listed(self.after.run.strategies)} players."
+        text, action = " ".join(told), _action(top)
+        return Finding(text, top.verdict, interval=top.change, trust=trust, action=action)
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -172,6 +197,9 @@ class Comparison:
 
     def lines(self) -> Iterator[str]:
         inputs = list(map(str, self.differences))
+        if self.moves:
+            lead = self.moves[0]
+            yield from (self.described, _NOTHING_MATTERS.get(lead.verdict) or lead.claim, "")
         yield from _block(f"{self.title}: what was changed", inputs or ["Nothing."])
         yield from _block(_EDITED, self._edits_told)
         every = [*self.moves, *(each for each in self.item_moves if each.is_real)]
@@ -184,6 +212,14 @@ class Comparison:
         yield from _block("Negligible", [*unmoved, *(str(each) for each in small if each.is_real)])
         yield _tally(self.moves)
         yield self.pairing
+
+
+def _action(top: Move) -> str:
+    return {
+        Verdict.MATTERS: "If that is more than you wanted, try half the change and compare again.",
+        Verdict.UNDECIDED: "Run both again with more games (--games) to tell.",
+        Verdict.NEGLIGIBLE: "Keep whichever feels better at the table, or try a bolder change.",
+    }[top.verdict]
 
 
 def _standing(move: Move) -> str:
@@ -214,21 +250,18 @@ def _tally(found: Sequence[Move]) -> str:
 
 
 def _chart(found: Sequence[Move]) -> Chart:
-    top, shown = found[0], found[:_MOST_CHARTED]
-    titles = {
-        Verdict.MATTERS: f"The largest move: {top.name}",
-        Verdict.UNDECIDED: "No figure is shown to have moved enough to matter",
-        Verdict.NEGLIGIBLE: "Every change is negligible",
-    }
+    shown = found[:_MOST_CHARTED]
     labels = [each.name for each in shown]
     series = [each.scaled for each in shown]
     axis = "Change, in smallest steps"
     note = "A step is the smallest change that matters, so the grey band is negligible."
-    return charts.changes(titles[top.verdict], labels, series, axis, band=(-1, 1), note=note)
+    return charts.changes(
+        "How far each figure moved", labels, series, axis, band=(-1, 1), note=note
+    )
 
 
 def _table(title: str, found: Sequence[Move]) -> Table:
-    where = ["Point"] if any(each.pair.label for each in found) else []
+    where = ["Setting"] if any(each.pair.label for each in found) else []
     rows: list[list[Cell]] = [
         [
             each.figure.title,

@@ -1,7 +1,9 @@
 """The main figures against whatever a sweep varies."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -12,13 +14,14 @@ from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Finding, Section, Shown, Table
 from reports.page.words import SHARE_CHANGES, Unit, listed, written
+from reports.sections.general import to_aim_for
 from reports.statistics.estimates import Estimate, Verdict
 
 _MOST_CHARTS = 8
 _MOST_LINES = 5
 _MOST_ROWS_OF_DOTS = 40
 _METHOD = (
-    "Every point is played on the same deals, so a change is measured deal by deal. It is the "
+    "Every setting is played on the same deals, so a change is measured deal by deal. It is the "
     "distance between the two values of a parameter at which the figure is lowest and highest; its "
     "interval allows for having picked those two, and for all the changes in the table.\n\n"
 )
@@ -33,7 +36,7 @@ _FITTED = (
 def sweep_section(run: RunData, figures: Figures) -> Section | None:
     if len(run.played_points) < 2:
         return None
-    parameters = parameters_of(run)
+    parameters = parameters_of(run, run.manifest.today)
     main = [each for name, each in figures.items() if each.main or name in run.manifest.targets]
     estimates = {figure: figure.of(run) for figure in main}
     effects = [
@@ -48,20 +51,20 @@ def sweep_section(run: RunData, figures: Figures) -> Section | None:
     title = "What the sweep changes"
     by_reach = dict.fromkeys([*(effect.parameter for effect in effects), *parameters])
     findings = [_finding(each, effects, drawn, len(parameters) > 1) for each in by_reach]
-    tables = [_effect_table(effects), point_table(run, "Every point", main, every=True)]
+    tables = [_effect_table(effects), point_table(run, "Every setting", main, every=True)]
     method = _METHOD + (_FITTED if fitted else _AVERAGED) + players_named(run)
     summary = {"effects": [_row(effect) for effect in effects]}
     return Section(title, findings, [*overview, *drawn.values()], tables, method, summary=summary)
 
 
 def _to_draw(effects: Sequence[Effect]) -> list[Effect]:
-    """Each parameter's largest effect, each figure's, and then any other that matters."""
-    by_parameter = {effect.parameter: effect for effect in reversed(effects)}
+    """Each parameter's leading effect, each figure's largest, and then any other that matters."""
+    parameters = dict.fromkeys(effect.parameter for effect in effects)
     by_figure = {effect.figure: effect for effect in reversed(effects)}
-    firsts = [each for each in effects if each in by_parameter.values()][: _MOST_CHARTS // 2]
+    firsts = [_leading([e for e in effects if e.parameter is each]) for each in parameters]
     seconds = [each for each in effects if each in by_figure.values()]
     others = [each for each in effects if each.verdict == Verdict.MATTERS]
-    return list(dict.fromkeys([*firsts, *seconds, *others]))[:_MOST_CHARTS]
+    return list(dict.fromkeys([*firsts[: _MOST_CHARTS // 2], *seconds, *others]))[:_MOST_CHARTS]
 
 
 def _ends(effect: Effect) -> list[str]:
@@ -79,43 +82,61 @@ def _finding(
     own = [effect for effect in effects if effect.parameter is parameter]
     if not own:
         return Finding(
-            f"There are too few points or games to tell what {parameter.name} does.",
+            f"There are too few settings or games to tell what {parameter.name} does.",
             Verdict.UNDECIDED,
         )
-    top, chart = own[0], drawn.get(own[0])
+    top, name = _leading(own), _rule(parameter)
+    chart = drawn.get(top)
     if all(effect.verdict == Verdict.NEGLIGIBLE for effect in own):
-        text = f"{parameter.name} moves none of the main figures by enough to matter."
-        return Finding(text, Verdict.NEGLIGIBLE, 55, chart)
-    if top.verdict == Verdict.NEGLIGIBLE:
-        top = next(effect for effect in own if effect.verdict == Verdict.UNDECIDED)
-    start, end = _ends(top)
-    text = (
-        f"Going from {parameter.name} = {start} to {end} changes {_name(top.figure)} by "
-        f"{top.figure.unit.change.show(top.change)}"
-        + (", on average over the rest of the sweep." if averaged else ".")
-    )
-    if also := [_name(each.figure) for each in own[1:] if each.verdict == Verdict.MATTERS]:
-        text += f" It also moves {listed(also)}."
-    rank = 75 if top.verdict == Verdict.MATTERS else 50
+        text = f"Changing {name} moves none of the main figures by enough to matter."
+        action = "Of the values tried, pick the one that feels best at the table."
+        return Finding(text, Verdict.NEGLIGIBLE, 55, chart, action=action)
+    told = top.from_today if top.from_today and top.from_today.verdict == top.verdict else top
+    text = _change(told, is_today=told.levels[told.start] == parameter.today)
+    text += " That is an average over the rest of the sweep." * averaged
+    if also := [_name(e.figure) for e in own if e.verdict == Verdict.MATTERS and e is not top]:
+        text += f" It also moves {listed(also, 4)}."
+    rank, action = 75, to_aim_for(top.figure.name, "value")
+    if top.verdict != Verdict.MATTERS:
+        rank, action = 50, "Play more games (--games) to tell whether that matters."
     # That more players change a game is no news.
-    rank = 15 if parameter.name == "players" else rank
-    return Finding(text, top.verdict, rank, drawn.get(top), top.change)
+    rank, action = (15, "") if parameter.name == "players" else (rank, action)
+    return Finding(text, top.verdict, rank, chart, told.change, action=action)
 
 
-def _title(effect: Effect) -> str:
-    figure, name = effect.figure, effect.parameter.name
-    name = "the number of players" if name == "players" else name
-    if effect.verdict == Verdict.NEGLIGIBLE:
-        return f"{figure.title}: {name} makes no difference that matters"
+def _leading(effects: Sequence[Effect]) -> Effect:
+    """Of one parameter's, largest first. A game's length goes first, as the rest follow from it."""
+    matter = [each for each in effects if each.verdict == Verdict.MATTERS]
+    lengths = (e for e in matter if e.figure.name == f"mean_{e.figure.unit.name}")
+    undecided = (each for each in effects if each.verdict == Verdict.UNDECIDED)
+    return next(chain(lengths, matter, undecided, effects))
+
+
+def _rule(parameter: Parameter) -> str:
+    return "the number of players" if parameter.name == "players" else parameter.name
+
+
+def _change(effect: Effect, is_today: bool) -> str:
+    figure, parameter, (start, end) = effect.figure, effect.parameter, _ends(effect)
     first, last = (effect.curve.value[place] for place in (effect.start, effect.end))
-    (start, end), unit = _ends(effect), figure.unit
-    doubt = ", but undecided" if effect.verdict == Verdict.UNDECIDED else ""
-    moved = f"from {unit.number(first)} to {unit.number(last)}"
-    return f"{figure.title}: {moved} as {name} goes from {start} to {end}{doubt}"
+    verb = "raise" if last > first else "lower"
+    verb = f"{verb}s" if effect.change.low > 0 or effect.change.high < 0 else f"may {verb}"
+    size = replace(figure.unit.change, signed=False).show(abs(effect.change.value))
+    today = (
+        "" if is_today or parameter.today is None else f" Today it is {written(parameter.today)}."
+    )
+    former = f"today's {start}" if is_today else start
+    return (
+        f"Setting {_rule(parameter)} to {end}, in place of {former}, {verb} {_name(figure)} by "
+        f"{size}.{today} The figure goes from {figure.unit.number(first)} to "
+        f"{figure.unit.number(last)}."
+    )
 
 
 def _chart(effect: Effect, estimate: Estimate, parameters: Sequence[Parameter]) -> Chart:
-    figure, parameter, title = effect.figure, effect.parameter, _title(effect)
+    figure, parameter = effect.figure, effect.parameter
+    title = f"{figure.title}, by {_rule(parameter)}"
+    title += "" if parameter.today is None else f" (today {written(parameter.today)})"
     unit, others = figure.unit, [each for each in parameters if each is not parameter]
     axis = f"{figure.title}, % points" if unit.percent and unit.name else figure.title
     lines = partial(
@@ -130,11 +151,11 @@ def _chart(effect: Effect, estimate: Estimate, parameters: Sequence[Parameter]) 
         order = np.argsort(parameter.places)
         x = np.array(parameter.levels)[parameter.places[order]]
         fit = {"Fitted": np.interp(x, effect.levels, effect.curve.value)}
-        note = "Each dot is a point of the sweep, where the other parameters differ too."
+        note = "Each dot is a setting of the sweep, where the other parameters differ too."
         return lines(x, estimate[order], exact=fit, joined=False, note=note)
     series = _lines(effect, estimate, others)
     note = f"Averaged over {listed(each.name for each in others)}." if others else ""
-    note = note if "" in series else "The title gives the average of the series."
+    note = note if "" in series else ""
     if parameter.numeric:
         return lines(effect.levels, series, note=note)
     labels = [written(level) for level in effect.levels[:_MOST_ROWS_OF_DOTS]]

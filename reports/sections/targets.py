@@ -32,6 +32,13 @@ class Status(StrEnum):
     MET = "met"
 
 
+_RANKS_AND_ACTIONS = {
+    Status.MISSED: (100, "List the rules that may change under [tune], and run balance tune."),
+    Status.UNDECIDED: (80, "Play more games (--games) to tell."),
+    Status.MET: (60, "Keep it so: run balance check after each change."),
+}
+
+
 @dataclass(frozen=True)
 class Target:
     figure: Figure
@@ -155,15 +162,15 @@ def sections(run: RunData, figures: Figures) -> list[Section]:
         n for n, each in questions.items() if len(run.cases(each)) != len(run.cases()) > 1
     ]:
         method += (
-            "\n\nA sweep asks most questions at the first point only, so elsewhere "
-            f"{listed(asked)} cannot be told. `balance check` asks them at every point."
+            "\n\nA sweep asks most questions at the first setting only, so elsewhere "
+            f"{listed(asked)} cannot be told. `balance check` asks them at every setting."
         )
     return [section_of(judged, method)] if judged else []
 
 
 METHOD = (
-    "A target is met when the figure's whole interval lies inside its range at every point, and "
-    "missed when the whole interval lies outside it at any point. Otherwise it is undecided, and "
+    "A target is met when the figure's whole interval lies inside its range at every setting, and "
+    "missed when the whole interval lies outside it at any setting. Otherwise it is undecided, and "
     f"more games may tell. Fewer than {FEWEST_GAMES} games give no interval."
 )
 
@@ -186,13 +193,18 @@ def finding_of(own: Sequence[Judged], chart: Chart | None) -> Finding:
     status = worst(own)
     alike = [each for each in own if each.status == status]
     told = max(alike, key=lambda each: each.target.distance(each.interval.value))
-    text = f"{told}."
+    target, value = told.target, told.interval.value
+    verb = {Status.MISSED: "misses", Status.UNDECIDED: "may miss", Status.MET: "meets"}[status]
+    size = target.unit_for(told.interval).show(value) if told.interval.known else "not known"
+    text = f"{target.figure.title} {verb} the target of {target}."
     if len(own) > 1:
-        where = "every point" if alike == own else f"{len(alike):,} of {len(own):,} points"
-        closest = "closest to a bound" if status == Status.MET else "worst"
-        text += f" It is {status} at {where}; that is the {closest}."
-    rank = {Status.MISSED: 100, Status.UNDECIDED: 80, Status.MET: 60}[status]
-    return Finding(text, status.value, rank, chart, told.interval)
+        closest = "Nearest to a bound" if status == Status.MET else "At worst"
+        text += f" {closest} it is {size}. That is with {told.label}."
+        text += f" It is {status} in {len(alike):,} of {len(own):,} settings." * (alike != own)
+    else:
+        text += f" It is {size}."
+    rank, action = _RANKS_AND_ACTIONS[status]
+    return Finding(text, status.value, rank, chart, told.interval, action=action)
 
 
 def chart_of(series: Mapping[str, Sequence[Judged]]) -> Chart | None:
@@ -202,7 +214,7 @@ def chart_of(series: Mapping[str, Sequence[Judged]]) -> Chart | None:
         return None
     target, figure = last[0].target, last[0].target.figure
     chart = charts.dots(
-        f"{figure.title}: the target of {target} is {worst(last)}",
+        f"{figure.title}, against its target",
         [each.label for each in last],
         {name: [each.interval for each in own] for name, own in series.items()},
         figure.title
@@ -236,5 +248,5 @@ def _table(judged: Sequence[Judged]) -> Table:
         ]
         for each in sorted(judged, key=lambda each: list(Status).index(each.status))
     ]
-    columns = ["Figure", *["Point"] * varied, "Target", "Measured", "Verdict", "Games"]
-    return Table("Every target at every point", columns, rows)
+    columns = ["Figure", *["Setting"] * varied, "Target", "Measured", "Verdict", "Games"]
+    return Table("Every target at every setting", columns, rows)

@@ -1,10 +1,10 @@
 """What `tune` found: the changes, the figures before and after, and any trade-off."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from typing import Any
 
-from reports.page.parts import Finding, Section, Table
+from reports.page.parts import Chart, Finding, Section, Table
 from reports.page.words import counted, listed
 from reports.sections.targets import (
     METHOD,
@@ -17,6 +17,8 @@ from reports.sections.targets import (
     worst,
 )
 from reports.sections.verdicts import advice, stall_notices, targets_that_are, verdict_lines
+
+_MOST_CHANGES_TOLD = 4
 
 
 @dataclass(frozen=True)
@@ -178,16 +180,28 @@ def copy_text(copy: SheetCopy) -> str:
 def tuning_sections(
     tuning: Tuning, commands: Sequence[tuple[str, str]], copies: Sequence[SheetCopy] = ()
 ) -> list[Section]:
-    sections = [_changes(tuning, commands), *_cells(copies), _before_and_after(tuning)]
+    figures = _before_and_after(tuning)
+    # The conclusion shows a target that is not met, if there is one.
+    worst_first = sorted(figures.findings, key=lambda finding: -finding.rank)
+    chart = next((finding.chart for finding in worst_first if finding.chart), None)
+    sections = [_changes(tuning, commands, chart), *_cells(copies), figures]
     return [*sections, _trade_off(tuning)] if any(tuning.trade_offs()) else sections
 
 
-def _changes(tuning: Tuning, commands: Sequence[tuple[str, str]]) -> Section:
-    findings = [Finding(tuning.conclusion, tuning.status.value, rank=200)]
-    if tuning.changes:
-        moves = (f"{move.words} from {move.before} to {move.after}" for move in tuning.changes)
-        opening = "The nearest setting changes" if tuning.status == Status.MISSED else "Change"
-        findings.append(Finding(f"{opening} {listed(moves, 12)}.", rank=200))
+def _action(tuning: Tuning) -> str:
+    if not tuning.changes:
+        widen = "Widen the bounds under [tune], or let more rules move."
+        return widen if tuning.status == Status.MISSED else "Keep the design as it is."
+    told = [f"Change {m.words} from {m.before} to {m.after}." for m in tuning.changes]
+    more = len(told) - _MOST_CHANGES_TOLD
+    lead = ["This comes nearest."] * (tuning.status == Status.MISSED)
+    return " ".join(
+        [*lead, *told[:_MOST_CHANGES_TOLD], *[f"The table has {more} more."] * (more > 0)]
+    )
+
+
+def _changes(tuning: Tuning, commands: Sequence[tuple[str, str]], chart: Chart | None) -> Section:
+    findings = [Finding(tuning.conclusion, tuning.status.value, 200, chart, action=_action(tuning))]
     findings += map(Finding, tuning.notes)
     rows = [
         [move.name, move.before, move.after if move.changed else "unchanged", move.allowed]
@@ -231,8 +245,9 @@ def _cells(copies: Sequence[SheetCopy]) -> Iterator[Section]:
 def _before_and_after(tuning: Tuning) -> Section:
     same, pairs = tuning.before is tuning.after, map(by_target, (tuning.before, tuning.after))
     findings = [
-        finding_of(after, chart_of({"": after} if same else {"Before": before, "After": after}))
+        replace(finding_of(after, chart_of(series)), action="")
         for (_, before), (_, after) in zip(*pairs, strict=True)
+        for series in [{"": after} if same else {"Before": before, "After": after}]
     ]
     rows = [
         [
@@ -248,7 +263,7 @@ def _before_and_after(tuning: Tuning) -> Section:
         "Before and after",
         [*findings, *map(Finding, stall_notices(tuning.after))],
         [finding.chart for finding in findings if finding.chart],
-        [Table("Every target at every point", columns, rows)],
+        [Table("Every target at every setting", columns, rows)],
         f"These figures come from deals that the search never saw: {games[0]:,} games a point "
         f"before, and {games[1]:,} after. {METHOD} The intervals are widened so that all of one "
         "design's hold together with 95% confidence.",

@@ -81,7 +81,7 @@ def test_names_show_as_typed_in_text_and_in_charts(page):
 
 
 def test_numbers_sort_as_numbers_both_ways(page):
-    table = page.locator("table[data-name=every-point]")
+    table = page.locator("table[data-name=every-setting]")
     header, cells = table.locator("th").nth(1), table.locator("td:nth-child(2)")
     header.click()
     assert cells.all_text_contents() == ["1", "1", "2", "2", "10", "10"]

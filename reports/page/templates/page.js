@@ -82,7 +82,7 @@ if (location.protocol === "file:") {
     /^[\w=:./+-]+$/.test(word) ? word : windows ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
   for (const command of document.querySelectorAll(".command pre")) {
     command.textContent = command.textContent.replace(
-      / (\w+=)?\.(\/\S*)?(?= |$)/g,
+      / "?(\w+=)?\.(\/[^\s"]*)?"?(?= |$)/g,
       (_, key = "", rest = "") => ` ${quoted(key + folder + rest)}`,
     );
   }
