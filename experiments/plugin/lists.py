@@ -14,6 +14,7 @@ from experiments.files.sheets.kinds import SHIPPED
 from experiments.files.text import read_bytes
 from experiments.plugin.cases import Listed
 from reports.manifest import MANIFEST, Manifest
+from simulator.rows import word_for
 from simulator.settings import Settings
 
 
@@ -68,9 +69,8 @@ class Override:
     def values_in_force(self, settings: Settings, key: str) -> list[Any]:
         """What the rows that this key names hold now."""
         rows = self.applied(settings, getattr(settings, self.list_name))
-        return [
-            getattr(row, self.column) for row in rows if self.tidy_key(key) in self.keys_of(row)
-        ]
+        named = (row for row in rows if self.tidy_key(key) in self.keys_of(row))
+        return [word_for(getattr(row, self.column)) for row in named]
 
 
 def edited_list(name: str, overrides: Iterable[Override], settings: Settings) -> Sequence[Settings]:

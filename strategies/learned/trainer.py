@@ -16,6 +16,7 @@ from simulator.jit.primitives import copy_record
 from simulator.jit.records import Record, as_numpy, new
 from simulator.jit.vectors import WIDTH
 from simulator.play import Batch
+from simulator.rows import cells_in
 from strategies.learned.adam import Adam, gather, take_step
 from strategies.learned.gradient import UNIT, Episode, Gradient, Lesson, add_gradient
 from strategies.learned.network import (
@@ -26,7 +27,7 @@ from strategies.learned.network import (
     TAG_SLOTS,
     Network,
 )
-from strategies.learned.observing import observer, rule_numbers, unusual_rules
+from strategies.learned.observing import MAX_RULES, observer, rule_numbers, unusual_rules
 from strategies.learned.schedule import MOVES_PER_STEP, Schedule
 from strategies.learned.self_play import Pupil, practise
 from strategies.learned.stored import read_network, rows_of, slots_of
@@ -84,7 +85,10 @@ class Trainer:
     def start_from(self, stored: Mapping[str, Any] | None, point: float) -> None:
         if stored:
             read_network(stored, self.network)
-            self.usual_rules = stored["usual_rules"]
+            usual, cells = stored["usual_rules"], cells_in(self.situations[0].rules)
+            # After many edits to a sheet, they would leave no room for the cells that vary now.
+            if sum(usual.get(name) != value for name, value in cells.items()) <= MAX_RULES // 2:
+                self.usual_rules = usual
         else:
             rows, self.network.point = rows_of(self.network.rows), point
             rows[SECOND_LAYER:FIXED_ROWS] = _SECOND_LAYER_NOISE * self._noise(WIDTH, WIDTH)

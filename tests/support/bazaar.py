@@ -84,8 +84,11 @@ def apply(state, rules, move):
         if card.again:
             return
     table.coins[seat] += 2 + table.stalls[seat]
-    table.rounds += seat
-    table.to_move = OVER if table.rounds > 5 else 1 - seat
+    if seat == 1 and table.rounds == 5:
+        table.to_move = OVER
+    else:
+        table.rounds += seat
+        table.to_move = 1 - seat
 
 
 def imagine(world, rules, rng):
