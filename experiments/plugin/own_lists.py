@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -41,6 +41,7 @@ from simulator.settings import Settings, parameter
 
 MAX_ROOM = 1000
 
+_REMARK = "if it is only a remark, start it with #"
 _READERS: dict[Any, Callable[[str], Any]] = {
     int: whole_number,
     float: number,
@@ -67,6 +68,7 @@ def _kind(settings: type[Settings], name: str, sheet: Sheet) -> ListKind:
         folder / sheet.file,
         sheet.most,
         meaning=_meaning,
+        doubts=partial(_doubts, sheet.row),
         more_room=f"raise `most` in its sheet({sheet.file!r}, most={sheet.most})",
     )
 
@@ -76,7 +78,7 @@ def _column(row: type[Row], name: str) -> Column:
     field, thing = row.model_fields[name], thing_of(row).replace("_", " ")
     others = name_headers(thing) if name == "name" else usual_headers(name)
     taken = set(map(plain, row.model_fields))
-    cure = f"name the {thing}" if name == "name" else f"write its {name}, or give it a default"
+    cure = f"name the {thing}" if name == "name" else f"write its {name}; {_REMARK}"
     return Column(
         name,
         _reader(name, field),
@@ -93,6 +95,12 @@ def _reader(name: str, field: FieldInfo) -> Callable[[str], Any]:
         return _READERS[kind]
     word = one_of(f"a choice of {name}", {word_for(member): member.name for member in kind})
     return lambda cell: kind[word(cell)]
+
+
+def _doubts(row: type[Row], cells: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """A heading between groups of rows would otherwise be played unseen, with every default."""
+    if len(cells) == 1 < len(row.model_fields):
+        yield "name", f"only its name is filled in, yet it counts as a row; {_REMARK}"
 
 
 def _meaning(row: Row) -> str:

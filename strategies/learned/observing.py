@@ -18,6 +18,7 @@ from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import call, mix
 from simulator.jit.records import Array, Record, array, new
 from simulator.play import margin_of
+from simulator.rows import cells_in
 from simulator.view_facts import every_number
 from strategies.learned.network import FACT_SLOTS, OWN_SLOTS, TAG_SLOTS
 
@@ -50,14 +51,14 @@ class Decision(Record):
 
 
 def rule_numbers(rules: Any) -> dict[str, float]:
-    """The rules that are a number or a few."""
+    """The rules that are a number or a few, and then the cells of a game's own sheets."""
     fields = {name: np.ravel(rules[name]) for name in rules.dtype.names}
     return {
         f"{name}.{place}" if len(values) > 1 else name: float(value)
         for name, values in fields.items()
         if len(values) <= 8 and not values.dtype.names
         for place, value in enumerate(values)
-    }
+    } | cells_in(rules)
 
 
 def unusual_rules(rules: Record, usual: Mapping[str, float]) -> UnusualRules:
