@@ -30,12 +30,49 @@ class Source(_Stored):
     file: StoredFile | None
 
 
-class StoredGame(_Stored):
+class Outcome(_Stored):
+    """A game's way to win (`docs/ways-to-win.md`). With none of these, the highest score wins."""
+
+    is_judged: bool = False
+    """The scores alone do not tell who won, so the rows' own columns must."""
+    lowest_wins: bool = False
+    cooperative: bool = False
+    payoffs: bool = False
+    teams: list[str] = []
+    factions: list[str] = []
+
+    @property
+    def direction(self) -> int:
+        """What a point is worth."""
+        return -1 if self.lowest_wins else 1
+
+    @property
+    def is_contest(self) -> bool:
+        """Whether players try to win against each other."""
+        return not (self.cooperative or self.payoffs)
+
+
+class Recorded(_Stored):
+    """One of a game's own tables: its columns of numbers, and the labels of its others."""
+
+    table: str
+    numbers: list[str]
+    labels: dict[str, list[str]]
+
+
+class Reported(_Stored):
+    """What decides the figures that a game has."""
+
+    length: str
+    outcome: Outcome = Field(Outcome(), exclude_if=lambda outcome: outcome == Outcome())
+    recorded: list[Recorded] = Field([], exclude_if=lambda tables: not tables)
+
+
+class StoredGame(Reported):
     name: str
     title: str
     source: Source
     signature: str
-    length: str
 
 
 class Result(BaseModel):
@@ -65,6 +102,10 @@ class StoredTraining(BaseModel):
     payoffs: bool
     score: float
     """Its mean among its equals."""
+    win: float | None = None
+    """The same, in a game where that is not simply an even share."""
+    together: bool = False
+    """Nobody has a rival, so each rung of the ladder is a whole table of that player."""
     curve: list[Result] = Field(min_length=1)
     ladder: list[Result]
 

@@ -1,14 +1,16 @@
 """What a game adds to the report that any game has."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from reports.analysis.answers import AnswerWriter, answers_to
 from reports.analysis.figures import Figure
-from reports.analysis.general_figures import general_figures
+from reports.analysis.outcome_figures import outcome_figures
+from reports.analysis.recorded import recorded_figures
 from reports.analysis.trust import trusted, untried
 from reports.data import RunData
+from reports.manifest import GAMES, Reported
 from reports.page.parts import Section
 
 
@@ -34,10 +36,16 @@ class Outline:
     order: Sequence[AnswerWriter] = ()
     """Those of them that come first; the others follow in the order of the questions."""
 
-    def catalogue(self, length: str, seats: int, strategies: Sequence[str]) -> dict[str, Figure]:
-        """All the game's figures, from the name of its length column."""
-        general = general_figures(length, seats, strategies)
-        return {each.name: each for each in (*general, *self.figures)}
+    def catalogue(
+        self, game: Reported, seats: int, strategies: Sequence[str], run: RunData | None = None
+    ) -> dict[str, Figure]:
+        """All the game's figures. A run's games tell some of them what change matters."""
+        general = outcome_figures(game, seats, strategies, run)
+        found = {each.name: each for each in (*general, *self.figures)}
+        for each in recorded_figures(game.recorded, run):
+            name = f"{GAMES}.{each.name}" if each.name in found else each.name
+            found[name] = replace(each, name=name)
+        return found
 
     def own_sections(self, run: RunData) -> Iterator[Section | None]:
         yield from (untried(each, run) for write in self.sections if (each := write(run)))

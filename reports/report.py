@@ -15,6 +15,8 @@ from reports.page.summary import summary_of
 from reports.sections import players, targets, tournament
 from reports.sections.about import about, described, notices, worth_a_look
 from reports.sections.general import general_sections
+from reports.sections.outcomes import outcome_sections
+from reports.sections.recorded import recorded_sections
 from reports.sections.sweep import sweep_section
 
 
@@ -39,7 +41,7 @@ class Part:
         manifest = self.run.manifest
         named = manifest.targets | manifest.precision
         rows = {each.name: each for each in self._row_figures if each.main or each.name in named}
-        return self.outline.catalogue(manifest.game.length, seats, self.run.strategies) | rows
+        return self.outline.catalogue(manifest.game, seats, self.run.strategies, self.run) | rows
 
     @cached_property
     def _row_figures(self) -> Sequence[Figure]:
@@ -71,7 +73,8 @@ class Part:
         """A sweep is there for what it varies, unless that is only the number of players."""
         run, headlines = self.run, self.outline.headlines
         own = list(filter(None, self.outline.own_sections(run)))
-        general = [untried(section, run) for section in general_sections(run)]
+        plain = (*outcome_sections(run), *general_sections(run), *recorded_sections(run))
+        general = [untried(section, run) for section in plain]
         body = [section for title in headlines for section in own if section.title == title]
         body += [section for section in general if section.title not in self.outline.replaces]
         body += [section for section in own if section.title not in headlines]

@@ -149,11 +149,12 @@ class Game:
     tags: Kernel | None = None
     """(table, me, rules, move, tags): `add_fact` what a move has in common with others."""
     lowest_wins: bool = False
-    """Whether points are bad. This and the next five are in `docs/ways-to-win.md`."""
+    """Whether points are bad. This and the next six are in `docs/ways-to-win.md`."""
     tie_break: Kernel | None = None
     """(state, rules, seat), at the end: of those level on points, the highest number wins."""
+    teams: Sequence[str] = ()
     team: Kernel | None = None
-    """(table, rules, seat): its team's number. A team's score is the sum of its players'."""
+    """(table, rules, seat): which of the `teams` it is in, from 0. Its players' scores add up."""
     won: Kernel | None = None
     """(state, rules), at the end of a solo or co-operative game: whether the players beat it."""
     factions: Sequence[str] = ()
@@ -178,6 +179,11 @@ class Game:
         return bool(self.lowest_wins or self.tie_break or self.team or self.won or self.faction)
 
     @property
+    def fewest_players(self) -> int:
+        """One player alone needs a game to beat, or a score to raise."""
+        return 1 if self.won or self.payoffs else 2
+
+    @property
     def length(self) -> str:
         """The column that tells how long a game was."""
         return self.columns.get("rounds", "rounds") or self.columns.get("turns", "turns")
@@ -195,7 +201,7 @@ class Game:
         tables = [(detail.name, *detail.columns) for detail in self.details], {**self.columns}
         extra = repr(tables) + " payoffs" * self.payoffs
         if self.is_judged:
-            extra += repr((self.lowest_wins, *map(bool, judges), *self.factions))
+            extra += repr((self.lowest_wins, *map(bool, judges), *self.teams, *self.factions))
         extra += "".join(map(repr, choices_in(self.settings)))
         return signature(*required, *filter(None, optional + judges), extra=extra)
 

@@ -7,18 +7,16 @@ wins if `won` says so. The result is kept on the table, where `simulator.play` r
 
 from typing import Any
 
-import numpy as np
-
 from simulator.game import MAX_PLAYERS, OVER, Game, Standing, Table
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import scratch
 from simulator.jit.records import Array, Record, array
 from simulator.ledger import STANDINGS, Ledger, write_row
-from simulator.play import WHOLE_WIN
+from simulator.play import WHOLE_WIN, margin_of, payoff_of, win_of
 
 STANDING_COLUMNS = ("win", "payoff", "margin", "team", "faction")
 
-_NOT_A_TEAM = f"`team` must give a whole number from 0 to {MAX_PLAYERS - 1}"
+_NOT_A_TEAM = "`team` must give a place in the list of `teams`, counted from 0"
 _NOT_A_FACTION = "`faction` must give a place in the list of `factions`, counted from 0"
 
 
@@ -42,7 +40,7 @@ def judge_of(game: Game) -> Kernel:
         table, teams = state.table, scratch(_Teams)
         is_over = table.to_move == OVER
         for seat in range(rules.players):
-            team = teams.of[seat] = _team(team_of(table, rules, seat))
+            team = teams.of[seat] = team_of(table, rules, seat)
             teams.sizes[team] += 1
             teams.points[team] += direction * table.scores[seat]
             if is_over:
@@ -61,21 +59,32 @@ def recorder_of(game: Game) -> Kernel:
 
     @kernel
     def record_standing(state: Any, rules: Any, ledger: Ledger) -> None:
-        standing = state.table.judged_standing
+        table = state.table
         for seat in range(MAX_PLAYERS):
             team = faction = 0
             if seat < rules.players:
-                team = _team(team_of(state.table, rules, seat))
+                team = team_of(table, rules, seat)
                 faction = _faction(faction_of(state, rules, seat), max(1, factions))
-            win, payoff = np.int64(standing.wins[seat]), np.int64(standing.payoffs[seat])
-            margin = np.int64(standing.margins[seat])
+            win, payoff = win_of(table, rules.players, seat), payoff_of(table, seat)
+            margin = margin_of(table, rules.players, seat)
             write_row(ledger, STANDINGS, (win, payoff, margin, team, faction))
 
     return record_standing
 
 
 def _team_of(game: Game) -> Kernel:
-    return game.team or (_nothing if game.won else _own_seat)
+    declared, teams = game.team, len(game.teams)
+    if declared is None:
+        return _nothing if game.won else _own_seat
+
+    @kernel
+    def checked_team(table: Table, rules: Record, seat: int) -> int:
+        team = declared(table, rules, seat)
+        if not 0 <= team < teams or team != int(team):
+            raise ValueError(_NOT_A_TEAM)
+        return int(team)
+
+    return checked_team
 
 
 @kernel
@@ -92,13 +101,6 @@ def _rank(standing: Standing, teams: _Teams, seat: int, can_win: bool) -> None:
                 level += teams.tie_breaks[team] == tie_break
     standing.payoffs[seat], standing.margins[seat] = points, points - best
     standing.wins[seat] = WHOLE_WIN // level if can_win and (points >= best or not rivals) else 0
-
-
-@kernel
-def _team(number: float) -> int:
-    if not 0 <= number < MAX_PLAYERS or number != int(number):
-        raise ValueError(_NOT_A_TEAM)
-    return int(number)
 
 
 @kernel

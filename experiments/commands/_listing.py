@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from experiments.plugin.plugin import GameSource, Plugin, game_names
-from experiments.setup.study import find_source, study_names
+from experiments.setup.study import find_source, load_experiment, study_names
 from reports.page.words import written
+from simulator.settings import Settings
 
 _WIDTH = 100
 
@@ -37,9 +38,15 @@ def _game(name: str, plugin: Plugin, with_weights: bool) -> Iterator[str]:
             for name, wish in wishes.items()
         )
         yield from _group("Wishes, for questions (--set)", rows)
-    figures = plugin.figures(strategies=["default"]).values()
+    figures = plugin.figures(strategies=["default"], points=_usual_rules(name)).values()
     yield from _group("Figures ([targets], --precision)", ((f.name, f.about) for f in figures))
     yield ""
+
+
+def _usual_rules(name: str) -> Iterator[Settings]:
+    """Loaded only for a game that needs them to tell the labels of what it records."""
+    experiment = load_experiment(name)
+    yield experiment.base.settings(experiment.cast.game)
 
 
 def _parameter(name: str, field: Any) -> tuple[str, str]:

@@ -105,8 +105,9 @@ def checked_settings(game: Game, rules: Mapping[str, Any]) -> Settings:
             mistakes.append(f"{place}: {explain(dict(error), game.settings.model_fields)}")
         raise BadRules(*mistakes, *_conflicts_beside(game, values, invalid)) from None
     mistakes += [f"{name}: {reason}" for name, reason in settings.conflicts()]
-    if not 2 <= players_of(settings) <= MAX_PLAYERS:
-        mistakes.append(f"players: must be 2 to {MAX_PLAYERS}")
+    if not game.fewest_players <= players_of(settings) <= MAX_PLAYERS:
+        solo = "; a game for one needs `won` or `payoffs=True`" * (players_of(settings) == 1)
+        mistakes.append(f"players: must be {game.fewest_players} to {MAX_PLAYERS}{solo}")
     if mistakes:
         raise BadRules(*mistakes)
     return settings
@@ -127,7 +128,8 @@ def _in_force(game: Game, rules: Mapping[str, Any]) -> tuple[dict[str, Any], lis
     values, mistakes = {}, []
     for name, value in rules.items():
         if by_player_count(value) and not _is_by_name(game, name, value):
-            if name == "players" or not all(2 <= int(count) <= MAX_PLAYERS for count in value):
+            counts = range(game.fewest_players, MAX_PLAYERS + 1)
+            if name == "players" or not all(int(count) in counts for count in value):
                 mistakes.append(f"{name}: a table by player count has keys such as 2, 3 and 4")
             if players not in value:
                 continue

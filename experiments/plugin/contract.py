@@ -11,7 +11,7 @@ import numpy as np
 from experiments.files.errors import BadInput
 from experiments.plugin.own_lists import faults_in_sheets
 from experiments.plugin.questions import GENERAL_QUESTIONS
-from simulator.game import Detail, Game, Table
+from simulator.game import MAX_PLAYERS, Detail, Game, Table
 from simulator.jit.kernels import annotation_fault
 from simulator.jit.records import Record, dtype_of, size_fault
 from simulator.ledger import MAX_COLUMNS, MAX_DETAILS
@@ -34,11 +34,16 @@ _OPTIONAL = {
     "pack": ("settings",),
     "facts": ("table", "me", "rules", "facts"),
     "tags": ("table", "me", "rules", "move", "tags"),
+    "tie_break": ("state", "rules", "seat"),
+    "team": ("table", "rules", "seat"),
+    "won": ("state", "rules"),
+    "faction": ("state", "rules", "seat"),
 }
 # A varied parameter becomes a column, and an experiment's key.
 _TAKEN = re.compile(
     r"point|game_id|turns|rounds|stalled|lead_changes|strategies|weights|(score|win|strategy)_\d"
 )
+_TAKEN_IF_JUDGED = re.compile(r"(win|margin|team|team_score|faction)_\d")
 
 _Fault = tuple[object, str]  # the class, field name or function at fault, and why
 
@@ -46,6 +51,7 @@ _Fault = tuple[object, str]  # the class, field name or function at fault, and w
 def check_contract(game: Game, file: str, source: str = "") -> None:
     """Raises BadInput with every mistake, each at its line of the source."""
     faults = [*_naming(game), *_settings(game), *_state(game), *_functions(game), *_details(game)]
+    faults = faults or [*_way_to_win(game)]
     if faults:
         raise BadInput(*(f"{file}{_line(culprit, source)}: {why}" for culprit, why in faults))
 
@@ -143,6 +149,30 @@ def _functions(game: Game) -> Iterator[_Fault]:
         isinstance(own, FunctionType) and own.__code__.co_argcount in (4, 5)
     ):
         yield "heuristic", "`heuristic` must be a plain function that takes (table, me, rules, rng)"
+
+
+def _way_to_win(game: Game) -> Iterator[_Fault]:
+    for one, many in (("team", "teams"), ("faction", "factions")):
+        names = getattr(game, many)
+        if not isinstance(names, list | tuple) or not all(isinstance(n, str) and n for n in names):
+            yield many, f'`{many}` must be a list of names, as in {many}=["North", "South"]'
+        elif bool(names) != bool(getattr(game, one)):
+            why = f"`{many}`, a list of names, and `{one}`, which gives a seat's, go together"
+            yield many if names else one, why
+        elif names and not 2 <= len(set(names)) == len(names):
+            yield many, f"`{many}` needs two names or more, each of them once"
+        elif one == "team" and len(names) > MAX_PLAYERS:
+            yield many, f"the limit is {MAX_PLAYERS} teams"
+    if game.won and (game.team or game.tie_break):
+        rivalry = "team" if game.team else "tie_break"
+        yield rivalry, f"with `won` all players win or lose together, so `{rivalry}` has no use"
+    if not game.is_judged:
+        return
+    if len(game.details) == MAX_DETAILS:
+        yield "details", f"with a way to win or factions, the limit is {MAX_DETAILS - 1} details"
+    columns = (name for detail in game.details if detail.name == "games" for name in detail.columns)
+    for name in filter(_TAKEN_IF_JUDGED.fullmatch, [*game.settings.model_fields, *columns]):
+        yield name, f"the records already use the name {name!r}; choose another"
 
 
 def _details(game: Any) -> Iterator[_Fault]:

@@ -14,12 +14,15 @@ from experiments.plugin.lists import Override
 from experiments.plugin.own_lists import lists_of, overrides_of, with_overrides
 from experiments.plugin.questions import GENERAL_QUESTIONS, Question
 from experiments.plugin.questions.question import Wish
+from experiments.plugin.reported import outcome_of, recorded_by
 from experiments.plugin.userfiles import UserFile, is_python
 from reports.analysis.figures import Figure
+from reports.manifest import Reported
 from reports.outline import Outline
 from simulator.errors import guess_or_choices
 from simulator.game import Game
 from simulator.rows import sheets_of
+from simulator.settings import Settings
 from strategies.roster import roster
 from strategies.strategy import EDITION, Strategy
 
@@ -81,9 +84,16 @@ class Plugin:
     def wishes(self) -> dict[str, Wish]:
         return {name: wish for q in self.questions.values() for name, wish in q.wishes.items()}
 
-    def figures(self, seats: int = 2, strategies: Iterable[str] = ()) -> dict[str, Figure]:
-        """Those that a run of the game will have, by name."""
-        return outline_of(self).catalogue(self.game.length, seats, list(strategies))
+    def reported(self, points: Iterable[Settings]) -> Reported:
+        """A game with sections of its own tells of its tables there."""
+        recorded = [] if self.report.sections else recorded_by(self.game, points)
+        return Reported(length=self.game.length, outcome=outcome_of(self.game), recorded=recorded)
+
+    def figures(
+        self, seats: int = 2, strategies: Iterable[str] = (), points: Iterable[Settings] = ()
+    ) -> dict[str, Figure]:
+        """Those that a run of the game at these points will have, by name."""
+        return outline_of(self).catalogue(self.reported(points), seats, list(strategies))
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,9 @@ def figures_of(experiment: Experiment) -> dict[str, Figure]:
     labels = dict.fromkeys(label for point in experiment.points for label in point.lineup(most))
     plugin, playable = experiment.cast.plugin, playable_points(experiment, experiment.points[:1])
     rules = [point.settings(plugin.game).resolved() for _, point in playable]
-    return plugin.figures(most, labels) | {f.name: f for f in plugin.report.row_figures(rules)}
+    points = (p.settings(plugin.game) for _, p in playable_points(experiment, experiment.points))
+    rows = {figure.name: figure for figure in plugin.report.row_figures(rules)}
+    return plugin.figures(most, labels, points) | rows
 
 
 def required_targets(experiment: Experiment) -> list[Target]:

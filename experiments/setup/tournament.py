@@ -1,6 +1,6 @@
 """A tournament, as an experiment whose points are its match-ups."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations
 from pathlib import Path
@@ -15,7 +15,7 @@ from experiments.setup.study import Study, load_experiment
 
 GAMES = 2400  # for each match-up: whole sets of seatings at two, three and four players
 GAMES_WITH_SEARCH = 120
-PLAYER_COUNTS = (2, 3, 4)
+PLAYER_COUNTS = (1, 2, 3, 4)
 
 
 def tournament_of(name: str, changes: Changes) -> Study:
@@ -24,7 +24,7 @@ def tournament_of(name: str, changes: Changes) -> Study:
     matches = [
         _match(table, players, one, field)
         for players, table in _tables(experiment).items()
-        for one, field in (combinations if players == 2 else permutations)(entrants, 2)
+        for one, field in _pairs(entrants, players, bool(cast.game.won))
     ]
     slow = any(cast.source_of(label).is_search for label in entrants)
     games = changes.games or (GAMES_WITH_SEARCH if slow else GAMES)
@@ -33,6 +33,13 @@ def tournament_of(name: str, changes: Changes) -> Study:
         title=title, games=games, mirrored=True, sample=None, targets={}, precision={}
     )
     return Study(f"{experiment.source.name}-tournament", title, [experiment])
+
+
+def _pairs(entrants: Sequence[str], players: int, together: bool) -> Iterable[tuple[str, ...]]:
+    """Players who have no rival fill a table by themselves."""
+    if together or players == 1:
+        return [(each, each) for each in entrants]
+    return (combinations if players == 2 else permutations)(entrants, 2)
 
 
 def _entrants(experiment: Experiment, named: Sequence[str] | None) -> tuple[Cast, list[str]]:

@@ -11,8 +11,9 @@ from experiments.plugin.cases import GAMES, Series, Value, unlike_in_lists
 from experiments.plugin.cast import Cast
 from experiments.plugin.questions.question import Probe, Question
 from simulator.forks.fork import ARM_COLUMNS, MAX_TAGS, Fork
-from simulator.game import Detail, Game
-from simulator.ledger import OUTCOMES
+from simulator.game import MAX_PLAYERS, Detail, Game
+from simulator.judging import STANDING_COLUMNS
+from simulator.ledger import OUTCOMES, STANDINGS
 from simulator.play import PLAY_COLUMNS, WHOLE_WIN
 from simulator.settings import Settings
 
@@ -104,7 +105,10 @@ def ledger_widths(cast: Cast, series: str) -> dict[int, int]:
     else:
         outcomes = len(method.columns if method else PLAY_COLUMNS)
     details = kept_details(cast.game, question).items()
-    return {OUTCOMES: 1 + outcomes} | {place: 1 + len(detail.columns) for place, detail in details}
+    widths = {OUTCOMES: outcomes} | {place: len(detail.columns) for place, detail in details}
+    if cast.game.is_judged and not method:
+        widths[STANDINGS] = len(STANDING_COLUMNS)
+    return {table: 1 + width for table, width in widths.items()}
 
 
 def tables_of(cast: Cast, layout: Layout, played: Sequence[Played]) -> dict[str, pa.Table]:
@@ -169,9 +173,7 @@ def _play_columns(rows: _Rows, game: Game, seats: int) -> dict[str, Any]:
     named = dict(zip(PLAY_COLUMNS, rows.cells[1:], strict=True))
     scores = rows.cells[-6:][:seats]
     seated = np.arange(seats)[:, None] < rows.by_case([len(each.lineup) for each in rows.played])
-    counted = np.where(seated, scores, np.iinfo(np.int32).min)
-    best = counted == counted.max(axis=0)
-    wins = best / best.sum(axis=0)
+    results = _judged(rows, game) if game.is_judged else {"win": _highest(scores, seated)}
     seating = rows.game_ids % rows.by_case([len(each.seatings) for each in rows.played])
     columns: dict[str, Any] = {}
     for seat in range(seats):
@@ -182,14 +184,42 @@ def _play_columns(rows: _Rows, game: Game, seats: int) -> dict[str, Any]:
         ]
         columns[f"strategy_{seat}"] = rows.words(names, seating)
         columns[f"score_{seat}"] = pa.array(scores[seat], mask=absent)
-        columns[f"win_{seat}"] = pa.array(wins[seat], mask=absent)
+        for name, by_seat in results.items():
+            columns[f"{name}_{seat}"] = pa.array(by_seat[seat], mask=absent)
+        for name, labels in (("team", game.teams), ("faction", game.factions)):
+            if labels:
+                words = pa.array(labels, pa.string()).dictionary_encode()
+                columns[f"{name}_{seat}"] = words.take(columns[f"{name}_{seat}"])
     columns["stalled"] = named["stalled"] != 0
     for name in ("turns", "rounds"):
         if shown := game.columns.get(name, name):
             columns[shown] = named[name]
-    if game.columns.get("rounds", "rounds"):
+    if game.columns.get("rounds", "rounds") and not game.won:
         columns["lead_changes"] = named["lead_changes"]
     return columns
+
+
+def _highest(scores: Cells, seated: Any) -> Any:
+    """`win_of` for a game that is not judged, whose loop saves time by writing only the scores."""
+    counted = np.where(seated, scores, np.iinfo(np.int32).min)
+    best = counted == counted.max(axis=0)
+    return best / best.sum(axis=0)
+
+
+def _judged(rows: _Rows, game: Game) -> dict[str, Any]:
+    """Each of the columns that the game has a use for, by seat."""
+    cells = _Rows(rows.played, STANDINGS).cells[1:]
+    named = {
+        name: np.ascontiguousarray(column.reshape(-1, MAX_PLAYERS).T)
+        for name, column in zip(STANDING_COLUMNS, cells, strict=True)
+    }
+    columns = {"win": named["win"] / WHOLE_WIN, "margin": named["margin"]}
+    if game.won:
+        del columns["margin"]
+    if game.team:
+        columns["team"] = named["team"]
+        columns["team_score"] = -named["payoff"] if game.lowest_wins else named["payoff"]
+    return columns | ({"faction": named["faction"]} if game.faction else {})
 
 
 def _fork_columns(rows: _Rows, fork: Fork) -> dict[str, Any]:

@@ -99,7 +99,7 @@ def manifest_of(
             title=game.title or game.name,
             source=Source(**asdict(cast.source)),
             signature=game.signature,
-            length=game.length,
+            **dict(cast.plugin.reported(case.settings(game) for case in all_series[0].cases)),
         ),
         edition=cast.edition,
         seed=file.seed,

@@ -9,6 +9,7 @@ from experiments.files.errors import BadInput
 from experiments.running.progress import progress
 from experiments.setup.planning import fresh_seed
 from experiments.training.training import Training, Weights
+from simulator.game import Game
 from simulator.jit.records import dtype_of
 
 GENERATIONS = 60
@@ -56,13 +57,17 @@ def evolve(training: Training, quiet: bool = False) -> Weights:
             partner = centres[generation - generation % _SPARRING_LAG if generation % 3 else 0]
             seed = fresh_seed(training.seed, f"generation {generation}")
             rows = training.trials([*map(weights_at, places)], games, seed, weights_at(partner))
-            search.tell(list(zip(places, -_fitness(rows), strict=True)))
+            search.tell(list(zip(places, -_fitness(rows, training.cast.game), strict=True)))
             centres.append(search.mean.copy())
             advance(1)
     return weights_at(np.mean(centres[-1 - generations // 5 :], axis=0))  # averages out the luck
 
 
-def _fitness(rows: Any) -> Any:
+def _fitness(rows: Any, game: Game) -> Any:
     """A win, softened by its margin: it ranks much as wins do, with less noise."""
     softened = np.tanh(rows["margin"] / max(0.75 * rows["margin"].std(), 1e-9))
+    if game.payoffs:
+        softened = rows["score"]
+    elif game.won or game.tie_break:  # The margin alone does not tell who won.
+        softened = softened / 2 + 2 * rows["win"]
     return softened.groupby(rows["pupil"]).mean().to_numpy()

@@ -23,6 +23,7 @@ from experiments.training import cache
 from experiments.training.cache import Entry
 from experiments.training.situations import Practice, shared_out
 from experiments.training.strength import SHARP, Examination
+from experiments.training.training import results_of
 from reports.manifest import GAMES
 from simulator.engine import engine_of
 from simulator.game import players_of
@@ -95,8 +96,8 @@ def train(course: Course) -> dict[str, Any]:
     exam = Examination.of(cast, first.case, network, course.seed, course.workers, moves_per_game)
     if course.is_edit and course.start:
         mixing = course.start["training"]["mixing"]
-    elif course.against and course.itself not in course.against:
-        mixing = SHARP  # Fixed rivals cannot learn to exploit it.
+    elif exam.together or (course.against and course.itself not in course.against):
+        mixing = SHARP  # It has no rival that can learn to exploit it.
     else:
         reply = _quick_reply(course, trainer, exam, threads)
         mixing = 1.0 if exam.is_exploited_by(reply) else SHARP
@@ -128,7 +129,10 @@ def _pilot(course: Course) -> tuple[float, float]:
     game, first = course.cast.game, course.groups[0][0]
     case = replace(first.case, values={}).with_strategies(course.teacher, *course.against)
     rows = play_cases(course.cast, [case], _PILOT_GAMES, course.seed, workers=course.workers)
-    margins = rows["score_0"] - (0 if game.payoffs else rows["score_1"])
+    if game.payoffs or game.is_judged:
+        margins = results_of(rows, game, "score" if game.payoffs else "margin")[0]
+    else:
+        margins = rows["score_0"] - rows["score_1"]
     column = game.columns.get("turns", "turns")
     moves = float(rows[column].mean()) if column else 100.0
     return max(1.0, round(float(np.sqrt((margins**2.0).mean())), 1)), max(1.0, moves)

@@ -41,9 +41,15 @@ class Examination:
         point = replace(point, weights={}, fork_settings=())
         return cls(cast, point, fresh_seed(seed, "strength"), workers, games)
 
+    @property
+    def together(self) -> bool:
+        """Whether a player has no rival."""
+        return bool(self.cast.game.won) or self.point.players(self.cast.game) == 1
+
     def _trials(self, rival: str, pupils: Sequence[Weights], mixing: float) -> Any:
         cast = self.cast.reweighted("learned", "learned", {"mixing": mixing})
-        training = Training(cast, "learned", [self.point], [rival], self.seed, self.workers)
+        pupil = rival if self.together else "learned"
+        training = Training(cast, pupil, [self.point], [rival], self.seed, self.workers)
         return training.trials(pupils, self.games, self.seed)
 
     def is_exploited_by(self, reply: Weights) -> bool:
@@ -63,7 +69,8 @@ class Examination:
 
         *curve, equal = against("learned", [{"network": each["network"]} for each in snapshots])
         rivals = ["random", *["default"] * self.cast.plugin.has_heuristic]
-        return {
+        unusual = {"win": equal["win"], "together": self.together}
+        return (unusual if self.together or self.cast.game.team else {}) | {
             "players": self.point.players(self.cast.game),
             "payoffs": self.cast.game.payoffs,
             "score": equal["score"],

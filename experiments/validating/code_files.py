@@ -76,7 +76,7 @@ def game_file(name: str) -> dict[str, Any]:
 
 def _by_player_count(experiment: Experiment) -> dict[int, Case]:
     cases = {}
-    for players in range(2, MAX_PLAYERS + 1):
+    for players in range(experiment.cast.game.fewest_players, MAX_PLAYERS + 1):
         case = experiment.base.with_rules(players=players)
         with suppress(BadRules):
             cases[case.players(experiment.cast.game)] = case

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from reports.data import RunData
+from reports.manifest import Outcome
 from reports.statistics.estimates import Estimate, Floats, mean, rate, spread
 from reports.statistics.tally import Measure, Measures, Rows, once, tally
 
@@ -18,6 +19,7 @@ class Games:
     sums: dict[str, Any]
     players: Floats
     strategies: list[str]
+    outcome: Outcome
 
     @property
     def count(self) -> Floats:
@@ -53,10 +55,25 @@ class Games:
         return spread(self.sums["length"], self.sums["length_squared"], self.count)
 
     @cached_property
-    def seat_wins(self) -> Estimate:
+    def even(self) -> Floats:
+        """A player's even share of the wins. In teams, several players win each game."""
+        if not (self.outcome.teams or self.outcome.cooperative):
+            return 1 / self.players
+        return mean(self._by_seat("win")[0].sum(axis=1), self.scores).value
+
+    def _by_seat(self, name: str) -> tuple[Floats, Floats]:
+        """Fold sums of it, and of the games that have the seat."""
         seats = np.arange(self.players.max())
-        wins = np.stack([self.sums[f"win_{seat}"] for seat in seats], axis=1)
-        return rate(wins, self.count[:, None] * (seats < self.players[:, None])[..., None])
+        sums = np.stack([self.sums[f"{name}_{seat}"] for seat in seats], axis=1)
+        return sums, self.count[:, None] * (seats < self.players[:, None])[..., None]
+
+    @cached_property
+    def seat_wins(self) -> Estimate:
+        return rate(*self._by_seat("win"))
+
+    @cached_property
+    def seat_scores(self) -> Estimate:
+        return mean(*self._by_seat("score"))
 
     @property
     def seat_advantage(self) -> Estimate:
@@ -67,13 +84,20 @@ class Games:
     def strategy_wins(self) -> Estimate:
         """The share of wins for each seat that the strategy fills."""
         if len(self.strategies) == 1:
-            return Estimate.exact(np.where(self.played, 1 / self.players, np.nan)[:, None])
+            return Estimate.exact(np.where(self.played, self.even, np.nan)[:, None])
         return rate(self.by_strategy("wins"), self.by_strategy("seats"))
 
     def wins_of(self, strategy: str) -> Estimate:
         if strategy not in self.strategies:
             return self.rate("games").where(False)
         return self.strategy_wins[:, self.strategies.index(strategy)]
+
+    def score_of(self, strategy: str) -> Estimate:
+        if strategy not in self.strategies:
+            return self.rate("games").where(False)
+        if len(self.strategies) == 1:
+            return mean(self.sums["score"], self.scores)
+        return self.strategy_scores[:, self.strategies.index(strategy)]
 
     @property
     def strategy_scores(self) -> Estimate:
@@ -90,28 +114,53 @@ def games_of(run: RunData) -> Games:
     players, strategies = np.array([len(case.strategies) for case in run.cases()]), run.strategies
     length, seats = run.manifest.game.length, range(players.max())
     leads = ["lead_changes"] if "lead_changes" in run.tables.columns("games") else []
+    outcome = run.manifest.game.outcome
 
     def measure(rows: Rows) -> Measures:
         scores = [rows[f"score_{seat}"] for seat in seats]
-        best, second = _top_two(scores)
+        if outcome.is_judged:
+            best, second, shares = _as_judged(rows, outcome, seats)
+        else:
+            best, second = _top_two(scores)
+            shares = _wins(scores, best)
         measures = (
             _lengths(rows, length) | _ends(rows, best, second) | (_leads(rows) if leads else {})
         )
-        for seat, wins in enumerate(_wins(scores, best)):
+        if outcome.is_judged:  # A tie-break may have settled a level score.
+            measures["tied"] = rows.sums(np.any([(w > 0) & (w < 1) for w in shares], axis=0))
+        for seat, wins in enumerate(shares):
             measures |= _seat(rows, seat, wins, strategies)
         return measures
 
     by_seat = ["score", "strategy"] if len(strategies) > 1 else ["score"]
+    if outcome.is_judged:
+        by_seat += ["win", *["margin"] * (not outcome.cooperative)]
+        by_seat += ["team_score"] * bool(outcome.teams)
     columns = [length, "stalled", *leads, *(f"{name}_{n}" for name in by_seat for n in seats)]
     sums = tally(run, "games", columns, measure)
     for name in ("score", "score_squared"):
         sums[name] = sum(sums[f"{name}_{seat}"] for seat in seats)
-    return Games(sums, players, strategies)
+    return Games(sums, players, strategies, outcome)
+
+
+def _as_judged(rows: Rows, outcome: Outcome, seats: range) -> tuple[Floats, Floats, list[Floats]]:
+    """The winning score and the runner-up's, and each seat's win. A team's scores are added."""
+    name, direction = "team_score" if outcome.teams else "score", outcome.direction
+    scores = np.array([rows[f"{name}_{seat}"] for seat in seats], float)
+    wins = [np.nan_to_num(rows[f"win_{seat}"]) for seat in seats]
+    if outcome.cooperative:
+        total = np.nansum(scores, axis=0).astype(np.int64)
+        return total, total, wins
+    best = np.nanmax(direction * scores, axis=0).astype(np.int64)
+    margin = np.nanmax([rows[f"margin_{seat}"] for seat in seats], axis=0).astype(np.int64)
+    return direction * best, direction * (best - margin), wins
 
 
 def _top_two(scores: list[Floats]) -> tuple[Floats, Floats]:
     """An empty seat's score is NaN."""
-    best, second = np.maximum(scores[0], scores[1]), np.minimum(scores[0], scores[1])
+    if len(scores) == 1:
+        return scores[0], scores[0]
+    best, second = np.fmax(scores[0], scores[1]), np.fmin(scores[0], scores[1])
     for score in scores[2:]:
         best, second = np.fmax(best, score), np.fmax(second, np.minimum(best, score))
     return best, second
@@ -149,7 +198,7 @@ def _lengths(rows: Rows, column: str) -> dict[str, Measure]:
 
 
 def _ends(rows: Rows, best: Floats, second: Floats) -> dict[str, Measure]:
-    margin = np.subtract(best, second, dtype=np.result_type(best, np.int64))
+    margin = np.abs(np.subtract(best, second, dtype=np.result_type(best, np.int64)))
     return {
         **rows.profile(best, "winners", winner=np.positive),
         **rows.profile(margin, margin=np.positive, tied=np.logical_not),

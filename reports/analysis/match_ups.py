@@ -32,7 +32,14 @@ class MatchUps:
         self.lone = np.array([self.names.index(name) for name in self.players])
         self.rest = np.array([self.names.index(name) for name in self.rivals])
         self.fair, self._count = 1 / self.seats, self._games.count[self._points]
+        if self._games.outcome.teams and np.isfinite(even := self._games.even[self._points]).any():
+            self.fair = float(np.nanmean(even))
         self._won = self._games.by_strategy("wins")[self._points, self.lone]
+
+    @property
+    def sides(self) -> float:
+        """How many share a win among equals: the seats, or else the teams."""
+        return round(1 / self.fair, 9)
 
     @property
     def wins(self) -> Estimate:
@@ -43,7 +50,7 @@ class MatchUps:
         """In points, over the average rival."""
         scores = self._games.by_strategy("scores")
         own, others = scores[self._points, self.lone], scores[self._points, self.rest]
-        return mean(own - others / (self.seats - 1), self._count)
+        return mean(self._games.outcome.direction * (own - others / (self.seats - 1)), self._count)
 
     @property
     def grid(self) -> tuple[Floats, Floats]:

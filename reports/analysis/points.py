@@ -16,6 +16,8 @@ _MOST_SHOWN = 4
 def _match_up(run: RunData, point: int) -> str:
     values = run.values[point]
     table = f" at a table of {values['players']}" if values["players"] > 2 else ""
+    if values["one"] == values["field"]:
+        return f"{values['one']} at a table of {values['players']}"
     return f"{values['one']} against {values['field']}{table}"
 
 
@@ -25,7 +27,7 @@ def point_label(run: RunData, point: int) -> str:
         return _match_up(run, point)
     values = run.values[point].items()
     return ", ".join(
-        f"{value} players" if name == "players" else f"{name} = {written(value)}"
+        f"{value} player{'s' * (value != 1)}" if name == "players" else f"{name} = {written(value)}"
         for name, value in values
     )
 

@@ -11,22 +11,23 @@ from reports.analysis.match_ups import MatchUps
 from reports.page import charts
 from reports.page.parts import Cells, Chart, Column, Finding, Section
 from reports.page.words import SHARE, WHOLE, Unit
+from reports.sections.results import ranking
 from reports.statistics.estimates import Interval, Verdict, bonferroni
 
 SURE = 0.95
 _SERIES = np.unique(np.geomspace(1, 1e6, 600).astype(np.int64))  # lengths of a series of games
 
 
-def games_to_tell(share: float, seats: int) -> float:
+def games_to_tell(share: float, seats: float) -> float:
     """The shortest series in which a player with this chance to win each game is SURE to end on
     its own side of a fair share. A level series is settled by a coin."""
-    at_most_fair = scipy.special.bdtr(_SERIES // seats, _SERIES, share)
-    below = (at_most_fair + scipy.special.bdtr((_SERIES - 1) // seats, _SERIES, share)) / 2
+    fair, under = ((games // seats).astype(np.int64) for games in (_SERIES, _SERIES - 1))
+    below = scipy.special.bdtr([fair, under], _SERIES, share).mean(axis=0)
     sure = (1 - below if share > 1 / seats else below) >= SURE
     return float(_SERIES[sure.argmax()]) if sure.any() else math.nan
 
 
-def games_needed(wins: Interval, seats: int) -> Interval:
+def games_needed(wins: Interval, seats: float) -> Interval:
     """Unknown while the player may be just as good as its rivals."""
     if not (wins.low > 1 / seats or wins.high < 1 / seats):
         return Interval(math.nan)
@@ -37,12 +38,14 @@ def games_needed(wins: Interval, seats: int) -> Interval:
 
 
 def section(answers: Answers) -> Section:
+    if not answers.manifest.game.outcome.is_contest:
+        return ranking(answers, "Luck and skill", [*enumerate(answers.column("player"))], "", 40)
     ladder = MatchUps(answers)
     wins = ladder.wins.intervals()
     judged = (ladder.wins - ladder.fair).verdicts(WIN_SHARE_THAT_MATTERS)
     order = np.argsort(-ladder.wins.value, kind="stable").tolist()
     chart = _chart(ladder, order)
-    needed = [games_needed(each, ladder.seats) for each in wins]
+    needed = [games_needed(each, ladder.sides) for each in wins]
     told: dict[Column, Cells] = {Column("Games to tell", WHOLE): needed, Column("Verdict"): judged}
     title = f"Each player against {ladder.rivals[0]}"
     table = ladder.table(title, {"Player": ladder.players}, told).in_order(order)
@@ -60,7 +63,7 @@ def _named(ladder: MatchUps, case: int) -> str:
 def _finding(ladder: MatchUps, case: int, verdict: Verdict, chart: Chart) -> Finding:
     """The ends of the ladder were picked from all its rungs, so their intervals allow for that."""
     wins = ladder.wins[case].interval(bonferroni(len(ladder.players)))
-    needed = games_needed(wins, ladder.seats)
+    needed = games_needed(wins, ladder.sides)
     text = (
         f"Against {ladder.rivals[case]}, {_named(ladder, case)} wins {SHARE.show(wins)} of its "
         f"games, where an equal would win {SHARE.number(ladder.fair)}. "

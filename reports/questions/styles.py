@@ -7,6 +7,7 @@ from reports.analysis.match_ups import MatchUps
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, Table
 from reports.page.words import POINTS, SHARE, listed
+from reports.sections.results import ranking
 from reports.statistics.estimates import Estimate, bonferroni, mean, rate
 from reports.statistics.tally import Measures, Rows, tally
 
@@ -15,6 +16,10 @@ VIABLE = 0.05  # a style that wins this close to a fair share is a real alternat
 
 
 def section(answers: Answers) -> Section:
+    if not answers.manifest.game.outcome.is_contest:
+        keys = ("player", "rivals") if len(answers.lineup()) == 2 else ("player",)
+        entries = dict.fromkeys(each for key in keys for each in enumerate(answers.column(key)))
+        return ranking(answers, TITLE, list(entries), "", 40)
     played = MatchUps(answers)
     in_all = rate(*(each.sum(axis=1) for each in played.both_ways))
     order, level = np.argsort(-in_all.value, kind="stable"), bonferroni(len(played.players))

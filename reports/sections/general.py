@@ -49,7 +49,11 @@ _SEVERITY = [Verdict.NEGLIGIBLE, Verdict.UNDECIDED, Verdict.MATTERS]
 
 
 def general_sections(run: RunData) -> list[Section]:
-    writers = (_length, _seats, _strategies, _scores, _lead_changes)
+    """Those about who wins give way to `outcome_sections`, where players have other aims."""
+    outcome = run.manifest.game.outcome
+    of_wins = [*[_seats] * (not outcome.teams), _strategies, _scores] * outcome.is_contest
+    has_rivals = any(len(case.strategies) > 1 for case in run.cases())
+    writers = (_length, *of_wins, *[_lead_changes] * has_rivals)
     return [section for writer in writers if (section := writer(run))]
 
 
@@ -151,7 +155,7 @@ def _strategies(run: RunData) -> Section | None:
     mixed = [point for point in labels if len(set(run.cases()[point].strategies)) > 1]
     if not mixed:
         return None
-    edges = games.strategy_wins - 1 / games.players[:, None]
+    edges = games.strategy_wins - games.even[:, None]
     bests = {point: int(np.nanargmax(edges.value[point])) for point in mixed}
     series = {labels[point]: games.strategy_wins[point] for point in mixed}
     axis = "Games won by a player of the strategy"
@@ -168,7 +172,7 @@ def _strategies(run: RunData) -> Section | None:
         text = (
             f"{claim_at(run, point, f'{games.strategies[best]} wins most')} It takes "
             f"{SHARE.number(share.value)} of its games, where an even share is "
-            f"{SHARE.number(1 / games.players[point])}."
+            f"{SHARE.number(games.even[point])}."
         )
         for second in sorted(others, key=lambda at: -shares[at].value)[:1]:
             text += f" Next is {games.strategies[second]}, with {SHARE.show(shares[second].value)}."

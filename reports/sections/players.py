@@ -13,6 +13,7 @@ from reports.statistics.estimates import Interval
 # How far the half-trained player may trail the finished one: as a share of an even share of the
 # wins, or of the usual size of a payoff.
 _LEVELLED, _FAR_FROM_LEVEL = 0.1, 0.3
+_LEAST_SHARE = 0.15
 _MORE = "Train it for longer with --effort {:g}, and see whether the findings move."
 
 
@@ -29,7 +30,15 @@ class Learner:
     @property
     def even(self) -> float:
         """What the finished player gets among its equals."""
-        return self.training.score if self.training.payoffs else 1 / self.training.players
+        if self.training.payoffs:
+            return self.training.score
+        return 1 / self.training.players if self.training.win is None else self.training.win
+
+    @property
+    def company(self) -> str:
+        """Whom an earlier self played with, to end a clause."""
+        how = "beside" if self.training.together else "against"
+        return f" {how} its finished self" if self.training.players > 1 else ""
 
     def measured(self, result: Result) -> Interval:
         by_score = self.training.payoffs
@@ -45,7 +54,12 @@ class Learner:
         return self.measured(self.training.curve[len(self.training.curve) // 2])
 
     def trails_by(self, value: float) -> float:
-        return (self.even - value) / (self.point if self.training.payoffs else self.even)
+        return (self.even - value) / self.scale
+
+    @property
+    def scale(self) -> float:
+        """The usual size of a result. A game that is seldom won would make any gap look wide."""
+        return self.point if self.training.payoffs else max(self.even, _LEAST_SHARE)
 
     @property
     def levelled_off(self) -> bool:
@@ -55,12 +69,15 @@ class Learner:
         more = _MORE.format(float(f"{4 * self.training.effort:.2g}"))
         for result in self.training.ladder:
             wins = self.measured(result)
-            if result.rival == "random" and wins.low <= self.even and not self.training.payoffs:
+            # With no rival, a rung is the other player's own result.
+            together = self.training.together
+            is_level = wins.high >= self.even if together else wins.low <= self.even
+            if result.rival == "random" and is_level and (together or not self.training.payoffs):
                 yield (
                     f"{self.label} did no better than random play. Either choices hardly matter in "
                     f"this game, or it is too weak to judge the game by. {more}"
                 )
-            elif wins.high < self.even:
+            elif wins.low > self.even if together else wins.high < self.even:
                 yield f"{self.label} loses to {result.rival}, so it is too weak to judge by. {more}"
         if self.trails_by(self.halfway.high) > _FAR_FROM_LEVEL:
             yield (
@@ -82,8 +99,6 @@ def learners(run: RunData) -> list[Learner]:
 def cautions(run: RunData) -> Iterator[str]:
     for learner in learners(run):
         yield from learner.weaknesses()
-    if any(learner.training.payoffs for learner in learners(run)):
-        yield "This game is played for payoffs, so go by its scores and not by shares of wins."
 
 
 def section(run: RunData) -> Section | None:
@@ -100,7 +115,7 @@ def section(run: RunData) -> Section | None:
     measure = "Payoff" if found[0].training.payoffs else "Wins"
     columns = [
         Column("Player"),
-        Column("Against"),
+        Column("In its place" if found[0].training.together else "Against"),
         Column(measure, found[0].unit),
         Column("Games", WHOLE),
     ]
@@ -113,16 +128,19 @@ def _findings(learner: Learner, curve: Chart) -> Iterator[Finding]:
     training, unit, label = learner.training, learner.unit, learner.label
     gets = "gains" if training.payoffs else "wins"
     rungs = [f"{unit.show(learner.measured(r))} against {r.rival}" for r in training.ladder]
-    yield Finding(
-        f"{label} {gets} {listed(rungs)}; an equal would get {unit.number(learner.even)}."
-    )
+    if training.together:
+        others = (f"{r.rival} {gets} {unit.show(learner.measured(r))}" for r in training.ladder)
+        yield Finding(f"{label} {gets} {unit.number(learner.even)}, where {listed(others)}.")
+    else:
+        even = unit.number(learner.even)
+        yield Finding(f"{label} {gets} {listed(rungs)}; an equal would get {even}.")
     earlier = (
         f", on top of {training.earlier_games:,} earlier ones" if training.earlier_games else ""
     )
     verdict = "It had levelled off" if learner.levelled_off else "It was still improving"
     yield Finding(
         f"{label} trained on {counted(training.games, 'game')}{earlier}. {verdict}: half-way "
-        f"through, it {gets} {unit.show(learner.halfway)} against its finished self.",
+        f"through, it {gets} {unit.show(learner.halfway)}{learner.company}.",
         chart=curve,
     )
 
@@ -135,12 +153,10 @@ def _curve(learner: Learner) -> Chart:
         [result.trained / 1000 for result in training.curve],
         [learner.measured(result) for result in training.curve],
         "Thousands of games of training",
-        "Payoff against its finished self"
-        if training.payoffs
-        else "Wins against its finished self",
+        ("Payoff" if training.payoffs else "Wins") + learner.company,
         learner.unit,
         reference=learner.even,
-        least_span=0.4 * (learner.point if training.payoffs else learner.even),
+        least_span=0.4 * learner.scale,
         note="The dashed line is the finished player. A level curve reaches it early.",
     )
 

@@ -8,7 +8,8 @@ from reports.analysis.match_ups import MatchUps
 from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Cells, Chart, Column, Finding, Section, Table
-from reports.page.words import SHARE, Unit, listed
+from reports.page.words import SHARE, Unit, counted, listed
+from reports.sections.results import ranking
 from reports.statistics.estimates import Estimate, Floats, Interval, bonferroni
 from reports.statistics.ratings import equilibrium, ratings
 
@@ -26,11 +27,22 @@ def sections(run: RunData) -> list[Section]:
     """They come first in the report of a run whose kind is "tournament"."""
     counts = np.array([values["players"] for values in run.values])
     by_count = (np.flatnonzero(counts == each).tolist() for each in dict.fromkeys(counts))
+    if not run.manifest.game.outcome.is_contest:
+        return [_without_ratings(run, points) for points in by_count]
     return list(filter(None, (_section(MatchUps(run, ("one", "field"), at)) for at in by_count)))
 
 
+def _without_ratings(run: RunData, points: list[int]) -> Section:
+    """Between two players, a match-up tells of both."""
+    players = run.values[points[0]]["players"]
+    keys = ("one", "field") if players == 2 else ("one",)
+    entries = dict.fromkeys((at, run.values[at][key]) for at in points for key in keys)
+    table = counted(players, "player")
+    return ranking(run, f"Tournament with {table}", list(entries), f" with {table}", 95)
+
+
 def _section(played: MatchUps) -> Section | None:
-    players, rated = played.seats, ratings(*played.grid, played.seats)
+    players, rated = played.seats, ratings(*played.grid, played.sides)
     if np.isfinite(rated.value).sum() < 2:
         return None
     order = np.argsort(-np.nan_to_num(rated.value, nan=-np.inf), kind="stable")
@@ -39,13 +51,13 @@ def _section(played: MatchUps) -> Section | None:
     chart = charts.dots(title, names, rated, "Rating", RATING)
     told = listed((f"{n} {RATING.number(r)}" for n, r in zip(names, rated.value, strict=True)), 20)
     findings = [Finding(f"Ratings with {players} players: {told}.", "", 96, chart)]
-    findings.append(_leader(players, names, rated, shares[0, 1].interval(), chart))
+    findings.append(_leader(played, names, rated, shares[0, 1].interval(), chart))
     cells: dict[str, Cells] = {"strategy": names, "rating": rated}
     if players == 2 and (played.both_ways[1].any(axis=-1) | np.eye(len(names), dtype=bool)).all():
         mix = [Interval(*row) for row in equilibrium(*played.both_ways).T[order].tolist()]
         cells["equilibrium"] = mix
         findings.append(_mix(names, mix))
-    ranking = Table.of("Ratings", _RATING_COLUMNS[: len(cells)], cells.values())
+    ranked = Table.of("Ratings", _RATING_COLUMNS[: len(cells)], cells.values())
     match_ups = Table(
         "Match-ups: the row's share of the wins against the column",
         ["Strategy", *(Column(name, SHARE) for name in names)],
@@ -61,20 +73,20 @@ def _section(played: MatchUps) -> Section | None:
         f"Tournament with {players} players",
         findings,
         [chart, _match_up_chart(played, order)],
-        [ranking, match_ups],
+        [ranked, match_ups],
         _method(players),
-        summary={f"ratings_{players}": ranking.records(*cells), f"match_ups_{players}": pairs},
+        summary={f"ratings_{players}": ranked.records(*cells), f"match_ups_{players}": pairs},
     )
 
 
 def _leader(
-    players: int, names: list[str], rated: Estimate, direct: Interval, chart: Chart
+    played: MatchUps, names: list[str], rated: Estimate, direct: Interval, chart: Chart
 ) -> Finding:
     gap = (rated[0] - rated[1]).interval(bonferroni(math.comb(len(names), 2)))
     text = (
-        f"With {players} players, {names[0]} rates highest, by {RATING.show(gap)} over {names[1]}. "
-        f"In their match-up it wins {SHARE.show(direct)}, where a fair share is "
-        f"{SHARE.show(1 / players)}."
+        f"With {played.seats} players, {names[0]} rates highest, by {RATING.show(gap)} over "
+        f"{names[1]}. In their match-up it wins {SHARE.show(direct)}, where a fair share is "
+        f"{SHARE.show(played.fair)}."
     )
     return Finding(text, gap.verdict(SMALLEST_RATING_GAP), 95, chart, gap)
 

@@ -10,7 +10,7 @@ _PRIOR_GAMES = 1.0  # an even game in each match-up keeps an unbeaten player's r
 _RESAMPLES = 200
 
 
-def ratings(wins: Floats, games: Floats, players: int) -> Estimate:
+def ratings(wins: Floats, games: Floats, players: float) -> Estimate:
     """Elo ratings that average 0, from fold sums by (lone strategy, field).
 
     Luce's model: a seat's chance to win is its strength over the sum of all seats' strengths.
@@ -26,7 +26,7 @@ def ratings(wins: Floats, games: Floats, players: int) -> Estimate:
     return estimate[:, 0].where(seen.any(axis=(1, 2)))
 
 
-def _log_strengths(wins: Floats, games: Floats, players: int) -> Floats:
+def _log_strengths(wins: Floats, games: Floats, players: float) -> Floats:
     """By Newton's method, for each column of the last axis at once."""
     prior = _PRIOR_GAMES * (games.max(axis=-1, keepdims=True) > 0)
     wins, games = (np.moveaxis(each, -1, 0) for each in (wins + prior / players, games + prior))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, permutations
 
 from experiments.plugin.cases import Case
-from experiments.plugin.questions.players import heuristics, one_against
+from experiments.plugin.questions.players import heuristics, is_together, one_against
 from experiments.plugin.questions.question import Asking, Probe, Question
 from reports.questions import kingmaking, leaders, runaway, skill, styles
 from simulator.forks import gifts
@@ -21,7 +21,8 @@ def _ladder(asking: Asking) -> Iterator[Case]:
     """Each player against `default`; in a game with no heuristic, `learned` or else `random`."""
     known = heuristics(asking)
     rivals = next((name for name in ("default", "learned") if name in known), "random")
-    yield from (one_against(asking, name, rivals) for name in ("random", *known) if name != rivals)
+    rungs = (name for name in ("random", *known) if name != rivals or is_together(asking))
+    yield from (one_against(asking, name, rivals) for name in rungs)
     budget = asking.cast.source_of("search").weights.get("budget", _SMALL_BUDGET[rivals])
     weights = {"budget": budget, **asking.base.weights.get("search", {})}
     case = one_against(asking, "search", rivals)
@@ -29,16 +30,24 @@ def _ladder(asking: Asking) -> Iterator[Case]:
 
 
 def _match_ups(asking: Asking) -> list[Case]:
+    if is_together(asking):
+        known = heuristics(asking)
+        return [one_against(asking, name, name) for name in known if len(known) > 1]
     pairs = combinations if players_of(asking.settings) == 2 else permutations
     return [one_against(asking, player, rivals) for player, rivals in pairs(heuristics(asking), 2)]
 
 
+def _if_rivals(asking: Asking) -> list[Case]:
+    return [] if is_together(asking) else [asking.base]
+
+
 def _if_in_rounds(asking: Asking) -> list[Case]:
-    return [asking.base] if asking.cast.game.columns.get("rounds", "rounds") else []
+    return _if_rivals(asking) if asking.cast.game.columns.get("rounds", "rounds") else []
 
 
 def _with_a_third_player(asking: Asking) -> list[Case]:
-    return [asking.base.with_rules(players=max(3, players_of(asking.settings)))]
+    case = asking.base.with_rules(players=max(3, players_of(asking.settings)))
+    return [] if asking.cast.game.won else [case]
 
 
 SKILL = Question(
@@ -63,7 +72,7 @@ STYLES = Question(
 RUNAWAY_LEADER = Question(
     "runaway_leader",
     "Does a gift, a third of the way in, grow by the end?",
-    lambda asking: [asking.base],
+    _if_rivals,
     games=100_000,
     method=gifts.POINTS,
     sections=[runaway.section],

@@ -19,7 +19,13 @@ def heuristics(asking: Asking) -> list[str]:
     return [label for label in distinct.values() if label != "random"]
 
 
+def is_together(asking: Asking) -> bool:
+    """Whether a player has no rival, but only partners or the game itself."""
+    return bool(asking.cast.game.won) or players_of(asking.settings) == 1
+
+
 def one_against(asking: Asking, player: str, rivals: str) -> Case:
-    """One seat for `player`, and all the others for `rivals`."""
+    """One seat for `player`, and all the others for `rivals`; or, with no rival, every seat."""
+    rivals = player if is_together(asking) else rivals
     field = [rivals] * (players_of(asking.settings) - 1)
     return asking.base.with_strategies(player, *field).labelled(player=player, rivals=rivals)

@@ -1,0 +1,208 @@
+"""Teams and factions: whether they are even, and the match-ups between factions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reports.analysis.outcome_figures import result_that_matters, result_unit, side_figures
+from reports.analysis.points import at_point, players_named, point_table, short_label, shown_labels
+from reports.analysis.sides import Sides, factions_of, teams_of
+from reports.data import RunData
+from reports.page import charts
+from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, Table
+from reports.page.words import PERCENT
+from reports.statistics.estimates import Estimate, Interval, Verdict, bonferroni
+
+_SEVERITY = [Verdict.NEGLIGIBLE, Verdict.UNDECIDED, Verdict.MATTERS]
+_LOPSIDED = 5  # times the smallest edge that matters, so 60 to 40 between two players
+_MOST_CHARTED = 12  # factions in the map of match-ups
+
+
+def least_fair(
+    advantages: Estimate, points: Sequence[int], smallest: float
+) -> tuple[int, Interval]:
+    """The point with the clearest advantage, and its size by an interval that holds for all."""
+    sizes = advantages.intervals(bonferroni(len(points)))
+
+    def severity(point: int) -> tuple[int, float]:
+        return _SEVERITY.index(sizes[point].verdict(smallest)), np.nan_to_num(sizes[point].value)
+
+    point = max(points, key=severity)
+    return point, sizes[point]
+
+
+def teams_section(run: RunData) -> Section:
+    section, _ = _section(run, "team", teams_of)
+    method = "A team's score is the sum of its players', and each of them gets its win. "
+    return replace(section, method=method + section.method)
+
+
+def factions_section(run: RunData) -> Section:
+    section, point = _section(run, "faction", factions_of)
+    method = (
+        f"{section.method}\n\nGames in which all rivals play one faction are left out. Where "
+        "players choose their faction, one that they seldom choose is also one that they have "
+        "seldom practised; deal factions by lot to judge them fairly."
+    )
+    sides = factions_of(run)
+    if "pairs" not in sides.sums or not np.isfinite(sides.match_ups.value[point]).any():
+        return replace(section, method=method)
+    drawn = [_match_up_chart(run, sides, point)] if len(sides.names) <= _MOST_CHARTED else []
+    table = _match_up_table(run, sides, point)
+    rows = [
+        {"point": point, "faction": name, "with": other, "result": result}
+        for name, *results in table.rows
+        for other, result in zip(sides.names, results, strict=True)
+        if isinstance(result, Interval) and result.known
+    ]
+    is_explained = section.findings[0].verdict == Verdict.MATTERS
+    lopsided = _lopsided(run, sides, point, next(iter(drawn), None), is_explained)
+    return replace(
+        section,
+        findings=[*section.findings, *lopsided],
+        charts=[*section.charts, *drawn],
+        tables=[*section.tables, table],
+        method=method,
+        summary={**section.summary, "faction_match_ups": rows},
+    )
+
+
+def _section(run: RunData, kind: str, sides_of: Callable[[RunData], Sides]) -> tuple[Section, int]:
+    """With the point that it dwells on, where they are least even."""
+    sides, outcome, title = sides_of(run), run.manifest.game.outcome, f"{kind.capitalize()}s"
+    smallest, unit = result_that_matters(outcome, run), result_unit(outcome)
+    point, size = least_fair(sides.advantage, run.played_points, smallest)
+    if np.isfinite(sides.results.value[point]).sum() < 2:
+        text = f"No game had two {kind}s in it, so they cannot be compared."
+        action = f"Try giving the seats different {kind}s, such as by lot in set_up."
+        return Section(title, [Finding(text, Verdict.UNDECIDED, 50, action=action)]), point
+    finding = _finding(run, kind, sides, point, size)
+    labels = shown_labels(run) | {point: short_label(run, point)}
+    order = np.argsort(-np.nan_to_num(sides.results.value[point], nan=-np.inf), kind="stable")
+    chart = charts.dots(
+        finding.text.partition(". ")[0].removesuffix("."),
+        [sides.names[at] for at in order],
+        {label: sides.results[at, order] for at, label in labels.items()},
+        "Mean payoff, in points" if outcome.payoffs else "Games won",
+        unit,
+        reference=float(sides.fair.value[point]),
+        bars=True,
+        note=f"The dashed line is the average of all {kind}s{at_point(run, point)}.",
+    )
+    figures = side_figures(kind, sides.names, sides_of, outcome, smallest)
+    rows = [
+        {"point": at, kind: name, "result": result}
+        for at in labels
+        for name, result in zip(sides.names, sides.results[at].intervals(), strict=True)
+    ]
+    least = f"{smallest:g}" if outcome.payoffs else f"{100 * smallest:g} percentage points"
+    method = (
+        f"A {kind} is too strong or too weak if it is surely {least} or more from the average of "
+        f"all {kind}s. That verdict holds for all of them at once. {players_named(run)}"
+    )
+    table = point_table(run, title, figures)
+    findings = [replace(finding, chart=chart)]
+    return Section(title, findings, [chart], [table], method, summary={f"{kind}s": rows}), point
+
+
+def _gets(sides: Sides, value: float) -> str:
+    return f"averages {value:z,.2f} points" if sides.payoffs else f"wins {_share(sides, value)}"
+
+
+def _share(sides: Sides, value: float) -> str:
+    return f"{value:z,.2f}" if sides.payoffs else PERCENT.number(value)
+
+
+def _finding(run: RunData, kind: str, sides: Sides, point: int, size: Interval) -> Finding:
+    outcome, results = run.manifest.game.outcome, sides.results.value[point]
+    smallest, where = result_that_matters(outcome, run), at_point(run, point)
+    verdict, edges = size.verdict(smallest), sides.edges[point]
+    merit = edges.value * (outcome.direction if outcome.payoffs else 1)
+    best, worst = int(np.nanargmax(merit)), int(np.nanargmin(merit))
+    if verdict != Verdict.MATTERS:
+        ends = (
+            f"{sides.names[best]} {_gets(sides, results[best])}, and "
+            f"{sides.names[worst]} {_share(sides, results[worst])}{where}."
+        )
+        if verdict == Verdict.NEGLIGIBLE:
+            return Finding(f"The {kind}s are even. {ends}", verdict, 28, interval=size)
+        text, action = (
+            f"No {kind} is surely too strong or too weak. {ends}",
+            "Try more games (--games) to tell.",
+        )
+        return Finding(text, verdict, 28, interval=size, action=action)
+    sure = [each.verdict(smallest) == Verdict.MATTERS for each in edges.simultaneous()]
+    # Of two, each is as far off as the other but for luck, and the strong one is named.
+    is_strong = not sure[worst] or (sure[best] and merit[best] >= -0.9 * merit[worst])
+    named = best if is_strong else worst
+    name, of_games = sides.names[named], "" if sides.payoffs else " of its games"
+    text = (
+        f"{name} is too {'strong' if is_strong else 'weak'}{where}: it "
+        f"{_gets(sides, results[named])}{of_games}, where {_share(sides, sides.fair.value[point])} "
+        f"would be {'average' if outcome.cooperative else 'fair'}."
+    )
+    players = len(run.cases()[point].strategies)
+    if kind == "faction" and sides.keeps_a_seat(point, named, players):
+        text += " It mostly has the same seat, so the seat may be the cause."
+    change = "weakening" if is_strong else "strengthening"
+    action = (
+        f"Try {change} {name}. With a target such as {kind}_advantage = [0, {1.5 * smallest:g}], "
+        "balance tune finds by how much."
+    )
+    return Finding(text, verdict, 85, interval=size, action=action)
+
+
+def _meeting(run: RunData) -> str:
+    return "beside" if run.manifest.game.outcome.cooperative else "against"
+
+
+def _lopsided(
+    run: RunData, sides: Sides, point: int, chart: Chart | None, is_explained: bool
+) -> list[Finding]:
+    """Factions that are even over all their games may still be helpless against one another."""
+    outcome = run.manifest.game.outcome
+    smallest = _LOPSIDED * result_that_matters(outcome, run)
+    sizes = (sides.match_ups[point] - sides.fair[point]).simultaneous()
+    sure = [at for at, size in enumerate(sizes) if size.verdict(smallest) == Verdict.MATTERS]
+    if not sure:
+        return []
+    place = max(sure, key=lambda at: (round(abs(sizes[at].value), 9), sizes[at].value))
+    row, column = divmod(place, len(sides.names))
+    one, other, result = sides.names[row], sides.names[column], sides.match_ups[point, row, column]
+    text = (
+        f"{one} {_gets(sides, float(result.value))} {_meeting(run)} {other}{at_point(run, point)}, "
+        "which is the most lopsided match-up."
+    )
+    action = f"Try changing what {one} and {other} do to each other."
+    rank = 0 if is_explained else 62
+    return [Finding(text, Verdict.MATTERS, rank, chart, result.interval(), action=action)]
+
+
+def _match_up_chart(run: RunData, sides: Sides, point: int) -> Chart:
+    results, fair = sides.match_ups[point], float(sides.fair.value[point])
+    low, high = results.limits(bonferroni(int(np.isfinite(results.value).sum())))
+    outcome = run.manifest.game.outcome
+    return charts.heat_map(
+        f"How each faction does {_meeting(run)} each other{at_point(run, point)}",
+        results.value,
+        sides.names,
+        sides.names,
+        _meeting(run).capitalize(),
+        "",
+        replace(result_unit(outcome), digits=2 * sides.payoffs),
+        centre=fair,
+        faint=~((low > fair) | (high < fair)),
+        note=f"The {'payoff' if sides.payoffs else 'wins'} of the faction on the left. "
+        "In brackets: it cannot be told from the average.",
+    )
+
+
+def _match_up_table(run: RunData, sides: Sides, point: int) -> Table:
+    unit, what = result_unit(run.manifest.game.outcome), "payoff" if sides.payoffs else "wins"
+    columns: Columns = ["Faction", *(Column(name, unit) for name in sides.names)]
+    rows: list[list[Cell]] = [
+        [name, *sides.match_ups[point, row].intervals()] for row, name in enumerate(sides.names)
+    ]
+    title = f"Match-ups: the row's {what} {_meeting(run)} the column{at_point(run, point)}"
+    return Table(title, columns, rows)
