@@ -72,6 +72,21 @@ def recorder_of(game: Game) -> Kernel:
     return record_standing
 
 
+def result_words(game: Game, state: Any, rules: Any) -> str:
+    """Who won a finished game, with seats counted from 0; empty where the scores tell that."""
+    if not game.is_judged:
+        return ""
+    winners = [seat for seat in range(rules.players) if win_of(state.table, rules.players, seat)]
+    if game.won:
+        return "the game is won" if winners else "the game is lost"
+    names = [
+        game.teams[int(game.team(state.table, rules, seat))] if game.team else f"seat {seat}"
+        for seat in winners
+    ]
+    names = list(dict.fromkeys(names))
+    return f"{names[0]} wins" if len(names) == 1 else f"{' and '.join(names)} share the win"
+
+
 def _team_of(game: Game) -> Kernel:
     declared, teams = game.team, len(game.teams)
     if declared is None:
