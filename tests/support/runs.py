@@ -4,7 +4,9 @@ import time
 from pathlib import Path
 
 import pandas as pd
+from click.testing import CliRunner
 
+from experiments.commands import balance as cli
 from experiments.running.backends import Workers
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_study
@@ -14,6 +16,12 @@ from experiments.sweeping.sweep import sweep
 def play(out, game="lost-cities", jobs=1, **changes):
     changes = {"second_opinions": False} | changes
     return sweep(load_study(game, Changes(**changes)), out, Workers(jobs))
+
+
+def command(*arguments, status=0):
+    result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
 
 
 def rows(run, table="games"):

@@ -7,19 +7,12 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 
 import experiments
-from experiments.commands import balance as cli
 from tests.conftest import ROOT
+from tests.support.runs import command
 
 FERRY = ROOT / "examples" / "night_ferry.py"
-
-
-def command(*arguments, status=0):
-    result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
 
 
 @pytest.mark.slow
