@@ -1,0 +1,1 @@
+"""Games that people played, beside the simulated ones (`docs/playtests.md`)."""
