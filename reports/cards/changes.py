@@ -59,11 +59,13 @@ def section(deck: Deck, answers: Answers) -> Section | None:
         result = NO_BETTER if not is_nearer else CONFIRMED if is_in_line else NEARER
         rows.append([name, was, now, before, after, result])
         text = (
-            f"Try {name} as “{now}”, in place of “{was}”. On fresh deals the wins that it adds "
-            f"went from {WIN_GAIN.number(before.value)} to {WIN_GAIN.show(after)}: {result}."
+            f"A change to {name} brings it nearer the average. On fresh deals the wins that it "
+            f"adds went from {WIN_GAIN.number(before.value)} to {WIN_GAIN.show(after.value)}: "
+            f"{result}."
         )
+        action = f"Try {name} as “{now}”. Today it is “{was}”."
         if result != NO_BETTER:
-            findings.append(Finding(text, "", 58 * (not findings), interval=after))
+            findings.append(Finding(text, "", 58 * (not findings), interval=after, action=action))
     if failed := [row[0] for row in rows if row[-1] == NO_BETTER]:
         findings.append(
             Finding(f"The best change found for {listed(failed)} did not hold on fresh deals.")

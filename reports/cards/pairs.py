@@ -97,11 +97,12 @@ def section(answers: Answers) -> Section | None:
     is_strong = [gain.low >= smallest for gain in gains]
     findings = [
         Finding(
-            f"{ones[p]} and {others[p]} are stronger together: the pair adds "
-            f"{POINTS.show(gains[p])} beyond what the two add apart.",
+            f"{ones[p]} and {others[p]} are stronger together. The pair adds "
+            f"{POINTS.show(gains[p].value)} beyond what the two add apart.",
             Verdict.MATTERS,
             55,
             interval=gains[p],
+            action="Weaken one of the two, or print fewer copies of it.",
         )
         for p in order
         if is_strong[p]

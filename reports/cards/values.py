@@ -60,17 +60,21 @@ def _findings(worth: Worth, order: list[int], chart: Chart) -> Iterator[Finding]
     def told(place: int) -> str:
         wins, margin = worth.wins.value[0, place], worth.margin.value[0, place]
         return (
-            f"{names[place]} ({worth.by_case[0][names[place]].text or 'no text'}) changes a "
-            f"player's wins by {WIN_GAIN.show(wins)}, and its margin by {GAIN.show(margin)}"
+            f"{names[place]} changes a player's wins by {WIN_GAIN.show(wins)}, and its lead by "
+            f"{GAIN.show(margin)}"
         )
 
     beyond = {v: [p for p in order if verdicts[p] == v] for v in (TOO_STRONG, TOO_WEAK)}
     for verdict, places in ((TOO_STRONG, beyond[TOO_STRONG]), (TOO_WEAK, beyond[TOO_WEAK][::-1])):
         if places:
             are = "are" if places[1:] else "is"
-            text = f"{listed(names[p] for p in places)} {are} {verdict}. {told(places[0])}."
+            text = f"{listed((names[p] for p in places), 4)} {are} {verdict}. {told(places[0])}."
             rank = rank_of(Verdict.MATTERS) + (10 if verdict == TOO_STRONG else -5)
-            yield Finding(text, Verdict.MATTERS, rank, chart, edges[places[0]], claims(places))
+            cure = "Weaken" if verdict == TOO_STRONG else "Strengthen"
+            wording = worth.by_case[0][names[places[0]]].text
+            action = f"{cure} {names[places[0]]} first." + f" It says “{wording}”." * bool(wording)
+            found = edges[places[0]], claims(places)
+            yield Finding(text, Verdict.MATTERS, rank, chart, *found, action=action)
     if not any(beyond.values()):
         top = max(order, key=lambda place: abs(edges[place].value))
         text = f"No card is surely out of line, of {counted(len(order), 'design')}. {told(top)}."
@@ -78,11 +82,13 @@ def _findings(worth: Worth, order: list[int], chart: Chart) -> Iterator[Finding]
             [edges[p] for p in order if verdicts[p] != NOT_SIMULATED], WINS_THAT_MATTER
         )
         verdict = Verdict.UNDECIDED if verdict == Verdict.MATTERS else verdict
-        yield Finding(text, verdict, 35, chart, edges[top], claims(order))
+        is_sure = verdict == Verdict.NEGLIGIBLE
+        action = "Keep the cards as they are." if is_sure else "Play more games (--games) to tell."
+        yield Finding(text, verdict, 35, chart, edges[top], claims(order), action=action)
     if unused := [place for place in order[::-1] if verdicts[place] == NOT_TESTED]:
         text = (
-            f"These players hardly ever play {listed(names[p] for p in unused)}, so a better use "
-            f"may exist. As they play, {told(unused[0])}."
+            f"These players hardly ever play {listed((names[p] for p in unused), 4)}, so a better "
+            f"use may exist. As they play, {told(unused[0])}."
         )
         yield Finding(text, NOT_TESTED, 45, chart, edges[unused[0]])
 
@@ -134,8 +140,8 @@ def _by_point(worth: Worth) -> Table:
     places = sorted({place for case in cases for place in worth.listed(case)})
     columns = [Column(short_label(worth.answers.run, case), WIN_GAIN) for case in cases]
     cells: list[Cells] = [[worth.names[p] for p in places], *(worth.wins[c, places] for c in cases)]
-    note = "summary.json has every point." * (len(worth.by_case) > len(cases))
-    return Table.of("Wins that each card adds, at each point", ["Card", *columns], cells, note)
+    note = "summary.json has every setting." * (len(worth.by_case) > len(cases))
+    return Table.of("Wins that each card adds, at each setting", ["Card", *columns], cells, note)
 
 
 def _rows(worth: Worth, case: int) -> list[dict[str, Any]]:

@@ -127,7 +127,7 @@ def completions_per_offer(run: RunData) -> Estimate:
     return rate(offers_of(run)["all_completed"], offers_of(run)["all_offers"])
 
 
-@FIGURES.add("Challenges completed", PLAIN, 0.25)
+@FIGURES.add("Completions in a game", PLAIN, 0.25)
 def challenges_completed(run: RunData) -> Estimate:
     """Challenges completed in a game, by all players together."""
     return mean(offers_of(run)["all_completed"], games_of(run).count)
@@ -194,7 +194,7 @@ def item_figures(run: RunData) -> list[Figure]:
             return completions[places, place].where(np.isin(points, shown))
 
         about = f"completions per offer of {letters}"
-        name, title = f"completions_{letters}", f"{letters} completed"
+        name, title = f"completions_{letters}", f"{letters}: offers completed"
         return Figure(name, title, about, SHARE, 0.05, estimate)
 
     return [figure(place, letters) for place, letters in enumerate(letters_of(run))]

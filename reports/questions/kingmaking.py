@@ -11,7 +11,7 @@ from reports.analysis.forks import FEWEST_FORKS
 from reports.manifest import GAMES
 from reports.page import charts
 from reports.page.parts import Claim, Column, Columns, Finding, Section, Table
-from reports.page.words import PLAIN, SHARE, counted
+from reports.page.words import PLAIN, SHARE, counted, spelt
 from reports.statistics.estimates import FOLDS, Estimate, mean, rate
 from reports.statistics.tally import Measures, Rows, once, tally
 from simulator.forks import kingmaking as probe
@@ -78,18 +78,17 @@ def section(answers: Answers) -> Section:
         return Section("Kingmaking", [answers.too_few(text)], method=_method(answers))
     share, often = by_swing[DECISIVE], in_a_game[DECISIVE]
     chart = charts.share_bars(
-        f"{SHARE.number(share.value)} of a hopeless player's late choices can move a rival's "
-        f"chance by {SWINGS[DECISIVE]} points",
+        "How far a hopeless player's late choices can move a rival's chance",
         [f"{swing} points or more" for swing in SWINGS],
         by_swing,
         "Share of its late choices",
         note="By how far the choice can move a rival's chance to win, in percentage points.",
     )
     text = (
-        f"With {len(answers.lineup())} players, {SHARE.show(share)} of the "
-        f"late choices of a player with under {probe.HOPELESS:.0%} to win can move a rival's "
-        f"chance by {SWINGS[DECISIVE]} percentage points or more. That makes {PLAIN.show(often)} "
-        "such choices a game."
+        f"With {spelt(len(answers.lineup()))} players, a hopeless player gets to sway the result "
+        f"{PLAIN.show(often.value)} times a game. Hopeless is under {probe.HOPELESS:.0%} to win. "
+        f"Of its late choices, {SHARE.show(share.value)} can move a rival's chance by "
+        f"{SWINGS[DECISIVE]} percentage points or more."
     )
     verdict = often.verdict(CHOICES_THAT_MATTER)
     claims = [Claim("kingmaking choices in a game", ANSWERS[verdict], often)]

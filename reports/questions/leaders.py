@@ -57,15 +57,15 @@ def section(answers: Answers) -> Section:
         text = "No game had a leader halfway: it has a single round, or no score before its end."
         return Section(TITLE, [Finding(text)], watched=True)
     wins, leads = rate(sums["wins"][0], led)[shown], mean(sums["lead"][0], led)[shown]
-    title = f"The leader halfway through wins {SHARE.number(halfway.value)} of games"
+    title = "How often the leader goes on to win"
     y_axis = "Games that the leader wins"
     note = "Of the games that go on past that round. The dashed line is a fair share."
     chart = charts.lines(
         title, shown + 1, wins, "After round", y_axis, SHARE, reference=1 / seats, note=note
     )
     text = (
-        f"The player who leads halfway through goes on to win {SHARE.show(halfway)} of games; if "
-        f"the lead meant nothing it would be {SHARE.number(1 / seats)}."
+        f"The player who leads halfway through goes on to win {SHARE.show(halfway.value)} of "
+        f"games. If the lead meant nothing it would be {SHARE.number(1 / seats)}."
     )
     columns: Columns = ["After round", Column("Leader wins", SHARE), Column("Lead", POINTS)]
     counts = (each[shown].astype(int) for each in (playing, led.sum(axis=-1)))

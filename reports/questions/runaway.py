@@ -77,7 +77,7 @@ def _growth(gifts: Gifts, chart: Chart) -> Finding:
     if points.spread.value[0] == 0 and worth.value == 0:
         text = f"{gift} was lost in every game: this game works its scores out afresh."
         return Finding(f"{text} So a gift cannot tell whether leads grow.", "undecided")
-    text = f"{gift} changes the chance to win by {WIN_GAIN.show(points.win.interval())}. "
+    text = f"{gift} changes the chance to win by {WIN_GAIN.show(points.win.interval().value)}. "
     if points.spread.value[0] == 0 and worth.value == GIFT_POINTS:
         text += (
             f"It was still exactly {GIFT_POINTS} at the end of every game: points buy nothing "
@@ -87,11 +87,13 @@ def _growth(gifts: Gifts, chart: Chart) -> Finding:
         course = {"negligible": "hardly changes", "undecided": "may or may not change"}.get(
             verdict, "grows" if growth.value > 0 else "shrinks"
         )
-        text += f"The gift itself {course}: by the end it is worth {POINTS.show(worth)}."
+        text += f"The gift itself {course}: by the end it is worth {POINTS.show(worth.value)}."
     answer = {"matters": "grows" if growth.value > 0 else "shrinks", "negligible": "stays"}
     claims = [Claim("the gift's final worth", answer.get(verdict, ""), worth, POINTS)]
     rank = 55 if verdict == "matters" else 25
-    return Finding(text, verdict, rank, chart, growth.interval(), claims)
+    action = "To keep games close, try a rule that helps whoever is behind."
+    action *= answer.get(verdict) == "grows"
+    return Finding(text, verdict, rank, chart, growth.interval(), claims, action=action)
 
 
 def _worth(gifts: Gifts, gift: str, chart: Chart) -> Finding:
@@ -100,12 +102,13 @@ def _worth(gifts: Gifts, gift: str, chart: Chart) -> Finding:
     whom = f", for the {room:.0%} of players with room for one," if room < 0.995 else ""
     text = (
         f"A free {gift} at that moment{whom} changes the final margin by "
-        f"{GAIN.show(overall.margin.interval())}, and the chance to win by "
-        f"{WIN_GAIN.show(overall.win.interval())}."
+        f"{GAIN.show(overall.margin.interval().value)}. The chance to win changes by "
+        f"{WIN_GAIN.show(overall.win.interval().value)}."
     )
     if (extra := (by_standing[2] - by_standing[0]).interval()).known:
         text += (
-            f" Its worth to a leader, less that to a player who is behind, is {GAIN.show(extra)}."
+            " Its worth to a leader, less that to a player who is behind, is "
+            f"{GAIN.show(extra.value)}."
         )
     verdict = overall.margin.interval(gifts.level).verdict(GROWTH_THAT_MATTERS)
     claim = Claim(f"a free {gift}", ANSWERS[verdict], overall.margin.interval(), GAIN)

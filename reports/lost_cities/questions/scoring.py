@@ -82,8 +82,8 @@ def _finding(
     told = (f"{figure.unit.number(by_case.value[cases[end]])} at {end}" for end in ends)
     text = (
         f"{figure.about.capitalize()}: {figure.unit.number(by_case.value[0])} with today's {rule} "
-        f"of {now}, {listed(told)}."
-    )
+        f"of {now}."
+    ) + "".join(f" It is {each}." for each in told)
     larger = change[
         max((cases[end] for end in ends), key=lambda n: np.nan_to_num(abs(change.value[n])))
     ]
@@ -179,4 +179,6 @@ def _moves_risk(
         for each in cases
     ]
     verdict = change[case].interval(bonferroni(len(cases))).verdict(_SHARE_THAT_MATTERS)
-    return Finding(text, verdict, 40, chart, change[case].interval(), claims=claims)
+    way = "safer" if change.value[case] < 0 else "riskier"
+    action = f"For {way} handshakes, try {rule} = {value}." * (verdict == "matters")
+    return Finding(text, verdict, 40, chart, change[case].interval(), claims, action=action)

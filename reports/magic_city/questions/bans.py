@@ -15,7 +15,7 @@ from reports.analysis.forks import Forks
 from reports.magic_city.questions.outcomes import POINTS_THAT_MATTER, SHARE_THAT_MATTERS
 from reports.page import charts
 from reports.page.parts import Cells, Chart, Claim, Column, Columns, Finding, Section, Table
-from reports.page.words import PLAIN, POINTS, SHARE, SHARE_POINTS, by_count, listed
+from reports.page.words import PLAIN, POINTS, SHARE, SHARE_POINTS, listed, with_players
 from reports.statistics.estimates import Estimate, Interval, Verdict, by_size, mean, overall, rate
 from reports.statistics.tally import Measures, Rows, tally
 
@@ -109,15 +109,16 @@ def _spot_findings(
         Claim(f"wins lost without {names[s]}", verdicts[s], costs[s], SHARE_POINTS) for s in order
     ]
     text = (
-        f"The spot that players miss most is {names[top]}: a ban from it costs "
-        f"{SHARE_POINTS.show(costs[top])} of wins."
+        f"The spot that players miss most is {names[top]}. A ban from it costs "
+        f"{SHARE_POINTS.show(costs[top].value)} of wins."
     )
     if matter := named(ANSWERS[Verdict.MATTERS]):
         text += f" The spots that matter: {matter}."
     if verdicts[top] != NOT_TESTED:
         yield Finding(text, verdict, rank_of(verdict), chart, costs[top], claims)
     if idle := named(ANSWERS[Verdict.NEGLIGIBLE]):
-        yield Finding(f"Used, but hardly missed: {idle}.", Verdict.NEGLIGIBLE, 20, chart)
+        text, action = f"Used, but hardly missed: {idle}.", "Make each give more, or cut it."
+        yield Finding(text, Verdict.NEGLIGIBLE, 20, chart, action=action)
     if unused := named(NOT_TESTED):
         text = f"These players hardly ever use {unused}. That does not show them to be weak."
         yield Finding(text, NOT_TESTED, 20)
@@ -148,10 +149,11 @@ def attacks_section(answers: Answers) -> Section:
     counts = forks.distinct("players")
     margin, wins = losses(forks, forks.where(barred="attacks"), forks.where(barred="nothing"))
     costs = margin.simultaneous()
-    title = f"With {counts[0]} players, attacks are worth {POINTS.show(costs[0].value)} of margin"
+    title = "What attacks are worth"
     labels = [f"{count} players" for count in counts]
     chart = charts.changes(title, labels, margin, "Points of margin lost without attacks")
-    text = f"A player whose attacks come to nothing gives up {by_count(POINTS, costs, counts)}."
+    lost = [POINTS.show(costs[0].value), *(POINTS.number(each.value) for each in costs[1:])]
+    text = f"A player whose attacks come to nothing gives up {with_players(lost, counts)}."
     verdict = overall(costs, POINTS_THAT_MATTER)
     table = Table.of("What a ban on attacks costs", ["Players", *_LOSSES], [counts, margin, wins])
     summary = {answers.name: table.records("players", "margin_lost", "wins_lost")}

@@ -14,7 +14,7 @@ from reports.magic_city.questions.quests import (
 )
 from reports.page import charts
 from reports.page.parts import Cells, Chart, Claim, Column, Finding, Section, Table
-from reports.page.words import GAIN, POINTS, SHARE, listed
+from reports.page.words import GAIN, POINTS, SHARE, WHOLE, listed
 from reports.statistics.estimates import Interval, Verdict
 from simulator.magic_city.components import challenge_class
 
@@ -36,13 +36,13 @@ def section(answers: Answers) -> Section:
         f"Above their ceiling: {listed(over)}" if over else "No class surely pays above its ceiling"
     )
     marks = {"printed": classes.printed}
-    chart = charts.changes(title, names, {"ceiling": ceilings}, "Points", marks=marks, note=_CAVEAT)
+    texts = [WHOLE.number(each.value) for each in ceilings]
+    chart = charts.changes(title, names, {"ceiling": ceilings}, "Points", marks=marks, texts=texts)
     claims = [
         Claim(f"the ceiling of {name}", judged(gap), ceiling, POINTS)
         for name, gap, ceiling in zip(names, gaps, ceilings, strict=True)
     ]
-    told = [f"{c.value:.0f} for {name}" for name, c in zip(names, ceilings, strict=True) if c.known]
-    text = f"{title}. " + (f"The ceilings are {listed(told, 9)}. " if told else "") + _CAVEAT
+    text = f"{title}. {_CAVEAT}"
     by_class = answers.name.replace("values", "classes").replace("ceilings", "class_ceilings")
     return Section(
         TITLE,

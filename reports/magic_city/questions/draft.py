@@ -6,7 +6,7 @@ from reports.analysis.answers import ANSWERS, JOINT, Answers, needs_every_case
 from reports.magic_city.questions.outcomes import Outcome, outcome_table, outcomes_of
 from reports.page import charts
 from reports.page.parts import Chart, Claim, Finding, Section
-from reports.page.words import ROUNDS, by_count
+from reports.page.words import ROUNDS, with_players
 from reports.statistics.estimates import by_size, overall, stack
 
 _KEPT_EQUAL = {"deck size": "the same market deck", "cards left": "as many cards left after set-up"}
@@ -57,7 +57,13 @@ def _findings(
     length, *others = changes
     rounds = length.estimate.simultaneous()
     lead, verdict = f"With {_KEPT_EQUAL[equal]}, a draft of 8", overall(rounds, length.smallest)
-    text = f"{lead} changes the length by {by_count(ROUNDS.change, rounds, counts)}."
+    first, *rest = (each.value for each in rounds)
+    moved = [ROUNDS.change.show(first), *map(ROUNDS.change.number, rest)]
+    does = {"matters": "changes", "negligible": "hardly changes"}.get(verdict, "may change")
+    text = (
+        f"{lead} in place of 10 {does} the game's length. It moves by "
+        f"{with_players(moved, counts)}."
+    )
     claims = [
         Claim(
             f"a draft of 8 with {count} players, at equal {equal}",

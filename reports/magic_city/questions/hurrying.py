@@ -6,7 +6,7 @@ from reports.magic_city.questions.outcomes import ROUNDS_THAT_MATTER, SHARE_THAT
 from reports.magic_city.timer import TIMER
 from reports.page import charts
 from reports.page.parts import Claim, Column, Columns, Finding, Section, Table
-from reports.page.words import PERCENT, ROUNDS, SHARE, WIN_GAIN
+from reports.page.words import PERCENT, ROUNDS, SHARE, WIN_GAIN, spelt
 from reports.statistics.estimates import Interval, Verdict, mean
 
 CALM = "not at all"
@@ -44,10 +44,11 @@ def section(answers: Answers) -> Section:
         SHARE,
         note="Each line starts at an even share, for a player who does not hurry.",
     )
-    told = (
-        f"{ROUNDS.show(saved[p].value)} sooner wins {PERCENT.number(wins.value[p])}" for p in own
+    text = f"{lead}." + "".join(
+        f" With {spelt(players)} players, one who ends the game {ROUNDS.show(saved[p].value)} "
+        f"sooner wins {PERCENT.number(wins.value[p])}."
+        for p in own
     )
-    text = f"{lead}. With {players} players, one who ends the game {', and '.join(told)}."
     largest = max((gains[place] for place in own), key=lambda gain: abs(gain.value))
     finding = Finding(text, largest.verdict(SHARE_THAT_MATTERS), 40, chart, largest, claims)
     said = [verdict or "cannot tell" for verdict in verdicts]

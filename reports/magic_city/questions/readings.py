@@ -70,7 +70,8 @@ def _finding(
     most = _surest(sizes)
     change = sizes[most].scaled(changes[most].smallest)
     verdict = overall([each for each in sizes if each.known], 1)
-    lead = f"The reading to settle first: {name}" if is_first and rank_of(verdict) else name
-    text = f"{lead} changes {changes[most].name} by {changes[most].unit.show(change)}."
+    is_lead = is_first and bool(rank_of(verdict))
+    text = f"{name} changes {changes[most].name} by {changes[most].unit.show(change.value)}."
+    action = "Settle this reading of the rules first." * is_lead
     claims = [Claim(name, ANSWERS[verdict])]
-    return Finding(text, verdict, rank_of(verdict) * is_first, chart, change, claims)
+    return Finding(text, verdict, rank_of(verdict) * is_lead, chart, change, claims, action=action)

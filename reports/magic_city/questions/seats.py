@@ -4,7 +4,7 @@ from reports.analysis.answers import JOINT, Answers, needs_every_case, rank_of
 from reports.magic_city.questions.outcomes import SHARE_THAT_MATTERS
 from reports.page import charts
 from reports.page.parts import Chart, Claim, Column, Finding, Section, Table
-from reports.page.words import SHARE, SHARE_POINTS, listed
+from reports.page.words import SHARE, SHARE_POINTS, seat_name, spelt
 from reports.statistics.estimates import Interval, bonferroni
 
 
@@ -15,13 +15,13 @@ def section(answers: Answers) -> Section:
     drawn = [_chart(answers, cases) for cases in pairs]
     findings = [_finding(answers, c, gaps, chart) for c, chart in zip(pairs, drawn, strict=True)]
     wins = answers.games.seat_wins
-    columns = [Column(f"Seat {seat}", SHARE) for seat in range(wins.shape[1])]
+    columns = [Column(seat_name(seat).capitalize(), SHARE) for seat in range(wins.shape[1])]
     rows = [
         [values["players"], values["starting_workers"], *wins[case].intervals()]
         for case, values in enumerate(answers.values)
     ]
     method = (
-        f"Everyone plays {answers.lineup()[0]}, so any difference is the seat's. Seat 0 starts. "
+        f"Everyone plays {answers.lineup()[0]}, so any difference is the seat's. "
         "The games are played again with one more starting worker each, where max_workers allows, "
         f"because a late seat with one worker can be shut out of a spot. {JOINT} {answers.account}"
     )
@@ -36,18 +36,21 @@ def section(answers: Answers) -> Section:
 def _finding(answers: Answers, cases: list[int], gaps: list[Interval], chart: Chart) -> Finding:
     usual, *richer = cases
     players = answers.values[usual]["players"]
-    shares = map(SHARE.number, answers.games.seat_wins.value[usual, :players])
+    shares, verdict = answers.games.seat_wins.value[usual], gaps[usual].verdict(SHARE_THAT_MATTERS)
+    seat = max(range(players), key=lambda each: round(abs(shares[each] - 1 / players), 12))
+    unsure = "differ, perhaps by too little to matter" if gaps[usual].low > 0 else "may be fair"
+    are = {"matters": "are not fair", "negligible": "are fair"}.get(verdict, unsure)
     text = (
-        f"With {players} equal players the seats win {listed(shares)}: the furthest is "
-        f"{SHARE_POINTS.show(gaps[usual])} from an even share."
+        f"With {spelt(players)} equal players the seats {are}. The farthest off, the "
+        f"{seat_name(seat)}, wins {SHARE.number(shares[seat])} of games, where "
+        f"{SHARE.number(1 / players)} is fair."
     )
     for case in richer:
         workers = answers.values[case]["starting_workers"]
         text += (
-            f" With {workers} starting workers, which departs from the designer's notes, that is "
-            f"{SHARE_POINTS.show(gaps[case])}."
+            f" With {workers} starting workers, which departs from the designer's notes, the "
+            f"widest gap is {SHARE_POINTS.show(gaps[case].value)}."
         )
-    verdict = gaps[usual].verdict(SHARE_THAT_MATTERS)
     rank = rank_of(verdict) * (1 + min(gaps[usual].value, 0.3))
     fairness = {"matters": "unfair", "negligible": "fair"}.get(verdict, "")
     claim = Claim(
@@ -61,6 +64,6 @@ def _chart(answers: Answers, cases: list[int]) -> Chart:
     wins = answers.games.seat_wins[:, :players]
     low, high = (SHARE.number(end(wins.value[cases[0]])) for end in (min, max))
     title = f"{players} players: a seat wins from {low} to {high}"
-    labels = [f"seat {seat}" for seat in range(players)]
+    labels = [*map(seat_name, range(players))]
     series = {f"starting_workers = {answers.values[c]['starting_workers']}": wins[c] for c in cases}
     return charts.share_bars(title, labels, series, "Share of wins", reference=1 / players)
