@@ -12,8 +12,9 @@ from reports.manifest import Manifest, StudyManifest
 from reports.outline import Outline
 from reports.page.parts import TRUST, Chapter, Page, Section
 from reports.page.summary import summary_of
+from reports.page.words import counted, listed
 from reports.sections import players, targets, tournament
-from reports.sections.about import about, described, notices, worth_a_look
+from reports.sections.about import about, described, games_in, notices, worth_a_look
 from reports.sections.general import general_sections
 from reports.sections.outcomes import outcome_sections
 from reports.sections.recorded import recorded_sections
@@ -127,12 +128,20 @@ def report_of(manifest: Manifest | StudyManifest, parts: Sequence[Part]) -> Repo
     page = Page(
         manifest.title or " and ".join(titles),
         [Chapter(title, part.sections) for title, part in zip(titles, parts, strict=True)],
-        " ".join(described(part.run) for part in parts),
+        described(parts[0].run) if len(parts) == 1 else _in_brief(parts),
         warnings,
         manifest.command,
+        repeat="balance sweep ." * bool(parts and all(p.run.manifest.experiment for p in parts)),
     )
     summary = _study_summary(parts, bool(unstarted)) if study else parts[0].summary
     return Report(page, {"title": page.title} | summary, _files(parts))
+
+
+def _in_brief(parts: Sequence[Part]) -> str:
+    counts = (games_in(part.run) + games_in(part.run, plain=False) for part in parts)
+    titles = (part.run.manifest.game.title for part in parts)
+    told = listed(f"{counted(n, 'game')} of {t}" for n, t in zip(counts, titles, strict=True))
+    return f"From {told}." if parts else ""
 
 
 def _study_summary(parts: Sequence[Part], unstarted: bool) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from functools import partial
 from reports.analysis.figures import Figure, FigureList
 from reports.analysis.games import games_of
 from reports.data import RunData
-from reports.page.words import PLAIN, POINTS, SHARE, SHARE_POINTS, Unit
+from reports.page.words import PLAIN, POINTS, SHARE, SHARE_POINTS, Unit, seat_name
 from reports.statistics.estimates import Estimate, mean, spread
 
 WIN_SHARE_THAT_MATTERS = 0.02
@@ -36,7 +36,7 @@ def seat_figure(seat: int) -> Figure:
         return games.seat_wins[:, min(seat, games.players.max() - 1)].where(seat < games.players)
 
     about = f"the share of wins that go to seat {seat}; seat 0 starts"
-    words = f"seat_{seat}_win_share", f"Wins of seat {seat}", about
+    words = f"seat_{seat}_win_share", f"Wins of the {seat_name(seat)}", about
     return Figure(*words, SHARE, WIN_SHARE_THAT_MATTERS, share, applies=lambda at: seat < len(at))
 
 

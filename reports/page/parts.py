@@ -171,6 +171,8 @@ class Page:
     notices: Sequence[str] = ()
     """What the reader must know before any finding."""
     command: str = ""
-    """The command that repeats it."""
+    """The command that made it."""
     of_targets: bool = False
     """Its verdicts are met and missed, so its key explains those."""
+    repeat: str = ""
+    """A command that plays it again from the page's own folder."""

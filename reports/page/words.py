@@ -84,12 +84,6 @@ def seat_name(seat: int) -> str:
     return f"{ORDINALS[seat]} player"
 
 
-def by_count(unit: Unit, intervals: Sequence[Interval], counts: Sequence[int]) -> str:
-    """As in "9.1 rounds (9.0 to 9.2) with 2 players and 12.4 rounds (12.2 to 12.6) with 3"."""
-    tables = [f"{counts[0]} players", *counts[1:]]
-    return listed(f"{unit.show(each)} with {n}" for each, n in zip(intervals, tables, strict=True))
-
-
 def the_players(names: Iterable[str], most: int = 6) -> str:
     """As in "the default player", since "played by default" says something else."""
     distinct = dict.fromkeys(names)

@@ -65,14 +65,14 @@ def _finding(ladder: MatchUps, case: int, verdict: Verdict, chart: Chart) -> Fin
     wins = ladder.wins[case].interval(bonferroni(len(ladder.players)))
     needed = games_needed(wins, ladder.sides)
     text = (
-        f"Against {ladder.rivals[case]}, {_named(ladder, case)} wins {SHARE.show(wins)} of its "
-        f"games, where an equal would win {SHARE.number(ladder.fair)}. "
+        f"Against {ladder.rivals[case]}, {_named(ladder, case)} wins {SHARE.show(wins.value)} "
+        f"of its games, where an equal would win {SHARE.number(ladder.fair)}. "
     )
     if not needed.known:
         text += "These games do not show which is the better player."
     else:
         series = Unit("game" if needed.value == 1 else "games", digits=0)
-        length = series.show(needed.value if needed.low == needed.high else needed)
+        length = "about " * (needed.low != needed.high) + series.show(needed.value)
         text += f"It takes {length} to tell the better player, 19 times in 20."
     return Finding(text, verdict, 40 if wins.value > ladder.fair else 15, chart, wins)
 

@@ -52,12 +52,12 @@ def _findings(played: MatchUps, in_all: Estimate, level: float, chart: Chart) ->
     viable = [names[style] for style in others if against[style].low > fair - VIABLE]
     open_cases = [names[n] for n in others if against[n].low <= fair - VIABLE < against[n].high]
     first = (
-        f"Of {len(names)} styles, {names[best]} does best: it wins {SHARE.show(overall)} over all "
-        f"its match-ups, where a fair share is {SHARE.number(fair)}."
+        f"Of {len(names)} styles, {names[best]} does best. It wins {SHARE.show(overall.value)} "
+        f"over all its match-ups, where a fair share is {SHARE.number(fair)}."
     )
     second = (
         f"The best answer to {names[best]} is {names[nearest]}, which wins "
-        f"{SHARE.show(against[nearest])} against it. Styles sure to win at least "
+        f"{SHARE.show(against[nearest].value)} against it. Styles sure to win at least "
         f"{SHARE.number(fair - VIABLE)} against it: {listed(viable) or 'none'}"
         + (f"; too close to tell: {listed(open_cases)}." if open_cases else ".")
     )

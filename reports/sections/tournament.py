@@ -8,9 +8,9 @@ from reports.analysis.match_ups import MatchUps
 from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Cells, Chart, Column, Finding, Section, Table
-from reports.page.words import SHARE, Unit, counted, listed
+from reports.page.words import SHARE, Unit, counted, listed, spelt
 from reports.sections.results import ranking
-from reports.statistics.estimates import Estimate, Floats, Interval, bonferroni
+from reports.statistics.estimates import Estimate, Floats, Interval, Verdict, bonferroni
 from reports.statistics.ratings import equilibrium, ratings
 
 RATING = Unit("rating points", digits=0, signed=True)
@@ -47,11 +47,8 @@ def _section(played: MatchUps) -> Section | None:
         return None
     order = np.argsort(-np.nan_to_num(rated.value, nan=-np.inf), kind="stable")
     names, rated, shares = [played.names[at] for at in order], rated[order], played.shares(order)
-    title = f"{names[0]} rates highest with {players} players"
-    chart = charts.dots(title, names, rated, "Rating", RATING)
-    told = listed((f"{n} {RATING.number(r)}" for n, r in zip(names, rated.value, strict=True)), 20)
-    findings = [Finding(f"Ratings with {players} players: {told}.", "", 96, chart)]
-    findings.append(_leader(played, names, rated, shares[0, 1].interval(), chart))
+    chart = charts.dots("How each strategy rates", names, rated, "Rating", RATING)
+    findings = [_leader(played, names, rated, shares[0, 1].interval(), chart)]
     cells: dict[str, Cells] = {"strategy": names, "rating": rated}
     if players == 2 and (played.both_ways[1].any(axis=-1) | np.eye(len(names), dtype=bool)).all():
         mix = [Interval(*row) for row in equilibrium(*played.both_ways).T[order].tolist()]
@@ -83,12 +80,19 @@ def _leader(
     played: MatchUps, names: list[str], rated: Estimate, direct: Interval, chart: Chart
 ) -> Finding:
     gap = (rated[0] - rated[1]).interval(bonferroni(math.comb(len(names), 2)))
+    verdict = gap.verdict(SMALLEST_RATING_GAP)
+    lead, action = f"{names[0]} is the strongest", f"Judge the game with --strategies {names[0]}."
+    if verdict == Verdict.NEGLIGIBLE:
+        lead, action = f"{names[0]} and {names[1]} share the lead", "Judge the game with either."
+    elif not gap.low > 0:
+        lead, action = f"{names[0]} leads, but not surely", "Play more games (--games) to tell."
     text = (
-        f"With {played.seats} players, {names[0]} rates highest, by {RATING.show(gap)} over "
-        f"{names[1]}. In their match-up it wins {SHARE.show(direct)}, where a fair share is "
+        f"With {spelt(played.seats)} players, {lead}. Against {names[1]}, which rates next, "
+        f"{names[0]} wins {SHARE.show(direct.value)}, where a fair share is "
         f"{SHARE.show(played.fair)}."
     )
-    return Finding(text, gap.verdict(SMALLEST_RATING_GAP), 95, chart, gap)
+    trust = f"That is among these {len(names)} strategies only."
+    return Finding(text, verdict, 95, chart, gap, trust=trust, action=action)
 
 
 def _mix(names: list[str], shares: list[Interval]) -> Finding:
@@ -96,7 +100,7 @@ def _mix(names: list[str], shares: list[Interval]) -> Finding:
         n: share for n, share in zip(names, shares, strict=True) if share.value > _SMALLEST_SHARE
     }
     mix = listed(f"{name} {SHARE.show(share)}" for name, share in used.items())
-    return Finding(f"With 2 players, the mix that none of these strategies beats is {mix}.", "", 94)
+    return Finding(f"The mix that none of these strategies beats is {mix}.")
 
 
 def _match_up_chart(played: MatchUps, order: Floats) -> Chart:
