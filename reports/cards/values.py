@@ -57,10 +57,10 @@ def _findings(worth: Worth, order: list[int], chart: Chart) -> Iterator[Finding]
     def claims(places: list[int]) -> list[Claim]:
         return [Claim(names[p], verdicts[p], edges[p], WIN_GAIN) for p in places]
 
-    def told(place: int) -> str:
+    def told(place: int, verb: str = "changes") -> str:
         wins, margin = worth.wins.value[0, place], worth.margin.value[0, place]
         return (
-            f"{names[place]} changes a player's wins by {WIN_GAIN.show(wins)}, and its lead by "
+            f"{names[place]} {verb} a player's wins by {WIN_GAIN.show(wins)}, and its lead by "
             f"{GAIN.show(margin)}"
         )
 
@@ -77,7 +77,8 @@ def _findings(worth: Worth, order: list[int], chart: Chart) -> Iterator[Finding]
             yield Finding(text, Verdict.MATTERS, rank, chart, *found, action=action)
     if not any(beyond.values()):
         top = max(order, key=lambda place: abs(edges[place].value))
-        text = f"No card is surely out of line, of {counted(len(order), 'design')}. {told(top)}."
+        text = f"No card is surely out of line, of {counted(len(order), 'design')}. "
+        text += f"{told(top, 'seems to change')}."
         verdict = overall(
             [edges[p] for p in order if verdicts[p] != NOT_SIMULATED], WINS_THAT_MATTER
         )
