@@ -8,6 +8,7 @@ from zlib import crc32
 
 from pydantic import (
     AfterValidator,
+    ConfigDict,
     Field,
     ValidationInfo,
     field_serializer,
@@ -28,6 +29,8 @@ _CHECKSUM = " checksum"  # after a column of rules text, it names a field that t
 
 class Row(Settings):
     """Subclass it with a field for each column: an int, float, bool, str or IntEnum."""
+
+    model_config = ConfigDict(validate_default=True)  # A run stores defaults, and reads them back.
 
     name: str = Field(min_length=1, max_length=200)
 

@@ -1,5 +1,6 @@
 """From the sheets that a game declares to the lists and overrides that a plug-in has."""
 
+import ast
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,6 +12,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BeforeValidator, PlainSerializer, create_model
 from pydantic.fields import FieldInfo
 
+from experiments.files.errors import Mistakes
 from experiments.files.sheets import (
     Column,
     ListKind,
@@ -196,3 +198,25 @@ def _faults_in_sheet(name: str, sheet: Any) -> Iterator[tuple[object, str]]:
         if field.annotation not in _READERS and not is_choice(field.annotation):
             cure = "make it an int, a float, a bool or a str, or an IntEnum for a choice of words"
             yield column, f"the column {column!r} is of no kind that a cell can hold; {cure}"
+
+
+def refuse_choices_as_text(settings: type[Settings], file: str, source: str) -> None:
+    """`card.kind == "action"` would compile, and never be true."""
+    members: dict[tuple[str, str], str] = {}
+    for each in sheets_of(settings).values():
+        for column, field in each.row.model_fields.items():
+            kind: Any = field.annotation
+            for member in kind if is_choice(kind) else ():
+                members[column, plain(member.name)] = f"{kind.__name__}.{member.name}"
+    mistakes = Mistakes()
+    for test in ast.walk(ast.parse(source if members else "")):
+        if isinstance(test, ast.Compare):
+            columns = [getattr(side, "attr", "") for side in (test.left, *test.comparators)]
+            texts = [node.value for node in ast.walk(test) if isinstance(node, ast.Constant)]
+            mistakes += [
+                f"{file}, line {test.lineno}: `{column}` is never the text {text!r}; write {member}"
+                for column in columns
+                for text in texts
+                if (member := members.get((column, plain(str(text)))))
+            ]
+    mistakes.raise_any()

@@ -11,7 +11,12 @@ from experiments.files.errors import BadInput
 from experiments.files.sheets import ListKind
 from experiments.plugin.contract import check_contract
 from experiments.plugin.lists import Override
-from experiments.plugin.own_lists import lists_of, overrides_of, with_overrides
+from experiments.plugin.own_lists import (
+    lists_of,
+    overrides_of,
+    refuse_choices_as_text,
+    with_overrides,
+)
 from experiments.plugin.questions import GENERAL_QUESTIONS, Question
 from experiments.plugin.questions.question import Wish
 from experiments.plugin.reported import outcome_of, recorded_by
@@ -146,7 +151,8 @@ def plugin_in(found: object, place: str) -> Plugin:
     if len(games) != 1:
         raise BadInput(f"{place}: it must define one game, as in `game = Game(...)`")
     game = games.pop()
-    check_contract(game, place, getattr(found, "__source__", ""))
+    check_contract(game, place, source := getattr(found, "__source__", ""))
+    refuse_choices_as_text(game.settings, place, source)
     return plugin or Plugin(
         with_overrides(game),
         lists=lists_of(game.settings),

@@ -100,6 +100,11 @@ def explained(function: Kernel, line: int, complaint: str) -> tuple[int, str]:
 def missing_field(name: str, fields: Iterable[str]) -> str:
     if name == "__call__":
         return "a record cannot be made by calling its class; write scratch(TheClass)"
+    if name == "name":
+        return (
+            "compiled code gets no text, such as a `name`; give the sheet a column of numbers, "
+            "yes and no, or an IntEnum, and test that"
+        )
     hint = guess_or_choices(name, dict.fromkeys(field for field in fields if field != name))
     return f"there is no field {name!r} there{hint}"
 

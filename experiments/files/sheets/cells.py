@@ -12,6 +12,7 @@ from simulator.rows import word_for
 DASHES = ("-", "–", "—")
 FORMULA_START = re.compile(r"'*[=+\-@]")
 
+_MINUS = "\u2212"  # as typeset, and as spreadsheets write it in some languages
 _ERRORS = re.compile(r"#(N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR)!|NAME\?)|Err:\d+")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _YES = ("x", "yes", "y", "true", "1", "checked", *"×✓✔☑☒✅")
@@ -66,6 +67,7 @@ def whole_number(cell: str) -> int:
     """`2`, `2.0` or `2,00`. Not `2.000`, which is two thousand in half the world."""
     if cell in DASHES:
         return 0
+    cell = cell.replace(_MINUS, "-")
     if found := re.fullmatch(r"([+-]?\d{1,15})([.,](0{1,2}|0{4,}))?", cell):
         return int(found[1])
     if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?\d", cell) and float(cell).is_integer():
@@ -77,6 +79,7 @@ def whole_number(cell: str) -> int:
 
 def number(cell: str) -> float:
     """`1.5`, `1,5` or `150%`. Not `1,500` or `1.500`, which may each be fifteen hundred."""
+    cell = cell.replace(_MINUS, "-")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3}|\.\d\d0)", cell):
         raise ValueError(f"{shown(cell)} may be a fraction or thousands; write it as 1.5 or 1500")
     if found := re.fullmatch(r"([+-]?(\d{1,15}[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?)\s?(%?)", cell):

@@ -116,6 +116,14 @@ def test_a_mistake_in_the_sheet_has_its_place(old, new, told):
         loaded()
 
 
+def test_a_default_beyond_its_limits_makes_a_blank_cell_a_mistake():
+    write(
+        GAME.replace('scores", 0, 50', 'scores", 1, 50'), SHEET.replace("Rug,5,4", "Rug,5,\u22124")
+    )
+    with pytest.raises(BadInput, match=r"row 3, .*at least 1, not 0\n.*row 4, .*not -4"):
+        loaded()
+
+
 def test_a_heading_that_passes_for_a_row_is_warned_of():
     write(GAME.replace("cost: int", "cost: int = 1"), SHEET + "Treasures,,,,,,\n")
     (warning,) = validate("design/bazaar.csv", "design/game.py")["warnings"]
@@ -133,6 +141,7 @@ def test_a_sheet_alone_is_pointed_to_its_game_which_is_not_run():
     ("old", "new", "told"),
     [
         ("Rows[Card]", "Card", r"write `cards: Rows\[Card\]"),
+        ("== Kind.MARKET_STALL", '== "Market stall"', r"write Kind\.MARKET_STALL"),
         ("most=6", "most=0", "`most` must be"),
         ("cost: int", "cost: list[int]", "the column 'cost' is of no kind"),
         ("cost: int", "size: int", "numpy keeps the name 'size'"),
