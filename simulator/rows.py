@@ -177,7 +177,7 @@ def packed(record: type[Record], settings: Settings) -> Any:
 
 def cells_in(rules: Any) -> dict[str, float]:
     """Each cell that kernels can read, by list, place and column. A text is a name of its own."""
-    cells = {}
+    cells: dict[str, float] = {}
     for name in (name for name in rules.dtype.names if name + IN_USE in rules.dtype.names):
         for place, row in enumerate(rules[name][: rules[name + IN_USE]].tolist()):
             for column, value in zip(rules[name].dtype.names, row, strict=True):

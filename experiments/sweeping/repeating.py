@@ -50,7 +50,7 @@ def today_of(experiment: Experiment) -> dict[str, Any]:
     counts = {point.rules.get("players") for point in experiment.points}
     base = experiment.base
     tables = [base.with_rules(players=n) if n else base for n in counts]
-    today = {}
+    today: dict[str, Any] = {}
     for key in experiment.points[0].values.keys() - {"players"}:
         with suppress(BadInput):  # The rules may be playable only as they are varied.
             values = {value for case in tables for value in _values(experiment.cast, case, key)}
