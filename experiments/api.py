@@ -94,7 +94,7 @@ def run(
     study = _study(experiment, replace(Changes(*map(_builtin, given)), effort=_builtin(effort)))
     stored = sweep(study, None if out is None else Path(out), Workers(jobs))
     if report:
-        write_report(stored)
+        write_report(stored, just_played=True)
     return Results(stored)
 
 

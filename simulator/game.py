@@ -160,6 +160,12 @@ class Game:
     factions: Sequence[str] = ()
     faction: Kernel | None = None
     """(state, rules, seat), at the end: which of the `factions` the seat played, from 0."""
+    describe_table: Callable[[Any, Any], Iterable[str | Sequence[str]]] | None = None
+    """(table, settings): rows, each a line or its cells. See `docs/playing.md` for these three."""
+    describe_seat: Callable[[Any, Any], Iterable[str | Sequence[str]]] | None = None
+    """(me, settings): the same for what one seat alone sees."""
+    announce: Callable[[Any, Any, Any, int], Iterable[str]] | None = None
+    """(table before, table after, settings, move): the move as all see it, then what followed."""
 
     @cached_property
     def table_type(self) -> type[Record]:

@@ -16,7 +16,7 @@ _LONGEST_LINE = 1_000_000
 def answer_each(stream: IO[bytes], name: str, answer: Callable[[Mapping[str, Any]], str]) -> int:
     """Print each line's answer as soon as it is read. Returns how many there were."""
     answers = 0
-    for number, line in enumerate(_lines(stream), 1):
+    for number, line in enumerate(lines_of(stream), 1):
         if line.strip():
             try:
                 text = answer(_object(line))
@@ -28,7 +28,7 @@ def answer_each(stream: IO[bytes], name: str, answer: Callable[[Mapping[str, Any
     return answers
 
 
-def _lines(stream: IO[bytes]) -> Iterator[str]:
+def lines_of(stream: IO[bytes]) -> Iterator[str]:
     """However an editor or a shell saved them; files that were joined have a mark in mid-stream."""
     buffered = stream if hasattr(stream, "peek") else io.BufferedReader(cast(Any, stream))
     start = cast(Any, buffered).peek(2)

@@ -112,4 +112,4 @@ def sweep_and_report(study: "Study", options: Mapping[str, Any], kind: str = "sw
     else:
         from experiments.sweeping.report import write_report
 
-        click.echo(write_report(run))
+        click.echo(write_report(run, just_played=True))

@@ -27,6 +27,9 @@ _NEEDED = {
 _OPTIONAL = {
     "describe_move": ("state", "settings", "move"),
     "narrate": ("before", "after", "settings"),
+    "describe_table": ("table", "settings"),
+    "describe_seat": ("me", "settings"),
+    "announce": ("before", "after", "settings", "move"),
     "audit": ("state", "settings"),
     "record": ("state", "rules", "ledger"),
     "is_legal": ("table", "me", "rules", "move"),

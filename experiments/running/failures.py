@@ -61,17 +61,18 @@ def diagnosis(cast: Cast, series: Series, point: int, game_id: int) -> str | Non
     except Exception as error:
         return _raised("the set-up", error, cast, cast.game.set_up)
     while not replay.match.over:
-        if fault := _fault_in_next_move(cast, replay):
+        if fault := fault_in_next_move(cast, replay):
             return fault
     return None
 
 
-def _fault_in_next_move(cast: Cast, replay: Replay) -> str | None:
+def fault_in_next_move(cast: Cast, replay: Replay, chosen: int | None = None) -> str | None:
+    """Makes the strategy's move, or the one that a person has `chosen`."""
     match = replay.match
     strategy, turn = replay.bots[match.table.to_move].strategy, match.table.turns + 1
     rules, name = raw(match.rules), strategy.decide.__name__
     try:
-        move = replay.next_move()
+        move = replay.next_move() if chosen is None else chosen
     except Exception as error:
         if not strategy.is_users:
             listing = cast.game.legal_moves

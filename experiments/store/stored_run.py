@@ -26,6 +26,10 @@ class StoredRun:
         folders = [RunFolder(path / name) for name in names] or [folder]
         return cls(folder, manifest, [_data(each) for each in folders if not each.is_free])
 
+    def folder_of(self, part: RunData) -> RunFolder:
+        is_study = isinstance(self.manifest, StudyManifest)
+        return RunFolder(self.folder.path / part.manifest.name) if is_study else self.folder
+
 
 def _data(folder: RunFolder) -> RunData:
     manifest = folder.manifest()

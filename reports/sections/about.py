@@ -11,6 +11,7 @@ from reports.sections.general import stalls
 from reports.sections.players import cautions
 from reports.shell import pasteable
 
+WORTH_A_LOOK = "Games worth a look"
 _MOST_CAVEATS = 3
 
 
@@ -127,7 +128,9 @@ def worth_a_look(run: RunData, others: Sequence[NotableGame]) -> Section:
     games = [*others, *_notable(run)]
     rows = [vars(game) for game in games]
     commands = [command(game) for game in games]
-    return Section("Games worth a look", commands=commands, summary={"games_worth_a_look": rows})
+    return Section(
+        WORTH_A_LOOK, games=games, commands=commands, summary={"games_worth_a_look": rows}
+    )
 
 
 def _notable(run: RunData) -> Iterator[NotableGame]:

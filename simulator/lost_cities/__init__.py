@@ -1,7 +1,16 @@
 """Lost Cities, and the helpers that a strategy for it is written with (`docs/strategies.md`)."""
 
 from simulator.game import Game
-from simulator.lost_cities import audit, moves, notation, recording, rules, settings, worlds
+from simulator.lost_cities import (
+    audit,
+    describing,
+    moves,
+    notation,
+    recording,
+    rules,
+    settings,
+    worlds,
+)
 from simulator.lost_cities.cards import HANDSHAKE, has_rank, rank_sum
 from simulator.lost_cities.moves import DECK, discard, is_legal, legal_moves, play
 from simulator.lost_cities.state import (
@@ -40,6 +49,9 @@ GAME = Game(
     columns={"rounds": ""},
     describe_move=notation.describe_move,
     narrate=notation.narrate,
+    describe_table=describing.describe_table,
+    describe_seat=describing.describe_seat,
+    announce=describing.announce,
     audit=audit.audit,
 )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from simulator.lost_cities.cards import HANDSHAKE, MAX_RANK, Cards, has_rank
 from simulator.lost_cities.moves import DECK, discard, parts, play
 from simulator.lost_cities.settings import LostCities, pack
-from simulator.lost_cities.state import State, expedition_score
+from simulator.lost_cities.state import State, Table, expedition_score
 
 SUITS = "YBWGRP"
 
@@ -62,11 +62,8 @@ def describe_move(state: State, settings: LostCities, move: int) -> str:
 
 def narrate(before: State | None, after: State, settings: LostCities) -> Iterator[str]:
     """The hands at each deal, each card drawn, and the scoring."""
-    deal_over = after.table.to_move < 0 or (
-        before is not None and before.table.rounds < after.table.rounds
-    )
-    if before is not None and deal_over:
-        yield from _scoring(after, settings, before.table.rounds - 1)
+    if before is not None and _ends_deal(before.table, after.table):
+        yield from (f"    {line}" for line in scoring(before.table, after.table, settings))
     elif before is not None:
         seat = before.table.to_move
         hand = " ".join(card_names(after.seats[seat].hand))
@@ -77,10 +74,15 @@ def narrate(before: State | None, after: State, settings: LostCities) -> Iterato
             yield f"    seat {seat} holds {' '.join(card_names(after.seats[seat].hand))}"
 
 
-def _scoring(state: State, settings: LostCities, deal: int) -> Iterator[str]:
-    for seat in range(2):
-        cards = state.table.finished[deal][seat]
+def _ends_deal(before: Table, after: Table) -> bool:
+    return after.to_move < 0 or before.rounds < after.rounds
+
+
+def scoring(before: Table, after: Table, settings: LostCities) -> Iterator[str]:
+    """Each expedition's score, if the move between these two tables ended a deal."""
+    for seat in range(2 if _ends_deal(before, after) else 0):
+        cards = after.finished[before.rounds - 1][seat]
         for suit in range(settings.suits):
             if played := [name for name in card_names(cards) if name[0] == SUITS[suit]]:
                 score = expedition_score(cards, pack(settings), suit)
-                yield f"    seat {seat} scores {score} for {' '.join(played)}"
+                yield f"seat {seat} scores {score} for {' '.join(played)}"

@@ -4,6 +4,7 @@ from simulator.game import Game
 from simulator.magic_city import (
     applying,
     audit,
+    describing,
     effects,
     facts,
     moves,
@@ -62,6 +63,9 @@ GAME = Game(
     columns={"turns": "decisions"},
     describe_move=notation.describe_move,
     narrate=notation.narrate,
+    describe_table=describing.describe_table,
+    describe_seat=describing.describe_seat,
+    announce=describing.announce,
     audit=audit.audit,
     facts=facts.add_facts,
     tags=facts.add_tags,

@@ -35,11 +35,26 @@ _ABOUT_A_CARD = {
     m.PUT_BACK: "puts {} on the deck",
     m.STOW: "puts {} into the reserve",
 }
+# In the order in which one move can bring them.
+_SOURCES = {
+    s.FROM_POLITICS: "for Politics",
+    s.FROM_CHALLENGES: "for the challenge",
+    s.FROM_REWARDS: "from the challenge's reward",
+    s.FROM_EFFECTS: "from an effect",
+    s.TAKEN: "in an attack",
+    s.FROM_SPOT: "from a worker spot",
+    s.GIFTED: "as a gift",
+    s.FROM_AGENDA: "for the agenda",
+}
 
 
 def describe_move(state: State, settings: MagicCity, move: int) -> str:
+    return move_words(state.table, settings, move)
+
+
+def move_words(table: s.Table, settings: MagicCity, move: int) -> str:
     """Raises a LookupError for a number that names no move."""
-    table, (kind, first, second) = state.table, m.parts(move)
+    kind, first, second = m.parts(move)
     if kind == m.DONE:
         return _DECLINES[table.decision]
     if kind in _ABOUT_A_CARD:
@@ -104,7 +119,7 @@ def _card(settings: MagicCity, card: int) -> str:
     return f"{settings.designs[card].name} ({settings.designs[card].type})"
 
 
-def _cards(settings: MagicCity, pile: Pile) -> str:
+def card_names(settings: MagicCity, pile: Pile) -> str:
     return ", ".join(_card(settings, card) for card in sorted(cards_in(pile))) or "nothing"
 
 
@@ -120,6 +135,40 @@ def _market(table: s.Table, settings: MagicCity) -> Iterator[str]:
         yield f"    market {row + 1}: {', '.join(names)}"
 
 
+def spots_held(player: s.Player, settings: MagicCity) -> str:
+    names = enumerate(settings.spot_names)
+    return ", ".join(name for spot, name in names for _ in range(player.placed[spot])) or "nothing"
+
+
+def events(old: s.Table, table: s.Table, settings: MagicCity) -> Iterator[str]:
+    """What all saw follow a move: dice, points by their source, and the end."""
+    if rolls := table.effect.rolls - old.effect.rolls:
+        die = "the die" if rolls == 1 else f"the last of {rolls} dice"
+        yield f"{die} shows {table.effect.die}"
+    if table.effect.cut > old.effect.cut:
+        yield "a chain of triggers or plays is cut short"
+    yield from _points(old, table, settings)
+    if table.to_move == OVER:
+        ending = (
+            f"the Election is draw {table.draws}" if table.election_drawn else "the game stalls"
+        )
+        yield f"{ending}, in round {table.rounds}"
+
+
+def _points(old: s.Table, table: s.Table, settings: MagicCity) -> Iterator[str]:
+    """Spots act with no move of their own, so their points must not seem to be this move's."""
+    scores = list(old.scores)
+    points = [(old.players[n].points, table.players[n].points) for n in range(settings.players)]
+    for source, words in _SOURCES.items():
+        for seat, (before, after) in enumerate(points):
+            if change := after[source] - before[source]:
+                scores[seat] += change
+                if source == s.FROM_SPOT and not settings.board.own:
+                    words = f"from the {settings.spot_names[s.SCORE]} spot"
+                then = "then, as workers act, " * (source == s.FROM_SPOT)
+                yield f"{then}seat {seat} scores {change:+} {words}, now {scores[seat]}"
+
+
 def narrate(before: State | None, after: State, settings: MagicCity) -> Iterator[str]:
     """Changes of score, each round's opening position, each actor's hand, and the end."""
     if before is None:
@@ -129,19 +178,8 @@ def narrate(before: State | None, after: State, settings: MagicCity) -> Iterator
         yield "the draft"
         return
     old, table = before.table, after.table
-    if rolls := table.effect.rolls - old.effect.rolls:
-        die = "the die" if rolls == 1 else f"the last of {rolls} dice"
-        yield f"    {die} shows {table.effect.die}"
-    if table.effect.cut > old.effect.cut:
-        yield "    a chain of triggers or plays is cut short"
-    for seat in range(settings.players):
-        if change := table.scores[seat] - old.scores[seat]:
-            yield f"    seat {seat} scores {change:+}, now {table.scores[seat]}"
+    yield from (f"    {line}" for line in events(old, table, settings))
     if table.to_move == OVER:
-        ending = (
-            f"the Election is draw {table.draws}" if table.election_drawn else "the game stalls"
-        )
-        yield f"{ending}, in round {table.rounds}"
         return
     if table.rounds != old.rounds or old.phase == s.DRAFT_PHASE != table.phase:
         row = [_challenge(settings, number) for number in table.row if number != s.NO_CHALLENGE]
@@ -150,12 +188,10 @@ def narrate(before: State | None, after: State, settings: MagicCity) -> Iterator
         yield from _market(table, settings)
     if table.decision == m.TO_ACT:
         seat, player = table.to_move, table.players[table.to_move]
-        names = enumerate(settings.spot_names)
-        spots = [name for spot, name in names for _ in range(player.placed[spot])]
-        yield f"    seat {seat} holds {_cards(settings, after.seats[seat].hand)}"
+        yield f"    seat {seat} holds {card_names(settings, after.seats[seat].hand)}"
         yield (
-            f"    seat {seat} reserve: {_cards(settings, player.reserve)}; "
-            f"workers on: {', '.join(spots) or 'nothing'}; in pool: {player.pool}"
+            f"    seat {seat} reserve: {card_names(settings, player.reserve)}; "
+            f"workers on: {spots_held(player, settings)}; in pool: {player.pool}"
         )
         if player.ongoing.length:
-            yield f"    seat {seat} has at work: {_cards(settings, player.ongoing)}"
+            yield f"    seat {seat} has at work: {card_names(settings, player.ongoing)}"

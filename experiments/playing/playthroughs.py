@@ -1,0 +1,116 @@
+"""Writing out a run's notable games for its report: each move, the table, and the chances."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from experiments.files.errors import log
+from experiments.playing.chances import chances
+from experiments.running.replay import Replay, Step, result_of
+from experiments.store.manifest import cast_of, series_of
+from experiments.store.playthroughs import packed
+from reports.data import RunData
+from reports.playthroughs import Playthrough, StoredStep
+from simulator.game import NO_MOVE
+from simulator.match import Match
+from simulator.play import WHOLE_WIN, win_of
+from simulator.views import seat_rows, table_rows
+
+MOST_MOVES = 1500  # A longer game keeps only its replay command.
+_SMALL_RUN = 1000  # games
+_FEWEST_PLAYOUTS = 8  # With fewer, a curve would be only noise.
+_MOVES_PLAYED_OUT = 3_000_000  # for one game
+
+
+@dataclass(frozen=True)
+class _Effort:
+    """The most for each game."""
+
+    positions: int
+    playouts: int
+    seconds: float
+
+
+_QUICK, _FULL = _Effort(40, 50, 0.3), _Effort(100, 400, 1.2)
+
+
+def playthroughs_of(run: RunData, games: Sequence[tuple[int, int]], room: int) -> list[Playthrough]:
+    """Those of the games, each a point and an id, that fit in `room` bytes once packed."""
+    cast, series = cast_of(run.manifest), series_of(run.manifest)
+    effort = _QUICK if sum(run.games_played) < _SMALL_RUN else _FULL
+    kept = []
+    for point, game_id in games:
+        try:
+            game = _written_out(Replay(cast, series, point, game_id), point, game_id, effort)
+        except Exception as error:  # A user's code may raise anything, and the report matters more.
+            log.warning(
+                "The report cannot show game %s move by move (%s: %s); `balance validate` checks "
+                "a game or a strategy of your own.",
+                *(game_id, type(error).__name__, error),
+            )
+            break
+        if game and (size := len(packed(game.model_dump_json()))) <= room:
+            kept.append(game)
+            room -= size
+    return kept
+
+
+def _written_out(replay: Replay, point: int, game_id: int, effort: _Effort) -> Playthrough | None:
+    match, seats = replay.match, range(len(replay.seated))
+    steps, states = [_stored(match, None)], []
+    for step in islice(replay.steps(), MOST_MOVES):
+        steps.append(_stored(match, step))
+        states.append(step.before)
+    if not (match.over and states):
+        return None
+    places = _turns(states, effort.positions)
+    wanted = min(effort.playouts, _MOVES_PLAYED_OUT // sum(len(states) - n for n in places))
+    found, count = chances(replay, [(states[n], NO_MOVE) for n in places], wanted, effort.seconds)
+    return Playthrough(
+        point=point,
+        game_id=game_id,
+        players=list(replay.seated),
+        steps=steps,
+        chances=dict(zip(places, found, strict=True)) if count >= _FEWEST_PLAYOUTS else {},
+        playouts=count,
+        wins=[win_of(match.table, len(seats), seat) / WHOLE_WIN for seat in seats],
+        result=result_of(match),
+    )
+
+
+def _turns(states: Sequence[Any], most: int) -> list[int]:
+    """The places at which another seat comes to move, or all in a game for one; evenly thinned."""
+    seats = [state.table.to_move for state in states]
+    turns = [n for n, seat in enumerate(seats) if n == 0 or seat != seats[n - 1]]
+    turns = turns if len(turns) > 1 else list(range(len(seats)))
+    if len(turns) <= most:
+        return turns
+    return [turns[n * (len(turns) - 1) // (most - 1)] for n in range(most)]
+
+
+def _stored(match: Match, step: Step | None) -> StoredStep:
+    game, settings, seats = match.game, match.settings, match.state.seats[: len(match.rngs)]
+    told = step and {
+        "seat": int(step.before.table.to_move),
+        "words": step.words,
+        "why": step.why,
+        "others": [match.describe(move, step.before) for move in step.others],
+        "lead": step.lead,
+    }
+    view = {
+        "events": [line.strip() for line in _events(match, step)],
+        "table": table_rows(game, match.table, settings),
+        "seats": [seat_rows(game, seat, settings) for seat in seats],
+    }
+    return StoredStep.model_validate(view | (told or {}))
+
+
+def _events(match: Match, step: Step | None) -> Iterator[str]:
+    """`announce` comes first, since `narrate` may repeat what the table shows."""
+    game = match.game
+    if game.announce and step:
+        told = game.announce(step.before.table, match.table, match.settings, step.move)
+        yield from islice(told, 1, None)
+    elif game.narrate and not game.announce:
+        yield from game.narrate(step and step.before, match.state, match.settings)
