@@ -1,4 +1,4 @@
-"""The Python API, for notebooks and scripts (`docs/python-api.md`)."""
+"""The Python API, for notebooks and scripts (`docs/experiments.md`)."""
 
 import os
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,36 @@
-"""Lost Cities' own questions (`docs/methods.md`)."""
+"""Lost Cities' own questions (`docs/methods.md`).
+
+`handshake_risk` has the arms `play`, `wait` and `never`, and `result_ARM` is that expedition's
+final score. Its columns are `handshake` (1 for the expedition's first), `hand_sum`, `cards_left`,
+`spare_turns` (not in runs of edition 1, whose rule counts all the turns left), `chosen` (1 if the
+player meant to play it) and `one_in`: the fork stands for that many such moments, and weighs as
+much in every figure. The risk goes by the expedition's own score, because the difference between
+two games also holds the luck of their taking different courses.
+
+The rule is a total of hand sum and spare turns, with a reserve of spare turns: the whole numbers
+that gain most over `wait`. The total's range has those within 2.4 standard errors of the best. No
+rule is offered if a whole cell of the map contradicts it. The maps have bands of 3 points, by 2
+spare turns or by 4 cards left (2 near the end), sized to the rules.
+
+`summary.json` gains these lists of rows:
+
+    handshake_risk         handshake, hand_sum and cards_left (each [from, to]), against, effect,
+                           low, high, forks, verdict, advice, win, spread, worst
+    handshake_spare_turns  the same against `wait`, with spare_turns in place of cards_left
+    handshake_rule         handshake, total (null for never), reserve, counts, fits
+    handshake_break_even   handshake, cards_left, against, sum, pays
+    handshake_stakes       handshake, expedition, backfires, loses, wins, worst, margin, win, forks
+    handshake_scoring      from `scoring_rules`: backfires, loses, wins
+
+`handshake_players` has the same forks for each of the `players` but `random`, `search` and
+`staller`. `opening` has them for the lowest `card` of an unstarted suit of which the player holds
+no handshake, and its bans cover the suit. `slowing` forks at the start, with the arms `free` and
+`barred`, and `result_ARM` is the game's turns.
+
+`scoring_rules` has plain games with one `rule` at another `value`, and `scoring_rules_expeditions`
+beside them: `expedition_cost` at 50 to 150 % of its own, `bonus_points` at 0 to 200 %,
+`bonus_length` within 2, and `handshake_step` from 1 less to 2 more.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

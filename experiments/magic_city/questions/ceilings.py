@@ -1,4 +1,16 @@
-"""What a challenge costs as a private quest, which is a ceiling on its worth."""
+"""What a challenge costs as a private quest, which is a ceiling on its worth.
+
+It forks at the first pick, with the columns `quest` and `lure`. In the control (`quest` is `none`)
+the seat may complete no challenge. In each other case it has one private challenge, which pays
+nothing, but which it believes to pay `lure` points: 3 a letter, and for the classes also 2 and 6.
+`result_subject` is 1 if it completed it. The case `open row` shows what the open challenges give a
+seat at their printed values.
+
+    ceiling = (margin in the control - margin with the challenge) / share of games that complete it
+
+`summary.json` gains `challenge_ceilings` and `challenge_class_ceilings`. In a run of edition 1,
+this question is called `challenge_values`.
+"""
 
 from collections.abc import Iterator
 

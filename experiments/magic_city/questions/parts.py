@@ -1,4 +1,12 @@
-"""What the cards, the worker spots and the attacks are worth."""
+"""What the cards, the worker spots and the attacks are worth.
+
+`worker_spots` and `attacks` fork at the first pick, with the column `barred`, and `players` for
+`attacks`. `generic market` bars buying generic cards.
+
+`usage` has plain games that keep `usage_cards` (by game and card: `picked`, `seen_in_draft`,
+`offered`, `acquired`, `drawn`, `plain`, `effect`, `reserved`), `usage_spots` (by seat and spot:
+`times_acted`) and `usage_decks` (each `card` that a `seat` ends with, and whether it `won`).
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,26 @@
-"""What each challenge should pay: a wide search, two closer ones, and a trial of the result."""
+"""What each challenge should pay: a wide search, two closer ones, and a trial of the result.
+
+`challenge_demand` plays 90 lists of widely random prices, `challenge_narrowing` 90 near the prices
+that those give, and `challenge_values` 90 near its own answer. Each list has deals of its own, a
+tenth of the question's games. For each class, the log odds of a completion are fitted as linear in
+the logarithms of the challenge's own price and of each class's average price, and the fair prices
+solve all classes at once. `challenge_curves` then plays each class at six prices. These tables are
+plain games with `_challenges` beside them, and the column `training` or `curve`.
+
+`learned`, `learned-2` and `learned-3` each play a third of the lists and give their own prices. The
+interval is Student's over those three, and no class is taken to be surer than their average.
+
+Prices are tried up to 9 points for a pair, 20 and 28 for three cards, and 36 and 72 for four, times
+the column `scale`: a half or two for a list whose scores are about half or twice the stand-in's. In
+the first step none passes two thirds of a typical final score.
+
+`suggested_challenges` plays the `printed` and the `suggested` list (column `challenge_list`) on
+fresh deals, and only then is the list written. Second opinions try that same list.
+
+`summary.json` gains `challenge_values` (`letters`, `printed`, `fair`, `low`, `high`,
+`share_of_score`, `completion`, `verdict`, `games`), `challenge_classes`, `challenge_curves`,
+`suggested_challenges` and `suggested_completions`.
+"""
 
 import math
 import random

@@ -1,4 +1,14 @@
-"""Whether the headline findings hold under other readings of the rules, and for other players."""
+"""Whether the headline findings hold under other readings of the rules, and for other players.
+
+`open_readings` has plain games, with the column `reading`. `size_spots`, `discard_hand` and
+`election_end` take their other value, and `open_challenges` 4, 6 or 8. A reading's rank is its
+largest sure change to the length, the mean score, the challenges' share or the first seat's wins.
+`challenges_by_reading` finds the classes' ceilings under each.
+
+`other_players` has plain games in which every seat plays one style, with the column `field`, and
+`challenges_by_player` finds the ceilings for the same fields. `stronger_players` seats `search`
+with a `budget` of 2,000.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace

@@ -1,4 +1,9 @@
-"""Plain games at each player count: the scores, the seats, and the cards left in the box."""
+"""Plain games at each player count: the scores, the seats, and the cards left in the box.
+
+`seats` has the columns `players` and `starting_workers`, and gives `summary.json` its `seat_wins`.
+`variety` has the column `subset`: 100 subsets that depend only on the card list and the deck size,
+whose `card_copies` are in the manifest. Its interval is taken over the subsets.
+"""
 
 import random
 from collections import Counter

@@ -1,4 +1,18 @@
-"""How long the Election takes to come, and what sets that."""
+"""How long the Election takes to come, and what sets that.
+
+`election_timer` has plain games, with the columns `players`, `field` (who plays), `change` and
+`to`. The market deck takes about eight sizes, from the smallest that the rules allow to the whole
+list, and the window is halved and doubled. `election_timer_market` counts each game's market draws
+by cause, less any that were delayed: `clean_up`, `purchases`, `free_cards` and `effects`.
+`summary.json` gains `election_timer`, `deck_sizes` and `market_draws`.
+
+`hurrying` forks at the first pick, with the columns `players` and `hurries`; `result_subject` is
+the game's rounds. In some games of its training, one seat loses a tenth, or three tenths, of a
+usual margin for each round. A heuristic cannot be trained so, and has no cases.
+
+`draft_size` has plain games, with the columns `players`, `draft_size` and `equal` (`deck size` or
+`cards left`).
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

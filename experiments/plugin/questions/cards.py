@@ -1,4 +1,9 @@
-"""The card loop's questions, for any game with a list of cards."""
+"""The card loop's questions, for any game with a list of cards.
+
+`cards` prices every design in one batch, of twelve times the question's games. The cards swapped in
+are extra copies, and with two players the rival gets some too. Its columns are `card`, `card_2`,
+`card_3`, the same after `rival_`, and the first card's `type`.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,24 @@
-"""The questions that can be asked of any game (`docs/methods.md`)."""
+"""The questions that can be asked of any game (`docs/methods.md`).
+
+`skill` and `styles` have mirrored plain games of one `player` against `rivals`. `learned` takes
+part only if the experiment seats it, or the game has no heuristic. `search` gets a `budget` of
+3,000, or 1,000 with no heuristic. A game's `points` table with a `seat` column is kept as
+`styles_points`, and its first columns that add up to the scores are shown as their sources.
+
+`runaway_leader` has the arms `nothing` and `points` (5 of them), and any gifts of the game's own.
+It records the `round` and the player's `lead`, and `result_ARM` is 1 if the rules had room for the
+gift. The third of the way is that of a game on another deal, since this game's own length would
+leak its future. It goes by rounds, or by moves if there are under three.
+
+`leader_chances` has a row for each `round` but the last: the game's `rounds`, the `leader` (-1 if
+level), its `lead`, its final share of the win in `win_sixtieths`, and `stalled`.
+
+`kingmaking` picks about four moves from the last fifth of each game. The mover is `hopeless` if its
+own move wins under 5 % of 60 rollouts. That move and up to seven others get 24 new rollouts each,
+which pick the `rival` and the two moves that differ most, with the swing in `picked`, in
+thousandths of a win. From 80 up, the two get 200 new rollouts, which alone give `swing`. The other
+columns are `seat`, `turn`, `late_turns`, the legal `moves` and the rollouts that `stalled`.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -104,5 +104,5 @@ def test_the_shipped_studies_ask_what_they_promise():
 
 
 def test_the_methods_page_names_every_question():
-    page = (ROOT / "docs/methods-magic-city.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/methods.md").read_text(encoding="utf-8")
     assert [each.name for each in QUESTIONS if f"`{each.name}`" not in page] == []
