@@ -248,7 +248,7 @@ class Playtests:
         action = f"For questions about your table, go by the games of {first}."
         if rivals:
             text = (
-                f"Your games cannot yet tell whether people are more like {first} or {rivals[0]}."
+                f"So far your people look most like {first}, but could as well be like {rivals[0]}."
             )
             action = "Record more games. Meanwhile, rely on what holds for both."
         elif self.closest.differs:
