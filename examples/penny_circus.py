@@ -43,7 +43,7 @@ class Rules(Settings):
     nights: int = parameter(12, "turns for each player", 1, 30)
     hand_size: int = parameter(4, "acts in a hand", 1, 10)
     bill_size: int = parameter(5, "acts on offer", 1, 10)
-    late_coins: int = parameter(1, "starting coins for each player before you", 0, 10)
+    late_coins: int = parameter(0, "starting coins for each player before you", 0, 10)
     cards: Rows[Card] = sheet("penny_circus.csv")
 
 
