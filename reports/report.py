@@ -114,6 +114,8 @@ class Part:
 
 def report_of(manifest: Manifest | StudyManifest, parts: Sequence[Part]) -> Report:
     """From the manifest of a run or a study, and its parts."""
+    study = manifest.parts if isinstance(manifest, StudyManifest) else []
+    parts = [_from_the_page(part, bool(study)) for part in parts]
     titles = [part.run.manifest.game.title for part in parts]
     if len(set(titles)) < len(titles):
         titles = [f"{part.run.manifest.game.title}: {part.run.manifest.name}" for part in parts]
@@ -122,7 +124,6 @@ def report_of(manifest: Manifest | StudyManifest, parts: Sequence[Part]) -> Repo
         for title, part in zip(titles, parts, strict=True)
         for notice in (*notices(part.run), *part.outline.notices(part.run))
     ]
-    study = manifest.parts if isinstance(manifest, StudyManifest) else []
     if unstarted := len(study or parts) - len(parts):
         warnings.insert(0, f"This study is partial: {unstarted} of its parts have not started.")
     page = Page(
@@ -135,6 +136,12 @@ def report_of(manifest: Manifest | StudyManifest, parts: Sequence[Part]) -> Repo
     )
     summary = _study_summary(parts, bool(unstarted)) if study else parts[0].summary
     return Report(page, {"title": page.title} | summary, _files(parts))
+
+
+def _from_the_page(part: Part, in_study: bool) -> Part:
+    """Its commands name the run from the page's own folder, so the two can move together."""
+    folder = f"./{part.run.manifest.name}" if in_study else "."
+    return replace(part, run=replace(part.run, folder=folder))
 
 
 def _in_brief(parts: Sequence[Part]) -> str:

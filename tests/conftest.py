@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -32,3 +33,15 @@ def run_balance(*arguments, cwd, status=0, **options):
 @pytest.fixture
 def balance(tmp_path):
     return lambda *arguments, **options: run_balance(*arguments, cwd=tmp_path, **options)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """With none on the PATH, CI has Playwright start the one that it installed, or fail."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium and not os.environ.get("CI"):
+        pytest.skip("there is no chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

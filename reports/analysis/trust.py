@@ -9,7 +9,7 @@ from reports.page.parts import TRUST, Cell, Claim, Finding, Section, Shown, Tabl
 from reports.page.words import listed
 
 Claims = Mapping[str, Claim]
-_MOST_EXCEPTIONS = 2
+_MOST_EXCEPTIONS = 1
 _NO_ANSWERS = ("", NOT_TESTED)
 
 
@@ -32,10 +32,11 @@ def trusted(write: AnswerWriter, answers: Answers) -> Section | None:
         for words, claims in opinions.items()
         if (claim := claims.get(about))
     ]
+    table = _table(own, opinions)
     return replace(
         section,
-        findings=findings,
-        tables=[*section.tables, _table(own, opinions)],
+        findings=[replace(each, look_up=[*each.look_up, table]) for each in findings],
+        tables=[*section.tables, table],
         summary={**section.summary, TRUST: rows},
     )
 
@@ -76,7 +77,7 @@ def _trust(finding: Finding, players: str, others: Mapping[str, Claims]) -> str:
 
 def _some(exceptions: Sequence[str]) -> str:
     more = len(exceptions) - _MOST_EXCEPTIONS
-    return "; ".join(exceptions[:_MOST_EXCEPTIONS]) + (f"; {more} more" if more > 0 else "")
+    return "; ".join(exceptions[:_MOST_EXCEPTIONS]) + (f"; and {more} more" if more > 0 else "")
 
 
 def _range(claim: Claim, others: Mapping[str, Claims]) -> list[str]:

@@ -55,6 +55,8 @@ class Column:
     name: str
     unit: Unit = PLAIN
     """For floats and intervals. Whole numbers and text are shown as they are."""
+    saved_as: str = ""
+    """Its header in a saved table that loads as a list."""
 
 
 Columns = list[Column | str]

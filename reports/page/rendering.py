@@ -68,6 +68,7 @@ def _columns(table: Table) -> Iterator[dict[str, Any]]:
         cells = [row[place] for row in table.rows[:MOST_ROWS] if row[place] is not None]
         yield {
             "name": column if isinstance(column, str) else column.name,
+            "saved_as": "" if isinstance(column, str) else column.saved_as,
             "number": not any(isinstance(cell, str | bool) for cell in cells),
             "interval": any(isinstance(getattr(cell, "figure", cell), Interval) for cell in cells),
         }

@@ -1,21 +1,16 @@
 """A real report, in real Chromium."""
 
 import csv
-import os
-import shutil
 
 import pytest
+from playwright.sync_api import expect
 
 from experiments.sweeping.report import write_report
 from tests.conftest import ROOT
+from tests.support.pages import LAPTOP, PHONE, opened, page_faults, unfold
 from tests.support.reports import played
 
 NAMES = ["<script>", "$5 & $10", "=1+1", "@home", '-Ünï 龍 "x", y']
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and not os.environ.get("CI"), reason="there is no chromium on the PATH"
-)
 
 
 @pytest.fixture(scope="module")
@@ -38,31 +33,65 @@ def report(tmp_path_factory):
         question_games={"cards": 20},
     )
     write_report(run)
-    return (folder / "run" / "report.html").as_uri()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """With none on the PATH, Playwright starts the one that it installed, or fails."""
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+    return folder / "run" / "report.html"
 
 
 @pytest.fixture
 def page(browser, report):
-    """On a phone, with everything unfolded. It must make no error and no request."""
-    page, trouble = browser.new_page(viewport={"width": 390, "height": 844}, offline=True), []
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", lambda error: trouble.append(str(error)))
-    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda request: request.url == report or trouble.append(request.url))
-    page.goto(report)
-    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-    yield page
-    page.close()
-    assert trouble == []
+    """On a phone, with everything unfolded."""
+    with opened(browser, report, PHONE) as page:
+        unfold(page)
+        yield page
+
+
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE])
+def test_the_first_screen_has_the_answer(browser, report, screen):
+    with opened(browser, report, screen) as page:
+        assert page_faults(page) == []
+
+
+def test_a_headline_is_not_said_again_below(page):
+    said = page.locator(".claim, .headline figcaption").all_text_contents()
+    below = page.inner_text("main")
+    assert len(said) > 3 and [each for each in said if each in below] == []
+
+
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE])
+def test_a_table_keeps_its_names_in_view(page, screen):
+    page.set_viewport_size(screen)
+    table = page.locator(".scroll:has([data-name=what-each-card-is-worth])")
+    table.scroll_into_view_if_needed()
+    table.evaluate("box => box.scrollTo(1e6, 1e6)")
+    assert table.evaluate("box => box.scrollTop") > 100
+    for cell in (table.locator("th").last, table.locator("tr:last-child td").first):
+        expect(cell).to_be_in_viewport(ratio=0.9)
+    if screen == PHONE:
+        assert table.evaluate("box => box.scrollLeft") > 100
+        expect(table.locator("..").get_by_text("More columns")).to_be_visible()
+
+
+def test_a_row_can_be_found(page):
+    rows = page.locator(".rows:has([data-name=what-each-card-is-worth])")
+    rows.locator("input").fill("@HOME")
+    assert rows.locator("tr:visible td:first-child").all_text_contents() == ["@home"]
+
+
+def test_a_printed_table_is_whole_and_repeats_its_headings(browser, report):
+    """A PDF's text is packed, but it names each link on each page in plain."""
+    with opened(browser, report, LAPTOP) as page:
+        page.locator("[data-name=what-each-card-is-worth]").evaluate("""table => {
+            const link = name => `<a href="mailto:${name}">x</a>`;
+            table.querySelector("th button").innerHTML = link("heading");
+            table.querySelector("tr:last-child td").innerHTML = link("last-row");
+        }""")
+        printed = page.pdf(format="A5")
+    assert printed.count(b"mailto:heading") >= 3 and b"mailto:last-row" in printed
+
+
+def test_no_two_tables_save_under_one_name(page):
+    page.locator(".topic").first.evaluate("topic => topic.after(topic.cloneNode(true))")
+    names = page.locator("table").evaluate_all("all => all.map(fileName)")
+    assert len(set(names)) == len(names) and "magic-city-every-setting-2" in names
 
 
 def test_it_fits_a_phone_and_every_chart_is_described(page):

@@ -1,5 +1,6 @@
 """Reports of real runs: their numbers, their caveats and their edge cases."""
 
+import html
 import re
 import shlex
 import shutil
@@ -20,6 +21,7 @@ from reports.magic_city.timer import no_purchase_rounds
 from reports.page.headlines import headlines_of, topics_of
 from reports.page.parts import Chapter, Finding, Page, Section
 from tests.conftest import ROOT
+from tests.support.pages import hard_sentences
 from tests.support.reports import experiment, played, report, section, written
 
 
@@ -137,7 +139,7 @@ def test_the_worst_handshake_loss_is_the_worst(study):
     *start, game_id, _, _ = shlex.split(command)
     risked = table(study, "lost", "expeditions").query("handshakes_played > 0")
     assert "worst handshake loss" in why
-    assert start == ["balance", "replay", str(study.folder.path / "lost")]
+    assert start == ["balance", "replay", "./lost"]
     assert risked.query(f"game_id == {game_id}").score.min() == risked.score.min()
 
 
@@ -207,6 +209,8 @@ EDGES = {
 def test_odd_runs_get_a_sound_report(tmp_path, edge):
     game, games, keys, words = EDGES[edge]
     text, page, _ = written(played(tmp_path, game, games, **keys))
+    headlines = re.findall(r'class="(?:claim|rest|action)">([^<]*)', page.partition("<main>")[0])
+    assert headlines and hard_sentences(map(html.unescape, headlines)) == []
     assert words in page
     assert not re.search(r"\b(nan|inf|None)\b", text + page.partition("</style>")[2])
 

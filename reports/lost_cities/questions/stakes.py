@@ -60,7 +60,12 @@ def stakes_chart(title: str, bars: Sequence[Bar], note: str) -> Chart:
     """Losses to the left and wins to the right, each with how often it comes."""
     rows = np.cumsum([1 + 0.45 * bar.starts_group for bar in bars])
     cells = [bar.stakes.cells for bar in bars]
-    ends = np.nan_to_num([(-loses.value, wins.value) for _, loses, wins in cells])
+    ends = np.nan_to_num(
+        [
+            (-np.fmax(loses.value, loses.high), np.fmax(wins.value, wins.high))
+            for _, loses, wins in cells
+        ]
+    )
     room = max(np.ptp([0, *ends.ravel()]), 1) * _LABEL_ROOM / (1 - 2 * _LABEL_ROOM)
 
     def sides(share: Interval, loses: Interval, wins: Interval) -> list[tuple[Interval, str]]:
@@ -77,7 +82,8 @@ def stakes_chart(title: str, bars: Sequence[Bar], note: str) -> Chart:
                     axes.barh(row, end.value, 0.78, color=colours[bar.pale])
                     axes.plot([end.low, end.high], [row, row], color=INK, linewidth=1.2)
                     side, gap = ("right", -0.07) if colours is _LOSS else ("left", 0.07)
-                    axes.text(end.value + gap * room, row, text, ha=side, **style)
+                    farthest = max(np.nan_to_num([end.low, end.value, end.high]), key=abs)
+                    axes.text(farthest + gap * room, row, text, ha=side, **style)
         axes.axvline(0, color=GREY, linewidth=1)
         axes.set(xlim=(ends.min() - room, ends.max() + room), ylim=(rows[-1] + 0.6, rows[0] - 0.6))
         axes.set(xticks=[], yticks=[], frame_on=False)

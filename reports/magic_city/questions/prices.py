@@ -23,7 +23,7 @@ from reports.magic_city.questions.suggested import advice, suggested_points
 from reports.manifest import REPEAT
 from reports.page import charts
 from reports.page.parts import Cells, Chart, Claim, Column, Finding, Section, Table
-from reports.page.words import GAIN, PERCENT, POINTS, WHOLE, listed
+from reports.page.words import GAIN, PERCENT, POINTS, WHOLE, listed, spelt
 from reports.statistics.estimates import Estimate, Interval, Verdict, by_size
 
 FIGURES = FigureList()
@@ -49,9 +49,7 @@ def section(answers: Answers) -> Section:
         finding = answers.too_few("No price could be found: these players may not heed prices. ")
         return Section(CHALLENGE_VALUES, [finding], method=method, summary=summary)
     chart = _class_chart(prices)
-    singly = _table(
-        prices.challenges, "Challenge", prices.challenges.names, score, suggested_points(prices)
-    )
+    singly = _list_table(answers, prices, score)
     headline = replace(_headline(answers, prices, chart), look_up=[singly])
     return Section(
         CHALLENGE_VALUES,
@@ -173,7 +171,7 @@ def _class_chart(prices: FairPrices) -> Chart:
     classes = prices.classes
     note = (
         f"At its fair price a challenge is completed in {PERCENT.number(prices.demand.share)} of "
-        "the games in which it is turned up."
+        f"the {spelt(len(prices.demand.answers.lineup()))}-player games in which it is turned up."
     )
     fair, texts = classes.fair.intervals(), []
     for place, (printed, top) in enumerate(zip(classes.printed, classes.highest, strict=True)):
@@ -209,21 +207,34 @@ def _challenge_charts(challenges: Priced) -> Iterator[Chart]:
             )
 
 
-def _table(
-    priced: Priced, what: str, names: list[str], score: float, suggested: list[int] | None = None
-) -> Table:
+def _table(priced: Priced, what: str, names: list[str], score: float) -> Table:
+    is_whole = all(each.is_integer() for each in priced.printed)
     columns: dict[Column, Cells] = {
         Column(what): names,
-        Column("Printed", WHOLE if suggested else POINTS): priced.printed.tolist(),
-        **({Column("Suggested"): suggested} if suggested else {}),
+        Column("Printed", WHOLE if is_whole else POINTS): priced.printed.tolist(),
         Column("Fair", POINTS): priced.fair,
         Column("Fair less printed", GAIN): (priced.fair.value - priced.printed).tolist(),
         Column("Of a typical score", PERCENT): (priced.fair.value / score).tolist(),
         Column("It pays"): [_IN_A_CELL.get(verdict, verdict) for verdict in priced.verdicts],
     }
     note = f"A typical final score is {score:.0f} at these prices."
-    note += f" {LETTER_KEY}" * bool(suggested)
     return Table.of(f"Fair prices by {what.lower()}", columns, columns.values(), note)
+
+
+def _list_table(answers: Answers, prices: FairPrices, score: float) -> Table:
+    """A row for each of the list's own, so that it loads as the suggested list once it is saved."""
+    names, listed_rows = prices.challenges.names, answers.rules()["challenges"]
+    table, points = _table(prices.challenges, "Challenge", names, score), suggested_points(prices)
+    rewards = ["Reward"] * any(row.get("reward") for row in listed_rows)
+    columns = [Column("Challenge", saved_as="letters"), Column("Should pay", saved_as="points")]
+    rows = [
+        [row["letters"], points[at], *table.rows[at][1:], *(row["reward"] for _ in rewards)]
+        for row in listed_rows
+        for at in [names.index(row["letters"])]
+    ]
+    note = f"“Should pay” is the suggested list. {table.note} {LETTER_KEY}"
+    title = "What each challenge should pay"
+    return Table(title, [*columns, *table.columns[1:], *rewards], rows, note)
 
 
 def _rows(priced: Priced, key: str, score: float, demand: Demand) -> list[dict[str, object]]:

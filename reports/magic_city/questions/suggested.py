@@ -53,7 +53,7 @@ def suggested_list(answers: Answers) -> list[tuple[str, int]]:
 def advice(answers: Answers, prices: FairPrices) -> str:
     """The list, and what its trial showed that might put a designer off it."""
     if not (trial := answers.beside("suggested_challenges")).complete:
-        return "Try the points in the table's Suggested column."
+        return "Try the points in the table of what each challenge should pay."
     levels = prices.demand.by_class(np.array(suggested_points(prices)))
     easy, hard = (class_words(prices.demand.classes[end]) for end in (0, -1))
     text = f"Try the suggested list: about {levels[0]:.0f} points for {easy}"

@@ -12,8 +12,8 @@ from reports.magic_city.questions.outcomes import ROUNDS_THAT_MATTER
 from reports.magic_city.timer import TIMER, no_purchase_mean
 from reports.page import charts
 from reports.page.parts import Cell, Cells, Chart, Claim, Column, Columns, Finding, Section, Table
-from reports.page.words import PERCENT, ROUNDS, SHARE, WHOLE, Unit, listed, with_players
-from reports.statistics.estimates import Estimate, mean, overall, stack
+from reports.page.words import PERCENT, ROUNDS, SHARE, WHOLE, Unit, listed, spelt, with_players
+from reports.statistics.estimates import Estimate, Verdict, mean, overall, stack
 from reports.statistics.tally import tally
 
 NOTED_DECKS = range(60, 101)  # the sizes that the designer's notes allow
@@ -26,6 +26,10 @@ CAUSES = {
 _MOST_LENGTHS = 30
 _NOTICED = 1  # rounds between one player count and another
 _A_STEP = 2  # rounds more than today, as an example of a wanted length
+_BY_PLAYERS: dict[str, str] = {
+    Verdict.NEGLIGIBLE: " More players change the length by under a round.",
+    Verdict.UNDECIDED: " Whether more players change the length by a full round is undecided.",
+}
 
 
 @dataclass(frozen=True)
@@ -101,9 +105,8 @@ def _headline(found: list[Lengths], chart: Chart) -> Finding:
         answer = (
             "as long" if abs(gap.value) < _NOTICED else "longer" if gap.value > 0 else "shorter"
         )
-        claims.append(
-            Claim(f"{each.players} players, beside {first.players}", answer, gap, ROUNDS.change)
-        )
+        about = f"{spelt(each.players)}-player games, beside {spelt(first.players)}-player ones"
+        claims.append(Claim(about, answer, gap, ROUNDS.change))
         uneven += [each] * (answer != "as long")
     counts = [each.players for each in found]
     rounds = [f"{first.now.value:.0f} rounds", *(f"{each.now.value:.0f}" for each in others)]
@@ -117,6 +120,7 @@ def _headline(found: list[Lengths], chart: Chart) -> Finding:
         or "For another length, change market_deck_size."
     )
     verdict = overall(gaps, _NOTICED) if gaps else ""
+    text += _BY_PLAYERS.get(verdict, "")
     return Finding(text, verdict, 91, chart, first.now.interval(), claims, action=action)
 
 
@@ -128,7 +132,8 @@ def _advice(lead: str, found: list[Lengths], rounds: float) -> str:
     first, *others = sizes.values()
     text = f"{lead} {with_players([f'{first} cards', *map(str, others)], [*sizes])}."
     if beyond := [size for size in sizes.values() if size not in NOTED_DECKS]:
-        text += f" {'That' if beyond[1:] else beyond[0]} departs from the 60 to 100 of the notes."
+        deck = "That" if beyond[1:] else f"A deck of {beyond[0]}"
+        text += f" {deck} departs from the designer's notes, which allow 60 to 100."
     return text
 
 

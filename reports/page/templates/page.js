@@ -25,7 +25,9 @@ function csvText(text) {
 function csvOf(table) {
   const headers = [...table.tHead.rows[0].cells];
   const endings = headers.map((th) => ("interval" in th.dataset ? ["", " low", " high"] : [""]));
-  const names = headers.flatMap((th, at) => endings[at].map((end) => csvText(th.textContent + end)));
+  const names = headers.flatMap((th, at) =>
+    endings[at].map((end) => csvText((th.dataset.savedAs ?? th.textContent) + end)),
+  );
   const rows = [...table.tBodies[0].rows].map((row) =>
     [...row.cells].flatMap((cell, at) => {
       const fields = cell.dataset.n?.split(" ") ?? [csvText(cell.textContent)];

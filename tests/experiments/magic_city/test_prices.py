@@ -1,6 +1,8 @@
 """Challenge values: made-up demand with known prices, and real games."""
 
 import json
+import shlex
+import shutil
 from itertools import pairwise
 
 import numpy as np
@@ -9,8 +11,9 @@ import pytest
 from scipy.special import expit, logit
 
 from experiments.files.errors import BadInput
-from experiments.setup.experiment_file import Changes
+from experiments.setup.experiment_file import Changes, read_assignments
 from experiments.setup.study import load_experiment
+from experiments.sweeping.repeating import study_named
 from reports.analysis.answers import answers_to
 from reports.data import RunData
 from reports.magic_city.questions import prices, suggested
@@ -18,6 +21,7 @@ from reports.magic_city.questions.demand import demand_of
 from reports.magic_city.questions.fair import fair_prices
 from simulator.magic_city.components import CHALLENGE_CLASSES, challenge_class
 from tests.support.asking import run_in_memory, table_of
+from tests.support.pages import LAPTOP, PHONE, opened, page_faults
 from tests.support.reports import played, written
 from tests.support.worlds import MadeUp, asked, asking, covers
 
@@ -121,7 +125,10 @@ def test_each_list_has_its_own_deals_and_three_trainings_share_the_lists():
     assert games.query("game_id == 0").election_draw.nunique() > 5
 
 
-def test_the_suggested_list_loads_and_meets_a_wished_share_on_fresh_deals(tmp_path):
+@pytest.fixture(scope="module")
+def priced(tmp_path_factory):
+    """A run's folder and its summary."""
+    folder = tmp_path_factory.mktemp("priced")
     counts = {
         "challenge_demand": 300,
         "challenge_narrowing": 300,
@@ -131,8 +138,13 @@ def test_the_suggested_list_loads_and_meets_a_wished_share_on_fresh_deals(tmp_pa
     }
     asked_for = {"questions": ["challenge_values"], "question_games": counts}
     wish = {"completion_share": 0.15}
-    run = played(tmp_path, games=4, strategies=["default"], wishes=wish, **asked_for)
-    summary = written(run)[2]
+    rules = {"spot_points": 2, "challenge_points": {"AB": 1}}
+    run = played(folder, games=4, strategies=["default"], wishes=wish, rules=rules, **asked_for)
+    return folder, written(run)[2]
+
+
+def test_the_suggested_list_meets_a_wished_share_on_fresh_deals(priced):
+    summary = priced[1]
     assert len(summary["challenge_values"]) == 61
     assert {"letters", "printed", "fair", "low", "high"} <= summary["challenge_values"][0].keys()
     shares = [row["suggested"]["value"] for row in summary["suggested_completions"]]
@@ -143,12 +155,35 @@ def test_the_suggested_list_loads_and_meets_a_wished_share_on_fresh_deals(tmp_pa
         row["completed"]["value"] for row in summary["challenge_curves"] if row["class"] == "pair"
     ]
     assert pairs[0] < 0.15 < pairs[-1]
-    sheet = str(tmp_path / "suggested-challenges.csv")
-    loaded = load_experiment("magic-city", Changes(set={"challenges": sheet})).base.rules
-    tried = json.loads((tmp_path / "manifest.json").read_bytes())["lists"]["challenges"][
-        "suggested"
-    ]
-    assert [row.points for row in loaded["challenges"].rows] == [r["points"] for r in tried["rows"]]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE])
+def test_the_list_downloads_from_the_page_and_loads_back(priced, browser, tmp_path, screen):
+    tried = json.loads((priced[0] / "manifest.json").read_bytes())["lists"]["challenges"]
+    with opened(browser, priced[0] / "report.html", screen) as page:
+        assert page_faults(page) == []
+        table = page.locator("details:has([data-name=what-each-challenge-should-pay])")
+        for button in (page.locator(".headline .download"), table.locator(".save")):
+            with page.expect_download() as download:
+                button.click()
+            download.value.save_as(sheet := tmp_path / download.value.suggested_filename)
+            loaded = load_experiment("magic-city", Changes(set={"challenges": str(sheet)}))
+            rows = [row.model_dump() for row in loaded.base.rules["challenges"].rows]
+            assert rows == tried["suggested"]["rows"]
+
+
+@pytest.mark.slow
+def test_the_pages_command_tries_the_list_with_the_runs_own_rules(priced, browser, tmp_path):
+    moved = shutil.copytree(priced[0], tmp_path / "Ann's new folder")
+    with opened(browser, moved / "report.html", LAPTOP) as page:
+        command = page.locator(".command", has_text="suggested list").locator("pre").text_content()
+    _, verb, run, *options = shlex.split(command)
+    changes = Changes(set=read_assignments("--set", options[1::2]))
+    (again,) = study_named(run, changes).parts
+    rules = again.points[0].settings(again.cast.game)
+    assert (verb, rules.spot_points, again.file.wishes) == ("sweep", 2, {"completion_share": 0.15})
+    assert dict(rules.priced_challenges)["AB"] == again.base.rules["challenges"].rows[0].points > 1
 
 
 @pytest.mark.parametrize(
