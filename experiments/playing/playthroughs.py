@@ -11,8 +11,9 @@ from experiments.running.replay import Replay, Step, result_of
 from experiments.store.manifest import cast_of, series_of
 from experiments.store.playthroughs import packed
 from reports.data import RunData
-from reports.playthroughs import Playthrough, StoredStep
+from reports.playthroughs import Playthrough, Rows, StoredStep
 from simulator.game import NO_MOVE
+from simulator.jit.records import raw
 from simulator.match import Match
 from simulator.play import WHOLE_WIN, win_of
 from simulator.views import seat_rows, table_rows
@@ -25,14 +26,15 @@ _MOVES_PLAYED_OUT = 3_000_000  # for one game
 
 @dataclass(frozen=True)
 class _Effort:
-    """The most for each game."""
+    """The most games to write out, and the most for each."""
 
+    games: int
     positions: int
     playouts: int
     seconds: float
 
 
-_QUICK, _FULL = _Effort(40, 50, 0.3), _Effort(100, 400, 1.2)
+_QUICK, _FULL = _Effort(1, 40, 100, 0.3), _Effort(5, 100, 400, 1.0)
 
 
 def playthroughs_of(run: RunData, games: Sequence[tuple[int, int]], room: int) -> list[Playthrough]:
@@ -40,7 +42,7 @@ def playthroughs_of(run: RunData, games: Sequence[tuple[int, int]], room: int) -
     cast, series = cast_of(run.manifest), series_of(run.manifest)
     effort = _QUICK if sum(run.games_played) < _SMALL_RUN else _FULL
     kept = []
-    for point, game_id in games:
+    for point, game_id in games[: effort.games]:
         try:
             game = _written_out(Replay(cast, series, point, game_id), point, game_id, effort)
         except Exception as error:  # A user's code may raise anything, and the report matters more.
@@ -58,9 +60,9 @@ def playthroughs_of(run: RunData, games: Sequence[tuple[int, int]], room: int) -
 
 def _written_out(replay: Replay, point: int, game_id: int, effort: _Effort) -> Playthrough | None:
     match, seats = replay.match, range(len(replay.seated))
-    steps, states = [_stored(match, None)], []
+    steps, states = [_stored(match, None, [])], []
     for step in islice(replay.steps(), MOST_MOVES):
-        steps.append(_stored(match, step))
+        steps.append(_stored(match, step, steps[-1].seats))
         states.append(step.before)
     if not (match.over and states):
         return None
@@ -89,8 +91,15 @@ def _turns(states: Sequence[Any], most: int) -> list[int]:
     return [turns[n * (len(turns) - 1) // (most - 1)] for n in range(most)]
 
 
-def _stored(match: Match, step: Step | None) -> StoredStep:
-    game, settings, seats = match.game, match.settings, match.state.seats[: len(match.rngs)]
+def _stored(match: Match, step: Step | None, earlier: Sequence[Rows]) -> StoredStep:
+    """`earlier` has each seat's rows before the step; most steps leave most seats alone."""
+    game, settings = match.game, match.settings
+
+    def own_rows(seat: int) -> Sequence[Sequence[str]]:
+        me = match.state.seats[seat]
+        is_same = step and raw(me) == raw(step.before.seats[seat])
+        return earlier[seat] if is_same else seat_rows(game, me, settings)
+
     told = step and {
         "seat": int(step.before.table.to_move),
         "words": step.words,
@@ -101,7 +110,7 @@ def _stored(match: Match, step: Step | None) -> StoredStep:
     view = {
         "events": [line.strip() for line in _events(match, step)],
         "table": table_rows(game, match.table, settings),
-        "seats": [seat_rows(game, seat, settings) for seat in seats],
+        "seats": [own_rows(seat) for seat in range(len(match.rngs))],
     }
     return StoredStep.model_validate(view | (told or {}))
 

@@ -134,10 +134,10 @@ class Viewer:
 
     @property
     def precision(self) -> str:
-        error = 100 / math.sqrt(self.game.playouts * len(self.game.wins))
+        error = 100 / math.sqrt(self.game.playouts)
         return (
             f"Estimated from {self.game.playouts:,} games played on from each turn: "
-            f"give or take {error:.0f} percentage points."
+            f"give or take up to {error:.0f} percentage points."
         )
 
     @property
@@ -168,7 +168,8 @@ class Viewer:
     @property
     def packed(self) -> str:
         """For `watch.js`. Most of a table repeats from move to move, so it shrinks twentyfold."""
-        curve = list(zip(self.steps, self.curve.round(3).tolist(), strict=True))
+        chances = [list(map(PERCENT.number, each)) for each in self.curve]
+        curve = list(zip(self.steps, chances, strict=True))
         steps = self.game.model_dump(include={"steps"})["steps"]
         text = json.dumps({"steps": steps, "curve": curve}, separators=(",", ":"))
         return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from simulator.jit.records import as_numpy
 from simulator.lost_cities.cards import HANDSHAKE, MAX_RANK, Cards, has_rank
 from simulator.lost_cities.moves import DECK, discard, parts, play
 from simulator.lost_cities.settings import LostCities, pack
@@ -18,11 +19,12 @@ def card_name(suit: int, rank: int) -> str:
 
 def card_names(cards: Cards) -> list[str]:
     """By suit, each from its handshakes up."""
+    ranks, handshakes = as_numpy(cards.ranks).tolist(), as_numpy(cards.handshakes).tolist()
     return [
         card_name(suit, rank)
         for suit in range(len(SUITS))
-        for rank in [HANDSHAKE] * cards.handshakes[suit] + list(range(1, MAX_RANK + 1))
-        if has_rank(cards.ranks[suit], rank)
+        for rank in [HANDSHAKE] * handshakes[suit] + list(range(1, MAX_RANK + 1))
+        if has_rank(ranks[suit], rank)
     ]
 
 

@@ -32,9 +32,9 @@ def describe_table(table: Table, settings: MagicCity) -> Rows:
     election = "is drawn" if table.election_drawn else f"is one of draws {window}"
     yield "market deck", f"{table.draws} drawn; the Election {election}"
     yield "challenges", _challenges(table, settings)
-    size = settings.market_row_size
+    size, market = settings.market_row_size, list(table.market)
     for row, cost in enumerate(settings.market_costs):
-        cards = (table.market[slot] for slot in range(row * size, (row + 1) * size))
+        cards = market[row * size : (row + 1) * size]
         yield f"market {row + 1}, costs {cost}", _in_full(settings, cards)
     left = zip(TYPE_NAMES, LETTERS, table.generics, strict=True)
     generics = ", ".join(f"{count} {name} ({letter})" for name, letter, count in left)

@@ -136,8 +136,8 @@ def _market(table: s.Table, settings: MagicCity) -> Iterator[str]:
 
 
 def spots_held(player: s.Player, settings: MagicCity) -> str:
-    names = enumerate(settings.spot_names)
-    return ", ".join(name for spot, name in names for _ in range(player.placed[spot])) or "nothing"
+    held = zip(settings.spot_names, player.placed, strict=False)
+    return ", ".join(name for name, places in held for _ in range(places)) or "nothing"
 
 
 def events(old: s.Table, table: s.Table, settings: MagicCity) -> Iterator[str]:

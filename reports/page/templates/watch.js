@@ -55,7 +55,7 @@
       part(".viewer-table").replaceChildren(...tableOf(steps[at], steps[Math.max(0, at - 1)]));
       part(".now")?.setAttribute("d", `M${(100 * at) / last} 0V100`);
       viewer.querySelectorAll(".legend b").forEach((label, seat) => {
-        label.textContent = chances ? `${Math.round(100 * chances[seat])}%` : "";
+        label.textContent = chances?.[seat] ?? "";
       });
     };
 
