@@ -13,6 +13,7 @@ from simulator.jit.records import clone, new
 from simulator.luck import OBSERVER, Stream, start_stream
 from simulator.match import Match
 from simulator.settings import Settings
+from simulator.views import seat_rows, table_rows
 
 MOST_MOVES = 50_000
 MOST_MESSAGES = 3  # for each game
@@ -108,7 +109,8 @@ def _check_move(match: Match, move: int, others: list[int], rng: random.Random) 
     if not isinstance(words, str) or not words:
         yield f"describe_move gave {words!r}, not words"
     match.apply(move)
-    for problem in [*_audit(match), *_narration(match, before)]:
+    views = _view_words(match, before, move) if match.over or match.table.turns == 1 else ()
+    for problem in [*_audit(match), *_narration(match, before), *views]:
         yield f"after {words!r}, {problem}"
 
 
@@ -137,6 +139,18 @@ def _narration(match: Match, before: Any) -> Iterator[str]:
         for line in match.game.narrate(before, match.state, match.settings):
             if not isinstance(line, str):
                 yield f"narrate gave {line!r}, not words"
+
+
+def _view_words(match: Match, before: Any, move: int) -> Iterator[str]:
+    """They are slow, so only a game's first and last moves try them."""
+    game, settings = match.game, match.settings
+    table_rows(game, match.table, settings)
+    seat_rows(game, match.state.seats[0], settings)
+    if game.announce:
+        told = game.announce(before.table, match.table, settings, move)
+        lines = [] if isinstance(told, str) else list(told)
+        if not lines or not all(isinstance(line, str) for line in lines):
+            yield "announce must `yield` words: the move's, then any for what followed"
 
 
 def _refuses(match: Match, move: int) -> bool:

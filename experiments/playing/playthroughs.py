@@ -7,6 +7,7 @@ from typing import Any
 
 from experiments.files.errors import log
 from experiments.playing.chances import chances
+from experiments.plugin.userfiles import place_of
 from experiments.running.replay import Replay, Step, result_of
 from experiments.store.manifest import cast_of, series_of
 from experiments.store.playthroughs import packed
@@ -46,11 +47,9 @@ def playthroughs_of(run: RunData, games: Sequence[tuple[int, int]], room: int) -
         try:
             game = _written_out(Replay(cast, series, point, game_id), point, game_id, effort)
         except Exception as error:  # A user's code may raise anything, and the report matters more.
-            log.warning(
-                "The report cannot show game %s move by move (%s: %s); `balance validate` checks "
-                "a game or a strategy of your own.",
-                *(game_id, type(error).__name__, error),
-            )
+            place = place_of(error, cast.user_paths)
+            cause = ": ".join(filter(None, [place, type(error).__name__, str(error)]))
+            log.warning("The report cannot show game %s move by move: %s", game_id, cause)
             break
         if game and (size := len(packed(game.model_dump_json()))) <= room:
             kept.append(game)
