@@ -142,6 +142,7 @@ class StoredCase(_Stored):
     weights: dict[str, dict[str, Any]]
     fork_settings: list[int]
     deals: int = Field(0, exclude_if=lambda deals: not deals)
+    notes: dict[str, Any] = Field({}, exclude_if=lambda notes: not notes)
     games_per_deal: int = Field(ge=1)
     packed: int | None = Field(None, exclude_if=lambda checksum: checksum is None)
     """A checksum of what a user's `pack` gave: it may read files, which no signature can follow."""

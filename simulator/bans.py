@@ -2,14 +2,18 @@
 
 Any move can be barred by its number, with no help from the game. A game may also number groups
 of things to bar, such as its worker spots, which its rules heed and its players plan around.
+A kind of move, whose numbers may change with the position, is barred by a filter.
 """
 
 from simulator.game import MAX_BANS, Bans, Moves, Table
 from simulator.jit.kernels import kernel
-from simulator.jit.primitives import clear_record, either
+from simulator.jit.primitives import call, clear_record, either
+from simulator.jit.records import Record
 
 BLOCK = 63  # moves share a whole number's bits, less its sign
 _FULL = f"there is room to bar moves from {MAX_BANS} blocks of {BLOCK} numbers"
+# A barred kind has the first block, below any move's. The last places of `moves` hold its filter.
+_FILTER, _KINDS, _KIND = range(MAX_BANS - 3, MAX_BANS)
 
 
 @kernel
@@ -85,3 +89,25 @@ def drop_barred(table: Table, moves: Moves) -> None:
             moves.items[kept] = moves.items[place]
             kept += 1
     moves.length = kept or moves.length
+
+
+@kernel
+def bar_kind(table: Table, seat: int, tag: int, drop: int, kinds: int, kind: int) -> None:
+    """`learned` knows the ban by its `tag`. The filter is `drop(table, me, moves, kinds, kind)`,
+    where `drop` and `kinds` are addresses."""
+    bans = _bans_on(table, seat)
+    bans.length, bans.blocks[0], bans.moves[0] = 1, -1 - tag, 1
+    bans.moves[_FILTER], bans.moves[_KINDS], bans.moves[_KIND] = drop, kinds, kind
+
+
+@kernel
+def has_barred_kind(table: Table) -> bool:
+    """Whether some seat has."""
+    return table.fork_bans.blocks[0] < 0
+
+
+@kernel
+def drop_barred_kind(table: Table, me: Record, moves: Moves) -> None:
+    bans = table.fork_bans
+    if has_barred_kind(table) and bans.seat == table.to_move:
+        call(bans.moves[_FILTER], table, me, moves, bans.moves[_KINDS], bans.moves[_KIND])

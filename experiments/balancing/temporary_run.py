@@ -67,5 +67,6 @@ def temporary_run(
     experiment: Experiment, points: Sequence[Case], targets: Sequence[Target], workers: Workers
 ) -> Iterator[TemporaryRun]:
     questions = questions_for(experiment, (target.figure for target in targets))
+    asking = replace(experiment, points=points, questions=questions, asked=())
     with ExitStack() as stack:
-        yield TemporaryRun(replace(experiment, points=points, questions=questions), workers, stack)
+        yield TemporaryRun(asking, workers, stack)

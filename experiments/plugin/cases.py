@@ -54,6 +54,8 @@ class Case:
     """From `Fork.settings`, which takes them by name."""
     deals: int = 0
     """The cases of a series share their deals if they have the same number here."""
+    notes: Mapping[str, Any] = field(default_factory=dict)
+    """What its question found out in making it, for its loop and the report."""
 
     def seed_in(self, series_seed: int) -> int:
         return luck_of(series_seed, -self.deals) if self.deals else series_seed

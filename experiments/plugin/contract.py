@@ -48,6 +48,9 @@ _TAKEN = re.compile(
 )
 _TAKEN_IF_JUDGED = re.compile(r"(win|margin|team|team_score|faction)_\d")
 
+# A game of the first release may have a detail called "moves".
+_QUESTION_TABLES = {question.name for question in GENERAL_QUESTIONS} - {"moves"}
+
 _Fault = tuple[object, str]  # the class, field name or function at fault, and why
 
 
@@ -186,7 +189,7 @@ def _details(game: Any) -> Iterator[_Fault]:
         yield "details", f"the limit is {MAX_DETAILS} details, of {MAX_COLUMNS} columns each"
     elif not all(re.fullmatch(r"\w+", str(detail.name)) for detail in details):
         yield "details", "a detail's name becomes a folder's; use letters, digits and _"
-    elif taken := {d.name for d in details} & {question.name for question in GENERAL_QUESTIONS}:
+    elif taken := {d.name for d in details} & _QUESTION_TABLES:
         yield "details", f"{min(taken)!r} is a question's table; give the detail another name"
     elif details and game.record is None:
         yield "details", "`details` need a `record` function to fill them"

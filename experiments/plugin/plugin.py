@@ -23,6 +23,7 @@ from experiments.plugin.reported import outcome_of, recorded_by
 from experiments.plugin.userfiles import UserFile, is_python
 from reports.analysis.figures import Figure
 from reports.manifest import Reported
+from reports.moves.catalogue import QUESTION as MOVES
 from reports.outline import Outline
 from simulator.errors import guess_or_choices
 from simulator.game import Game
@@ -80,7 +81,8 @@ class Plugin:
     def questions(self) -> dict[str, Question]:
         """A game's own question takes the place of a general one of the same name."""
         own = {question.name: question for question in self.own_questions}
-        return own | {q.name: q for q in GENERAL_QUESTIONS if q.name not in own}
+        taken = own.keys() | _details_of(self.game)
+        return own | {q.name: q for q in GENERAL_QUESTIONS if q.name not in taken}
 
     def questions_in(self, edition: int) -> dict[str, Question]:
         return self.questions | {q.name: q for q in self.first_questions if edition == 1}
@@ -157,8 +159,13 @@ def plugin_in(found: object, place: str) -> Plugin:
         with_overrides(game),
         lists=lists_of(game.settings),
         overrides=overrides_of(game.settings),
-        default_questions=("skill",),
+        default_questions=[n for n in ("skill", MOVES) if n not in _details_of(game)],
     )
+
+
+def _details_of(game: Game) -> set[str]:
+    """One may be older than the question of its name, which then has no table to fill."""
+    return {detail.name for detail in game.details}
 
 
 def list_games() -> dict[ListKind, str]:
@@ -181,7 +188,7 @@ def outline_of(plugin: Plugin | None, edition: int = EDITION) -> Outline:
     own, general = plugin.report if plugin else Outline(), {q.name: q for q in GENERAL_QUESTIONS}
     offered = plugin.questions_in(edition) if plugin else general
     questions = [q for q in offered.values() if q.name not in general]
-    questions += [offered[name] for name in general]
+    questions += [offered[name] for name in general if name in offered]
     figures = (replace(figure, question=q.name) for q in questions for figure in q.figures)
     answers = [(q.name, write) for q in questions for write in q.sections]
     return replace(own, figures=(*own.figures, *figures), answers=(*own.answers, *answers))

@@ -89,7 +89,9 @@ def _play(job: Job, point: int, case: Case) -> Played:
     labels = dict.fromkeys([*lineup, *(["default"] if method else [])])
     addresses = engine.addresses(isinstance(method, Probe) or bool(method and method.bars_moves))
     bots = {label: Bot(job.cast.strategy(label, case), game, rules) for label in labels}
+    loaded = question.load(job.cast, case) if question else ()
     batch = _batch(job, case, lineup, bots)
+    as_numpy(batch.settings)[: len(loaded)] = loaded
     batch.engine = addresses
     loop = engine.loop(method.loop, job.layout.name) if method else engine.loop(play_games, "play")
     wanted = sum(1 << place for place in kept_details(game, question))
@@ -134,7 +136,6 @@ def _batch(job: Job, case: Case, lineup: tuple[str, ...], bots: Mapping[str, Bot
         batch.lineup[place] = players[label]
     batch.substitute = players.get("default", batch.lineup[0])
     as_numpy(batch.seatings)[: len(orders), : len(lineup)] = orders
-    as_numpy(batch.settings)[: len(case.fork_settings)] = case.fork_settings
     return batch
 
 

@@ -32,11 +32,13 @@ def cases_for(
     repeat, given = name.removeprefix(question.name), experiment.file.wishes
     wishes = {key: given.get(key, wish.default) for key, wish in question.wishes.items()}
     make = question.practice if practice and question.practice else question.cases
+    goals = [*experiment.file.targets, *experiment.file.precision]
+    for_goals = question.name not in experiment.asked
     everywhere = question.at_every_point and not repeat
     for place, point in enumerate(experiment.points[: None if everywhere else 1]):
         base = opinions(experiment, question, place)[repeat]
         if is_playable(base, cast.game):
-            cases = make(Asking(cast, base, earlier, repeat, wishes))
+            cases = make(Asking(cast, base, earlier, repeat, wishes, goals, for_goals))
             yield from (
                 replace(each, values={**point.values, **each.values}) if everywhere else each
                 for each in cases
@@ -54,7 +56,7 @@ def question_series(experiment: Experiment, name: str, earlier: RunData | None =
 
 def planned_series(experiment: Experiment) -> list[Series]:
     """The plain games, and each question that has cases and needs no other's answer."""
-    names = [n for n in series_names(experiment) if not experiment.cast.question(n).needs]
+    names = [n for n in series_names(experiment) if not experiment.cast.question(n).waits]
     asked = (question_series(experiment, name) for name in names)
     return [experiment.series, *(series for series in asked if series.cases)]
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from experiments.files.errors import BadInput, Mistakes, log, shown
+from experiments.plugin.questions.moves.asking import move_names
 from experiments.setup.experiment import (
     FEWEST_QUESTION_GAMES,
     Experiment,
@@ -15,6 +16,9 @@ from experiments.setup.experiment import (
 from experiments.setup.experiment_file import DEFAULT_GAMES
 from experiments.setup.points import dotted
 from reports.analysis.figures import Figure, Figures
+from reports.moves.catalogue import QUESTION as MOVES
+from reports.moves.catalogue import USE, WORTH
+from reports.moves.figures import is_of_one_kind, of_one_kind
 from reports.sections.targets import Target, targets_of
 from simulator.errors import did_you_mean
 from simulator.game import MAX_PLAYERS
@@ -49,7 +53,18 @@ def figures_of(experiment: Experiment) -> dict[str, Figure]:
     rules = [point.settings(plugin.game).resolved() for _, point in playable]
     points = (p.settings(plugin.game) for _, p in playable_points(experiment, experiment.points))
     rows = {figure.name: figure for figure in plugin.report.row_figures(rules)}
-    return plugin.figures(most, labels, points) | rows
+    return plugin.figures(most, labels, points) | rows | _move_figures(experiment)
+
+
+def _move_figures(experiment: Experiment) -> dict[str, Figure]:
+    """Finding a game's moves takes some play, so it is done only if one is named."""
+    file, game = experiment.file, experiment.cast.game
+    named = [*dict(dotted(file.targets)), *file.precision]
+    if not any(map(is_of_one_kind, named)) or MOVES not in experiment.cast.questions:
+        return {}
+    points = playable_points(experiment, experiment.points[:1])
+    names = [name for _, point in points for name in move_names(game, point.settings(game))]
+    return {key + name: of_one_kind(key + name) for name in names for key in (WORTH, USE)}
 
 
 def required_targets(experiment: Experiment) -> list[Target]:

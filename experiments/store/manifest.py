@@ -165,6 +165,7 @@ def _add_case(
         weights={label: dict(weights) for label, weights in case.weights.items()},
         fork_settings=list(case.fork_settings),
         deals=case.deals,
+        notes=dict(case.notes),
         games_per_deal=len(seatings(lineup)) if mirrored else 1,
         packed=packed_checksum(cast, settings),
     )
@@ -212,6 +213,7 @@ def series_of(manifest: Manifest, name: str = GAMES) -> Series:
             case.weights,
             tuple(case.fork_settings),
             case.deals,
+            case.notes,
         )
         for case in plan.cases
     ]

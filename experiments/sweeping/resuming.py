@@ -11,6 +11,7 @@ from experiments.setup.experiment import Experiment
 from experiments.store.manifest import cast_of
 from reports.comparison.inputs import list_differences
 from reports.manifest import Manifest, StoredSeries, code_versions
+from reports.moves.catalogue import QUESTION as MOVES
 from simulator.jit.records import defaults
 from strategies import search
 
@@ -107,7 +108,9 @@ def as_begun(experiment: Experiment, stored: Manifest) -> Experiment:
     )
     if stored.edition == 1:  # Its questions need and bring others than today's do.
         for_targets = [name for name in experiment.questions if name in stored.questions]
-        return begun.asking([*experiment.asked, *for_targets])
+        is_usual = list(experiment.asked) == list(cast.plugin.default_questions)
+        asked = [name for name in experiment.asked if name != MOVES or not is_usual]
+        return begun.asking([*asked, *for_targets])
     return begun
 
 

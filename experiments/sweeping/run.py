@@ -124,7 +124,7 @@ class Run:
 
     @property
     def _dependent(self) -> list[str]:
-        return [name for name in series_names(self.experiment) if self.cast.question(name).needs]
+        return [name for name in series_names(self.experiment) if self.cast.question(name).waits]
 
     def all_series(self) -> Iterator[Series]:
         """Play each before taking the next, whose cases may depend on its answer."""

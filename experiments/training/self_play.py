@@ -152,7 +152,7 @@ def _situations(course: Course, practice: Practice) -> list[Situation]:
         players,
         practice.share / max(1, len(course.against)),
         rehearsal,
-        case.fork_settings if practice.fork else (),
+        practice.fork_settings,
         teacher=cast.strategy(course.teacher, case) if course.copies else None,
     )
     fields = (

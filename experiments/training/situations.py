@@ -7,6 +7,7 @@ from functools import cached_property
 from experiments.plugin.cases import Case
 from experiments.plugin.cast import Cast
 from experiments.plugin.own_strategies import training_of
+from experiments.plugin.questions import Question
 from experiments.setup.experiment import Experiment
 from experiments.setup.planning import cases_for, is_playable, series_names
 from experiments.store.manifest import packed_checksum
@@ -24,8 +25,16 @@ class Practice:
 
     cast: Cast
     case: Case
-    fork: Fork | None = None
+    question: Question | None = None
     share: float = 1.0
+
+    @property
+    def fork(self) -> Fork | None:
+        return self.question.rehearsal if self.question else None
+
+    @property
+    def fork_settings(self) -> Sequence[int]:
+        return self.question.load(self.cast, self.case) if self.question and self.fork else ()
 
     @cached_property
     def settings(self) -> Settings:
@@ -51,9 +60,9 @@ def practice_for(experiment: Experiment, pupil: str = "learned") -> list[list[Pr
         labels = filter(cast.needs_training, cast.players_in(case.strategies))
         return pupil in map(training_of, labels)
 
-    for cases, fork, share in _cases(experiment):
+    for cases, question, share in _cases(experiment):
         wanted = (case for case in cases if plays_in(case) and is_playable(case, cast.game))
-        group = {each.key: each for each in (Practice(cast, case, fork) for case in wanted)}
+        group = {each.key: each for each in (Practice(cast, case, question) for case in wanted)}
         if new := [each for key, each in group.items() if key not in seen]:
             groups.append(new)
             shares.append(share)
@@ -65,13 +74,11 @@ def practice_for(experiment: Experiment, pupil: str = "learned") -> list[list[Pr
     ]
 
 
-def _cases(experiment: Experiment) -> Iterator[tuple[Iterable[Case], Fork | None, float]]:
+def _cases(experiment: Experiment) -> Iterator[tuple[Iterable[Case], Question | None, float]]:
     yield experiment.points, None, 1 - _QUESTIONS_SHARE
     for name in series_names(experiment):
         question = experiment.cast.question(name)
-        fork = question.method
-        rehearsed = fork if isinstance(fork, Fork) and fork.rehearsal else None
-        yield cases_for(experiment, name, practice=True), rehearsed, question.practice_share
+        yield cases_for(experiment, name, practice=True), question, question.practice_share
 
 
 def shared_out(groups: Sequence[Sequence[Practice]]) -> list[Practice]:

@@ -32,6 +32,8 @@ class Figure:
     """A seat's or a strategy's own figure says nothing of a game that lacks it."""
     subject: str = ""
     """For a row of a list, all that the row says, so that `compare` can tell an edited one."""
+    verdict: Callable[[RunData, int], str] | None = None
+    """The report's word for that row at a point, if the figure alone does not give it."""
 
     @property
     def column(self) -> Column:

@@ -96,7 +96,15 @@ class Comparison:
         if self._edited[0] and not self.edit_moves:
             question = next(iter(self._edited[0].values())).question
             return [f"To see what each is worth now, run both with --ask {question}."]
-        return [f"{each} {_standing(each)}".strip() for each in self.edit_moves]
+        return [f"{each} {self._standing(each)}".strip() for each in self.edit_moves]
+
+    def _standing(self, move: Move) -> str:
+        if not (verdict := move.figure.verdict):
+            return _beside_the_average(move)
+        was = verdict(self.before.run, move.pair.before)
+        if now := verdict(self.after.run, move.pair.after):
+            return f"It is {'still' if was == now else 'now'} {now}."
+        return f"It no longer shows as {was}." if was else ""
 
     def _moves(self, same: bool, items: bool = False) -> list[Move]:
         old, new = (p.item_figures if items else p.figures for p in (self.before, self.after))
@@ -151,8 +159,8 @@ class Comparison:
             return Section(_EDITED, [Finding(text) for text in self._edits_told])
         chart = _chart(found)
         findings = [
-            Finding(f"{each.claim} {_standing(each)}".strip(), each.verdict, interval=each.change)
-            for each in found[:_MOST_TOLD]
+            Finding(f"{m.claim} {self._standing(m)}".strip(), m.verdict, interval=m.change)
+            for m in found[:_MOST_TOLD]
         ]
         findings[0] = replace(findings[0], rank=95, chart=chart, action=_action(found[0]))
         return Section(_EDITED, findings, [chart], [_table(_EDITED, found)])
@@ -222,7 +230,7 @@ def _action(top: Move) -> str:
     }[top.verdict]
 
 
-def _standing(move: Move) -> str:
+def _beside_the_average(move: Move) -> str:
     """Of a share of wins that is 0 for an average row."""
     if not move.figure.unit.percent:
         return ""

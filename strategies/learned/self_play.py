@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from simulator.bans import has_barred_kind
 from simulator.facts import MAX_FACTS, ROOM
 from simulator.game import MAX_LEGAL_MOVES, OVER, Table
 from simulator.jit.kernels import kernel
@@ -114,8 +115,12 @@ def _choose(
     for option in range(choice.options if told >= 0 else 0):
         if decision.moves.items[option] == told:
             choice.chosen = option
-    episode.length += 1
-    episode.options += choice.options + 1
+    if has_barred_kind(table) and table.fork_bans.seat != seat:
+        # It would learn to count on a rival's ban, and so play the true game worse.
+        decision.facts.length = choice.first_fact
+    else:
+        episode.length += 1
+        episode.options += choice.options + 1
     return decision.moves.items[choice.chosen]
 
 

@@ -25,6 +25,7 @@ from dataclasses import replace
 from itertools import combinations, permutations
 
 from experiments.plugin.cases import Case
+from experiments.plugin.questions.moves.asking import MOVES
 from experiments.plugin.questions.players import heuristics, is_together, one_against
 from experiments.plugin.questions.question import Asking, Probe, Question
 from reports.questions import kingmaking, leaders, runaway, skill, styles
@@ -117,4 +118,4 @@ KINGMAKING = Question(
     figures=kingmaking.FIGURES,
 )
 
-GENERAL_QUESTIONS = (SKILL, STYLES, RUNAWAY_LEADER, LEADER_CHANCES, KINGMAKING)
+GENERAL_QUESTIONS = (SKILL, MOVES, STYLES, RUNAWAY_LEADER, LEADER_CHANCES, KINGMAKING)

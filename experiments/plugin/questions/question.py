@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 from experiments.files.errors import BadInput, shown
 from experiments.plugin.cases import Case
@@ -13,6 +13,7 @@ from reports.data import RunData
 from simulator.forks.fork import Fork
 from simulator.game import Game
 from simulator.jit.kernels import Kernel
+from simulator.jit.records import Record
 from strategies.strategy import Strategy
 
 
@@ -48,6 +49,10 @@ class Asking:
     """What follows the question's name in that of its series, if this is a second opinion."""
     wishes: Mapping[str, Any] = field(default_factory=dict)
     """The value of each of the question's `wishes`."""
+    goals: Sequence[str] = ()
+    """The figures that targets and precision name."""
+    for_goals: bool = False
+    """It is asked for their sake alone."""
 
     def answers(self, question: str) -> Answers | None:
         """Those of a question that this one `needs`, once all its cases have begun."""
@@ -65,6 +70,19 @@ class Probe:
 
     loop: Kernel
     columns: Sequence[str]
+    rehearsal: Fork | None = None
+    """What `learned` practises for it."""
+
+
+class Loaded(tuple[int, ...]):
+    """Fork settings that hold the address of a record, which lasts as long as they do."""
+
+    record: Record
+
+    def __new__(cls, settings: Iterable[int], record: Record) -> Self:
+        loaded = super().__new__(cls, settings)
+        loaded.record = record
+        return loaded
 
 
 @dataclass(frozen=True)
@@ -101,6 +119,8 @@ class Question:
     mirrored: bool = False
     needs: Sequence[str] = ()
     """Questions whose answers its cases depend on; they are asked first."""
+    watches_players: bool = False
+    """Its cases depend on what the players do, so it waits until they are trained."""
     brings: Sequence[str] = ()
     """Questions that are asked with it, and complete its answer."""
     share_per_case: float = 1.0
@@ -118,6 +138,18 @@ class Question:
     """Cases for `learned` to train on, where the real ones cannot be known beforehand."""
     practice_share: float = 0.0
     """Of the games of a training, if it needs more than the others."""
+    load: Callable[[Players, Case], Sequence[int]] = lambda cast, case: case.fork_settings
+    """The settings that its loop or rehearsal is handed."""
     sections: Sequence[AnswerWriter] = ()
     """Each is given the question's games, in the report of any run that has some."""
     figures: Sequence[Figure] = ()
+
+    @property
+    def waits(self) -> bool:
+        """Whether its cases are made only when its turn comes."""
+        return bool(self.needs) or self.watches_players
+
+    @property
+    def rehearsal(self) -> Fork | None:
+        fork = self.method.rehearsal if isinstance(self.method, Probe) else self.method
+        return fork if fork and fork.rehearsal else None

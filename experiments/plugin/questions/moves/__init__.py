@@ -1,0 +1,1 @@
+"""What each kind of move is worth, in any game (`docs/move-values.md`)."""
