@@ -9,7 +9,7 @@ from reports.shell import pasteable
 @click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
 @click.option(
     "--game",
-    type=click.Choice(["magic-city", "night-ferry"]),
+    type=click.Choice(["magic-city", "night-ferry", "penny-circus"]),
     default="magic-city",
     help="What to start from: Magic City's sheets, or a game in one file to make your own.",
 )
@@ -23,6 +23,7 @@ def command(folder: Path, game: str) -> None:
     Examples:
       balance init my-design                     your own cards for Magic City
       balance init my-game --game night-ferry    a game of your own
+      balance init my-game --game penny-circus   a card game of your own, with its sheet
     """
     from experiments.starter import starter_files, write_starter
 

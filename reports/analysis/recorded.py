@@ -1,4 +1,4 @@
-"""Figures from whatever a game records in its own tables (`docs/ways-to-win.md`)."""
+"""Figures from whatever a game records in its own tables (`docs/your-own-game.md`)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

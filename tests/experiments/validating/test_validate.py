@@ -40,7 +40,7 @@ def test_init_overwrites_nothing(starter):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", ["night-ferry"])
+@pytest.mark.parametrize("game", ["night-ferry", "penny-circus"])
 def test_init_starts_a_game_of_ones_own(tmp_path, game):
     done = CliRunner().invoke(cli, ["init", str(tmp_path), "--game", game])
     experiment = tmp_path / f"{game.replace('-', '_')}.toml"

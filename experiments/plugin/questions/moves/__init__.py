@@ -1,1 +1,1 @@
-"""What each kind of move is worth, in any game (`docs/move-values.md`)."""
+"""What each kind of move is worth, in any game (`docs/card-values.md`)."""
