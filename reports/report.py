@@ -9,6 +9,7 @@ from reports.analysis.figures import Figure
 from reports.analysis.trust import untried
 from reports.data import RunData
 from reports.manifest import Manifest, StudyManifest
+from reports.moves.figures import of_each_kind
 from reports.outline import Outline
 from reports.page.parts import TRUST, Chapter, Page, Section
 from reports.page.summary import summary_of
@@ -46,9 +47,11 @@ class Part:
 
     @cached_property
     def _row_figures(self) -> Sequence[Figure]:
-        if len(self.run.manifest.series) == 1:  # They all need a question.
-            return self.outline.row_figures([self.run.rules()])
-        return self.outline.row_figures([*map(self.run.rules, range(len(self.run.cases())))])
+        run, manifest = self.run, self.run.manifest
+        if len(manifest.series) == 1:  # They all need a question.
+            return self.outline.row_figures([run.rules()])
+        rows = self.outline.row_figures([*map(run.rules, range(len(run.cases())))])
+        return [*rows, *of_each_kind(run, manifest.targets | manifest.precision)]
 
     @cached_property
     def item_figures(self) -> dict[str, Figure]:

@@ -74,7 +74,7 @@ def of_one_kind(name: str, main: bool = False, subject: str = "") -> Figure:
 def of_each_kind(run: RunData, named: Iterable[str] = ()) -> list[Figure]:
     """With any others that are `named`. A card that differs between the points is a main figure."""
     cells: dict[str, list[str]] = {}
-    for case in run.cases(QUESTION):
+    for case in run.cases(QUESTION) if QUESTION in run.manifest.series else ():
         for kind in Catalogue(**case.notes).kinds:
             cells.setdefault(kind.title, []).append(repr(cells_of(run.manifest, case, kind)))
     figures = {name: of_one_kind(name) for name in named if is_of_one_kind(name)}

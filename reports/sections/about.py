@@ -1,6 +1,7 @@
 """What a run was: its players, rules, lists and stalled games, and games worth a look."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePath
 
 from reports.analysis.games import games_of
 from reports.analysis.points import at_point, point_label, short_label, shown_points
@@ -37,7 +38,7 @@ def warnings(run: RunData) -> Iterator[str]:
         )
     for name, by_label in run.manifest.lists.items():
         stand_ins = [label for label in dict.fromkeys(run.rule(name)) if by_label[label].stand_in]
-        if loaded := [label for label in stand_ins if "." in label]:
+        if loaded := [PurePath(label).name for label in stand_ins if "." in label]:
             yield (
                 f"Most of the {name} in {listed(loaded)} are still the stand-ins, so every figure "
                 "largely describes that set."

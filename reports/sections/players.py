@@ -77,7 +77,7 @@ class Learner:
                     f"{self.label} did no better than random play. Either choices hardly matter in "
                     f"this game, or it is too weak to judge the game by. {more}"
                 )
-            elif wins.low > self.even if together else wins.high < self.even:
+            elif (-self.trails_by(wins.low) if together else self.trails_by(wins.high)) > _LEVELLED:
                 yield f"{self.label} loses to {result.rival}, so it is too weak to judge by. {more}"
         if self.trails_by(self.halfway.high) > _FAR_FROM_LEVEL:
             yield (

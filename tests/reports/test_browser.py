@@ -10,7 +10,7 @@ from tests.conftest import ROOT
 from tests.support.pages import LAPTOP, PHONE, opened, page_faults, unfold
 from tests.support.reports import played
 
-NAMES = ["<script>", "$5 & $10", "=1+1", "@home", '-Ünï 龍 "x", y']
+NAMES = ["<script>", "$a & $b", "=1+1", "@home", '-Ünï 龍 "x", y']
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +30,7 @@ def report(tmp_path_factory):
         rules={"cards": str(folder / "cards.csv")},
         vary={"card_points": {NAMES[0]: [1, 10, 2], NAMES[1]: [1, 20]}},
         questions=["cards"],
-        question_games={"cards": 20},
+        question_games={"cards": 400},
     )
     write_report(run)
     return folder / "run" / "report.html"

@@ -52,7 +52,7 @@ def some_values(settings):
 
 def any_rules(settings, **lists):
     """For a game that we know only by its parameters."""
-    return some_values(settings).map(lambda values: settings(**lists, **values)).filter(is_valid)
+    return some_values(settings).map(lambda values: settings(**values | lists)).filter(is_valid)
 
 
 def is_valid(settings):

@@ -183,7 +183,9 @@ def test_the_pages_command_tries_the_list_with_the_runs_own_rules(priced, browse
     (again,) = study_named(run, changes).parts
     rules = again.points[0].settings(again.cast.game)
     assert (verb, rules.spot_points, again.file.wishes) == ("sweep", 2, {"completion_share": 0.15})
-    assert dict(rules.priced_challenges)["AB"] == again.base.rules["challenges"].rows[0].points > 1
+    suggested = [(row.letters, row.points) for row in again.base.rules["challenges"].rows]
+    assert list(rules.priced_challenges) == suggested
+    assert not rules.challenge_points and max(points for _, points in suggested) > 5
 
 
 @pytest.mark.parametrize(

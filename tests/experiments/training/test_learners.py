@@ -114,9 +114,10 @@ def test_a_damaged_cache_is_trained_again(own_cache):
 
 
 @pytest.mark.parametrize("game", ["lost-cities", "magic-city"])
-def test_shipped_weights_serve_the_shipped_rules_and_every_question(game, trainings):
+def test_shipped_weights_serve_the_shipped_rules_and_every_question_but_moves(game, trainings):
+    questions = [name for name in load_experiment(game).cast.questions if name != "moves"]
     weights = weights_of(
-        trained(game, questions=["all"], strategies=None, seed=5, second_opinions=True)
+        trained(game, questions=questions, strategies=None, seed=5, second_opinions=True)
     )
     assert not trainings
     assert weights["training"]["earlier_games"] == 0

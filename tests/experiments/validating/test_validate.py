@@ -45,7 +45,7 @@ def test_init_starts_a_game_of_ones_own(tmp_path, game):
     done = CliRunner().invoke(cli, ["init", str(tmp_path), "--game", game])
     experiment = tmp_path / f"{game.replace('-', '_')}.toml"
     assert experiment.name in done.stdout.splitlines()[-1]
-    assert validated(str(experiment))["game"] == experiment.with_suffix(".py").name
+    assert validated(str(experiment))["game"] == game
 
 
 def test_the_starter_files_are_sound(starter):

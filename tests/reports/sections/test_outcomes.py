@@ -24,7 +24,10 @@ def game_file(folder, way_to_win):
 
 def swept(folder, way_to_win, *options, **rules):
     settings = [f"--set={name}={value}" for name, value in rules.items()]
-    command("sweep", game_file(folder, way_to_win), *options, *settings, "--out", folder / "run")
+    game_file(folder, way_to_win)
+    # These games share a name, and one must not start from what another taught.
+    (folder / "x.toml").write_text("game = 'game.py'\nwarm_start = false\n")
+    command("sweep", folder / "x.toml", *options, *settings, "--out", folder / "run")
     return json.loads((folder / "run" / "summary.json").read_bytes())
 
 
@@ -104,7 +107,7 @@ def test_a_planted_faction_is_found_and_even_ones_raise_no_alarm(tmp_path, owls)
 @pytest.mark.parametrize("player", ["learned", "search:random"])
 def test_players_play_for_the_declared_outcome(tmp_path, way_to_win, pushes, player):
     swept(tmp_path, way_to_win, *LEARNING, "--strategies", player, faces=4, push=4, threat=5)
-    assert (rows(tmp_path / "run").score_0 >= 4).mean() == near(pushes, 0.1)
+    assert (rows(tmp_path / "run").score_0 >= 4).mean() == near(float(pushes), 0.1)
 
 
 def test_tune_sets_the_difficulty(tmp_path):
@@ -132,15 +135,15 @@ def test_what_a_game_records_is_reported_and_can_be_a_target(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("way_to_win", "message"),
+    ("way_to_win", "message", "status"),
     [
-        ("faction=faction", "go together"),
-        (f"{COOPERATIVE}, tie_break=later_seat", "has no use"),
-        ('factions=["Owls", "Foxes"], faction=faction', "a place in the list of `factions`"),
+        ("faction=faction", "go together", 2),
+        (f"{COOPERATIVE}, tie_break=later_seat", "has no use", 2),
+        ('factions=["Owls", "Foxes"], faction=faction', "a place in the list of `factions`", 1),
     ],
 )
-def test_a_faulty_declaration_is_refused(tmp_path, way_to_win, message):
+def test_a_faulty_declaration_is_refused(tmp_path, way_to_win, message, status):
     refused = command(
-        "sweep", game_file(tmp_path, way_to_win), *BY_LOT, "--out", tmp_path / "run", status=2
+        "sweep", game_file(tmp_path, way_to_win), *BY_LOT, "--out", tmp_path / "run", status=status
     )
     assert message in " ".join(refused.output.split())

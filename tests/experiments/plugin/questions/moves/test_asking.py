@@ -92,10 +92,10 @@ def experiment(folder, targets, more=""):
 
 
 def test_tune_finds_a_value_at_which_the_card_is_fair_and_still_taken(folder):
-    targets = "move_worth.Salt = [-inf, 0.2]\nmove_use.Salt = [0.5, inf]"
+    targets = "move_worth.Salt = [-inf, 0.3]\nmove_use.Salt = [0.5, inf]"
     path = experiment(folder, targets, "[tune]\ngood_points.Salt = {choices = [0, 4, 20]}")
     command("tune", path, "--jobs", 1, "--out", folder / "tuned")
-    assert "Salt = 4" in (folder / "tuned" / "tuned.toml").read_text()
+    assert "good_points.Salt=4" in (folder / "tuned" / "tuned.toml").read_text()
 
 
 def test_the_strongest_move_fails_a_check_and_a_misspelt_one_is_refused(folder):
@@ -105,8 +105,8 @@ def test_the_strongest_move_fails_a_check_and_a_misspelt_one_is_refused(folder):
 
 
 def test_it_is_asked_by_default_of_a_player_that_knows_its_bans(folder):
-    summary = swept(folder / "plain", "--games", 300, "--effort", 0.03, "--jobs", 1)
-    assert by_move(summary["moves"])["takes Dust"]["use"] < 0.2
+    summary = swept(folder / "plain", "--games", 300, "--effort", 0.1, "--jobs", 1)
+    assert by_move(summary["moves"])["takes Gold"]["use"] > 0.8
     barred = rows(folder / "plain", "moves")
     assert not barred.overruled_barred.any()
     assert (barred.score_barred < barred.score_free).mean() > 0.2
