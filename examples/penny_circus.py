@@ -43,7 +43,7 @@ class Rules(Settings):
     nights: int = parameter(12, "turns for each player", 1, 30)
     hand_size: int = parameter(4, "acts in a hand", 1, 10)
     bill_size: int = parameter(5, "acts on offer", 1, 10)
-    late_coins: int = parameter(0, "starting coins for each player before you", 0, 10)
+    late_points: int = parameter(1, "starting points for each player before you", 0, 10)
     cards: Rows[Card] = sheet("penny_circus.csv")
 
 
@@ -98,7 +98,7 @@ def set_up(state: State, rules: Rules, luck: int) -> None:
             kit.add_cards(state, state.decks[seat], card, rules.cards[card].starting)
     kit.shuffle_pile(state, state.agency)
     for seat in range(rules.players):
-        state.table.coins[seat] = seat * rules.late_coins
+        state.table.scores[seat] = seat * rules.late_points
         kit.shuffle_pile(state, state.decks[seat])
         draw(state, rules, seat, rules.hand_size)
     start_turn(state, rules)

@@ -63,13 +63,17 @@ def _length(run: RunData) -> Section:
     lengths = {label: games.sums["lengths"][point] for point, label in shown_labels(run).items()}
     chart = charts.histogram("How long games last", lengths, name.capitalize())
     text = f"A game lasts {value_range(run, mean, unit)} on average{depending(run)}."
-    finding = Finding(text, "", 25, chart, action=to_aim_for(f"mean_{name}", "length"))
+    aim = to_aim_for(f"mean_{name}", "length")
+    findings = [Finding(text, "", 25, chart, action=aim), usual_lengths(run)]
+    ends = [games.sums["lengths"][point].quantile([0, 1]) for point in run.played_points]
+    if np.ptp(ends) == 0:  # The rules fix the length, so it is no news.
+        findings = [Finding(f"Every game lasts {value_range(run, mean, Unit(name, 0))}.")]
     tables = [point_table(run, "Length", [*length_figures(name), stall_rate])]
     method = (
         "Every game counts, a stalled one at the length where it was stopped. The spread is the "
         f"standard deviation. {players_named(run)}"
     )
-    return Section(LENGTH, [finding, usual_lengths(run), *stalls(run)], [chart], tables, method)
+    return Section(LENGTH, [*findings, *stalls(run)], [chart], tables, method)
 
 
 def to_aim_for(figure: str, what: str) -> str:
