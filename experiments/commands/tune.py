@@ -9,7 +9,7 @@ from reports.shell import pasteable
 
 @click.command()
 @click.argument("experiment")
-@click.option("--retrain", is_flag=True, help="Fit the players anew as the rules move.")
+@click.option("--retrain", is_flag=True, help="Fit heuristics anew as the rules move.")
 @click.option("--strict", is_flag=True, help="Fail if a target is left undecided too.")
 @shared(
     "out", "games", "seed", "strategies", "set", "vary", "sample", "effort", *WORKERS, "no-report"

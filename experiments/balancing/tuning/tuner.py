@@ -1,4 +1,4 @@
-"""A tuning from end to end: search, retrain if asked, and confirm on fresh deals."""
+"""A tuning from end to end: search, retrain, and confirm on fresh deals."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ from reports.page.words import counted, listed
 from reports.sections.targets import Judged, Status, worst
 from reports.sections.tuning import Alternative, Move, Tuning
 
-_MOST_SEARCHES = 3  # with --retrain
+_MOST_SEARCHES = 3  # with retraining
 _FEWEST_GAMES_BEFORE = 5000
 
 
@@ -65,11 +65,14 @@ class _Answer:
 
 class _Tuner:
     def __init__(self, experiment: Experiment, workers: Workers, retrain: bool) -> None:
-        self.workers, self.retrain = workers, retrain
+        self.workers = workers
         self.targets, self.order = required_targets(experiment), order_of(experiment)
         self.space, self.breaches = self.order.space, self.order.breaches()
         self.allowed = [*map(_allowed, self.space.levers)]
         self.trainable = _trainable(experiment)
+        # What `learned` does under rules that it never met says little, so it always adapts.
+        source_of = experiment.cast.source_of
+        self.adapting = [each for each in self.trainable if retrain or source_of(each).is_learned]
         self.given = replace(
             experiment, cast=with_trained(asking_for_targets(experiment), workers).cast
         )
@@ -145,9 +148,7 @@ class _Tuner:
         return self.searches[-1]
 
     def _fitted(self, experiment: Experiment) -> Experiment:
-        if not self.retrain:
-            return experiment
-        return replace(experiment, cast=retrained(experiment, self.trainable, self.workers))
+        return replace(experiment, cast=retrained(experiment, self.adapting, self.workers))
 
     def _judged(self, experiment: Experiment, seed: int, games: int, what: str) -> list[Judged]:
         fresh = experiment.with_keys(seed=seed)
@@ -182,15 +183,15 @@ class _Tuner:
                 f"The rules refused {counted(len(refused), 'setting')}, such as "
                 f"{self.space.show(setting)} ({reason})."
             )
-        if self.retrain:
-            old, new = self.given.cast, found.cast
-            better = [each for each in self.trainable if old.source_of(each) != new.source_of(each)]
+        old, new = self.given.cast, found.cast
+        if fitted := [each for each in self.adapting if not old.source_of(each).is_learned]:
+            better = [each for each in fitted if old.source_of(each) != new.source_of(each)]
             yield (
                 f"Retraining improved {listed(better)}; the tuned experiment has the new weights."
                 if better
                 else "Retraining found no better weights, so the players are as they were."
             )
-        elif self.space.changes(answer.setting) and self.trainable:
+        if self.space.changes(answer.setting) and self.trainable != self.adapting:
             yield (
                 "The players were not retrained for these rules, and players who adapt to them "
                 "may move the figures. --retrain allows for that."

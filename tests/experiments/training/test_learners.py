@@ -201,9 +201,7 @@ def test_check_tournament_train_and_tune_work_with_it(balance, tmp_path):
         "[targets]\nmean_rounds = [1, 8]\n[tune]\ncopies = [3, 8]\n"
     )
     assert "mean_rounds" in balance("check", "x.toml", status=1).stdout
-    assert (
-        "Retraining improved learned" in balance("tune", "x.toml", "--retrain", "--out", "t").stdout
-    )
+    assert "players retrained for each design" in balance("tune", "x.toml", "--out", "t").stdout
     assert "network" not in Path("t/tuned.toml").read_text()
     balance("train", "x.toml", "--out", "w.json")
     assert json.loads(Path("w.json").read_text())["format"] == 2
