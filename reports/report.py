@@ -84,6 +84,7 @@ class Part:
         body += [section for section in own if section.title not in headlines]
         if not (sweep := sweep_section(run, self.figures)):
             return body
+        sweep = untried(sweep, run)
         return [*body, sweep] if run.varied == ["players"] else [sweep, *body]
 
     @property

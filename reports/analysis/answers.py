@@ -58,7 +58,7 @@ class Answers(RunData):
             if name.startswith(self.name + REPEAT) and (other := answers_to(self.run, name)).played:
                 changed = name.partition(REPEAT)[2]
                 is_list = changed in self.manifest.lists
-                words = f"the {other.rule(changed)[0]} {changed}" if is_list else other.player_words
+                words = f"the other stand-in {changed}" if is_list else other.player_words
                 found[words] = other
         return found
 

@@ -1,6 +1,6 @@
 """How far to trust a finding: what other players and other cards made of its claims."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from reports.analysis.answers import NOT_TESTED, Answers, AnswerWriter
@@ -9,8 +9,11 @@ from reports.page.parts import TRUST, Cell, Claim, Finding, Section, Shown, Tabl
 from reports.page.words import listed
 
 Claims = Mapping[str, Claim]
-_MOST_EXCEPTIONS = 1
 _NO_ANSWERS = ("", NOT_TESTED)
+_METHOD = (
+    "The question was asked again, on fewer games, with one thing changed at a time. Default "
+    "players follow rules of thumb; learned ones taught themselves, and are usually the stronger."
+)
 
 
 def trusted(write: AnswerWriter, answers: Answers) -> Section | None:
@@ -65,19 +68,16 @@ def _trust(finding: Finding, players: str, others: Mapping[str, Claims]) -> str:
         pairs = [(mine, theirs.get(mine.about, Claim(""))) for mine in answered]
         told = [(mine, other) for mine, other in pairs if other.answer not in _NO_ANSWERS]
         if unlike := [f"{o.about}: {o.answer}" for mine, o in told if o.answer != mine.answer]:
-            exceptions.setdefault(_some(unlike), []).append(words)
+            how = f"in {len(unlike)} ways" if unlike[1:] else f"({unlike[0]})"
+            exceptions.setdefault(how, []).append(words)
         else:
             (holds if len(told) == len(pairs) else partly if told else untold).append(words)
     said = [f"Holds with {listed(holds)}."] * bool(holds)
     said += [f"Holds with {listed(partly)}, as far as those games tell."] * bool(partly)
-    said += [f"It differs with {listed(each)} ({how})." for how, each in exceptions.items()]
+    said += [f"It differs with {listed(each)} {how}." for how, each in exceptions.items()]
     said += [f"The games with {listed(untold)} cannot tell."] * bool(untold)
-    return " ".join([*said, *_range(finding.claims[0], others)]) or "No second opinion can tell."
-
-
-def _some(exceptions: Sequence[str]) -> str:
-    more = len(exceptions) - _MOST_EXCEPTIONS
-    return "; ".join(exceptions[:_MOST_EXCEPTIONS]) + (f"; and {more} more" if more > 0 else "")
+    said += _range(finding.claims[0], others)
+    return " ".join([f"Found with {players}.", *(said or ["No second opinion can tell."])])
 
 
 def _range(claim: Claim, others: Mapping[str, Claims]) -> list[str]:
@@ -88,7 +88,8 @@ def _range(claim: Claim, others: Mapping[str, Claims]) -> list[str]:
     }
     if not sizes or not claim.size.known:
         return []
-    told = (f"{claim.unit.show(size.value)} with {words}" for words, size in sizes.items())
+    told = [f"{claim.unit.show(claim.size.value)} here"]
+    told += [f"{claim.unit.number(size.value)} with {words}" for words, size in sizes.items()]
     return [f"{claim.about[0].upper()}{claim.about[1:]}: {listed(told)}."]
 
 
@@ -100,11 +101,11 @@ def _table(own: Claims, opinions: Mapping[str, Claims]) -> Table:
 
     def agreed(about: str) -> str:
         answers = [claims[about].answer for claims in opinions.values() if about in claims]
-        return " or ".join(dict.fromkeys(filter(None, answers)))
+        distinct = [*dict.fromkeys(filter(None, answers))]
+        return "it varies: " * bool(distinct[1:]) + "; ".join(distinct)
 
     rows = [
         [about, *(cell(c.get(about)) for c in opinions.values()), agreed(about)] for about in own
     ]
     columns = ["Figure", *(f"With {words}" for words in opinions), "Answer"]
-    note = "The question was asked again, on fewer games, with one thing changed at a time."
-    return Table("How far to trust it", columns, rows, note)
+    return Table("How far to trust it", columns, rows, _METHOD)

@@ -65,12 +65,15 @@ def track_section(run: RunData) -> Section:
     def finding(point: int) -> Finding:
         verdict = intervals[point].verdict(beyond.smallest)
         lead = {"matters": "The score track is too short", "negligible": "The score track will do"}
-        text = (
-            f"{claim_at(run, point, lead.get(verdict, 'The score track may be too short'))} The "
-            f"winner ends beyond its {run.rule('score_track')[point]} in "
-            f"{SHARE.number(intervals[point].value)} of games."
-        )
         rank = 50 if verdict == Verdict.MATTERS and point == worst else 0
+        claim = lead.get(verdict, "The score track may be too short")
+        passes = (
+            f"The winner passes its last space, {run.rule('score_track')[point]}, in "
+            f"{SHARE.number(intervals[point].value)} of games"
+        )
+        text = f"{claim_at(run, point, claim)} {passes}."
+        if rank and all(each.verdict(beyond.smallest) == verdict for each in intervals):
+            text = f"{claim}. {passes}{at_point(run, point)}."
         answer, where = (
             {"matters": "too short", "negligible": "long enough"}.get(verdict, ""),
             at_point(run, point),
@@ -79,7 +82,10 @@ def track_section(run: RunData) -> Section:
             Claim(f"the track needed{where}", answer, tops[point].interval(), top.unit),
             Claim(f"winners beyond the track{where}", "", intervals[point], SHARE),
         ]
-        longest = f"Try a track of {np.nanmax(tops.value):.0f}, which holds 99 games in 100."
+        longest = (
+            f"Try a track of {np.nanmax(tops.value):.0f}. With today's points, it holds at least "
+            "99 games in 100."
+        )
         action = longest * bool(rank)
         return Finding(text, verdict, rank, chart, intervals[point], claims, action=action)
 

@@ -60,16 +60,16 @@ def notices(run: RunData) -> Iterator[str]:
         return
     if len(shown := shown_points(run)) < len(run.played_points):
         yield (
-            f"Of {counted(len(run.cases()), 'point')}, the sections on single points show "
+            f"Of {counted(len(run.cases()), 'setting')}, the sections on single ones show "
             f"{'; '.join(_spelt_out(run, point) for point in shown)}. "
             "“What the sweep changes” has them all."
         )
     if len(run.cases()) > 1 and len(run.manifest.series) > 1:
         label = short_label(run, 0)
-        but = ", but card values are for every point" * bool(
+        but = ", but card values are for every setting" * bool(
             run.cases("cards")[1:] and run.manifest.edition > 1
         )
-        yield f"Questions answered by experiment start from the first point ({label}){but}."
+        yield f"Experiments use the first setting ({label}) unless they name another{but}."
 
 
 def _spelt_out(run: RunData, point: int) -> str:
@@ -81,9 +81,7 @@ def about(run: RunData, open_rules: Mapping[str, str]) -> Section:
     """`open_rules` are the rule parameters that settle what the game's author left open."""
     manifest, series = run.manifest, run.manifest.series
     count = len(run.cases())
-    spread = (
-        f"in {counted(count, 'match-up')}" if run.is_tournament else f"at {counted(count, 'point')}"
-    )
+    spread = f"in {counted(count, 'match-up' if run.is_tournament else 'setting')}"
     facts = [
         f"{counted(games_in(run), 'game')} {spread}, from seed "
         f"{manifest.seed}; {games_of(run).stalled.sum():,} stalled. Made by balance "
@@ -118,7 +116,7 @@ def about(run: RunData, open_rules: Mapping[str, str]) -> Section:
 
 def _in_force(run: RunData, name: str) -> str:
     values = dict.fromkeys(map(written, run.rule(name)))
-    return listed(values) + (", by point" if len(values) > 1 else "")
+    return listed(values) + (", by setting" if len(values) > 1 else "")
 
 
 def worth_a_look(run: RunData, others: Sequence[NotableGame]) -> Section:

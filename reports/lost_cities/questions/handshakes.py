@@ -29,7 +29,10 @@ from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Sec
 from reports.page.words import GAIN, ORDINALS, WHOLE
 
 _NARROW = 3  # the widest range of totals that is told without an "about"
-_NOW_OR_LATER = "Points gained by playing a first handshake now, against waiting at least a turn."
+_NOW_OR_LATER = (
+    "Points gained by playing a first handshake now, against waiting at least a turn. "
+    "With a good hand the two are often about equal."
+)
 _SPARE_TURNS = (
     "To count your spare turns, halve the draw pile, rounding up, and take off the number "
     "cards in your hand that fit your other expeditions."
@@ -105,8 +108,8 @@ def _what_it_is_worth(rule: Rule, chart: Chart) -> list[Finding]:
     worse = "too soon" if lopsided.high < 0 else "too late" if lopsided.low > 0 else ""
     hardly = "only " * (late.verdict(POINTS_THAT_MATTER) == "negligible")
     text = (f"Playing {worse} is the worse mistake. " if worse else "") + (
-        f"Playing a little short of that total costs {early.value:z.1f} points; waiting a turn "
-        f"beyond it, {hardly}{late.value:z.1f}."
+        f"Playing just before the rule for a first handshake says so costs {early.value:z.1f} "
+        f"points. Waiting a turn too long costs {hardly}{late.value:z.1f}."
     )
     return [Finding(text, "", 0, chart, early, claims=[Claim("the worse mistake", worse)])]
 
@@ -131,7 +134,8 @@ def _example(maps: Maps, rule: Rule) -> str:
         return ""
     return (
         f"Say {cards} cards are left, and you hold {held} for other expeditions. "
-        f"Then play it on a sum of {rule.total.value - spare:.0f} or more, and wait on less."
+        f"Of your {spare + held} turns, {spare} are spare. "
+        f"So play it on a sum of {rule.total.value - spare:.0f} or more, and wait on less."
     )
 
 

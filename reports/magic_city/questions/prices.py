@@ -99,7 +99,9 @@ def _lead(answers: Answers, classes: Priced) -> str:
         return f"{_told(own)}."
     if not any(held.values()):
         return f"What challenges should pay depends on the cards. {_told(own)} with these."
-    return f"{_told(held)}. For the rest it depends on the cards; with these, {_told(own).lower()}."
+    return (
+        f"{_told(held)}, with either stand-in deck. With these cards, {_told(own).lower()}."
+    )
 
 
 def _headline(answers: Answers, prices: FairPrices, chart: Chart) -> Finding:
@@ -197,13 +199,16 @@ def _challenge_charts(challenges: Priced) -> Iterator[Chart]:
         ]
         if shown := sorted(places[:_MOST_CHARTED], key=lambda place: fair[place].value):
             low, high = (WHOLE.number(fair[shown[end]].value) for end in (0, -1))
+            unpriced = sum(len(name) in lengths for name in challenges.names) - len(places)
+            note = "Only those furthest from their printed points. " * (len(shown) < len(places))
+            note += f"Left out: {unpriced} for which no fair price was found." * bool(unpriced)
             yield charts.changes(
                 f"Fair prices for {what} cards run from {low} to {high} points",
                 [challenges.names[place] for place in shown],
                 {"fair": [fair[place] for place in shown]},
                 "Points",
                 marks={"printed": [challenges.printed[place] for place in shown]},
-                note="Only those furthest from their printed points." * (len(shown) < len(places)),
+                note=note.strip(),
             )
 
 

@@ -58,10 +58,13 @@ def advice(answers: Answers, prices: FairPrices) -> str:
     easy, hard = (class_words(prices.demand.classes[end]) for end in (0, -1))
     text = f"Try the suggested list: about {levels[0]:.0f} points for {easy}"
     text += f", up to {levels[-1]:.0f} for {hard}." if easy != hard else "."
+    before, after = trial.games.length.value
+    if abs(after - before) >= 1:
+        text += f" Games then last {after:.0f} rounds, not {before:.0f}."
     if (share := challenge_share.of(trial).value[1]) > _MOST_OF_THE_POINTS:
         text += (
-            f" Challenges then give {PERCENT.number(share)} of all points; "
-            "for less, lower completion_share."
+            f" Challenges would give {PERCENT.number(share)} of all points. For a milder list, add "
+            f"--set completion_share={prices.demand.share / 2:.2g}."
         )
     return text
 
@@ -80,6 +83,7 @@ def section(answers: Answers) -> Section:
         {"printed points": by_class[0], "suggested list": by_class[1]},
         "Offers completed",
         band=wanted and (wanted * (1 - _NEAR_ENOUGH), wanted * (1 + _NEAR_ENOUGH)),
+        note="The grey band is near the share that the list aims for." * bool(wanted),
     )
     columns = [Column("Printed points", SHARE), Column("Suggested list", SHARE)]
     table = Table.of("Offers completed", ["Class", *columns], (names, by_class[0], by_class[1]))

@@ -116,7 +116,7 @@ def _headline(found: list[Lengths], chart: Chart) -> Finding:
     longer = round(float(first.now.value)) + _A_STEP
     action = (
         _advice("To even that out, use", uneven, float(first.now.value))
-        or _advice(f"Want {longer} rounds? Use", found, longer)
+        or _advice(f"Want {longer} rounds, with no other change? Use", found, longer)
         or "For another length, change market_deck_size."
     )
     verdict = overall(gaps, _NOTICED) if gaps else ""

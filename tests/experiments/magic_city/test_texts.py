@@ -90,7 +90,7 @@ def test_the_report_tells_what_it_must(tmp_path, balance):
     assert 0 < cut < 200 and f"In {cut} of 200 games, a chain was cut short" in page
     assert "Not simulated, in whole or in part: Musical Chairs." in page
     assert "it can only guess at what some of these cards, spots and agendas are worth" in page
-    assert "The winner ends beyond its 20 in" in page
+    assert "The winner passes its last space, 20, in" in page
     points = rows(tmp_path / "run", "points")
     sources = ["politics", "effects", "spot", "challenges", "taken", "agendas"]
     scores = rows(tmp_path / "run")[["score_0", "score_1"]].to_numpy().ravel()

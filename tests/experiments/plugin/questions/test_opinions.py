@@ -75,7 +75,7 @@ class Told:
             "Holds with A. It differs with B (the length: short).",
         ),
         ({"A": Told(""), "B": Told("not tested")}, "The games with A and B cannot tell."),
-        ({"A": Told("long", 14.2)}, "Holds with A. The length: 14.2 rounds with A."),
+        ({"A": Told("long", 14.2)}, "Holds with A. The length: 10.0 rounds here and 14.2 with A."),
     ],
 )
 def test_a_finding_says_what_holds_and_what_moves(others, trust):
@@ -83,6 +83,7 @@ def test_a_finding_says_what_holds_and_what_moves(others, trust):
         return Section("", [Finding("", claims=[answers.claim]), Finding("An aside.")])
 
     findings = trusted(write, Told("long", 10.0, **others)).findings
+    trust = "Found with learned players. " * bool(others) + trust
     assert [finding.trust for finding in findings] == [trust, ""]
 
 
@@ -95,7 +96,7 @@ def test_a_report_has_the_other_decks_figures_and_marks_each_stand_in_finding(tm
         if row["about"] == "winners beyond the track with 2 players"
     }
     assert beyond["default players"] > beyond["learned players"]
-    assert beyond["default players"] > beyond["the plain cards"]
+    assert beyond["default players"] > beyond["the other stand-in cards"]
     tracks = [each for each in summary["findings"] if each["section"] == "Score track"]
     assert len(tracks) == 3 and all(each["stand_in"] and each["trust"] for each in tracks)
     assert "stand-in]" in text and "How far to trust it" in page
