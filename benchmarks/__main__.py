@@ -9,23 +9,19 @@ from pathlib import Path
 import click
 import pandas as pd
 
-from benchmarks.timing import Bench, hearts_decisions_a_second
+from benchmarks.learning import cards, edit, training
+from benchmarks.timing import Bench, against, hearts_decisions_a_second, tenfold
 
 # Game, strategy, games to time, the column that counts decisions, and the target in C.
 WORK = (
-    ("lost-cities", "yardstick", 1_000_000, "turns", 0.85),
-    ("lost-cities", "default", 400_000, "turns", 0.30),
-    ("lost-cities", "learned", 40_000, "turns", 0.25),
+    ("lost-cities", "yardstick", 1_000_000, "turns", 1.0),
+    ("lost-cities", "default", 400_000, "turns", 0.33),
+    ("lost-cities", "learned", 40_000, "turns", 0.31),
     ("magic-city", "default", 120_000, "decisions", 0.15),
     ("magic-city", "learned", 12_000, "decisions", 0.05),
 )
 YARDSTICK = ("lost-cities", "--strategies", "yardstick")
 ROUNDS = 3
-
-
-def against(value: float, target: float, most: bool = False) -> str:
-    met = value <= target if most else value >= target
-    return f"target {'at most' if most else 'at least'} {target:g}: {'met' if met else 'MISSED'}"
 
 
 def speed(bench: Bench) -> Iterator[str]:
@@ -69,6 +65,12 @@ def start(bench: Bench) -> Iterator[str]:
         yield f"{game}, 2,000 games and report: {seconds:.1f} s ({against(seconds, 5, True)})"
 
 
+def study(bench: Bench) -> Iterator[str]:
+    bench.sweep("--games", 100)  # compiles
+    seconds = bench.sweep().seconds
+    yield f"the default study: {seconds:.0f} s ({against(seconds, 120, True)})"
+
+
 def points(bench: Bench) -> Iterator[str]:
     for game, games, first, second in (
         ("lost-cities", 2000, "expedition_cost=1..40", "bonus_points=1..25"),
@@ -80,6 +82,11 @@ def points(bench: Bench) -> Iterator[str]:
             f"{game}, 1,000 points of {games:,} games, report included: {wide:.1f} s, "
             f"{wide / one:.2f} times the same games at one point"
         )
+    few, many = (
+        bench.sweep("lost-cities", "--vary", f"expedition_cost=1..{last}", "--games", 20_000)
+        for last in (10, 100)
+    )
+    yield tenfold("the points", few, many)
 
 
 def scale(bench: Bench) -> Iterator[str]:
@@ -97,13 +104,14 @@ def scale(bench: Bench) -> Iterator[str]:
         )
 
 
-PARTS = {part.__name__: part for part in (speed, jobs, start, points, scale)}
+_IN_ORDER = (speed, jobs, training, edit, study, start, cards, points, scale)
+PARTS = {part.__name__: part for part in _IN_ORDER}
 
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 def main(parts: tuple[str, ...]) -> None:
-    """Measure the installed `balance`. With no PARTS, all: about 15 minutes and 2 GB of disk."""
+    """Measure the installed `balance`. With no PARTS, all: about 30 minutes and 2 GB of disk."""
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
         for name in parts or PARTS:

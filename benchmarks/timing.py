@@ -35,6 +35,17 @@ def timed(command: Sequence[object], one_core: bool = False, **environment: str)
     return Timed(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
 
 
+def against(value: float, target: float, most: bool = False) -> str:
+    met = value <= target if most else value >= target
+    return f"target {'at most' if most else 'at least'} {target:g}: {'met' if met else 'MISSED'}"
+
+
+def tenfold(what: str, small: Timed, large: Timed) -> str:
+    seconds, memory = large.seconds / small.seconds, large.peak_mb / small.peak_mb
+    verdict = against(max(seconds, memory), 10, True)
+    return f"ten times {what}: {seconds:.1f} times as long, {memory:.1f} the memory ({verdict})"
+
+
 class Bench:
     def __init__(self, folder: Path) -> None:
         self.folder, self.out, self._baseline = folder, folder / "run", folder / "baseline"

@@ -106,6 +106,8 @@ class StoredTraining(BaseModel):
     """The same, in a game where that is not simply an even share."""
     together: bool = False
     """Nobody has a rival, so each rung of the ladder is a whole table of that player."""
+    dragged: float = 0
+    """The share of its games that went on for many times as long as random play's."""
     curve: list[Result] = Field(min_length=1)
     ladder: list[Result]
 

@@ -81,6 +81,13 @@ def add_move(moves: Moves, move: int) -> None:
 
 
 @kernel
+def add_move_if(moves: Moves, condition: bool, move: int) -> None:
+    """With no jump, which is slow where the cards make it hard to foresee."""
+    add_move(moves, move)
+    moves.length -= not condition
+
+
+@kernel
 def has_move(moves: Moves, move: int) -> bool:
     matches = 0
     for place in range(moves.length):

@@ -37,6 +37,7 @@ _PILOT_GAMES = 48
 _SAVE_SECONDS = 5
 _AFTER_AN_EDIT = 0.25
 _FEWEST_REPLY_STEPS = 100
+_LEAST_PATIENCE, _PATIENCE_IN_GAMES = 200, 10  # in moves, and in games of the pilot
 
 Weights = Mapping[str, Any]
 
@@ -85,6 +86,9 @@ def train(course: Course) -> dict[str, Any]:
         trainer = Trainer(cast.game, situations, schedule, course.seed, threads)
     trainer.start_from(course.start and course.start["network"], point)
     snapshots = _run(course, trainer, threads)
+    patience = max(_LEAST_PATIENCE, round(_PATIENCE_IN_GAMES * moves_per_game))
+    for each in snapshots:
+        each["network"]["patience"] = patience
     account = {
         **course.entry.model_dump(),
         "effort": schedule.steps / USUAL_STEPS if course.games else course.entry.effort,
@@ -102,6 +106,7 @@ def train(course: Course) -> dict[str, Any]:
         reply = _quick_reply(course, trainer, exam, threads)
         mixing = 1.0 if exam.is_exploited_by(reply) else SHARP
     account |= {"mixing": mixing, **exam.results(snapshots, mixing)}
+    account["dragged"] = exam.share_longer_than(patience, mixing)
     return {"mixing": mixing, "network": network, "training": account}
 
 
@@ -115,7 +120,8 @@ def _quick_reply(course: Course, trained: Trainer, exam: Examination, threads: i
     with ThreadPoolExecutor(threads) as pool:
         for _ in range(schedule.steps):
             _step(course, reply, pool)
-    return {"network": _text(reply)}
+    patience = exam.cast.strategy("learned").weights["network"]["patience"]
+    return {"network": _text(reply) | {"patience": patience}}
 
 
 def _all_games(weights: Weights | None) -> int:

@@ -9,6 +9,7 @@ from experiments.plugin.cases import Case
 from experiments.plugin.cast import Cast
 from experiments.plugin.own_strategies import StrategySource
 from experiments.running.backends import Workers
+from experiments.running.in_memory import play_cases
 from experiments.setup.planning import fresh_seed
 from experiments.training.training import Training
 from reports.manifest import Result
@@ -59,6 +60,15 @@ class Examination:
         means = rows.groupby(["deal", "pupil"])["score" if payoffs else "win"].mean().unstack()
         gains = (means[1] - means[0]) / (reply["network"]["point"] if payoffs else 1)
         return bool(gains.mean() - 2 * gains.sem() > _WORTH_MIXING)
+
+    def share_longer_than(self, moves: int, mixing: float) -> float:
+        """Of its games against itself; 0 if the game keeps no count of moves."""
+        if not (column := self.cast.game.columns.get("turns", "turns")):
+            return 0.0
+        cast = self.cast.reweighted("learned", "learned", {"mixing": mixing})
+        seated = [replace(self.point, values={}).with_strategies("learned")]
+        rows = play_cases(cast, seated, _FEWEST_GAMES, self.seed, workers=self.workers)
+        return round(float((rows[column] > moves).mean()), 3)
 
     def results(self, snapshots: Sequence[Weights], mixing: float) -> dict[str, Any]:
         """In the curve each snapshot takes one seat, and the finished network all the others."""

@@ -7,13 +7,14 @@ from reports.data import RunData
 from reports.manifest import Result, StoredTraining
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
-from reports.page.words import PLAIN, SHARE, WHOLE, Unit, counted, listed
+from reports.page.words import PERCENT, PLAIN, SHARE, WHOLE, Unit, counted, listed
 from reports.statistics.estimates import Interval
 
 # How far the half-trained player may trail the finished one: as a share of an even share of the
 # wins, or of the usual size of a payoff.
 _LEVELLED, _FAR_FROM_LEVEL = 0.1, 0.3
 _LEAST_SHARE = 0.15
+_OFTEN_DRAGGED = 0.02
 _MORE = "Train it for longer with --effort {:g}, and see whether the findings move."
 
 
@@ -98,6 +99,12 @@ def learners(run: RunData) -> list[Learner]:
 
 def cautions(run: RunData) -> Iterator[str]:
     for learner in learners(run):
+        if (share := learner.training.dragged) >= _OFTEN_DRAGGED:
+            yield (
+                f"In {PERCENT.number(share)} of its games, {learner.label} plays on for over ten "
+                "times the usual number of moves. If a player can stall at no cost, add a cost or "
+                "a limit; until then, lengths here say little."
+            )
         yield from learner.weaknesses()
 
 

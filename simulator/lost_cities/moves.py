@@ -1,8 +1,8 @@
 """Moves, and which are legal. A move is a whole turn: place a card, then draw one."""
 
-from simulator.game import Moves, add_move
+from simulator.game import Moves, add_move_if
 from simulator.jit.kernels import kernel
-from simulator.jit.primitives import count_bits, nth_bit
+from simulator.jit.primitives import count_bits, lowest_bit, nth_bit
 from simulator.lost_cities.cards import MAX_RANK, has_rank
 from simulator.lost_cities.state import Rules, Seat, Table, drawable, playable
 from simulator.luck import Stream, random_below
@@ -51,12 +51,15 @@ def is_legal(table: Table, me: Seat, rules: Rules, move: int) -> bool:
 @kernel
 def legal_moves(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
     for suit in range(rules.suits):
-        for rank in range(rules.highest_rank + 1):
-            if has_rank(me.hand.ranks[suit], rank):
-                for source in range(DECK + 1):
-                    for move in (play(suit, rank, source), discard(suit, rank, source)):
-                        if is_legal(table, me, rules, move):
-                            add_move(moves, move)
+        held, plays = me.hand.ranks[suit], playable(table, me, suit)
+        while held:
+            rank, left = lowest_bit(held), sources(table, me, rules, False, suit)
+            held &= held - 1
+            while left:
+                source = lowest_bit(left)
+                left &= left - 1
+                add_move_if(moves, has_rank(plays, rank), play(suit, rank, source))
+                add_move_if(moves, source != suit, discard(suit, rank, source))
 
 
 @kernel

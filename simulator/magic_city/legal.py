@@ -3,7 +3,7 @@
 import numpy as np
 
 from simulator.cards.piles import Pile, find, has_card
-from simulator.game import Moves, add_move
+from simulator.game import Moves, add_move, add_move_if
 from simulator.jit.kernels import kernel, seldom
 from simulator.jit.primitives import highest_bit, lowest_bit
 from simulator.magic_city import moves as m
@@ -120,50 +120,72 @@ def market_choices(table: Table, rules: Rules) -> tuple[int, int]:
 
 @kernel
 def legal_moves(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
-    _add_candidates(table, me, rules, moves)
-    candidates, moves.length = moves.length, 0
-    for place in range(candidates):
-        if is_legal(table, me, rules, moves.items[place]):
-            add_move(moves, moves.items[place])
-
-
-@kernel
-def _add_candidates(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
-    """Every legal move once, among some others."""
-    kinds = _ANSWERS[table.decision]
+    """The commonest kinds are listed directly. The rest are found by trial."""
+    kinds, player = _ANSWERS[table.decision], view.my_player(table)
     while kinds:
         kind = lowest_bit(kinds)
         kinds &= kinds - 1
-        names, seconds = _NUMBERS[kind, 0], _how_many(table, rules, _NUMBERS[kind, 1])
         if kind == m.USE:
             _add_plain_uses(table, me, rules, moves)
-        elif names == m.RIVAL_CARD:
-            for seat in range(rules.players):
-                _add_cards(moves, kind, table.players[seat].reserve, seat, seat + 1)
-        elif names in (m.HAND_CARD, m.PACK_CARD):
-            _add_cards(moves, kind, me.hand if names == m.HAND_CARD else me.pack, 0, seconds)
-        elif names == m.RESERVE_CARD:
-            _add_cards(moves, kind, view.my_player(table).reserve, 0, seconds)
-        elif names == m.DISCARDED_CARD:
-            _add_cards(moves, kind, view.my_player(table).discards, 0, 1)
-        elif names == m.OWN_CARD:
+        elif kind in (m.PLACE, m.RECALL):
+            spots = view.placeable(table) if kind == m.PLACE else player.held
+            _add_spots(moves, move_of(kind), move_of(0, 1), spots)
+        elif kind == m.RESERVE:
+            if view.reserve_has_room(player, rules):
+                _add_cards(moves, kind, me.hand, 0, 1)
+        elif kind in (m.EFFECT, m.DISCARD) and not table.other_types:
             _add_cards(moves, kind, me.hand, 0, 1)
-            _add_cards(moves, kind, view.my_player(table).reserve, 1, 2)
+        elif kind in (m.PICK, m.TAKE_BACK):
+            _add_cards(moves, kind, me.pack if kind == m.PICK else player.reserve, 0, 1)
         else:
-            for first in range(_how_many(table, rules, names)):
-                for second in range(seconds):
-                    add_move(moves, move_of(kind, first, second))
+            _add_by_trial(table, me, rules, kind, moves)
+
+
+@kernel
+def _add_by_trial(table: Table, me: Seat, rules: Rules, kind: int, moves: Moves) -> None:
+    first = moves.length
+    _add_candidates(table, me, rules, kind, moves)
+    candidates, moves.length = moves.length, first
+    for place in range(first, candidates):
+        add_move_if(moves, is_legal(table, me, rules, moves.items[place]), moves.items[place])
+
+
+@kernel
+def _add_candidates(table: Table, me: Seat, rules: Rules, kind: int, moves: Moves) -> None:
+    """Every legal move of a kind once, among some others."""
+    names, seconds = _NUMBERS[kind, 0], _how_many(table, rules, _NUMBERS[kind, 1])
+    if names == m.RIVAL_CARD:
+        for seat in range(rules.players):
+            _add_cards(moves, kind, table.players[seat].reserve, seat, seat + 1)
+    elif names in (m.HAND_CARD, m.PACK_CARD):
+        _add_cards(moves, kind, me.hand if names == m.HAND_CARD else me.pack, 0, seconds)
+    elif names == m.RESERVE_CARD:
+        _add_cards(moves, kind, view.my_player(table).reserve, 0, seconds)
+    elif names == m.DISCARDED_CARD:
+        _add_cards(moves, kind, view.my_player(table).discards, 0, 1)
+    elif names == m.OWN_CARD:
+        _add_cards(moves, kind, me.hand, 0, 1)
+        _add_cards(moves, kind, view.my_player(table).reserve, 1, 2)
+    else:
+        for first in range(_how_many(table, rules, names)):
+            for second in range(seconds):
+                add_move(moves, move_of(kind, first, second))
 
 
 @kernel
 def _add_plain_uses(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
-    """Few cards and spots go together, so trying every pair would be slow."""
     for place in range(me.hand.length):
         card = me.hand.cards[place]
         spots = plain_uses(table, rules, card) if find(me.hand, card) == place else 0
-        while spots:
-            add_move(moves, move_of(m.USE, card, lowest_bit(spots)))
-            spots &= spots - 1
+        _add_spots(moves, move_of(m.USE, card), move_of(0, 0, 1), spots)
+
+
+@kernel
+def _add_spots(moves: Moves, move: int, stride: int, spots: int) -> None:
+    """The move with each of these spots. One spot more adds `stride` to its number."""
+    while spots:
+        add_move(moves, move + stride * lowest_bit(spots))
+        spots &= spots - 1
 
 
 @kernel
@@ -179,6 +201,6 @@ def _how_many(table: Table, rules: Rules, names: int) -> int:
 def _add_cards(moves: Moves, kind: int, pile: Pile, start: int, stop: int) -> None:
     """Each design in a pile once, with each second number from start to before stop."""
     for place in range(pile.length):
-        if find(pile, pile.cards[place]) == place:
-            for second in range(start, stop):
-                add_move(moves, move_of(kind, pile.cards[place], second))
+        is_first = find(pile, pile.cards[place]) == place
+        for second in range(start, stop):
+            add_move_if(moves, is_first, move_of(kind, pile.cards[place], second))

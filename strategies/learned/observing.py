@@ -44,6 +44,7 @@ class Decision(Record):
     """Tags follow the position's facts: those of move n lie from `ends[n]` to `ends[n + 1]`."""
 
     legal_moves: int  # an address
+    patience: int  # the moves after which a game seems stuck, or 0
     rules: UnusualRules
     moves: Moves
     ends: Array[int] = array(MAX_LEGAL_MOVES + 1, dtype=np.int32)

@@ -25,6 +25,7 @@ from strategies.learned.network import (
     value_of,
 )
 from strategies.learned.observing import Decision, observer, unusual_rules
+from strategies.learned.schedule import LONGEST_GAME
 from strategies.learned.stored import read_network, rules_key
 from strategies.strategy import Forecast, Strategy
 
@@ -87,6 +88,7 @@ def _load(game: Game, weights: Weights, rules: Record, stored: Mapping[str, Any]
     if "network" in stored:
         read_network(stored["network"], weights.network)
         weights.decision.rules = unusual_rules(rules, stored["network"]["usual_rules"])
+        weights.decision.patience = stored["network"].get("patience", 0)
     engine = engine_of(game)
     weights.decision.legal_moves, weights.step = engine.legal_moves.address, engine.step.address
     weights.observe = observer(game).address
@@ -104,15 +106,19 @@ def _learned(finish: Kernel) -> Kernel:
 
 
 @kernel
-def _pick(table: Record, me: Record, rules: Record, rng: Stream, weights: Weights) -> int:
+def _pick(table: Any, me: Record, rules: Record, rng: Stream, weights: Weights) -> int:
     count, scores = _think(table, me, rules, weights, 0), weights.scores
     moves, best = weights.decision.moves, _best(weights, count)
-    if count == 1 or weights.mixing <= 0:
+    mixing, rarest = weights.mixing, weights.rarest
+    if 0 < weights.decision.patience < table.turns:
+        # Its favourite move may lead nowhere, so it picks as in training, and at last by lot.
+        mixing, rarest = max(mixing, 1.0) if table.turns < LONGEST_GAME else 1e9, 0.0
+    if count == 1 or mixing <= 0:
         return moves.items[best]
     top, chances = scores[best], 0.0
     for place in range(count):
-        chance = exp((scores[place] - top) / weights.mixing)
-        scores[place] = chance if chance >= weights.rarest else 0.0
+        chance = exp((scores[place] - top) / mixing)
+        scores[place] = chance if chance >= rarest else 0.0
         chances += scores[place]
     lot = random_fraction(rng) * chances
     for place in range(count):

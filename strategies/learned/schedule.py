@@ -8,6 +8,7 @@ from strategies.learned.gradient import Lesson
 
 USUAL_STEPS = 2400  # for an effort of 1
 MOVES_PER_STEP = 8192
+LONGEST_GAME = 20_000  # moves; a player that has yet to learn may never end a game
 
 _LEARNING_RATE = 0.005  # for up to the usual steps; a longer training gains from smaller ones
 _UNAIDED_RATE = 3.2  # this and the next are multiples of that

@@ -21,8 +21,7 @@ from strategies.learned.network import (
     value_of,
 )
 from strategies.learned.observing import Decision
-
-LONGEST_GAME = 20_000  # moves; a player that has yet to learn may never end a game
+from strategies.learned.schedule import LONGEST_GAME
 
 
 class Pupil(Aligned):

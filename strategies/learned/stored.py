@@ -6,6 +6,7 @@ import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from functools import lru_cache
+from operator import index
 from typing import Any
 
 import numpy as np
@@ -47,6 +48,7 @@ def read_network(text: Mapping[str, Any], network: Network) -> None:
         slots, rows = _decoded(text["slots"], text["rows"])
         network.point = float(text["point"])
         sound = network.point > 0 and isinstance(text["usual_rules"], dict)
+        sound &= 0 <= index(text.get("patience", 0)) < 1 << 62
     except (KeyError, TypeError, zlib.error) as error:
         raise ValueError(f"{error} is missing or damaged") from None
     if not sound:

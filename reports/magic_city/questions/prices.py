@@ -99,9 +99,7 @@ def _lead(answers: Answers, classes: Priced) -> str:
         return f"{_told(own)}."
     if not any(held.values()):
         return f"What challenges should pay depends on the cards. {_told(own)} with these."
-    return (
-        f"{_told(held)}, with either stand-in deck. With these cards, {_told(own).lower()}."
-    )
+    return f"{_told(held)}, with either stand-in deck. With these cards, {_told(own).lower()}."
 
 
 def _headline(answers: Answers, prices: FairPrices, chart: Chart) -> Finding:

@@ -15,7 +15,7 @@ from experiments.training import cache, self_play
 from experiments.training.situations import practice_for
 from strategies.learned.trainer import Trainer
 from tests.conftest import ROOT
-from tests.support.learning import FERRY, KUHN, PIG, results, trained, weights_of
+from tests.support.learning import FERRY, GAMES, KUHN, PIG, results, trained, weights_of
 from tests.support.runs import rows
 
 pytestmark = pytest.mark.slow
@@ -217,3 +217,9 @@ def test_stored_weights_play_the_same_on_any_processor_and_back_end(balance, tmp
     plainest = os.environ | {"NUMBA_CPU_NAME": "generic", "BALANCE_CACHE_DIR": str(tmp_path / "c")}
     balance(*sweep, "--out", "there", "--jobs", 2, "--backend", "processes", env=plainest)
     assert rows("here").equals(rows("there"))
+
+
+def test_a_game_that_can_be_stalled_for_ever_ends_and_is_reported():
+    sweep(str(GAMES / "standoff.py"), effort=0.05, report=True)
+    assert rows("run").turns.max() < 30_000
+    assert "If a player can stall at no cost" in Path("run/report.html").read_text("utf-8")
