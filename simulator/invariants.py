@@ -9,8 +9,8 @@ import numpy as np
 
 from simulator.errors import IllegalMove
 from simulator.game import OVER, Game, players_of
-from simulator.jit.records import clone, new
-from simulator.luck import OBSERVER, Stream, start_stream
+from simulator.jit.records import clone, dtype_of, new
+from simulator.luck import OBSERVER, Stream, is_unstarted, start_stream
 from simulator.match import Match
 from simulator.settings import Settings
 from simulator.views import seat_rows, table_rows
@@ -51,6 +51,11 @@ def _check_game(
     first, moves = Match(game, settings, *deal), list[int]()
     if problems := list(_play_out(first, rng, most_moves, moves)):
         return [f"after {len(moves)} moves: {problem}" for problem in problems]
+    for name in _unstarted_streams(first.state):
+        return [
+            f"`{name}` is drawn from but never started, so every game has the same luck; "
+            f"call `start_stream(state.{name}, luck, 0)` in `set_up`, with a number of its own"
+        ]
     match = Match(game, settings, *deal)
     imagined_at = rng.sample(range(len(moves)), min(worlds, len(moves)))
     if problems := [*_audit(match), *_narration(match, None)]:
@@ -65,6 +70,15 @@ def _check_game(
     if moves and not _refuses(match, moves[-1]):
         return ["at the end: a move was accepted after the game was over"]
     return []
+
+
+def _unstarted_streams(value: Any, name: str = "") -> Iterator[str]:
+    if value.dtype == dtype_of(Stream):
+        if any(map(is_unstarted, np.ravel(value["position"]).tolist())):
+            yield name
+    else:
+        for field in value.dtype.names or ():
+            yield from _unstarted_streams(value[field], f"{name}.{field}".lstrip("."))
 
 
 def _play_out(match: Match, rng: random.Random, most_moves: int, made: list[int]) -> Iterator[str]:

@@ -26,6 +26,11 @@ def start_stream(rng: Stream, luck: int, purpose: int) -> None:
     rng.position = mix(luck ^ mix(wrapping_add(purpose, _GOLDEN_GAMMA)))
 
 
+def is_unstarted(position: int) -> bool:
+    """Whether a stream was drawn from without `start_stream`, and so is a few steps from 0."""
+    return 0 < position * pow(_GOLDEN_GAMMA, -1, 1 << 64) % (1 << 64) < 1 << 24
+
+
 @kernel
 def random_word(rng: Stream) -> int:
     rng.position = wrapping_add(rng.position, _GOLDEN_GAMMA)

@@ -40,10 +40,10 @@ def _rows(given: Iterable[Any]) -> Iterator[Row]:
 def _fields(record: Any, label: str = "", leave_out: Sequence[str] = ()) -> Iterator[Row]:
     for name in record.dtype.names:
         if name not in leave_out:
-            yield from _field(record[name], f"{label} {name.replace('_', ' ')}".strip())
+            yield from field_rows(record[name], f"{label} {name.replace('_', ' ')}".strip())
 
 
-def _field(value: Any, label: str) -> Iterator[Row]:
+def field_rows(value: Any, label: str) -> Iterator[Row]:
     if isinstance(value, np.void):
         if (items := _items(value)) is None:
             yield from _fields(value, label)
@@ -54,7 +54,7 @@ def _field(value: Any, label: str) -> Iterator[Row]:
     elif value.ndim > 1 or value.dtype.names:
         for place, each in enumerate(value):
             if len(value) <= _SHORT_ARRAY or any(each.tobytes()):
-                yield from _field(each, f"{label} {place}")
+                yield from field_rows(each, f"{label} {place}")
     else:
         yield label, _numbers(value if len(value) <= _SHORT_ARRAY else np.trim_zeros(value, "b"))
 

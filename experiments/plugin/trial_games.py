@@ -2,11 +2,13 @@
 
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
 from types import FrameType, SimpleNamespace
 from typing import Any, cast
+
+import numpy as np
 
 from experiments.files.errors import BadInput
 from experiments.plugin.userfiles import place_of
@@ -15,8 +17,8 @@ from simulator.engine import engine_of
 from simulator.errors import CompileError, PlayError
 from simulator.game import Game, players_of
 from simulator.invariants import broken_invariants
-from simulator.jit.kernels import is_shipped, plainly
-from simulator.jit.records import new
+from simulator.jit.kernels import is_shipped, plainly, reachable
+from simulator.jit.records import dtype_of, new
 from simulator.settings import Settings
 
 STUCK_SECONDS = 10
@@ -58,7 +60,21 @@ def _first_problem(game: Game, settings: Settings, games: int) -> str:
         named = [*(detail.labels(settings) if detail.labels else ()), *detail.blank_if_negative]
         if unknown := set(named) - set(detail.columns):
             return f"the detail {detail.name!r} has no column {unknown.pop()!r}"
+    for name in _left_unpacked(game, settings):
+        return f"`pack` leaves `{name}` at 0; add `packed.{name} = settings.{name}`"
     return next(broken_invariants(game, settings, games=games), "")
+
+
+def _left_unpacked(game: Game, settings: Settings) -> Iterator[str]:
+    """Numbers that both the settings and the rules have, which `pack` neither names nor fills."""
+    if not game.pack:
+        return
+    named = {name for each in reachable(game.pack) for name in each.__code__.co_names}
+    for name in sorted({*(dtype_of(game.rules_type).names or ())} - named):
+        if (kind := type(getattr(settings, name, None))) in (int, float, bool):
+            tried = settings, settings.model_copy(update={name: kind(1)})
+            if not any(np.any(game.packed(each)[name]) for each in tried):
+                yield name
 
 
 def _place_in_plain_python(game: Game, settings: Settings, games: int) -> str | None:

@@ -134,7 +134,7 @@ class Worth:
                 return DOMINANT
             if worths[at].low >= far and not could[at]:
                 return ESSENTIAL
-            if uses[at].high < RARELY and worths[at].low < WINS_THAT_MATTER:
+            if uses[at].high < RARELY and worth[at].value < WINS_THAT_MATTER:
                 return DEAD if self._have_learned else UNUSED
             return ""
 

@@ -39,7 +39,7 @@ class Unit:
         value, limits = self.parts(figure if isinstance(figure, Interval) else Interval(figure))
         if isinstance(figure, Interval) and figure.known:
             return f"{value} {self.name}".strip() + f" ({limits or 'too few games for a range'})"
-        return f"{value} {self.name}".strip()
+        return f"{value} {self.name.removesuffix('s') if value == '1' else self.name}".strip()
 
     def parts(self, interval: Interval) -> tuple[str, str]:
         """The value and its interval, with a digit more if the interval needs it."""

@@ -121,6 +121,7 @@ def _finding(run: RunData, kind: str, sides: Sides, point: int, size: Interval) 
     merit = edges.value * (outcome.direction if outcome.payoffs else 1)
     best, worst = int(np.nanargmax(merit)), int(np.nanargmin(merit))
     if verdict != Verdict.MATTERS:
+        worst = (best + 1) % len(merit) if worst == best else worst
         ends = (
             f"{sides.names[best]} {_gets(sides, results[best])}, and "
             f"{sides.names[worst]} {_share(sides, results[worst])}{where}."

@@ -1,6 +1,5 @@
 """From a card game's own rules to a whole `Game`."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,10 +8,10 @@ from typing import Any, get_type_hints
 from simulator.card_kit.facts import card_facts
 from simulator.card_kit.layout import Layout, fields_in
 from simulator.card_kit.resolving import Resolver
-from simulator.card_kit.state import MAX_DESIGNS, MAX_HIDDEN, CardState, CardTable
+from simulator.card_kit.state import CARDS, MAX_DESIGNS, MAX_HIDDEN, CardState, CardTable
+from simulator.card_kit.views import card_name, changed_piles, seat_in_words, table_in_words
 from simulator.card_kit.words import Words, check_arguments
 from simulator.card_kit.worlds import audit_cards, dealer, preparer, start_census
-from simulator.cards.piles import cards_in
 from simulator.game import Game
 from simulator.jit.hashes import signature
 from simulator.jit.kernels import Kernel, kernel
@@ -20,8 +19,6 @@ from simulator.jit.records import Record, dtype_of
 from simulator.luck import Stream
 from simulator.rows import language_of, sheets_of
 from simulator.settings import Settings
-
-CARDS = "cards"  # the sheet whose rows the cards are
 
 _WRAPPED = {
     "set_up": ("state", "rules", "luck"),
@@ -60,7 +57,7 @@ def card_game(
     **parts: Any,
 ) -> Game:
     """A `Game`, with any of its other `parts`. The kit imagines and audits the piles, so `imagine`
-    and `audit` are only for what else there is. It also gives the usual `facts` and `narrate`."""
+    and `audit` are only for what else there is. It also gives the usual `facts` and words."""
     own = set_up, legal_moves, apply, after_texts, imagine, describe_move, audit
     for (name, arguments), function in zip(_WRAPPED.items(), own, strict=True):
         if function is not None or name in ("set_up", "legal_moves", "apply"):
@@ -81,14 +78,15 @@ def card_game(
         return describe_move(state, settings, move) if describe_move else f"move {move}"
 
     def audit_all(state: Any, settings: Any) -> Iterator[str]:
-        yield from audit_cards(layout, state, partial(_name, settings))
+        yield from audit_cards(layout, state, partial(card_name, settings))
         yield from audit(state, settings) if audit else ()
 
-    def narrate(before: Any, after: Any, settings: Any) -> Iterator[str]:
-        return _changed_piles(layout, before, after, settings)
-
     prepare = preparer(layout)
-    parts.setdefault("narrate", narrate)
+    parts = {
+        "narrate": lambda before, after, settings: changed_piles(layout, before, after, settings),
+        "describe_table": lambda table, settings: table_in_words(layout, table, settings),
+        "describe_seat": lambda me, settings: seat_in_words(layout, me, settings),
+    } | parts
     game = _CardGame(
         settings=settings,
         state=state,
@@ -190,18 +188,3 @@ def _nothing_follows(state: Any, rules: Any) -> None:
 @kernel
 def _nothing_else(world: Any, rules: Any, rng: Stream) -> None:
     pass
-
-
-def _name(settings: Any, card: int) -> str:
-    rows = getattr(settings, CARDS) if CARDS in sheets_of(type(settings)) else ()
-    return str(rows[card].name) if 0 <= card < len(rows) else f"card {card}"
-
-
-def _changed_piles(layout: Layout, before: Any, after: Any, settings: Any) -> Iterator[str]:
-    """Only those that everyone sees, since a person may be playing."""
-    for place in filter(lambda place: place.is_face_up, layout.places):
-        cards = cards_in(place.pile_in(after))
-        if cards != ([] if before is None else cards_in(place.pile_in(before))):
-            counted = Counter(_name(settings, card) for card in cards).items()
-            listed = ", ".join(name + f" ×{copies}" * (copies > 1) for name, copies in counted)
-            yield f"{str(place).removeprefix('table.')}: {listed or 'empty'}"

@@ -8,6 +8,7 @@ from simulator.game import Table
 from simulator.jit.records import Array, Record, array
 from simulator.luck import Stream
 
+CARDS = "cards"  # the sheet whose rows the cards are
 MAX_DESIGNS = 256
 MAX_HIDDEN = 32  # piles that are not on the table
 FACE_UP = MAX_HIDDEN + 1

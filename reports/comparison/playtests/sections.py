@@ -123,7 +123,8 @@ class Playtests:
 
     def _difference(self, gap: Gap, chart: Chart, first: bool) -> Finding:
         more = gap.z > 0
-        agrees = (gap.size.value > 0) == more  # one wild figure can turn a mean, and not the ranks
+        # One wild figure can swell or turn a mean, and not the ranks.
+        agrees = (gap.size.value > 0) == more and not self._likely_slips
         size = f"about {self._roughly(gap, abs(gap.size.value))} " * agrees
         claims = {
             LENGTH: f"they are {size}{'longer' if more else 'shorter'}",
@@ -162,13 +163,19 @@ class Playtests:
         action = f"Keep recording: {4 * count:,} games would show gaps half as large."
         return Finding(text, "", 100, chart, trust=trust, action=action)
 
-    def _odd(self) -> Iterator[Finding]:
+    @property
+    def _likely_slips(self) -> list[int]:
         """If most games are odd, the gap has said so."""
         rows = self.closest.odd_rows
-        if rows and not (self.closest.differs and 4 * len(rows) > len(self.games)):
+        return [] if self.closest.differs and 4 * len(rows) > len(self.games) else rows
+
+    def _odd(self) -> Iterator[Finding]:
+        """It comes first if a difference may rest on it."""
+        if rows := self._likely_slips:
             which = f"Row {rows[0]} is" if len(rows) == 1 else f"Rows {listed(rows, 3)} are"
             action = "Look for a slip in the sheet, or a rule that was played otherwise."
-            yield Finding(f"{which} far from nearly every simulated game.", rank=80, action=action)
+            rank = 101 if self.closest.differs else 80
+            yield Finding(f"{which} far from nearly every simulated game.", "", rank, action=action)
 
     def _chart(self, gap: Gap) -> Chart:
         by_point: dict[int, list[Placed]] = defaultdict(list)

@@ -157,7 +157,7 @@ def test_reports_show_each_verdict(tmp_path, name, status):
     rows = json.loads((tmp_path / "run/summary.json").read_text())["targets"]
     assert [row["verdict"] for row in rows] == ["undecided", "missed", "met"]
     assert rows[1]["target"] == [None, 1]
-    assert "the target of at most 1 rounds" in (tmp_path / "run/report.html").read_text("utf-8")
+    assert "the target of at most 1 round." in (tmp_path / "run/report.html").read_text("utf-8")
     assert not any("Infinity" in path.read_text() for path in tmp_path.glob("run/*.json"))
 
 

@@ -235,6 +235,24 @@ def test_a_fraction_is_refused_in_pack_too(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("source", "old", "new", "words"),
+    [
+        ("tests/data/games/pig.py", "start_stream(state.", "pass  # ", "never started"),
+        (
+            "tests/data/release-1/dice.py",
+            "packed.players, packed.length = settings.players,",
+            "packed.length =",
+            "leaves `players` at 0",
+        ),
+    ],
+)
+def test_a_forgotten_line_that_would_skew_every_game_is_named(tmp_path, source, old, new, words):
+    (path := tmp_path / "mine.py").write_text((ROOT / source).read_text().replace(old, new))
+    assert words in command("validate", path, status=2).stderr
+
+
+@pytest.mark.slow
 def test_a_state_at_the_limit_can_be_searched(tmp_path, balance):
     path = edited(tmp_path, "    load: int", "    load: int\n    big: Array[int] = array(249_000)")
     options = [

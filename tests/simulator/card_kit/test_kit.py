@@ -13,6 +13,7 @@ from simulator import OVER, Array, Facts, Moves, Record, Stream, array
 from simulator.cards.piles import cards_in
 from simulator.invariants import same
 from simulator.jit.records import clone, new
+from simulator.views import seat_rows, table_rows
 from tests.support import magpies
 
 TWIG, SPOON, RING, BELL, KEY = range(5)
@@ -94,6 +95,14 @@ def test_a_world_deals_each_unseen_card_with_its_true_chance():
     unseen = 6 - kit.count_in(play.state.seats[0].hand, TWIG)
     twigs = [kit.count_in(play.world(seed).seats[2].hand, TWIG) for seed in range(100)]
     assert sum(twigs) / 100 == pytest.approx(3 * unseen / 15, abs=0.25)
+
+
+def test_the_table_names_its_cards_and_shows_neither_empty_seats_nor_the_kits_own_fields():
+    play = Play(penny_circus)
+    shown = dict(table_rows(play.game, play.table, play.settings))
+    assert (shown["ring"], shown["hand of seat 1"]) == ("Busker ×4", "4 cards")
+    assert not any(word in label for label in shown for word in ("seat 2", "census", "effect"))
+    assert seat_rows(play.game, play.state.seats[1], play.settings) == [("hand", "Busker ×4")]
 
 
 def test_a_lost_card_is_caught_by_name():

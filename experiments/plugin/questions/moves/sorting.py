@@ -93,12 +93,17 @@ class Sorting:
         for family in self._families().values():
             if len(family) >= _FEWEST_PEERS:
                 half = sum(forced[label] for label in family) / 2
-                groups.append([k for k in family if forced[k] <= half and not _DECLINING.search(k)])
+                groups.append([k for k in family if forced[k] <= half and not self._declines(k)])
             else:
-                unlike += [k for k in family if not forced[k] and not _DECLINING.search(k)]
+                unlike += [k for k in family if not forced[k] and not self._declines(k)]
         groups += [unlike] * (len(unlike) >= _FEWEST_UNLIKE_PEERS)
         rivals = [each for each in groups if len(each) >= _FEWEST_PEERS and self._compete({*each})]
         return {label: number for number, group in enumerate(rivals) for label in group}
+
+    def _declines(self, label: str) -> bool:
+        """A "not" in a card's own name declines nothing."""
+        name = named_in(label, [name for names in self.sheets.values() for name in names])
+        return bool(_DECLINING.search(label.replace(name[0], "") if name else label))
 
     def _compete(self, group: set[str]) -> bool:
         positions, passed, lost = self.survey.positions, 0, 0
@@ -115,7 +120,9 @@ class Sorting:
         competes, names the most rows, and is offered first. So "buys" comes before "plays"."""
         sheet_of = {name: sheet for sheet, names in self.sheets.items() for name in names}
         named = {k: at[0] for k in labels if (at := named_in(k, [*sheet_of]))}
-        verbs, offers = verbs_of(labels), self._offers()
+        # Where all moves begin alike, what tells them apart may be the card, which is no verb.
+        verbs = {k: verb[: k.index(named[k])] for k, verb in verbs_of(labels).items() if k in named}
+        offers = self._offers()
         sizes = Counter(verbs[label] for label in named)
         first = {k: place for place in reversed(range(len(offers))) for k in offers[place]}
         earliest = {named[k]: k for k in sorted(named, key=lambda k: -first.get(k, len(offers)))}

@@ -97,6 +97,13 @@ def test_moves_are_peers_only_if_taking_one_gives_up_the_others(turn, compete):
     assert [k.name for k in found.kinds if k.peers != NO_PEERS] == [*words.values()][:5] * compete
 
 
+def test_a_not_in_a_cards_name_leaves_it_among_its_peers():
+    cards = [*CARDS, "Forget-me-not"]
+    words = dict(enumerate([*(f"buys {card}" for card in cards), "buys nothing"]))
+    found = catalogue(lambda *_: words, sheets={"cards": cards})
+    assert [kind.card for kind in found.kinds if kind.peers != NO_PEERS] == cards
+
+
 def test_thousands_of_moves_become_few_kinds():
     def offer(view, lot, place):
         picks = [lot.randrange(2000) for _ in range(20)]
