@@ -40,13 +40,6 @@ def add_fact(facts: Facts, kind: int, value: int, amount: float = 1.0) -> None:
 
 
 @kernel
-def add_fact_if(facts: Facts, condition: bool, kind: int, value: int, amount: float = 1.0) -> None:
-    """With no jump, which is slow where the cards make it hard to foresee."""
-    add_fact(facts, kind, value, amount)
-    facts.length -= not condition
-
-
-@kernel
 def add_bits(facts: Facts, kind: int, first_value: int, bits: int) -> None:
     """A fact for each set bit."""
     while bits:
@@ -77,4 +70,5 @@ def add_levels(facts: Facts, first_value: int, number: int) -> None:
     below = int(level)
     add_fact(facts, 0, first_value, max(-6.0, min(number / 24, 6.0)))
     add_fact(facts, 0, first_value + below, below + 1 - level)
-    add_fact_if(facts, level > below, 0, first_value + below + 1, level - below)
+    if level > below:
+        add_fact(facts, 0, first_value + below + 1, level - below)

@@ -6,9 +6,9 @@ Stored weights depend on these kinds and values: add new ones, and leave the old
 import numpy as np
 
 from simulator.cards.piles import Pile
-from simulator.facts import Facts, add_bits, add_fact, add_fact_if, add_number
+from simulator.facts import Facts, add_bits, add_fact, add_number
 from simulator.jit.kernels import kernel
-from simulator.jit.primitives import count_bits, lowest_bit, scratch
+from simulator.jit.primitives import count_bits, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.magic_city import moves as m
 from simulator.magic_city import text_facts, view
@@ -26,7 +26,6 @@ from simulator.magic_city.state import (
     DRAFT_PHASE,
     GENERICS,
     NO_CARD,
-    VERB_LANES,
     Player,
     Rules,
     Seat,
@@ -46,7 +45,7 @@ _FAR = 4  # letters short
 
 
 class VerbCounts(Record):
-    of: Array[int] = array(VERB_LANES, dtype=np.int16)
+    of: Array[int] = array(PLAIN_VERBS, dtype=np.int16)
 
 
 @kernel
@@ -137,13 +136,8 @@ def _add_rivals_cards(theirs: Player, rules: Rules, facts: Facts) -> None:
     _add_pile(theirs.reserve, rules, RIVAL_RESERVE, facts, verbs)
     _add_pile(theirs.discards, rules, RIVAL_CARDS, facts, verbs)
     _add_pile(theirs.played, rules, RIVAL_CARDS, facts, verbs)
-    for first in range(0, rules.design_count, 64):
-        known = 0
-        for card in range(first, min(first + 64, rules.design_count)):
-            known |= int(theirs.known[card] != 0) << card - first
-        while known:
-            card = first + lowest_bit(known)
-            known &= known - 1
+    for card in range(rules.design_count):
+        if theirs.known[card]:
             add_fact(facts, RIVAL_CARDS, rules.designs[card].key, min(theirs.known[card], 20))
 
 
@@ -152,21 +146,23 @@ def _add_pile(pile: Pile, rules: Rules, kind: int, facts: Facts, verbs: VerbCoun
     for place in range(pile.length):
         design = rules.designs[pile.cards[place]]
         add_fact(facts, kind, design.key)
-        for verb in range(VERB_LANES):
-            verbs.of[verb] += design.verb_amounts[verb]
+        for step in range(design.step_count):
+            verbs.of[design.steps[step].verb] += design.steps[step].amount
 
 
 @kernel
 def _add_verbs(verbs: VerbCounts, kind: int, facts: Facts) -> None:
     for verb in range(PLAIN_VERBS):
-        add_fact_if(facts, verbs.of[verb] != 0, kind, verb, min(verbs.of[verb], 20) / 3)
+        if verbs.of[verb]:
+            add_fact(facts, kind, verb, min(verbs.of[verb], 20) / 3)
 
 
 @kernel
 def _add_types(letters: int, kind: int, facts: Facts) -> None:
     for card_type in range(GENERICS):
         count = count_of(letters, card_type)
-        add_fact_if(facts, count > 0, kind, card_type * 16 + min(count, 15))
+        if count:
+            add_fact(facts, kind, card_type * 16 + min(count, 15))
 
 
 @kernel
@@ -192,8 +188,8 @@ def _add_challenge(
     points, reach = _challenge_points(table, me, rules, slot), _reach(mine, rules, letters)
     add_fact(facts, CHALLENGE, reach)
     add_fact(facts, CHALLENGE_POINTS, reach, points)
-    is_near = view.letters_short(theirs, letters) < 2
-    add_fact_if(facts, is_near, RIVAL_CHALLENGE, _reach(theirs, rules, letters), points)
+    if view.letters_short(theirs, letters) < 2:
+        add_fact(facts, RIVAL_CHALLENGE, _reach(theirs, rules, letters), points)
 
 
 @kernel
@@ -281,8 +277,8 @@ def _tag_letter(table: Table, me: Seat, rules: Rules, kind: int, card: int, tags
     for place in range(rules.open_challenges + 1):
         slot = _challenge_slot(rules, place)
         letters = view.challenge_letters(table, me, rules, slot)
-        if letters:
-            helps = design.any_letter | (count_of(missing(letters, others), design.type) > 0)
-            reach, points = _reach(mine, rules, letters), _challenge_points(table, me, rules, slot)
-            add_fact_if(tags, helps, 4 * kind + CHALLENGE_TAG, reach)
-            add_fact_if(tags, helps, 4 * kind + CHALLENGE_TAG, reach + 512, points)
+        if letters and (design.any_letter or count_of(missing(letters, others), design.type)):
+            reach = _reach(mine, rules, letters)
+            add_fact(tags, 4 * kind + CHALLENGE_TAG, reach)
+            points = _challenge_points(table, me, rules, slot)
+            add_fact(tags, 4 * kind + CHALLENGE_TAG, reach + 512, points)

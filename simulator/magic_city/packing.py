@@ -99,4 +99,3 @@ def _pack_design(design: Any, card: Card) -> None:
     design.plain, design.step_count = is_plain(card.effect), len(plain_steps(text))
     for place, step in enumerate(plain_steps(text)):
         design.steps[place] = step
-        design.verb_amounts[step[0]] += step[1]

@@ -21,7 +21,6 @@ MAX_MARKET_DECK = MAX_CARDS - GENERICS * MAX_GENERIC_COPIES
 MAX_AGENDAS = 32
 MAX_REWARDS = 64  # different ones
 MAX_PLAIN_STEPS = 8
-VERB_LANES = 32  # room for each plain verb, in a length that adds up in one step
 MAX_PLAYS = 400  # to the table, by one player in a round; more than any game has cards
 MAX_POINTS = 2_000_000_000  # effects take neither a score nor one of its sources further
 NO_CARD = -1
@@ -74,7 +73,6 @@ class Design(Record):
     copies: int
     plain: bool  # these fields tell all that it does: see `plain.py`
     step_count: int  # 0 if what it does when played is not plain
-    verb_amounts: Array[int] = array(VERB_LANES, dtype=np.int16)  # those steps, added up by verb
     steps: Array[PlainStep] = array(MAX_PLAIN_STEPS)
 
 
