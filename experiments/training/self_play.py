@@ -106,7 +106,7 @@ def train(course: Course) -> dict[str, Any]:
         reply = _quick_reply(course, trainer, exam, threads)
         mixing = 1.0 if exam.is_exploited_by(reply) else SHARP
     account |= {"mixing": mixing, **exam.results(snapshots, mixing)}
-    account["dragged"] = exam.share_longer_than(patience, mixing)
+    account["dragged"] = round(float((exam.lengths(mixing) > patience).mean()), 3)
     return {"mixing": mixing, "network": network, "training": account}
 
 

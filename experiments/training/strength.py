@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
+
 from experiments.plugin.cases import Case
 from experiments.plugin.cast import Cast
 from experiments.plugin.own_strategies import StrategySource
@@ -35,12 +37,13 @@ class Examination:
     def of(
         cls, cast: Cast, point: Case, network: Weights, seed: int, workers: Workers, moves: float
     ) -> Self:
-        """`moves` are those of a usual game."""
-        games = min(max(round(_MOVES / moves), _FEWEST_GAMES), _MOST_GAMES) // 120 * 120
+        """`moves` are those of an untrained game. The network's own may be far longer."""
         source = StrategySource("learned", weights={"network": network, "mixing": SHARP})
         cast = replace(cast, named={**cast.named, "learned": source})
         point = replace(point, weights={}, fork_settings=())
-        return cls(cast, point, fresh_seed(seed, "strength"), workers, games)
+        exam = cls(cast, point, fresh_seed(seed, "strength"), workers, _FEWEST_GAMES)
+        games = round(_MOVES / max(moves, exam.lengths(SHARP).mean()))
+        return replace(exam, games=min(max(games, _FEWEST_GAMES), _MOST_GAMES) // 120 * 120)
 
     @property
     def together(self) -> bool:
@@ -61,14 +64,13 @@ class Examination:
         gains = (means[1] - means[0]) / (reply["network"]["point"] if payoffs else 1)
         return bool(gains.mean() - 2 * gains.sem() > _WORTH_MIXING)
 
-    def share_longer_than(self, moves: int, mixing: float) -> float:
-        """Of its games against itself; 0 if the game keeps no count of moves."""
+    def lengths(self, mixing: float) -> Any:
+        """The moves in a few games against itself; 0 if the game keeps no count of them."""
         if not (column := self.cast.game.columns.get("turns", "turns")):
-            return 0.0
+            return np.zeros(1)
         cast = self.cast.reweighted("learned", "learned", {"mixing": mixing})
         seated = [replace(self.point, values={}).with_strategies("learned")]
-        rows = play_cases(cast, seated, _FEWEST_GAMES, self.seed, workers=self.workers)
-        return round(float((rows[column] > moves).mean()), 3)
+        return play_cases(cast, seated, _FEWEST_GAMES, self.seed, workers=self.workers)[column]
 
     def results(self, snapshots: Sequence[Weights], mixing: float) -> dict[str, Any]:
         """In the curve each snapshot takes one seat, and the finished network all the others."""

@@ -13,7 +13,7 @@ PLANTED = str(ROOT / "tests/support/planted.py")
 
 
 def planted(question, games, seed=1, **rules):
-    return ask(question, games, PLANTED, seed=seed, rules=rules)
+    return ask(question, games, PLANTED, seed=seed, rules=rules, effort=0.1)
 
 
 def chance_to_win(head_start):
@@ -168,4 +168,4 @@ def test_a_question_that_makes_no_sense_for_one_deal_of_lost_cities_has_no_cases
     ],
 )
 def test_search_climbs_the_ladder_on_a_small_budget_unless_given_one(keys, budget):
-    assert f"about {budget:,} moves" in skill.section(ask("skill", 4, PLANTED, **keys)).method
+    assert f"about {budget:,} moves" in skill.section(ask("skill", 4, PLANTED, effort=0.01, **keys)).method
