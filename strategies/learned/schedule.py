@@ -13,6 +13,7 @@ LONGEST_GAME = 20_000  # moves; a player that has yet to learn may never end a g
 _LEARNING_RATE = 0.005  # for up to the usual steps; a longer training gains from smaller ones
 _UNAIDED_RATE = 3.2  # this and the next are multiples of that
 _WARM_RATE = 0.5
+_MOST_SHORT_RATE = 2.2  # a short training that starts from a copy gains from larger steps
 _WARM_UP_STEPS = 50
 _COPYING_SHARE, _MOST_COPYING_STEPS = 0.08, 400
 _GAE_LAMBDA = 0.9
@@ -42,7 +43,10 @@ class Schedule:
         """It lingers near 0, so that bluffs and calls stop chasing each other and settle."""
         peak = _LEARNING_RATE * math.sqrt(math.sqrt(min(1.0, USUAL_STEPS / self.steps)))
         peak *= (_WARM_RATE if self.is_warm else 1) * min(1.0, (step + 1) / _WARM_UP_STEPS)
-        peak *= _UNAIDED_RATE if self.is_unaided else 1
+        if self.is_unaided:
+            peak *= _UNAIDED_RATE
+        elif self.copies:
+            peak *= min(max(1.0, USUAL_STEPS / self.steps), _MOST_SHORT_RATE)
         return peak * self.left(step) * self.left(step)
 
     def lesson(self, step: int, payoffs: bool, win_size: float, points_size: float) -> Lesson:

@@ -168,4 +168,7 @@ def test_a_question_that_makes_no_sense_for_one_deal_of_lost_cities_has_no_cases
     ],
 )
 def test_search_climbs_the_ladder_on_a_small_budget_unless_given_one(keys, budget):
-    assert f"about {budget:,} moves" in skill.section(ask("skill", 4, PLANTED, effort=0.01, **keys)).method
+    assert (
+        f"about {budget:,} moves"
+        in skill.section(ask("skill", 4, PLANTED, effort=0.01, **keys)).method
+    )
