@@ -54,9 +54,11 @@ class Entry(BaseModel):
         is_as_long = self.effort >= wanted.effort and self.signature == wanted.signature
         return is_edit and is_as_wide and is_as_long
 
-    def nearness(self, wanted: "Entry") -> tuple[float, bool, float, str]:
+    def nearness(self, wanted: "Entry") -> tuple[bool, float, bool, float, str]:
+        """A brief training for the very same rules is a worse start than a full one for nearly."""
         differences = len(set(self.features) ^ set(wanted.features))
-        return -differences, self.signature == wanted.signature, self.effort, self.key
+        is_same_code = self.signature == wanted.signature
+        return self.nearly_serves(wanted), -differences, is_same_code, self.effort, self.key
 
 
 def digest(value: object) -> str:

@@ -95,6 +95,15 @@ def test_an_edited_card_needs_less_training_than_an_edited_rule(trainings):
     assert [course.is_edit for course in trainings] == [True, False]
 
 
+def test_an_edit_starts_from_a_full_training_rather_than_a_nearer_brief_one():
+    def entry(effort, *features):
+        same = {"game": "g", "signature": "", "seed": 1, "warm_start": True, "covers": ["rules"]}
+        return cache.Entry(effort=effort, features=features, **same)
+
+    wanted, full, brief = entry(1, "row new"), entry(4, "row old", "players"), entry(0.1, "row old")
+    assert full.nearness(wanted) > brief.nearness(wanted)
+
+
 def test_a_run_keeps_its_weights_and_extends_with_no_cache(own_cache, trainings):
     sweep(games=400, out="whole")
     sweep()
