@@ -80,9 +80,13 @@ def _on_cluster(client: Any, work: Callable[[J], R], jobs: Iterator[J], ahead: i
         }:
             with suppress(TimeoutError), client.as_current():
                 wait(waiting, timeout=1, return_when="FIRST_COMPLETED")
-            done = {future for future in waiting if future.done()}
-            yield from (future.result() for future in done)
-            waiting -= done
+            done = {}
+            for future in (future for future in waiting if future.done()):
+                # A result dies with the worker that holds it, and is then waited for again.
+                with suppress(TimeoutError):
+                    done[future] = future.result(timeout=_SECONDS_WITHOUT_WORKERS)
+            yield from done.values()
+            waiting -= done.keys()
             if done or client.nthreads():
                 staffed = time.monotonic()
             elif time.monotonic() > staffed + _SECONDS_WITHOUT_WORKERS:
