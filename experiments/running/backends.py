@@ -72,6 +72,7 @@ def _on_cluster(client: Any, work: Callable[[J], R], jobs: Iterator[J], ahead: i
     """joblib's dask back end waits for ever on a failed task, so the client is used directly."""
     from distributed import KilledWorker, wait
 
+    logging.getLogger("asyncio").addFilter(_is_no_abandoned_wait)
     waiting: set[Any] = set()
     staffed = time.monotonic()
     try:
@@ -100,6 +101,11 @@ def _on_cluster(client: Any, work: Callable[[J], R], jobs: Iterator[J], ahead: i
         if client.status == "running" and not isinstance(error, OSError):
             raise
         raise BalanceError(f"the dask scheduler no longer answers. {_GO_ON}") from None
+
+
+def _is_no_abandoned_wait(record: logging.LogRecord) -> bool:
+    """A result that was given up leaves a task behind, whose traceback may come even at exit."""
+    return "Client._gather" not in record.getMessage()
 
 
 def _dask_client(workers: Workers, stack: ExitStack) -> Any:
