@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.resources import files
+from pathlib import Path
 
 from benchmarks.timing import Bench, Timed, against, tenfold
 
@@ -50,27 +51,30 @@ def training(bench: Bench) -> Iterator[str]:
 
 
 def edit(bench: Bench) -> Iterator[str]:
-    cards = bench.folder / "cards.csv"
     rows = _shipped_cards()
     rows[1][3] = str(int(rows[1][3]) + 1)
-    with cards.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows(rows)
     asked = ("magic-city", "--ask", "cards", "--set", f"only_cards={rows[1][0]}")
     bench.sweep(*asked, "--games", 100)  # compiles
-    seconds = bench.sweep(*asked, "--set", f"cards={cards}").seconds
+    seconds = bench.sweep(*asked, "--set", f"cards={_saved(bench, rows)}").seconds
     yield f"one changed cell to its card's value: {seconds:.0f} s ({against(seconds, 60, True)})"
 
 
 def cards(bench: Bench) -> Iterator[str]:
     header, *designs = _shipped_cards()
-    path, found = bench.folder / "cards.csv", []
+    found = []
     for times in (1, 1, 10):  # The first compiles.
         renamed = [[f"{n} {k}", *rest] for k in range(times) for n, *rest in designs[:_FEW_DESIGNS]]
-        with path.open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([header, *renamed])
+        path = _saved(bench, [header, *renamed])
         options = ("--set", f"cards={path}", "--strategies", "default", "--ask", "cards")
         found.append(bench.sweep("magic-city", *options))
     yield tenfold("the cards, with their values asked", *found[1:])
+
+
+def _saved(bench: Bench, rows: list[list[str]]) -> Path:
+    path = bench.folder / "cards.csv"
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    return path
 
 
 def _shipped_cards() -> list[list[str]]:

@@ -104,6 +104,7 @@ def train(course: Course) -> dict[str, Any]:
         mixing = SHARP  # It has no rival that can learn to exploit it.
     else:
         reply = _quick_reply(course, trainer, exam, threads)
+        reply["network"]["patience"] = patience
         mixing = 1.0 if exam.is_exploited_by(reply) else SHARP
     account |= {"mixing": mixing, **exam.results(snapshots, mixing)}
     account["dragged"] = round(float((exam.lengths(mixing) > patience).mean()), 3)
@@ -120,8 +121,7 @@ def _quick_reply(course: Course, trained: Trainer, exam: Examination, threads: i
     with ThreadPoolExecutor(threads) as pool:
         for _ in range(schedule.steps):
             _step(course, reply, pool)
-    patience = exam.cast.strategy("learned").weights["network"]["patience"]
-    return {"network": _text(reply) | {"patience": patience}}
+    return {"network": _text(reply)}
 
 
 def _all_games(weights: Weights | None) -> int:

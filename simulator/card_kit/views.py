@@ -1,7 +1,7 @@
 """A card game's table and piles in words, with each card by its name."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -35,7 +35,7 @@ def changed_piles(layout: Layout, before: Any, after: Any, settings: Any) -> Ite
 
 def table_in_words(layout: Layout, table: Any, settings: Any) -> Iterator[Row]:
     """The game's own fields, and then the length of each pile that is not face up."""
-    yield from seat_in_words(layout, table, settings)
+    yield from _record_in_words(layout, table, settings, dtype_of(CardTable).names or ())
     for index in layout.hidden:
         if (place := layout.places[index]).owner < players_of(settings):
             label = place.field.replace("_", " ") + f" of seat {place.owner}" * (place.owner >= 0)
@@ -43,7 +43,13 @@ def table_in_words(layout: Layout, table: Any, settings: Any) -> Iterator[Row]:
             yield label, f"{length} card{'s' * int(length != 1)}"
 
 
-def seat_in_words(layout: Layout, record: Any, settings: Any) -> Iterator[Row]:
+def seat_in_words(layout: Layout, me: Any, settings: Any) -> Iterator[Row]:
+    return _record_in_words(layout, me, settings, ["unused"])
+
+
+def _record_in_words(
+    layout: Layout, record: Any, settings: Any, leave_out: Sequence[str]
+) -> Iterator[Row]:
     def rows(value: Any, label: str) -> Iterator[Row]:
         if value.dtype == dtype_of(Pile) and not value.shape:
             yield label, _listed(value, settings)
@@ -62,7 +68,5 @@ def seat_in_words(layout: Layout, record: Any, settings: Any) -> Iterator[Row]:
         else:
             yield from field_rows(value, label)
 
-    is_table = "census" in record.dtype.names
-    own = {"unused", *((dtype_of(CardTable).names or ()) if is_table else ())}
-    for name in (name for name in record.dtype.names if name not in own):
+    for name in (name for name in record.dtype.names if name not in leave_out):
         yield from rows(record[name], name.replace("_", " "))

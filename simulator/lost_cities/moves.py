@@ -50,10 +50,11 @@ def is_legal(table: Table, me: Seat, rules: Rules, move: int) -> bool:
 
 @kernel
 def legal_moves(table: Table, me: Seat, rules: Rules, moves: Moves) -> None:
+    after_a_play = sources(table, me, rules, False, 0)
     for suit in range(rules.suits):
         held, plays = me.hand.ranks[suit], playable(table, me, suit)
         while held:
-            rank, left = lowest_bit(held), sources(table, me, rules, False, suit)
+            rank, left = lowest_bit(held), after_a_play
             held &= held - 1
             while left:
                 source = lowest_bit(left)

@@ -22,7 +22,8 @@ _DECLINING = re.compile(r"\b(no|not|none|nothing|nobody)\b")
 class Sorting:
     def __init__(self, survey: Survey, sheets: Mapping[str, Sequence[str]]) -> None:
         """`sheets` has the names of each list's rows."""
-        self.survey, self.sheets = survey, sheets
+        self.survey = survey
+        self.sheet_of = {name: sheet for sheet, names in sheets.items() for name in names}
         self.tellings = tellings(survey.sightings, survey.views[1])
         said = (words for each in self.tellings.values() for words in each.words.values())
         self.label = {words: words for words in sorted(set(said))}
@@ -56,8 +57,7 @@ class Sorting:
 
     def _merge_by_card(self) -> None:
         """What follows a card's name, such as where it is put, does not make another kind."""
-        names = [name for names in self.sheets.values() for name in names]
-        found = {label: named_in(label, names) for label in self.label}
+        found = {label: named_in(label, [*self.sheet_of]) for label in self.label}
         cut = {label: label[: at.end()] for label, at in found.items() if at and at.start()}
         counts = Counter(cut.values())
         self._merge({label: f"{to} {GAP}" for label, to in cut.items() if counts[to] > 1})
@@ -102,7 +102,7 @@ class Sorting:
 
     def _declines(self, label: str) -> bool:
         """A "not" in a card's own name declines nothing."""
-        name = named_in(label, [name for names in self.sheets.values() for name in names])
+        name = named_in(label, [*self.sheet_of])
         return bool(_DECLINING.search(label.replace(name[0], "") if name else label))
 
     def _compete(self, group: set[str]) -> bool:
@@ -118,7 +118,7 @@ class Sorting:
     def _cards(self, labels: Sequence[str]) -> dict[str, tuple[str, str]]:
         """The one kind that stands for each row: where several name it, that of the family which
         competes, names the most rows, and is offered first. So "buys" comes before "plays"."""
-        sheet_of = {name: sheet for sheet, names in self.sheets.items() for name in names}
+        sheet_of = self.sheet_of
         named = {k: at[0] for k in labels if (at := named_in(k, [*sheet_of]))}
         # Where all moves begin alike, what tells them apart may be the card, which is no verb.
         verbs = {k: verb[: k.index(named[k])] for k, verb in verbs_of(labels).items() if k in named}
