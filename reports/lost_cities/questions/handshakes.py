@@ -29,10 +29,7 @@ from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Sec
 from reports.page.words import GAIN, ORDINALS, WHOLE
 
 _NARROW = 3  # the widest range of totals that is told without an "about"
-_NOW_OR_LATER = (
-    "Points gained by playing a first handshake now, against waiting at least a turn. "
-    "With a good hand the two are often about equal."
-)
+_NOW_OR_LATER = "Points gained by playing a first handshake now, against waiting at least a turn."
 _SPARE_TURNS = (
     "To count your spare turns, halve the draw pile, rounding up, and take off the number "
     "cards in your hand that fit your other expeditions."
