@@ -37,8 +37,8 @@ def verdicts(low, seeds, games, error_rate):
 @pytest.mark.slow
 def test_on_a_bound_few_verdicts_are_given():
     """A miss is wrong here, and a pass would be wrong for a bound a hair's breadth higher."""
-    seen = verdicts(TRUTH, seeds=20, games=2400, error_rate=0.3)
-    assert 0 < seen["met"] + seen["missed"] <= 0.3 * 20
+    seen = verdicts(TRUTH, seeds=50, games=2400, error_rate=0.3)
+    assert 0 < seen["met"] + seen["missed"] <= 0.3 * 50
 
 
 def test_beside_a_bound_verdicts_are_right():

@@ -1,4 +1,4 @@
-"""With no hooks and at most the usual effort, `learned` finds the known answers of small games."""
+"""With no hooks and the usual effort, `learned` finds the known answers of small games."""
 
 from dataclasses import replace
 
@@ -40,6 +40,6 @@ def test_the_measure_of_kuhn_poker_knows_an_equilibrium_from_honest_play():
 
 
 def test_night_ferry_beats_the_first_editions_search():
-    ferry = trained(FERRY, warm_start=False, effort=0.3)
+    ferry = trained(FERRY, warm_start=False)
     first = replace(ferry, cast=replace(ferry.cast, edition=1))
-    assert results(first, "learned", "search", 100).mean() >= 0.7
+    assert results(first, "learned", "search", 200).mean() >= 0.7

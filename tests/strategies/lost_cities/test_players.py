@@ -166,6 +166,13 @@ def train(path, *options):
 
 
 @pytest.mark.slow
+def test_a_seed_remakes_the_weights(tmp_path):
+    seeds = (("a", "1"), ("b", "1"), ("c", "2"))
+    first, again, other = (train(tmp_path / f"{n}.json", "--seed", seed) for n, seed in seeds)
+    assert first == again != other
+
+
+@pytest.mark.slow
 def test_training_learns_the_rules_that_it_is_given(tmp_path):
     train(tmp_path / "six.json", "--set", "suits=6", "--against", "yardstick", "--games", "900")
     cast = CAST.including("six.json", tmp_path)
