@@ -11,6 +11,7 @@ from reports.page.words import written
 from simulator.settings import Settings
 
 _WIDTH = 100
+_NAME_WIDTH = 44  # a longer name gets a line to itself, and leaves the others their room
 
 
 def listing(game: str | None) -> Iterator[str]:
@@ -55,17 +56,20 @@ def _parameter(name: str, field: Any) -> tuple[str, str]:
     }
     allowed = f" ({limits['ge']} to {limits['le']})" if len(limits) == 2 else ""
     plain = not field.is_required() and field.default not in (None, {}, ())
-    return name + (f" = {written(field.default)}" if plain else ""), (
-        field.description or ""
-    ) + allowed
+    with_default = f"{name} = {written(field.default)}" if plain else name
+    shown = with_default if len(with_default) <= _WIDTH else name  # a sheet is too long to show
+    return shown, (field.description or "") + allowed
 
 
 def _group(title: str, rows: Iterable[tuple[str, str]]) -> Iterator[str]:
     rows = list(rows)
-    indent = 4 + max((len(name) for name, _ in rows), default=0)
+    indent = 4 + max((len(name) for name, _ in rows if len(name) <= _NAME_WIDTH), default=0)
     yield f"\n{title}"
     for name, about in rows:
         start = f"  {name}".ljust(indent)
+        if len(name) > _NAME_WIDTH:
+            yield start
+            start = " " * indent
         yield (
             textwrap.fill(about, _WIDTH, initial_indent=start, subsequent_indent=" " * indent)
             or start

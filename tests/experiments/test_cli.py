@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import experiments
+from experiments.commands._listing import _group
 
 pytestmark = pytest.mark.slow
 
@@ -30,6 +31,21 @@ def test_a_list_given_twice_is_joined_and_a_number_is_warned_of(balance, tmp_pat
     assert "--games is given twice; the last counts" in done.stderr
     rows = experiments.open_run(tmp_path / "run").table()
     assert list(rows.strategy_0) == ["yardstick", "random"] * 2
+
+
+def test_a_long_default_does_not_squeeze_the_list_of_parameters(balance):
+    lines = balance("list", "magic-city").stdout.splitlines()
+    assert max(map(len, lines)) <= 100
+    assert ["spots", "the", "worker", "spots"] in [line.split() for line in lines]
+
+
+def test_a_long_name_is_listed_on_a_line_of_its_own():
+    rows = [("x" * 120, "the long one"), ("short", "the short one")]
+    assert list(_group("Rules", rows))[1:] == [
+        "  " + "x" * 120,
+        "         the long one",
+        "  short  the short one",
+    ]
 
 
 @pytest.mark.parametrize("command", ["sweep", "tournament", "train", "tune", "check"])
