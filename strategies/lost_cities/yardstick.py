@@ -22,6 +22,7 @@ from simulator.luck import Stream
 
 POINT = 256  # ratings are whole 256ths of a point, so that no rounding can change a move
 NEVER = -(1 << 30)
+_MOVE_BITS = 25
 
 
 @kernel
@@ -33,7 +34,7 @@ def yardstick(table: Table, me: Seat, rules: Rules, rng: Stream) -> int:
     for suit in range(rules.suits):
         fitting = me.hand.ranks[suit] & fits_mine(table, me, suit)
         waiting += cards_among(me, suit, fitting) * (mine(table).ranks[suit] != 0)
-    best, move = NEVER, 0
+    best = NEVER << 32
     for suit in range(rules.suits):
         hand, fits = me.hand.ranks[suit], fits_mine(table, me, suit)
         hoped = unseen(table, me, suit) & fits
@@ -42,13 +43,18 @@ def yardstick(table: Table, me: Seat, rules: Rules, rng: Stream) -> int:
         rank = lowest_bit(hand & fits) & 15
         skipped = share * rank_sum(hoped & (1 << rank) - 1)
         rating = rate_play(table, me, suit, rank, outlook, skipped, turns_left - waiting)
-        if rating > best:
-            best, move = rating, play(suit, rank, DECK)
+        best = max(best, rated(rating, 2 * suit, play(suit, rank, DECK)))
         rank = lowest_bit(hand) & 15
         rating = rate_discard(table, me, suit, rank, outlook)
-        if rating > best:
-            best, move = rating, discard(suit, rank, DECK)
+        best = max(best, rated(rating, 2 * suit + 1, discard(suit, rank, DECK)))
+    move = best & (1 << _MOVE_BITS) - 1
     return with_source(move, best_source(table, me, rules, parts(move)[1]))
+
+
+@kernel
+def rated(rating: int, place: int, move: int) -> int:
+    """All three in one number, so that `max` finds the first best move without a branch."""
+    return (rating << 32) + (15 - place << _MOVE_BITS) + move
 
 
 @kernel
