@@ -10,7 +10,7 @@ import numpy as np
 from simulator.jit.kernels import kernel
 from simulator.jit.records import Array, Record, array, as_numpy
 
-WIDTH = 64  # a power of two
+WIDTH = 64  # as many as a whole number has bits
 
 
 class Vector(Record):
@@ -47,6 +47,12 @@ def add_to_tally(target: Tally, source: Vector, factor: float) -> None:
 def keep_where_positive(target: Vector, source: Vector, test: Vector) -> None:
     """With the source as its own test, this is a ReLU."""
     _numbers(target)[:] = np.where(_numbers(test) > 0, _numbers(source), 0)
+
+
+@kernel
+def positive_bits(vector: Vector) -> int:
+    """A bit for each number above 0."""
+    return int(np.packbits(_numbers(vector) > 0, bitorder="little").view("<i8")[0])
 
 
 @kernel

@@ -11,13 +11,13 @@ from simulator.jit.kernels import kernel
 from simulator.jit.primitives import clear_record, copy_record, scratch
 from simulator.jit.records import Aligned, Array, Record, array
 from simulator.jit.vectors import (
-    WIDTH,
     Tally,
     Vector,
     add_product,
     add_scaled,
     add_to_tally,
     keep_where_positive,
+    positive_bits,
     total,
 )
 from strategies.learned.network import (
@@ -33,6 +33,7 @@ from strategies.learned.network import (
     WIN_ROWS,
     Network,
     Units,
+    next_unit,
     subject_of,
 )
 
@@ -232,12 +233,13 @@ def _through_second_layer(gradient: Gradient, network: Network, units: Units) ->
         own = gradient.by_subject[subject]
         keep_where_positive(own, own, units.last[subject])
         add_scaled(context, own, 1.0)
-    for unit in range(WIDTH):
-        if units.pool.of[unit] > 0:
-            products = scratch(Vector)
-            add_product(products, network.rows[SECOND_LAYER + unit], context, 1.0)
-            pool.of[unit] = total(products)
-            _through_input(gradient, SECOND_LAYER + unit, CONTEXT, context, units.pool.of[unit])
+    active = positive_bits(units.pool)
+    while active:
+        unit, active = next_unit(active)
+        products = scratch(Vector)
+        add_product(products, network.rows[SECOND_LAYER + unit], context, 1.0)
+        pool.of[unit] = total(products)
+        _through_input(gradient, SECOND_LAYER + unit, CONTEXT, context, units.pool.of[unit])
     _through_input(gradient, BIASES + CONTEXT, CONTEXT, context, 1.0)
     for subject in range(units.subjects):
         keep_where_positive(passed, pool, units.first[subject])

@@ -9,9 +9,17 @@ import numpy as np
 
 from simulator.facts import KINDS, MAX_SUBJECTS, VALUES, Facts
 from simulator.jit.kernels import kernel
-from simulator.jit.primitives import copy_record, scratch
+from simulator.jit.primitives import copy_record, lowest_bit, scratch, wrapping_add
 from simulator.jit.records import Aligned, Array, array
-from simulator.jit.vectors import WIDTH, Vector, add_product, add_scaled, keep_where_positive, total
+from simulator.jit.vectors import (
+    WIDTH,
+    Vector,
+    add_product,
+    add_scaled,
+    keep_where_positive,
+    positive_bits,
+    total,
+)
 
 # Runs of slots: for the game's facts, its tags, and what the learner notes by itself.
 FACT_SLOTS, TAG_SLOTS, OWN_SLOTS, SLOTS = (KINDS * VALUES * run for run in range(4))
@@ -67,12 +75,20 @@ def _second_layer(network: Network, units: Units) -> None:
         add_scaled(pool, units.first[subject], 1 / units.subjects)
     copy_record(units.pool, pool)
     copy_record(context, network.rows[BIASES + CONTEXT])
-    for unit in range(WIDTH):
+    active = positive_bits(units.pool)
+    while active:
+        unit, active = next_unit(active)
         add_scaled(context, network.rows[SECOND_LAYER + unit], units.pool.of[unit])
     for subject in range(units.subjects):
         sums = units.last[subject]
         add_scaled(sums, context, 1.0)
         keep_where_positive(sums, sums, sums)
+
+
+@kernel
+def next_unit(active: int) -> tuple[int, int]:
+    """The lowest of a set of units, and the others."""
+    return lowest_bit(active), active & wrapping_add(active, -1)
 
 
 @kernel

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from functools import cache, partial
+from math import log
 from pathlib import Path
 from typing import Any
 
@@ -116,8 +117,9 @@ def _pick(table: Any, me: Record, rules: Record, rng: Stream, weights: Weights) 
     if count == 1 or mixing <= 0:
         return moves.items[best]
     top, chances = scores[best], 0.0
+    hopeless = top + mixing * (log(max(rarest, 1e-300)) - 1)  # most moves are, and need no `exp`
     for place in range(count):
-        chance = exp((scores[place] - top) / mixing)
+        chance = 0.0 if scores[place] < hopeless else exp((scores[place] - top) / mixing)
         scores[place] = chance if chance >= rarest else 0.0
         chances += scores[place]
     lot = random_fraction(rng) * chances
@@ -144,9 +146,10 @@ def _think(table: Record, me: Record, rules: Record, weights: Weights, always: i
 
 @kernel
 def _best(weights: Weights, count: int) -> int:
-    best = 0
+    best, top = 0, weights.scores[0]
     for place in range(1, count):
-        best = place if weights.scores[place] > weights.scores[best] else best
+        if weights.scores[place] > top:
+            best, top = place, weights.scores[place]
     return best
 
 

@@ -20,6 +20,7 @@ def install() -> None:
     _define_update(vectors.add_product, _add_product)
     _define_update(vectors.add_to_tally, _add_to_tally)
     _define_update(vectors.keep_where_positive, _keep_where_positive)
+    define(vectors.positive_bits, _positive_bits)
     define(vectors.total, _total, returns=lambda _: types.float64)
 
 
@@ -57,6 +58,11 @@ def _add_to_tally(builder: Any, old: Any, source: Any, factor: Any) -> Any:
 
 def _keep_where_positive(builder: Any, _old: Any, source: Any, test: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", test, _FLOATS(None)), source, _FLOATS(None))
+
+
+def _positive_bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    numbers = _as_vector(context, builder, signature.args[0], values[0])
+    return builder.bitcast(builder.fcmp_ordered(">", numbers, _FLOATS(None)), ir.IntType(WIDTH))
 
 
 def _total(context: Any, builder: Any, signature: Any, values: Any) -> Any:

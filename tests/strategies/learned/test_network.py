@@ -18,6 +18,7 @@ from simulator.jit.vectors import (
     add_scaled,
     add_to_tally,
     keep_where_positive,
+    positive_bits,
     total,
 )
 from strategies.learned import network as net
@@ -43,6 +44,22 @@ def test_vectors_give_the_same_bits_compiled_and_in_numpy():
     compiler.compiled(every_operation, [Vector, Vector, Tally], "a test").run(*machine)
     assert [raw(each) for each in plain] == [raw(each) for each in machine]
     assert as_numpy(plain[2].of).any()
+
+
+@kernel
+def sum_of_active_units(vector):
+    active, places = positive_bits(vector), 0
+    while active:
+        unit, active = net.next_unit(active)
+        places += unit + 1
+    return places
+
+
+@pytest.mark.parametrize("units", [[], [0], [63], [0, 5, 62, 63], list(range(WIDTH))])
+def test_each_positive_unit_is_visited_once_compiled_and_not(units):
+    vector = new(Vector, of=[1.0 if unit in units else -(unit % 2) for unit in range(WIDTH)])
+    machine = compiler.compiled(sum_of_active_units, [Vector], "a test")
+    assert sum_of_active_units(vector) == machine.run(vector) == sum(units) + len(units)
 
 
 @pytest.mark.parametrize("power", [0, -0.01, -1, -5, -10])
