@@ -21,7 +21,7 @@ class Tables(Protocol):
     def scan(
         self, table: str, columns: Sequence[str], reduce: Callable[["pd.DataFrame"], T]
     ) -> Iterator[T]:
-        """`reduce` each part, perhaps on several threads. No game spans two parts.
+        """`reduce` the table piece by piece, perhaps on several threads. No game spans two pieces.
 
         Text comes as categories, and a number column with blanks as floats.
         """

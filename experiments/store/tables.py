@@ -15,6 +15,9 @@ from reports.manifest import StoredSeries
 T = TypeVar("T")
 Stored: TypeAlias = Path | pa.Table
 
+# Slow players leave many small parts, and each frame costs a report as much as thousands of rows.
+_BYTES_IN_A_FRAME = 500_000
+
 
 class PartTables:
     """The finished parts of each series, in files or in memory."""
@@ -45,10 +48,11 @@ class PartTables:
     def scan(
         self, table: str, columns: Sequence[str], reduce: Callable[[pd.DataFrame], T]
     ) -> Iterator[T]:
-        def reduced(stored: Stored) -> T:
-            return reduce(_frame(stored, list(dict.fromkeys(columns))))
+        def reduced(parts: Sequence[Stored]) -> T:
+            rows = _joined(parts, list(dict.fromkeys(columns)))
+            return reduce(rows.to_pandas(split_blocks=True, use_threads=False))
 
-        stored = self._stored(table)
+        stored = list(_batched(self._stored(table)))
         if len(stored) < 8:  # joblib's own start would take longer
             return map(reduced, stored)
         parallel = joblib.Parallel(self.jobs, "threading", return_as="generator", batch_size=1)
@@ -57,8 +61,7 @@ class PartTables:
     def read(self, table: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """A whole table, in the order of point and game."""
         wanted = list(columns or self.columns(table))
-        pieces = [_arrow(stored, wanted) for stored in self._stored(table)]
-        frame: pd.DataFrame = pa.concat_tables(pieces).to_pandas()
+        frame: pd.DataFrame = _joined(self._stored(table), wanted).to_pandas()
         keys = [key for key in ("point", "game_id") if key in wanted]
         return frame.sort_values(keys, kind="stable", ignore_index=True) if keys else frame
 
@@ -77,5 +80,19 @@ def _arrow(stored: Stored, columns: list[str]) -> pa.Table:
         return file.read(columns, use_threads=False)
 
 
-def _frame(stored: Stored, columns: list[str]) -> pd.DataFrame:
-    return _arrow(stored, columns).to_pandas(split_blocks=True, use_threads=False)  # type: ignore[no-any-return]
+def _joined(parts: Sequence[Stored], columns: list[str]) -> pa.Table:
+    return pa.concat_tables(_arrow(stored, columns) for stored in parts)
+
+
+def _batched(parts: Sequence[Stored]) -> Iterator[list[Stored]]:
+    batch: list[Stored] = []
+    held = 0
+    for stored in parts:
+        size = stored.stat().st_size if isinstance(stored, Path) else stored.nbytes
+        if batch and held + size > _BYTES_IN_A_FRAME:
+            yield batch
+            batch, held = [], 0
+        batch.append(stored)
+        held += size
+    if batch:
+        yield batch

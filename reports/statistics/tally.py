@@ -170,9 +170,10 @@ class Rows:
     def highest(self, values: Floats) -> Record:
         if not len(values := values[self._kept]):
             return Record()
-        best = values.argmax()
-        point, game_id = self.points[self._kept][best], self["game_id"][self._kept][best]
-        return Record(float(values[best]), int(point), int(game_id))
+        best = values == values.max()
+        points, game_ids = self.points[self._kept][best], self["game_id"][self._kept][best]
+        point = points.min()
+        return Record(float(values.max()), int(point), int(game_ids[points == point].min()))
 
 
 def tally(

@@ -2,15 +2,18 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from experiments.plugin.plugin import outline_of
+from experiments.store import parts
+from experiments.store.tables import PartTables
 from reports.analysis.games import games_of
 from reports.report import Part
 from reports.statistics.estimates import mean
-from reports.statistics.tally import tally
+from reports.statistics.tally import Rows, tally
 from tests.support.reports import made_up
 
 
@@ -89,3 +92,18 @@ def test_a_percentiles_interval_covers():
     counts = tally(run, "games", ["x"], lambda rows: {"x": rows.histogram(rows["x"])})["x"]
     low, high = np.array([counts[trial].quantile_limits(0.99) for trial in range(trials)]).T
     assert 0.93 <= np.mean((low <= 9899) & (high >= 9899)) < 1
+
+
+def test_a_record_goes_to_the_first_game_in_whatever_order_the_rows_come():
+    frame = table(2, 3, x=[0, 7, 7, 7, 0, 0])[::-1]
+    top = Rows(frame, np.ones(2)).highest(frame["x"].to_numpy())
+    assert (top.value, top.point, top.game_id) == (7, 0, 1)
+
+
+def test_small_parts_are_read_together_and_large_ones_alone():
+    tables, start = PartTables({}), 0
+    for games in (10, 20, 30, 200_000, 200_000, 40, 50):
+        ids = pa.table({"game_id": np.arange(start, start + games, dtype=np.int32)})
+        tables.add("games", {parts.Part(0, start, 1, start + games): {"games": ids}})
+        start += games
+    assert list(tables.scan("games", ["game_id"], len)) == [60, 200_000, 200_000, 90]
