@@ -29,6 +29,16 @@ def seldom(function: F) -> F:
     return kernel(function)
 
 
+def in_lanes(count: int) -> Callable[[F], F]:
+    """Mark a kernel whose loop should run so many rounds at once, however narrow the registers."""
+
+    def marked(function: F) -> F:
+        function.lanes = count  # type: ignore[attr-defined]
+        return kernel(function)
+
+    return marked
+
+
 def takes_whole_numbers(function: F) -> F:
     """Mark a kernel that stores its arguments, so that a user's fraction is refused, not cut."""
     function.takes_whole_numbers = True  # type: ignore[attr-defined]

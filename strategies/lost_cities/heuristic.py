@@ -1,7 +1,7 @@
 """`default`: rate each suit's sensible plays and discards in points, then pick the draw."""
 
 from simulator.game import Moves, add_move
-from simulator.jit.kernels import kernel
+from simulator.jit.kernels import in_lanes, kernel
 from simulator.jit.primitives import copy_record, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.lost_cities.cards import HANDSHAKE, has_rank
@@ -60,7 +60,7 @@ def shortlist(table: Table, me: Seat, rules: Rules, weights: Weights, moves: Mov
         add_move(moves, with_source(move, other))
 
 
-@kernel
+@in_lanes(LANES)
 def rate_suits(table: Table, me: Seat, rules: Rules, weights: Weights, ratings: Ratings) -> None:
     """Its loop compiles to vector instructions only while it is a `while`
     loop that reads nothing by suit but the outlook, and calls nothing that can raise."""

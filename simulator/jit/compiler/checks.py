@@ -6,9 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from numba.core import cgutils, ir, ir_utils, lowering, types
+from numba.core import cgutils, ir, ir_utils, types
 
 from simulator.errors import FRACTION, CompileError, PlayError
+from simulator.jit.compiler.hints import HintedLowering
 from simulator.jit.primitives import scratch
 from simulator.jit.records import IN_USE, ROUNDING, size_fault
 
@@ -34,13 +35,11 @@ def players_in(builder: Any) -> Any:
     return context.cast(builder, players, kind.typeof("players"), types.int64)
 
 
-class Lowering(lowering.Lower):  # type: ignore[misc]
+class Lowering(HintedLowering):
     """For every kernel, and for no other code that numba compiles."""
 
     def pre_lower(self) -> None:
         super().pre_lower()
-        if hasattr(self.func_ir.func_id.func, "is_seldom"):
-            self.function.attributes.add("noinline")
         if not self.generator_info:
             typed = zip(self.fndesc.argtypes, self.fnargs, strict=True)
             self.builder.given = self.context, dict(zip(self.fndesc.args, typed, strict=True))
