@@ -81,6 +81,9 @@ class Fork:
     """As `change`, for a seat drawn by lot at the start of some games that `learned` trains on."""
     labels: Callable[[Any], Mapping[str, Sequence[str]]] | None = None
     """From the settings, the words for some tags. Any other name is a column of the first tag."""
+    brief_arms: Sequence[int] = ()
+    """Arms that change nothing beyond the next move. Where that is the planned move they are the
+    game itself, so its end is played once for all of its forks."""
 
     def __post_init__(self) -> None:
         if len(self.tags) > MAX_TAGS:
@@ -145,21 +148,39 @@ def _fork_loop(fork: Fork) -> Kernel:
     find, change, result, timed = fork.find, fork.change, fork.result, fork.timed
     arms, moment_type, set_settings = len(fork.arms), fork.moment, _setter([*defaults(fork.moment)])
     most_forks = ROWS_PER_GAME // arms  # in one game, so that its rows fit the ledger
+    brief_arms = sum(1 << arm for arm in fork.brief_arms)
 
     @kernel
     def play_arm(
-        batch: Batch, state: Any, rules: Any, moment: Moment, arm: int, ledger: Ledger, luck: int
+        batch: Batch,
+        state: Any,
+        rules: Any,
+        moment: Moment,
+        arm: int,
+        ledger: Ledger,
+        luck: int,
+        own_end: Any,
     ) -> None:
         """A player who decides anew has the `luck` that it had for its planned move."""
-        branch, seated = scratch_like(state), scratch(Seated)
+        branch, seated, mover = scratch_like(state), scratch(Seated), state.table.to_move
         copy_record(branch, state)
         copy_record(seated, batch.seated)
-        forced = change(branch, rules, moment, arm)
-        if forced == NO_MOVE:
-            seated.rngs[state.table.to_move].position = luck
+        move, overruled = change(branch, rules, moment, arm), 0
+        is_brief = brief_arms >> arm & 1 == 1
+        if move != NO_MOVE:
+            make_move(batch.engine, branch, rules, move)
         else:
-            make_move(batch.engine, branch, rules, forced)
-        overruled = play_out(batch, seated, branch, rules, moment.seat)
+            seated.rngs[mover].position = luck
+            if is_brief:
+                move = next_move(seated, branch, rules)
+                overruled = make_or_overrule(batch, seated, branch, rules, moment.seat, move)
+        same_luck = seated.rngs[mover].position == batch.seated.rngs[mover].position
+        is_the_game = is_brief and move == moment.planned and same_luck and not overruled
+        if is_the_game and own_end.table.to_move == OVER:
+            copy_record(branch, own_end)
+        overruled += play_out(batch, seated, branch, rules, moment.seat)
+        if is_the_game:
+            copy_record(own_end, branch)
         table, seat, tags = branch.table, moment.seat, moment.tags
         place = (seat, state.table.turns, tags[0], tags[1], tags[2], tags[3], tags[4], tags[5])
         fortune = (margin_of(table, batch.players, seat), win_of(table, batch.players, seat))
@@ -168,7 +189,7 @@ def _fork_loop(fork: Fork) -> Kernel:
 
     @kernel
     def fork_game(batch: Batch, state: Any, rules: Record, moment: Moment, ledger: Ledger) -> None:
-        forks = 0
+        forks, own_end = 0, scratch_like(state) if brief_arms else state
         while state.table.to_move != OVER and not moment.last:
             luck = batch.seated.rngs[state.table.to_move].position
             moment.planned, moment.again = next_move(batch.seated, state, rules), True
@@ -178,7 +199,7 @@ def _fork_loop(fork: Fork) -> Kernel:
                     break
                 forks += 1
                 for arm in range(arms):
-                    play_arm(batch, state, rules, moment, arm, ledger, luck)
+                    play_arm(batch, state, rules, moment, arm, ledger, luck, own_end)
             make_move(batch.engine, state, rules, moment.planned)
 
     @kernel
@@ -213,14 +234,24 @@ def play_out(batch: Batch, seated: Seated, state: Any, rules: Record, subject: i
     """Play an arm to its end. Returns how many of the subject's moves broke its ban."""
     overruled = 0
     while state.table.to_move != OVER:
-        seat, move = state.table.to_move, next_move(seated, state, rules)
-        if breaks_ban(batch, state, rules, move) or not call(batch.engine.step, state, rules, move):
-            overruled += 1
-            move = ask(batch.substitute, state, rules, seated.rngs[seat])
-            if breaks_ban(batch, state, rules, move):
-                move = any_move(batch, state, rules, seated.rngs[seat])
-            make_move(batch.engine, state, rules, move if seat == subject else NO_MOVE)
+        move = next_move(seated, state, rules)
+        overruled += make_or_overrule(batch, seated, state, rules, subject, move)
     return overruled
+
+
+@kernel
+def make_or_overrule(
+    batch: Batch, seated: Seated, state: Any, rules: Record, subject: int, move: int
+) -> int:
+    """Returns 1 if the move broke the subject's ban, and the substitute moved instead."""
+    seat = state.table.to_move
+    if not breaks_ban(batch, state, rules, move) and call(batch.engine.step, state, rules, move):
+        return 0
+    move = ask(batch.substitute, state, rules, seated.rngs[seat])
+    if breaks_ban(batch, state, rules, move):
+        move = any_move(batch, state, rules, seated.rngs[seat])
+    make_move(batch.engine, state, rules, move if seat == subject else NO_MOVE)
+    return 1
 
 
 @kernel

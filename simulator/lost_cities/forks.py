@@ -176,7 +176,13 @@ _ARMS = ("play", "wait", "never")
 _TAGS = ("hand_sum", "cards_left", "chosen", "one_in", "spare_turns")
 
 HANDSHAKES = Fork(
-    _ARMS, ("handshake", *_TAGS), find_handshake, play_wait_or_never, suit_score, moment=CardChoice
+    _ARMS,
+    ("handshake", *_TAGS),
+    find_handshake,
+    play_wait_or_never,
+    suit_score,
+    moment=CardChoice,
+    brief_arms=(_PLAY, _WAIT),
 )
 OPENINGS = replace(HANDSHAKES, tags=("card", *_TAGS), find=find_opening)
 DISCARD_DRAWS = Fork(

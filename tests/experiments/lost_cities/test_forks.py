@@ -1,5 +1,7 @@
 """The fork loop, and Lost Cities' interventions."""
 
+from dataclasses import replace
+
 import pytest
 
 from experiments.lost_cities.advice import view_of
@@ -19,6 +21,7 @@ from simulator.lost_cities import GAME, HANDSHAKE
 from simulator.lost_cities.forks import HANDSHAKES, CardChoice, play_wait_or_never, spare_turns
 from simulator.lost_cities.state import NEVER_PLAY
 from simulator.match import Match
+from tests.conftest import ROOT
 from tests.support.asking import DEAF, ask, forked, rows, table_of
 
 
@@ -133,3 +136,17 @@ def test_a_player_that_ignores_a_ban_is_overruled_and_counted():
     assert f"In {len(forks):,} the player broke its ban" in handshakes.section(answers).method
     assert (forks.overruled_never > 0).all() and (forks.overruled_wait > 0).any()
     assert (forks.overruled_play == 0).all()
+
+
+EVERY_ARM_PLAYED = replace(HANDSHAKES, brief_arms=())
+
+
+@pytest.mark.parametrize("strategy", ["default", "learned", "random", DEAF])
+def test_arms_that_share_the_games_own_end_give_the_rows_of_playing_each(monkeypatch, strategy):
+    asked = {"strategies": [strategy], "rules": {"deals": 2}}
+    shared = rows("handshake_risk", 100, **asked)
+    questions = GameSource.find("lost-cities", ROOT).plugin.questions
+    every_arm = replace(questions["handshake_risk"], method=EVERY_ARM_PLAYED)
+    monkeypatch.setitem(questions, "handshake_risk", every_arm)
+    assert shared.game_id.duplicated().any()
+    assert shared.equals(rows("handshake_risk", 100, **asked))
