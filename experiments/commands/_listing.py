@@ -9,6 +9,7 @@ from experiments.plugin.plugin import GameSource, Plugin, game_names
 from experiments.setup.study import find_source, load_experiment, study_names
 from reports.page.words import written
 from simulator.settings import Settings
+from strategies.strategy import Strategy
 
 _WIDTH = 100
 _NAME_WIDTH = 44  # a longer name gets a line to itself, and leaves the others their room
@@ -30,7 +31,7 @@ def _game(name: str, plugin: Plugin, with_weights: bool) -> Iterator[str]:
     strategies = plugin.strategies.values()
     yield from _group("Strategies (--strategies)", ((s.name, s.about) for s in strategies))
     if with_weights:
-        weights = ((s.name, written(s.named_weights)[1:-1]) for s in strategies if s.named_weights)
+        weights = ((s.name, _weights(s, plugin)) for s in strategies if s.named_weights)
         yield from _group("Weights (--set weights.STRATEGY.NAME=VALUE)", weights)
     yield from _group("Questions (--ask)", ((q.name, q.about) for q in plugin.questions.values()))
     if wishes := plugin.wishes:
@@ -42,6 +43,14 @@ def _game(name: str, plugin: Plugin, with_weights: bool) -> Iterator[str]:
     figures = plugin.figures(strategies=["default"], points=_usual_rules(name)).values()
     yield from _group("Figures ([targets], --precision)", ((f.name, f.about) for f in figures))
     yield ""
+
+
+def _weights(strategy: Strategy, plugin: Plugin) -> str:
+    """A style shows only where it departs from the first player that has the same weights."""
+    first = next(s for s in plugin.strategies.values() if s.weights_type is strategy.weights_type)
+    usual = {} if first is strategy else first.named_weights
+    own = [f"{n}={written(v)}" for n, v in strategy.named_weights.items() if v != usual.get(n)]
+    return (f"those of {first.name}" + ", but " * bool(own) if usual else "") + ", ".join(own)
 
 
 def _usual_rules(name: str) -> Iterator[Settings]:

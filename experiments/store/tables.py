@@ -16,7 +16,7 @@ T = TypeVar("T")
 Stored: TypeAlias = Path | pa.Table
 
 # Slow players leave many small parts, and each frame costs a report as much as thousands of rows.
-_BYTES_IN_A_FRAME = 500_000
+_ROWS_IN_A_FRAME = 100_000
 
 
 class PartTables:
@@ -88,11 +88,11 @@ def _batched(parts: Sequence[Stored]) -> Iterator[list[Stored]]:
     batch: list[Stored] = []
     held = 0
     for stored in parts:
-        size = stored.stat().st_size if isinstance(stored, Path) else stored.nbytes
-        if batch and held + size > _BYTES_IN_A_FRAME:
+        rows = (pq.read_metadata(stored) if isinstance(stored, Path) else stored).num_rows
+        if batch and held + rows > _ROWS_IN_A_FRAME:
             yield batch
             batch, held = [], 0
         batch.append(stored)
-        held += size
+        held += rows
     if batch:
         yield batch

@@ -66,7 +66,7 @@ def section(run: RunData) -> Section:
     columns: list[Figure | tuple[Column, Cells]] = [
         (Column("Mean rounds", ROUNDS), rounds),
         (Column("Spread", ROUNDS), games.length_spread),
-        (Column("With no purchases", ROUNDS), slowest),
+        (Column("Rounds with no purchases", ROUNDS), slowest),
         *(mean_election_draw, mean_purchases, replace(stall_rate, title="Stalled")),
     ]
     rows, asked = _round_rows(run), "election_timer" in run.manifest.series
@@ -107,9 +107,9 @@ def _ending_chart(run: RunData) -> list[Chart]:
         for point, chances in zip(labels, ending.value, strict=True)
         if (chances >= 0.1).any()
     ]
-    title = f"reaches one in ten in {listed(likely)}" if likely else "stays below one in ten"
+    title = "The chance that a round is the last "
+    title += f"passes 10% in {listed(likely)}" if likely else "stays below 10%"
     series = {label: ending[place, rounds] for place, label in enumerate(labels.values())}
-    title = f"The chance that the game ends this round {title}"
     return [charts.lines(title, rounds, series, "Round", "Chance of ending, once reached", SHARE)]
 
 

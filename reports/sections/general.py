@@ -44,6 +44,7 @@ _BEST_STRATEGY = {
     Verdict.MATTERS: "If these should be equally good ways to play, weaken what it relies on.",
     Verdict.UNDECIDED: "Play more games (--games) to tell.",
 }
+_MORE_SKILL = "It is simply the more skilful player, so this calls for no change to the game."
 _NO_CHANGE = Column("Games with none", SHARE)
 _SEVERITY = [Verdict.NEGLIGIBLE, Verdict.UNDECIDED, Verdict.MATTERS]
 
@@ -163,7 +164,9 @@ def _strategies(run: RunData) -> Section | None:
     bests = {point: int(np.nanargmax(edges.value[point])) for point in mixed}
     series = {labels[point]: games.strategy_wins[point] for point in mixed}
     axis = "Games won by a player of the strategy"
-    chart = charts.dots("How often each strategy wins", games.strategies, series, axis, SHARE)
+    title, evens = "How often each strategy wins", set(games.even[mixed])
+    even = evens.pop() if len(evens) == 1 else None
+    chart = charts.dots(title, games.strategies, series, axis, SHARE, reference=even)
 
     level = bonferroni(len(games.strategies) * len(mixed))
     leads = {point: edges[point, best].interval(level) for point, best in bests.items()}
@@ -183,7 +186,10 @@ def _strategies(run: RunData) -> Section | None:
         elsewhere = dict.fromkeys(games.strategies[b] for b in bests.values() if b != best)
         if elsewhere and point == clearest:
             text += f" Elsewhere the most wins go to {listed(elsewhere)}."
-        action = _BEST_STRATEGY.get(verdict, "") * (point == clearest)
+        action = _BEST_STRATEGY.get(verdict, "")
+        if verdict == Verdict.MATTERS and _outclasses(run, point, games.strategies[best]):
+            action = _MORE_SKILL
+        action *= point == clearest
         return Finding(text, verdict, 65 * (point == clearest), chart, share, action=action)
 
     findings = [finding(point, best) for point, best in bests.items()]
@@ -193,6 +199,14 @@ def _strategies(run: RunData) -> Section | None:
         "percentage points more than an even share."
     )
     return Section("Strategies", findings, [chart], [_strategy_table(run)], method)
+
+
+def _outclasses(run: RunData, point: int, best: str) -> bool:
+    """Whether the winner learns or searches, or meets only `random`: those are not styles."""
+    names = {label: each.name for label, each in run.manifest.strategies.items()}
+    others = {names.get(label) for label in run.cases()[point].strategies if label != best}
+    kind = names.get(best, best).partition(":")[0]
+    return kind in ("learned", "search") or others == {"random"}
 
 
 def _strategy_table(run: RunData) -> Table:

@@ -67,7 +67,7 @@ class Record:
 
 
 class Rows:
-    """One part of a table. `rows[name]` is a column as an array; `rows.frame` has them all."""
+    """Some games' rows, the games in no set order. `rows[name]` is a column of `rows.frame`."""
 
     def __init__(self, frame: "pd.DataFrame", games_per_deal: Floats) -> None:
         self.frame, self.points = frame, frame["point"].to_numpy()
@@ -168,12 +168,15 @@ class Rows:
         return Histograms.counted(values[self._kept], weights, group, self._first, self._shape[1:])
 
     def highest(self, values: Floats) -> Record:
-        if not len(values := values[self._kept]):
+        """Blanks are passed over."""
+        values = values[self._kept]
+        top = np.fmax.reduce(values) if len(values) else np.nan
+        if np.isnan(top):
             return Record()
-        best = values == values.max()
+        best = values == top
         points, game_ids = self.points[self._kept][best], self["game_id"][self._kept][best]
         point = points.min()
-        return Record(float(values.max()), int(point), int(game_ids[points == point].min()))
+        return Record(float(top), int(point), int(game_ids[points == point].min()))
 
 
 def tally(

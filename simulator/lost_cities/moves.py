@@ -9,6 +9,7 @@ from simulator.luck import Stream, random_below
 
 DECK = 7  # as a move's source; any other source is the suit of a discard pile
 _DISCARD = 1 << 24
+MOVE_BITS = _DISCARD.bit_length()
 
 
 @kernel
@@ -42,7 +43,7 @@ def sources(table: Table, me: Seat, rules: Rules, discards: bool, suit: int) -> 
 @kernel
 def is_legal(table: Table, me: Seat, rules: Rules, move: int) -> bool:
     discards, suit, rank, source = parts(move)
-    if move >> 25 or suit >= rules.suits or rank > MAX_RANK or source > DECK:
+    if move >> MOVE_BITS or suit >= rules.suits or rank > MAX_RANK or source > DECK:
         return False
     allowed = playable(table, me, suit) | me.hand.ranks[suit] * discards
     return allowed >> rank & sources(table, me, rules, discards, suit) >> source & 1 == 1

@@ -32,6 +32,8 @@ from strategies.strategy import Forecast, Strategy
 
 SHORTLIST = 4
 _UNLIKELY = 5.0  # a move that scores this far below the best is not worth a search
+_NO_CHANCE = 1e-300  # stands for 0, which has no logarithm
+_MARGIN = 1.0  # so that the way a system rounds `log` never decides a move
 
 
 class Weights(Aligned):
@@ -117,7 +119,7 @@ def _pick(table: Any, me: Record, rules: Record, rng: Stream, weights: Weights) 
     if count == 1 or mixing <= 0:
         return moves.items[best]
     top, chances = scores[best], 0.0
-    hopeless = top + mixing * (log(max(rarest, 1e-300)) - 1)  # most moves are, and need no `exp`
+    hopeless = top + mixing * (log(max(rarest, _NO_CHANCE)) - _MARGIN)  # Most moves need no `exp`.
     for place in range(count):
         chance = 0.0 if scores[place] < hopeless else exp((scores[place] - top) / mixing)
         scores[place] = chance if chance >= rarest else 0.0

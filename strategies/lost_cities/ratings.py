@@ -3,9 +3,9 @@
 import numpy as np
 
 from simulator.jit.kernels import kernel
+from simulator.lost_cities.moves import MOVE_BITS
 
 NONE = -1  # no move; it stays NONE when rated, below every move
-_MOVE_BITS = 25
 _STEPS = 1024  # to a point
 _MOST_STEPS = 2.0**31 - 1
 
@@ -19,7 +19,7 @@ def only_if(legal: bool, move: int) -> int:
 def rated(rating: float, move: int) -> int:
     """By way of 32 bits, which a processor converts several at a time."""
     steps = -larger(-larger(rating * _STEPS, -_MOST_STEPS), -_MOST_STEPS)
-    return int(np.int32(steps)) + (1 << 31) << _MOVE_BITS | move
+    return int(np.int32(steps)) + (1 << 31) << MOVE_BITS | move
 
 
 @kernel
@@ -30,4 +30,4 @@ def larger(first: float, second: float) -> float:
 
 @kernel
 def move_of(choice: int) -> int:
-    return choice & (1 << _MOVE_BITS) - 1
+    return choice & (1 << MOVE_BITS) - 1

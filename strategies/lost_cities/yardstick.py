@@ -4,7 +4,7 @@ from simulator.bans import barred
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import count_bits, either, lowest_bit
 from simulator.lost_cities.cards import HANDSHAKE, has_rank, rank_sum
-from simulator.lost_cities.moves import DECK, discard, parts, play, with_source
+from simulator.lost_cities.moves import DECK, MOVE_BITS, discard, parts, play, with_source
 from simulator.lost_cities.state import (
     HOLD_BACK,
     Rules,
@@ -19,10 +19,11 @@ from simulator.lost_cities.state import (
     unseen,
 )
 from simulator.luck import Stream
+from strategies.lost_cities.ratings import move_of
 
 POINT = 256  # ratings are whole 256ths of a point, so that no rounding can change a move
 NEVER = -(1 << 30)
-_MOVE_BITS = 25
+_PLACES = 16  # more than the moves that it rates
 
 
 @kernel
@@ -34,7 +35,7 @@ def yardstick(table: Table, me: Seat, rules: Rules, rng: Stream) -> int:
     for suit in range(rules.suits):
         fitting = me.hand.ranks[suit] & fits_mine(table, me, suit)
         waiting += cards_among(me, suit, fitting) * (mine(table).ranks[suit] != 0)
-    best = NEVER << 32
+    best = rated(NEVER, 0, 0)
     for suit in range(rules.suits):
         hand, fits = me.hand.ranks[suit], fits_mine(table, me, suit)
         hoped = unseen(table, me, suit) & fits
@@ -47,14 +48,14 @@ def yardstick(table: Table, me: Seat, rules: Rules, rng: Stream) -> int:
         rank = lowest_bit(hand) & 15
         rating = rate_discard(table, me, suit, rank, outlook)
         best = max(best, rated(rating, 2 * suit + 1, discard(suit, rank, DECK)))
-    move = best & (1 << _MOVE_BITS) - 1
+    move = move_of(best)
     return with_source(move, best_source(table, me, rules, parts(move)[1]))
 
 
 @kernel
 def rated(rating: int, place: int, move: int) -> int:
     """All three in one number, so that `max` finds the first best move without a branch."""
-    return (rating << 32) + (15 - place << _MOVE_BITS) + move
+    return ((rating * _PLACES - place) << MOVE_BITS) + move
 
 
 @kernel

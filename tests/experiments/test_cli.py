@@ -39,6 +39,11 @@ def test_a_long_default_does_not_squeeze_the_list_of_parameters(balance):
     assert ["spots", "the", "worker", "spots"] in [line.split() for line in lines]
 
 
+def test_a_style_is_listed_by_where_it_departs_from_default(balance):
+    lines = [" ".join(line.split()) for line in balance("list", "lost-cities").stdout.splitlines()]
+    assert "staller those of default, but pile_reluctance=-3.0" in lines
+
+
 def test_a_long_name_is_listed_on_a_line_of_its_own():
     rows = [("x" * 120, "the long one"), ("short", "the short one")]
     assert list(_group("Rules", rows))[1:] == [

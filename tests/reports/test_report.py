@@ -258,6 +258,19 @@ def test_a_tournament_tells_only_of_itself(tmp_path):
     assert not re.search("varying|field =|What the sweep changes", text + page)
 
 
+@pytest.mark.parametrize(
+    ("strategies", "advice"),
+    [
+        (["learned", "yardstick"], "no change to the game"),
+        (["yardstick", "random"], "no change to the game"),
+        (["default", "never-handshake"], "weaken what it relies on"),
+    ],
+)
+def test_only_a_style_that_wins_calls_for_a_change(tmp_path, strategies, advice):
+    page = report(played(tmp_path, "lost-cities", 1000, strategies=strategies)).page
+    assert advice in section(page, "Strategies").findings[0].action
+
+
 def test_the_strategies_headline_is_the_clearest_point(tmp_path):
     vary = {"strategies": ["default+learned", "yardstick+random"]}
     page = report(played(tmp_path, "lost-cities", 60, vary=vary)).page

@@ -100,10 +100,20 @@ def test_a_record_goes_to_the_first_game_in_whatever_order_the_rows_come():
     assert (top.value, top.point, top.game_id) == (7, 0, 1)
 
 
-def test_small_parts_are_read_together_and_large_ones_alone():
+def test_a_blank_is_no_record():
+    rows = Rows(table(1, 3), np.ones(1))
+    assert rows.highest(np.array([1, np.nan, 3])).game_id == 2
+    assert not rows.highest(np.full(3, np.nan)).found
+
+
+@pytest.mark.parametrize("in_files", [False, True])
+def test_small_parts_are_read_together_and_large_ones_alone(tmp_path, in_files):
+    """In a file, these rows take almost no room."""
     tables, start = PartTables({}), 0
     for games in (10, 20, 30, 200_000, 200_000, 40, 50):
         ids = pa.table({"game_id": np.arange(start, start + games, dtype=np.int32)})
-        tables.add("games", {parts.Part(0, start, 1, start + games): {"games": ids}})
+        (file := tmp_path / str(start)).write_bytes(parts.encode(ids))
+        stored = {"games": file if in_files else ids}
+        tables.add("games", {parts.Part(0, start, 1, start + games): stored})
         start += games
     assert list(tables.scan("games", ["game_id"], len)) == [60, 200_000, 200_000, 90]

@@ -233,7 +233,9 @@ def _table(answers: Answers) -> Table:
         Column("Mean rounds", ROUNDS): answers.games.length,
         Column("Short game (5%)", WHOLE): ends[:, 0],
         Column("Long game (95%)", WHOLE): ends[:, 1],
-        Column("With no purchases", ROUNDS): [no_purchase_mean(answers.rules(c)) for c in cases],
+        Column("Rounds with no purchases", ROUNDS): [
+            no_purchase_mean(answers.rules(c)) for c in cases
+        ],
         "Stalled": answers.stalled,
     }
     return Table.of("Rounds to the Election", columns, columns.values())

@@ -143,7 +143,8 @@ EVERY_ARM_PLAYED = replace(HANDSHAKES, brief_arms=())
 
 @pytest.mark.parametrize("strategy", ["default", "learned", "random", DEAF])
 def test_arms_that_share_the_games_own_end_give_the_rows_of_playing_each(monkeypatch, strategy):
-    asked = {"strategies": [strategy], "rules": {"deals": 2}}
+    deals = 1 if strategy == "learned" else 2  # It would first train for a match.
+    asked = {"strategies": [strategy], "rules": {"deals": deals}}
     shared = rows("handshake_risk", 100, **asked)
     questions = GameSource.find("lost-cities", ROOT).plugin.questions
     every_arm = replace(questions["handshake_risk"], method=EVERY_ARM_PLAYED)
