@@ -10,7 +10,7 @@ import click
 import pandas as pd
 
 from benchmarks.learning import cards, edit, training
-from benchmarks.timing import Bench, against, hearts_decisions_a_second, tenfold
+from benchmarks.timing import ROUNDS, Bench, against, hearts_decisions_a_second, tenfold
 
 # Game, strategy, games to time, the column that counts decisions, and the target in C.
 WORK = (
@@ -21,7 +21,6 @@ WORK = (
     ("magic-city", "learned", 12_000, "decisions", 0.05),
 )
 YARDSTICK = ("lost-cities", "--strategies", "yardstick")
-ROUNDS = 3
 
 
 def speed(bench: Bench) -> Iterator[str]:

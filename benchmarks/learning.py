@@ -3,14 +3,16 @@
 import csv
 import json
 import re
+import statistics
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
-from benchmarks.timing import Bench, Timed, against, tenfold
+from benchmarks.timing import ROUNDS, Bench, Timed, against, tenfold
 
 _EFFORTS = (0.45, 0.55, 0.7, 1.0)
+_BRIEF = 0.15  # an effort that is timed in pairs, close together, since the machine wanders
 _WINS, _MOST_SECONDS = 0.73, 68
 _FEW_DESIGNS = 48  # so that ten times as many still make a list
 
@@ -37,15 +39,16 @@ def _wins_against_default(bench: Bench) -> float:
 def training(bench: Bench) -> Iterator[str]:
     short = _trained(bench, _EFFORTS[0] / 10, jobs=2)
     long = _trained(bench, _EFFORTS[0], jobs=2)
-    found = []
     for effort in _EFFORTS:
-        found.append(_trained(bench, effort).seconds)
-        seconds, wins = found[-1], _wins_against_default(bench)
+        seconds, wins = _trained(bench, effort).seconds, _wins_against_default(bench)
         if wins >= _WINS:
             break
     verdict = against(seconds, _MOST_SECONDS, True) if wins >= _WINS else "MISSED"
     yield f"training to {wins:.1%} against default: {seconds:.0f} s of one core ({verdict})"
-    ratio = found[0] / long.seconds
+    ratio = statistics.median(
+        _trained(bench, _BRIEF).seconds / _trained(bench, _BRIEF, jobs=2).seconds
+        for _ in range(ROUNDS)
+    )
     yield f"training, two jobs against one: {ratio:.2f} times ({against(ratio, 1.8)})"
     yield tenfold("the training", short, long)
 

@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+ROUNDS = 3
+
 
 @dataclass(frozen=True)
 class Timed:
