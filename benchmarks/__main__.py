@@ -110,7 +110,7 @@ PARTS = {part.__name__: part for part in _IN_ORDER}
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 def main(parts: tuple[str, ...]) -> None:
-    """Measure the installed `balance`. With no PARTS, all: about 30 minutes and 2 GB of disk."""
+    """Measure the installed `balance`. With no PARTS, all: about 35 minutes and 2 GB of disk."""
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
         for name in parts or PARTS:
