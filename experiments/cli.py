@@ -1,5 +1,6 @@
 """Where the `balance` program starts. It listens for Ctrl-C before it imports anything slow."""
 
+import atexit
 import gc
 import logging
 import os
@@ -37,6 +38,7 @@ def main() -> None:
     # After Ctrl-C, joblib tidies up for worker processes, and would warn that it had to.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     gc.set_threshold(200_000)  # imports and compiling make many objects, and little garbage
+    atexit.register(gc.freeze)  # A last search for garbage would only delay the end.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     log = logging.getLogger("balance")
