@@ -34,6 +34,10 @@ class Unreadable(str):
         cell.reason = reason
         return cell
 
+    @classmethod
+    def error(cls, text: str | None) -> "Unreadable":
+        return cls.because(text or "#", f"it holds the error {text}; mend its formula")
+
 
 def tidy(cell: str) -> str:
     return cell.translate(_INVISIBLE).strip()

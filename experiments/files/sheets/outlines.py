@@ -30,10 +30,6 @@ class Outline:
     merged: list[tuple[Place, Place]] = field(default_factory=list)
 
 
-def _error(text: str | None) -> Unreadable:
-    return Unreadable.because(text or "#", f"it holds the error {text}; mend its formula")
-
-
 class Outlines:
     def __init__(self, file: str, parts: Mapping[str, bytes]) -> None:
         self._file, self._parts, self._cells = file, parts, 0.0
@@ -88,7 +84,7 @@ class Outlines:
             value = cell.findtext("v")
             outline.filled.append(at)
             if cell.get("t") == "e":
-                outline.unreadable[at] = _error(value)
+                outline.unreadable[at] = Unreadable.error(value)
             if cell.find("f") is not None:
                 formulas[at] = value or ("" if cell.get("t") in ("str", "inlineStr") else None)
         # Some programs store 0 for every formula, and ask the next to open the file to work it out.
@@ -107,7 +103,7 @@ class Outlines:
                 places = list(product(rows, columns))
                 outline.filled += places
                 if kind == "error":
-                    outline.unreadable |= dict.fromkeys(places, _error(text))
+                    outline.unreadable |= dict.fromkeys(places, Unreadable.error(text))
                 elif kind is None and text is None:
                     outline.unreadable |= dict.fromkeys(places, _NO_VALUE)
                 if below := int(cell.get("number-rows-spanned", 1)) - 1:

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from datetime import date, time, timedelta
 
-from python_calamine import CalamineSheet, PasswordError, SheetTypeEnum, load_workbook
+from python_calamine import CalamineSheet, CellError, PasswordError, SheetTypeEnum, load_workbook
 
 from experiments.files.errors import BadInput
 from experiments.files.sheets.cells import Unreadable
@@ -24,7 +24,6 @@ MAX_UNPACKED_MB = 30
 MAX_SHEETS = 200
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_XLS_DOUBT = "in an xls file, an error such as #REF! reads as a blank cell; save it as xlsx"
 
 
 def is_workbook(data: bytes) -> bool:
@@ -50,10 +49,11 @@ def workbook_grids(file: str, data: bytes) -> list[Grid]:
 
 
 def _grids(file: str, data: bytes) -> Iterator[Grid]:
-    outlines, doubt = {}, f"{file}: {_XLS_DOUBT}"
+    outlines, is_ods = {}, False
     if is_zipped(data):
         parts = text_parts(file, data)
-        outlines, doubt, data = Outlines(file, parts).by_name(), "", _packed(parts)
+        outlines, data = Outlines(file, parts).by_name(), _packed(parts)
+        is_ods = "content.xml" in parts
     room = sum(_room(f"{file}, sheet {name!r}", each.filled) for name, each in outlines.items())
     if room > 10 * MAX_CELLS:
         raise over_limit(file, 10 * MAX_CELLS, "cells, counting the blank ones between")
@@ -62,8 +62,11 @@ def _grids(file: str, data: bytes) -> Iterator[Grid]:
         raise over_limit(file, MAX_SHEETS, "sheets")
     for name in (each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet):
         place, outline = f"{file}, sheet {name!r}", outlines.get(name, Outline())
-        rows, merged = _rows(place, book.get_sheet_by_name(name), outline)
-        yield Grid(file, name, rows, doubt=doubt, merged=merged)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+        if not is_ods:
+            outline.merged = sheet.merged_cell_ranges
+        rows, merged = _rows(place, sheet, outline)
+        yield Grid(file, name, rows, merged=merged)
 
 
 def text_parts(file: str, data: bytes) -> dict[str, bytes]:
@@ -106,13 +109,13 @@ def _rows(
     _room(place, filter(None, [sheet.end]))
     rows = {
         number: {column: _text(value) for column, value in enumerate(row) if value != ""}
-        for number, row in enumerate(sheet.to_python(skip_empty_area=False))
+        for number, row in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True))
     }
     for (number, column), cell in outline.unreadable.items():
         rows.setdefault(number, {})[column] = cell
     steps, last = sum(map(len, rows.values())), max(rows, default=0)
     merged = {}
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or outline.merged:
+    for (top, left), (bottom, _) in outline.merged:
         below = range(top + 1, min(bottom, last) + 1)  # a merged cell speaks for each of its rows
         if (steps := steps + len(below)) > MAX_CELLS:
             break
@@ -125,6 +128,8 @@ def _rows(
 
 
 def _text(value: object) -> str:
+    if isinstance(value, CellError):
+        return Unreadable.error(value.value)
     if isinstance(value, date | time | timedelta):
         reason = (
             f"the spreadsheet made it a date or time ({value}); format it as text and retype it"

@@ -19,6 +19,7 @@ from tests.conftest import ROOT
 from tests.support.sheets import HEADER, HEADERS, HEX, as_xlsx
 
 DATA = ROOT / "tests" / "data" / "sheets"
+pytestmark = pytest.mark.filterwarnings("error::DeprecationWarning")
 
 
 def table_of(kind):
@@ -360,9 +361,13 @@ def test_workbooks_as_libreoffice_saves_them(read, ending):
         Card(name="Storm Front", type="B", copies=2, effect="draw 1; play 1", no_recall=True),
         Card(name="Hex", type="C", copies=2),
     )
-    assert ["reads as a blank cell" in each for each in sheet.warnings] == [True] * (
-        ending == "xls"
-    )
+    assert not sheet.warnings
+
+
+@pytest.mark.parametrize("ending", ["ods", "xls"])
+def test_an_error_cell_is_refused_by_its_place(ending):
+    with pytest.raises(BadInput, match=r"row 2, column B.*it holds the error #DIV/0!"):
+        read_sheet(DATA / f"saved.{ending}", CHALLENGES, SheetOptions())
 
 
 def test_an_ods_cell_with_no_plain_value_is_not_taken_for_blank(read):
