@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from simulator.jit.hashes import source_signature
 
-RUN_FORMAT = 2
+RUN_FORMAT = 3
 MANIFEST = "manifest.json"
 GAMES = "games"
 REPEAT = "@"  # in the name of a series, between its question and what it is repeated with
@@ -230,12 +230,11 @@ class Manifest(Header):
 
     @model_validator(mode="after")
     def _migrated(self) -> Self:
-        """Format 1's signatures cover our own code and depend on the Python, so they go."""
-        if self.format == 1:
+        """What needs the game is done by `read_manifest`, which then sets the format."""
+        if self.format == 1:  # Its signatures cover our own code and depend on the Python.
             self.game.signature = ""
             for strategy in self.strategies.values():
                 strategy.signature = ""
-            self.format = RUN_FORMAT
         return self
 
 

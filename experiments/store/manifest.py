@@ -49,6 +49,7 @@ def read_manifest(path: Path) -> Manifest | StudyManifest:
         plugin = installed_plugin(manifest)
         if plugin:
             _add_later_rules(manifest, plugin)
+        manifest.format = RUN_FORMAT
         if not plugin or plugin.lists.keys() <= manifest.lists.keys():
             return manifest
     except ValidationError as invalid:
