@@ -14,7 +14,6 @@ WESTERN = "cp1252"
 
 _CLOSE_NAME = 0.75
 _UNICODE = ("utf_8", "utf_16", "utf_32")
-_UNMARKED = ("utf_16_le", "utf_16_be")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -44,23 +43,19 @@ def read_text(path: Path) -> str:
 
 def decoded(file: str, data: bytes, encoding: str = WESTERN, cure: str = "") -> tuple[str, str]:
     """The text, and the encoding that it was read in: Unicode if it is that, or the one given."""
-    usual, unmarked = ((), ()) if encoding.startswith("utf") else (_UNICODE, _UNMARKED)
-    # How much a short file looks like prose is a poor guide ("Hex™" in UTF-8 scores better as
-    # cp1252), so every encoding that decodes all the bytes is a candidate.
+    # With next to no sample, the first encoding that decodes every byte wins. How much a file
+    # looks like prose is a poor guide: "Hex™" in UTF-8 scores better as Windows-1252.
     found = from_bytes(
         data,
-        cp_isolation=[*usual, encoding, *unmarked],
+        steps=1,
+        chunk_size=1,
         threshold=math.inf,
+        cp_isolation=[encoding] if encoding.startswith("utf") else [*_UNICODE, encoding],
         preemptive_behaviour=False,
-    )
-    # A wrong reading turns plain letters into rare ones, which take more bytes in UTF-8.
-    readings = [
-        (each.encoding != "utf_8", len(text.encode()), text, each.encoding)
-        for match in found
-        for each in (match, *match.submatch)
-        if "\0" not in (text := str(each).lstrip("\ufeff").rstrip("\x1a\0"))
-        and (each.encoding not in unmarked or len(text.encode()) < len(data))
-    ]
-    if not readings:
-        raise BadInput(f"{file}: it is not text that can be read; save it as UTF-8{cure}")
-    return min(readings)[2:]
+    ).best()
+    # Some programs end a file with Ctrl-Z or pad it with zeros.
+    if found is None or "\0" in (text := str(found).lstrip("\ufeff").rstrip("\x1a\0")):
+        raise BadInput(
+            f"{file}: it is not text in an encoding that is read; save it as UTF-8{cure}"
+        )
+    return text, found.encoding

@@ -70,6 +70,7 @@ def _kind(settings: type[Settings], name: str, sheet: Sheet) -> ListKind:
         folder / sheet.file,
         sheet.most,
         meaning=_meaning,
+        may_repeat=True,
         doubts=partial(_doubts, sheet.row),
         more_room=f"raise `most` in its sheet({sheet.file!r}, most={sheet.most})",
     )

@@ -15,12 +15,14 @@ from experiments.files.sheets import (
     read_sheet,
     warn,
 )
-from experiments.files.sheets.reading import file_and_sheet
+from experiments.files.sheets.reading import file_and_sheet, headers_in
 from experiments.files.text import read_text
 from experiments.plugin.cases import BadRules, checked_settings
 from experiments.plugin.lists import shipped_list
 from experiments.plugin.plugin import GameSource, Plugin, list_games
 from experiments.setup.experiment import Experiment
+
+_MISFITS_OF_ANOTHER_GAME = 2  # one column that does not fit is more likely a slip
 
 
 def list_file(path: Path, game: str | None = None) -> dict[str, Any]:
@@ -29,13 +31,24 @@ def list_file(path: Path, game: str | None = None) -> dict[str, Any]:
         if not plugin.lists:
             raise BadInput(f"{game} has no list that {path} could be; leave out --game")
         return _lists_in(path, dict.fromkeys(plugin.lists.values(), plugin))
+    games = list_games()
     try:
-        return _lists_in(path, {k: GameSource(name).plugin for k, name in list_games().items()})
-    except BadInput as error:
-        games = dict(_games_beside(path))
-        hints = [f"{path}: to read it as a list of {f.name}, add --game {f}" for f in games]
-        is_theirs = any(f'"{file_and_sheet(path)[0].name}' in text for text in games.values())
-        raise BadInput(*([] if is_theirs else error.mistakes), *hints) from None
+        return _lists_in(path, {kind: GameSource(name).plugin for kind, name in games.items()})
+    except BadInput:
+        beside = dict(_games_beside(path))
+        name = file_and_sheet(path)[0].name
+        for file, text in beside.items():
+            if re.search(rf"""["'/]{re.escape(name)}["'#]""", text):
+                cure = f"to read it as a list of {file.name}, add --game {file}"
+                raise BadInput(f"{path}: {cure}") from None
+        nearest = min(headers_in(path, list(games)), key=lambda h: (-h.fit, len(h.misfits)))
+        if nearest.fit > 1 and len(nearest.misfits) < _MISFITS_OF_ANOTHER_GAME:
+            raise
+        own = " or ".join(f"--game {file}" for file in beside) or "--game YOUR_GAME.py"
+        raise BadInput(
+            f"{path}: its columns fit no game that comes with balance; if it is your own game's, "
+            f"add {own}, or add --game {games[nearest.kind]} to see what that game misses"
+        ) from None
 
 
 def _games_beside(path: Path) -> Iterator[tuple[Path, str]]:

@@ -12,6 +12,7 @@ from experiments.files.sheets.headers import Header
 from experiments.files.sheets.kinds import Column, plain
 
 _TOTALS = ("total", "totals", "sum", "subtotal", "grandtotal")
+_AVERAGES = ("average", "averages", "avg", "mean", "median")  # a card may have such a name
 _FIGURE = re.compile(r"[-+]?[\d., ]*|=.*")
 _BREAK_CURE = "if a cell's line break made it, join the two lines with ; or save the sheet as xlsx"
 
@@ -50,11 +51,23 @@ class Entries:
 
     def _is_total(self, row: Row, used: Row) -> bool:
         """It says so, or it has no name and adds up a column."""
+        named = self.header.kind.named
         words = [cell for cell in used.values() if not _FIGURE.fullmatch(cell)]
-        if len(words) <= 1 and any(plain(cell) in _TOTALS for cell in words or row.values()):
+        labels = _TOTALS if named else _TOTALS + _AVERAGES
+        if len(words) <= 1 and any(plain(cell) in labels for cell in words or self._labels(row)):
             return True
-        adds_up = any(0 != _figure(cell) == self._sums[at] for at, cell in used.items())
-        return adds_up and not words and self._key not in used
+        adds_up = [0 != _figure(cell) == self._sums[at] for at, cell in used.items()]
+        if words or self._key in used:
+            return False
+        return any(adds_up) if named else all(adds_up) and len(self.rows) > 1
+
+    def _labels(self, row: Row) -> Iterator[str]:
+        """The cells that lead up to ours. Those beyond an empty column are another table's."""
+        for at in reversed(range(min(row.keys() & self.columns.values()))):
+            if at in row:
+                yield row[at]
+            elif at not in self.header.cells:
+                return
 
     def stray(self, number: int) -> str:
         """A message if a text file's line is just what the line above would leave over; else ""."""
@@ -63,6 +76,10 @@ class Entries:
             return ""
         width = widths[self.header.number]
         if not width > widths[number] == width - widths[number - 1] + 1:
+            return ""
+        # Some programs leave off every row's last blank cells, so that short rows prove nothing.
+        others = [widths[n] for n in self.header.body if n not in (number - 1, number)]
+        if others and max(others) < width:
             return ""
         return (
             f"{self.grid.place(number)}: {shown(row[0])} looks like the rest of row {number - 1}, "

@@ -1,7 +1,5 @@
 """Finding a sheet's header row, and which of its columns are ours."""
 
-import difflib
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -14,7 +12,6 @@ from simulator.errors import guess_or_choices
 
 EMPTY = "it is empty; a list starts with a row of headers"
 
-_NEARLY = 0.72  # "copys" is nearly "copies", and "cost" is not nearly "count"
 _SAMPLE_ROWS = 100
 
 
@@ -101,7 +98,9 @@ class Header:
             raise BadInput(
                 f"no column is headed {shown(header)}, to read {column.name} from{nearest}"
             )
-        near = [at for at, cell in self.others.items() if _is_nearly(cell, column)]
+        near = [at for at, cell in self.others.items() if self.kind.is_nearly(cell[:100], column)]
+        if column.optional:
+            near = [at for at in near if not self._holds_other_things(column, at)]
         if near:
             raise BadInput(
                 f"there is no column {column.name!r}; is it {self.label(near[0])}? Rename it, or "
@@ -133,9 +132,26 @@ class Header:
                 return f". If {self.label(at)} holds the {column.name}, say so {mapping}"
         return ""
 
+    @property
+    def misfits(self) -> list[Column]:
+        """The needed columns that are absent, or that mostly hold something else."""
+        return [
+            column
+            for column, places in self._found.items()
+            if self.wanted.is_needed(column)
+            and all(self._sample(at) and not self.reads_as(column, at) for at in places)
+        ]
+
+    def _sample(self, at: int) -> list[str]:
+        return [row[at] for row in islice(self.body.values(), _SAMPLE_ROWS) if at in row]
+
+    def _holds_other_things(self, column: Column, at: int) -> bool:
+        cells = self._sample(at)
+        return bool(cells) and not any(_is_readable(column, cell) for cell in cells)
+
     def reads_as(self, column: Column, at: int) -> bool:
         """Whether most of the cells there can be read as this column."""
-        cells = [row[at] for row in islice(self.body.values(), _SAMPLE_ROWS) if at in row]
+        cells = self._sample(at)
         return 2 * sum(_is_readable(column, cell) for cell in cells) > len(cells)
 
 
@@ -145,12 +161,6 @@ def _is_readable(column: Column, cell: str) -> bool:
     except ValueError:
         return False
     return True
-
-
-def _is_nearly(header: str, column: Column) -> bool:
-    words = map(plain, re.findall(r"[^\W_]+", header[:100]))
-    close = difflib.get_close_matches(plain(header[:100]), column.headers, 1, _NEARLY)
-    return bool(close) or any(word in column.headers for word in words)
 
 
 def chosen_headers(file: str, grids: Sequence[Grid], wanted: Wanted) -> list[Header]:

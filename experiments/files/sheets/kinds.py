@@ -1,7 +1,9 @@
 """What a game says about one of its lists, and what an experiment says about a sheet."""
 
 import codecs
+import difflib
 import json
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +18,8 @@ from simulator.settings import Settings
 
 SHIPPED = "shipped"  # the label of the list that a game uses unless told otherwise
 ENCODINGS = '"cp1250", "cp1251", "mac-roman", "shift-jis" or "utf-16-le"'
+
+_NEARLY = 0.72  # "copys" is nearly "copies", and "cost" is not nearly "count"
 
 
 class SheetOptions(Settings):
@@ -72,6 +76,8 @@ class Column:
     """What is then assumed, if the designer should be told."""
     if_blank: str = ""
     """The cure for a blank cell. Without one, a blank cell takes the row's default."""
+    is_label: bool = False
+    """Its cells only tell rows apart, so a date will do."""
 
     @cached_property
     def headers(self) -> list[str]:
@@ -93,7 +99,9 @@ class ListKind:
     meaning: Callable[[Any], str] | None = None
     """What a row's text says, in plain English; "" for a row with nothing to read back."""
     repeated_by: str = ""
-    """A column that says how often a row counts. Without one, each row must be its own."""
+    """A column that says how often a row counts."""
+    may_repeat: bool = False
+    """A row may stand several times, as copies of one card."""
     doubts: Callable[[Mapping[str, Any]], Iterable[tuple[str, str]]] = lambda values: ()
     """From a row's filled cells, each column that deserves a warning, and why."""
     others: Mapping[str, Path] = field(default_factory=dict)
@@ -107,6 +115,12 @@ class ListKind:
     @property
     def own_lists(self) -> dict[str, Path]:
         return {SHIPPED: self.shipped, **self.others}
+
+    def is_nearly(self, header: str, column: Column) -> bool:
+        """Whether a header that is none of ours may be meant for this column."""
+        words = map(plain, re.findall(r"[^\W_]+", header))
+        close = difflib.get_close_matches(plain(header), column.headers, 1, _NEARLY)
+        return bool(close) or any(word in column.headers for word in words)
 
     def mapping(self, column: Column, header: str) -> str:
         """How an experiment names a column's header."""

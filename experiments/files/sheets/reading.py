@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
@@ -122,17 +122,25 @@ def _text_grid(file: str, data: bytes, wanted: Wanted) -> Grid:
     return replace(grid, doubt=doubt)
 
 
-def kinds_in(path: Path, kinds: Sequence[ListKind]) -> list[ListKind]:
-    """The lists whose headers a file has; failing that, the one that it is clearly nearest to."""
+def headers_in(
+    path: Path, kinds: Sequence[ListKind], columns: Mapping[str, str] | None = None
+) -> list[Header]:
+    """The likeliest header of each sheet, as each of these lists."""
     path, name = file_and_sheet(path)
     data, headers = read_bytes(path), list[Header]()
     for kind in kinds:
-        wanted = Wanted(kind, SheetOptions())
+        wanted = Wanted(kind, SheetOptions(columns=dict(columns or {})))
         grids = _grids(str(path), data, wanted)
         named = [grid for grid in grids if name and plain(grid.sheet or "") == plain(name)]
         headers += [Header(grid, wanted) for grid in named or grids if grid.rows]
     if not headers:
         raise BadInput(f"{path}: {EMPTY}")
+    return headers
+
+
+def kinds_in(path: Path, kinds: Sequence[ListKind]) -> list[ListKind]:
+    """The lists whose headers a file has; failing that, the one that it is clearly nearest to."""
+    headers = headers_in(path, kinds)
     if complete := [header.kind for header in headers if header.is_complete]:
         return list(dict.fromkeys(complete))
     best = max(headers, key=lambda header: header.fit)

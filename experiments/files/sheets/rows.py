@@ -16,6 +16,8 @@ from experiments.files.sheets.kinds import Column, plain, quoted
 from simulator.settings import Settings
 
 _SHOWN_OF_A_WRONG_COLUMN = 3
+_NOT_APPLICABLE = ("na", "notapplicable")
+_COPIES = "copies"
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,17 @@ class Origin:
     columns: Mapping[Column, int]
 
 
+@dataclass(frozen=True)
+class _FirstRow:
+    """The first with its name."""
+
+    sheet: str | None
+    number: int
+    values: Mapping[str, Any]
+    place: int
+    """In the list."""
+
+
 class RowReader:
     """Reads a list from under the headers of one sheet or several."""
 
@@ -63,20 +76,22 @@ class RowReader:
             for name, words in headers[0].wanted.options.words.items()
             for theirs, ours in words.items()
         }
-        self._first_rows: dict[str, tuple[str | None, int]] = {}
+        self._rows: list[Settings] = []
+        self._first_rows: dict[str, _FirstRow] = {}
         self._unknown: dict[tuple[str, str], str] = {}  # the reason, by column and word
 
     def rows(self) -> tuple[Settings, ...]:
         """Raises BadInput with every mistake."""
-        rows = [row for header in self.headers for row in self._rows_under(header)]
+        for header in self.headers:
+            self._read_under(header)
         doubts = list(filter(None, [self.grid.doubt]))
         if self.mistakes:
             raise BadInput(*self.mistakes, *doubts)
         self.warnings += doubts
-        self._refuse_over(len(rows))
-        return tuple(rows)
+        self._refuse_over(len(self._rows))
+        return tuple(self._rows)
 
-    def _rows_under(self, header: Header) -> list[Settings]:
+    def _read_under(self, header: Header) -> None:
         self.header, self.grid = header, header.grid
         self.columns = header.columns(self.mistakes, self.warnings, self.headers)
         self._places = {column.name: at for column, at in self.columns.items()}
@@ -85,16 +100,17 @@ class RowReader:
         if self._key not in self.columns:
             if not self.mistakes:
                 self.mistakes.append(f"{self.grid.place()}: a list needs its {self._key.name}")
-            return []
+            return
         entries = Entries(header, self.columns)
         self._refuse_over(len(entries.rows))
         if not entries.rows and not self.kind.may_be_empty:
             self.mistakes.append(f"{self.grid.place()}: no {self.kind.name} follow the header")
-        rows = [each for number, row in entries.rows.items() for each in self._read(number, row)]
-        strays = filter(None, (entries.stray(number) for number, _, _ in self._faults))
+        for number, row in entries.rows.items():
+            self._read(number, row)
+        broken = (number for number, name, _ in self._faults if name != self._key.name)
+        strays = filter(None, map(entries.stray, broken))
         self.mistakes += [*entries.mistakes, *strays, *self._told_faults()]
         self.warnings += entries.warnings
-        return rows
 
     def _refuse_over(self, count: int) -> None:
         kind, place = self.kind, self.grid.place()
@@ -104,15 +120,17 @@ class RowReader:
         if count > kind.most_rows:
             raise over_limit(place, kind.most_rows, kind.name)
 
-    def _read(self, number: int, row: Row) -> list[Settings]:
+    def _read(self, number: int, row: Row) -> None:
         before = len(self._faults)
         values = dict(self._values(number, row))
         if len(self._faults) == before:
             self.warnings += [
                 f"{self._place(number, name)}: {doubt}" for name, doubt in self.kind.doubts(values)
             ]
-        if self.kind.named:
-            self._note_repeat(number, values.get(self._key.name))
+        first = self._repeated(number, values) if self.kind.named else None
+        if first and self._is_folded:
+            self._add_copies(number, first)
+            return
         count = values.pop(self.kind.repeated_by, 1)
         if not 0 <= count <= self.kind.most_rows:
             reason = f"must be 0 to {self.kind.most_rows}, not {count}"
@@ -120,17 +138,14 @@ class RowReader:
             count = 0
         rows = list(self._made(number, values)) * int(count)
         self.origins += [Origin(self.grid, self.header.number, number, self.columns)] * len(rows)
-        return rows
+        self._rows += rows
 
     def _values(self, number: int, row: Row) -> Iterator[tuple[str, Any]]:
         for column, at in self.columns.items():
             try:
                 if at in row:
-                    cell = checked(row[at])
-                    yield (
-                        column.name,
-                        column.read(self._words.get((column.name, plain(cell)), cell)),
-                    )
+                    cell = str(row[at]) if column.is_label else checked(row[at])
+                    yield column.name, self._value(column, cell)
                 elif column.if_blank:
                     raise ValueError(f"it is blank; {column.if_blank}")
             except UnknownWord as error:
@@ -142,17 +157,49 @@ class RowReader:
             except ValueError as error:
                 self._faults.append((number, column.name, str(error)))
 
-    def _note_repeat(self, number: int, key: object) -> None:
-        here = self.grid.sheet, number
-        sheet, first = self._first_rows.setdefault(str(key).casefold(), here) if key else here
-        if (sheet, first) == here:
-            return
-        other = "" if sheet == self.grid.sheet else f" of sheet {sheet!r}"
-        text = f"{shown(key)} is in row {first}{other} too"
-        if self.kind.repeated_by:
+    def _value(self, column: Column, cell: str) -> Any:
+        try:
+            return column.read(self._words.get((column.name, plain(cell)), cell))
+        except ValueError:
+            field = self.kind.row.model_fields.get(column.name)
+            if plain(cell) in _NOT_APPLICABLE and field and not column.if_blank:
+                return field.get_default()
+            raise
+
+    @property
+    def _is_folded(self) -> bool:
+        """Whether a repeated row adds to the first one's copies, where it cannot stand itself."""
+        return _COPIES in self.kind.row.model_fields and not self.kind.may_repeat
+
+    def _repeated(self, number: int, values: Mapping[str, Any]) -> _FirstRow | None:
+        """The earlier row that this one is a copy of."""
+        if not (key := values.get(self._key.name)):
+            return None
+        here = _FirstRow(self.grid.sheet, number, dict(values), len(self._rows))
+        if (first := self._first_rows.setdefault(str(key).casefold(), here)) is here:
+            return None
+        other = "" if first.sheet == here.sheet else f" of sheet {first.sheet!r}"
+        text = f"{shown(key)} is in row {first.number}{other} too"
+        differing = [
+            column.name
+            for column in self.kind.columns
+            if values.get(column.name) != first.values.get(column.name)
+        ]
+        if self.kind.repeated_by or (not differing and (self.kind.may_repeat or self._is_folded)):
             self.warnings.append(f"{self._place(number, self._key.name)}: {text}; both count")
-        else:
-            self._faults.append((number, self._key.name, f"{text}; give each its own name"))
+            return first
+        if differing and differing[0] != self._key.name:
+            text += f", with a difference in {differing[0]}"
+        self._faults.append((number, self._key.name, f"{text}; give each its own name"))
+        return None
+
+    def _add_copies(self, number: int, first: _FirstRow) -> None:
+        if self._faults or self.mistakes:  # the first row may be missing from the list
+            return
+        more = first.values.get(_COPIES, self.kind.row.model_fields[_COPIES].default)
+        copies = getattr(self._rows[first.place], _COPIES) + more
+        for row in self._made(number, {**first.values, _COPIES: copies}):
+            self._rows[first.place] = row
 
     def _made(self, number: int, values: dict[str, Any]) -> Iterator[Settings]:
         try:

@@ -1,6 +1,7 @@
 """A workbook's sheets as grids: xlsx, ods or xls."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from datetime import date, time, timedelta
@@ -24,6 +25,10 @@ MAX_UNPACKED_MB = 30
 MAX_SHEETS = 200
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# A pivot table's cache, a chart or a link to another workbook can be far larger than the sheets.
+_NOT_CELLS = re.compile(
+    r"(^|/)(pivot\w+|externalLinks|drawings|charts|revisions|customXml|richData|Object \d+)/"
+)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -70,10 +75,11 @@ def _grids(file: str, data: bytes) -> Iterator[Grid]:
 
 
 def text_parts(file: str, data: bytes) -> dict[str, bytes]:
-    """All but the pictures, each read no further than the size that it claims."""
+    """Those that the cells need, each read no further than the size that it claims."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         kept = (".xml", ".rels", "mimetype")
         entries = [entry for entry in archive.infolist() if entry.filename.endswith(kept)]
+        entries = [entry for entry in entries if not _NOT_CELLS.search(entry.filename)]
         if sum(entry.file_size for entry in entries) > MAX_UNPACKED_MB * 10**6:
             raise over_limit(file, MAX_UNPACKED_MB, "MB of unpacked text")
         if any(entry.compress_type > zipfile.ZIP_DEFLATED for entry in entries):

@@ -224,9 +224,9 @@ def test_a_refusal_names_the_encoding_too(read):
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("name", ["Hex", "Hex™", "Ярмарка", "一"])
-def test_utf_16_is_read_without_its_mark(read, encoding, name):
-    sheet = read(f"{HEADER}{name},C,2,0,".encode(encoding))
-    assert (sheet.rows[0].name, sheet.warnings) == (name, [])
+def test_utf_16_without_its_mark_is_never_misread(read, encoding, name):
+    with pytest.raises(BadInput, match="save it as UTF-8, or name its encoding"):
+        read(f"{HEADER}{name},C,2,0,".encode(encoding))
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "shift-jis"])
@@ -281,7 +281,7 @@ def test_the_named_sheets_are_joined():
 
 def test_joined_sheets_are_checked_as_one_list(read):
     typo = [["name", "type", "pionts", "effect"], ["Mayor", "A", 3]]
-    book = as_xlsx(A=[HEADERS, HEX], B=[HEADERS, HEX], C=typo, D=[])
+    book = as_xlsx(A=[HEADERS, HEX], B=[HEADERS, [*HEX[:4], "take 2"]], C=typo, D=[])
     for sheets, words in [
         (["A", "B"], "sheet 'B', row 2, column A (name): 'Hex' is in row 2 of sheet 'A' too"),
         (["A", "C"], "is it column C (pionts)?"),
@@ -300,6 +300,36 @@ def test_a_line_that_a_line_break_left_is_named(read):
         read(HEADER.strip() + ",art\nOx,C,2,0,,\nHex,C,2,0,draw 2\nscore 3,hex.png")
     (warning,) = read("id," + HEADER + "1,Hex,C,2,0,draw 2\nPrinted in May").warnings
     assert "row 3: the line 'Printed in May' is left out" in warning
+
+
+@pytest.mark.parametrize("more", ["", "Bellows\tC\t2\n"])
+def test_rows_without_their_last_blank_cells_are_not_blamed_on_a_line_break(read, more):
+    with pytest.raises(BadInput) as refusal:
+        read(HEADER.replace(",", "\t") + f"Anvil\tC\t2\n{more}Anvil\tC\t3\n")
+    (mistake,) = refusal.value.mistakes
+    assert "'Anvil' is in row 2 too, with a difference in copies" in mistake
+
+
+def test_identical_rows_are_copies(read):
+    sheet = read(HEADER + "Hex,C,1,0,take 1\nOx,D,2,0,\nHex,C,1,0,take 1\nHex,Magic,1,0,take 1")
+    assert [(card.name, card.copies) for card in sheet.rows] == [("Hex", 3), ("Ox", 2)]
+    assert "'Hex' is in row 2 too; both count" in sheet.warnings[0]
+    with pytest.raises(BadInput, match=r"row 3, column C.*at most 240"):
+        read(HEADER + "Hex,C,200,0,\n" * 2)
+
+
+@pytest.mark.parametrize("cell", ["N/A", "n/a", "NA", "n.a."])
+def test_not_applicable_is_the_default_where_a_column_has_one(read, cell):
+    assert read(f"{HEADER}{cell},C,2,{cell},{cell}").rows == (Card(name=cell, type="C", copies=2),)
+    with pytest.raises(BadInput, match=r"column C \(copies\): .* is not a plain whole number"):
+        read(f"{HEADER}Hex,C,{cell},0,")
+
+
+def test_a_pivot_tables_cache_does_not_count_towards_the_limit(read):
+    stream = io.BytesIO(as_xlsx(Cards=[HEADERS, HEX]))
+    with zipfile.ZipFile(stream, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
+        book.writestr("xl/pivotCache/pivotCacheRecords1.xml", b" " * 31_000_000)
+    assert [card.name for card in read(stream.getvalue()).rows] == ["Hex"]
 
 
 def test_a_row_that_only_adds_up_a_column_is_a_total(read):

@@ -138,6 +138,22 @@ def test_a_sheet_alone_is_pointed_to_its_game_which_is_not_run():
 
 
 @pytest.mark.parametrize(
+    "sheet",
+    [SHEET, "name,type,cost,points,effect\nSmithy,Action,4,0,+1 buy\nGold,Treasure,6,0,+3 coins"],
+)
+def test_another_games_sheet_gets_one_line_wherever_it_is_saved(sheet):
+    Path("saved.csv").write_text(sheet, "utf-8")
+    with pytest.raises(BadInput, match=r"^saved.csv: [^\n]* add --game YOUR_GAME.py[^\n]*$"):
+        validate("saved.csv")
+
+
+def test_identical_rows_are_copies_and_a_set_cell_changes_each(untried):
+    write(sheet=SHEET + "Anvil,3,N/A,Prize,n/a,,\n" * 2)
+    (rules,) = packed(loaded(set={"card_cost.Anvil": 7}))
+    assert [(card.cost, card.points) for card in rules.cards][3:] == [(9, 10), (7, 0), (7, 0)]
+
+
+@pytest.mark.parametrize(
     ("old", "new", "told"),
     [
         ("Rows[Card]", "Card", r"write `cards: Rows\[Card\]"),

@@ -107,7 +107,10 @@ def test_an_experiment_says_how_its_sheets_are_read(starter):
 
 
 def test_a_list_with_unknown_headers_is_not_taken_for_either_kind():
-    what, cards, challenges, *_ = validated(str(DATA / "foreign-headers.csv"), status=2)["mistakes"]
+    file = str(DATA / "foreign-headers.csv")
+    (line,) = validated(file, status=2)["mistakes"]
+    assert "--game magic-city" in line
+    what, cards, challenges, *_ = validated(file, "--game", "magic-city", status=2)["mistakes"]
     assert "'Nome', 'Tipo', 'Pontos', 'Efeito', 'Qty' do not say what list this is" in what
     assert cards.startswith("if it holds cards, they need name, type, points, effect")
     assert challenges.startswith("if it holds challenges")
