@@ -9,6 +9,7 @@ from simulator.jit.primitives import count_bits, highest_bit, lowest_bit, scratc
 from simulator.jit.records import Array, Record, array
 from simulator.ledger import Ledger, write_row
 from simulator.luck import Stream, random_below, random_fraction, random_word, shuffle, start_stream
+from simulator.move_words import MoveWords
 from simulator.rows import Row, Rows, sheet
 from simulator.settings import Settings, parameter
 
@@ -19,6 +20,7 @@ __all__ = [
     "Facts",
     "Game",
     "Ledger",
+    "MoveWords",
     "Moves",
     "Record",
     "Row",

@@ -22,6 +22,8 @@ class Kind(BaseModel):
     sheet: str = ""
     card: str = ""
     """The row of that sheet for which it stands."""
+    gives_up: bool = False
+    """A card, or the chance to do something; so it is no fault if nobody wants to."""
 
     @property
     def title(self) -> str:

@@ -254,7 +254,7 @@ def _method(answers: Answers) -> str:
         "Each deal is played freely, and again with one player barred from a kind of move, unless "
         "it has no other. Its rivals are not told. A move's worth is the share of games that the "
         "player no longer wins. Two moves that can stand in for each other are each worth little."
-        "\n\nA move's peers are those that compete with it and begin with the same word. It is "
+        "\n\nA move's peers are those that compete with it and have the same verb. It is "
         f"dominant if it is surely worth {SHARE_POINTS.show(worth.far(0))} more than its middle "
         f"peer, is worth {TIMES_A_PEER:g} times as much, and is preferred to peers that are as "
         "hard to get. The verdicts allow for the number of moves tested.\n\n"

@@ -134,7 +134,8 @@ class Worth:
                 return DOMINANT
             if worths[at].low >= far and not could[at]:
                 return ESSENTIAL
-            if uses[at].high < RARELY and worth[at].value < WINS_THAT_MATTER:
+            is_idle = uses[at].high < RARELY and worth[at].value < WINS_THAT_MATTER
+            if is_idle and not self.catalogues[case].kinds[at].gives_up:
                 return DEAD if self._have_learned else UNUSED
             return ""
 

@@ -19,6 +19,7 @@ from simulator.cards.vocabulary import ANYWHERE, ON_TABLE
 from simulator.errors import guess_or_choices
 from simulator.game import OVER, Moves, add_move
 from simulator.jit.kernels import Kernel, kernel, seldom
+from simulator.move_words import MoveWords
 
 PLAYED = -1  # in place of an event
 MOST_BATCHES = 10_000  # of texts, with no decision between them
@@ -111,20 +112,25 @@ class Resolver:
 
         return apply
 
-    def describe(self, table: Any, cards: Sequence[Any], column: str, move: int) -> str:
+    def describe(self, table: Any, cards: Sequence[Any], column: str, move: int) -> MoveWords:
         """For a move that a text asked for. `cards` are the sheet's rows."""
         effect, vocabulary = table.effect, self.words._vocabulary
         if table.interruption.decision != CHOOSING:
-            verb = vocabulary.verbs[table.interruption.decision - PICKING]
-            return f"picks {cards[move % MAX_DESIGNS].name} to {verb.word.split()[0]}"
+            number = table.interruption.decision - PICKING
+            pile = self.layout.places[self.piles[number, table.to_move]]
+            # A pick from a pile that all share may be the way to get a card.
+            takes = None if pile.owner == NOBODY else False
+            return MoveWords(
+                self.words._picking(number), cards[move % MAX_DESIGNS].name, takes=takes
+            )
         card, option = cards[effect.text], move % _ROOM
         if effect.asking == e.TARGET:
-            return f"aims {card.name} at opponent {option + 1} clockwise"
+            return MoveWords("aims", f"{card.name} at opponent {option + 1} clockwise")
         text = self.words._read(getattr(card, column))
         options = Assembled(vocabulary, text).options[move // (4 * _ROOM) % _ROOM]
         declines = option != e.ACCEPT if effect.asking == e.OFFER else not options[option]
         steps = steps_meaning(vocabulary, options[0 if declines else option])
-        return f"{'declines' if declines else 'chooses'} to {steps} ({card.name})"
+        return MoveWords("declines to" if declines else "chooses to", f"{steps} ({card.name})")
 
 
 def _piles_for(own: OwnVerb, layout: Layout) -> list[int]:

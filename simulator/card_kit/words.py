@@ -13,6 +13,7 @@ from simulator.cards.reading import read_text
 from simulator.cards.steps import Texts, write_texts
 from simulator.cards.vocabulary import MAX_AMOUNT, MAX_VERBS, Cost, Count, Event, Verb, Vocabulary
 from simulator.jit.kernels import Kernel
+from simulator.move_words import PLACE
 from simulator.rows import Language
 
 F = TypeVar("F", bound=Kernel)
@@ -20,6 +21,7 @@ F = TypeVar("F", bound=Kernel)
 MOST_AT_ONCE = 1000
 _WORD = r"\+?N|[^\W\d_]+"
 _PLURAL = r"(?<=\w\w[^s ])(?<!ie)s\b"
+_PICKED = re.compile(r"\b(N|an?|one)\b(.*? cards?\b| (?!(from|in|into|on|onto|to|under)\b)\w+)?")
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,13 @@ class Words:
         costs = [(cost.verb, cost.stock) for cost in self._costs]
         return repr((verbs, [[each.wordings for each in kind] for kind in others], costs))
 
+    def _picking(self, verb: int) -> str:
+        """How a pick for this verb is told: "scrap N cards from hand" is "scraps {} from hand"."""
+        told = [_as_done(own.verb.word) if own.choose_from else "" for own in self._verbs]
+        if told.count(told[verb]) > 1:
+            return f"{told[verb]} ({self._verbs[verb].verb.word})"
+        return told[verb]
+
     def _read(self, text: str) -> syntax.Text:
         read = read_text(self._vocabulary, text)
         if read.stays:
@@ -150,6 +159,13 @@ class Words:
 
     def _write(self, rules: Any, texts: Sequence[str]) -> None:
         write_texts(rules.texts, self._vocabulary, dict(enumerate(map(self._read, texts))))
+
+
+def _as_done(phrase: str) -> str:
+    verb, _, rest = phrase.replace("+N", "gain N").partition(" ")
+    verb = re.sub(r"(?<=[^aeiou])y$", "ie", verb.lower())
+    ending = "es" if verb.endswith(("s", "x", "z", "ch", "sh", "o")) else "s"
+    return f"{verb}{ending} {_PICKED.sub(PLACE, rest, count=1)}".strip()
 
 
 def check_arguments(function: Any, what: str, *arguments: str) -> None:

@@ -169,7 +169,7 @@ def test_an_opponent_picks_from_their_own_hand_and_then_the_text_goes_on():
     play.plays(BELL)
     play.do("aims Bell at opponent 2 clockwise")
     assert play.table.to_move == 2
-    play.do("picks Key to stash")
+    play.do("stashes Key")
     assert cards_in(play.table.trees[2].nest) == [KEY]
     assert (play.table.scores[0], play.table.to_move) == (2, 1)
 

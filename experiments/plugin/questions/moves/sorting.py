@@ -8,15 +8,16 @@ from itertools import pairwise
 
 from experiments.plugin.questions.moves.survey import Survey
 from experiments.plugin.questions.moves.telling import ANY_BYTE, tellings
-from experiments.plugin.questions.moves.wording import GAP, coarser, named_in, shortest, verbs_of
+from experiments.plugin.questions.moves.wording import GAP, loses_card, read_words, shortest
 from reports.moves.catalogue import Catalogue, Kind
 from simulator.forks.kinds import BY_BYTE, MOST_KEYS, MOST_KINDS, NO_PEERS, key_of
+from simulator.move_words import MoveWords
 
 _FEWEST_PEERS, _FEWEST_UNLIKE_PEERS = 3, 4  # the kind itself included
 _SHUT_OUT = 0.25  # of the peers that are passed over; with less, only their order is chosen
 _NEARLY_ALL = 0.8  # of the offers: a verb that has them says nothing by itself
 _LONG_WORDS = 45
-_DECLINING = re.compile(r"\b(no|not|none|nothing|nobody)\b")
+_DECLINING = re.compile(r"\b(no|not|none|nothing|nobody|declines?)\b")
 
 
 class Sorting:
@@ -24,7 +25,8 @@ class Sorting:
         """`sheets` has the names of each list's rows."""
         self.survey = survey
         self.sheet_of = {name: sheet for sheet, names in sheets.items() for name in names}
-        self.tellings = tellings(survey.sightings, survey.views[1])
+        self.tellings = tellings(survey.sightings, survey.views[1], survey.stated)
+        self._parts = dict(survey.stated)
         said = (words for each in self.tellings.values() for words in each.words.values())
         self.label = {words: words for words in sorted(set(said))}
         """The kind of each wording, as kinds are merged."""
@@ -33,6 +35,7 @@ class Sorting:
             for place, position in enumerate(survey.positions)
         ]
         self._merge_by_card()
+        self._merge_giving_up()
         self._merge_until_few()
 
     def _words(self, position: int, move: int) -> str:
@@ -46,24 +49,55 @@ class Sorting:
     def _offers(self, end: int | None = None) -> list[set[str]]:
         return [{self.label[words] for words in each if words} for each in self._offered[:end]]
 
+    def _read(self, label: str) -> MoveWords:
+        if label not in self._parts:
+            self._parts[label] = read_words(label, [*self.sheet_of])
+        return self._parts[label]
+
     def _families(self) -> dict[str, list[str]]:
+        """The kinds of each verb."""
         families = defaultdict(list)
-        for label, verb in verbs_of(sorted(set(self.label.values()))).items():
-            families[verb].append(label)
+        for label in sorted(set(self.label.values())):
+            families[self._read(label).verb].append(label)
         return families
 
-    def _merge(self, into: Mapping[str, str]) -> None:
-        self.label = {words: into.get(label, label) for words, label in self.label.items()}
+    def _merge_by_object(self, labels: Iterable[str]) -> None:
+        groups = defaultdict(list)
+        for label in labels:
+            groups[self._read(label).kind].append(label)
+        for members in groups.values():
+            self._merge(members, self._read(members[0]).object, GAP)
+
+    def _merge(self, labels: Sequence[str], thing: str, rest: str = "") -> None:
+        """Make one kind of these, which share a verb."""
+        if len(labels) > 1:
+            first = self._read(labels[0])
+            takes = False if loses_card(first, self.sheet_of) else first.takes
+            whole = MoveWords(first.verb, thing, rest, takes=takes)
+            self._parts[str(whole)], merged = whole, set(labels)
+            self.label = {w: str(whole) if k in merged else k for w, k in self.label.items()}
 
     def _merge_by_card(self) -> None:
-        """What follows a card's name, such as where it is put, does not make another kind."""
-        found = {label: named_in(label, [*self.sheet_of]) for label in self.label}
-        cut = {label: label[: at.end()] for label, at in found.items() if at and at.start()}
-        counts = Counter(cut.values())
-        self._merge({label: f"{to} {GAP}" for label, to in cut.items() if counts[to] > 1})
+        """What follows a card's name, such as where it is put, does not make another kind. Where
+        the name comes first, what follows is the verb."""
+        parts = {label: self._read(label) for label in self.label}
+        self._merge_by_object(
+            label
+            for label, words in parts.items()
+            if words.object in self.sheet_of and not label.startswith(words.object)
+        )
+
+    def _merge_giving_up(self) -> None:
+        """The games are shared among the kinds, so discards must not crowd out the others."""
+        labels = set(self.label.values())
+        giving_up = {label for label in labels if loses_card(self._read(label), self.sheet_of)}
+        if len(giving_up) > len(labels - giving_up):
+            for family in self._families().values():
+                self._merge([label for label in family if label in giving_up], GAP)
 
     def _merge_until_few(self) -> None:
-        """The family that has the most kinds for its offers goes first."""
+        """The family that has the most kinds for its offers goes first: by object if that halves
+        it, and otherwise whole."""
         spent: set[str] = set()
         while len(set(self.label.values())) > MOST_KINDS:
             counts, families = _counted(self._offers()), self._families()
@@ -72,11 +106,13 @@ class Sorting:
             if not large:
                 return
             verb = max(large, key=lambda verb: len(families[verb]) ** 3 / offers[verb])
-            into = coarser(families[verb], verb)
-            if len({*into.values()}) == 1 and offers[verb] > _NEARLY_ALL * counts.total():
+            family = families[verb]
+            if 2 <= len({self._read(label).kind for label in family}) <= len(family) / 2:
+                self._merge_by_object(family)
+            elif offers[verb] > _NEARLY_ALL * counts.total():
                 spent.add(verb)
             else:
-                self._merge(into)
+                self._merge(family, GAP)
 
     @cached_property
     def _by_chance(self) -> list[set[str]]:
@@ -93,17 +129,20 @@ class Sorting:
         for family in self._families().values():
             if len(family) >= _FEWEST_PEERS:
                 half = sum(forced[label] for label in family) / 2
-                groups.append([k for k in family if forced[k] <= half and not self._declines(k)])
+                groups.append([k for k in family if forced[k] <= half and not self._gives_up(k)])
             else:
-                unlike += [k for k in family if not forced[k] and not self._declines(k)]
+                unlike += [k for k in family if not forced[k] and not self._gives_up(k)]
         groups += [unlike] * (len(unlike) >= _FEWEST_UNLIKE_PEERS)
         rivals = [each for each in groups if len(each) >= _FEWEST_PEERS and self._compete({*each})]
         return {label: number for number, group in enumerate(rivals) for label in group}
 
-    def _declines(self, label: str) -> bool:
-        """A "not" in a card's own name declines nothing."""
-        name = named_in(label, [*self.sheet_of])
-        return bool(_DECLINING.search(label.replace(name[0], "") if name else label))
+    def _gives_up(self, label: str) -> bool:
+        """A card, or the chance to do something. A "not" in a card's own name declines nothing."""
+        words = self._read(label)
+        said = label.replace(words.object, "") if words.object in self.sheet_of else label
+        if label in self.survey.stated:
+            said = words.verb
+        return loses_card(words, self.sheet_of) or bool(_DECLINING.search(said))
 
     def _compete(self, group: set[str]) -> bool:
         positions, passed, lost = self.survey.positions, 0, 0
@@ -116,35 +155,54 @@ class Sorting:
         return lost >= _SHUT_OUT * max(1, passed)
 
     def _cards(self, labels: Sequence[str]) -> dict[str, tuple[str, str]]:
-        """The one kind that stands for each row: where several name it, that of the family which
-        competes, names the most rows, and is offered first. So "buys" comes before "plays"."""
-        sheet_of = self.sheet_of
-        named = {k: at[0] for k in labels if (at := named_in(k, [*sheet_of]))}
-        # Where all moves begin alike, what tells them apart may be the card, which is no verb.
-        verbs = {k: verb[: k.index(named[k])] for k, verb in verbs_of(labels).items() if k in named}
-        offers = self._offers()
-        sizes = Counter(verbs[label] for label in named)
-        first = {k: place for place in reversed(range(len(offers))) for k in offers[place]}
-        earliest = {named[k]: k for k in sorted(named, key=lambda k: -first.get(k, len(offers)))}
-        firsts = Counter(verbs[label] for label in earliest.values())
-        ranked = sorted(
-            named, key=lambda k: (k in self._peers, firsts[verbs[k]], sizes[verbs[k]], verbs[k])
-        )
-        chosen = {named[label]: label for label in ranked}
-        best = {sheet_of[named[k]]: verbs[k] for k in ranked}
-        return {k: (sheet_of[n], n) for n, k in chosen.items() if verbs[k] == best[sheet_of[n]]}
+        """The sheet and row for which a kind stands. One verb speaks for a whole sheet."""
+        first = {
+            k: place for place, offers in reversed([*enumerate(self._offers())]) for k in offers
+        }
+        in_order = sorted(labels, key=lambda label: first.get(label, len(self._offered)))
+        heard = {self._read(words).object for words in self.label}
+        cards = {}
+        for sheet in dict.fromkeys(self.sheet_of.values()):
+            rows = {name for name in heard if self.sheet_of.get(name) == sheet}
+            naming = [label for label in in_order if self._read(label).object in rows]
+            cards |= {k: (sheet, row) for row, k in self._taking(naming, len(rows)).items()}
+        return cards
+
+    def _taking(self, labels: Sequence[str], rows: int) -> dict[str, str]:
+        """By row, the kinds whose verb takes it, from kinds in the order of their first offers.
+
+        Unless the game says which, that verb names most of the rows that any move names, competes,
+        and is offered first. So "buys" comes before "plays", and an attack on a few is never it.
+        """
+        by_verb: dict[str, dict[str, str]] = defaultdict(dict)
+        first_verbs: dict[str, str] = {}
+        for label in labels:
+            if not loses_card(words := self._read(label), self.sheet_of):
+                by_verb[words.verb].setdefault(words.object, label)
+                first_verbs.setdefault(words.object, words.verb)
+        if stated := [label for label in labels if self._read(label).takes]:
+            return {self._read(label).object: label for label in reversed(stated)}
+        firsts = Counter(first_verbs.values())
+
+        def rank(verb: str) -> tuple[bool, int, int, str]:
+            competes = any(label in self._peers for label in by_verb[verb].values())
+            return competes, firsts[verb], len(by_verb[verb]), verb
+
+        wide = [verb for verb in by_verb if 2 * len(by_verb[verb]) >= rows]
+        return by_verb[max(wide, key=rank)] if wide else {}
 
     def catalogue(self) -> Catalogue:
         counts, ease = _counted(self._offers()), _counted(self._by_chance)
         by_offers = sorted(set(self.label.values()), key=lambda label: (-counts[label], label))
         labels = sorted(by_offers[:MOST_KINDS])
-        names, cards = shortest(labels), self._cards(labels)
+        names, cards = shortest(labels, self.survey.stated), self._cards(labels)
         kinds = [
             Kind(
                 words=names[label] if GAP in label[:-1] or len(label) > _LONG_WORDS else label,
                 name=names[label].removesuffix(f" {GAP}"),
                 peers=self._peers.get(label, NO_PEERS),
                 ease=ease[label],
+                gives_up=self._gives_up(label),
                 **dict(zip(("sheet", "card"), cards.get(label, ("", "")), strict=True)),
             )
             for label in labels

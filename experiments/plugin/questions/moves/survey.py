@@ -14,6 +14,7 @@ from simulator.forks.kinds import VIEW_BYTES
 from simulator.game import OVER, Game, Moves
 from simulator.jit.records import as_numpy, dtype_of, new, raw
 from simulator.match import Match
+from simulator.move_words import MoveWords
 from simulator.settings import Settings
 from strategies.strategy import Bot, Strategy
 
@@ -39,6 +40,8 @@ class Survey:
         self.game, self.settings, self._lot = game, settings, Random(0)
         self.positions: list[Position] = []
         self.sightings: dict[int, list[Sighting]] = defaultdict(list)
+        self.stated: dict[str, MoveWords] = {}
+        """Those of the sightings' words whose verb and object the game gave."""
         self._changing: set[int] = set()
         self._deals = self.longest = 0
         self.lengths = self._play(())
@@ -81,7 +84,10 @@ class Survey:
         heard = self.sightings[move]
         if len(heard) < _FIRST_LOOKS or move in self._changing or self._lot.random() < _LATER_LOOKS:
             with suppress(Exception):  # It may be written only for moves that are then made.
-                heard.append((len(self.positions), " ".join(match.describe(move).split())))
+                words = match.describe(move)
+                if isinstance(words, MoveWords):
+                    self.stated[words.kind], words = words, words.kind
+                heard.append((len(self.positions), " ".join(words.split())))
                 if heard[-1][1] != heard[0][1]:
                     self._changing.add(move)
 

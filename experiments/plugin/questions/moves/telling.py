@@ -1,7 +1,7 @@
 """What each move is called, where that goes by the position as well as by its number."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,15 +26,22 @@ class Telling:
     """Of that byte, in the survey's views."""
 
 
-def tellings(sightings: Mapping[int, Sequence[Sighting]], views: Bytes) -> dict[int, Telling]:
-    """By move. Words that differ only in their numbers are one kind, unless the move is a slot."""
+def tellings(
+    sightings: Mapping[int, Sequence[Sighting]], views: Bytes, stated: Collection[str]
+) -> dict[int, Telling]:
+    """By move. Words that differ only in their numbers are one kind, unless the move is a slot.
+    Those that the game has `stated` are taken as they are."""
+
+    def cut(text: str, by: Callable[[str], str]) -> str:
+        return text if text in stated else by(text)
+
     places = {move: [place for place, _ in seen] for move, seen in sightings.items()}
     words = {
-        move: [without_seats(text) or f"move {move}" for _, text in seen] or [f"move {move}"]
+        move: [cut(text, without_seats) or f"move {move}" for _, text in seen] or [f"move {move}"]
         for move, seen in sightings.items()
     }
     changing = [move for move in words if len(set(words[move])) > 1]
-    stems = {move: [*map(without_numbers, words[move])] for move in changing}
+    stems = {move: [cut(text, without_numbers) for text in words[move]] for move in changing}
     by_numbers = {move for move in changing if len(set(stems[move])) == 1}
     told = {move: words[move] if move in by_numbers else stems[move] for move in changing}
     columns = {move: _telling_column(views[places[move]], told[move]) for move in changing}
@@ -51,7 +58,7 @@ def tellings(sightings: Mapping[int, Sequence[Sighting]], views: Bytes) -> dict[
             found[move] = Telling({ANY_BYTE: in_common(said)})
         else:
             values = views[places[move], column].tolist()
-            found[move] = Telling(_by_value(values, told[move], said), column)
+            found[move] = Telling(_by_value(values, told[move], said, stated), column)
     _share_among_slots(each.words for each in found.values() if each.column is not None)
     return found
 
@@ -77,12 +84,14 @@ def _slots(moves: Mapping[int, tuple[str, int | None]]) -> set[int]:
     return {move for move, each in known.items() if pairs[each] == 1 and stems[each[0]] > 1}
 
 
-def _by_value(values: Sequence[int], told: Sequence[str], words: Sequence[str]) -> dict[int, str]:
+def _by_value(
+    values: Sequence[int], told: Sequence[str], words: Sequence[str], stated: Collection[str]
+) -> dict[int, str]:
     said = defaultdict(list)
     for stem, text in zip(told, words, strict=True):
         said[stem].append(text)
     common = {stem: in_common(each) for stem, each in said.items()}
-    short = shortest(set(common.values()))
+    short = shortest(set(common.values()), stated)
     return {value: short[common[stem]] for value, stem in zip(values, told, strict=True)}
 
 

@@ -1,16 +1,46 @@
-"""Cutting a game's words for its moves down to what they have in common."""
+"""The verb and object of a move whose game gives only its words."""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import takewhile
+
+from simulator.move_words import PLACE, MoveWords
 
 GAP = "…"
 _NUMBER = re.compile(r"(?<![\w.])[-+−$]?\d+(\.\d+)?(?!\w)")
 _PLURAL = re.compile(rf"({GAP} \w+)s\b")
 _SEAT = re.compile(r"\b(seat|player) \d+\b")
-_CLAUSE = re.compile(r"[,:;]| \(| (?:with|for|from|at|and|to|on|in|by|then|into|onto)\b")
+_JOINTS = "with|for|from|at|and|to|on|in|by|then|into|onto"
+_CLAUSE = re.compile(rf"[,:;]| \(| (?:{_JOINTS})\b")
 _LOOSE_END = re.compile(rf"( (an?|the|of|{GAP}))+$")
+_PARTS = re.compile(rf"(\S+) ?((?:(?:{_JOINTS}|an?|the) )*\S*) ?(.*)")
+_GIVING_UP = re.compile(
+    r"\b(discard|trash|scrap|scuttle|retire|sacrifice|destroy|sink|banish|exile)(e?s)?\b",
+    re.IGNORECASE,
+)
+
+
+def read_words(words: str, names: Sequence[str]) -> MoveWords:
+    """The object is the first of these names that the words hold, or else their second word."""
+    if found := _named_in(words, names):
+        verb, rest = words[: found.start()].strip(), words[found.end() :]
+        return MoveWords(verb or PLACE, found[0], rest)
+    verb, thing, rest = _PARTS.findall(words)[0]
+    return MoveWords(verb, thing, rest)
+
+
+def loses_card(words: MoveWords, names: Collection[str]) -> bool:
+    """As the game says, or else by the verb."""
+    if words.takes is None:
+        return words.object in names and bool(_GIVING_UP.search(words.verb))
+    return not words.takes
+
+
+def _named_in(words: str, names: Sequence[str]) -> re.Match[str] | None:
+    """Only a whole name counts; the longest, where several start alike."""
+    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.search(rf"(?<!\w)(?:{either})(?!\w)", words) if names else None
 
 
 def without_seats(words: str) -> str:
@@ -30,9 +60,9 @@ def shortened(words: str) -> str:
     return _LOOSE_END.sub("", words)
 
 
-def shortest(wordings: Collection[str]) -> dict[str, str]:
-    """Each shortened, where that still tells it from the others."""
-    short = {words: shortened(words) for words in wordings}
+def shortest(wordings: Collection[str], stated: Collection[str]) -> dict[str, str]:
+    """Each shortened, where that still tells it from the others and the game has not stated it."""
+    short = {words: words if words in stated else shortened(words) for words in wordings}
     counts = Counter(short.values())
     return {words: cut if counts[cut] == 1 else words for words, cut in short.items()}
 
@@ -50,36 +80,3 @@ def in_common(wordings: Iterable[str]) -> str:
         return f"{start} {GAP}"
     likeliest = Counter(words.split()[0] for words in counts.elements()).most_common(3)
     return " or ".join(sorted(verb for verb, _ in likeliest)) + f" {GAP}"
-
-
-def verbs_of(wordings: Collection[str]) -> dict[str, str]:
-    """The first word of each, after any that all begin with."""
-    split = [words.split() for words in wordings]
-    shared = len([*takewhile(lambda each: len(set(each)) == 1, zip(*split, strict=False))])
-    return {
-        words: " ".join(each[: shared + 1]) for words, each in zip(wordings, split, strict=True)
-    }
-
-
-def coarser(wordings: Collection[str], verb: str) -> Mapping[str, str]:
-    """The mildest cut that at least halves their number. The last leaves only the verb."""
-    split = {words: words.split() for words in wordings}
-    cuts = [{words: _first_clause(words, verb) for words in wordings}]
-    cuts += [
-        {words: " ".join(each[:length]) for words, each in split.items()}
-        for length in range(max(map(len, split.values())) - 1, verb.count(" "), -1)
-    ]
-    cut = next((each for each in cuts if 2 * len({*each.values()}) <= len(each)), cuts[-1])
-    counts = Counter(cut.values())
-    return {words: f"{to} {GAP}" if counts[to] > 1 else words for words, to in cut.items()}
-
-
-def _first_clause(words: str, verb: str) -> str:
-    clause = _CLAUSE.search(words, len(verb) + 1)
-    return words[: clause.start()] if clause else words
-
-
-def named_in(words: str, names: Sequence[str]) -> re.Match[str] | None:
-    """The first of these names that the words hold whole; the longest, where they start alike."""
-    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    return re.search(rf"(?<!\w)(?:{either})(?!\w)", words) if names else None

@@ -9,7 +9,9 @@ import pytest
 
 from experiments.plugin.questions.moves.sorting import Sorting
 from experiments.plugin.questions.moves.survey import Position
-from experiments.plugin.questions.moves.wording import in_common, named_in, shortened
+from experiments.plugin.questions.moves.wording import in_common, read_words, shortened
+from simulator import MoveWords
+from simulator.card_kit import Words
 from simulator.forks.kinds import MOST_KINDS, NO_PEERS
 
 CARDS = ["Ant", "Bee", "Cat", "Dog", "Eel"]
@@ -17,16 +19,19 @@ CARDS = ["Ant", "Bee", "Cat", "Dog", "Eel"]
 
 def catalogue(offer, count=600, turn=lambda place: place, sheets=None):
     """`offer(view, lot, place)` gives each legal move's words, from eight bytes drawn by lot."""
-    lot, positions, sightings = Random(1), [], defaultdict(list)
+    lot, positions, sightings, stated = Random(1), [], defaultdict(list), {}
     views = np.array([[lot.randrange(5) for _ in range(8)] for _ in range(count)], np.uint8)
     for place, view in enumerate(views.tolist()):
         words = offer(view, lot, place)
         positions.append(Position([*words], lot.choice([*words]), (0, turn(place), 0), b""))
         for move, text in words.items():
+            if isinstance(text, MoveWords):
+                stated[text.kind], text = text, text.kind
             sightings[move].append((place, text))
     survey = SimpleNamespace(
         positions=positions, sightings=sightings, views=([*range(8)], views), by_chance=count
     )
+    survey.stated = stated
     return Sorting(survey, sheets or {}).catalogue()
 
 
@@ -55,8 +60,8 @@ def test_what_wordings_have_in_common():
 
 
 def test_a_name_counts_only_whole_and_the_longest_first():
-    assert named_in("buys Sea Salt (rare)", ["Salt", "Sea", "Sea Salt"])[0] == "Sea Salt"
-    assert named_in("buys Saltpetre", ["Salt", "C++"]) is None
+    assert read_words("buys Sea Salt (rare)", ["Salt", "Sea", "Sea Salt"]).object == "Sea Salt"
+    assert read_words("buys Saltpetre", ["Salt", "C++"]).object == "Saltpetre"
 
 
 def test_numbers_that_the_position_gives_do_not_split_a_move():
@@ -88,6 +93,76 @@ def test_a_card_stands_for_its_purchase_and_not_its_play():
     assert {kind.words: kind.card for kind in found.kinds if kind.card} == {
         f"buys {card}": card for card in CARDS
     }
+
+
+def in_turn(*verbs):
+    """Each gives the words for a card, and they take turns to be offered."""
+
+    def offer(view, lot, place):
+        turn = place % len(verbs)
+        words = {10 * turn + n: verbs[turn](card) for n, card in enumerate(CARDS)}
+        return {move: text for move, text in words.items() if text}
+
+    return catalogue(offer, sheets={"cards": CARDS})
+
+
+def cards_of(found):
+    return {kind.card: kind.words for kind in found.kinds if kind.card}
+
+
+@pytest.mark.parametrize(
+    "losing", ["discards {}".format, lambda card: MoveWords("lets {} go", card, takes=False)]
+)
+def test_no_card_is_judged_by_a_move_that_gives_it_up_or_names_only_a_few(losing):
+    found = in_turn(
+        losing,
+        lambda card: f"buys {'Small' if card < 'C' else 'Large'}",
+        lambda card: f"scares {card}" if card < "C" else "",
+    )
+    assert cards_of(found) == {}
+    assert {"buys Small", "buys Large", "scares Ant"} <= {*names(found)}
+    assert all(k.gives_up == k.name.startswith(("discards", "lets")) for k in found.kinds)
+
+
+def test_the_move_that_is_said_to_take_a_card_stands_for_it():
+    found = in_turn("plays {}".format, lambda card: MoveWords("wins", card, "at 3", takes=True))
+    assert cards_of(found) == {card: f"wins {card}" for card in CARDS}
+
+
+def test_each_way_to_give_up_a_card_has_its_own_rows_and_crowds_out_no_purchase():
+    def giving_up(verb):
+        return lambda card: MoveWords(verb, card, takes=False)
+
+    found = in_turn(giving_up("discards"), giving_up("scraps {} from hand"), "buys {}".format)
+    assert cards_of(found) == {card: f"buys {card}" for card in CARDS}
+    assert [k.name for k in found.kinds if not k.card] == ["discards", "scraps … from hand"]
+
+
+def test_stated_words_are_neither_cut_nor_merged_by_their_numbers():
+    def offer(view, lot, place):
+        bid = MoveWords("bids", view[0], f"with {view[1]} left")
+        return {0: bid, 1: MoveWords("chooses to", "scrap up to 2 cards")}
+
+    bids = [f"bids {n}" for n in range(5)]
+    assert names(catalogue(offer)) == [*bids, "chooses to scrap up to 2 cards"]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "told"),
+    [
+        ("discard N cards", "discards Ant"),
+        ("trash N", "trashes Ant"),
+        ("bury a card", "buries Ant"),
+        ("retire N acts", "retires Ant"),
+        ("scrap N from hand", "scraps Ant from hand"),
+        ("put N red cards on the deck", "puts Ant on the deck"),
+        ("recycle", "recycles Ant"),
+    ],
+)
+def test_the_kit_tells_a_pick_by_its_own_verb(phrase, told):
+    words = Words()
+    words.verb(phrase, choose_from="hand")(lambda state, rules, seat, card: None)
+    assert MoveWords(words._picking(0), "Ant") == told
 
 
 @pytest.mark.parametrize(("turn", "compete"), [(lambda place: place, True), (lambda _: 0, False)])
