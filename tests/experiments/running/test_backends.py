@@ -1,19 +1,23 @@
 """Threads, processes and dask give the same rows. Every process here listens on loopback only."""
 
 import json
+import multiprocessing
 import os
 import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
 import experiments
 from experiments.files.errors import BalanceError
+from experiments.running import runner
 from experiments.running.backends import Workers
+from experiments.running.worker import work
 from tests.conftest import BALANCE, run_balance
-from tests.support.runs import assert_same_rows, wait_for_parts
+from tests.support.runs import assert_same_rows, command, rows, wait_for_parts
 
 pytestmark = pytest.mark.slow
 
@@ -127,6 +131,27 @@ def test_a_part_that_kills_its_worker_is_an_error(backend):
         pytest.importorskip("distributed", reason="the dask extra is not installed")
     with Workers(2, backend).started() as workers, pytest.raises(BalanceError, match="crashed"):
         list(workers.map(os._exit, [1]))
+
+
+def die_once_games_are_kept(folder, job):
+    if multiprocessing.parent_process() and any(folder.glob("games/p*.parquet")):
+        os._exit(1)
+    return work(job)
+
+
+def test_a_sweep_whose_dask_worker_dies_ends_and_keeps_its_games(tmp_path, monkeypatch):
+    dask = pytest.importorskip("dask", reason="the dask extra is not installed")
+    out = tmp_path / "run"
+    monkeypatch.setattr(runner, "work", partial(die_once_games_are_kept, out))
+    sweep = ["sweep", "lost-cities", "--strategies", "random", "--ask", "none", "--no-report"]
+    on_dask = ["--games", 1_000_000_000, "--backend", "dask", "--jobs", 1, "--out", out]
+    with dask.config.set({"distributed.scheduler.allowed-failures": 0}):
+        told = " ".join(command(*sweep, *on_dask, status=1).output.split())
+    assert "crashed or was killed" in told and "keeps its finished games" in told
+    kept = rows(out).head(200)
+    command(*sweep, "--games", kept.game_id.max() + 1, "--jobs", 1, "--out", tmp_path / "whole")
+    whole = rows(tmp_path / "whole").set_index("game_id")
+    assert list(kept.score_0) == list(whole.score_0[kept.game_id]) != []
 
 
 def test_a_scheduler_without_the_dask_backend_is_refused(balance):
