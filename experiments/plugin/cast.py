@@ -139,6 +139,11 @@ class Cast:
         """With `label` standing for the strategy `base` under some other named weights."""
         check_weights(self.strategy(base), weights)
         source = self.source_of(base)
+        if not source.may_be_called(label):
+            raise BadInput(
+                f"{label!r} is the name of one of balance's own players, and {base} is another "
+                f"kind; give it a name of its own, such as my-{label}"
+            )
         return self._with(label, replace(source, weights={**source.weights, **weights}))
 
     def _with(self, label: str, source: StrategySource) -> "Cast":

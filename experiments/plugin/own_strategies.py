@@ -45,6 +45,14 @@ class StrategySource:
         """It is `learned`, and has yet to be given a network."""
         return self.is_learned and not self.weights.keys() & {"network", "rows"}
 
+    def may_be_called(self, label: str) -> bool:
+        """Training and the questions call on these players by name."""
+        if label in LINES:
+            return self.is_learned
+        if label == "random":
+            return self.name == "random" and not self.file
+        return self.is_search or label != "search"
+
 
 def strategy_functions(file: UserFile) -> dict[str, FunctionType]:
     """The functions of a user's file that take (table, me, rules, rng) and perhaps weights."""

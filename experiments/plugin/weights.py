@@ -14,6 +14,7 @@ from experiments.files.text import read_text
 from reports.manifest import StoredTraining
 from simulator.errors import guess_or_choices
 from simulator.jit.records import dtype_of, new
+from strategies import search
 from strategies.learned.network import Network
 from strategies.learned.stored import read_network
 from strategies.strategy import Strategy
@@ -22,6 +23,8 @@ WEIGHTS_FORMAT = 2
 TRAINED = ("network", "training")  # what a trained `learned` has beside its named weights
 _KEYS = ("format", "game", "strategy", "weights", "command", "rules", "against", "confirmation")
 _LARGEST = 1e9
+_SHARES_AND_SWITCHES = ("mixing", "rarest", "endgame", "abstains")
+_FITTED = ("caution", "patience", "win_points")  # `train` may leave these of `search` below 0
 
 T = TypeVar("T")
 
@@ -67,7 +70,15 @@ def read_weights(path: Path) -> WeightsFile:
     return file
 
 
-def check_weights(strategy: Strategy, weights: Mapping[str, Any]) -> None:
+def _out_of_range(strategy: Strategy, name: str, value: float) -> list[str]:
+    if strategy.weights_type is search.Weights and value < 0:
+        return [f"{name} must be 0 or more, not {value}"]
+    if name in _SHARES_AND_SWITCHES and not strategy.is_users and not 0 <= value <= 1:
+        return [f"{name} must be from 0 to 1, not {value}"]
+    return []
+
+
+def check_weights(strategy: Strategy, weights: Mapping[str, Any], trained: bool = False) -> None:
     mistakes, valid = [], strategy.named_weights
     for name, value in weights.items():
         if name not in valid:
@@ -79,6 +90,8 @@ def check_weights(strategy: Strategy, weights: Mapping[str, Any]) -> None:
             )
         elif dtype_of(strategy.weights_type)[name].kind != "f" and value != int(value):
             mistakes.append(f"{name} must be a whole number, not {value}")
+        elif not (trained and name in _FITTED):
+            mistakes += _out_of_range(strategy, name, value)
     if mistakes:
         raise BadInput(*mistakes)
 
@@ -92,7 +105,8 @@ def check_trained(strategy: Strategy, weights: Mapping[str, Any]) -> None:
     arrays = [name for name in strategy.weights if name not in strategy.named_weights]
     mistakes = Mistakes()
     with mistakes.gathered():
-        check_weights(strategy, {name: v for name, v in weights.items() if name not in arrays})
+        named = {name: v for name, v in weights.items() if name not in arrays}
+        check_weights(strategy, named, trained=True)
     for name in arrays if weights.keys() & arrays else ():
         shape = dtype_of(strategy.weights_type)[name].shape
         if not _is_array(weights.get(name), shape):

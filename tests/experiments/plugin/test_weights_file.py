@@ -8,6 +8,7 @@ import pytest
 from experiments.files.errors import BadInput
 from experiments.plugin.cast import Cast
 from experiments.plugin.plugin import GameSource
+from tests.support.reports import experiment
 
 CAST = Cast(GameSource("lost-cities"))
 NETWORK = json.loads(json.dumps(dict(CAST.plugin.first_learned.weights)))
@@ -80,3 +81,33 @@ def test_other_json_is_not_called_a_broken_weights_file(tmp_path):
     (tmp_path / "plays.json").write_text('{"games": [], "players": [], "plays": []}')
     with pytest.raises(BadInput, match=r"JSON with the keys \['games', 'players', 'plays'\]"):
         CAST.including("plays.json", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "allowed"),
+    [
+        ("learned.mixing", -1, "from 0 to 1"),
+        ("learned.mixing", 50, "from 0 to 1"),
+        ("learned.rarest", 2, "from 0 to 1"),
+        ("default.endgame", 7, "from 0 to 1"),
+        ("search.budget", -5, "0 or more"),
+        ("search.caution", -1.0, "0 or more"),
+        ("search.horizon", -1, "0 or more"),
+    ],
+)
+def test_a_value_that_a_weight_cannot_mean_is_refused(key, value, allowed):
+    with pytest.raises(BadInput, match=f"must be {allowed}, not {value}"):
+        experiment("lost-cities", rules={f"weights.{key}": value})
+
+
+def test_a_file_keeps_what_training_left_in_it(tmp_path):
+    loaded(tmp_path, strategy="search", weights={"caution": -0.1})
+    with pytest.raises(BadInput, match="budget must be 0 or more"):
+        loaded(tmp_path, strategy="search", weights={"budget": -1})
+
+
+@pytest.mark.parametrize("name", ["search", "learned", "random"])
+def test_our_names_go_only_to_players_of_their_kind(name):
+    assert name in experiment("lost-cities", weights={name: {"from": name}}).cast.named
+    with pytest.raises(BadInput, match=f"such as my-{name}"):
+        experiment("lost-cities", weights={name: {"from": "gambler"}})
