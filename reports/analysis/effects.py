@@ -1,7 +1,7 @@
-"""How far each varied parameter moves a figure, the other parameters averaged over."""
+"""How far each varied parameter moves a figure, and at which values of the others."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import comb, prod
 from typing import Any
 
@@ -41,10 +41,15 @@ class Effect:
     fitted: bool
     from_today: "Effect | None" = None
     """From today's level, if it was played, to the one where the figure is farthest from that."""
+    held: Mapping[str, Any] = field(default_factory=dict)
+    """The other parameters' values where it was measured; none, if it is an average over them."""
+    is_tangled: bool = False
+    """The fit misses by enough to matter, so parameters may act together in ways that it hides."""
 
     @property
     def verdict(self) -> Verdict:
-        return self.change.verdict(self.figure.smallest)
+        verdict = self.change.verdict(self.figure.smallest)
+        return Verdict.UNDECIDED if self.is_tangled and verdict == Verdict.NEGLIGIBLE else verdict
 
     @property
     def size(self) -> float:
@@ -67,7 +72,7 @@ def parameters_of(run: RunData, today: Mapping[str, Any] | None = None) -> list[
 def effects_on(
     figure: Figure, estimate: Estimate, parameters: Sequence[Parameter], comparisons: int
 ) -> Iterator[Effect]:
-    """Plain averages where every combination was played, and otherwise a least-squares fit."""
+    """From the settings themselves if every combination was played, or else from a fit."""
     known = np.isfinite(estimate.error)
     is_grid = len(parameters) == 1 or _is_full_grid(parameters, known)
     if estimate.bounds and not is_grid:  # a noisy maximum is too high, and no fit can undo that
@@ -82,24 +87,82 @@ def effects_on(
         if len(seen) < 2:
             continue
         weights = fit.weights(number, seen) if fit else _averaging(places[number], seen)
-        curve = estimate.weighted(weights)
-        start, end = sorted([int(curve.value.argmin()), int(curve.value.argmax())])
-        end = end if end != start else len(seen) - 1
-        pairs = comb(min(len(seen), _MOST_FREE_LEVELS) if fit else len(seen), 2)
-        level, levels = bonferroni(comparisons * pairs), [parameter.levels[at] for at in seen]
-        ends = [(start, end)]
-        if parameter.today in levels:
-            today = levels.index(parameter.today)
-            ends.append((today, int(np.abs(curve.value - curve.value[today]).argmax())))
-        effect = None
-        for first, last in reversed(ends):
-            contrast = weights[last] - weights[first]
-            change = estimate.weighted(contrast).interval(level)
-            change = fit.widened(change, contrast, level) if fit else change
-            effect = Effect(
-                figure, parameter, levels, curve, first, last, change, bool(fit), effect
-            )
-        yield from filter(None, [effect])
+        overall = _effect(figure, parameter, seen, estimate, weights, comparisons, fit)
+        if fit or len(parameters) == 1:
+            yield overall
+        else:
+            yield _in_one_row(overall, estimate, parameters, places, comparisons)
+
+
+def _effect(
+    figure: Figure,
+    parameter: Parameter,
+    seen: Floats,
+    estimate: Estimate,
+    weights: Floats,
+    comparisons: int,
+    fit: "_Fit | None" = None,
+) -> Effect:
+    """`weights` give the figure at each of the levels that were `seen`, from the points' own."""
+    curve, levels = estimate.weighted(weights), [parameter.levels[at] for at in seen]
+    pairs = comb(min(len(seen), _MOST_FREE_LEVELS) if fit else len(seen), 2)
+    level = bonferroni(comparisons * pairs)
+
+    def between(first: int, last: int) -> Effect:
+        contrast = weights[last] - weights[first]
+        change = estimate.weighted(contrast).interval(level)
+        change = fit.widened(change, contrast, level) if fit else change
+        return Effect(figure, parameter, levels, curve, first, last, change, bool(fit))
+
+    start, end = sorted([int(curve.value.argmin()), int(curve.value.argmax())])
+    effect = between(start, end if end != start else len(seen) - 1)
+    if parameter.today in levels:
+        today = levels.index(parameter.today)
+        farthest = int(np.abs(curve.value - curve.value[today]).argmax())
+        effect = replace(effect, from_today=between(today, farthest))
+    if fit:
+        unexplained = np.mean(fit.misses**2) - np.mean(estimate.error**2)
+        effect = replace(effect, is_tangled=bool(unexplained > (figure.smallest / 2) ** 2))
+    return effect
+
+
+def _in_one_row(
+    overall: Effect,
+    estimate: Estimate,
+    parameters: Sequence[Parameter],
+    places: Sequence[Floats],
+    comparisons: int,
+) -> Effect:
+    """An average over a grid holds at none of its settings, and opposite effects cancel in it.
+
+    So the others are held at today's values if it matters there, or else where it does most. The
+    average stands in only where it shows an effect that no row has the games to show.
+    """
+    figure, parameter = overall.figure, overall.parameter
+    others = {
+        each: at for each, at in zip(parameters, places, strict=True) if each is not parameter
+    }
+    own = places[parameters.index(parameter)]
+    seen = np.unique(own)
+    rows = np.lexsort([own, *others.values()]).reshape(-1, len(seen))
+
+    def held(row: Floats) -> dict[str, Any]:
+        return {each.name: each.levels[at[row[0]]] for each, at in others.items()}
+
+    def along(row: Floats) -> Effect:
+        tried = comparisons * len(rows)
+        effect = _effect(figure, parameter, seen, estimate[row], np.eye(len(seen)), tried)
+        return replace(effect, held=held(row))
+
+    is_today = np.ones(len(rows), bool)
+    for each, at in others.items():
+        if each.today in each.levels:
+            is_today &= at[rows[:, 0]] == each.levels.index(each.today)
+    spans = np.ptp(estimate.value[rows], axis=1)
+    widest = along(rows[spans.argmax()])
+    nearest = along(rows[np.where(is_today, spans, -1).argmax()])
+    found = (each for each in (nearest, widest, overall) if each.verdict == Verdict.MATTERS)
+    return next(found, widest)
 
 
 def _is_full_grid(parameters: Sequence[Parameter], known: Floats) -> bool:

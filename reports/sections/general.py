@@ -36,10 +36,6 @@ from reports.page.words import POINTS, SHARE, SHARE_POINTS, WHOLE, Unit, listed,
 from reports.statistics.estimates import Interval, Verdict, bonferroni
 
 LENGTH = "Game length"
-_UNEQUAL_PLAYERS = Finding(
-    "The players here have different strategies, and a gap in skill can hide a seat's edge. "
-    "To judge the seats, give them all one strategy."
-)
 _BEST_STRATEGY = {
     Verdict.MATTERS: "If these should be equally good ways to play, weaken what it relies on.",
     Verdict.UNDECIDED: "Play more games (--games) to tell.",
@@ -122,8 +118,7 @@ def _seats(run: RunData) -> Section:
     seat = int(np.nanargmax(np.abs(shares - fair).round(12)))
     finding = _seat_finding(run, worst, seat, shares[seat], fair, advantages[worst])
     figures = [*map(seat_figure, range(games.players.max())), seat_advantage]
-    unequal = any(len(set(case.strategies)) > 1 for case in run.cases())
-    findings = [replace(finding, chart=chart), *([_UNEQUAL_PLAYERS] if unequal else [])]
+    findings = [replace(finding, chart=chart)]
     method = (
         "Games cycle through every seating of the strategies, so no seat has the better player, "
         "and tied players share the win. A seat matters if it is 2 percentage points or more from "
@@ -145,7 +140,11 @@ def _seat_finding(
         action = f"Try giving {who} a little {cure} at the start, and compare the two runs."
         text = f"{claim_at(run, point, claim)} That seat {wins}."
         return Finding(text, verdict, 60, interval=advantage, action=action)
-    if verdict == Verdict.NEGLIGIBLE:
+    if all(len(set(case.strategies)) > 1 for case in run.cases()):
+        # The better player may win from any seat, which hides what a seat is worth to equals.
+        verdict, lead = Verdict.UNDECIDED, "Unequal players cannot show that the seats are fair."
+        action = "To judge the seats, give them all one strategy."
+    elif verdict == Verdict.NEGLIGIBLE:
         lead, action = "The seats are fair.", "Leave the turn order as it is."
     else:
         uneven = "The seats differ, but perhaps by too little to matter."
@@ -203,9 +202,10 @@ def _strategies(run: RunData) -> Section | None:
 
 def _outclasses(run: RunData, point: int, best: str) -> bool:
     """Whether the winner learns or searches, or meets only `random`: those are not styles."""
-    names = {label: each.name for label, each in run.manifest.strategies.items()}
+    # A user's function may have the name of one of ours.
+    names = {label: each.name for label, each in run.manifest.strategies.items() if not each.file}
     others = {names.get(label) for label in run.cases()[point].strategies if label != best}
-    kind = names.get(best, best).partition(":")[0]
+    kind = names.get(best, "").partition(":")[0]
     return kind in ("learned", "search") or others == {"random"}
 
 

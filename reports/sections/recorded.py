@@ -43,7 +43,8 @@ def _section(run: RunData, own: OwnTable) -> Section:
         "blank cells left out. A change in a mean matters from about a tenth of the spread of its "
         f"column, and one in a share from 2 percentage points. {players_named(run)}"
     )
-    return Section(TITLE, findings, [each.chart for each in findings if each.chart], tables, method)
+    drawn = [each.chart for each in findings if each.chart]
+    return Section(TITLE, findings, drawn, tables, method, watched=True)
 
 
 def _where(own: OwnTable) -> str:

@@ -14,6 +14,7 @@ from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Finding, Section, Shown, Table
 from reports.page.words import SHARE_CHANGES, Unit, listed, written
+from reports.sections.fairest import fairest_settings
 from reports.sections.general import to_aim_for
 from reports.statistics.estimates import Estimate, Verdict
 
@@ -25,11 +26,14 @@ _METHOD = (
     "distance between the two values of a parameter at which the figure is lowest and highest; its "
     "interval allows for having picked those two, and for all the changes in the table.\n\n"
 )
-_AVERAGED = "Where several parameters vary, each one's effect is averaged over the others' values. "
+_HELD = (
+    "Where several parameters vary, the others are held at today's values if it matters there, and "
+    "otherwise where it does most. So it is negligible only if it is so throughout. "
+)
 _FITTED = (
     "Not every combination was played, so each figure is fitted as a sum of one curve for each "
     "parameter, a parabola where it has many values. What the fit misses widens the intervals. "
-    "Parameters that act only together do not show. "
+    "If it misses by enough to matter, no parameter is called negligible. "
 )
 
 
@@ -50,11 +54,13 @@ def sweep_section(run: RunData, figures: Figures) -> Section | None:
     fitted = any(effect.fitted for effect in effects)
     title = "What the sweep changes"
     by_reach = dict.fromkeys([*(effect.parameter for effect in effects), *parameters])
+    fairest = list(fairest_settings(run, main, parameters))
     findings = [_finding(each, effects, drawn, len(parameters) > 1) for each in by_reach]
     tables = [_effect_table(effects), point_table(run, "Every setting", main, every=True)]
-    method = _METHOD + (_FITTED if fitted else _AVERAGED) + players_named(run)
+    method = _METHOD + (_FITTED if fitted else _HELD) + players_named(run)
     summary = {"effects": [_row(effect) for effect in effects]}
-    return Section(title, findings, [*overview, *drawn.values()], tables, method, summary=summary)
+    shown = [*(each.chart for each in fairest if each.chart), *overview, *drawn.values()]
+    return Section(title, [*fairest, *findings], shown, tables, method, summary=summary)
 
 
 def _to_draw(effects: Sequence[Effect]) -> list[Effect]:
@@ -77,7 +83,7 @@ def _name(figure: Figure) -> str:
 
 
 def _finding(
-    parameter: Parameter, effects: Sequence[Effect], drawn: dict[Effect, Chart], averaged: bool
+    parameter: Parameter, effects: Sequence[Effect], drawn: dict[Effect, Chart], has_others: bool
 ) -> Finding:
     own = [effect for effect in effects if effect.parameter is parameter]
     if not own:
@@ -93,12 +99,17 @@ def _finding(
         return Finding(text, Verdict.NEGLIGIBLE, 55, chart, action=action)
     told = top.from_today if top.from_today and top.from_today.verdict == top.verdict else top
     text = _change(told, is_today=told.levels[told.start] == parameter.today)
-    text += " That is an average over the rest of the sweep." * averaged
+    if top.held:
+        text += f" That is with {_held(top)}."
+    elif has_others:
+        text += " That is an average over the rest of the sweep."
     if also := [_name(e.figure) for e in own if e.verdict == Verdict.MATTERS and e is not top]:
         text += f" It also moves {listed(also, 4)}."
     rank, action = 75, to_aim_for(top.figure.name, "value")
     if top.verdict != Verdict.MATTERS:
         rank, action = 50, "Play more games (--games) to tell whether that matters."
+        if top.is_tangled:
+            action = "Some rules act together, so vary this with a few others, without --sample."
     # That more players change a game is no news.
     rank, action = (15, "") if parameter.name == "players" else (rank, action)
     return Finding(text, top.verdict, rank, chart, told.change, action=action)
@@ -110,6 +121,10 @@ def _leading(effects: Sequence[Effect]) -> Effect:
     lengths = (e for e in matter if e.figure.name == f"mean_{e.figure.unit.name}")
     undecided = (each for each in effects if each.verdict == Verdict.UNDECIDED)
     return next(chain(lengths, matter, undecided, effects))
+
+
+def _held(effect: Effect) -> str:
+    return listed((f"{name} = {written(value)}" for name, value in effect.held.items()), 99)
 
 
 def _rule(parameter: Parameter) -> str:
@@ -155,6 +170,7 @@ def _chart(effect: Effect, estimate: Estimate, parameters: Sequence[Parameter]) 
         return lines(x, estimate[order], exact=fit, joined=False, note=note)
     series = _lines(effect, estimate, others)
     note = f"Averaged over {listed(each.name for each in others)}." if others else ""
+    note = f"With {_held(effect)}." if effect.held else note
     note = note if "" in series else ""
     if parameter.numeric:
         return lines(effect.levels, series, note=note)
@@ -202,6 +218,7 @@ def _overview(
 
 
 def _effect_table(effects: Sequence[Effect]) -> Table:
+    is_held = any(effect.held for effect in effects)
     rows: list[list[Cell]] = [
         [
             effect.parameter.name,
@@ -210,10 +227,12 @@ def _effect_table(effects: Sequence[Effect]) -> Table:
             Shown(effect.change, effect.figure.unit.change),
             Shown(effect.figure.smallest, effect.figure.unit),
             effect.verdict,
+            *([_held(effect) or "the others averaged"] if is_held else []),
         ]
         for effect in effects
     ]
     columns = ["Parameter", "Figure", "Going from", "Change", "Matters from", "Verdict"]
+    columns += ["With"] if is_held else []
     return Table("What each parameter does", columns, rows, SHARE_CHANGES)
 
 
@@ -227,4 +246,5 @@ def _row(effect: Effect) -> dict[str, object]:
         "low": effect.change.low,
         "high": effect.change.high,
         "verdict": effect.verdict,
+        "with": dict(effect.held),
     }

@@ -48,7 +48,7 @@ def _section(played: MatchUps) -> Section | None:
     order = np.argsort(-np.nan_to_num(rated.value, nan=-np.inf), kind="stable")
     names, rated, shares = [played.names[at] for at in order], rated[order], played.shares(order)
     chart = charts.dots("How each strategy rates", names, rated, "Rating", RATING)
-    findings = [_leader(played, names, rated, shares[0, 1].interval(), chart)]
+    findings = [_leader(played, order, names, rated, chart)]
     cells: dict[str, Cells] = {"strategy": names, "rating": rated}
     if players == 2 and (played.both_ways[1].any(axis=-1) | np.eye(len(names), dtype=bool)).all():
         mix = [Interval(*row) for row in equilibrium(*played.both_ways).T[order].tolist()]
@@ -76,21 +76,44 @@ def _section(played: MatchUps) -> Section | None:
     )
 
 
+def _beaten(played: MatchUps, order: Floats) -> tuple[Floats, Floats]:
+    """For each of the others, whether the first surely beats it, and its smaller lead over it.
+
+    To beat it is to win more than a fair share alone among its like, and to hold it below one.
+    """
+    level, shares = bonferroni(int(played.grid[1].any(axis=-1).sum())), played.shares(order)
+    alone, in_the_field = shares[0, 1:] - played.fair, played.fair - shares[1:, 0]
+    is_sure = (alone.limits(level)[0] > 0) & (in_the_field.limits(level)[0] > 0)
+    return is_sure, np.fmin(alone.value, in_the_field.value)
+
+
 def _leader(
-    played: MatchUps, names: list[str], rated: Estimate, direct: Interval, chart: Chart
+    played: MatchUps, order: Floats, names: list[str], rated: Estimate, chart: Chart
 ) -> Finding:
+    """A rating is an average, so the strongest must also beat each of the others."""
     gap = (rated[0] - rated[1]).interval(bonferroni(math.comb(len(names), 2)))
-    verdict = gap.verdict(SMALLEST_RATING_GAP)
-    lead, action = f"{names[0]} is the strongest", f"Judge the game with --strategies {names[0]}."
+    verdict, (beaten, leads) = gap.verdict(SMALLEST_RATING_GAP), _beaten(played, order)
+    rival, first = 1, names[0]
+    lead, action = f"{first} is the strongest", f"Judge the game with --strategies {first}."
     if verdict == Verdict.NEGLIGIBLE:
-        lead, action = f"{names[0]} and {names[1]} share the lead", "Judge the game with either."
+        lead, action = f"{first} and {names[1]} share the lead", "Judge the game with either."
     elif not gap.low > 0:
-        lead, action = f"{names[0]} leads, but not surely", "Play more games (--games) to tell."
-    text = (
-        f"With {spelt(played.seats)} players, {lead}. Against {names[1]}, which rates next, "
-        f"{names[0]} wins {SHARE.show(direct.value)}, where a fair share is "
-        f"{SHARE.show(played.fair)}."
-    )
+        lead, action = f"{first} leads, but not surely", "Play more games (--games) to tell."
+    elif not beaten.all():
+        rival = 1 + int(np.where(beaten, np.inf, np.nan_to_num(leads)).argmin())
+        lead, verdict = f"{first} is not shown to beat {names[rival]}", Verdict.UNDECIDED
+        lead += " both ways" if played.seats > 2 else ", though it rates highest"
+        action = f"Judge the game with {first} and with {names[rival]}, and trust what both find."
+    shares, other = played.shares(order).value, names[rival]
+    won, lost, fair = map(SHARE.show, (shares[0, rival], shares[rival, 0], played.fair))
+    text = f"With {spelt(played.seats)} players, {lead}. "
+    if played.seats == 2:
+        text += f"Against {other}, {first} wins {won}, where a fair share is {fair}."
+    else:
+        text += (
+            f"A lone {first} wins {won} against {other}, and a lone {other} {lost} against "
+            f"{first}. A fair share is {fair}."
+        )
     trust = f"That is among these {len(names)} strategies only."
     return Finding(text, verdict, 95, chart, gap, trust=trust, action=action)
 
@@ -105,8 +128,8 @@ def _mix(names: list[str], shares: list[Interval]) -> Finding:
 
 def _match_up_chart(played: MatchUps, order: Floats) -> Chart:
     level = bonferroni(int(played.grid[1].any(axis=-1).sum()))
-    beaten = (played.shares(order).limits(level)[0][0] > played.fair).sum()
-    title = f"{played.names[order[0]]} beats {beaten} of the {len(order) - 1} others"
+    beaten = _beaten(played, order)[0].sum()
+    title = f"{played.names[order[0]]} surely beats {beaten} of the {len(order) - 1} others"
     axis = "Its opponent" if played.seats == 2 else "In all the other seats"
     note = "Each row's share of the wins. In brackets: it cannot be told from a fair share."
     return played.chart(title, order, level, axis, note)
@@ -121,5 +144,5 @@ def _method(players: int) -> str:
     return (
         f"{seats}, on the same deals, once in every seating. Games that share a deal count as one "
         "observation.\n\nRatings average 0; 400 points are ten times the odds of winning. "
-        "One number cannot show a circle of wins, so read the match-ups too."
+        "The strongest must also beat each of the others, both alone and as the field."
     ) + (mix if players == 2 else "")

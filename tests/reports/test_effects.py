@@ -25,11 +25,25 @@ def effects(rng, truth, **values):
     return {effect.parameter.name: effect for effect in found}
 
 
-def test_a_grid_averages_over_the_other_parameters():
+def test_a_grid_finds_a_slope_and_clears_the_idle():
     cost, idle = np.repeat([1, 2, 3], 2), np.tile(["x", "y"], 3)
     found = effects(np.random.default_rng(1), -2.0 * cost, cost=cost, idle=idle)
     assert found["cost"].change.low < -4 < found["cost"].change.high
     assert (found["cost"].verdict, found["idle"].verdict) == ("matters", "negligible")
+
+
+def test_effects_that_cancel_on_average_are_not_called_negligible():
+    cost, mode = np.repeat([1, 2], 2), np.tile([-1, 1], 2)
+    found = effects(np.random.default_rng(1), 4.0 * (cost - 1.5) * mode, cost=cost, mode=mode)
+    assert found["cost"].verdict == "matters"
+    assert found["cost"].change.value == pytest.approx(4 * found["cost"].held["mode"], abs=0.5)
+
+
+def test_a_sample_does_not_clear_rules_that_act_only_together():
+    rng = np.random.default_rng(1)
+    first, second = rng.random((2, 2000)) - 0.5
+    found = effects(rng, 12 * first * second, first=first, second=second)
+    assert [effect.verdict for effect in found.values()] == ["undecided"] * 2
 
 
 def test_a_sample_finds_a_slope_a_hump_and_a_switch_and_clears_the_idle():
