@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from experiments.files.errors import BadInput, Mistakes, log, shown
+from experiments.files.errors import BadInput, Mistakes, shown
 from experiments.plugin.questions.moves.asking import move_names
 from experiments.setup.experiment import (
     FEWEST_QUESTION_GAMES,
@@ -119,8 +119,14 @@ def _range(figure: Figure, wanted: Any) -> list[float | None]:
         raise BadInput(f"the lower number comes first: write [{high}, {low}]")
     if math.isinf(low) and math.isinf(high):
         raise BadInput("at least one end must be a number")
-    if figure.unit.percent and any(1 < end < math.inf for end in wanted):
-        log.warning("The target for %s is a fraction: 25%% is written 0.25.", figure.name)
+    if figure.unit.percent and any(1 < abs(end) < math.inf for end in wanted):
+        raise BadInput("a share is a fraction: write 0.25 for 25%, or inf for an open end")
+    if figure.unit.percent and low == high:
+        around = [max(0, low - 0.001) if low >= 0 else low - 0.001, min(1, high + 0.001)]
+        raise BadInput(
+            "no number of games can show that a share is exactly one value; give it some room, "
+            f"as in [{around[0]:g}, {around[1]:g}]"
+        )
     return [end if math.isfinite(end) else None for end in wanted]
 
 

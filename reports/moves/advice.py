@@ -19,7 +19,10 @@ def advice(answers: Answers, case: int, kind: Kind) -> str:
             step = max(1, round((dearest - now) / 3))
             values = ",".join(str(now + step * times) for times in (1, 2, 3))
             option = pasteable("--vary", f"{rule}.{kind.card}={values}")
-            return f"Try a higher {column} than {now}: add {option} to your command."
+            advice = f"Try a higher {column} than {now}: add {option} to your command"
+            if kind.card in manifest.rules_of(stored)[rule]:
+                return f"{advice}, in place of any --set or --vary for that cell."
+            return f"{advice}."
     if kind.card:
         return f"Try making {kind.card} dearer or weaker, then run again and compare."
     return "Try making it dearer or weaker, or its peers stronger; then run again and compare."

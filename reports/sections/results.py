@@ -34,6 +34,9 @@ def ranking(run: RunData, title: str, entries: Sequence[Entry], where: str, rank
         Verdict.NEGLIGIBLE: f"All the strategies do much the same{where}",
         Verdict.UNDECIDED: f"These games do not show which strategy does best{where}",
     }[verdict]
+    if verdict == Verdict.MATTERS and (rival := _unbeaten(run, entries, names[best])):
+        claim = f"{names[best]} is not shown to beat {rival} at every table{where}"
+        verdict = Verdict.UNDECIDED
     top, bottom = means.value[[best, worst]]
     text = (
         f"{claim}. On average {names[best]} gets {unit.show(top)} a game, and {names[worst]} "
@@ -54,6 +57,22 @@ def ranking(run: RunData, title: str, entries: Sequence[Entry], where: str, rank
     rows = table.records("player", "rivals", "payoff" if outcome.payoffs else "wins", "games")
     finding = Finding(text, verdict, rank if verdict == Verdict.MATTERS else rank // 3, chart, gap)
     return Section(title, [finding], [chart], [table], method, summary={_key(title): rows})
+
+
+def _unbeaten(run: RunData, entries: Sequence[Entry], best: str) -> str:
+    """The best average may come from one side of a match-up, such as playing alone in a field."""
+    if not run.manifest.game.outcome.payoffs:
+        return ""
+    direction = run.manifest.game.outcome.direction
+    leads = [
+        (rival, (_result(run, point, best) - _result(run, point, rival)) * direction)
+        for point in dict.fromkeys(point for point, _ in entries)
+        if best in (seated := run.cases()[point].strategies)
+        for rival in dict.fromkeys(seated)
+        if rival != best
+    ]
+    level = bonferroni(len(leads))
+    return next((rival for rival, lead in leads if not lead.interval(level).low > 0), "")
 
 
 def _key(title: str) -> str:

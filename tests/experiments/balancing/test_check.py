@@ -19,6 +19,7 @@ from reports.analysis.figures import Figure
 from reports.page.words import ROUNDS, SHARE
 from reports.sections.targets import Target, cautious_intervals
 from reports.statistics.estimates import FOLDS, Interval, rate
+from tests.support.reports import experiment
 from tests.support.timer import TIMER, command, exact_rounds, timer
 
 TRUTH = exact_rounds()
@@ -169,3 +170,11 @@ def test_the_shipped_study_is_sound():
 if __name__ == "__main__":
     for low in (TRUTH, TRUTH + 0.02):
         print(f"truth {TRUTH}, target from {low}:", dict(verdicts(low, 400, 4800, 0.05)))
+
+
+@pytest.mark.parametrize(
+    ("wanted", "cure"), [([0, 5], "write 0.25 for 25%"), ([0, 0], r"as in \[0, 0.001\]")]
+)
+def test_a_share_that_any_game_or_none_would_meet_is_refused(wanted, cure):
+    with pytest.raises(BadInput, match=cure):
+        experiment("lost-cities", targets={"stall_rate": wanted})

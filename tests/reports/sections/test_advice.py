@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from reports.analysis.general_figures import seat_advantage
+from reports.manifest import Outcome
 from reports.sections import tournament
 from reports.sections.general import general_sections
 from reports.sections.sweep import sweep_section
@@ -68,13 +69,15 @@ def test_where_all_settings_are_as_fair_none_is_named():
     assert not any("fairest" in each.text for each in findings)
 
 
-def leader(players, wins):
+def leader(players, wins, **outcome):
     """`wins` is by lone strategy and field."""
     points = [
         ({"players": players, "one": a, "field": b}, (a, *[b] * (players - 1)), chance)
         for (a, b), chance in wins.items()
     ]
-    return tournament.sections(run_of(points))[0].findings[0]
+    run = run_of(points)
+    run.manifest.game.outcome = Outcome(**outcome)
+    return tournament.sections(run)[0].findings[0]
 
 
 @pytest.mark.parametrize(("lone", "is_beaten"), [(1 / 3, False), (0.25, True)])
@@ -82,6 +85,12 @@ def test_the_strongest_wins_alone_and_as_the_field(lone, is_beaten):
     found = leader(3, dict(zip(permutations("ab"), [0.45, lone], strict=True)))
     assert ("a is the strongest" in found.text) == (found.verdict == "matters") == is_beaten
     assert "a lone b" in found.text
+
+
+@pytest.mark.parametrize(("lone", "is_beaten"), [(1 / 3, False), (0.25, True)])
+def test_so_does_the_best_at_a_game_of_payoffs(lone, is_beaten):
+    found = leader(3, dict(zip(permutations("ab"), [0.45, lone], strict=True)), payoffs=True)
+    assert ("a does best" in found.text) == (found.verdict == "matters") == is_beaten
 
 
 def test_the_highest_rating_is_not_the_strongest_if_it_loses_a_match_up():
