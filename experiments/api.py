@@ -86,12 +86,15 @@ def run(
     jobs: int | None = None,
     report: bool = True,
     effort: float | None = None,
+    from_run: str | os.PathLike[str] | None = None,
 ) -> Results:
     """Do what `balance sweep` does. A dict stands for an experiment file's content."""
     if jobs is not None and (type(jobs) is not int or jobs < 1):
         raise BadInput(f"jobs must be a whole number from 1, not {jobs!r}")
     given = (games, seed, strategies, set or {}, vary or {}, questions)
-    study = _study(experiment, replace(Changes(*map(_builtin, given)), effort=_builtin(effort)))
+    changes = Changes(*map(_builtin, given))
+    changes = replace(changes, effort=_builtin(effort), start_run=_builtin(from_run))
+    study = _study(experiment, changes)
     stored = sweep(study, None if out is None else Path(out), Workers(jobs))
     if report:
         write_report(stored, just_played=True)

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from simulator.jit.hashes import source_signature
+from simulator.jit.hashes import source_signature, text_signature
 
 RUN_FORMAT = 3
 MANIFEST = "manifest.json"
@@ -231,8 +231,9 @@ class Manifest(Header):
     @model_validator(mode="after")
     def _migrated(self) -> Self:
         """What needs the game is done by `read_manifest`, which then sets the format."""
-        if self.format == 1:  # Its signatures cover our own code and depend on the Python.
+        if self.format <= 2:  # Its signature leaves out some of what a game declares.
             self.game.signature = ""
+        if self.format == 1:  # Its signatures cover our own code and depend on the Python.
             for strategy in self.strategies.values():
                 strategy.signature = ""
         return self
@@ -255,4 +256,7 @@ def code_versions(old: Coded, new: Coded) -> tuple[str, str]:
 
 def _by_text(coded: Coded) -> str:
     source = coded.source if isinstance(coded, StoredGame) else coded
-    return source_signature(source.file.source, source.name) if source.file else ""
+    if not source.file:
+        return ""
+    helpers = map(text_signature, source.file.helpers.values())
+    return "".join([source_signature(source.file.source, source.name), *helpers])

@@ -11,6 +11,19 @@ VALUES = 1024  # of one kind; any other value may be mistaken for another fact, 
 MAX_SUBJECTS = 16
 MAX_FACTS = 1 << 16  # in one decision, with the tags of all its moves
 ROOM = 4 * MAX_FACTS  # training keeps many decisions
+MAX_CARDS = 256
+MAX_RENUMBERED = 2048  # moves
+
+
+class Renumbering(Record):
+    """From this sheet's numbers to those that a network knows. With zeros they are the same."""
+
+    cards: int
+    card_shifts: Array[int] = array(MAX_CARDS, dtype=np.int16)
+    moves: int
+    move_numbers: Array[int] = array(MAX_RENUMBERED, dtype=np.int32)  # in rising order
+    known_moves: Array[int] = array(MAX_RENUMBERED, dtype=np.int32)
+    order: int  # where cards cannot be matched, which of the orders that it learned apart this is
 
 
 class Facts(Record):
@@ -22,6 +35,28 @@ class Facts(Record):
     slots: Array[int] = array(ROOM, dtype=np.int32)
     amounts: Array[float] = array(ROOM, dtype=np.float32)
     subjects: Array[int] = array(ROOM, dtype=np.int8)
+    renumbering: Renumbering
+
+
+@kernel
+def known_card(facts: Facts, card: int) -> int:
+    renumbering = facts.renumbering
+    return card + renumbering.card_shifts[card] if 0 <= card < renumbering.cards else card
+
+
+@kernel
+def known_move(facts: Facts, move: int) -> int:
+    renumbering = facts.renumbering
+    low, high = 0, renumbering.moves
+    while low < high:
+        middle = (low + high) // 2
+        if renumbering.move_numbers[middle] == move:
+            return renumbering.known_moves[middle]
+        if renumbering.move_numbers[middle] < move:
+            low = middle + 1
+        else:
+            high = middle
+    return move
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import Any, get_args, get_type_hints
 
 import numpy as np
 
-from simulator.jit.hashes import signature
+from simulator.jit.hashes import layout_signature, signature
 from simulator.jit.kernels import Kernel, kernel, takes_whole_numbers
 from simulator.jit.records import Array, Record, array
 from simulator.rows import choices_in, packed, record_for
@@ -192,6 +192,11 @@ class Game:
         return bool(self.lowest_wins or self.tie_break or self.team or self.won or self.faction)
 
     @property
+    def matches_cards(self) -> bool:
+        """Whether all that `learned` is told of a card can follow that card to another row."""
+        return False
+
+    @property
     def fewest_players(self) -> int:
         """One player alone needs a game to beat, or a score to raise."""
         return 1 if self.won or self.payoffs else 2
@@ -207,16 +212,23 @@ class Game:
 
     @cached_property
     def signature(self) -> str:
-        """Changes when the code of the rules does."""
-        optional = (self.record, self.is_legal, self.random_move, self.pack)
-        judges = (self.tie_break, self.team, self.won, self.faction)
-        required = (self.set_up, self.legal_moves, self.apply, self.imagine)
-        tables = [(detail.name, *detail.columns) for detail in self.details], {**self.columns}
-        extra = repr(tables) + " payoffs" * self.payoffs
-        if self.is_judged:
-            extra += repr((self.lowest_wins, *map(bool, judges), *self.teams, *self.factions))
-        extra += "".join(map(repr, choices_in(self.settings)))
-        return signature(*required, *filter(None, optional + judges), extra=extra)
+        """Changes when the code of the rules does, or anything that the game declares."""
+        code, declared = self._definition()
+        return signature(*filter(None, code), extra=repr(declared))
+
+    def _definition(self) -> tuple[list[Kernel | None], list[object]]:
+        """Its functions, and all else that decides how a game goes and what is recorded."""
+        code: list[Kernel | None] = [self.set_up, self.legal_moves, self.apply, self.imagine]
+        code += [self.record, self.is_legal, self.random_move, self.pack]
+        code += [self.tie_break, self.team, self.won, self.faction]
+        return code, [
+            [bool(function) for function in code],
+            layout_signature(self.state),
+            [(detail.name, *detail.columns) for detail in self.details],
+            {**self.columns},
+            (self.payoffs, self.lowest_wins, list(self.teams), list(self.factions)),
+            choices_in(self.settings),
+        ]
 
     @cached_property
     def learning_signature(self) -> str:

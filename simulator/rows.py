@@ -23,6 +23,7 @@ from simulator.settings import Settings
 
 NUMBERS = (int, float, bool)
 USUAL_ROOM = 64
+CARDS = "cards"  # in a card game, the sheet whose rows the cards are
 
 _CHECKSUM = " checksum"  # after a column of rules text, it names a field that tells texts apart
 
@@ -175,14 +176,22 @@ def packed(record: type[Record], settings: Settings) -> Any:
     return guarded(rules) if sheets_of(kind) else rules  # so that plain Python sees true lengths
 
 
-def cells_in(rules: Any) -> dict[str, float]:
-    """Each cell that kernels can read, by list, place and column. A text is a name of its own."""
+def cells_in(rules: Any, card_shifts: Sequence[int] = ()) -> dict[str, float]:
+    """Each cell that kernels can read, by list, place and column. A text is a name of its own.
+
+    The shifts are added to the places of the cards.
+    """
     cells: dict[str, float] = {}
     for name in (name for name in rules.dtype.names if name + IN_USE in rules.dtype.names):
+        columns = rules[name].dtype.names
         for place, row in enumerate(rules[name][: rules[name + IN_USE]].tolist()):
-            for column, value in zip(rules[name].dtype.names, row, strict=True):
-                key = f"{name}[{place}].{column}"
-                cells |= {f"{key} {value}": 1.0} if _CHECKSUM in column else {key: float(value)}
+            if name == CARDS and place < len(card_shifts):
+                place += int(card_shifts[place])
+            for column, value in zip(columns, row, strict=True):
+                if _CHECKSUM in column:
+                    cells[f"{name}[{place}].{column} {value}"] = 1.0
+                elif column + _CHECKSUM not in columns:
+                    cells[f"{name}[{place}].{column}"] = float(value)
     return cells
 
 

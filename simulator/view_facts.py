@@ -7,8 +7,8 @@ from zlib import crc32
 
 import numpy as np
 
-from simulator.facts import Facts, add_levels
-from simulator.game import Game, Table
+from simulator.facts import Facts, add_levels, known_card
+from simulator.game import MAX_PLAYERS, Game, Table
 from simulator.jit.kernels import Kernel, kernel, reachable
 from simulator.jit.primitives import mix, word_at
 from simulator.jit.records import Record, dtype_of
@@ -36,15 +36,28 @@ def every_number(game: Game, without: Sequence[type[Record]] = ()) -> Kernel:
         for place in range(1, len(mine)):
             number = _number_at(me, mine[place, 1], mine[place, 2])
             if number and facts.length < most:
-                add_levels(facts, mine[place, 0], number)
+                add_levels(facts, _key(mine, place, facts), number)
         for place in range(1, len(shared)):
             number = _number_at(table, shared[place, 1], shared[place, 2])
             if number and facts.length < most:
                 # What the table holds by seat means something else to each seat.
-                add_levels(facts, mix(shared[place, 0] + table.to_move) >> 1, number)
-                add_levels(facts, shared[place, 0], number)
+                key = _key(shared, place, facts)
+                add_levels(facts, mix(key + table.to_move) >> 1, number)
+                add_levels(facts, key, number)
 
     return every_number
+
+
+@kernel
+def _key(places: Any, place: int, facts: Facts) -> int:
+    """An array with room for every card, and more than for the seats, is taken to be by card."""
+    index, length = places[place, 3], places[place, 4]
+    if length <= MAX_PLAYERS or not 0 < facts.renumbering.cards <= length:
+        return places[place, 0]  # type: ignore[no-any-return]
+    first, card = place - index, known_card(facts, index)
+    if card < length and first + card < len(places):
+        return places[first + card, 0]  # type: ignore[no-any-return]
+    return mix(places[first, 0] + card) >> 1
 
 
 @kernel
@@ -64,31 +77,34 @@ def _number_at(record: Record, offset: int, size: int) -> int:
 def _places(
     record: type[Record], leave_out: Sequence[str], skipped: Sequence[Layout]
 ) -> np.ndarray[Any, Any]:
-    """A row for each number, after one of zeros: a key made from its name, its offset and size.
+    """A row for each number, after one of zeros: a key made from its name, its offset and size,
+    and its index in an array of numbers and that array's length.
 
     Names outlast an edit that adds a field. The size of a fraction is negative.
     """
     layout = dtype_of(record)
     rows = [
-        (crc32(f"{record.__name__}{name}".encode()), offset, size)
-        for name, offset, size in islice(_numbers(layout, "", 0, skipped), MOST_PLACES)
+        (crc32(f"{record.__name__}{name}".encode()), *numbers)
+        for name, *numbers in islice(_numbers(layout, "", 0, skipped), MOST_PLACES)
         if name.split(".")[1] not in leave_out
     ]
-    return np.array([(0, 0, 0), *rows])
+    return np.array([(0, 0, 0, 0, 0), *rows])
 
 
 def _numbers(
-    layout: Layout, name: str, offset: int, skipped: Sequence[Layout]
-) -> Iterator[tuple[str, int, int]]:
+    layout: Layout, name: str, offset: int, skipped: Sequence[Layout], index: int = 0, of: int = 0
+) -> Iterator[tuple[str, int, int, int, int]]:
     if layout.base in skipped:
         return
     if layout.shape:
-        for place in range(layout.itemsize // layout.base.itemsize):
+        size, length = layout.base.itemsize, layout.shape[-1]
+        for place in range(layout.itemsize // size):
+            start = offset + place * size
             yield from _numbers(
-                layout.base, f"{name}.{place}", offset + place * layout.base.itemsize, skipped
+                layout.base, f"{name}.{place}", start, skipped, place % length, length
             )
     elif layout.fields:
         for field, (kind, start, *_) in layout.fields.items():
             yield from _numbers(kind, f"{name}.{field}", offset + start, skipped)
     else:
-        yield name, offset, -layout.itemsize if layout.kind == "f" else layout.itemsize
+        yield name, offset, -layout.itemsize if layout.kind == "f" else layout.itemsize, index, of

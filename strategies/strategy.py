@@ -54,8 +54,10 @@ class Strategy:
     """(settings, weights): a warning, if it is out of its depth under these rules."""
     earlier_weights: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
     """The weights that bring back its play of an earlier edition, by the last one to have it."""
-    load: Callable[[Any, Any, Mapping[str, Any]], None] | None = None
-    """(weights, rules, stored): reads the stored weights that are not named ones."""
+    load: Callable[[Any, Any, "Strategy"], None] | None = None
+    """(weights, rules, this strategy): reads the stored weights that are not named ones."""
+    settings: Settings | None = None
+    """Those that it is to play by, in a game whose sheets give `load` the names of the cards."""
     forecast: Kernel | None = None
     """(table, me, rules, weights, forecast): fills in a `Forecast`."""
 
@@ -105,7 +107,7 @@ class Bot:
         fields = strategy.named_weights if strategy.load else strategy.weights
         self.weights = new(strategy.weights_type, **fields)
         if strategy.load:
-            strategy.load(self.weights, rules, strategy.weights)
+            strategy.load(self.weights, rules, strategy)
         self._kept = strategy.prepare(self.weights, rules) if strategy.prepare else None
 
     @property

@@ -49,6 +49,7 @@ _OPTIONS = {
         **_help("Play until a figure is known to this error. Repeatable.", "FIGURE=ERROR"),
     },
     "effort": {"type": float, **_help("How long learned trains; 2 is twice the usual.", "N")},
+    "from": _help("learned starts from this run's weights.", "RUN"),
     "jobs": {"type": click.IntRange(1, 4096), **_help("Workers; by default one a core.", "N")},
     "backend": {
         "type": click.Choice(["threads", "processes", "dask"]),
@@ -88,6 +89,7 @@ def changes_of(options: Mapping[str, Any]) -> "Changes":
         questions=[] if options.get("ask") == ["none"] else options.get("ask"),
         effort=options.get("effort"),
         second_opinions=False if options.get("no_second_opinions") else None,
+        start_run=options.get("from"),
         sample=options.get("sample"),
         precision=read_assignments("--precision", options.get("precision", ())),
     )

@@ -20,7 +20,9 @@ from experiments.commands._options import WORKERS, changes_of, command_line, sha
 @click.option(
     "--out", type=click.Path(path_type=Path), metavar="DIR", help="Write a report to this folder."
 )
-@shared("games", "seed", "strategies", "set", "vary", "sample", "effort", *WORKERS, "no-report")
+@shared(
+    "games", "seed", "strategies", "set", "vary", "sample", "effort", "from", *WORKERS, "no-report"
+)
 def command(experiment: str, strict: bool, error_rate: float, **options: Any) -> None:
     """Test an experiment's design targets, and exit with 1 if one is missed.
 

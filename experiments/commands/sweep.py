@@ -8,7 +8,7 @@ from experiments.commands._options import WORKERS, changes_of, shared, sweep_and
 @click.command()
 @click.argument("experiment", required=False)
 @shared("out", "games", "seed", "strategies", "set", "vary", "sample", "ask", "precision")
-@shared("effort", "no-second-opinions", *WORKERS, "no-report")
+@shared("effort", "from", "no-second-opinions", *WORKERS, "no-report")
 def command(experiment: str | None, **options: Any) -> None:
     """Play games, record them and write a report.
 

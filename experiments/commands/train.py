@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from experiments.commands._options import WORKERS, changes_of, command_line, shared, workers_of
-from experiments.files.errors import BadInput
+from experiments.files.errors import BadInput, Mistakes
 
 
 @click.command()
@@ -14,7 +14,7 @@ from experiments.files.errors import BadInput
 )
 @shared("against")
 @click.option("--generations", type=click.IntRange(1), metavar="N", help="How long to train.")
-@shared("out", "games", "seed", "set", "vary", "ask", "effort", *WORKERS)
+@shared("out", "games", "seed", "set", "vary", "ask", "effort", "from", *WORKERS)
 def command(game: str, strategy: str | None, generations: int | None, **options: Any) -> None:
     """Fit a strategy's weights to a rule set, and confirm the gain on fresh deals.
 
@@ -44,6 +44,8 @@ def command(game: str, strategy: str | None, generations: int | None, **options:
     strategy = strategy or cast.plugin.usual_player
     for label in (strategy, *field):
         cast = cast.including(label, Path())
+    for point in experiment.points:
+        Mistakes(cast.unmatched((strategy, *field), point)).raise_any()
     path = _weights_path(options["out"], f"{cast.game.name}-{cast.source_of(strategy).name}")
     RunFolder(path.parent).refuse_unless_writable()
     with workers_of(options).started() as workers:

@@ -12,7 +12,17 @@ from reports.shell import pasteable
 @click.option("--retrain", is_flag=True, help="Fit heuristics anew as the rules move.")
 @click.option("--strict", is_flag=True, help="Fail if a target is left undecided too.")
 @shared(
-    "out", "games", "seed", "strategies", "set", "vary", "sample", "effort", *WORKERS, "no-report"
+    "out",
+    "games",
+    "seed",
+    "strategies",
+    "set",
+    "vary",
+    "sample",
+    "effort",
+    "from",
+    *WORKERS,
+    "no-report",
 )
 def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> None:
     """Find the smallest change of rules that meets the design targets.

@@ -1,6 +1,6 @@
 """The cast: a game and its strategies, in a form that can be stored or sent to a worker."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,8 @@ from experiments.plugin.weights import TRAINED, check_trained, check_weights, re
 from reports.manifest import REPEAT
 from simulator.errors import guess_or_choices
 from simulator.game import Game
+from simulator.rows import sheets_of
+from strategies.learned.numbering import RowsMoved, renumbering_for
 from strategies.search import search_strategy
 from strategies.strategy import EDITION, Strategy
 
@@ -57,7 +59,19 @@ class Cast:
     def strategy(self, label: str, case: Case | None = None) -> Strategy:
         source = self.source_of(label)
         weights = {**source.weights, **(case.weights.get(label, {}) if case else {})}
-        return self._base(replace(source, weights=weights), case).variant(label, weights)
+        strategy = self._base(replace(source, weights=weights), case).variant(label, weights)
+        if case and strategy.load and sheets_of(self.game.settings):
+            return replace(strategy, settings=case.settings(self.game))
+        return strategy
+
+    def unmatched(self, labels: Iterable[str], case: Case) -> Iterator[str]:
+        """A mistake for each trained player that would take one of the case's cards for another."""
+        for label in self.players_in(labels) if sheets_of(self.game.settings) else ():
+            try:
+                if network := self.source_of(label).weights.get("network"):
+                    renumbering_for(self.game, case.settings(self.game), network)
+            except RowsMoved as error:
+                yield f"{label}: {error}; put the rows back in their order, or train again"
 
     def policy_of(self, label: str) -> str | None:
         """The player that a `search` builds on. None for other players, and for a search on the

@@ -47,6 +47,10 @@ class UserFile:
         return [self.path, *(self._helper(name).path for name in self.helpers)]
 
     @property
+    def texts(self) -> list[str]:
+        return [self.source, *self.helpers.values()]
+
+    @property
     def imports(self) -> list[str]:
         return list(_imported(self.source))
 

@@ -16,6 +16,7 @@ from simulator.errors import guess_or_choices
 from simulator.jit.records import dtype_of, new
 from strategies import search
 from strategies.learned.network import Network
+from strategies.learned.numbering import numbering_in
 from strategies.learned.stored import read_network
 from strategies.strategy import Strategy
 
@@ -119,9 +120,12 @@ def _check_network(weights: Mapping[str, Any]) -> None:
     try:
         if weights.keys() & set(TRAINED):
             read_network(weights.get("network", {}), new(Network))
+            numbering_in(weights["network"])
             StoredTraining.model_validate(weights.get("training"))
     except ValidationError:
-        raise BadInput('its "training" is damaged; restore the file, or train again') from None
+        raise BadInput(
+            'its "training" or "numbering" is damaged; restore the file, or train again'
+        ) from None
     except ValueError as error:
         raise BadInput(
             f'its "network" is damaged ({error}); restore the file, or train again'

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from experiments.plugin.cases import GAMES, Case, Listed, Series
@@ -29,6 +30,12 @@ class Experiment:
     """How `--games` scales the questions' games."""
     given: Mapping[str, Any] = field(default_factory=dict)
     """Its rules, vary and wishes as they were written, with those of the command line."""
+    start_run: Path | None = None
+    """The run whose weights `learned` starts from."""
+    start_place: str = ""
+    """Where that was named."""
+    starts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Weights to start from in place of that run's, by the training that they are for."""
 
     def asking(self, names: Iterable[str]) -> "Experiment":
         """With these questions, and all that they need and bring."""

@@ -56,6 +56,7 @@ class ExperimentFile(Settings):
     mirrored: bool = False
     effort: float = Field(1.0, gt=0, le=1000)
     warm_start: bool = True
+    start_run: str | None = Field(None, alias="from", min_length=1)
     sample: int | None = Field(None, ge=1, le=MAX_POINTS)
     questions: list[str] | None = None
     question_games: dict[str, GameCount] = Field({})
@@ -84,6 +85,7 @@ class Changes:
     precision: Mapping[str, Any] = field(default_factory=dict)
     effort: float | None = None
     second_opinions: bool | None = None
+    start_run: str | None = None
 
 
 @dataclass(frozen=True)
@@ -154,7 +156,8 @@ class ExperimentSource:
         except ValidationError as invalid:
             for error in invalid.errors():
                 valid = SheetOptions if len(error["loc"]) > 1 else ExperimentFile
-                reason = explain(dict(error), valid.model_fields)
+                keys = [each.alias or name for name, each in valid.model_fields.items()]
+                reason = explain(dict(error), keys)
                 if error["type"] == "extra_forbidden" and valid is ExperimentFile:
                     reason += " (a rule of the game goes below a line [rules])"
                 if error["loc"] == ("order",):

@@ -34,6 +34,7 @@ from experiments.setup.points import (
 )
 from experiments.setup.targets import check_goals
 from experiments.setup.tune_table import levers_of
+from reports.manifest import MANIFEST
 from simulator.errors import guess_or_choices
 
 
@@ -90,7 +91,7 @@ class _Reader:
             "vary": self.varied,
             "wishes": {name: value for name, (value, _) in wishes.items()},
         }
-        experiment = replace(experiment, given=given).asking(questions)
+        experiment = self._with_start(replace(experiment, given=given)).asking(questions)
         if self.file.targets or self.file.precision:
             with self.mistakes.gathered():
                 experiment = check_goals(experiment)
@@ -106,6 +107,22 @@ class _Reader:
             for point in [points[0], *points[1:][-1:]]:
                 try_game(self.cast.game, point.settings(self.cast.game))
         return experiment
+
+    def _with_start(self, experiment: Experiment) -> Experiment:
+        if self.changes.start_run is not None:
+            path, place = Path(self.changes.start_run), f"--from {self.changes.start_run}"
+        elif self.file.start_run:
+            path, place = self.source.folder / self.file.start_run, self.source.place("from")
+        else:
+            return experiment
+        path = path.parent if path.name == MANIFEST else path
+        if path.suffix.lower() == ".json":
+            self.mistakes.append(f"{place}: name a run's folder; a weights file is a strategy")
+        elif not (path / MANIFEST).is_file():
+            self.mistakes.append(
+                f"{place}: {path} is not a run's folder; name one, as in runs/NAME"
+            )
+        return replace(experiment, start_run=path, start_place=place)
 
     def _is_beyond_the_heuristic(self, points: Sequence[Case]) -> bool:
         """Unless the experiment says anything of who is to play."""
@@ -202,9 +219,9 @@ class _Reader:
                 raise
         elif name in self.plugin.wishes:
             raise BadInput("it is not a rule, and has one value; put it below a line [wishes]")
-        elif (
-            name in ExperimentFile.model_fields.keys() - self.cast.game.settings.model_fields.keys()
-        ):
+        elif name in {"from", *ExperimentFile.model_fields} - {
+            *self.cast.game.settings.model_fields
+        }:
             raise BadInput(
                 "it is not a rule; in a file it is a table of its own or goes above the first "
                 "[table], and on the command line see --help"
@@ -292,7 +309,7 @@ class _Reader:
             return [
                 f"{STRATEGIES}: {count} are named for {players} seats; drop some or add players"
             ]
-        return []
+        return list(self.cast.unmatched(point.strategies, point))
 
     def _questions(self) -> list[str]:
         offered, counts = self.plugin.questions, self.file.question_games

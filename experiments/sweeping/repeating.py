@@ -20,7 +20,7 @@ from experiments.store.manifest import cast_of
 from reports.manifest import Manifest, StudyManifest
 
 _KEPT = {"title", "strategies", "mirrored", "effort", "warm_start", "sample", "second_opinions"}
-_NAMING_FILES = ("strategies", "rules", "vary", "players")
+_NAMING_FILES = ("strategies", "rules", "vary", "players", "from")
 
 
 def keys_of(experiment: Experiment) -> dict[str, Any]:
@@ -30,6 +30,8 @@ def keys_of(experiment: Experiment) -> dict[str, Any]:
     keys = file.model_dump(include=_KEPT, exclude_none=True) | dict(experiment.given)
     keys["rules"] = {**keys.get("rules", {}), **lists}
     keys["questions"] = list(experiment.asked)
+    if experiment.start_run:
+        keys["from"] = str(experiment.start_run)
     keys["players"] = {label: cast.needs_training(label) for label in cast.named}
     return json.loads(json.dumps(keys, default=_plain))  # type: ignore[no-any-return]
 
@@ -92,6 +94,8 @@ def _source(folder: Path, changes: Changes) -> ExperimentSource:
     cast = _cast(manifest, content.pop("players", {}), changes)
     content |= {"game": manifest.game.name, "games": manifest.games, "seed": manifest.seed}
     content |= {"question_games": manifest.questions, "precision": manifest.precision}
+    if "from" in content:  # The run's own weights serve it, and the other run may be gone.
+        content["from"] = "."
     content["targets"] = {
         name: [float("-inf") if low is None else low, float("inf") if high is None else high]
         for name, (low, high) in manifest.targets.items()

@@ -21,7 +21,7 @@ from experiments.store.parts import gaps
 from experiments.store.tables import PartTables
 from experiments.sweeping.repeating import keys_of, resumed_keys, today_of
 from experiments.sweeping.resuming import as_begun, differences
-from experiments.training.learners import with_trained
+from experiments.training.learners import has_same_weights, trainings_for, with_trained
 from reports.data import RunData
 from reports.manifest import Manifest, StudyManifest
 from strategies.strategy import EDITION
@@ -33,6 +33,8 @@ class Run:
     def __init__(self, experiment: Experiment, command: str, kind: str = "sweep") -> None:
         self._keys = keys_of(experiment) if kind == "sweep" else {}
         self._plan(experiment, command, kind)
+        if experiment.start_run and not trainings_for(experiment):
+            log.warning("%s does nothing, since learned does not train", experiment.start_place)
 
     def _plan(self, experiment: Experiment, command: str, kind: str) -> None:
         self.experiment, self.cast = experiment, experiment.cast
@@ -47,8 +49,12 @@ class Run:
         if begun != self.experiment:
             self._plan(begun, self.manifest.command, self.manifest.kind)
 
-    def obstacles(self, path: Path) -> list[str]:
-        """Why it cannot go in a folder; none if the folder is free or holds this run."""
+    def obstacles(self, path: Path, is_named: bool = True) -> list[str]:
+        """Why it cannot go in a folder; none if the folder is free or holds this run.
+
+        A folder that the user names lends its weights and its other games. Any other folder must
+        end up as an empty one would.
+        """
         folder = RunFolder(path)
         if folder.is_free:
             return []
@@ -64,7 +70,26 @@ class Run:
             return []  # it failed or was stopped before its first part, so nothing is lost
         resumed = copy.copy(self)
         resumed._adapt_to(stored)
-        return list(differences(stored, resumed.manifest)) or resumed._changed_play(folder, stored)
+        if found := list(differences(stored, resumed.manifest)):
+            return found
+        if not is_named and not self._includes(stored):
+            return ["it holds more than this run"]
+        if (self.experiment.start_run or not is_named) and not has_same_weights(
+            stored, self.experiment
+        ):
+            return ["its learned had another start, or was trained for other questions"]
+        return resumed._changed_play(folder, stored)
+
+    def _includes(self, stored: Manifest) -> bool:
+        wanted, names = self.manifest, {GAMES, *series_names(self.experiment)}
+        if (stored.edition, stored.precision) != (wanted.edition, wanted.precision):
+            return False
+        games = {name: plan.games for name, plan in wanted.series.items()}
+        return (
+            stored.series.keys() <= names
+            and all(plan.games <= games.get(n, plan.games) for n, plan in stored.series.items())
+            and all(count <= wanted.questions.get(n, 0) for n, count in stored.questions.items())
+        )
 
     def _changed_play(self, folder: RunFolder, stored: Manifest) -> list[str]:
         for series in self.planned:

@@ -16,9 +16,10 @@ from reports.manifest import StudyManifest
 def sweep(
     study: Study, out: Path | None, workers: Workers, command: str = "", kind: str = "sweep"
 ) -> StoredRun:
-    """With no `out`, the first folder under `runs/` that is free or holds this same run."""
+    """With no `out`, the first folder under `runs/` that is free or holds a start on this run."""
     runs = [Run(part, command, kind) for part in study.parts]
-    path = out or next(path for path in default_paths(study.name) if not _obstacles(runs, path))
+    free = (path for path in default_paths(study.name) if not _obstacles(runs, path, False))
+    path = out or next(free)
     refuse_obstacles(path, _obstacles(runs, path))
     with ExitStack() as stack:
         top = RunFolder(path)
@@ -63,7 +64,7 @@ def _part_paths(runs: Sequence[Run], path: Path) -> list[Path]:
     return [path / name for name in _part_names(runs)] if len(runs) > 1 else [path]
 
 
-def _obstacles(runs: Sequence[Run], path: Path) -> list[str]:
+def _obstacles(runs: Sequence[Run], path: Path, is_named: bool = True) -> list[str]:
     folder = RunFolder(path)
     if len(runs) > 1 and not folder.is_free:
         if not (path / MANIFEST).is_file():
@@ -72,4 +73,4 @@ def _obstacles(runs: Sequence[Run], path: Path) -> list[str]:
         if not isinstance(stored, StudyManifest) or stored.parts != _part_names(runs):
             return ["it holds another experiment"]
     places = zip(runs, _part_paths(runs, path), strict=True)
-    return [obstacle for run, place in places for obstacle in run.obstacles(place)]
+    return [obstacle for run, place in places for obstacle in run.obstacles(place, is_named)]

@@ -5,9 +5,10 @@ from dataclasses import replace
 from experiments.plugin.own_strategies import training_of
 from experiments.plugin.weights import TRAINED
 from experiments.setup.experiment import Experiment
-from experiments.training import cache, self_play
+from experiments.training import self_play
+from experiments.training.course import Course, entry_for
 from experiments.training.evolution import evolve
-from experiments.training.learners import entry_for, nearest, with_trained
+from experiments.training.learners import named_start, nearest_shipped, usable, with_trained
 from experiments.training.result import Confirmation, confirm
 from experiments.training.situations import practice_for
 from experiments.training.training import Training, Weights
@@ -49,16 +50,12 @@ def _by_self_play(training: Training, experiment: Experiment) -> tuple[Training,
     entry = entry_for(experiment, groups, pupil)
     start = source.weights if "network" in source.weights else None
     if source.teaches_itself:
-        start = nearest(cast, entry)
+        start = usable(named_start(experiment, pupil), groups) or nearest_shipped(cast, entry)
     games = None
     if training.games or training.generations:
         games = (training.generations or _GENERATIONS) * (training.games or _GAMES)
-    course = self_play.Course(
-        cast, groups, entry, start, training.workers, training.against, teacher, games
-    )
-    weights = self_play.train(replace(course, itself=label))
-    if source.teaches_itself and not training.against:
-        cache.keep(cache.Entry(**weights["training"]), weights)
+    course = Course(cast, groups, entry, start, training.against, teacher, games, itself=label)
+    weights = self_play.train(course, training.workers)
     if start and source.teaches_itself:
         before = replace(source, weights={**source.weights, **{n: start[n] for n in TRAINED}})
         cast = replace(cast, named={**cast.named, label: before})

@@ -1,79 +1,130 @@
-"""Giving `learned` its weights: the shipped ones, some from the cache, or newly trained ones."""
+"""Giving `learned` its weights: those that ship, those of a run that the user names, or new ones.
+
+Nothing else that the user has run counts, so one command gives one answer.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import chain
-from typing import Any
 
+from experiments.files.errors import BadInput, log
 from experiments.plugin.cast import Cast
-from experiments.plugin.own_strategies import LINES
+from experiments.plugin.own_strategies import LINES, training_of
 from experiments.running.backends import Workers
 from experiments.setup.experiment import Experiment
-from experiments.training import cache
-from experiments.training.cache import Entry
-from experiments.training.situations import Practice, practice_for
+from experiments.store.folder import RunFolder
+from experiments.training.course import Course, Entry, Weights, entry_for
+from experiments.training.situations import Practice, practice_for, shared_out
+from reports.manifest import Manifest, StudyManifest
+from strategies.learned.numbering import RowsMoved, renumbering_for
 from strategies.learned.player import shipped_weights
-
-Weights = Mapping[str, Any]
 
 
 def with_trained(experiment: Experiment, workers: Workers) -> Experiment:
     """With weights for each `learned` that plays and has none of its own."""
+    cast = experiment.cast
+    for pupil, needed in trainings_for(experiment).items():
+        if isinstance(needed, Course):
+            from experiments.training.self_play import train  # It loads pandas.
+
+            needed = train(needed, workers)
+        cast = cast.taught(needed, pupil)
+    return experiment if cast is experiment.cast else replace(experiment, cast=cast)
+
+
+def trainings_for(experiment: Experiment) -> dict[str, Weights | Course]:
+    """For each `learned` that needs weights, those that are ready or the training for them."""
+    found: dict[str, Weights | Course] = {}
     for pupil in LINES:
         if groups := practice_for(experiment, pupil):
-            wanted, cast = entry_for(experiment, groups, pupil), experiment.cast
-            weights = _ready(cast, wanted) or _trained(cast, groups, wanted, workers)
-            experiment = replace(experiment, cast=cast.taught(weights, pupil))
-    return experiment
+            wanted = entry_for(experiment, groups, pupil)
+            named = usable(named_start(experiment, pupil), groups)
+            known = [named] if named else _shipped(experiment.cast, wanted.line)
+            ready = next((each for each in known if _entry(each).serves(wanted)), None)
+            start = named or nearest_shipped(experiment.cast, wanted)
+            is_edit = bool(start and _entry(start).nearly_serves(wanted))
+            found[pupil] = ready or Course(experiment.cast, groups, wanted, start, is_edit=is_edit)
+    return found
 
 
-def _trained(
-    cast: Cast, groups: Sequence[Sequence[Practice]], wanted: Entry, workers: Workers
-) -> Weights:
-    from experiments.training.self_play import Course, train  # It loads pandas.
-
-    start = nearest(cast, wanted)
-    is_edit = bool(start and Entry(**start["training"]).nearly_serves(wanted))
-    weights = train(Course(cast, groups, wanted, start, workers, is_edit=is_edit))
-    cache.keep(wanted, weights)
-    return weights
-
-
-def entry_for(experiment: Experiment, groups: Sequence[Sequence[Practice]], pupil: str) -> Entry:
-    game, file = experiment.cast.game, experiment.file
-    return Entry(
-        game=game.name,
-        signature=game.learning_signature,
-        seed=file.seed,
-        line=LINES[pupil],
-        effort=file.effort,
-        warm_start=file.warm_start,
-        covers=[each.key for group in groups for each in group],
-        features=cache.features_of(groups[0]),
-    )
+def has_same_weights(stored: Manifest, experiment: Experiment) -> bool:
+    """Whether each `learned` of a run is the one that the experiment would get in a new folder."""
+    needs = trainings_for(experiment)
+    for pupil, held in _networks_in(stored).items():
+        needed = needs.get(pupil, held)
+        if isinstance(needed, Course):
+            if held["training"].get("key") != needed.key:
+                return False
+        elif held["network"] != needed["network"]:
+            return False
+    return True
 
 
-def _shipped(cast: Cast, line: int) -> Iterator[tuple[Entry, Weights]]:
+def _networks_in(manifest: Manifest) -> dict[str, Weights]:
+    """A run's trained weights by their training. Those of a weights file count as `learned`'s."""
+    trained = {label: each.weights for label, each in manifest.strategies.items() if each.training}
+    others = {training_of(label): weights for label, weights in reversed(trained.items())}
+    return others | {label: weights for label, weights in trained.items() if label in LINES}
+
+
+def usable(start: Weights | None, groups: Sequence[Sequence[Practice]]) -> Weights | None:
+    """A start that would take one card for another is worse than none."""
+    try:
+        if start:
+            for each in shared_out(groups):
+                renumbering_for(each.cast.game, each.settings, start["network"])
+    except RowsMoved as error:
+        _tell_once(f"learned starts from nothing, since {error}.")
+        return None
+    return start
+
+
+@cache
+def _tell_once(message: str) -> None:
+    log.warning(message)
+
+
+def named_start(experiment: Experiment, pupil: str) -> Weights | None:
+    """From the run that `from` names, or from the caller. That run may lack the second opinions'
+    trainings, which then start as usual."""
+    if experiment.starts or not experiment.start_run:
+        return experiment.starts.get(pupil)
+    networks = _networks_of_run(experiment)
+    if pupil == "learned" and not networks:
+        raise BadInput(
+            f"{experiment.start_place}: learned did not play in that run, so it has no weights "
+            "to start from; name another run, or none"
+        )
+    return networks.get(pupil)
+
+
+def _networks_of_run(experiment: Experiment) -> Mapping[str, Weights]:
+    assert experiment.start_run
+    name, manifest = experiment.cast.game.name, RunFolder(experiment.start_run).manifest()
+    parts = manifest.parts if isinstance(manifest, StudyManifest) else [""]
+    manifests = [RunFolder(experiment.start_run / part).manifest() for part in parts]
+    by_game = {each.game.name: each for each in manifests if isinstance(each, Manifest)}
+    if name not in by_game:
+        raise BadInput(
+            f"{experiment.start_place}: that is a run of {' and '.join(by_game)}, not of {name}; "
+            "name a run of this game"
+        )
+    return _networks_in(by_game[name])
+
+
+def nearest_shipped(cast: Cast, wanted: Entry) -> Weights | None:
+    """The weights that were trained for the most of the same rules and list rows."""
+    shipped = _shipped(cast, wanted.line) if wanted.warm_start else ()
+    return max(shipped, key=lambda weights: _entry(weights).nearness(wanted), default=None)
+
+
+def _shipped(cast: Cast, line: int) -> Iterator[Weights]:
     own = cast.plugin.strategies["learned"].weights
     for weights in chain([own], map(shipped_weights, cast.plugin.other_weights)):
-        if "training" in weights and (entry := Entry(**weights["training"])).line == line:
-            yield entry, weights
+        if "training" in weights and _entry(weights).line == line:
+            yield weights
 
 
-def _ready(cast: Cast, wanted: Entry) -> Weights | None:
-    """Without a warm start, nothing that was trained for another experiment is used."""
-    for entry, shipped in _shipped(cast, wanted.line):
-        if entry.serves(wanted):
-            return shipped
-    others = [each for each in cache.entries(wanted) if wanted.warm_start and each.serves(wanted)]
-    return next(filter(None, map(cache.weights_of, [wanted, *others])), None)
-
-
-def nearest(cast: Cast, wanted: Entry) -> Weights | None:
-    """The weights that were trained for the most of the same rules and list rows."""
-    if not wanted.warm_start:
-        return None
-    known: list[tuple[Entry, Weights | None]] = [*_shipped(cast, wanted.line)]
-    known += [(entry, None) for entry in cache.entries(wanted)]
-    known.sort(key=lambda each: each[0].nearness(wanted), reverse=True)
-    return next(filter(None, (held or cache.weights_of(entry) for entry, held in known)), None)
+def _entry(weights: Weights) -> Entry:
+    return Entry(**weights["training"])

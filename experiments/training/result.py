@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scipy.special import stdtrit
 
-from experiments.plugin.cases import Case, column_value
+from experiments.plugin.cases import column_value
 from experiments.plugin.weights import WEIGHTS_FORMAT
 from experiments.setup.planning import fresh_seed
 from experiments.store.folder import reached
@@ -56,7 +56,7 @@ def weights_file(
     source = training.cast.source_of(training.label)
     prefix = f"{reached(Path(source.file.path), path.parent)}:" if source.file else ""
     strategy = training.cast.strategy(
-        training.label, Case({}, (), weights={training.label: weights})
+        training.label, replace(training.points[0], weights={training.label: weights})
     )
     if strategy.load:  # A first edition's arrays have no place beside a network.
         strategy = replace(

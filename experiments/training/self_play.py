@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import joblib
@@ -13,14 +13,12 @@ import numpy as np
 
 from experiments.files.errors import BalanceError, log
 from experiments.plugin.cases import Series
-from experiments.plugin.cast import Cast
 from experiments.running.backends import Workers
 from experiments.running.failures import explained
 from experiments.running.in_memory import play_cases
 from experiments.running.progress import progress
-from experiments.setup.planning import fresh_seed
 from experiments.training import cache
-from experiments.training.cache import Entry
+from experiments.training.course import Course, Weights
 from experiments.training.situations import Practice, shared_out
 from experiments.training.strength import SHARP, Examination
 from experiments.training.training import results_of
@@ -39,41 +37,20 @@ _AFTER_AN_EDIT = 0.25
 _FEWEST_REPLY_STEPS = 100
 _LEAST_PATIENCE, _PATIENCE_IN_GAMES = 200, 10  # in moves, and in games of the pilot
 
-Weights = Mapping[str, Any]
 
-
-@dataclass(frozen=True)
-class Course:
-    cast: Cast
-    groups: Sequence[Sequence[Practice]]
-    entry: Entry
-    start: Weights | None
-    workers: Workers
-    against: Sequence[str] = ()
-    """Rivals, in place of itself."""
-    teacher: str = "default"
-    """It is copied first, if there are no weights to start from and it is not `random`."""
-    games: int | None = None
-    """In place of the effort."""
-    itself: str = "learned"
-    """Among the rivals, this label stands for the pupil."""
-    is_edit: bool = False
-    """The start was trained for nearly the same, so a part of the effort will do."""
-
-    @property
-    def copies(self) -> bool:
-        is_random = self.teacher == "default" and not self.cast.plugin.has_heuristic
-        return self.start is None and not is_random
-
-    @property
-    def seed(self) -> int:
-        return fresh_seed(self.entry.seed, "self-play") + self.entry.line - 1
-
-
-def train(course: Course) -> dict[str, Any]:
+def train(course: Course, workers: Workers) -> dict[str, Any]:
     """The network, and an account of its training."""
+    name = f"{course.key}.weights"
+    if not (data := cache.read(name)):
+        data = json.dumps(_train(course, workers)).encode()
+        cache.write(name, data)
+        cache.remove(f"{course.key}.unfinished")
+    return dict(json.loads(data))
+
+
+def _train(course: Course, workers: Workers) -> dict[str, Any]:
     cast, first = course.cast, course.groups[0][0]
-    point, moves_per_game = _pilot(course)
+    point, moves_per_game = _pilot(course, workers)
     steps = course.entry.effort * USUAL_STEPS * (_AFTER_AN_EDIT if course.is_edit else 1)
     if course.games:
         steps = course.games * moves_per_game / MOVES_PER_STEP
@@ -82,10 +59,10 @@ def train(course: Course) -> dict[str, Any]:
     )
     with explained(cast, Series(GAMES, [first.case], 0, course.seed)):
         situations = [each for p in shared_out(course.groups) for each in _situations(course, p)]
-        threads = min(course.workers.count, joblib.cpu_count())
+        threads = min(workers.count, joblib.cpu_count())
         trainer = Trainer(cast.game, situations, schedule, course.seed, threads)
     trainer.start_from(course.start and course.start["network"], point)
-    snapshots = _run(course, trainer, threads)
+    snapshots = _run(course, trainer, workers, threads)
     patience = max(_LEAST_PATIENCE, round(_PATIENCE_IN_GAMES * moves_per_game))
     for each in snapshots:
         each["network"]["patience"] = patience
@@ -95,9 +72,10 @@ def train(course: Course) -> dict[str, Any]:
         "games": int(trainer.progress.games),
         "earlier_games": _all_games(course.start),
         "against": list(course.against),
+        "key": course.key,
     }
     network = snapshots[-1]["network"]
-    exam = Examination.of(cast, first.case, network, course.seed, course.workers, moves_per_game)
+    exam = Examination.of(course, network, workers, moves_per_game, account["effort"])
     if course.is_edit and course.start:
         mixing = course.start["training"]["mixing"]
     elif exam.together or (course.against and course.itself not in course.against):
@@ -114,14 +92,14 @@ def train(course: Course) -> dict[str, Any]:
 def _quick_reply(course: Course, trained: Trainer, exam: Examination, threads: int) -> Weights:
     """A short training against the network when that hardly mixes its moves."""
     steps, first = trained.schedule.steps, trained.situations[0]
-    rivals = [exam.cast.strategy("learned")] * (first.players - 1)
+    rivals = [exam.cast.strategy("learned", exam.point)] * (first.players - 1)
     schedule = Schedule(min(steps, max(_FEWEST_REPLY_STEPS, steps // 100)))
     reply = Trainer(trained.game, [replace(first, rivals=rivals)], schedule, exam.seed + 1, threads)
-    reply.start_from(_text(trained), trained.network.point)
+    reply.start_from(_text(course, trained), trained.network.point)
     with ThreadPoolExecutor(threads) as pool:
         for _ in range(schedule.steps):
-            _step(course, reply, pool)
-    return {"network": _text(reply)}
+            _step(course, reply, pool, exam.workers)
+    return {"network": _text(course, reply)}
 
 
 def _all_games(weights: Weights | None) -> int:
@@ -129,12 +107,12 @@ def _all_games(weights: Weights | None) -> int:
     return int(account.get("games", 0) + account.get("earlier_games", 0))
 
 
-def _pilot(course: Course) -> tuple[float, float]:
+def _pilot(course: Course, workers: Workers) -> tuple[float, float]:
     """The usual size of a final margin, and the moves in a game. A few plain games also bring out
     most faults in a game or a rival, where they are explained best."""
     game, first = course.cast.game, course.groups[0][0]
     case = replace(first.case, values={}).with_strategies(course.teacher, *course.against)
-    rows = play_cases(course.cast, [case], _PILOT_GAMES, course.seed, workers=course.workers)
+    rows = play_cases(course.cast, [case], _PILOT_GAMES, course.seed, workers=workers)
     if game.payoffs or game.is_judged:
         margins = results_of(rows, game, "score" if game.payoffs else "margin")[0]
     else:
@@ -161,6 +139,8 @@ def _situations(course: Course, practice: Practice) -> list[Situation]:
         practice.fork_settings,
         teacher=cast.strategy(course.teacher, case) if course.copies else None,
     )
+    if course.numbering:
+        alone = replace(alone, renumbering=course.numbering.renumbering(game, practice.settings))
     fields = (
         [] if label == course.itself else [cast.strategy(label, case)] * (players - 1)
         for label in course.against
@@ -168,12 +148,10 @@ def _situations(course: Course, practice: Practice) -> list[Situation]:
     return [replace(alone, rivals=field) for field in fields] or [alone]
 
 
-def _run(course: Course, trainer: Trainer, threads: int) -> list[dict[str, Any]]:
+def _run(course: Course, trainer: Trainer, workers: Workers, threads: int) -> list[dict[str, Any]]:
     """Returns the snapshots: the last is the finished network."""
-    rivals = [(s.signature, s.weights) for s in map(course.cast.strategy, course.against)]
-    start = course.start and course.start["network"]
-    key = cache.digest([course.entry.key, start, rivals, course.teacher, trainer.schedule])
-    snapshots, steps = _resumed(key, trainer), trainer.schedule.steps
+    name = f"{course.key}.unfinished"
+    snapshots, steps = _resumed(name, trainer), trainer.schedule.steps
     what = f"Training learned for {course.cast.game.title or course.cast.game.name}"
     saved = time.monotonic()
     with (
@@ -181,41 +159,43 @@ def _run(course: Course, trainer: Trainer, threads: int) -> list[dict[str, Any]]
         progress(what, steps - int(trainer.progress.step), "steps") as advance,
     ):
         while trainer.progress.step < steps:
-            _step(course, trainer, pool)
+            _step(course, trainer, pool, workers)
             if trainer.progress.step * SNAPSHOTS >= (len(snapshots) + 1) * steps:
-                snapshots.append({"games": int(trainer.progress.games), "network": _text(trainer)})
+                snapshots.append(
+                    {"games": int(trainer.progress.games), "network": _text(course, trainer)}
+                )
             if time.monotonic() > saved + _SAVE_SECONDS:
-                _save(key, trainer, snapshots)
+                _save(name, trainer, snapshots)
                 saved = time.monotonic()
             advance(1)
-    cache.remove(key, "unfinished")
     return snapshots
 
 
-def _text(trainer: Trainer) -> dict[str, Any]:
-    return network_text(trainer.network, trainer.usual_rules)
+def _text(course: Course, trainer: Trainer) -> dict[str, Any]:
+    text = network_text(trainer.network, trainer.usual_rules)
+    return text | {"numbering": course.numbering.model_dump()} if course.numbering else text
 
 
-def _step(course: Course, trainer: Trainer, pool: ThreadPoolExecutor) -> None:
+def _step(course: Course, trainer: Trainer, pool: ThreadPoolExecutor, workers: Workers) -> None:
     try:
         trainer.step(pool)
     except Exception as error:
         # Plain games of the pupil are likely to meet the same fault, and then it has its line.
-        cast = course.cast.untaught("learned").taught({"network": _text(trainer)})
+        cast = course.cast.untaught("learned").taught({"network": _text(course, trainer)})
         seated = ("learned", *course.against)
         cases = [replace(each.case, strategies=seated, values={}) for each in course.groups[0][:8]]
-        play_cases(cast, cases, 5_000, course.seed, workers=course.workers)
+        play_cases(cast, cases, 5_000, course.seed, workers=workers)
         raise BalanceError(f"while learned was training: {type(error).__name__}: {error}") from None
 
 
-def _save(key: str, trainer: Trainer, snapshots: Sequence[Mapping[str, Any]]) -> None:
+def _save(name: str, trainer: Trainer, snapshots: Sequence[Mapping[str, Any]]) -> None:
     text = np.frombuffer(json.dumps(snapshots).encode(), np.uint8)
     np.savez(file := io.BytesIO(), allow_pickle=False, snapshots=text, **trainer.state())
-    cache.write(key, "unfinished", file.getvalue())
+    cache.write(name, file.getvalue())
 
 
-def _resumed(key: str, trainer: Trainer) -> list[dict[str, Any]]:
-    data = cache.read(key, "unfinished")
+def _resumed(name: str, trainer: Trainer) -> list[dict[str, Any]]:
+    data = cache.read(name)
     if data is None:
         return []
     saved = np.load(io.BytesIO(data))

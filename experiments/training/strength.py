@@ -13,11 +13,13 @@ from experiments.plugin.own_strategies import StrategySource
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_cases
 from experiments.setup.planning import fresh_seed
+from experiments.training.course import Course
 from experiments.training.training import Training
 from reports.manifest import Result
 
 SHARP = 0.2  # as `mixing`: only moves that are nearly as good as the best are ever picked
 _MOVES = 200_000  # for each rung
+_BRIEF = 0.25  # below this effort it has fewer, or the test would outlast the training
 _FEWEST_GAMES, _MOST_GAMES = 240, 24_000
 _WORTH_MIXING = 0.02  # what a reply must gain, as a share of a win or of a usual payoff
 
@@ -35,14 +37,14 @@ class Examination:
 
     @classmethod
     def of(
-        cls, cast: Cast, point: Case, network: Weights, seed: int, workers: Workers, moves: float
+        cls, course: Course, network: Weights, workers: Workers, moves: float, effort: float
     ) -> Self:
         """`moves` are those of an untrained game. The network's own may be far longer."""
         source = StrategySource("learned", weights={"network": network, "mixing": SHARP})
-        cast = replace(cast, named={**cast.named, "learned": source})
-        point = replace(point, weights={}, fork_settings=())
-        exam = cls(cast, point, fresh_seed(seed, "strength"), workers, _FEWEST_GAMES)
-        games = round(_MOVES / max(moves, exam.lengths(SHARP).mean()))
+        cast = replace(course.cast, named={**course.cast.named, "learned": source})
+        point = replace(course.groups[0][0].case, weights={}, fork_settings=())
+        exam = cls(cast, point, fresh_seed(course.seed, "strength"), workers, _FEWEST_GAMES)
+        games = round(_MOVES * min(1, effort / _BRIEF) / max(moves, exam.lengths(SHARP).mean()))
         return replace(exam, games=min(max(games, _FEWEST_GAMES), _MOST_GAMES) // 120 * 120)
 
     @property

@@ -9,7 +9,7 @@ import numpy as np
 from simulator.card_kit.layout import Layout, Place
 from simulator.card_kit.state import FACE_UP, MAX_DESIGNS, Census, Interruption, Pile
 from simulator.cards.effect import NOBODY, Effect
-from simulator.facts import VALUES, Facts, add_fact, add_levels
+from simulator.facts import VALUES, Facts, add_fact, add_levels, known_card
 from simulator.game import MAX_PLAYERS, Game
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import clear_record, scratch
@@ -50,7 +50,8 @@ def card_facts(game: Game, layout: Layout) -> Kernel:
                 for place in range(pile.length):
                     tally.copies[pile.cards[place]] += 1
                 if pile.length and number == FACE_UP:
-                    add_fact(facts, 0, key + _ON_TOP + pile.cards[pile.length - 1])
+                    top = known_card(facts, pile.cards[pile.length - 1])
+                    add_fact(facts, 0, key + _ON_TOP + top)
                     if plays:
                         _add_to(owned.seats[steps], tally.copies, census.designs)
                 _add_cards(facts, key + _SEEN, tally.copies, census.designs)
@@ -64,7 +65,7 @@ def card_facts(game: Game, layout: Layout) -> Kernel:
         for steps in range(rules.players):
             _add_cards(facts, _OWNED + steps * VALUES, owned.seats[steps].copies, census.designs)
         if table.interruption.decision:
-            add_fact(facts, 0, _RESOLVING + table.effect.source)
+            add_fact(facts, 0, _RESOLVING + known_card(facts, table.effect.source))
         add_numbers(table, me, rules, facts)
 
     return facts_of_cards
@@ -80,7 +81,7 @@ def _key(place: Place) -> int:
 def _add_cards(facts: Facts, key: int, copies: Array[int], designs: int) -> None:
     for card in range(designs):
         if copies[card]:
-            add_fact(facts, 0, key + card, math.sqrt(copies[card]))
+            add_fact(facts, 0, key + known_card(facts, card), math.sqrt(copies[card]))
 
 
 @kernel

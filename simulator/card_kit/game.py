@@ -1,6 +1,6 @@
 """From a card game's own rules to a whole `Game`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, get_type_hints
@@ -13,7 +13,6 @@ from simulator.card_kit.views import card_name, changed_piles, seat_in_words, ta
 from simulator.card_kit.words import Words, check_arguments
 from simulator.card_kit.worlds import audit_cards, dealer, preparer, start_census
 from simulator.game import Game
-from simulator.jit.hashes import signature
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.records import Record, dtype_of
 from simulator.luck import Stream
@@ -34,12 +33,18 @@ _NOT_WITH_TEXTS = ("is_legal", "random_move", "rules", "pack")
 
 @dataclass(frozen=True, eq=False)
 class _CardGame(Game):
-    wrapped_signature: str = ""
-    """Of the game's own functions, which the kit's hide from `Game.signature`."""
+    wrapped_code: Sequence[Kernel] = ()
+    """The game's own functions, which the kit's hide from `Game.signature`."""
+    declared_words: str = ""
+    has_usual_facts: bool = False
 
     @property
-    def signature(self) -> str:
-        return super().signature + self.wrapped_signature
+    def matches_cards(self) -> bool:
+        return self.has_usual_facts and not self.tags
+
+    def _definition(self) -> tuple[list[Kernel | None], list[object]]:
+        code, declared = super()._definition()
+        return [*code, *self.wrapped_code], [*declared, self.declared_words]
 
 
 def card_game(
@@ -63,13 +68,12 @@ def card_game(
         if function is not None or name in ("set_up", "legal_moves", "apply"):
             check_arguments(function, f"`{name}`", *arguments)
     layout, column = _checked_layout(state, imagine is not None), _text_column(settings, words)
-    code, extra = [each for each in own[:5] if each], repr([*map(str, layout.places)])
+    code = [each for each in own[:5] if each]
     resolver = words and Resolver(words, layout, after_texts or _nothing_follows)
     if resolver:
         if refused := [name for name in _NOT_WITH_TEXTS if name in parts]:
             raise TypeError(f"a game with card texts cannot have `{refused[0]}`; leave it out")
         code += resolver.words._functions
-        extra += resolver.words._declared
         legal_moves, apply = resolver.legal_moves(legal_moves), resolver.apply(apply)
 
     def describe(state: Any, settings: Any, move: int) -> str:
@@ -96,10 +100,13 @@ def card_game(
         imagine=_imagining(dealer(layout, prepare), imagine or _nothing_else),
         describe_move=describe,
         audit=audit_all,
-        wrapped_signature=signature(*code, extra=extra),
+        wrapped_code=code,
+        declared_words=words._declared if words else "",
         **parts,
     )
-    return game if game.facts else replace(game, facts=card_facts(game, layout))
+    if game.facts:
+        return game
+    return replace(game, facts=card_facts(game, layout), has_usual_facts=True)
 
 
 def _checked_layout(state: Any, has_imagine: bool) -> Layout:

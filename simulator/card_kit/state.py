@@ -4,12 +4,13 @@ import numpy as np
 
 from simulator.cards import piles
 from simulator.cards.effect import Effect
+from simulator.facts import MAX_CARDS
 from simulator.game import Table
 from simulator.jit.records import Array, Record, array
 from simulator.luck import Stream
+from simulator.rows import CARDS as CARDS
 
-CARDS = "cards"  # the sheet whose rows the cards are
-MAX_DESIGNS = 256
+MAX_DESIGNS = MAX_CARDS
 MAX_HIDDEN = 32  # piles that are not on the table
 FACE_UP = MAX_HIDDEN + 1
 

@@ -117,6 +117,16 @@ def _normal_source(function: Kernel) -> str:
     return repr(_shape(node[code.co_firstlineno]))
 
 
+def text_signature(source: str) -> str:
+    """Of a whole file, and blind to comments and layout."""
+    return _digest([ast.dump(ast.parse(source))])[:16]
+
+
+def layout_signature(record: type[Record]) -> str:
+    """Of the fields that a user declared."""
+    return _portably(record)
+
+
 def source_signature(source: str, function: str) -> str:
     """From a file's text alone, less the other functions that nothing in it names."""
     statements = [node for node in ast.parse(source).body if not _is_docstring(node)]

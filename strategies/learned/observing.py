@@ -12,11 +12,21 @@ from zlib import crc32
 import numpy as np
 
 from simulator.engine import engine_of
-from simulator.facts import Facts, add_bits, add_fact, add_levels, add_number
+from simulator.facts import (
+    KINDS,
+    VALUES,
+    Facts,
+    Renumbering,
+    add_bits,
+    add_fact,
+    add_levels,
+    add_number,
+    known_move,
+)
 from simulator.game import MAX_BANS, MAX_LEGAL_MOVES, Game, Moves, Table
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import call, mix
-from simulator.jit.records import Array, Record, array, new
+from simulator.jit.records import Array, Record, array, as_numpy, new
 from simulator.play import margin_of
 from simulator.rows import cells_in
 from simulator.view_facts import every_number
@@ -51,19 +61,22 @@ class Decision(Record):
     facts: Facts
 
 
-def rule_numbers(rules: Any) -> dict[str, float]:
+def rule_numbers(rules: Any, renumbering: Renumbering) -> dict[str, float]:
     """The rules that are a number or a few, and then the cells of a game's own sheets."""
+    shifts = as_numpy(renumbering.card_shifts).tolist()
     fields = {name: np.ravel(rules[name]) for name in rules.dtype.names}
     return {
         f"{name}.{place}" if len(values) > 1 else name: float(value)
         for name, values in fields.items()
         if len(values) <= 8 and not values.dtype.names
         for place, value in enumerate(values)
-    } | cells_in(rules)
+    } | cells_in(rules, shifts)
 
 
-def unusual_rules(rules: Record, usual: Mapping[str, float]) -> UnusualRules:
-    numbers = rule_numbers(rules)
+def unusual_rules(
+    rules: Record, usual: Mapping[str, float], renumbering: Renumbering
+) -> UnusualRules:
+    numbers = rule_numbers(rules, renumbering)
     names = [name for name in numbers if numbers[name] != usual.get(name)][:MAX_RULES]
     unusual = new(UnusualRules, length=len(names))
     for place, name in enumerate(names):
@@ -92,16 +105,28 @@ def _observe(add_facts: Kernel, add_tags: Kernel) -> Kernel:
             return 1
         facts.first_slot, facts.subject = OWN_SLOTS, 0
         _add_common_facts(table, rules.players, decision)
-        facts.first_slot = FACT_SLOTS
+        facts.first_slot, first = FACT_SLOTS, facts.length
         add_facts(table, me, rules, facts)
         facts.first_slot, decision.ends[0] = TAG_SLOTS, facts.length
         for place in range(moves.length):
             facts.subject = 0
             add_tags(table, me, rules, moves.items[place], facts)
             decision.ends[place + 1] = facts.length
+        if facts.renumbering.order:
+            _set_apart(facts, first)
         return moves.length
 
     return observe
+
+
+@kernel
+def _set_apart(facts: Facts, first: int) -> None:
+    """Each order of a sheet's rows has slots of its own."""
+    run = KINDS * VALUES
+    shift = mix(facts.renumbering.order) % run
+    for place in range(first, facts.length):
+        slot = facts.slots[place]
+        facts.slots[place] = slot - slot % run + (slot + shift) % run
 
 
 @kernel
@@ -127,6 +152,7 @@ def _add_common_facts(table: Table, players: int, decision: Decision) -> None:
 @kernel
 def _number_as_tags(table: Table, me: Record, rules: Record, move: int, tags: Facts) -> None:
     """Moves are often packed from smaller numbers, so each byte is a tag too."""
-    add_fact(tags, 0, mix(move))
+    known = known_move(tags, move)
+    add_fact(tags, 0, mix(known))
     for byte in range(4):
-        add_fact(tags, byte, move >> 8 * byte & 255)
+        add_fact(tags, byte, known >> 8 * byte & 255)

@@ -14,6 +14,7 @@ from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import call
 from simulator.jit.records import Aligned, Array, Record, array
 from simulator.luck import Stream, random_fraction
+from simulator.rows import sheets_of
 from simulator.settings import Settings
 from strategies.learned.network import (
     POINTS_ROWS,
@@ -25,6 +26,7 @@ from strategies.learned.network import (
     score_of,
     value_of,
 )
+from strategies.learned.numbering import renumbering_for
 from strategies.learned.observing import Decision, observer, unusual_rules
 from strategies.learned.schedule import LONGEST_GAME
 from strategies.learned.stored import read_network, rules_key
@@ -87,11 +89,15 @@ def _caveat(settings: Settings, weights: Mapping[str, Any]) -> str | None:
     )
 
 
-def _load(game: Game, weights: Weights, rules: Record, stored: Mapping[str, Any]) -> None:
-    if "network" in stored:
-        read_network(stored["network"], weights.network)
-        weights.decision.rules = unusual_rules(rules, stored["network"]["usual_rules"])
-        weights.decision.patience = stored["network"].get("patience", 0)
+def _load(game: Game, weights: Weights, rules: Record, strategy: Strategy) -> None:
+    if network := strategy.weights.get("network"):
+        decision = weights.decision
+        read_network(network, weights.network)
+        if sheets_of(game.settings):
+            assert strategy.settings, "the cards' names are needed"
+            decision.facts.renumbering = renumbering_for(game, strategy.settings, network)
+        decision.rules = unusual_rules(rules, network["usual_rules"], decision.facts.renumbering)
+        decision.patience = network.get("patience", 0)
     engine = engine_of(game)
     weights.decision.legal_moves, weights.step = engine.legal_moves.address, engine.step.address
     weights.observe = observer(game).address

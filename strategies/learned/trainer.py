@@ -3,20 +3,19 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import permutations
 from typing import Any
 
 import numpy as np
 
 from simulator.engine import engine_of
-from simulator.facts import Facts
+from simulator.facts import Facts, Renumbering
 from simulator.game import Game
 from simulator.jit.primitives import copy_record
 from simulator.jit.records import Record, as_numpy, new
 from simulator.jit.vectors import WIDTH
 from simulator.play import Batch
-from simulator.rows import cells_in
 from strategies.learned.adam import Adam, gather, take_step
 from strategies.learned.gradient import UNIT, Episode, Gradient, Lesson, add_gradient
 from strategies.learned.network import (
@@ -52,6 +51,7 @@ class Situation:
     rivals: Sequence[Strategy] = ()
     """Those in the other seats; with none, the pupil takes them all."""
     teacher: Strategy | None = None
+    renumbering: Renumbering = field(default_factory=lambda: new(Renumbering))
 
 
 class Progress(Record):
@@ -75,7 +75,7 @@ class Trainer:
     ) -> None:
         self.game, self.situations, self.schedule, self.seed = game, situations, schedule, seed
         self.network, self.adam, self.progress = new(Network), new(Adam), new(Progress)
-        self.usual_rules = rule_numbers(situations[0].rules)
+        self.usual_rules = rule_numbers(situations[0].rules, situations[0].renumbering)
         compiled = engine_of(game).compile
         self._gather = compiled(gather, (Gradient, Gradient, int), "learning, 1 of 4").run
         self._take_step = compiled(take_step, (Adam, Network, Gradient), "learning, 2 of 4").run
@@ -85,7 +85,8 @@ class Trainer:
     def start_from(self, stored: Mapping[str, Any] | None, point: float) -> None:
         if stored:
             read_network(stored, self.network)
-            usual, cells = stored["usual_rules"], cells_in(self.situations[0].rules)
+            usual = stored["usual_rules"]
+            cells = {name: value for name, value in self.usual_rules.items() if "[" in name}
             # After many edits to a sheet, they would leave no room for the cells that vary now.
             if sum(usual.get(name) != value for name, value in cells.items()) <= MAX_RULES // 2:
                 self.usual_rules = usual
@@ -195,6 +196,7 @@ class _Desk:
             if key not in self._batches:
                 self._batches[key] = self._batch(*key, trainer)
             batch, self.pupil.decision.rules, _ = self._batches[key]
+            self.pupil.decision.facts.renumbering = situation.renumbering
             batch.game_id, batch.stop = games.start, games.stop
             self._practise(batch, self.state, situation.rules, self.pupil, trainer.network)
         return int(self.pupil.moves)
@@ -214,4 +216,5 @@ class _Desk:
         orders = list(permutations(range(players)))
         batch.seating_count = len(orders)
         as_numpy(batch.seatings)[: len(orders), :players] = orders
-        return batch, unusual_rules(situation.rules, trainer.usual_rules), list(made.values())
+        unusual = unusual_rules(situation.rules, trainer.usual_rules, situation.renumbering)
+        return batch, unusual, list(made.values())

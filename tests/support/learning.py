@@ -6,6 +6,7 @@ from experiments.running.backends import Workers
 from experiments.running.in_memory import play_cases
 from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.reader import experiment_of
+from experiments.training import self_play
 from experiments.training.learners import with_trained
 from tests.conftest import ROOT
 
@@ -18,6 +19,18 @@ def trained(game, jobs=2, **keys):
     content = {"game": game, "strategies": ["learned"], "questions": []}
     content |= {"second_opinions": False} | keys
     return with_trained(experiment_of(ExperimentSource("test", content), Changes()), Workers(jobs))
+
+
+def watch_trainings(monkeypatch):
+    """A list that gains each training that is really done."""
+    courses, train = [], self_play._train
+
+    def watched(course, workers):
+        courses.append(course)
+        return train(course, workers)
+
+    monkeypatch.setattr(self_play, "_train", watched)
+    return courses
 
 
 def weights_of(experiment):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from experiments.files.errors import BadInput, log
 from experiments.plugin.cast import Cast
+from experiments.plugin.own_strategies import training_of
 from experiments.running.backends import Workers
 from experiments.setup.experiment import Experiment
 from experiments.setup.planning import fresh_seed
@@ -47,9 +48,10 @@ def retrained(experiment: Experiment, labels: Sequence[str], workers: Workers) -
     games = min(_MOST_GAMES, max(_FEWEST_GAMES, experiment.file.games // _BUDGET_FOR_A_TRIAL))
     learners = [label for label in labels if cast.source_of(label).is_learned]
     if learners:
-        fresh = with_trained(
-            asking_for_targets(replace(experiment, cast=cast.untaught(*learners))), workers
-        ).cast
+        starts = {training_of(label): cast.source_of(label).weights for label in learners}
+        starts = {pupil: weights for pupil, weights in starts.items() if "training" in weights}
+        untaught = replace(experiment, cast=cast.untaught(*learners), starts=starts)
+        fresh = with_trained(asking_for_targets(untaught), workers).cast
         cast = cast if fresh == cast else fresh
     for label in (label for label in labels if label not in learners):
         training = Training(cast, label, experiment.points, (), seed, workers, games, _GENERATIONS)

@@ -40,6 +40,7 @@ def tuned_toml(given: Experiment, changes: Changes, tuned: Tuned, folder: Path) 
     content[STRATEGIES] = paths.value(STRATEGIES, given.base.strategies)
     content["sample"] = file.sample
     content["effort"] = file.effort if changes.effort else content.get("effort")
+    content["from"] = given.start_run and reached(given.start_run, folder)
     content["rules"] = _rules(given, tuned, paths)
     content["vary"] = _vary(given, changes, paths)
     content[WEIGHTS] = _weights(given, tuned, paths)
@@ -111,7 +112,7 @@ def _vary(given: Experiment, changes: Changes, paths: "_Paths") -> dict[str, Any
 
 
 def _weights(given: Experiment, tuned: Tuned, paths: "_Paths") -> dict[str, Any]:
-    """Retrained weights join the strategy's own table. `learned` finds its own in the cache."""
+    """Retrained weights join the strategy's own table. `learned` trains for the file."""
     tables = {label: dict(table) for label, table in given.file.weights.items()}
     for label, source in tuned.experiment.cast.named.items():
         if source != given.cast.source_of(label) and not source.is_learned:

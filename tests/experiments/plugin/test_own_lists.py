@@ -12,10 +12,12 @@ from experiments.files.errors import BadInput
 from experiments.files.sheets import number
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
-from experiments.training.learners import entry_for
+from experiments.training.course import entry_for
 from experiments.training.situations import practice_for
 from experiments.validating import validate
+from simulator.facts import Renumbering
 from simulator.jit.compiler import _compiled
+from simulator.jit.records import new
 from strategies.learned.observing import rule_numbers, unusual_rules
 from tests.conftest import ROOT
 from tests.support.runs import assert_same_rows, command, rows
@@ -186,6 +188,10 @@ def test_a_cell_that_is_set_is_checked_as_one_that_is_typed(key, value, told):
         loaded(set={key: value})
 
 
+def unusual(rules, usual):
+    return unusual_rules(rules, rule_numbers(usual, new(Renumbering)), new(Renumbering))
+
+
 def test_a_column_of_rules_text_reaches_the_rules_and_is_read_back(untried):
     game = GAME.replace("class Card(Row):\n", WITH_TEXT)
     write(game)
@@ -193,7 +199,7 @@ def test_a_column_of_rules_text_reaches_the_rules_and_is_read_back(untried):
     plain, other = packed(loaded(vary={"card_notes.Trinket": ["CHEAP", "dear"]}))
     assert [plain.lengths.of[card.notes] for card in plain.cards] == [5, 0, 0, 11]
     assert other.lengths.of[0] == 4
-    assert [unusual_rules(each, rule_numbers(plain)).length for each in (plain, other)] == [0, 1]
+    assert [unusual(each, plain).length for each in (plain, other)] == [0, 1]
     write(game, SHEET.replace("cheap", "fly 2"))
     with pytest.raises(BadInput, match=r"row 2, column G \(Notes\): there is no verb 'fly'"):
         loaded()
@@ -232,7 +238,7 @@ def test_a_training_serves_a_cell_however_it_was_changed(untried):
 
 def test_learned_is_told_of_the_cell_that_varies(untried):
     usual, other = packed(loaded(vary={"card_points.Crown": [10, 3]}))
-    told = unusual_rules(other, rule_numbers(usual))
+    told = unusual(other, usual)
     assert list(told.numbers[: told.length]) == [3]
 
 

@@ -15,7 +15,16 @@ from experiments.training import cache, self_play
 from experiments.training.situations import practice_for
 from strategies.learned.trainer import Trainer
 from tests.conftest import ROOT
-from tests.support.learning import FERRY, GAMES, KUHN, PIG, results, trained, weights_of
+from tests.support.learning import (
+    FERRY,
+    GAMES,
+    KUHN,
+    PIG,
+    results,
+    trained,
+    watch_trainings,
+    weights_of,
+)
 from tests.support.runs import rows
 
 pytestmark = pytest.mark.slow
@@ -31,9 +40,7 @@ def own_cache(tmp_path, monkeypatch):
 
 @pytest.fixture
 def trainings(monkeypatch):
-    courses, train = [], self_play.train
-    monkeypatch.setattr(self_play, "train", lambda course: courses.append(course) or train(course))
-    return courses
+    return watch_trainings(monkeypatch)
 
 
 def sweep(game=FERRY, out="run", **options):
@@ -70,19 +77,8 @@ def test_an_interrupted_training_goes_on_to_the_same_weights(own_cache, monkeypa
 def test_it_is_seated_by_default_and_one_training_serves_every_point(trainings):
     table = sweep(vary={"players": [2, 3], "capacity": [10, 14]}).table()
     assert set(table.strategy_0) == {"learned"}
-    sweep(out="one point", set={"players": 3})
+    sweep(out="one point", set={"players": 3}, from_run="run")
     assert [len(course.entry.covers) for course in trainings] == [4]
-
-
-def test_after_an_edit_it_starts_from_the_nearest_weights():
-    def earlier_games(**keys):
-        return weights_of(trained(FERRY, **{"effort": BRIEF} | keys))["training"]["earlier_games"]
-
-    far = trained(FERRY, effort=2 * BRIEF, rules={"players": 4, "copies": 9}, warm_start=False)
-    near = trained(FERRY, effort=BRIEF, warm_start=False)
-    games = [weights_of(each)["training"]["games"] for each in (near, far)]
-    assert earlier_games(rules={"capacity": 15}) == games[0] != games[1]
-    assert earlier_games(rules={"capacity": 16}, warm_start=False) == 0
 
 
 def test_an_edited_card_needs_less_training_than_an_edited_rule(trainings):
@@ -93,15 +89,6 @@ def test_an_edited_card_needs_less_training_than_an_edited_rule(trainings):
     for rules in ({"cards": "cards.csv"}, {"cards": "cards.csv", "hand_size": 6}):
         trained("magic-city", effort=BRIEF, rules=rules)
     assert [course.is_edit for course in trainings] == [True, False]
-
-
-def test_an_edit_starts_from_a_full_training_rather_than_a_nearer_brief_one():
-    def entry(effort, *features):
-        same = {"game": "g", "signature": "", "seed": 1, "warm_start": True, "covers": ["rules"]}
-        return cache.Entry(effort=effort, features=features, **same)
-
-    wanted, full, brief = entry(1, "row new"), entry(4, "row old", "players"), entry(0.1, "row old")
-    assert full.nearness(wanted) > brief.nearness(wanted)
 
 
 def test_a_run_keeps_its_weights_and_extends_with_no_cache(own_cache, trainings):

@@ -1,0 +1,198 @@
+"""Knowing a sheet's cards by their names, though a game numbers them by their rows.
+
+A network keeps the numbers that cards and moves had when it first met them. In a sheet with other
+rows, the card kit's cards are matched to those by name, and moves by their words. Where that cannot
+be done, each order of the rows is learned apart, so that no card is taken for another.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import count
+from random import Random
+from typing import Any
+from zlib import crc32
+
+from pydantic import BaseModel, Field
+
+from simulator.facts import MAX_CARDS, MAX_RENUMBERED, Renumbering
+from simulator.game import Game
+from simulator.jit.records import as_numpy, new
+from simulator.match import Match
+from simulator.rows import CARDS, cells_in, sheets_of
+from simulator.settings import Settings
+from strategies.learned.stored import rules_key
+
+_POSITIONS, _LONGEST_GAME, _LOOKS = 3_000, 500, 6  # the last is for each move
+_NAME = "\0"  # stands for a card's name in a move's words
+
+Order = dict[str, list[str]]  # the names in each sheet
+_surveys: dict[tuple[Game, str], dict[str, int]] = {}
+
+
+class RowsMoved(ValueError):
+    def __init__(self) -> None:
+        super().__init__(
+            "the rows of the sheet have moved since it was trained, and its cards cannot be matched"
+        )
+
+
+class Numbering(BaseModel):
+    orders: list[Order] = Field(min_length=1)
+    """Those that it learned apart. The first gave the numbers."""
+    cards: list[str]
+    """By number. Each new card is added at the end."""
+    moves: dict[str, int]
+    """By their words; none if the game's cards cannot be matched."""
+
+    @classmethod
+    def of(cls, game: Game, settings: Settings) -> "Numbering":
+        order = _order(settings)
+        moves = _moves_by_words(game, settings) if game.matches_cards else {}
+        return cls(orders=[order], cards=order.get(CARDS, []), moves=moves)
+
+    def including(self, settings: Settings) -> "Numbering":
+        """Ready to be trained for these sheets too."""
+        order = _order(settings)
+        if self._can_match(order):
+            return self.model_copy(update={"cards": self._cards_with(order)})
+        if any(_agree(order, each) for each in self.orders):
+            return self
+        return self.model_copy(update={"orders": [*self.orders, order]})
+
+    def renumbering(self, game: Game, settings: Settings) -> Renumbering:
+        """Raises RowsMoved."""
+        order, found = _order(settings), new(Renumbering)
+        if order == self.orders[0]:
+            return found
+        if self._can_match(order) and game.matches_cards:
+            numbers = {name: number for number, name in enumerate(self._cards_with(order))}
+            found.cards = len(order[CARDS])
+            for row, name in enumerate(order[CARDS]):
+                found.card_shifts[row] = numbers[name] - row
+            known = {
+                move: self.moves.get(words, crc32(words.encode()) >> 1)
+                for words, move in _moves_by_words(game, settings).items()
+            }
+            pairs = sorted(pair for pair in known.items() if pair[0] != pair[1])[:MAX_RENUMBERED]
+            found.moves = len(pairs)
+            as_numpy(found.move_numbers)[: len(pairs)] = [move for move, _ in pairs]
+            as_numpy(found.known_moves)[: len(pairs)] = [number for _, number in pairs]
+            return found
+        for place, each in enumerate(self.orders):
+            if _agree(order, each):
+                found.order = place
+                return found
+        raise RowsMoved
+
+    def _cards_with(self, order: Order) -> list[str]:
+        return list(dict.fromkeys([*self.cards, *order[CARDS]]))
+
+    def _can_match(self, order: Order) -> bool:
+        others = {name: rows for name, rows in order.items() if name != CARDS}
+        is_kit = bool(self.moves) and CARDS in order
+        return (
+            is_kit and _agree(others, self.orders[0]) and len(self._cards_with(order)) <= MAX_CARDS
+        )
+
+
+def numbering_in(network: Mapping[str, Any]) -> Numbering | None:
+    """A game with no sheet has none, and nor have the networks of release 2."""
+    return Numbering.model_validate(network["numbering"]) if "numbering" in network else None
+
+
+def renumbering_for(game: Game, settings: Settings, network: Mapping[str, Any]) -> Renumbering:
+    """Raises RowsMoved. A network that kept no names has its rows told by their cells."""
+    if numbering := numbering_in(network):
+        return numbering.renumbering(game, settings)
+    if sheets_of(game.settings):
+        then, now = _rows(network["usual_rules"]), _rows(cells_in(game.packed(settings)))
+        if any(row != then.get(place) and row in then.values() for place, row in now.items()):
+            raise RowsMoved
+    return new(Renumbering)
+
+
+def _rows(cells: Mapping[str, float]) -> dict[str, dict[str, float]]:
+    """Each row's cells, less any number of a text, which is only its place."""
+    rows: dict[str, dict[str, float]] = defaultdict(dict)
+    for key, value in cells.items():
+        if found := re.fullmatch(r"((\w+)\[\d+\])\.(.*)", key):
+            rows[found[1]][f"{found[2]}.{found[3]}"] = value
+    return {
+        place: {
+            column: value
+            for column, value in row.items()
+            if not any(other.startswith(f"{column} ") for other in row)
+        }
+        for place, row in rows.items()
+    }
+
+
+def _order(settings: Settings) -> Order:
+    return {
+        name: [row.name for row in getattr(settings, name)] for name in sheets_of(type(settings))
+    }
+
+
+def _agree(order: Order, other: Order) -> bool:
+    """Whether each name that both have is in the same row of both."""
+    return all(
+        other[sheet].index(name) == row
+        for sheet in order.keys() & other.keys()
+        for row, name in enumerate(order[sheet])
+        if name in other[sheet]
+    )
+
+
+def _moves_by_words(game: Game, settings: Settings) -> dict[str, int]:
+    """The moves that are always about the same card, or about none. It is empty if no move names
+    a card. A count tells moves with the same words apart."""
+    if (key := (game, rules_key(settings))) not in _surveys:
+        names = [row.name for row in getattr(settings, CARDS, ())]
+        families: dict[tuple[str, int], dict[int, int]] = defaultdict(dict)  # moves by their rows
+        for move, heard in sorted(_heard(game, settings, names).items()):
+            if len({row for _, row in heard}) == 1:
+                for words, row in heard:
+                    like = next(n for n in count() if row not in families[words, n])
+                    families[words, like][row] = move
+        found = {}
+        for (words, like), moves in families.items():
+            for row, move in _with_unseen(moves, len(names)).items():
+                found[f"{words.replace(_NAME, names[row]) if row >= 0 else words} #{like}"] = move
+        _surveys[key] = found if any(_NAME in words for words, _ in families) else {}
+    return _surveys[key]
+
+
+def _heard(game: Game, settings: Settings, names: list[str]) -> dict[int, set[tuple[str, int]]]:
+    """In random games, each move's words and the row that they name first, or -1. Figures are left
+    out, since an edit may change a price."""
+    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    a_name = re.compile(rf"(?<!\w)({longest_first})(?!\w)")
+    heard: dict[int, set[tuple[str, int]]] = defaultdict(set)
+    looks, lot, deals = Counter[int](), Random(0), count()
+    match = None
+    for _ in range(_POSITIONS if names else 0):
+        if match is None or match.over or match.table.turns >= _LONGEST_GAME:
+            match = Match(game, settings, 0, next(deals))
+        moves = match.legal_moves()
+        for move in moves:
+            looks[move] += 1
+            if looks[move] <= _LOOKS:
+                with suppress(Exception):  # It may be written only for moves that are then made.
+                    words = match.describe(move)
+                    named = a_name.search(words)
+                    words = re.sub(r"\d+", "", a_name.sub(_NAME, words, count=1))
+                    heard[move].add((words, names.index(named[1]) if named else -1))
+        if moves:
+            match.apply(lot.choice(moves))
+    return heard
+
+
+def _with_unseen(moves: dict[int, int], rows: int) -> dict[int, int]:
+    """Random players may never afford the dearest card. Its move is known if the others' numbers
+    go up with their rows, one for one."""
+    firsts = {move - row for row, move in moves.items()}
+    if len(moves) < 2 or len(firsts) > 1:
+        return moves
+    return {row: min(firsts) + row for row in range(rows)}
