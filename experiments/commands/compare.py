@@ -21,7 +21,7 @@ def _pairs(_: object, option: click.Parameter, given: tuple[str, ...]) -> dict[s
     multiple=True,
     callback=_pairs,
     metavar="KEY=VALUE",
-    help="With playtests: which value of a varied rule people played. Repeatable.",
+    help="With playtests: a rule's value in the games that people played. Repeatable.",
 )
 @click.option(
     "--column",
@@ -40,8 +40,8 @@ def command(
     It lists how two runs' inputs differ, down to a cell of a card list, and which figures moved,
     are negligible or are undecided. Runs with the same seed are compared deal by deal.
 
-    AFTER may be a sheet of games that people played: a row a game, with the columns players,
-    rounds (or turns), score_1, score_2, ... and, if you timed them, minutes.
+    AFTER may be a sheet of games that people played: a row a game, with columns such as players,
+    rounds (or turns), score_1, score_2, won and minutes; or a row a player, with game and score.
 
     \b
     Examples:

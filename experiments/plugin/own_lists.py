@@ -101,7 +101,7 @@ def _reader(name: str, field: FieldInfo) -> Callable[[str], Any]:
 
 
 def _doubts(row: type[Row], cells: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """A heading between groups of rows would otherwise be played unseen, with every default."""
+    """Where other rows have blanks too, a heading cannot be told from a row of defaults."""
     if len(cells) == 1 < len(row.model_fields):
         yield "name", f"only its name is filled in, yet it counts as a row; {_REMARK}"
 

@@ -1,17 +1,20 @@
 """A stored run, compared with a sheet of games that people played."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from experiments.files.errors import BadInput
+from experiments.files.sheets import number, yes_or_no
 from experiments.store.folder import RUNS, RunFolder
 from experiments.store.stored_run import StoredRun
-from experiments.sweeping.playtest_sheet import PlaytestSheet, read_playtests
+from experiments.sweeping.playtest_games import PlaytestSheet, read_playtests
 from reports.comparison.playtests.matching import (
     PLAYERS,
     Setting,
+    fixed_rules,
     line_ups,
     setting_at,
     varied_rules,
@@ -23,6 +26,7 @@ from reports.page.rendering import render
 from reports.page.summary import as_json, as_text, summary_of
 from reports.page.words import counted, listed
 from reports.sections.about import warnings
+from reports.shell import pasteable
 from simulator.errors import guess_or_choices
 
 _FEW_GAMES = 10
@@ -45,7 +49,7 @@ def write_playtests(
         f"{counted(len(playtests.games), 'game')} from {path}, beside those of "
         f"{playtests.closest.label} in {run.folder}."
     )
-    notices = [*left_out, *_notices(playtests, sheet)]
+    notices = [*left_out, *_notices(playtests), *sheet.notices]
     chapters = [Chapter(title, playtests.sections)]
     page = Page(f"{title}: playtests beside the simulation", chapters, subtitle, notices, command)
     summary = {"run": run.folder, "playtests": str(path)} | playtests.summary
@@ -64,11 +68,11 @@ def _part_and_sheet(
     if not parts:
         raise BadInput(f"{stored.folder.path} has no finished game yet; run its sweep again")
     if len(parts) == 1:
-        return parts[0], _sheet_for(parts[0], path, headers)
+        return parts[0], read_playtests(path, parts[0], headers)
     fitting, refusals = [], []
     for run in parts:
         try:
-            sheet = _sheet_for(run, path, headers)
+            sheet = read_playtests(path, run, headers)
             fitting += [(run, sheet)] * any(game.length for game in sheet.games)
         except BadInput as error:
             refusals.append(error)
@@ -80,20 +84,17 @@ def _part_and_sheet(
     raise BadInput(f"{stored.folder.path} holds several games; name the one you played: {names}")
 
 
-def _sheet_for(run: RunData, path: Path, headers: Mapping[str, str]) -> PlaytestSheet:
-    return read_playtests(path, run.manifest.game.length, varied_rules(run), headers)
-
-
 def matched(
     run: RunData, sheet: PlaytestSheet, chosen: Setting, path: Path
 ) -> tuple[Playtests, list[str]]:
     """The games that the run has the like of, and what to do about the others."""
-    rules = varied_rules(run)
+    rules = [*varied_rules(run), *fixed_rules(run)]
     if unknown := [name for name in chosen if name not in rules]:
         hint = guess_or_choices(unknown[0], rules) if rules else ", so leave that option out"
-        raise BadInput(f"--set {unknown[0]}: {run.folder} does not vary such a rule{hint}")
-    known = {point: setting_at(run, point) for point in run.played_points}
+        raise BadInput(f"--set {unknown[0]}: {run.folder} has no such rule{hint}")
     wanted = [{**chosen, **setting} for setting in sheet.settings]
+    named = dict.fromkeys(name for setting in wanted for name in setting)
+    known = {point: setting_at(run, point, named) for point in run.played_points}
     keys = [tuple(each.items()) for each in wanted]
     alike = {key: _alike(known, dict(key), path, run) for key in dict.fromkeys(keys)}
     kept = [at for at, key in enumerate(keys) if alike[key]]
@@ -101,10 +102,12 @@ def matched(
     left_out = [_lacking(run, known, dict(key), count) for key, count in lacking.items()]
     if not kept:
         raise BadInput(*(f"{path}: {text}" for text in left_out))
-    if not any(sheet.games[at].figures for at in kept):
+    game = run.manifest.game
+    if not any(sheet.games[at].figures(game.outcome) for at in kept):
         raise BadInput(
-            f"{path}: no game has its {run.manifest.game.length} or its scores; head those "
-            f"columns {run.manifest.game.length}, score_1, score_2, ..."
+            f"{path}: no game has its {game.length} or its scores; head those columns "
+            f"{game.length}, score_1, score_2, ..., or name each, as in --column score_1=Ann",
+            *(f"{path}: {text}" for text in sheet.notices),
         )
     whole = {}
     for label, points in line_ups(run).items():
@@ -132,10 +135,18 @@ def _alike(known: Mapping[int, Setting], wanted: Setting, path: Path, run: RunDa
 
 
 def _same(ours: str, theirs: str) -> bool:
-    """A spreadsheet writes 8 as 8.0, and true as TRUE."""
+    """A spreadsheet writes 8 as 8.0, and true as TRUE or x."""
+    if ours.startswith("["):
+        return ours == _as_list(theirs)
     with suppress(ValueError):
-        return float(ours) == float(theirs.replace(",", "."))
+        if ours in ("true", "false"):
+            return yes_or_no(theirs) == (ours == "true")
+        return float(ours) == number(theirs)
     return ours.casefold() == theirs.casefold()
+
+
+def _as_list(cell: str) -> str:
+    return f"[{', '.join(re.findall(r'[^][,;/ ]+', cell))}]"
 
 
 def _lacking(run: RunData, known: Mapping[int, Setting], wanted: Setting, count: int) -> str:
@@ -152,17 +163,22 @@ def _lacking(run: RunData, known: Mapping[int, Setting], wanted: Setting, count:
     )
     if PLAYERS in absent and PLAYERS not in run.manifest.rules:
         return f"{text} {run.manifest.game.title} is for {has(PLAYERS)[0]} players."
-    options = [f"--vary {name}={','.join([*has(name), wanted[name]])}" for name in absent]
-    options = options or [f"--set {name}={value}" for name, value in wanted.items()]
-    return f"{text} Repeat its sweep in a new folder, with {' '.join(options)}."
+    options: list[str] = []
+    for name in absent or wanted:
+        value = _as_list(wanted[name]) if has(name)[0].startswith("[") else wanted[name]
+        if absent:
+            options += ["--vary", f"{name}={','.join([*has(name), value])}"]
+        else:
+            options += ["--set", f"{name}={value}"]
+    return f"{text} Repeat its sweep in a new folder, with {pasteable(*options)}."
 
 
-def _notices(playtests: Playtests, sheet: PlaytestSheet) -> Iterator[str]:
+def _notices(playtests: Playtests) -> Iterator[str]:
     run, games = playtests.run, playtests.games
     if len(games) < _FEW_GAMES:
         yield (
-            f"{counted(len(games), 'game')} can show only a large difference. They say nothing "
-            "of single cards, or of who has the better seat."
+            f"{counted(len(games), 'game')} can show only a large difference, and "
+            "nothing of single cards."
         )
     if not any(game.length for game in games):
         yield (
@@ -173,5 +189,3 @@ def _notices(playtests: Playtests, sheet: PlaytestSheet) -> Iterator[str]:
     if (fewest := playtests.fewest_simulated) < _FEW_SIMULATED:
         yield f"Some places are among only {fewest:,} simulated games. Sweep with more --games."
     yield from warnings(run)
-    if sheet.ignored:
-        yield f"Columns that were not read: {listed(sheet.ignored)}."

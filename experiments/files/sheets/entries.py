@@ -26,7 +26,7 @@ class Entries:
         self._sums = dict.fromkeys(columns.values(), 0)
         for number, row in header.body.items():
             self._sort(number, row)
-        self.mistakes += self._overlong()
+        self.mistakes += [*self._overlong(), *self._headings()]
 
     def _sort(self, number: int, row: Row) -> None:
         """A note beside the list, the header again, a # remark or a row of totals is no entry."""
@@ -97,6 +97,20 @@ class Entries:
         if widths and 0 in row and widths[number] < widths[self.header.number]:
             place = self.grid.place(number)
             self.warnings.append(f"{place}: the line {shown(row[0])} is left out; {_BREAK_CURE}")
+
+    def _headings(self) -> Iterator[str]:
+        """A heading between groups of rows would otherwise be played, with every default."""
+        others = {at: column for column, at in self.columns.items() if at != self._key}
+        if not self.header.kind.named or any(column.if_blank for column in others.values()):
+            return  # its blank cells are refused anyway
+        whole = [row for row in self.rows.values() if len(row) > 1]
+        usual = [c.name for at, c in others.items() if whole and all(at in row for row in whole)]
+        for number, row in self.rows.items():
+            if list(row) == [self._key] and len(usual) > 1:
+                yield (
+                    f"{self.grid.place(number)}: {shown(row[self._key])} stands alone, like a "
+                    f"heading; if it is one, start it with #, and if not, write its {usual[0]}"
+                )
 
     def _overlong(self) -> Iterator[str]:
         """A separator typed inside a cell pushes the rest of its row along."""

@@ -133,6 +133,12 @@ class Header:
         return ""
 
     @property
+    def could_be_joined(self) -> bool:
+        """As a tab of Events could, which has no use for the points that another tab has."""
+        lacking = [c for c in self.kind.columns if self.wanted.is_needed(c) and not self.has(c)]
+        return self.kind.named and self.fit > 2 and len(lacking) == 1 and not lacking[0].if_blank
+
+    @property
     def misfits(self) -> list[Column]:
         """The needed columns that are absent, or that mostly hold something else."""
         return [
@@ -174,8 +180,9 @@ def chosen_headers(file: str, grids: Sequence[Grid], wanted: Wanted) -> list[Hea
     if not headers:
         raise BadInput(f"{file}: {EMPTY}")
     complete = [header for header in headers if header.is_complete]
-    if len(complete) > 1:
-        sheets = [header.grid.sheet or "" for header in complete]
+    rivals = [header for header in headers if header.is_complete or header.could_be_joined]
+    if complete and len(rivals) > 1:
+        sheets = [header.grid.sheet or "" for header in rivals]
         raise BadInput(
             f"{file}: the sheets {', '.join(map(repr, sheets))} could each be the "
             f'{wanted.kind.name}; write "{file}#{sheets[0]}" for one, or name one or all to join '

@@ -109,7 +109,8 @@ def _grids(file: str, data: bytes, wanted: Wanted) -> list[Grid]:
 
 def _text_grid(file: str, data: bytes, wanted: Wanted) -> Grid:
     named = wanted.options.encoding
-    cure = f", or name its encoding ({ENCODINGS}) " + wanted.kind.option('encoding = "NAME"')
+    option = wanted.kind.option('encoding = "NAME"')
+    cure = f", or name its encoding ({ENCODINGS}) {option}" if option else ""
     text, encoding = decoded(file, data, named or WESTERN, cure)
     grid = text_grid(file, text, wanted.fit)
     if named or encoding != WESTERN:

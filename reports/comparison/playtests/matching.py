@@ -1,7 +1,8 @@
 """Which points of a run are like a playtest: the same table and rules, whoever plays."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from reports.data import RunData
 from reports.page.words import the_players, written
@@ -21,9 +22,32 @@ def varied_rules(run: RunData) -> list[str]:
     return [name for name in run.varied if name != PLAYERS and not _seats_players(run, name)]
 
 
-def setting_at(run: RunData, point: int) -> Setting:
+def fixed_rules(run: RunData) -> list[str]:
+    """Those that are not varied, with the cells of lists, such as `card_cost.Smithy`."""
+    return [name for name in _rule_values(run, 0) if name != PLAYERS and name not in run.varied]
+
+
+def _rule_values(run: RunData, point: int) -> dict[str, Any]:
+    rules, lists = run.rules(point), run.manifest.lists
+    rows = [row for name in lists for row in rules[name] if "name" in row]
+    values: dict[str, Any] = {}
+    for rule, value in rules.items():
+        if isinstance(value, Mapping):
+            column = next((c for row in rows for c in row if rule.endswith(f"_{c}")), None)
+            cells = {row["name"]: row[column] for row in rows if column in row} | dict(value)
+            values |= {f"{rule}.{key}": cell for key, cell in cells.items()}
+        elif rule not in lists:
+            values[rule] = value
+    return values
+
+
+def setting_at(run: RunData, point: int, also: Iterable[str] = ()) -> Setting:
+    """The player count, the varied rules, and these fixed ones."""
     values = run.values[point]
     rules = {name: written(values[name]) for name in varied_rules(run) if name in values}
+    if fixed := [name for name in also if name != PLAYERS and name not in rules]:
+        known = _rule_values(run, point)
+        rules |= {name: written(known.get(name, "none")) for name in fixed}
     return {PLAYERS: str(len(run.cases()[point].strategies))} | rules
 
 

@@ -1,20 +1,22 @@
 """Where people's games fall among simulated games, and whether chance accounts for it."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
 
 from reports.data import RunData
+from reports.manifest import Outcome
 from reports.statistics.estimates import Interval, bonferroni
 from reports.statistics.histograms import Histogram
 from reports.statistics.tally import Measure, Measures, Rows, once, tally
 
-LENGTH, SCORE, LEAD = MEASURES = "length", "average_score", "lead"
+WON, LENGTH, SCORE, LEAD = MEASURES = "won", "length", "average_score", "lead"
 USUAL = (0.05, 0.95)
 FEWEST_SIMULATED = 100  # to know how far games spread
 
@@ -33,15 +35,18 @@ class Playtest:
     scores: Sequence[int] = ()
     """Every player's, or none."""
     minutes: float | None = None
+    won: bool | None = None
+    """By all together in a co-operative game; else by the first team, or the first player."""
 
-    @cached_property
-    def figures(self) -> dict[str, float]:
+    def figures(self, outcome: Outcome) -> dict[str, float]:
         """The measures that were written down. None of them depends on the order of the seats."""
         found: dict[str, float] = {} if self.length is None else {LENGTH: self.length}
+        if self.won is not None:
+            found[WON] = int(self.won)
         if self.scores:
             found[SCORE] = sum(self.scores) / self.players
-        if len(self.scores) > 1:
-            *_, second, best = sorted(self.scores)
+        if len(self.scores) > 1 and not outcome.cooperative:
+            *_, second, best = sorted(outcome.direction * score for score in self.scores)
             found[LEAD] = best - second
         return found
 
@@ -96,18 +101,54 @@ class Simulated:
         return -((value - self.mean) ** 2 / variance + math.log(variance)) / 2
 
 
+class SimulatedWins(Simulated):
+    """Of games that were won (1) or lost (0)."""
+
+    @cached_property
+    def shape(self) -> tuple[float, float]:
+        """Of the beta distribution for the true share of wins, from Jeffreys's prior."""
+        wins = float(self.histogram.values @ self.histogram.counts)
+        return wins + 0.5, self.histogram.total - wins + 0.5
+
+    @cached_property
+    def mean(self) -> float:
+        return self.shape[0] / sum(self.shape)
+
+    def log_likelihood(self, value: float) -> float:
+        return math.log(self.mean if value else 1 - self.mean)
+
+
+@once
+def _wins(run: RunData) -> Any:
+    """Ties are left out, as they are of the playtests."""
+    teams = run.manifest.game.outcome.teams
+    seats = range(max(len(case.strategies) for case in run.cases()) if teams else 1)
+
+    def measure(rows: Rows) -> Measures:
+        wins = rows["win_0"]
+        if teams:
+            members = [rows.codes(f"team_{seat}", teams) == 0 for seat in seats]
+            wins = np.select(members, [rows[f"win_{seat}"] for seat in seats], np.nan)
+        return {WON: rows.where((wins == 0) | (wins == 1)).histogram(wins)}
+
+    names = ("win", "team") if teams else ("win",)
+    return tally(run, "games", [f"{name}_{seat}" for name in names for seat in seats], measure)[WON]
+
+
 @once
 def _histograms(run: RunData) -> dict[str, Any]:
     seats = range(max(len(case.strategies) for case in run.cases()))
     length, strategies = run.manifest.game.length, run.strategies
+    direction = run.manifest.game.outcome.direction
 
     def measure(rows: Rows) -> Measures:
         scores = np.array([rows[f"score_{seat}"] for seat in seats], float)
-        top = -np.sort(-scores, axis=0)[:2]  # an empty seat's NaN sorts last
+        top = -np.sort(-direction * scores, axis=0)[:2]  # an empty seat's NaN sorts last
         found: dict[str, Measure] = {
             LENGTH: rows.histogram(rows[length]),
             SCORE: rows.histogram(np.nansum(scores, axis=0)),
             LEAD: rows.histogram(np.nan_to_num(top[0] - top[-1])),
+            "all_zero": rows.histogram(np.nansum(np.abs(scores), axis=0) == 0),
         }
         by_seat = [
             rows.by(rows.codes(f"strategy_{seat}", strategies), len(strategies)).histogram(score)
@@ -122,11 +163,29 @@ def _histograms(run: RunData) -> dict[str, Any]:
 
 
 def simulated_at(run: RunData, point: int) -> dict[str, Simulated]:
-    """By measure."""
-    found = {name: _histograms(run)[name][point] for name in MEASURES}
+    """By measure, but for wins."""
+    found = {name: _histograms(run)[name][point] for name in (LENGTH, SCORE, LEAD)}
     totals, players = found[SCORE], len(run.cases()[point].strategies)
     found[SCORE] = Histogram(totals.values / players, totals.counts)
     return {name: Simulated(each) for name, each in found.items()}
+
+
+class ZeroShares(NamedTuple):
+    seats: float
+    games: float
+    """In which every seat scores 0."""
+
+
+@once
+def zero_shares(run: RunData) -> ZeroShares:
+    """How often a score of 0 is a true one, over the whole run."""
+
+    def share(name: str, value: int) -> float:
+        found = [_histograms(run)[name][point] for point in run.played_points]
+        hits = sum(each.counts[each.values == value].sum() for each in found)
+        return float(hits / sum(each.total for each in found))
+
+    return ZeroShares(share("by_strategy", 0), share("all_zero", 1))
 
 
 def scores_of(run: RunData, point: int, strategy: str) -> Simulated:
@@ -195,6 +254,50 @@ class Gap:
         return (self._critical + float(scipy.special.ndtri(_POWER))) * self._error
 
 
+class WinGap(Gap):
+    """Wins are few and all or nothing, so their count is tested exactly."""
+
+    @property
+    def wins(self) -> int:
+        return int(sum(each.value for each in self.placed))
+
+    @cached_property
+    def expected(self) -> float:
+        return float(np.mean([each.among.mean for each in self.placed]))
+
+    @cached_property
+    def z(self) -> float:
+        """From the chance of a count so far out, which allows for the simulation's own luck."""
+        chances = np.ones(1)
+        for point, games in Counter(each.point for each in self.placed).items():
+            among = next(each.among for each in self.placed if each.point == point)
+            assert isinstance(among, SimulatedWins)
+            own = scipy.stats.betabinom.pmf(np.arange(games + 1), games, *among.shape)
+            chances = np.convolve(chances, own)
+        fewer, more = chances[: self.wins + 1].sum(), chances[self.wins :].sum()
+        size = -float(scipy.special.ndtri(np.clip(min(fewer, more), 1e-300, 0.5)))
+        return size if more < fewer else -size
+
+    @cached_property
+    def share(self) -> Interval:
+        """The people's share of wins, with Clopper and Pearson's interval."""
+        games = len(self.placed)
+        low, high = scipy.stats.binomtest(self.wins, games).proportion_ci(self.level)
+        return Interval(self.wins / games, low, high, games)
+
+    @cached_property
+    def size(self) -> Interval:
+        share = self.share
+        value, low, high = (each - self.expected for each in (share.value, share.low, share.high))
+        return Interval(value, low, high, share.count)
+
+    @property
+    def shows_from(self) -> float:
+        """Whichever way it lies, so at the widest spread that wins can have."""
+        spread = 0.5 / math.sqrt(len(self.placed))
+        return min(1, (self._critical + float(scipy.special.ndtri(_POWER))) * spread)
+
+
 @dataclass(frozen=True)
 class Placing:
     """The playtests among the games of one line-up of simulated players."""
@@ -209,16 +312,21 @@ class Placing:
     ) -> "Placing":
         """`points` has the one that is like each game."""
         simulated = {point: simulated_at(run, point) for point in set(points)}
-        measures = [name for name in MEASURES if any(name in game.figures for game in games)]
+        figures = [game.figures(run.manifest.game.outcome) for game in games]
+        measures = [name for name in MEASURES if any(name in each for each in figures)]
+        if WON in measures:
+            for point, own in simulated.items():
+                own[WON] = SimulatedWins(_wins(run)[point])
 
-        def placed(name: str) -> list[Placed]:
-            return [
-                Placed(game, point, game.figures[name], simulated[point][name])
-                for game, point in zip(games, points, strict=True)
-                if name in game.figures
+        def gap(name: str) -> Gap:
+            placed = [
+                Placed(game, point, own[name], simulated[point][name])
+                for game, own, point in zip(games, figures, points, strict=True)
+                if name in own
             ]
+            return (WinGap if name == WON else Gap)(name, placed, bonferroni(len(measures)))
 
-        return cls(label, [Gap(name, placed(name), bonferroni(len(measures))) for name in measures])
+        return cls(label, [gap(name) for name in measures])
 
     @property
     def differs(self) -> bool:
@@ -235,7 +343,7 @@ class Placing:
     @property
     def odd_rows(self) -> list[int]:
         """Those with a figure so far out that it may be a slip of the pen."""
-        placed = self.placed
+        placed = [each for gap in self.gaps if gap.measure != WON for each in gap.placed]
         odd = (each for each in placed if _is_odd(each, _ODD / len(placed)))
         return sorted({each.game.row for each in odd})
 

@@ -15,16 +15,20 @@ from reports.comparison.playtests.placing import (
     LEAD,
     LENGTH,
     SCORE,
+    WON,
     Gap,
     Placed,
     Placing,
     Playtest,
+    WinGap,
     scores_of,
 )
+from reports.comparison.playtests.wins import wins_chart, wins_finding, wins_name
 from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, Shown, Table
 from reports.page.words import PERCENT, POINTS, Unit, counted, listed
+from reports.statistics.estimates import Interval
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,10 +40,10 @@ _MOST_ROWS_CHARTED = 8
 _MOST_DOTS = 200  # in a row of a chart
 _FIT_METHOD = (
     "Each playtest is placed among the simulated games with its player count and setting. Its "
-    "length, its average score and its top score's lead each get a rank there, so the order of the "
+    "length, its average score and its winner's lead each get a rank there, so the order of the "
     "scores does not matter. A measure differs if those ranks lean one way by more than luck "
-    "explains (van der Waerden's test). With nothing amiss, at most about one sheet in twenty is "
-    "flagged.\n\n"
+    "explains (van der Waerden's test). Wins are counted, less any ties, and tested exactly. With "
+    "nothing amiss, at most about one sheet in twenty is flagged.\n\n"
     "The games count as independent. One group that plays again and again is less evidence than "
     "so many different groups, and people who are learning a game play otherwise than they will."
 )
@@ -85,7 +89,7 @@ class Playtests:
         places = [
             {"row": each.game.row, "point": each.point, "measure": gap.measure}
             | {"value": each.value, "place": each.among.place(each.value)}
-            for gap in self.closest.gaps
+            for gap in self._ranked
             for each in gap.placed
         ]
         return {
@@ -99,24 +103,41 @@ class Playtests:
             "odd_rows": self.closest.odd_rows,
         }
 
+    @property
+    def _ranked(self) -> list[Gap]:
+        """The measures in which a game has a place among the simulated ones."""
+        return [gap for gap in self.closest.gaps if gap.measure != WON]
+
     def _name(self, measure: str) -> str:
-        length = self.run.manifest.game.length.capitalize()
-        return {LENGTH: length, SCORE: "Average score", LEAD: "Lead of the top score"}[measure]
+        game = self.run.manifest.game
+        return {
+            WON: wins_name(game.outcome),
+            LENGTH: game.length.capitalize(),
+            SCORE: "Average score",
+            LEAD: "Lead of the best score",
+        }[measure]
 
     def _unit(self, measure: str) -> Unit:
+        if measure == WON:
+            return PERCENT
         return Unit(self.run.manifest.game.length) if measure == LENGTH else POINTS
 
     def _roughly(self, gap: Gap, size: float) -> str:
         return replace(self._unit(gap.measure), digits=int(size < 10)).show(size)
 
     def _fit(self) -> Section:
-        gaps = self.closest.gaps
-        drawn = {gap.measure: self._chart(gap) for gap in gaps}
+        gaps, outcome = self._ranked, self.run.manifest.game.outcome
+        drawn = {gap.measure: self._chart(gap) for gap in self.closest.gaps}
         differing = sorted((gap for gap in gaps if gap.differs), key=lambda gap: -abs(gap.z))
         findings = [
             self._difference(gap, drawn[gap.measure], first=gap is differing[0])
             for gap in differing
-        ] or [self._no_difference(drawn[gaps[0].measure])]
+        ]
+        if gaps and not self.closest.differs:
+            findings = [self._no_difference(drawn[gaps[0].measure])]
+        wins = self.closest.gaps[0]
+        if isinstance(wins, WinGap) and (wins.differs or outcome.cooperative or not gaps):
+            findings.insert(0, wins_finding(wins, outcome, drawn[WON]))
         tables = [self._gap_table(), self._game_table()]
         title = "Your games among the simulated ones"
         return Section(title, [*findings, *self._odd()], [*drawn.values()], tables, _FIT_METHOD)
@@ -129,7 +150,7 @@ class Playtests:
         claims = {
             LENGTH: f"they are {size}{'longer' if more else 'shorter'}",
             SCORE: f"people score {size}{'more' if more else 'less'}",
-            LEAD: f"the top score's lead is {size}{'wider' if more else 'narrower'}",
+            LEAD: f"the best score's lead is {size}{'wider' if more else 'narrower'}",
         }
         text = f"Your games differ from the simulated ones: {claims[gap.measure]}."
         trust = (
@@ -147,7 +168,7 @@ class Playtests:
         return Finding(text, "", 100, chart, gap.size, trust=trust, action=action)
 
     def _no_difference(self, chart: Chart) -> Finding:
-        gaps, count = self.closest.gaps, sum(bool(game.figures) for game in self.games)
+        gaps, count = self._ranked, len({each.game.row for each in self.closest.placed})
         text = (
             f"Your {counted(count, 'game')} show{'s' * (count == 1)} no clear difference from the "
             "simulated ones."
@@ -178,6 +199,8 @@ class Playtests:
             yield Finding(f"{which} far from nearly every simulated game.", "", rank, action=action)
 
     def _chart(self, gap: Gap) -> Chart:
+        if isinstance(gap, WinGap):
+            return wins_chart(gap, self.run.manifest.game.outcome)
         by_point: dict[int, list[Placed]] = defaultdict(list)
         for each in sorted(gap.placed, key=lambda each: each.point):
             by_point[each.point].append(each)
@@ -197,13 +220,14 @@ class Playtests:
     def _gap_table(self) -> Table:
         def row(gap: Gap) -> list[Cell]:
             unit = self._unit(gap.measure)
+            bare = replace(unit, name="")
             return [
                 self._name(gap.measure),
                 len(gap.placed),
-                float(np.mean([each.value for each in gap.placed])),
-                float(np.mean([each.among.mean for each in gap.placed])),
+                Shown(float(np.mean([each.value for each in gap.placed])), bare),
+                Shown(float(np.mean([each.among.mean for each in gap.placed])), bare),
                 Shown(gap.size, unit.change),
-                gap.shows_from,
+                Shown(gap.shows_from, bare),
                 "differs" if gap.differs else "no clear difference",
             ]
 
@@ -214,19 +238,23 @@ class Playtests:
         return Table("On average", [*columns, "Verdict"], rows, note)
 
     def _game_table(self) -> Table:
-        gaps = self.closest.gaps
+        gaps = self._ranked
         by_row = [{each.game.row: each for each in gap.placed} for gap in gaps]
 
         def cells(placed: Placed | None) -> list[Cell]:
             return [placed.value, float(placed.among.place(placed.value))] if placed else [None] * 2
 
-        rows = [
+        rows: list[list[Cell]] = [
             [game.row, game.players, *(c for found in by_row for c in cells(found.get(game.row)))]
             for game in self.games
         ]
         columns: Columns = ["Row", "Players"]
         for name in (self._name(gap.measure) for gap in gaps):
             columns += [Column(name, POINTS), Column(f"{name}: place", PERCENT)]
+        if any(game.won is not None for game in self.games):
+            columns.append(self._name(WON))
+            for row, game in zip(rows, self.games, strict=True):
+                row.append(game.won)
         note = "A place is the share of simulated games that are lower: 50% is the middle."
         return Table("Game by game", columns, rows, note)
 
@@ -280,6 +308,12 @@ class Playtests:
 
         place = max(range(len(self.closest.gaps)), key=spread)
         gap = self.closest.gaps[place]
+        fits = {each.label: each.log_likelihood for each in self.placings}
+        if isinstance(gap, WinGap):
+            labels = ["Your games", *(_bare(each.label) for each in self.placings)]
+            means = (np.mean([p.among.mean for p in e.gaps[place].placed]) for e in self.placings)
+            shares = [gap.share, *(Interval(float(mean)) for mean in means)]
+            return fits, charts.share_bars(self._name(WON), labels, shares, "Share of games won")
         ((point, _),) = Counter(each.point for each in gap.placed).most_common(1)
         own = [at for at, each in enumerate(gap.placed) if each.point == point]
         values = [gap.placed[at].value for at in own]
@@ -289,7 +323,7 @@ class Playtests:
         }
         name = self._name(gap.measure)
         chart = _among(f"{name} with {setting_label(self.run, point)}", rows, name)
-        return {each.label: each.log_likelihood for each in self.placings}, chart
+        return fits, chart
 
     def _of_seats(self) -> tuple[dict[str, float], Chart] | None:
         """Of the strategies that sat at every table of the only line-up."""

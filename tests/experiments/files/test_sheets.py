@@ -261,10 +261,16 @@ def case(name, **options):
     return read_sheet(DATA / name, CARDS, SheetOptions(**options))
 
 
-def test_a_sheet_that_is_not_read_is_named(caplog):
-    assert len(read_list(DATA / "tab-per-type.xlsx", CARDS, SheetOptions())) == 3
-    assert "not from 'Event', 'Magic', 'Hireling'" in caplog.text
-    assert 'sheet = ["Politics", "Event", "Magic", "Hireling"] under [sheets.cards]' in caplog.text
+def test_a_sheet_that_is_not_read_is_named(tmp_path, caplog):
+    (path := tmp_path / "a.xlsx").write_bytes(as_xlsx(Cards=[HEADERS, HEX], Ideas=[["name"]]))
+    assert len(read_list(path, CARDS, SheetOptions())) == 1
+    assert "not from 'Ideas'" in caplog.text
+
+
+def test_one_tab_of_several_is_not_taken_for_the_whole_list():
+    cure = 'sheet = ["Politics", "Event", "Magic", "Hireling"] under [sheets.cards]'
+    with pytest.raises(BadInput, match=re.escape(cure)):
+        case("tab-per-type.xlsx")
     assert not case("tab-per-type.xlsx", sheet="Politics").skipped
     with pytest.raises(BadInput, match=re.escape('sheet = ["Politics", "Event"]')):
         case("tab-per-type-alike.xlsx")

@@ -126,8 +126,12 @@ def test_a_default_beyond_its_limits_makes_a_blank_cell_a_mistake():
         loaded()
 
 
-def test_a_heading_that_passes_for_a_row_is_warned_of():
-    write(GAME.replace("cost: int", "cost: int = 1"), SHEET + "Treasures,,,,,,\n")
+def test_a_heading_is_not_played_as_a_row():
+    game = GAME.replace("cost: int", "cost: int = 1")
+    write(game, SHEET + "Treasures,,,,,,\n")
+    with pytest.raises(BadInput, match="row 6: 'Treasures' stands alone"):
+        read()
+    write(game, SHEET.replace("Crown,9", "Crown,") + "Pebble,,,,,,\n")
     (warning,) = validate("design/bazaar.csv", "design/game.py")["warnings"]
     assert "row 6, column A (Card): only its name" in warning
 

@@ -9,8 +9,6 @@ import pytest
 
 from experiments.commands.compare import command
 from experiments.files.errors import BadInput
-from experiments.sweeping.playtest_sheet import read_playtests
-from reports.comparison.playtests.placing import Playtest
 from tests.support.reports import played
 from tests.support.runs import rows
 
@@ -108,20 +106,3 @@ def test_a_game_of_turns_for_two(compare, tmp_path):
     assert summary["differs"]  # people beat random play
     assert "this game's are in turns" in text
     assert "3 games can show only a large difference" in text
-
-
-def test_a_sheet_as_people_keep_it(tmp_path):
-    path = tmp_path / "tests.csv"
-    lines = [
-        "Spring playtests",
-        "Date;Spieler;Rounds;Score 1;Score 2;Score 3;Time (min);Notes",
-        "3 May;2;12;40;−3;-;45,5;slow start",
-        "4 May;2;?;40;0;0;5.0E+01 min;",
-        "9 May;3;14;;;;;lost the pad",
-    ]
-    path.write_text("\r\n".join(lines), "utf-16")
-    assert read_playtests(path, "rounds", [], {"players": "Spieler"}).games == [
-        Playtest(3, 2, 12, [40, -3], 45.5),
-        Playtest(4, 2, None, [40, 0], 50),
-        Playtest(5, 3, 14, [], None),
-    ]

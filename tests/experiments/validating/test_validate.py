@@ -93,7 +93,7 @@ def test_a_workbook_may_hold_both_lists(starter):
 
 def test_an_experiment_says_how_its_sheets_are_read(starter):
     book = DATA / "tab-per-type.xlsx"
-    assert "not from 'Event', 'Magic', 'Hireling'" in validated(str(book))["warnings"][0]
+    assert "'Hireling' could each be the cards" in validated(str(book), status=2)["mistakes"][0]
     start = f"game = 'magic-city'\n[rules]\ncards = '{book}'\n[sheets.cards]\n"
     toml = starter / "a.toml"
     toml.write_text(start + "sheet = ['Politics', 'Event', 'Magic']\nwords.type.Magic = 'D'")
