@@ -4,11 +4,9 @@ import csv
 import json
 import re
 import statistics
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.resources import files
-from itertools import count
 from pathlib import Path
 
 from benchmarks.timing import ROUNDS, Bench, Timed, against, tenfold
@@ -16,7 +14,6 @@ from benchmarks.timing import ROUNDS, Bench, Timed, against, tenfold
 _EFFORTS = (0.45, 0.55, 0.7, 1.0)
 _BRIEF = 0.15  # an effort that is timed in pairs, close together, since the machine wanders
 _WINS, _MOST_SECONDS = 0.73, 68
-_SEEDS = count(time.time_ns())  # Each is new, or the cache would skip the training.
 _FEW_DESIGNS = 48  # so that ten times as many still make a list
 
 
@@ -26,7 +23,7 @@ def _trained(bench: Bench, effort: float, jobs: int = 1) -> Timed:
     experiment, out = bench.folder / "training.toml", bench.folder / "weights.json"
     experiment.write_text(f'game = "magic-city"\nwarm_start = false\neffort = {effort}\n')
     out.unlink(missing_ok=True)
-    options = ("--strategy", "learned", "--jobs", jobs, "--out", out, "--seed", next(_SEEDS))
+    options = ("--strategy", "learned", "--jobs", jobs, "--out", out)
     done = bench.balance("train", experiment, *options, one_core=jobs == 1)
     return replace(done, seconds=float(re.findall(r"steps in ([\d.]+) s", done.output)[0]))
 

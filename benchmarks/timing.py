@@ -60,6 +60,9 @@ class Bench:
         return float(json.loads(result.output)["games_per_s"])
 
     def balance(self, *arguments: object, one_core: bool = False, **environment: str) -> Timed:
+        """The cache is the benchmark's own, and never holds a training that is to be timed."""
+        environment.setdefault("BALANCE_CACHE_DIR", str(self.folder / "compiled"))
+        shutil.rmtree(self.folder / "compiled" / "learned", ignore_errors=True)
         return timed(
             [Path(sys.executable).with_name("balance"), *arguments], one_core, **environment
         )
