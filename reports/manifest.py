@@ -40,6 +40,12 @@ class Outcome(_Stored):
     payoffs: bool = False
     teams: list[str] = []
     factions: list[str] = []
+    chosen: list[str] | None = Field(None, exclude_if=lambda kinds: kinds is None)
+    """Of "team" and "faction", those that the moves decide. Release 2 did not record it."""
+
+    def is_dealt(self, kind: str) -> bool:
+        """Where that is not known, a team is taken to go by the seat, and a faction may not."""
+        return kind == "team" if self.chosen is None else kind not in self.chosen
 
     @property
     def direction(self) -> int:

@@ -16,6 +16,7 @@ from experiments.plugin.cases import GAMES, Case, Listed, Series, seatings
 from experiments.plugin.cast import Cast
 from experiments.plugin.own_strategies import StrategySource
 from experiments.plugin.plugin import GameSource, Plugin, game_names
+from experiments.plugin.sides import chosen_sides
 from experiments.plugin.userfiles import UserFile
 from experiments.setup.experiment import Experiment
 from experiments.store.layout import question_of, table_names
@@ -115,6 +116,12 @@ def manifest_of(
         strategies={},
         series={},
     )
+    if game.team or game.faction:
+        # A rule may say whether they are dealt, and these points have each rule's two ends.
+        cases = all_series[0].cases
+        ends = (case.settings(game) for case in [cases[0], *cases[1:][-1:]])
+        chosen = {kind for settings in ends for kind in chosen_sides(game, settings)}
+        manifest.game.outcome.chosen = sorted(chosen)
     for series in all_series:
         add_series(manifest, cast, series)
     return manifest

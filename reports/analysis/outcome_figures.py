@@ -145,5 +145,5 @@ def side_figures(
             unit if outcome.payoffs else SHARE_POINTS,
             smallest,
             lambda run: sides_of(run).advantage,
-            main=True,
+            main=outcome.is_dealt(kind),
         )

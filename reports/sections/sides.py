@@ -40,11 +40,7 @@ def teams_section(run: RunData) -> Section:
 
 def factions_section(run: RunData) -> Section:
     section, point = _section(run, "faction", factions_of)
-    method = (
-        f"{section.method}\n\nGames in which all rivals play one faction are left out. Where "
-        "players choose their faction, one that they seldom choose is also one that they have "
-        "seldom practised; deal factions by lot to judge them fairly."
-    )
+    method = f"{section.method}\n\nGames in which all rivals play one faction are left out."
     sides = factions_of(run)
     if "pairs" not in sides.sums or not np.isfinite(sides.match_ups.value[point]).any():
         return replace(section, method=method)
@@ -57,7 +53,8 @@ def factions_section(run: RunData) -> Section:
         if isinstance(result, Interval) and result.known
     ]
     is_explained = section.findings[0].verdict == Verdict.MATTERS
-    lopsided = _lopsided(run, sides, point, next(iter(drawn), None), is_explained)
+    chart = next(iter(drawn), None)
+    lopsided = [] if section.watched else _lopsided(run, sides, point, chart, is_explained)
     return replace(
         section,
         findings=[*section.findings, *lopsided],
@@ -77,7 +74,10 @@ def _section(run: RunData, kind: str, sides_of: Callable[[RunData], Sides]) -> t
         text = f"No game had two {kind}s in it, so they cannot be compared."
         action = f"Try giving the seats different {kind}s, such as by lot in set_up."
         return Section(title, [Finding(text, Verdict.UNDECIDED, 50, action=action)]), point
-    finding = _finding(run, kind, sides, point, size)
+    is_dealt = outcome.is_dealt(kind)
+    finding = (
+        _finding(run, kind, sides, point, size) if is_dealt else _seen(run, kind, sides, point)
+    )
     labels = shown_labels(run) | {point: short_label(run, point)}
     order = np.argsort(-np.nan_to_num(sides.results.value[point], nan=-np.inf), kind="stable")
     chart = charts.dots(
@@ -99,11 +99,17 @@ def _section(run: RunData, kind: str, sides_of: Callable[[RunData], Sides]) -> t
     least = f"{smallest:g}" if outcome.payoffs else f"{100 * smallest:g} percentage points"
     method = (
         f"A {kind} is too strong or too weak if it is surely {least} or more from the average of "
-        f"all {kind}s. That verdict holds for all of them at once. {players_named(run)}"
+        f"all {kind}s. That verdict holds for all of them at once."
+        if is_dealt
+        else f"A {kind} counts as dealt if random games of one deal always end with the same ones. "
+        f"Only then does a gap in results show that a {kind} is too strong or too weak."
     )
+    method += f" {players_named(run)}"
     table = point_table(run, title, figures)
     findings = [replace(finding, chart=chart)]
-    return Section(title, findings, [chart], [table], method, summary={f"{kind}s": rows}), point
+    summary = {f"{kind}s": rows}
+    section = Section(title, findings, [chart], [table], method, summary=summary)
+    return replace(section, watched=not is_dealt), point
 
 
 def _gets(sides: Sides, value: float) -> str:
@@ -112,6 +118,24 @@ def _gets(sides: Sides, value: float) -> str:
 
 def _share(sides: Sides, value: float) -> str:
     return f"{value:z,.2f}" if sides.payoffs else PERCENT.number(value)
+
+
+def _seen(run: RunData, kind: str, sides: Sides, point: int) -> Finding:
+    """A player who is already ahead may be the one who can afford a side, so this is no verdict."""
+    outcome, results = run.manifest.game.outcome, sides.results.value[point]
+    merit = results * (outcome.direction if outcome.payoffs else 1)
+    best, *_, worst = (at for at in np.argsort(-merit, kind="stable") if np.isfinite(merit[at]))
+    reason = (
+        f"This run does not record whether {kind}s are dealt or chosen"
+        if outcome.chosen is None
+        else f"Players' own moves decide their {kind}"
+    )
+    text = (
+        f"A player who ends up with {sides.names[best]} {_gets(sides, results[best])}, and one "
+        f"with {sides.names[worst]} {_share(sides, results[worst])}{at_point(run, point)}. "
+        f"{reason}, so this does not show which is stronger."
+    )
+    return Finding(text, rank=15)
 
 
 def _finding(run: RunData, kind: str, sides: Sides, point: int, size: Interval) -> Finding:

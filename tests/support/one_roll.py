@@ -84,6 +84,10 @@ def faction(state, rules, seat):
     return state.table.factions[seat]
 
 
+def faction_by_score(state, rules, seat):
+    return int(state.table.scores[seat] >= 50)
+
+
 def record(state, rules, ledger):
     first = state.seats[0].roll
     write_row(ledger, 0, (first, int(first >= 75)))

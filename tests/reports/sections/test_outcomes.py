@@ -101,6 +101,14 @@ def test_a_planted_faction_is_found_and_even_ones_raise_no_alarm(tmp_path, owls)
     assert opening.startswith("Factions [matters]\n  Owls") == bool(owls)
 
 
+def test_a_faction_that_moves_decide_is_observed_and_gets_no_advice(tmp_path):
+    summary = swept(tmp_path, "factions=FACTIONS, faction=faction_by_score", *BY_LOT, push=50)
+    assert figure(summary, "faction_win_share.Foxes") == 1
+    (found,) = (each for each in summary["findings"] if each["section"] == "Factions")
+    assert found["watched"] and not found["verdict"] and not found.get("action")
+    assert "own moves decide" in found["text"]
+
+
 @pytest.mark.parametrize(
     ("way_to_win", "pushes"), [("lowest_wins=True", False), (COOPERATIVE, True)]
 )

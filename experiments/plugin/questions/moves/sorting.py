@@ -161,7 +161,7 @@ class Sorting:
         }
         in_order = sorted(labels, key=lambda label: first.get(label, len(self._offered)))
         heard = {self._read(words).object for words in self.label}
-        cards = {}
+        cards: dict[str, tuple[str, str]] = {}
         for sheet in dict.fromkeys(self.sheet_of.values()):
             rows = {name for name in heard if self.sheet_of.get(name) == sheet}
             naming = [label for label in in_order if self._read(label).object in rows]
