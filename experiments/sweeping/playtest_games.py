@@ -50,12 +50,13 @@ def _rows_by_game(sheet: Sheet) -> dict[int, list[Cells]]:
     game: object = None
     for row, origin in zip(sheet.rows, sheet.origins, strict=True):
         cells = row.model_dump()
-        if "game" in sheet.parts[0].used:
-            game = cells.get("game") or game  # often written beside the first player alone
-        elif any(cells.values()) or 0 in map(cells.get, SCORES):
-            game = origin.number
-        else:
+        said = [cells[name] for name in cells.keys() - {"game", "seat"}]
+        if all(each is None for each in said):
             continue
+        if "game" not in sheet.parts[0].used:
+            game = origin.number
+        elif not (game := cells.get("game", game)):  # often written beside the first player alone
+            raise BadInput(f"{origin.grid.place(origin.number)}: write which game this row is of")
         games.setdefault(first_rows.setdefault(game, origin.number), []).append(cells)
     return games
 

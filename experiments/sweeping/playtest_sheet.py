@@ -96,6 +96,13 @@ def _players(cell: str) -> int | None:
     return _count(re.sub(r"(?i)(?<=\d) ?(p|players?)$", "", cell))
 
 
+def _word(cell: str) -> str:
+    """A game or a seat may be written 1 in one row and 1.0 in the next."""
+    with suppress(ValueError):
+        return str(whole_number(cell))
+    return one_line(cell)
+
+
 def _minutes(cell: str) -> float | None:
     if not (found := _MINUTES.fullmatch(cell)):
         raise ValueError(f"{shown(cell)} is not a number of minutes, such as 75")
@@ -115,7 +122,7 @@ def _column(name: str, read: Callable[[str], Any], *also: str, needed: bool = Fa
 
 
 def _label(name: str, *also: str, needed: bool = False) -> Column:
-    return Column(name, _or_blank(str), also, optional=not needed, is_label=True)
+    return Column(name, _or_blank(_word), also, optional=not needed, is_label=True)
 
 
 def _players_column(needed: bool = False) -> Column:

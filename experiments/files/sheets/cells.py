@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from typing import Self
 
 from experiments.files.errors import shown
 from experiments.files.sheets.kinds import plain
@@ -29,7 +30,7 @@ class Unreadable(str):
     reason: str
 
     @classmethod
-    def because(cls, text: str, reason: str) -> "Unreadable":
+    def because(cls, text: str, reason: str) -> Self:
         cell = cls(text)
         cell.reason = reason
         return cell
@@ -37,6 +38,10 @@ class Unreadable(str):
     @classmethod
     def error(cls, text: str | None) -> "Unreadable":
         return cls.because(text or "#", f"it holds the error {text}; mend its formula")
+
+
+class Date(Unreadable):
+    """It is no number or name, but it can tell rows apart."""
 
 
 def tidy(cell: str) -> str:
@@ -67,11 +72,19 @@ def one_line(cell: str) -> str:
     return text
 
 
+def _bare(cell: str) -> str:
+    """A number less the currency sign, and the fixed spaces between thousands, of its format."""
+    cell = re.sub(r"^[$€£¥]\s?(?=\d)|(?<=\d)\s?[$€£¥]$", "", cell.replace(_MINUS, "-"))
+    return re.sub(r"(?<=\d)[\u00a0\u202f](?=\d{3}\b)", "", cell)
+
+
 def whole_number(cell: str) -> int:
     """`2`, `2.0` or `2,00`. Not `2.000`, which is two thousand in half the world."""
     if cell in DASHES:
         return 0
-    cell = cell.replace(_MINUS, "-")
+    cell = _bare(cell)
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}([.,]\d{3})+", cell):
+        raise ValueError(f"{shown(cell)} is not a plain whole number; write thousands as 2000")
     if found := re.fullmatch(r"([+-]?\d{1,15})([.,](0{1,2}|0{4,}))?", cell):
         return int(found[1])
     if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?\d", cell) and float(cell).is_integer():
@@ -83,7 +96,7 @@ def whole_number(cell: str) -> int:
 
 def number(cell: str) -> float:
     """`1.5`, `1,5` or `150%`. Not `1,500` or `1.500`, which may each be fifteen hundred."""
-    cell = cell.replace(_MINUS, "-")
+    cell = _bare(cell)
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3}|\.\d\d0)", cell):
         raise ValueError(f"{shown(cell)} may be a fraction or thousands; write it as 1.5 or 1500")
     if found := re.fullmatch(r"([+-]?(\d{1,15}[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?)\s?(%?)", cell):

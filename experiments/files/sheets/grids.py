@@ -70,10 +70,16 @@ def text_grid(file: str, text: str, fit: Callable[[Row], int]) -> Grid:
         raise over_limit(file, MAX_CELLS, "cells")
     records = _records(file, text, separator)
     rows = {n: row for n, cells in enumerate(records, 1) if (row := filled(enumerate(cells)))}
+    rows = {n: row for n, row in rows.items() if not _is_fence(row)}
     if any(max(row) >= MAX_COLUMNS for row in rows.values()):
         raise over_limit(file, MAX_COLUMNS, "columns")
     widths = {number: len(records[number - 1]) for number in rows}
     return Grid(file, None, rows, widths, separator=separator)
+
+
+def _is_fence(row: Row) -> bool:
+    """One comes along when a table is copied from a chat or a README."""
+    return len(row) == 1 and row.get(0, "").startswith("```")
 
 
 def _reader(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:

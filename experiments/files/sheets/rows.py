@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from experiments.files.errors import BadInput, Mistakes, explain, shown
-from experiments.files.sheets.cells import UnknownWord, checked
+from experiments.files.sheets.cells import Date, UnknownWord, checked
 from experiments.files.sheets.entries import Entries
 from experiments.files.sheets.grids import Grid, Row, column_letters, over_limit
 from experiments.files.sheets.headers import Header
@@ -144,7 +144,8 @@ class RowReader:
         for column, at in self.columns.items():
             try:
                 if at in row:
-                    cell = str(row[at]) if column.is_label else checked(row[at])
+                    is_dated = column.is_label and isinstance(row[at], Date)
+                    cell = str(row[at]) if is_dated else checked(row[at])
                     yield column.name, self._value(column, cell)
                 elif column.if_blank:
                     raise ValueError(f"it is blank; {column.if_blank}")

@@ -9,7 +9,7 @@ from datetime import date, time, timedelta
 from python_calamine import CalamineSheet, CellError, PasswordError, SheetTypeEnum, load_workbook
 
 from experiments.files.errors import BadInput
-from experiments.files.sheets.cells import Unreadable
+from experiments.files.sheets.cells import Date, Unreadable
 from experiments.files.sheets.grids import (
     MAX_CELLS,
     MAX_COLUMNS,
@@ -142,5 +142,5 @@ def _text(value: object) -> str:
         reason = (
             f"the spreadsheet made it a date or time ({value}); format it as text and retype it"
         )
-        return Unreadable.because(str(value), reason)
+        return Date.because(str(value), reason)
     return f"{value:.15g}" if isinstance(value, float) else str(value)  # as a spreadsheet shows it

@@ -1,5 +1,7 @@
 """Logs as people keep them, beside made-up runs whose truth is known."""
 
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +12,7 @@ from experiments.sweeping.playtests import matched
 from reports.comparison.playtests.placing import LEAD, WON, Placing, Playtest
 from reports.manifest import Outcome, StoredList
 from tests.support.reports import made_up
+from tests.support.sheets import as_xlsx
 
 TOGETHER = Outcome(is_judged=True, cooperative=True)
 OX = {"name": "Ox", "cost": 3}
@@ -65,12 +68,19 @@ def compared(read, tmp_path):
         ("day,score_1,score_2|1,41,12|2,-8,30|3,55,47|Total,88,89|Average,29,30", {}),
         ("game,player,score|1,Al,41|1,Bo,12|2,Al,-8|2,Bo,30|3,Al,55|3,Bo,47", {}),
         ("game,player,score|1,Al,41|2,Al,-8|3,Al,55|1,Bo,12|2,Bo,30|3,Bo,47", {}),
+        ("game,score|(no.),|1.0,41|1,12|2,-8|2.0,30|3,55|3,47", {}),
         ("day,name,VP|May,Al,41|,Bo,12|June,Al,-8|,Bo,30|July,Al,55|,Bo,47", {"game": "day"}),
     ],
 )
 def test_each_layout_gives_the_same_games(read, text, headers):
     games = read(text, **headers).games
     assert [(game.players, game.scores) for game in games] == [(2, each) for each in THREE]
+
+
+def test_a_workbooks_dates_can_tell_games_apart(read):
+    rows = [[date(2024, 5, day), score] for day, own in enumerate(THREE, 1) for score in own]
+    games = read(as_xlsx(Log=[["day", "score"], *rows]), game="day").games
+    assert [game.scores for game in games] == THREE
 
 
 def test_a_sheet_with_a_title_blanks_and_units(read):
@@ -96,6 +106,8 @@ def test_a_sheet_with_a_title_blanks_and_units(read):
         ("day,Al,Bo|1,41,12", "--column score_1=Ann"),
         ("score_1,score_2,scor 3|4,5,6", r"is it column C \(scor 3\)"),
         ("game,player,score|Chess,Al,4|Chess,Bo,5|Chess,Al,6", "row 2: 'Al' has 2 rows"),
+        ("game,score|,4|1,5", "row 2: write which game"),
+        ("game,score|#REF!,4|1,5", "row 2, column A.*#REF!"),
         ("game,score,rounds|1,4,10|1,5,11", r"row 2: .* differ in rounds \(10 and 11\)"),
     ],
 )
