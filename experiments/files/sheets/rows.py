@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import ValidationError
@@ -49,6 +49,8 @@ class Origin:
     header: int
     number: int
     columns: Mapping[Column, int]
+    is_repeated: bool = False
+    """Later rows repeat it, and their copies were added to its own."""
 
 
 @dataclass(frozen=True)
@@ -201,6 +203,7 @@ class RowReader:
         copies = getattr(self._rows[first.place], _COPIES) + more
         for row in self._made(number, {**first.values, _COPIES: copies}):
             self._rows[first.place] = row
+            self.origins[first.place] = replace(self.origins[first.place], is_repeated=True)
 
     def _made(self, number: int, values: dict[str, Any]) -> Iterator[Settings]:
         try:

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import date, time, timedelta
 
 from python_calamine import CalamineSheet, CellError, PasswordError, SheetTypeEnum, load_workbook
@@ -113,8 +113,7 @@ def _rows(
 ) -> tuple[dict[int, Row], dict[Place, Place]]:
     """With the cells that a merged one speaks for. Rows are numbered from 1."""
     _room(place, filter(None, [sheet.end]))
-    values: Sequence[Sequence[object]]
-    values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    values: Iterable[Iterable[object]] = sheet.to_python(False, preserve_errors=True)
     rows = {
         number: {column: _text(value) for column, value in enumerate(row) if value != ""}
         for number, row in enumerate(values)

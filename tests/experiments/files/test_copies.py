@@ -242,3 +242,11 @@ def test_a_copy_that_does_not_read_back_is_not_given(monkeypatch):
     monkeypatch.setattr(copies, "edited_text", lambda data, *_: Written(data))
     copy = copied(as_csv(GOALS), {0: {"points": 3}})
     assert copy.data is None and "would not read back" in copy.notes[0]
+
+
+def test_a_card_in_several_rows_is_not_changed_in_one(tmp_path):
+    (path := tmp_path / "cards.csv").write_text(HEADER + "Mayor,A,1,2,\n" * 2)
+    (card,) = read_sheet(path, CARDS, SheetOptions()).rows
+    copy = changed_copy(path, CARDS, SheetOptions(), [card.model_copy(update={"points": 3})])
+    assert copy.data is None
+    assert "Mayor stands in several rows" in copy.notes[0]

@@ -10,6 +10,7 @@ from experiments.files.errors import BadInput
 from experiments.sweeping.playtest_games import read_playtests
 from experiments.sweeping.playtests import matched
 from reports.comparison.playtests.placing import LEAD, WON, Placing, Playtest
+from reports.comparison.playtests.sections import Playtests
 from reports.manifest import Outcome, StoredList
 from tests.support.reports import made_up
 from tests.support.sheets import as_xlsx
@@ -189,3 +190,17 @@ def test_who_won_a_contest_is_compared(compared, text, outcome):
 def test_the_lead_is_the_winners():
     game = Playtest(2, 3, scores=[1, 5, 20])
     assert [game.figures(Outcome(lowest_wins=each))[LEAD] for each in (False, True)] == [15, 4]
+
+
+def test_wins_alone_tell_which_players_people_resemble():
+    won = np.r_[np.arange(500) < 100, np.arange(500) < 450].astype(float)
+    table = {"point": np.repeat([0, 1], 500), "game_id": np.arange(1000), "win_0": won}
+    table |= {"rounds": 1, "score_0": 0, "strategy_0": np.repeat(["a", "b"], 500)}
+    run = made_up(pd.DataFrame(table), [["a"], ["b"]])
+    run.manifest.game.outcome = TOGETHER
+    games = [Playtest(row, 1, won=row > 0) for row in range(12)]
+    playtests = Playtests(run, games, {"a": [0] * 12, "b": [1] * 12})
+    assert playtests.most_alike == ["b"]
+    assert (
+        "not clearly different from the simulation's 90%" in playtests.sections[0].findings[0].text
+    )

@@ -109,6 +109,10 @@ class _Copier:
             origin, what = origins[changed[0]], f"{column.name} of {self._names(places)}"
             old = origin.grid.rows[cell[0]].get(cell[1], "")
             self._edit(tab, cell, what, old, self._spelt(column, values[changed[0]]))
+            if origin.is_repeated:
+                self.obstacles.append(
+                    f"{self._names(changed)} stands in several rows; first make them one"
+                )
             if any(values[place] != values[places[0]] for place in places):
                 self.obstacles.append(
                     f"{cell_name(cell)} holds the {what}, which now differ; give each its own cell"
