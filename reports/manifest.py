@@ -185,8 +185,6 @@ class StudyManifest(Header):
 class Manifest(Header):
     name: str
     game: StoredGame
-    edition: int = 1
-    """Of the shipped players: a run keeps those that it began with."""
     seed: int
     games: int
     sample: int | None

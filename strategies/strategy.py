@@ -21,9 +21,6 @@ if TYPE_CHECKING:
     from simulator.jit.compiler import Compiled
 
 
-EDITION = 2  # of the shipped players; it goes up with each release in which one plays otherwise
-
-
 class NoWeights(Record):
     pass
 
@@ -52,8 +49,6 @@ class Strategy:
     """(table, me, rules, weights, moves): adds its few best moves, for `search` to try."""
     caveat: Callable[[Settings, Mapping[str, Any]], str | None] | None = None
     """(settings, weights): a warning, if it is out of its depth under these rules."""
-    earlier_weights: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
-    """The weights that bring back its play of an earlier edition, by the last one to have it."""
     load: Callable[[Any, Any, "Strategy"], None] | None = None
     """(weights, rules, this strategy): reads the stored weights that are not named ones."""
     settings: Settings | None = None
@@ -85,13 +80,6 @@ class Strategy:
         """Changes when the code of the strategy does."""
         prepare = getattr(self.prepare, "func", self.prepare)
         return signature(*filter(None, (self.decide, prepare, self.shortlist)))
-
-    def as_of(self, edition: int) -> "Strategy":
-        """As it played in that edition, so that a run keeps the players that it began with."""
-        weights = dict(self.weights)
-        for last in range(EDITION - 1, edition - 1, -1):
-            weights |= self.earlier_weights.get(last, {})
-        return replace(self, weights=weights)
 
     def variant(self, name: str, weights: Mapping[str, Any], about: str = "") -> "Strategy":
         """The same player with some other weights."""

@@ -2,7 +2,7 @@
 
 `handshake_risk` has the arms `play`, `wait` and `never`, and `result_ARM` is that expedition's
 final score. Its columns are `handshake` (1 for the expedition's first), `hand_sum`, `cards_left`,
-`spare_turns` (not in runs of edition 1, whose rule counts all the turns left), `chosen` (1 if the
+`spare_turns` (not in runs of version 1.0, whose rule counts all the turns left), `chosen` (1 if the
 player meant to play it) and `one_in`: the fork stands for that many such moments, and weighs as
 much in every figure. The risk goes by the expedition's own score, because the difference between
 two games also holds the luck of their taking different courses.
@@ -34,8 +34,6 @@ beside them: `expedition_cost` at 50 to 150 % of its own, `bonus_points` at 0 to
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from typing import cast
 
 from experiments.plugin.cases import Case
 from experiments.plugin.questions import Asking, Question, general
@@ -48,7 +46,6 @@ from reports.lost_cities.questions import (
     scoring,
     slowing,
 )
-from simulator.forks.fork import Fork
 from simulator.lost_cities import forks
 from simulator.lost_cities.settings import LostCities
 
@@ -64,16 +61,17 @@ def sampling_steps(settings: LostCities) -> tuple[int, int]:
     return max(1, round(reach / (forks.SUM_BANDS - 1))), -(-draw_pile // forks.STAGES)
 
 
-def _mapped(asking: Asking, first: bool = False) -> list[Case]:
+def _mapped(asking: Asking) -> list[Case]:
     sum_step, stage_step = sampling_steps(asking.settings)
     close_total = asking.settings.expedition_cost + sum_step - 1
-    more = {} if first else {"denser": _DENSER, "close_total": close_total}
-    steps = forks.HANDSHAKES.settings(sum_step=sum_step, stage_step=stage_step, **more)
+    steps = forks.HANDSHAKES.settings(
+        sum_step=sum_step, stage_step=stage_step, denser=_DENSER, close_total=close_total
+    )
     return [asking.base.labelled(steps)]
 
 
-def _handshakes(asking: Asking, first: bool = False) -> list[Case]:
-    return _mapped(asking, first) if asking.settings.handshakes else []
+def _handshakes(asking: Asking) -> list[Case]:
+    return _mapped(asking) if asking.settings.handshakes else []
 
 
 def _for_each_player(asking: Asking, cases: list[Case], others: list[str]) -> Iterator[Case]:
@@ -84,10 +82,10 @@ def _for_each_player(asking: Asking, cases: list[Case], others: list[str]) -> It
             yield replace(case, strategies=names, values={"players": " and ".join(names)})
 
 
-def _handshakes_of_others(asking: Asking, first: bool = False) -> Iterator[Case]:
+def _handshakes_of_others(asking: Asking) -> Iterator[Case]:
     """Two players who stall seldom reach the end of a deal, so they have no map."""
     others = [n for n in heuristics(asking) if not asking.cast.strategy(n).weights.get("stalls")]
-    return _for_each_player(asking, _handshakes(asking, first), others)
+    return _for_each_player(asking, _handshakes(asking), others)
 
 
 def _slowing(asking: Asking) -> Iterator[Case]:
@@ -116,13 +114,6 @@ def _if_a_match(asking: Asking) -> list[Case]:
     return [asking.base] if asking.settings.deals > 1 else []
 
 
-def _as_first_asked(question: Question, games: int) -> Question:
-    """The first edition forked each game less often, and did not record spare turns."""
-    fork = cast(Fork, question.method)
-    cases, method = partial(question.cases, first=True), replace(fork, tags=fork.tags[:-1])  # type: ignore[call-arg]
-    return replace(question, cases=cases, games=games, method=method)
-
-
 _RISK = Question(
     "handshake_risk",
     "What does a handshake risk, and should it be played now or later?",
@@ -148,11 +139,6 @@ _OPENING = Question(
     games=120_000,
     method=forks.OPENINGS,
     sections=[opening.section],
-)
-FIRST_QUESTIONS = (
-    _as_first_asked(_RISK, 800_000),
-    _as_first_asked(_OTHER_PLAYERS, 200_000),
-    _as_first_asked(_OPENING, 300_000),
 )
 QUESTIONS = (
     _RISK,

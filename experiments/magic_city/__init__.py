@@ -1,7 +1,7 @@
 """The Magic City plug-in."""
 
 from experiments.magic_city.lists import LISTS, OVERRIDES
-from experiments.magic_city.questions import QUESTIONS, first_edition
+from experiments.magic_city.questions import QUESTIONS
 from experiments.plugin.plugin import Plugin
 from reports.magic_city.outline import OUTLINE
 from simulator.magic_city import GAME
@@ -16,6 +16,5 @@ plugin = Plugin(
     overrides=OVERRIDES,
     search_weights={"budget": 22_000},
     own_questions=QUESTIONS,
-    first_questions=first_edition.QUESTIONS,
     report=OUTLINE,
 )

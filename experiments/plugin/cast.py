@@ -18,7 +18,7 @@ from simulator.game import Game
 from simulator.rows import sheets_of
 from strategies.learned.numbering import RowsMoved, renumbering_for
 from strategies.search import search_strategy
-from strategies.strategy import EDITION, Strategy
+from strategies.strategy import Strategy
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,6 @@ class Cast:
     source: GameSource
     named: Mapping[str, StrategySource] = field(default_factory=dict)
     """By label. Any other label is one of the game's strategies, as shipped."""
-    edition: int = EDITION
 
     @property
     def plugin(self) -> Plugin:
@@ -38,8 +37,7 @@ class Cast:
 
     @property
     def shipped(self) -> list[str]:
-        has_learned = self.edition > 1 or self.plugin.first_learned
-        return [name for name in self.plugin.strategies if has_learned or name != "learned"]
+        return list(self.plugin.strategies)
 
     @property
     def user_paths(self) -> list[str]:
@@ -48,7 +46,7 @@ class Cast:
 
     @property
     def questions(self) -> dict[str, Question]:
-        return self.plugin.questions_in(self.edition)
+        return self.plugin.questions
 
     def question(self, series: str) -> Question:
         return self.questions[series.partition(REPEAT)[0]]
@@ -74,10 +72,9 @@ class Cast:
                 yield f"{label}: {error}; put the rows back in their order, or train again"
 
     def policy_of(self, label: str) -> str | None:
-        """The player that a `search` builds on. None for other players, and for a search on the
-        shipped `default`, which is all that the first edition had."""
+        """The player that a `search` builds on. None for other players."""
         source = self.source_of(label)
-        if not source.is_search or self.edition == 1:
+        if not source.is_search:
             return None
         policy = source.name.partition(":")[2] or self.plugin.usual_player
         return None if self.source_of(policy).is_search else policy
@@ -88,7 +85,7 @@ class Cast:
         return list(dict.fromkeys([*labels, *filter(None, map(self.policy_of, labels))]))
 
     def needs_training(self, label: str) -> bool:
-        return self.edition > 1 and self.source_of(label).teaches_itself
+        return self.source_of(label).teaches_itself
 
     def taught(self, weights: Mapping[str, Any], pupil: str = "learned") -> "Cast":
         """With this network for each `learned` that has none, and shares the pupil's training."""
@@ -130,11 +127,7 @@ class Cast:
                 f"{self.game.name} has no strategy {source.name!r}{nearest} "
                 "(one of your own is written my_bots.py:name)"
             )
-        first = self.plugin.first_learned
-        is_first = self.edition == 1 or "rows" in source.weights
-        if first and source.is_learned and is_first and "network" not in source.weights:
-            return first.as_of(self.edition)
-        return self.plugin.strategies[source.name].as_of(self.edition)
+        return self.plugin.strategies[source.name]
 
     def including(self, label: str, folder: Path = Path()) -> "Cast":
         """With a strategy as a user names it: `rusher`, `my_bots.py:hoarder`, `trained.json` or

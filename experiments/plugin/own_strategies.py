@@ -43,7 +43,7 @@ class StrategySource:
     @property
     def teaches_itself(self) -> bool:
         """It is `learned`, and has yet to be given a network."""
-        return self.is_learned and not self.weights.keys() & {"network", "rows"}
+        return self.is_learned and "network" not in self.weights
 
     def may_be_called(self, label: str) -> bool:
         """Training and the questions call on these players by name."""

@@ -30,7 +30,7 @@ from simulator.game import Game
 from simulator.rows import sheets_of
 from simulator.settings import Settings
 from strategies.roster import roster
-from strategies.strategy import EDITION, Strategy
+from strategies.strategy import Strategy
 
 ENTRY_POINTS = "balance.games"
 
@@ -41,8 +41,6 @@ class Plugin:
     own_strategies: Sequence[Strategy] = ()
     search_weights: Mapping[str, float] = field(default_factory=dict)
     """Where `search` should differ in this game, such as in its budget."""
-    first_learned: Strategy | None = None
-    """The game's own `learned` of the first edition, for the runs and files that hold it."""
     other_weights: Sequence[Path] = ()
     """Files of more weights for `learned`, beside those of its strategy."""
     lists: Mapping[str, ListKind] = field(default_factory=dict)
@@ -50,8 +48,6 @@ class Plugin:
     overrides: Sequence[Override] = ()
     """The rule parameters that change cells of those lists."""
     own_questions: Sequence[Question] = ()
-    first_questions: Sequence[Question] = ()
-    """In runs of the first edition, these take the place of today's questions of their names."""
     default_questions: Sequence[str] = ()
     """Asked when an experiment names none."""
     report: Outline = field(default_factory=Outline)
@@ -83,9 +79,6 @@ class Plugin:
         own = {question.name: question for question in self.own_questions}
         taken = own.keys() | _details_of(self.game)
         return own | {q.name: q for q in GENERAL_QUESTIONS if q.name not in taken}
-
-    def questions_in(self, edition: int) -> dict[str, Question]:
-        return self.questions | {q.name: q for q in self.first_questions if edition == 1}
 
     @property
     def wishes(self) -> dict[str, Wish]:
@@ -183,10 +176,10 @@ def games_imported_by(file: UserFile) -> list[str]:
     return [n for n in packages if any(f"{each}.".startswith(packages[n]) for each in file.imports)]
 
 
-def outline_of(plugin: Plugin | None, edition: int = EDITION) -> Outline:
+def outline_of(plugin: Plugin | None) -> Outline:
     """A game's own outline, with its questions' sections and figures: the general ones last."""
     own, general = plugin.report if plugin else Outline(), {q.name: q for q in GENERAL_QUESTIONS}
-    offered = plugin.questions_in(edition) if plugin else general
+    offered = plugin.questions if plugin else general
     questions = [q for q in offered.values() if q.name not in general]
     questions += [offered[name] for name in general if name in offered]
     figures = (replace(figure, question=q.name) for q in questions for figure in q.figures)

@@ -17,13 +17,13 @@ _SHARE, _SLOW_SHARE = 1 / 3, 1 / 8  # of the question's games; `learned` is the 
 
 def opinions(experiment: Experiment, question: Question, point: int = 0) -> dict[str, Case]:
     """The case that each of a question's series starts from, by what follows the name."""
-    first, is_today = experiment.points[point], experiment.cast.edition > 1
+    first = experiment.points[point]
     base = replace(first, values={})
     is_named = experiment.file.strategies or STRATEGIES in first.values
-    if question.adapted and is_today and not is_named:
+    if question.adapted and not is_named:
         base = base.with_strategies("learned")
     found = {"": base}
-    if question.repeated and is_today and experiment.file.second_opinions:
+    if question.repeated and experiment.file.second_opinions:
         found |= {PLAYERS: base.with_strategies(_other_kind(experiment, base))}
         found |= dict(_other_lists(experiment, base)) if question.on_other_lists else {}
     return found

@@ -103,7 +103,6 @@ def manifest_of(
             signature=game.signature,
             **dict(cast.plugin.reported(case.settings(game) for case in all_series[0].cases)),
         ),
-        edition=cast.edition,
         seed=file.seed,
         games=file.games,
         sample=file.sample,
@@ -208,7 +207,7 @@ def cast_of(manifest: Manifest) -> Cast:
         label: StrategySource(source.name, file_of(source), source.weights)
         for label, source in manifest.strategies.items()
     }
-    return Cast(GameSource(game.name, file_of(game)), named, manifest.edition)
+    return Cast(GameSource(game.name, file_of(game)), named)
 
 
 def series_of(manifest: Manifest, name: str = GAMES) -> Series:

@@ -17,7 +17,7 @@ _ROOM_FOR_GAMES = 650_000  # Bytes, packed. In the page they take a third more.
 
 
 def part_of(run: RunData) -> Part:
-    return Part(run, outline_of(installed_plugin(run.manifest), run.manifest.edition))
+    return Part(run, outline_of(installed_plugin(run.manifest)))
 
 
 def parts_of(run: StoredRun) -> list[Part]:

@@ -11,7 +11,6 @@ from experiments.setup.experiment import Experiment
 from experiments.store.manifest import cast_of
 from reports.comparison.inputs import list_differences
 from reports.manifest import Manifest, StoredSeries, code_versions
-from reports.moves.catalogue import QUESTION as MOVES
 from simulator.jit.records import defaults
 from strategies import search
 
@@ -69,7 +68,7 @@ def _in_both(old: Mapping[str, T], new: Mapping[str, T]) -> list[tuple[str, T, T
 
 
 def _weights_in_force(manifest: Manifest, label: str) -> Mapping[str, Any]:
-    """With those that a shipped player has gained since, as they stand for the run's edition."""
+    """With those that a shipped player has gained since."""
     stored = manifest.strategies[label]
     if stored.file:
         return stored.weights
@@ -83,7 +82,7 @@ def _unpacked(plan: StoredSeries) -> object:
 
 
 def as_begun(experiment: Experiment, stored: Manifest) -> Experiment:
-    """With the run's edition of the players, its trained weights, and its labels for files now
+    """With the run's trained weights, and its labels for files now
     named from another directory. Whether those files hold the same is for the caller to check."""
     cast, points = experiment.cast, experiment.points
     lists = (rule for point in points for rule in point.rules.values() if isinstance(rule, Listed))
@@ -91,27 +90,16 @@ def as_begun(experiment: Experiment, stored: Manifest) -> Experiment:
     earlier = _earlier_labels(labels, _stored_labels(stored))
     points = [_with_kept_labels(point, stored) for point in points]
     named = {earlier.get(label, label): source for label, source in cast.named.items()}
-    if stored.edition == 1 and "learned" not in stored.strategies:  # It did not yet take part.
-        if stored.kind == "tournament":
-            points = [point for point in points if "learned" not in point.strategies]
-        elif experiment.file.strategies is None and not cast.plugin.has_heuristic:
-            earlier["learned"] = "default"
-    cast = replace(cast, named=named, edition=stored.edition)
+    cast = replace(cast, named=named)
     for label, strategy in stored.strategies.items():
         training = strategy.training
         if cast.needs_training(label) and training and training.effort >= experiment.file.effort:
             cast = cast.taught(strategy.weights, label)
-    begun = replace(
+    return replace(
         experiment,
         cast=cast,
         points=[_relabelled(point, earlier) for point in points] if earlier else points,
     )
-    if stored.edition == 1:  # Its questions need and bring others than today's do.
-        for_targets = [name for name in experiment.questions if name in stored.questions]
-        is_usual = list(experiment.asked) == list(cast.plugin.default_questions)
-        asked = [name for name in experiment.asked if name != MOVES or not is_usual]
-        return begun.asking([*asked, *for_targets])
-    return begun
 
 
 def _with_kept_labels(point: Case, stored: Manifest) -> Case:

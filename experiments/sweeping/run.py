@@ -24,7 +24,6 @@ from experiments.sweeping.resuming import as_begun, differences
 from experiments.training.learners import has_same_weights, trainings_for, with_trained
 from reports.data import RunData
 from reports.manifest import Manifest, StudyManifest
-from strategies.strategy import EDITION
 
 _WORTH_A_DISK_CHECK = 200_000  # games
 
@@ -82,7 +81,7 @@ class Run:
 
     def _includes(self, stored: Manifest) -> bool:
         wanted, names = self.manifest, {GAMES, *series_names(self.experiment)}
-        if (stored.edition, stored.precision) != (wanted.edition, wanted.precision):
+        if stored.precision != wanted.precision:
             return False
         games = {name: plan.games for name, plan in wanted.series.items()}
         return (
@@ -107,12 +106,6 @@ class Run:
             self._keep_earlier(stored)
         else:
             self._train()
-        if self.cast.edition < EDITION:
-            log.info(
-                "%s keeps the players that it began with. Today's play a little better; "
-                "for them, name a new folder with --out.",
-                folder.path,
-            )
         self.tables = PartTables(self.manifest.series, workers.jobs)
         for name, plan in self.manifest.series.items():
             self.tables.add(name, finished := folder.finished(plan.tables))

@@ -14,7 +14,6 @@ from experiments.training.situations import practice_for
 from experiments.training.training import Training, Weights
 
 _GENERATIONS, _GAMES = 100, 1500  # for `learned`, if only the other one is given
-_FIRST = "(first learned)"
 
 
 def trained(training: Training, experiment: Experiment) -> tuple[Training, Weights, Confirmation]:
@@ -35,11 +34,9 @@ def trained(training: Training, experiment: Experiment) -> tuple[Training, Weigh
 
 
 def _by_self_play(training: Training, experiment: Experiment) -> tuple[Training, Weights]:
-    """A weights file is trained on. One of the first edition is copied, as a heuristic is."""
-    cast, label, teacher = training.cast, training.label, "default"
+    """A weights file is trained on."""
+    cast, label = training.cast, training.label
     source = cast.source_of(label)
-    if "rows" in source.weights:
-        cast, teacher = cast.reweighted(_FIRST, label, {}), _FIRST
     pupil = training_of(label)
     points = [point.with_strategies("learned") for point in experiment.points]
     seated = replace(experiment, cast=cast.untaught(pupil), points=points)
@@ -54,7 +51,7 @@ def _by_self_play(training: Training, experiment: Experiment) -> tuple[Training,
     games = None
     if training.games or training.generations:
         games = (training.generations or _GENERATIONS) * (training.games or _GAMES)
-    course = Course(cast, groups, entry, start, training.against, teacher, games, itself=label)
+    course = Course(cast, groups, entry, start, training.against, games, itself=label)
     weights = self_play.train(course, training.workers)
     if start and source.teaches_itself:
         before = replace(source, weights={**source.weights, **{n: start[n] for n in TRAINED}})

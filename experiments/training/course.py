@@ -100,8 +100,6 @@ class Course:
     start: Weights | None
     against: Sequence[str] = ()
     """Rivals, in place of itself."""
-    teacher: str = "default"
-    """It is copied first, if there are no weights to start from and it is not `random`."""
     games: int | None = None
     """In place of the effort."""
     itself: str = "learned"
@@ -111,8 +109,8 @@ class Course:
 
     @property
     def copies(self) -> bool:
-        is_random = self.teacher == "default" and not self.cast.plugin.has_heuristic
-        return self.start is None and not is_random
+        """With no weights to start from, it first copies the game's heuristic."""
+        return self.start is None and self.cast.plugin.has_heuristic
 
     @property
     def seed(self) -> int:
@@ -131,7 +129,7 @@ class Course:
     @cached_property
     def key(self) -> str:
         """Two courses with one key give the same weights, and the same account of them."""
-        labels = dict.fromkeys(self.cast.players_in(["default", self.teacher, *self.against]))
+        labels = dict.fromkeys(self.cast.players_in(["default", *self.against]))
         players = [(s.name, s.signature, s.weights) for s in map(self.cast.strategy, labels)]
         practice = [
             [(each.share, each.fork_settings, each.case.weights) for each in group]
@@ -140,7 +138,7 @@ class Course:
         file = self.cast.source.file
         code = [text_signature(text) for text in file.texts] if file else []
         start = self.start and [self.start["network"], self.start.get("training")]
-        choices = self.against, self.teacher, self.games, self.itself, self.is_edit
+        choices = self.against, self.games, self.itself, self.is_edit
         return digest(
             [self.entry.model_dump(), practice, start, players, choices, code, _own_code()]
         )

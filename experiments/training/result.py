@@ -58,7 +58,7 @@ def weights_file(
     strategy = training.cast.strategy(
         training.label, replace(training.points[0], weights={training.label: weights})
     )
-    if strategy.load:  # A first edition's arrays have no place beside a network.
+    if strategy.load:  # The start's network gives way to the new one.
         strategy = replace(
             strategy,
             weights={n: v for n, v in strategy.weights.items() if n in strategy.named_weights},

@@ -111,7 +111,7 @@ def _pilot(course: Course, workers: Workers) -> tuple[float, float]:
     """The usual size of a final margin, and the moves in a game. A few plain games also bring out
     most faults in a game or a rival, where they are explained best."""
     game, first = course.cast.game, course.groups[0][0]
-    case = replace(first.case, values={}).with_strategies(course.teacher, *course.against)
+    case = replace(first.case, values={}).with_strategies("default", *course.against)
     rows = play_cases(course.cast, [case], _PILOT_GAMES, course.seed, workers=workers)
     if game.payoffs or game.is_judged:
         margins = results_of(rows, game, "score" if game.payoffs else "margin")[0]
@@ -137,7 +137,7 @@ def _situations(course: Course, practice: Practice) -> list[Situation]:
         practice.share / max(1, len(course.against)),
         rehearsal,
         practice.fork_settings,
-        teacher=cast.strategy(course.teacher, case) if course.copies else None,
+        teacher=cast.strategy("default", case) if course.copies else None,
     )
     if course.numbering:
         alone = replace(alone, renumbering=course.numbering.renumbering(game, practice.settings))

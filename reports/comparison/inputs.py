@@ -187,7 +187,6 @@ def _settings(manifest: Manifest) -> dict[str, Any]:
     return {
         "seed": manifest.seed,
         "every deal in every seating": manifest.series[GAMES].mirrored,
-        "edition of the shipped players": manifest.edition,
         "questions": asked,
         "targets": manifest.targets,
         "version of balance": manifest.versions["balance-sim"],

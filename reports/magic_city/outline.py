@@ -6,7 +6,6 @@ from reports.magic_city import challenges, figures, scoring, texts, timer
 from reports.magic_city.questions import (
     bans,
     cards,
-    ceilings,
     curves,
     draft,
     hurrying,
@@ -55,7 +54,6 @@ OUTLINE = Outline(
             curves.section,
             election_timer,
             hurrying.section,
-            ceilings.section,
         ),
         *(players.section, players.search_section, readings.section, draft.section, seats.section),
         *(bans.spots_section, bans.spot_usage_section, bans.attacks_section, _exploit),

@@ -66,9 +66,7 @@ def notices(run: RunData) -> Iterator[str]:
         )
     if len(run.cases()) > 1 and len(run.manifest.series) > 1:
         label = short_label(run, 0)
-        but = ", but card values are for every setting" * bool(
-            run.cases("cards")[1:] and run.manifest.edition > 1
-        )
+        but = ", but card values are for every setting" * bool(run.cases("cards")[1:])
         yield f"Experiments use the first setting ({label}) unless they name another{but}."
 
 

@@ -9,7 +9,7 @@ from simulator.magic_city.letters import letter, letter_count
 from simulator.magic_city.moves import TO_SPEND
 from simulator.magic_city.state import Rules, Seat, State, Table
 from simulator.magic_city.triggers import fire
-from simulator.magic_city.view import QUEST_SLOT, can_complete, challenge_letters, next_letter
+from simulator.magic_city.view import can_complete, challenge_letters, next_letter
 from simulator.magic_city.words import YOU_COMPLETE
 
 CLOG_LETTERS = 4  # a row is clogged when no challenge in it is shorter
@@ -50,7 +50,7 @@ def any_open(table: Table, rules: Rules) -> bool:
 def any_to_complete(table: Table, me: Seat, rules: Rules) -> bool:
     if table.players[table.active].reserve.length == 0:
         return False
-    found = can_complete(table, me, rules, QUEST_SLOT)
+    found = False
     for slot in range(rules.open_challenges):
         found |= can_complete(table, me, rules, slot)
     return found
@@ -83,20 +83,16 @@ def spend(state: State, rules: Rules, card: int) -> None:
 
 @seldom
 def _reward(state: State, rules: Rules) -> None:
-    table, seat, me = state.table, state.table.active, state.seats[state.table.active]
+    table, seat = state.table, state.table.active
     table.players[seat].completed += 1
     score(table, seat, s.FROM_EFFECTS, table.players[seat].challenge_bonus)
-    if table.slot == QUEST_SLOT:
-        me.quest_done = True
-        score(table, seat, s.FROM_CHALLENGES, me.quest_points)
-    else:
-        number = table.row[table.slot]
-        table.offers.completed_by[number] = seat + 1
-        score(table, seat, s.FROM_CHALLENGES, rules.challenges[number].points)
-        turn_up(state, table.slot)
-        reward = rules.challenges[number].reward
-        if reward:
-            enqueue(table.effect, seat, reward, NOWHERE, rules.texts.starts[reward])
+    number = table.row[table.slot]
+    table.offers.completed_by[number] = seat + 1
+    score(table, seat, s.FROM_CHALLENGES, rules.challenges[number].points)
+    turn_up(state, table.slot)
+    reward = rules.challenges[number].reward
+    if reward:
+        enqueue(table.effect, seat, reward, NOWHERE, rules.texts.starts[reward])
     fire(table, rules, seat, YOU_COMPLETE)
 
 

@@ -66,8 +66,8 @@ def add_facts(table: Table, me: Seat, rules: Rules, facts: Facts) -> None:
         if table.market[slot] != NO_CARD:
             key = rules.designs[table.market[slot]].key
             add_fact(facts, MARKET, key + slot // rules.market_row_size)
-    for slot in range(rules.open_challenges + 1):
-        _add_challenge(table, me, rules, _challenge_slot(rules, slot), theirs, facts)
+    for slot in range(rules.open_challenges):
+        _add_challenge(table, me, rules, slot, theirs, facts)
 
 
 @kernel
@@ -166,16 +166,9 @@ def _add_types(letters: int, kind: int, facts: Facts) -> None:
 
 
 @kernel
-def _challenge_slot(rules: Rules, place: int) -> int:
-    """The open ones, and then a fork's private one."""
-    return place if place < rules.open_challenges else view.QUEST_SLOT
-
-
-@kernel
-def _challenge_points(table: Table, me: Seat, rules: Rules, slot: int) -> float:
+def _challenge_points(table: Table, rules: Rules, slot: int) -> float:
     """As an amount."""
-    points = me.quest_lure if slot == view.QUEST_SLOT else rules.challenges[table.row[slot]].points
-    return min(points, 80) / 8
+    return min(rules.challenges[table.row[slot]].points, 80) / 8
 
 
 @kernel
@@ -185,7 +178,7 @@ def _add_challenge(
     letters, mine = view.challenge_letters(table, me, rules, slot), view.my_player(table)
     if not letters:
         return
-    points, reach = _challenge_points(table, me, rules, slot), _reach(mine, rules, letters)
+    points, reach = _challenge_points(table, rules, slot), _reach(mine, rules, letters)
     add_fact(facts, CHALLENGE, reach)
     add_fact(facts, CHALLENGE_POINTS, reach, points)
     if view.letters_short(theirs, letters) < 2:
@@ -239,7 +232,7 @@ def _tag_challenge(table: Table, me: Seat, rules: Rules, kind: int, slot: int, t
     if letters:
         reach = _reach(view.my_player(table), rules, letters)
         theirs = view.letters_short(table.players[_best_rival(table, rules)], letters)
-        points = _challenge_points(table, me, rules, slot)
+        points = _challenge_points(table, rules, slot)
         add_fact(tags, 4 * kind + CARD_TAG, reach)
         add_fact(tags, 4 * kind + EFFECT_TAG, min(theirs, _FAR), points)
         add_fact(tags, 4 * kind + CHALLENGE_TAG, reach, points)
@@ -274,11 +267,10 @@ def _tag_letter(table: Table, me: Seat, rules: Rules, kind: int, card: int, tags
     others = mine.reserve_letters
     if kind == m.TAKE_BACK and not design.any_letter:
         others -= letter(design.type)
-    for place in range(rules.open_challenges + 1):
-        slot = _challenge_slot(rules, place)
+    for slot in range(rules.open_challenges):
         letters = view.challenge_letters(table, me, rules, slot)
         if letters and (design.any_letter or count_of(missing(letters, others), design.type)):
             reach = _reach(mine, rules, letters)
             add_fact(tags, 4 * kind + CHALLENGE_TAG, reach)
-            points = _challenge_points(table, me, rules, slot)
+            points = _challenge_points(table, rules, slot)
             add_fact(tags, 4 * kind + CHALLENGE_TAG, reach + 512, points)

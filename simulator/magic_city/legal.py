@@ -80,7 +80,7 @@ def _is_legal_choice(table: Table, me: Seat, rules: Rules, kind: int, choice: in
     if kind == m.SWAP:
         return choice < rules.open_challenges and table.row[choice] != NO_CHALLENGE
     if kind == m.COMPLETE:
-        return choice <= view.QUEST_SLOT and view.can_complete(table, me, rules, choice)
+        return choice < rules.open_challenges and view.can_complete(table, me, rules, choice)
     return (
         kind == m.TAKE_POINT and view.can_attack(table, rules, choice) and table.scores[choice] > 0
     )
@@ -191,7 +191,7 @@ def _add_spots(moves: Moves, move: int, stride: int, spots: int) -> None:
 @kernel
 def _how_many(table: Table, rules: Rules, names: int) -> int:
     if names in (m.MARKET_SLOT, m.ROW_SLOT):
-        return view.GENERIC_SLOT + GENERICS if names == m.MARKET_SLOT else view.QUEST_SLOT + 1
+        return view.GENERIC_SLOT + GENERICS if names == m.MARKET_SLOT else rules.open_challenges
     if names in (m.SPOT, m.OPTION):
         return highest_bit(table.spots) + 1 if names == m.SPOT else table.effect.options
     return rules.players if names == m.SEAT else 1

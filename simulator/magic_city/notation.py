@@ -13,7 +13,7 @@ from simulator.magic_city.letters import EVENT, HIRELING, LETTERS
 from simulator.magic_city.packing import other_texts, pack
 from simulator.magic_city.settings import MagicCity
 from simulator.magic_city.state import State
-from simulator.magic_city.view import GENERIC_SLOT, QUEST_SLOT, card_at
+from simulator.magic_city.view import GENERIC_SLOT, card_at
 from simulator.magic_city.words import WORDS, read_effect
 
 _DECLINES = {
@@ -67,7 +67,7 @@ def move_words(table: s.Table, settings: MagicCity, move: int) -> str:
         verb = "buys" if kind == m.BUY else "takes"
         return f"{verb} {_card(settings, card_at(table, first))}{place}"
     if kind in (m.SWAP, m.COMPLETE):
-        name = "its own" if first == QUEST_SLOT else _challenge(settings, table.row[first])
+        name = _challenge(settings, table.row[first])
         return f"{'swaps' if kind == m.SWAP else 'completes'} challenge {name}"
     if kind == m.KNOCK:
         return f"knocks {_card(settings, first)} out of seat {second}'s reserve"

@@ -51,7 +51,7 @@ SEEN_IN_DRAFT, PICKED, OFFERED, ACQUIRED, DRAWN, USED_PLAIN, USED_EFFECT, RESERV
 DRAFT_PHASE, DRAW_PHASE, ACT_PHASE, WORKER_PHASE, CLEAN_UP_PHASE = range(5)
 
 # The groups that a ban can name. A barred attack may be played, but comes to nothing.
-SPOT_BANS, ATTACK_BAN, CHALLENGE_BAN = range(3)
+SPOT_BANS, ATTACK_BAN = range(2)
 BY_CLEAN_UP, BY_PURCHASES, BY_FREE_CARDS, BY_EFFECTS = range(4)  # what moves the market
 
 
@@ -212,13 +212,11 @@ class Table(game.Table):
 
 
 class Seat(Record):
-    """A player's own cards, and any task that a fork has given it."""
+    """A player's own cards."""
 
     owned_letters: int  # of all its cards, wherever they are
-    quest: int  # the letters of a private challenge, or 0
-    quest_lure: int  # what it believes the quest to be worth
-    quest_points: int  # what it is paid
-    quest_done: bool
+    quest: int  # This and the next are always 0. A designer's strategy may still read them.
+    quest_lure: int
     agenda: int  # the number of its text, or 0
     hand: Pile
     deck: Pile  # in no order: each draw is a random one

@@ -94,7 +94,7 @@ def add_tags(table: Table, me: Seat, rules: Rules, move: int, tags: Facts) -> No
     elif kind in (m.PLACE, m.MOVE, m.USE):
         spot = first if kind == m.PLACE else second
         _add_own_spots(1 << spot & ~view.my_player(table).held, rules, SPOT_TEXT, tags)
-    elif kind == m.COMPLETE and first != view.QUEST_SLOT:
+    elif kind == m.COMPLETE:
         reward = rules.challenges[table.row[first]].reward
         _tag_steps(table, me, rules, rules.texts.starts[reward], REWARD, 0, tags)
     elif kind in (m.BUY, m.GAIN):

@@ -11,7 +11,6 @@ ALL_SPOTS = (1 << s.SPOTS) - 1
 MARKET_SPACES = (2 << s.GENERIC_MARKET) - (1 << s.MARKET_1)
 ONE_PLACE_SPOTS = ALL_SPOTS & ~MARKET_SPACES & ~(1 << s.TURN_ORDER)  # a player holds one at most
 GENERIC_SLOT = 3 * s.MAX_ROW_SIZE  # plus a type: that generic pile, as a place to buy from
-QUEST_SLOT = s.MAX_OPEN_CHALLENGES  # a fork's private challenge, as a place in the row
 
 
 @kernel
@@ -131,10 +130,8 @@ def can_buy(table: Table, rules: Rules, row: int) -> bool:
 
 @kernel
 def challenge_letters(table: Table, me: Seat, rules: Rules, slot: int) -> int:
-    """The letters of the challenge in a slot, or 0 if there is none for this player."""
-    if slot == QUEST_SLOT:
-        return 0 if me.quest_done else me.quest
-    if table.row[slot] == s.NO_CHALLENGE or barred(table, s.CHALLENGE_BAN):
+    """The letters of the challenge in a slot, or 0 if it is empty."""
+    if table.row[slot] == s.NO_CHALLENGE:
         return 0
     return rules.challenges[table.row[slot]].letters
 

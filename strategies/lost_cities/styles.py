@@ -8,7 +8,6 @@ DEFAULT = Strategy(
     "Projects each suit's final score, and puts a price on every turn.",
     heuristic,
     shortlist=shortlist,
-    earlier_weights={1: {"endgame": 0}},
 )
 
 STYLES = (

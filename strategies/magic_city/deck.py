@@ -6,18 +6,15 @@ from simulator.jit.records import Array, Record, array
 from simulator.magic_city import moves as m
 from simulator.magic_city import view
 from simulator.magic_city.legal import market_choices
-from simulator.magic_city.letters import EVENT, HIRELING, count_of, letter_count, missing
+from simulator.magic_city.letters import EVENT, HIRELING, count_of
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.plain import FLAT, PER_CHALLENGE, PER_RESERVE_CARD
 from simulator.magic_city.state import NO_CARD, Rules, Seat, Table
-from strategies.magic_city import quest
 from strategies.magic_city.outlook import hurry
 from strategies.magic_city.stages import card_cost
 from strategies.magic_city.tables import Rating, Stage
 from strategies.magic_city.values import Choice, consider, value_of
 from strategies.magic_city.weights import Weights
-
-_KEEP = 1000.0  # more than any play of a card is worth
 
 
 class Fit(Record):
@@ -45,14 +42,11 @@ def _fitting(fit: Fit, rating: Rating) -> float:
 
 @kernel
 def choose_pick(choice: Choice, table: Table, me: Seat, w: Weights) -> None:
-    """Letters for a quest grow more pressing as the picks run out."""
-    fit, urgency = scratch(Fit), letter_count(quest.lacking(me)) / me.pack.length
+    fit = scratch(Fit)
     _find_fit(fit, table, me, w)
     for place in range(me.pack.length):
         rating = w.tables.ratings[me.pack.cards[place]]
         points = rating.opening + _fitting(fit, rating)
-        if urgency:
-            points += urgency * quest.letter_points(me, rating.type, w.quest_pick)
         consider(choice, value_of(points) + move_of(m.PICK, me.pack.cards[place]))
 
 
@@ -78,18 +72,14 @@ def consider_market(
         if view.card_at(table, slot) != NO_CARD:
             rating = w.tables.ratings[view.card_at(table, slot)]
             points = (rating.worth + _fitting(fit, rating) - w.tables.threshold) * stage.uses
-            if me.quest:
-                points += quest.letter_points(me, rating.type, w.quest_letter)
             consider(choice, value_of(points + extra) + move_of(kind, slot))
 
 
 @kernel
 def choose_loss(choice: Choice, table: Table, me: Seat, w: Weights) -> None:
-    """Discard or trash the weakest card, but keep the letters that a quest needs."""
+    """Discard or trash the weakest card."""
     kind = m.TRASH if table.decision == m.TO_TRASH else m.DISCARD
-    needed = missing(quest.open_quest(me), view.my_player(table).reserve_letters)
     for place in range(me.hand.length):
         rating = w.tables.ratings[me.hand.cards[place]]
-        points = rating.worth + _KEEP * (count_of(needed, rating.type) > 0)
         if not table.other_types >> rating.type & 1:
-            consider(choice, move_of(kind, me.hand.cards[place]) - value_of(points))
+            consider(choice, move_of(kind, me.hand.cards[place]) - value_of(rating.worth))

@@ -56,7 +56,7 @@ def _choose_spot(
     choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
 ) -> None:
     board = scratch(spots.Board)
-    spots.read_board(board, table, me, rules, w, stage)
+    spots.read_board(board, table, rules, w, stage)
     if table.decision == m.TO_PLACE:
         spots.consider_placing(choice, board, table, stage, 0)
     elif table.decision == m.TO_RECALL:

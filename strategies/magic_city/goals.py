@@ -1,6 +1,5 @@
 """Challenges: which one to work towards, and what that means for the reserve."""
 
-from simulator.bans import barred
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import scratch
 from simulator.jit.records import Record
@@ -11,16 +10,12 @@ from simulator.magic_city.letters import count_of, letter_count, missing
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.plain import PER_CHALLENGE, PER_RESERVE_CARD
 from simulator.magic_city.state import Design, Player, Rules, Seat, Table
-from simulator.magic_city.view import QUEST_SLOT
-from strategies.magic_city import quest
 from strategies.magic_city.outlook import owned_counts, points_per
-from strategies.magic_city.quest import open_quest
 from strategies.magic_city.tables import Stage
 from strategies.magic_city.values import POINT, Choice, consider, scaled, value_in, value_of
 from strategies.magic_city.weights import Weights
 
 _PLAY_COST = 2 * POINT  # roughly what it costs to put a card back in the reserve
-_QUEST_FIRST = 10**4 * POINT  # a quest is completed as soon as it can be
 
 
 class Goal(Record):
@@ -37,7 +32,7 @@ class Goal(Record):
 @kernel
 def find_goal(goal: Goal, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage) -> bool:
     player = view.my_player(table)
-    for slot in range(0 if barred(table, s.CHALLENGE_BAN) else rules.open_challenges):
+    for slot in range(rules.open_challenges):
         number = table.row[slot]
         if number != s.NO_CHALLENGE:
             prize, size = w.tables.prizes[number] + goal.bonus, w.tables.sizes[number]
@@ -45,9 +40,6 @@ def find_goal(goal: Goal, table: Table, me: Seat, rules: Rules, w: Weights, stag
                 letters = rules.challenges[number].letters
                 if _within_reach(letters, player, me, rules):
                     _weigh(goal, player, letters, prize, w, stage)
-    if open_quest(me):
-        prize = value_of(quest.prize(player, me, w, stage))
-        _weigh(goal, player, me.quest, prize, w, stage)
     if goal.letters:
         short = view.letters_short(player, goal.letters)
         goal.wanted = missing(goal.letters, player.reserve_letters) if short else 0
@@ -91,7 +83,7 @@ def choose_take_back(
     """Take back what is in the goal's way, or is now better played than kept."""
     player = view.my_player(table)
     consider(choice, move_of(m.DONE))
-    if not open_quest(me) and view.reserve_has_room(player, rules) and _all_stay(player, w, stage):
+    if view.reserve_has_room(player, rules) and _all_stay(player, w, stage):
         return
     goal, counts = scratch(Goal), owned_counts(table, me, w)
     goal.at_hand = me.owned_letters - player.reserve_letters
@@ -140,13 +132,10 @@ def choose_completion(
     per_card = stage.per_reserve_card * points_per(counts, PER_RESERVE_CARD)
     per_card += _mean_lasting(player, w, stage)
     consider(choice, move_of(m.DONE))
-    if view.can_complete(table, me, rules, QUEST_SLOT):
-        consider(choice, _QUEST_FIRST + move_of(m.COMPLETE, QUEST_SLOT))
     for slot in range(rules.open_challenges):
         if view.can_complete(table, me, rules, slot):
             challenge = rules.challenges[table.row[slot]]
             cost = letter_count(challenge.letters) * per_card
-            cost += _setback(player, me, challenge.letters) * _PLAY_COST
             consider(choice, challenge.points * POINT + bonus - cost + move_of(m.COMPLETE, slot))
 
 
@@ -157,14 +146,6 @@ def _mean_lasting(player: Player, w: Weights, stage: Stage) -> int:
     for place in range(player.reserve.length):
         total += w.tables.ratings[player.reserve.cards[place]].lasting
     return value_of(total * stage.left / max(1, player.reserve.length))
-
-
-@kernel
-def _setback(player: Player, me: Seat, letters: int) -> int:
-    """How many letters of my quest would leave the reserve with these."""
-    kept = missing(player.reserve_letters, letters)
-    before = missing(open_quest(me), player.reserve_letters)
-    return letter_count(missing(open_quest(me), kept) - before)
 
 
 @kernel
@@ -185,6 +166,6 @@ def choose_swap(choice: Choice, table: Table, rules: Rules) -> None:
             challenge, value = rules.challenges[table.row[slot]], 0
             for seat in range(rules.players):
                 short = min(view.letters_short(table.players[seat], challenge.letters), 4)
-                side = 2 if seat != table.to_move else 0 if barred(table, s.CHALLENGE_BAN) else -3
+                side = 2 if seat != table.to_move else -3
                 value += side * challenge.points * (POINT >> short + 1)
             consider(choice, value + move_of(m.SWAP, slot))

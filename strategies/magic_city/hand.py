@@ -10,7 +10,7 @@ from simulator.magic_city import state as s
 from simulator.magic_city.letters import EVENT, HIRELING, count_of, letter
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import NO_CARD, Player, Rules, Seat, Table
-from strategies.magic_city import quest, spots
+from strategies.magic_city import spots
 from strategies.magic_city.attacks import value_attacks
 from strategies.magic_city.outlook import at_work, hurry, points_per
 from strategies.magic_city.spots import Board
@@ -99,7 +99,7 @@ def _value_deck_and_timer(
         units[verb.ADVANCE] = value_of(hurry(table, rules, w, stage))
         units[verb.DELAY] = -units[verb.ADVANCE] if table.market_discards.length else 0
     if hand.needs & _GAINS and table.market[0] != NO_CARD:
-        _value_gains(units, table, me, rules, w, stage)
+        _value_gains(units, table, rules, stage)
 
 
 @kernel
@@ -113,18 +113,11 @@ def _worth_to_trash(me: Seat, w: Weights) -> float:
 
 
 @kernel
-def _value_gains(
-    units: Array[int], table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
-) -> None:
-    best, questing = ILLEGAL, quest.lacking(me) != 0
+def _value_gains(units: Array[int], table: Table, rules: Rules, stage: Stage) -> None:
+    best = ILLEGAL
     for row in range(3):
         for slot in range(row * rules.market_row_size, (row + 1) * rules.market_row_size):
             card = table.market[slot]
             if card != NO_CARD:
-                value = stage.gaining[card]
-                if questing:
-                    value += value_of(
-                        quest.letter_points(me, rules.designs[card].type, w.quest_letter)
-                    )
-                best = max(best, value)
+                best = max(best, stage.gaining[card])
         units[GAIN_FROM + row] = best + units[verb.ADVANCE]

@@ -24,7 +24,7 @@ def choose_play(
     choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
 ) -> None:
     hand, board = scratch(Hand), scratch(Board)
-    spots.read_board(board, table, me, rules, w, stage)
+    spots.read_board(board, table, rules, w, stage)
     read_hand(hand, board, table, me, rules, w, stage)
     runner_up, reserving = _consider_table(choice, hand, table, me, w, stage)
     if table.decision == m.TO_PLAY:

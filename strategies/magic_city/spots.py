@@ -1,14 +1,13 @@
 """Workers: where to place, recall and move them. A spot is rated as if it were a move."""
 
-from simulator.jit.kernels import kernel, seldom
+from simulator.jit.kernels import kernel
 from simulator.jit.primitives import either, lowest_bit
 from simulator.jit.records import Array, Record
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city import view
 from simulator.magic_city.moves import move_of
-from simulator.magic_city.state import Player, Rules, Seat, Table
-from strategies.magic_city import quest
+from simulator.magic_city.state import Player, Rules, Table
 from strategies.magic_city.tables import LOW_SPOTS, MOST_COST, Stage
 from strategies.magic_city.values import (
     ILLEGAL,
@@ -18,7 +17,6 @@ from strategies.magic_city.values import (
     move_in,
     scaled,
     value_in,
-    value_of,
 )
 from strategies.magic_city.weights import Weights
 
@@ -31,30 +29,14 @@ class Board(Record):
 
     idle: int  # a bit for each spot that has nothing to give
     shared: int  # for each that would take a double, or be my second place there
-    needed: int  # and for each that my quest needs
-    lure: int  # the value of one of those
     presence: int  # of any place at all
 
 
 @kernel
-def read_board(
-    board: Board, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
-) -> None:
+def read_board(board: Board, table: Table, rules: Rules, w: Weights, stage: Stage) -> None:
     player = view.my_player(table)
     board.idle, board.shared = idle_spots(player, rules, w), table.full | player.held
     board.presence = stage.presence
-    if quest.open_quest(me):
-        _favour_quest(board, table, me, rules, w, stage)
-
-
-@seldom
-def _favour_quest(
-    board: Board, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
-) -> None:
-    player = view.my_player(table)
-    board.needed = quest.needed_spots(table, me, rules, _cards_to_pay(player, rules)) & ~board.idle
-    board.needed &= 1 << s.RESERVE_SIZE if w.abstains else view.ALL_SPOTS
-    board.lure = value_of(quest.spot_points(player, me, w, stage))
 
 
 @kernel
@@ -93,27 +75,20 @@ def best_place(board: Board, stage: Stage, spots: int) -> int:
     useful = spots & ~board.idle
     best = max(top_of(stage.best_spot, useful & ~board.shared), _any_of(spots & board.idle))
     shared = top_of(stage.best_spot, useful & board.shared)
-    best = max(best, min(shared, value_in(shared >> 1) + move_in(shared)))
-    if spots & board.needed:
-        best = max(best, top_of(stage.best_spot, spots & board.needed & ~board.shared) + board.lure)
-    return best
+    return max(best, min(shared, value_in(shared >> 1) + move_in(shared)))
 
 
 @kernel
 def weakest_place(board: Board, stage: Stage, held: int) -> int:
     """The place to give up, rated; ILLEGAL if there is none."""
-    ordinary = top_of(stage.worst_spot, held & ~board.idle & ~board.needed)
-    best = max(ordinary, _any_of(held & board.idle))
-    if held & board.needed:
-        best = max(best, top_of(stage.worst_spot, held & board.needed) - board.lure)
-    return best
+    return max(top_of(stage.worst_spot, held & ~board.idle), _any_of(held & board.idle))
 
 
 @kernel
 def recalling_value(board: Board, player: Player, w: Weights, leaving: int, placing: int) -> int:
     """A recall pays only by freeing a worker for a better spot, when none is in the pool."""
     gain = value_in(placing) + value_in(leaving)
-    freeing = gain if board.needed >> move_in(placing) & 1 else scaled(gain, w.recall)
+    freeing = scaled(gain, w.recall)
     idling = value_in(leaving) - abs(board.presence)
     return either((player.pool == 0) & (gain > 0), freeing, idling) - _RECALL_COST
 

@@ -101,7 +101,7 @@ def _spot_rate(spot: int, stage: Stage, rules: Rules, w: Weights) -> float:
 
 @kernel
 def _market_rate(row: int, stage: Stage, rules: Rules, w: Weights) -> float:
-    """Buying is optional, so no space is worth less than nothing. Generics only serve quests."""
+    """Buying is optional, so no space is worth less than nothing. It buys no generics."""
     if row == 3 or w.abstains:
         return 0.0
     choice = (w.market_1_spot, w.market_2_spot, w.market_3_spot)[row] * w.tables.spread

@@ -26,7 +26,6 @@ DEFAULT = Strategy(
     prepare=prepare,
     shortlist=shortlist,
     caveat=_caveat,
-    earlier_weights={1: {"endgame": 0}},
 )
 
 POLITICIAN = DEFAULT.variant(

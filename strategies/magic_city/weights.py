@@ -97,13 +97,5 @@ class Weights(Record):
     keep_room: float = 0.77  # the share of a letter's value lost by taking a needed place
     take_back: float = -0.04  # the share of a card's worth above the deck's, for taking it back
 
-    # A fork's private challenge, which training never meets. All but the first are in % of its lure
-    quest_slack: int = 4  # rounds to spare, beside one a card, when the quest becomes pressing
-    quest_early: int = 50  # the quest before that
-    quest_prize: int = 300  # the quest after that
-    quest_pick: int = 3  # a letter that it does not own, as a last pick
-    quest_letter: int = 60  # the same, in the market
-    quest_spot: int = 160  # the reserve size spot or a market space, when the quest needs it
-
     tables: Tables  # worked out from the others by `stages.prepare`
     step: int  # the address of the rules, for `endgame`

@@ -7,7 +7,7 @@ from experiments.setup.study import load_experiment
 from simulator.bans import bar, barred
 from simulator.jit.records import new
 from simulator.magic_city import GAME
-from simulator.magic_city.state import CHALLENGE_BAN, State
+from simulator.magic_city.state import ATTACK_BAN, State
 from simulator.match import Match
 from strategies.magic_city.endgame import _imagine_blanks
 
@@ -49,10 +49,10 @@ def test_the_search_for_a_sure_win_knows_only_its_own_seats_ban(own):
     match = Match(GAME, load_experiment("magic-city").points[0].settings(GAME))
     mover, world = match.table.to_move, new(State)
     seat = mover if own else 1 - mover
-    bar(match.table, seat, CHALLENGE_BAN)
+    bar(match.table, seat, ATTACK_BAN)
     _imagine_blanks(world, match.table, match.state.seats[mover], match.rules)
     world.table.to_move = seat
-    assert barred(world.table, CHALLENGE_BAN) == own
+    assert barred(world.table, ATTACK_BAN) == own
 
 
 @pytest.mark.parametrize("game", ["lost-cities", "magic-city"])

@@ -11,8 +11,7 @@ from simulator.bans import bar, lift
 from simulator.invariants import continued, same
 from simulator.jit.records import clone, raw
 from simulator.lost_cities.state import HOLD_BACK, NEVER_PLAY, PILE_DRAWS
-from simulator.magic_city.letters import packed_letters
-from simulator.magic_city.state import ATTACK_BAN, CHALLENGE_BAN, SPOT_BANS
+from simulator.magic_city.state import ATTACK_BAN, SPOT_BANS
 from simulator.match import Match
 from strategies.strategy import Bot
 from tests.conftest import ROOT
@@ -57,11 +56,7 @@ def ban_in_lost_cities(table, rng):
 def ban_in_magic_city(state, seat, rng):
     spots = rng.choice([0, 1 << rng.randrange(12), rng.getrandbits(12), 4095])
     bar(state.table, seat, SPOT_BANS, spots)
-    for group in (ATTACK_BAN, CHALLENGE_BAN):
-        bar(state.table, seat, group, rng.random() < 0.5)
-    me = state.seats[seat]
-    me.quest = packed_letters(rng.choice(["", "A", "BC", "DDD", "ABCD"]))
-    me.quest_lure = me.quest_points = rng.choice([0, 5, 50])
+    bar(state.table, seat, ATTACK_BAN, rng.random() < 0.5)
 
 
 def play_legally(match, bot, ban_each_turn=lambda: None):

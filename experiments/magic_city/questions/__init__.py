@@ -6,7 +6,6 @@ one seat, drawn by lot and the same in every case, and has the one arm `subject`
 """
 
 from experiments.magic_city.questions import (
-    ceilings,
     parts,
     prices,
     robustness,
@@ -17,7 +16,6 @@ from experiments.magic_city.questions import (
 
 QUESTIONS = (
     *prices.QUESTIONS,
-    ceilings.CEILINGS,
     *timer.QUESTIONS,
     *parts.QUESTIONS,
     *table.QUESTIONS,

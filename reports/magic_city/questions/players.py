@@ -2,16 +2,10 @@
 
 from reports.analysis.answers import JOINT, Answers, needs_every_case
 from reports.magic_city.questions.outcomes import ROUNDS_THAT_MATTER, outcome_table, outcomes_of
-from reports.magic_city.questions.quests import (
-    MISPRICING_THAT_MATTERS,
-    ceiling_chart,
-    ceiling_outcomes,
-    printed_by_class,
-)
 from reports.magic_city.timer import no_purchase_mean
-from reports.page.parts import Chart, Finding, Section
+from reports.page.parts import Finding, Section
 from reports.page.words import ROUNDS
-from reports.statistics.estimates import Estimate, bonferroni, by_size, overall, stack
+from reports.statistics.estimates import bonferroni, by_size, overall
 
 TITLE = "With other players"
 
@@ -19,29 +13,14 @@ TITLE = "With other players"
 @needs_every_case
 def section(answers: Answers) -> Section:
     fields = [" and ".join(dict.fromkeys(answers.lineup(c))) for c in range(len(answers.values))]
-    ceilings, account = ceiling_outcomes(answers.beside("challenges_by_player"), "field")
-    printed, drawn = printed_by_class(answers.rules()), []
-    findings: list[Finding] = []
-    if ceilings:
-        values = stack([each.estimate for each in ceilings])
-        series = {field: values[place] for place, field in enumerate(fields)}
-        if_none = "No style completes a class often enough for a ceiling"
-        drawn.append(ceiling_chart("Who plays", if_none, series, printed))
-        findings.append(_ceilings(values, drawn[0]))
-    outcomes = [*outcomes_of(answers), *ceilings]
+    outcomes = outcomes_of(answers)
     table = outcome_table("Figures by who plays", {"Players": fields}, outcomes)
     method = (
         f"The headline figures are measured again with all {len(answers.lineup())} seats playing "
         "another style. A verdict that matters here means that who plays changes the figure. "
-        "Search is left out of the ceilings: it is too slow, and it sees that the private "
-        f"challenge pays nothing. {JOINT} {answers.account} {account}"
+        f"{JOINT} {answers.account}"
     )
-    return Section(TITLE, [*findings, _timer(answers, fields)], drawn, [table], method)
-
-
-def _ceilings(values: Estimate, chart: Chart) -> Finding:
-    moves = [move for move in (values[1:] - values[0]).simultaneous() if move.known]
-    return Finding(f"{chart.title}.", overall(moves, MISPRICING_THAT_MATTERS), 0, chart)
+    return Section(TITLE, [_timer(answers, fields)], [], [table], method)
 
 
 def _timer(answers: Answers, fields: list[str]) -> Finding:

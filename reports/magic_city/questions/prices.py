@@ -270,5 +270,5 @@ def _method(answers: Answers) -> str:
         "answer, and a curve of completions against price is fitted for each class. The printed "
         f"points play no part. {players}\n\n"
         "A price is about right if it is within a point, or a fifth, of the fair one. The question "
-        f"challenge_ceilings gives an upper limit by another method. {answers.account}"
+        f"{answers.account}"
     )

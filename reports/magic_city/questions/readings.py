@@ -11,7 +11,6 @@ from reports.magic_city.questions.outcomes import (
     outcome_table,
     outcomes_of,
 )
-from reports.magic_city.questions.quests import ceiling_outcomes
 from reports.page import charts
 from reports.page.parts import Chart, Claim, Finding, Section
 from reports.statistics.estimates import Interval, by_size, overall, stack
@@ -20,8 +19,7 @@ from reports.statistics.estimates import Interval, by_size, overall, stack
 @needs_every_case
 def section(answers: Answers) -> Section:
     names = answers.distinct("reading")
-    ceilings, account = ceiling_outcomes(answers.beside("challenges_by_reading"), "reading")
-    outcomes = [*outcomes_of(answers), *ceilings]
+    outcomes = outcomes_of(answers)
     changes = [each.changed(slice(1, None), 0) for each in outcomes]
     sized = stack([each.sized for each in changes])
     flat = sized.simultaneous()
@@ -41,7 +39,7 @@ def section(answers: Answers) -> Section:
         "Readings are ranked by their largest sure change, in multiples of the "
         f"smallest that matters: {ROUNDS_THAT_MATTER:g} rounds, {POINTS_THAT_MATTER:g} point of "
         f"score, or {100 * SHARE_THAT_MATTERS:g} percentage points of a share. "
-        f"{JOINT} {answers.account} " + account
+        f"{JOINT} {answers.account}"
     )
     table = outcome_table("Figures under each reading", {"Reading": names}, outcomes)
     table = table.in_order([0, *(1 + place for place in order)])

@@ -5,7 +5,6 @@ import pytest
 
 from reports.analysis.forks import Forks
 from reports.magic_city.questions import bans
-from reports.magic_city.questions.quests import quests_of, worst_challenge_mispricing
 from reports.magic_city.questions.variety import true_spread
 from reports.statistics.estimates import FOLDS, mean
 from tests.support.worlds import asked, covers, made_up, made_up_forks
@@ -17,24 +16,6 @@ ABOUT_95 = pytest.approx(0.95, abs=0.04)
 @pytest.fixture
 def rng():
     return np.random.default_rng(1)
-
-
-def test_ceilings_and_the_worst_mispricing(rng):
-    real = asked("challenge_ceilings", 4)
-    printed = np.array(quests_of(real).challenges.printed)
-    fair, completion = printed + (np.arange(61) % 3 == 0), np.linspace(0.95, 0.65, 61)
-    hits, class_hits, worst_hits = [], [], []
-    for _ in range(TRIALS):
-        costs, done = np.pad(fair * completion, (2, 10)), np.pad(completion, (2, 10))
-        trial = made_up_forks(real, -costs, rng, completion=done)
-        values = quests_of(trial)
-        hits.append(covers(values.challenges.prices.ceiling, fair))
-        pairs = np.average(fair[:6], weights=completion[:6])
-        class_hits.append(covers(values.classes.prices.ceiling[0], pairs))
-        worst_hits.append(covers(worst_challenge_mispricing.estimate(trial), 1))
-    assert np.mean(hits) == ABOUT_95
-    assert np.mean(class_hits) == ABOUT_95
-    assert np.mean(worst_hits) >= 0.93  # with 21 tied for worst, the largest estimate overshoots
 
 
 def test_what_a_ban_costs(rng):

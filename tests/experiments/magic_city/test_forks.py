@@ -1,7 +1,5 @@
 """Each fork changes one thing, for the same seat in every case."""
 
-from collections import Counter
-
 import numpy as np
 import pytest
 
@@ -10,11 +8,8 @@ from experiments.setup.study import load_experiment
 from experiments.store.manifest import cast_of, series_of
 from reports.magic_city.questions import bans
 from simulator.cards.piles import cards_in
-from simulator.jit.records import new
-from simulator.luck import start_stream
 from simulator.magic_city import GAME, forks
-from simulator.magic_city.components import CHALLENGE_CLASSES, challenge_class
-from simulator.magic_city.letters import letter, packed_letters
+from simulator.magic_city.letters import letter
 from simulator.match import Match
 from tests.support.asking import table_of
 from tests.support.worlds import asked
@@ -39,21 +34,13 @@ def settings():
     return load_experiment("magic-city").points[0].with_rules(players=3).settings(GAME)
 
 
-def moment_of(fork, luck, **settings):
-    moment = new(fork.moment, **settings)
-    start_stream(moment.rng, luck, 0)
-    return moment
-
-
-@pytest.mark.parametrize(
-    ("question", "unchanged"), [("challenge_ceilings", 1), ("worker_spots", 0)]
-)
-def test_the_unchanged_case_is_the_plain_game_and_all_cases_share_a_subject(question, unchanged):
+def test_the_unchanged_case_is_the_plain_game_and_all_cases_share_a_subject():
+    question = "worker_spots"
     answers = asked(question, 30, players=3)
     manifest = answers.run.manifest
     rows, series = table_of(answers), series_of(manifest, question)
     games = play_cases(cast_of(manifest), series.cases[:1], 30, series.seed)
-    own = rows[rows.point == unchanged]
+    own = rows[rows.point == 0]
     scores = games[["score_0", "score_1", "score_2"]].to_numpy()
     is_subject = np.arange(3) == own.seat.to_numpy()[:, None]
     margins = scores[is_subject] - np.where(is_subject, -1, scores).max(axis=1)
@@ -64,39 +51,21 @@ def test_the_unchanged_case_is_the_plain_game_and_all_cases_share_a_subject(ques
 
 
 def test_a_swap_replaces_any_one_pick(settings):
-    generic_magic, places = 2, set()
-    for deal in range(60):
-        match = Match(GAME, settings, deal=deal)
-        moment = moment_of(forks.CARD_SWAP, deal, card=generic_magic)
-        while not forks.at_last_pick(match.state, match.rules, moment):
+    generic_magic = 2
+    for place in range(10):
+        match = Match(GAME, settings, deal=place)
+        while not forks.only_last_picks_are_left(match.state):
             match.apply(match.legal_moves()[0])
-        me = match.state.seats[moment.seat]
+        seat = match.table.to_move
+        me = match.state.seats[seat]
+        assert forks.picks_of(match.state, seat) == 10
         before = cards_in(me.deck) + cards_in(me.pack)
-        forks.swap_card_in(match.state, match.rules, moment, 0)
+        forks.replace_pick(match.state, match.rules, seat, place, generic_magic)
         after = cards_in(me.deck) + cards_in(me.pack)
         match.apply(*match.legal_moves())
-        (place,) = np.flatnonzero(np.array(before) != after)
-        places.add(place)
+        assert list(np.flatnonzero(np.array(before) != after)) == [place]
         assert after[place] == generic_magic
         assert me.owned_letters == sum(letter(match.rules.designs[card].type) for card in after)
-    assert places == set(range(10))
-
-
-@pytest.mark.parametrize(
-    ("name", "length", "pure"),
-    list(zip(CHALLENGE_CLASSES, (2, 3, 3, 4, 4), (0, 0, 1, 0, 1), strict=True)),
-)
-def test_a_class_quest_is_any_challenge_of_the_class(settings, name, length, pure):
-    members = {
-        packed_letters(c.letters) for c in settings.challenges if challenge_class(c.letters) == name
-    }
-    match, drawn = Match(GAME, settings), Counter()
-    for luck in range(15 * len(members)):
-        moment = moment_of(forks.QUEST, luck, lure=6, class_length=length, class_is_pure=pure)
-        forks.give_quest(match.state, match.rules, moment, 0)
-        drawn[int(match.state.seats[0].quest)] += 1
-    assert set(drawn) == members
-    assert max(drawn.values()) < 35
 
 
 def test_a_player_that_ignores_a_ban_is_overruled_and_counted(tmp_path):

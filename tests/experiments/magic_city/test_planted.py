@@ -1,24 +1,16 @@
 """In real games, each question finds what was planted, and nothing where nothing differs."""
 
-import numpy as np
 import pytest
 
 from reports.analysis.answers import answers_to
 from reports.magic_city.questions import (
     bans,
-    ceilings,
     draft,
     players,
     readings,
     seats,
     variety,
 )
-from reports.magic_city.questions.quests import (
-    list_at_ceilings,
-    suggestions,
-    worst_challenge_mispricing,
-)
-from reports.statistics.estimates import Interval
 from tests.support.asking import table_of
 from tests.support.worlds import asked, bare_rules
 
@@ -27,42 +19,6 @@ SCORE_SPOT_DECIDES = {"starting_workers": 1, "max_workers": 2, "spot_points": 10
 
 def rows_of(section, key, by):
     return {row[by]: row for row in section.summary[key]}
-
-
-def test_a_challenge_costs_the_points_that_its_cards_would_have_scored(tmp_path):
-    listed = ("A,1", "AA,9", "AAA,0", "AAAA,6")  # no reserve here holds four cards
-    rules = bare_rules(tmp_path, challenges=listed, open_challenges=0)
-    answers = asked("challenge_ceilings", 200, **rules)
-    section = ceilings.section(answers)
-    rows = rows_of(section, "challenge_ceilings", "letters")
-    found = [rows[each]["ceiling"] for each in ("A", "AA", "AAA")]
-    assert found == pytest.approx([1, 2, 3], abs=0.1)
-    assert np.isnan(rows["AAAA"]["ceiling"])
-    verdicts = [row["verdict"] for row in rows.values()]
-    assert verdicts == ["undecided", "above its ceiling", "below its ceiling", "undecided"]
-    assert list_at_ceilings(answers) == [("A", 1), ("AA", 2), ("AAA", 3), ("AAAA", 6)]
-    assert worst_challenge_mispricing.estimate(answers).value == pytest.approx(7, abs=0.1)
-    assert "compulsory task" in section.findings[0].text
-
-
-def test_overrides_count_as_printed_beside_a_ceiling(tmp_path):
-    rules = bare_rules(tmp_path, challenges=("AA,7", "AAA,3", "AAA,3"), open_challenges=0)
-    answers = asked("challenge_ceilings", 200, **rules, challenge_points={"pair": 2})
-    assert ceilings.section(answers).findings[0].text.startswith("No class surely pays above")
-    assert list_at_ceilings(answers) == [("AA", 2), ("AAA", 3), ("AAA", 3)]
-
-
-def test_suggestions_change_only_what_the_games_rule_out():
-    fair = {
-        "AB": Interval(3.4, 1.9, 4.9, 900),
-        "AC": Interval(-2.0, -3.0, -1.0, 900),
-        "AD": Interval(9.0, 8.0, 10.0, 4),
-        "BBB": Interval(7.6, 7.0, 8.2, 900),
-        "BBBB": Interval(np.nan),
-        "CCCC": Interval(np.nan),
-    }
-    rows = suggestions(list(fair), [2, 2, 2, 4, 6, 6], list(fair.values()))
-    assert dict(rows) == {"AB": 2, "AC": 1, "AD": 2, "BBB": 8, "BBBB": 8, "CCCC": 6}
 
 
 def test_a_spot_made_too_rich_is_the_dearest_ban_and_is_always_used():
@@ -134,8 +90,8 @@ def test_the_reading_that_decides_the_game_is_ranked_first(tmp_path):
 
 def test_a_finding_that_is_the_games_holds_for_every_style(tmp_path):
     rules = bare_rules(tmp_path, challenges=("AA,9",), open_challenges=0)
-    ceiling, length = players.section(asked("other_players", 100, **rules)).findings
-    assert ceiling.verdict != "matters" and length.verdict == "negligible"
+    (length,) = players.section(asked("other_players", 100, **rules)).findings
+    assert length.verdict == "negligible"
 
 
 def test_the_length_depends_on_who_plays():

@@ -11,7 +11,6 @@ from experiments.plugin.plugin import GameSource
 from tests.support.reports import experiment
 
 CAST = Cast(GameSource("lost-cities"))
-NETWORK = json.loads(json.dumps(dict(CAST.plugin.first_learned.weights)))
 TRAINED = CAST.strategy("learned").weights
 
 
@@ -19,11 +18,6 @@ def loaded(folder, **changes):
     saved = {"format": 1, "game": "lost-cities", "strategy": "default", "weights": {}} | changes
     (folder / "w.json").write_text(json.dumps(saved))
     return CAST.including("w.json", folder).strategy("w.json")
-
-
-def network(**changes):
-    weights = {name: v for name, v in (NETWORK | changes).items() if v is not None}
-    return {"strategy": "learned", "weights": weights}
 
 
 def trained(**changes):
@@ -46,10 +40,6 @@ def trained(**changes):
         ({"format": "1"}, '"format" is missing'),
         ({"format": 3, "game": None}, "newer version"),
         ({"game": "magic-city"}, "holds weights for magic-city"),
-        (network(rows=NETWORK["rows"][:1]), "rows must be a table"),
-        (network(rows=[[1], *NETWORK["rows"][1:]]), "rows must be a table"),
-        (network(outputs=[[math.nan] * len(row) for row in NETWORK["outputs"]]), "outputs must"),
-        (network(outputs=None), "outputs must be a table"),
         (trained(rows=TRAINED["network"]["rows"][:-400]), '"network" is damaged'),
         (trained(slots=TRAINED["network"]["rows"]), "rows do not fit its slots"),
         (trained(point=None), '"network" is damaged'),
@@ -64,11 +54,6 @@ def test_damage_is_named(tmp_path, changes, words):
 def test_a_weight_left_out_keeps_its_shipped_value(tmp_path):
     shipped = CAST.strategy("default").named_weights
     assert loaded(tmp_path, weights={"hope": 0.1}).named_weights == shipped | {"hope": 0.1}
-
-
-def test_a_whole_network_is_read(tmp_path):
-    outputs = [[0.5] * len(row) for row in NETWORK["outputs"]]
-    assert loaded(tmp_path, **network(outputs=outputs)).weights["outputs"] == outputs
 
 
 def test_the_ending_may_be_in_capitals(tmp_path):

@@ -3,8 +3,7 @@
 import pytest
 
 from simulator.bans import bar
-from simulator.magic_city.letters import packed_letters
-from simulator.magic_city.state import ATTACK_BAN, CHALLENGE_BAN, SPOT_BANS, SPOT_NAMES
+from simulator.magic_city.state import ATTACK_BAN, SPOT_BANS, SPOT_NAMES
 from tests.support.scene import MARKET, WAITING, act, draw, effect, side, work
 
 WILD, IMMUNE = "in reserve: any letter", "in reserve: immune"
@@ -259,11 +258,3 @@ class TestForkBans:
         scene = act(side("take; score 1"), side(score=3))
         bar(scene.state.table, 0, ATTACK_BAN)
         assert scene.do("plays").scores == [1, 3]
-
-    def test_a_quest_pays_once_while_the_row_is_barred(self):
-        scene = work(side("C", reserve="B, B", on="extra card"), row="B")
-        me = scene.state.seats[0]
-        bar(scene.state.table, 0, CHALLENGE_BAN)
-        me.quest, me.quest_points = packed_letters("B"), 7
-        assert scene.do("plays no more").offers("completes challenge") == {"its own"}
-        assert (scene.do("completes challenge", "hands in").scores, scene.to_move) == ([7, 0], 1)

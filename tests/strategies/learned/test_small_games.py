@@ -39,7 +39,7 @@ def test_the_measure_of_kuhn_poker_knows_an_equilibrium_from_honest_play():
     assert kuhn.exploitability(honest) > 0.1
 
 
-def test_night_ferry_beats_the_first_editions_search():
+def test_night_ferry_beats_a_search_that_plays_out_at_random():
     ferry = trained(FERRY, warm_start=False)
-    first = replace(ferry, cast=replace(ferry.cast, edition=1))
-    assert results(first, "learned", "search", 200).mean() >= 0.7
+    ferry = replace(ferry, cast=ferry.cast.including("search:default"))
+    assert results(ferry, "learned", "search:default", 200).mean() >= 0.7

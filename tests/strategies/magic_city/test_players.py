@@ -15,9 +15,8 @@ from simulator.bans import bar
 from simulator.jit.records import defaults, new
 from simulator.magic_city import GAME, moves, parts
 from simulator.magic_city.effects import DELAY
-from simulator.magic_city.letters import packed_letters
 from simulator.magic_city.plain import PLAIN_VERBS
-from simulator.magic_city.state import ATTACK_BAN, CHALLENGE_BAN
+from simulator.magic_city.state import ATTACK_BAN
 from simulator.match import Match
 from strategies.magic_city import STRATEGIES
 from strategies.magic_city.ratings import _usual_value
@@ -167,21 +166,6 @@ def test_it_wastes_no_play_on_a_barred_attack():
 def test_it_completes_the_richer_challenge():
     scene = work(side(reserve="A, B, C"), row="AB, ABC")
     assert "ABC" in choice_in(scene)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("size_spots", ["cumulative", "while_present"])
-@pytest.mark.parametrize("letters", ["BC", "DDD", "AAAA", "ABCD"])
-def test_it_completes_most_quests(letters, size_spots):
-    done, rules = 0, shipped_city(size_spots=size_spots)
-    for deal in range(30):
-        match = Match(GAME, rules, deal=deal)
-        me = match.state.seats[deal % 2]
-        me.quest, me.quest_lure = packed_letters(letters), 16
-        bar(match.table, deal % 2, CHALLENGE_BAN)
-        list(played_out(match, Bot(PLAYERS["default"], GAME, match.rules)))
-        done += me.quest_done
-    assert done > 20
 
 
 @settings(max_examples=15)

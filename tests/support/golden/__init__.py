@@ -1,7 +1,6 @@
 """Stored playthroughs and signatures, which change only when the rules, luck or players do.
 
 After such a change, run `python -m tests.support.golden` and read the difference before you commit.
-A player that changes must keep its old play for old runs: see `Strategy.earlier_weights`.
 """
 
 import hashlib
