@@ -27,7 +27,7 @@ Setting = tuple[int, ...]  # a place in the levels of each rule
 
 def fairest_settings(
     run: RunData, figures: Sequence[Figure], parameters: Sequence[Parameter]
-) -> Iterator[Finding]:
+) -> Iterator[tuple[Figure, Finding]]:
     """A designer picks the rules but not who plays, so each setting counts at its worst table."""
     rules = [each for each in parameters if not _is_about_players(each.name)]
     for figure in (each for each in figures if each.name in _SIDES and rules):
@@ -43,7 +43,9 @@ def fairest_settings(
         ]
         order = sorted(worst, key=lambda point: estimate.value[point])
         if order and np.ptp(estimate.value[order]) >= figure.smallest:
-            yield from _finding(run, figure, estimate, rules, order, tables > 1)
+            found = _finding(run, figure, estimate, rules, order, tables > 1)
+            if found:
+                yield figure, found
 
 
 def _is_about_players(name: str) -> bool:
@@ -57,8 +59,8 @@ def _finding(
     rules: Sequence[Parameter],
     order: Sequence[int],
     is_worst_table: bool,
-) -> Iterator[Finding]:
-    """`order` has a point for each setting, the fairest first."""
+) -> Finding | None:
+    """`order` has a point for each setting, the fairest first. None if they are not told apart."""
 
     def spelt(point: int) -> str:
         return listed((f"{r.name} = {written(r.levels[r.places[point]])}" for r in rules), 99)
@@ -67,7 +69,7 @@ def _finding(
     best, sides = order[0], _SIDES[figure.name]
     close = [point for point in order[1:] if not sizes[point].low > sizes[best].high]
     if len(close) == len(order) - 1:
-        return
+        return None
     today = [at for at in order if all(r.levels[r.places[at]] == r.today for r in rules)]
     text = f"The {sides} are fairest with {spelt(best)}. {_edge(run, figure, estimate, best)}"
     if is_worst_table:
@@ -99,7 +101,7 @@ def _finding(
         bars=True,
         note="Shorter is fairer.",
     )
-    yield Finding(text, Verdict.MATTERS, 82, chart, sizes[best], action=action)
+    return Finding(text, Verdict.MATTERS, 82, chart, sizes[best], action=action)
 
 
 def _edge(run: RunData, figure: Figure, estimate: Estimate, point: int) -> str:

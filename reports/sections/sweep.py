@@ -1,6 +1,6 @@
 """The main figures against whatever a sweep varies."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -54,13 +54,13 @@ def sweep_section(run: RunData, figures: Figures) -> Section | None:
     fitted = any(effect.fitted for effect in effects)
     title = "What the sweep changes"
     by_reach = dict.fromkeys([*(effect.parameter for effect in effects), *parameters])
-    fairest = list(fairest_settings(run, main, parameters))
-    findings = [_finding(each, effects, drawn, len(parameters) > 1) for each in by_reach]
+    fairest = dict(fairest_settings(run, main, parameters))
+    findings = [_finding(each, effects, drawn, len(parameters) > 1, fairest) for each in by_reach]
     tables = [_effect_table(effects), point_table(run, "Every setting", main, every=True)]
     method = _METHOD + (_FITTED if fitted else _HELD) + players_named(run)
     summary = {"effects": [_row(effect) for effect in effects]}
-    shown = [*(each.chart for each in fairest if each.chart), *overview, *drawn.values()]
-    return Section(title, [*fairest, *findings], shown, tables, method, summary=summary)
+    shown = [*(each.chart for each in fairest.values() if each.chart), *overview, *drawn.values()]
+    return Section(title, [*fairest.values(), *findings], shown, tables, method, summary=summary)
 
 
 def _to_draw(effects: Sequence[Effect]) -> list[Effect]:
@@ -83,7 +83,11 @@ def _name(figure: Figure) -> str:
 
 
 def _finding(
-    parameter: Parameter, effects: Sequence[Effect], drawn: dict[Effect, Chart], has_others: bool
+    parameter: Parameter,
+    effects: Sequence[Effect],
+    drawn: dict[Effect, Chart],
+    has_others: bool,
+    settled: Collection[Figure],
 ) -> Finding:
     own = [effect for effect in effects if effect.parameter is parameter]
     if not own:
@@ -112,6 +116,8 @@ def _finding(
             action = "Some rules act together, so vary this with a few others, without --sample."
     # That more players change a game is no news.
     rank, action = (15, "") if parameter.name == "players" else (rank, action)
+    if top.figure in settled:  # The fairest setting is the one thing to try for it.
+        rank, action = 0, ""
     return Finding(text, top.verdict, rank, chart, told.change, action=action)
 
 

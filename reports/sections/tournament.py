@@ -129,7 +129,8 @@ def _mix(names: list[str], shares: list[Interval]) -> Finding:
 def _match_up_chart(played: MatchUps, order: Floats) -> Chart:
     level = bonferroni(int(played.grid[1].any(axis=-1).sum()))
     beaten = _beaten(played, order)[0].sum()
-    title = f"{played.names[order[0]]} surely beats {beaten} of the {len(order) - 1} others"
+    others = counted(len(order) - 1, "rival")
+    title = f"Of {others}, {played.names[order[0]]} surely beats {beaten or 'none'}"
     axis = "Its opponent" if played.seats == 2 else "In all the other seats"
     note = "Each row's share of the wins. In brackets: it cannot be told from a fair share."
     return played.chart(title, order, level, axis, note)

@@ -51,7 +51,7 @@ def test_the_fairest_combination_is_named_and_not_the_best_on_average():
     fairest, *others = swept(first_wins, {"hand": 5, "life": 0}, hand=[5, 4, 3, 2], life=[0, 10])
     assert fairest.text.startswith("The seats are fairest with hand = 3 and life = 0.")
     assert fairest.action == "Try hand = 3 and life = 0."
-    assert fairest.rank > max(each.rank for each in others)
+    assert fairest.rank and not any(each.rank or each.action for each in others)
     (hand,) = (each.text for each in others if each.text.startswith("Setting hand"))
     assert hand.startswith("Setting hand to 3,") and "That is with life = 0." in hand
 
