@@ -7,7 +7,7 @@ be done, each order of the rows is learned apart, so that no card is taken for a
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from random import Random
@@ -20,7 +20,7 @@ from simulator.facts import MAX_CARDS, MAX_RENUMBERED, Renumbering
 from simulator.game import Game
 from simulator.jit.records import as_numpy, new
 from simulator.match import Match
-from simulator.rows import CARDS, cells_in, sheets_of
+from simulator.rows import CARDS, Row, cells_in, sheets_of
 from simulator.settings import Settings
 from strategies.learned.stored import rules_key
 
@@ -130,9 +130,16 @@ def _rows(cells: Mapping[str, float]) -> dict[str, dict[str, float]]:
 
 
 def _order(settings: Settings) -> Order:
-    return {
-        name: [row.name for row in getattr(settings, name)] for name in sheets_of(type(settings))
-    }
+    return {name: _names(getattr(settings, name)) for name in sheets_of(type(settings))}
+
+
+def _names(rows: Sequence[Row]) -> list[str]:
+    """A row that repeats another is told from it by a count."""
+    seen, names = Counter[str](), []
+    for row in rows:
+        seen[row.name] += 1
+        names.append(row.name if seen[row.name] == 1 else f"{row.name} #{seen[row.name]}")
+    return names
 
 
 def _agree(order: Order, other: Order) -> bool:
@@ -156,10 +163,11 @@ def _moves_by_words(game: Game, settings: Settings) -> dict[str, int]:
                 for words, row in heard:
                     like = next(n for n in count() if row not in families[words, n])
                     families[words, like][row] = move
-        found = {}
+        found: dict[str, int] = {}
         for (words, like), moves in families.items():
             for row, move in _with_unseen(moves, len(names)).items():
-                found[f"{words.replace(_NAME, names[row]) if row >= 0 else words} #{like}"] = move
+                named = words.replace(_NAME, names[row]) if row >= 0 else words
+                found.setdefault(f"{named} #{like}", move)
         _surveys[key] = found if any(_NAME in words for words, _ in families) else {}
     return _surveys[key]
 

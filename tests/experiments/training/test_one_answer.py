@@ -178,5 +178,7 @@ def test_orders_that_cannot_be_matched_are_learned_apart():
     assert known.renumbering(bazaar.game, settings("a", "b", "c")).order == 0
     with pytest.raises(RowsMoved):
         known.renumbering(bazaar.game, settings("b", "a"))
+    twice = Numbering.of(bazaar.game, settings("a", "a", "b"))
+    assert twice.including(settings("a", "a", "b", "c")) == twice
     both = known.including(settings("b", "a"))
     assert both.renumbering(bazaar.game, settings("b", "a")).order == 1
