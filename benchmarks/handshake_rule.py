@@ -26,10 +26,20 @@ from simulator.bans import bar
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import copy_record, scratch
 from simulator.jit.records import Array, Record, array, new
-from simulator.lost_cities.cards import HANDSHAKE, MAX_HANDSHAKES, has_rank, rank_sum
 from simulator.lost_cities.forks import spare_turns
-from simulator.lost_cities.moves import DECK, parts, play, with_source
-from simulator.lost_cities.state import HOLD_BACK, Rules, Seat, Table, mine, playable
+from simulator.lost_cities.rules import DECK, parts, play, with_source
+from simulator.lost_cities.state import (
+    HANDSHAKE,
+    HOLD_BACK,
+    MAX_HANDSHAKES,
+    Rules,
+    Seat,
+    Table,
+    has_rank,
+    mine,
+    playable,
+    rank_sum,
+)
 from simulator.luck import Stream
 from strategies.lost_cities.heuristic import heuristic
 from strategies.lost_cities.weights import Weights

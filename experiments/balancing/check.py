@@ -1,17 +1,23 @@
 """`check`: play until each target is decided, with verdicts that hold despite stopping early."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from experiments.balancing.temporary_run import temporary_run
 from experiments.files.errors import BadInput
+from experiments.plugin.cases import Case, Series
 from experiments.running.backends import Workers
+from experiments.running.in_memory import play_into
 from experiments.running.progress import progress
-from experiments.setup.experiment import Experiment
-from experiments.setup.targets import required_targets
+from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment
+from experiments.setup.planning import question_series
+from experiments.setup.targets import questions_for, required_targets
 from experiments.store.folder import MANIFEST, RunFolder
-from experiments.store.manifest import manifest_of
+from experiments.store.manifest import add_series, manifest_of
 from experiments.store.tables import PartTables
 from reports.data import RunData
 from reports.page.parts import Chapter, Page, Section
@@ -19,11 +25,64 @@ from reports.page.rendering import render
 from reports.page.summary import as_json, summary_of
 from reports.page.words import the_players
 from reports.sections.about import notices
-from reports.sections.targets import Judged, Status, judge
+from reports.sections.targets import Judged, Status, Target, judge
 from reports.statistics.estimates import bonferroni
 
 ERROR_RATE = 0.05
 FIRST_LOOK = 600  # games; whole sets of seatings for up to five players
+MOST_GAMES_IN_MEMORY = 500_000
+
+
+class TemporaryRun:
+    """Games that are played only to be judged, a few more at a time, and are not kept.
+
+    The questions that the targets need are asked at the first point.
+    """
+
+    def __init__(self, experiment: Experiment, workers: Workers, stack: ExitStack) -> None:
+        self.experiment, self.workers, self._stack = experiment, workers, stack
+        self.manifest = manifest_of(experiment, [experiment.series])
+        self.tables = PartTables(self.manifest.series, workers.jobs)
+        self._asked: dict[str, Sequence[Case]] = {}
+
+    @property
+    def data(self) -> RunData:
+        return RunData(self.manifest, self.tables)
+
+    def play(self, games: int) -> RunData:
+        """Plays up to this many games a point. Questions get the same share of their own games."""
+        self._play(replace(self.experiment.series, games=games))
+        for name in self.experiment.questions:
+            series = question_series(self.experiment, name, self.data)
+            if self._asked.get(name) != series.cases:  # the answer that it builds on has moved
+                self._asked[name], self.tables.finished[name] = series.cases, {}
+            share = math.ceil(series.games * games / self.experiment.file.games)
+            series = replace(series, games=max(FEWEST_QUESTION_GAMES, share))
+            add_series(self.manifest, self.experiment.cast, series)
+            if series.cases:
+                self._play(series)
+        return self.data
+
+    def _play(self, series: Series) -> None:
+        self.manifest.series[series.name].games = series.games
+        overflow = (
+            self._overflow if series.games * len(series.cases) > MOST_GAMES_IN_MEMORY else None
+        )
+        play_into(self.tables, self.experiment.cast, series, self.workers, overflow)
+
+    @cached_property
+    def _overflow(self) -> RunFolder:
+        return RunFolder(Path(self._stack.enter_context(TemporaryDirectory(prefix="balance-"))))
+
+
+@contextmanager
+def temporary_run(
+    experiment: Experiment, points: Sequence[Case], targets: Sequence[Target], workers: Workers
+) -> Iterator[TemporaryRun]:
+    questions = questions_for(experiment, (target.figure for target in targets))
+    asking = replace(experiment, points=points, questions=questions, asked=())
+    with ExitStack() as stack:
+        yield TemporaryRun(asking, workers, stack)
 
 
 def looks(budget: int) -> list[int]:

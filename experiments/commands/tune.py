@@ -39,9 +39,13 @@ def command(experiment: str, retrain: bool, strict: bool, **options: Any) -> Non
       balance sweep runs/tuned/tuned.toml
     """
     from experiments.balancing.check import page_of, refuse_unless_writable, write_page
-    from experiments.balancing.tuning.tuned_file import refuse_to_replace_inputs, tuned_toml
-    from experiments.balancing.tuning.tuned_sheets import write_copies, write_lists
-    from experiments.balancing.tuning.tuner import refuse_unless_tunable, tune
+    from experiments.balancing.tuned_files import (
+        refuse_to_replace_inputs,
+        tuned_toml,
+        write_copies,
+        write_lists,
+    )
+    from experiments.balancing.tuner import refuse_unless_tunable, tune
     from experiments.setup.study import load_experiment
     from experiments.store.folder import RunFolder, default_paths
     from reports.sections.targets import Status

@@ -13,12 +13,18 @@ from simulator.errors import CompileError
 from simulator.jit.primitives import highest_bit
 from simulator.jit.records import clone, new, raw
 from simulator.lost_cities import GAME
-from simulator.lost_cities.cards import add_card, has_rank, remove_card
-from simulator.lost_cities.moves import is_legal
 from simulator.lost_cities.notation import card_name, move_name, read_card, whole_deck
-from simulator.lost_cities.rules import extend_expedition, put_on_pile
-from simulator.lost_cities.settings import LostCities
-from simulator.lost_cities.state import Rules, Seat, Side, Table
+from simulator.lost_cities.rules import extend_expedition, is_legal, put_on_pile
+from simulator.lost_cities.state import (
+    LostCities,
+    Rules,
+    Seat,
+    Side,
+    Table,
+    add_card,
+    has_rank,
+    remove_card,
+)
 from simulator.luck import FIRST_PLAYER, Stream, luck_of, start_stream
 from strategies.strategy import Bot, Strategy
 

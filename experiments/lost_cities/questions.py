@@ -47,7 +47,7 @@ from reports.lost_cities.questions import (
     slowing,
 )
 from simulator.lost_cities import forks
-from simulator.lost_cities.settings import LostCities
+from simulator.lost_cities.state import LostCities
 
 _DENSER = 6  # a game costs as much as a fork, so it is better to fork each game several times
 

@@ -9,18 +9,14 @@ from experiments.lost_cities.referee_input import cards_in, texts_in
 from reports.page.words import counted
 from simulator.jit.primitives import highest_bit
 from simulator.lost_cities import GAME
-from simulator.lost_cities.cards import HANDSHAKE, card_of, has_rank
-from simulator.lost_cities.moves import parts
 from simulator.lost_cities.notation import (
-    SUITS,
     card_name,
     card_names,
     read_move,
     whole_deck,
 )
-from simulator.lost_cities.rules import deal
-from simulator.lost_cities.settings import LostCities
-from simulator.lost_cities.state import mine
+from simulator.lost_cities.rules import deal, parts
+from simulator.lost_cities.state import HANDSHAKE, SUITS, LostCities, card_of, has_rank, mine
 from simulator.match import Match
 
 

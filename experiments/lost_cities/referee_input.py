@@ -5,7 +5,7 @@ from typing import Any
 
 from experiments.files.errors import BadInput, shown
 from simulator.lost_cities.notation import card_name, read_card, whole_deck
-from simulator.lost_cities.settings import LostCities
+from simulator.lost_cities.state import LostCities
 
 Card = tuple[int, int]
 _LONGEST_TEXT = 60

@@ -1,19 +1,10 @@
 """Lost Cities, and the helpers that a strategy for it is written with (`docs/strategies.md`)."""
 
 from simulator.game import Game
-from simulator.lost_cities import (
-    audit,
-    describing,
-    moves,
-    notation,
-    recording,
-    rules,
-    settings,
-    worlds,
-)
-from simulator.lost_cities.cards import HANDSHAKE, has_rank, rank_sum
-from simulator.lost_cities.moves import DECK, discard, is_legal, legal_moves, play
+from simulator.lost_cities import notation, rules, state
+from simulator.lost_cities.rules import DECK, discard, is_legal, legal_moves, play
 from simulator.lost_cities.state import (
+    HANDSHAKE,
     Rules,
     Seat,
     State,
@@ -23,9 +14,11 @@ from simulator.lost_cities.state import (
     expedition_score,
     fits_mine,
     fits_theirs,
+    has_rank,
     mine,
     multiplier,
     playable,
+    rank_sum,
     theirs,
     top_discard,
     unseen,
@@ -34,25 +27,25 @@ from simulator.lost_cities.state import (
 GAME = Game(
     name="lost-cities",
     title="Lost Cities",
-    settings=settings.LostCities,
+    settings=state.LostCities,
     rules=Rules,
-    pack=settings.pack,
+    pack=state.pack,
     state=State,
     set_up=rules.set_up,
     legal_moves=legal_moves,
     is_legal=is_legal,
-    random_move=moves.random_move,
+    random_move=rules.random_move,
     apply=rules.apply,
-    imagine=worlds.imagine,
-    record=recording.record,
-    details=recording.DETAILS,
+    imagine=rules.imagine,
+    record=rules.record,
+    details=rules.DETAILS,
     columns={"rounds": ""},
     describe_move=notation.describe_move,
     narrate=notation.narrate,
-    describe_table=describing.describe_table,
-    describe_seat=describing.describe_seat,
-    announce=describing.announce,
-    audit=audit.audit,
+    describe_table=notation.describe_table,
+    describe_seat=notation.describe_seat,
+    announce=notation.announce,
+    audit=notation.audit,
 )
 
 __all__ = [

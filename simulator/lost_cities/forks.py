@@ -9,9 +9,10 @@ from simulator.forks.fork import Fork, Moment, at_first_move
 from simulator.game import NO_MOVE
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import count_bits, lowest_bit
-from simulator.lost_cities.cards import ALL_RANKS, HANDSHAKE, has_rank, rank_sum
-from simulator.lost_cities.moves import parts, play
+from simulator.lost_cities.rules import parts, play
 from simulator.lost_cities.state import (
+    ALL_RANKS,
+    HANDSHAKE,
     HOLD_BACK,
     NEVER_PLAY,
     PILE_DRAWS,
@@ -21,8 +22,10 @@ from simulator.lost_cities.state import (
     Table,
     expedition_score,
     fits_mine,
+    has_rank,
     mine,
     playable,
+    rank_sum,
 )
 from simulator.luck import random_below
 

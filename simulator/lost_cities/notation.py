@@ -1,15 +1,28 @@
-"""Cards and moves in writing: `Y2`, `BH`, `discard BH deck`, `play G5 B`."""
+"""Lost Cities in words: cards (`Y2`, `BH`), moves (`play G5 B`), the table, and the audit."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
+from simulator.game import OVER
 from simulator.jit.records import as_numpy
-from simulator.lost_cities.cards import HANDSHAKE, MAX_RANK, Cards, has_rank
-from simulator.lost_cities.moves import DECK, discard, parts, play
-from simulator.lost_cities.settings import LostCities, pack
-from simulator.lost_cities.state import State, Table, expedition_score
+from simulator.lost_cities.rules import DECK, discard, parts, play
+from simulator.lost_cities.state import (
+    HANDSHAKE,
+    MAX_RANK,
+    SUITS,
+    Cards,
+    LostCities,
+    Seat,
+    State,
+    Table,
+    expedition_score,
+    has_rank,
+    pack,
+    suit_and_rank,
+)
 
-SUITS = "YBWGRP"
+_COLOURS = dict(zip(SUITS, ("yellow", "blue", "white", "green", "red", "purple"), strict=True))
 
 
 def card_name(suit: int, rank: int) -> str:
@@ -82,9 +95,69 @@ def _ends_deal(before: Table, after: Table) -> bool:
 
 def scoring(before: Table, after: Table, settings: LostCities) -> Iterator[str]:
     """Each expedition's score, if the move between these two tables ended a deal."""
-    for seat in range(2 if _ends_deal(before, after) else 0):
+    if not _ends_deal(before, after):
+        return
+    for seat in range(2):
         cards = after.finished[before.rounds - 1][seat]
         for suit in range(settings.suits):
             if played := [name for name in card_names(cards) if name[0] == SUITS[suit]]:
                 score = expedition_score(cards, pack(settings), suit)
                 yield f"seat {seat} scores {score} for {' '.join(played)}"
+
+
+def describe_table(table: Table, settings: LostCities) -> Iterator[tuple[str, ...]]:
+    rules, suits = pack(settings), range(settings.suits)
+    sides = [table.sides[seat].expeditions for seat in range(2)]
+    worth = [[expedition_score(side, rules, suit) for suit in suits] for side in sides]
+    names = [card_names(side) for side in sides]
+    if settings.deals > 1:
+        yield "deal", f"{table.rounds} of {settings.deals}"
+    yield "draw pile", f"{table.cards_left} left"
+    yield "", "seat 0", "seat 1", "discards, top last"
+    for suit in suits:
+        pile = table.discards[suit]
+        discards = " ".join(card_name(suit, pile.ranks[place]) for place in range(pile.length))
+        played = (_expedition(names[seat], suit, worth[seat][suit]) for seat in range(2))
+        yield _COLOURS[SUITS[suit]], *played, discards
+    yield "worth now", *(str(sum(each)) for each in worth), ""
+    known = [" ".join(card_names(table.sides[seat].known)) for seat in range(2)]
+    if any(known):
+        yield "seen to hold", *known, ""
+
+
+def _expedition(played: list[str], suit: int, worth: int) -> str:
+    names = [name for name in played if name[0] == SUITS[suit]]
+    return f"{' '.join(names)} ({worth:+})" if names else ""
+
+
+def describe_seat(me: Seat, settings: LostCities) -> Iterator[tuple[str, ...]]:
+    yield "hand", " ".join(card_names(me.hand))
+
+
+def announce(before: Table, after: Table, settings: LostCities, move: int) -> Iterator[str]:
+    yield move_name(move)
+    yield from scoring(before, after, settings)
+
+
+def audit(state: State, settings: LostCities) -> Iterator[str]:
+    """Yields each invariant that the last move broke."""
+    table = state.table
+    deck = [card_name(*suit_and_rank(card)) for card in list(state.deck)[: table.cards_left]]
+    hands = [card_names(seat.hand) for seat in state.seats]
+    on_table = [name for side in table.sides for name in card_names(side.expeditions)]
+    for suit, pile in enumerate(table.discards):
+        on_table += [card_name(suit, rank) for rank in list(pile.ranks)[: pile.length]]
+    if sorted(deck + hands[0] + hands[1] + on_table) != sorted(whole_deck(settings)):
+        yield "a card was lost or copied"
+    if sorted(deck + hands[0] + hands[1]) != sorted(card_names(table.off_table)):
+        yield "the count of cards off the table is wrong"
+    rules = pack(settings)
+    for seat, hand in enumerate(hands):
+        if len(hand) != settings.hand_size:
+            yield f"seat {seat} holds {len(hand)} cards"
+        if Counter(card_names(table.sides[seat].known)) - Counter(hand):
+            yield f"seat {seat} is known to hold a card that it does not"
+        deals = list(table.finished)[: table.rounds if table.to_move == OVER else table.rounds - 1]
+        scores = [expedition_score(d[seat], rules, s) for d in deals for s in range(settings.suits)]
+        if sum(scores) != table.scores[seat]:
+            yield f"seat {seat}'s score is not the sum of its expeditions"

@@ -1,18 +1,107 @@
-"""What is on the table, in each hand and hidden, and what a player can tell from its own view."""
+"""Lost Cities' cards, rule parameters and table, and what a player can tell from its own view.
+
+A card is a suit (0 to 5) and a rank: its number, or HANDSHAKE. The ranks that a set holds in one
+suit are the bits of one whole number, so `1 << 7 | 1 << 9` is the 7 and the 9.
+"""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
 
 from simulator import game
 from simulator.bans import barred
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import count_bits
-from simulator.jit.records import Array, Record, array
-from simulator.lost_cities.cards import MAX_SUITS, SUIT_LENGTH, Cards, rank_sum
+from simulator.jit.records import Array, Record, array, new
+from simulator.settings import Settings, parameter
 
+SUITS = "YBWGRP"
+MAX_SUITS = 6
+MAX_RANK = 15
+MAX_HANDSHAKES = 6
+SUIT_LENGTH = MAX_RANK + MAX_HANDSHAKES
+HANDSHAKE = 0
+ALL_RANKS = (2 << MAX_RANK) - 1
 MAX_DEALS = 10
 
 # The groups that a ban can name.
 PILE_DRAWS = 0
 NEVER_PLAY = 1  # plus a suit: ranks that may not be played in this deal
 HOLD_BACK = NEVER_PLAY + MAX_SUITS  # plus a suit: ranks that may not be played this turn
+
+_HAS_NUMBER = np.arange(1 << MAX_RANK)[:, None] >> np.arange(MAX_RANK) & 1
+_RANK_SUMS = (_HAS_NUMBER @ np.arange(1, MAX_RANK + 1)).astype(np.uint8)
+
+
+class Cards(Record):
+    ranks: Array[int] = array(MAX_SUITS)  # bit 0 says that there is a handshake
+    handshakes: Array[int] = array(MAX_SUITS)
+
+
+@kernel
+def rank_sum(ranks: int) -> int:
+    """The sum of the numbers in a set of ranks."""
+    return np.int64(_RANK_SUMS[(ranks & ALL_RANKS) >> 1])  # type: ignore[return-value]
+
+
+@kernel
+def has_rank(ranks: int, rank: int) -> bool:
+    return ranks >> rank & 1 == 1
+
+
+@kernel
+def add_card(cards: Cards, suit: int, rank: int) -> None:
+    cards.ranks[suit] |= 1 << rank
+    cards.handshakes[suit] += rank == HANDSHAKE
+
+
+@kernel
+def remove_card(cards: Cards, suit: int, rank: int) -> None:
+    """Take a card out of a set, if it is there."""
+    handshakes = max(0, cards.handshakes[suit] - (rank == HANDSHAKE))
+    cards.handshakes[suit] = handshakes
+    cards.ranks[suit] = cards.ranks[suit] & ~(1 << rank) | (handshakes > 0)
+
+
+@kernel
+def card_of(suit: int, rank: int) -> int:
+    """A card as one number, as the draw pile holds it."""
+    return suit << 4 | rank
+
+
+@kernel
+def suit_and_rank(card: int) -> tuple[int, int]:
+    return card >> 4, card & 15
+
+
+class LostCities(Settings):
+    players: Literal[2] = parameter(2, "always two")
+    suits: int = parameter(5, "suits, each with its expedition", 1, MAX_SUITS)
+    lowest_rank: int = parameter(2, "the lowest number in a suit", 1, MAX_RANK)
+    highest_rank: int = parameter(10, "the highest number in a suit", 1, MAX_RANK)
+    handshakes: int = parameter(3, "handshake cards in each suit", 0, MAX_HANDSHAKES)
+    hand_size: int = parameter(8, "cards in each hand", 1, 30)
+    discard_draws: bool = parameter(True, "whether a player may draw from a discard pile")
+    expedition_cost: int = parameter(20, "taken off each started expedition's sum", 0, 1000)
+    handshake_step: int = parameter(1, "what each handshake adds to the multiplier", 0, 20)
+    bonus_points: int = parameter(20, "for a long expedition", 0, 1000)
+    bonus_length: int = parameter(8, "cards that earn the bonus, handshakes counted", 1, 100)
+    deals: int = parameter(1, "deals in a match, totals added", 1, MAX_DEALS)
+    max_turns: int = parameter(300, "turns after which a deal is scored as stalled", 1, 50_000)
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        numbers = self.highest_rank - self.lowest_rank + 1
+        cards = self.suits * (numbers + self.handshakes)
+        if numbers < 1:
+            yield "lowest_rank", f"{self.lowest_rank} is above highest_rank, {self.highest_rank}"
+        elif cards <= 2 * self.hand_size:
+            yield (
+                "hand_size",
+                f"two hands of {self.hand_size} leave no draw pile out of {self.suits} suits x "
+                f"({numbers} numbers + {self.handshakes} handshakes) = {cards} cards; "
+                "deal fewer cards or add some",
+            )
 
 
 class Rules(Record):
@@ -30,6 +119,11 @@ class Rules(Record):
     deals: int
     max_turns: int
     numbers: int  # the ranks of a whole suit, handshakes aside
+
+
+def pack(settings: LostCities) -> Rules:
+    numbers = (2 << settings.highest_rank) - (1 << settings.lowest_rank)
+    return new(Rules, **dict(settings), numbers=numbers)
 
 
 class DiscardPile(Record):

@@ -2,13 +2,15 @@
 
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import copy_record, scratch
-from simulator.lost_cities.cards import Cards, add_card, has_rank
-from simulator.lost_cities.moves import DECK, discard, parts, play
+from simulator.lost_cities.rules import DECK, discard, parts, play
 from simulator.lost_cities.state import (
+    Cards,
     Rules,
     Seat,
     Table,
+    add_card,
     expedition_score,
+    has_rank,
     mine,
     playable,
     theirs,

@@ -6,9 +6,9 @@ Stored weights depend on these kinds and values: add new ones, and leave the old
 from simulator.facts import Facts, add_bits, add_fact, add_number
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import count_bits, highest_bit, scratch
-from simulator.lost_cities.cards import HANDSHAKE, has_rank, rank_sum
-from simulator.lost_cities.moves import DECK, parts
+from simulator.lost_cities.rules import DECK, parts
 from simulator.lost_cities.state import (
+    HANDSHAKE,
     Rules,
     Seat,
     Table,
@@ -16,8 +16,10 @@ from simulator.lost_cities.state import (
     expedition_score,
     fits_mine,
     fits_theirs,
+    has_rank,
     mine,
     multiplier,
+    rank_sum,
     theirs,
     unseen,
 )

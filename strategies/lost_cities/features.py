@@ -6,8 +6,8 @@ Every count is clipped to its range, so the rows stay in bounds under any rules.
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import count_bits
 from simulator.jit.records import Array, Record, array
-from simulator.lost_cities.cards import Cards, rank_sum
 from simulator.lost_cities.state import (
+    Cards,
     Rules,
     Seat,
     Table,
@@ -15,6 +15,7 @@ from simulator.lost_cities.state import (
     fits_mine,
     fits_theirs,
     mine,
+    rank_sum,
     theirs,
     unseen,
     unseen_handshakes,

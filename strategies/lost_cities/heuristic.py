@@ -4,9 +4,8 @@ from simulator.game import Moves, add_move
 from simulator.jit.kernels import in_lanes, kernel
 from simulator.jit.primitives import copy_record, scratch
 from simulator.jit.records import Array, Record, array
-from simulator.lost_cities.cards import HANDSHAKE, has_rank
-from simulator.lost_cities.moves import DECK, discard, parts, play, sources, with_source
-from simulator.lost_cities.state import Rules, Seat, Table
+from simulator.lost_cities.rules import DECK, discard, parts, play, sources, with_source
+from simulator.lost_cities.state import HANDSHAKE, Rules, Seat, Table, has_rank
 from simulator.luck import Stream
 from strategies.lost_cities.clock import drags_on, turns_to_go
 from strategies.lost_cities.endgame import ends_game, last_move

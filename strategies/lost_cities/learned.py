@@ -5,7 +5,7 @@ from pathlib import Path
 
 from simulator import lost_cities
 from simulator.jit.kernels import kernel
-from simulator.lost_cities.moves import DECK, with_source
+from simulator.lost_cities.rules import DECK, with_source
 from simulator.lost_cities.state import Rules, Seat, Table
 from strategies.learned.player import learned_strategy, shipped_weights
 from strategies.lost_cities.clock import drags_on

@@ -6,8 +6,8 @@ from simulator.bans import barred
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import count_bits, lowest_bit
 from simulator.jit.records import Array, Record, array
-from simulator.lost_cities.cards import HANDSHAKE, rank_sum
 from simulator.lost_cities.state import (
+    HANDSHAKE,
     PILE_DRAWS,
     Rules,
     Seat,
@@ -18,6 +18,7 @@ from simulator.lost_cities.state import (
     mine,
     multiplier,
     playable,
+    rank_sum,
     theirs,
     unseen,
     unseen_handshakes,

@@ -5,8 +5,7 @@ import numpy as np
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import count_bits
 from simulator.jit.records import Record
-from simulator.lost_cities.cards import HANDSHAKE
-from simulator.lost_cities.state import Rules
+from simulator.lost_cities.state import HANDSHAKE, Rules
 from strategies.lost_cities.outlook import Outlook
 from strategies.lost_cities.ratings import larger
 from strategies.lost_cities.weights import Weights

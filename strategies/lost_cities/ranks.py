@@ -2,8 +2,7 @@
 
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import lowest_bit
-from simulator.lost_cities.cards import HANDSHAKE, MAX_RANK
-from simulator.lost_cities.state import Table
+from simulator.lost_cities.state import HANDSHAKE, MAX_RANK, Table
 
 NUMBERS = ~(1 << HANDSHAKE)
 

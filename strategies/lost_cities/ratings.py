@@ -3,7 +3,7 @@
 import numpy as np
 
 from simulator.jit.kernels import kernel
-from simulator.lost_cities.moves import MOVE_BITS
+from simulator.lost_cities.rules import MOVE_BITS
 
 NONE = -1  # no move; it stays NONE when rated, below every move
 _STEPS = 1024  # to a point

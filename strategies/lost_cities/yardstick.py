@@ -3,9 +3,9 @@
 from simulator.bans import barred
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import count_bits, either, lowest_bit
-from simulator.lost_cities.cards import HANDSHAKE, has_rank, rank_sum
-from simulator.lost_cities.moves import DECK, MOVE_BITS, discard, parts, play, with_source
+from simulator.lost_cities.rules import DECK, MOVE_BITS, discard, parts, play, with_source
 from simulator.lost_cities.state import (
+    HANDSHAKE,
     HOLD_BACK,
     Rules,
     Seat,
@@ -13,7 +13,9 @@ from simulator.lost_cities.state import (
     drawable,
     fits_mine,
     fits_theirs,
+    has_rank,
     mine,
+    rank_sum,
     theirs,
     top_discard,
     unseen,

@@ -4,7 +4,7 @@ from typing import Literal, get_args, get_origin
 
 from hypothesis import strategies as st
 
-from simulator.lost_cities.settings import LostCities
+from simulator.lost_cities.state import LostCities
 from simulator.magic_city.board import USUAL_SPOTS
 from simulator.magic_city.components import Agenda, Card, Challenge, Spot
 from simulator.magic_city.effects import VERB_TABLE

@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from experiments.balancing import temporary_run
 from experiments.balancing.check import check, looks
 from experiments.files.errors import BadInput
 from experiments.running.backends import Workers
@@ -81,7 +80,7 @@ def test_each_point_stops_when_it_is_decided():
 def test_games_that_overflow_to_disk_give_the_same_figures(monkeypatch):
     target = f"[targets]\nmean_rounds = [{TRUTH}, 99]"
     (in_memory,) = checked(target, games=1500)
-    monkeypatch.setattr(temporary_run, "MOST_GAMES_IN_MEMORY", 1000)
+    monkeypatch.setattr("experiments.balancing.check.MOST_GAMES_IN_MEMORY", 1000)
     assert checked(target, games=1500)[0].interval == in_memory.interval
     assert in_memory.games == 1500
 

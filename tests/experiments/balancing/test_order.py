@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from experiments.balancing.tuning.tuned_file import tuned_toml
-from experiments.balancing.tuning.tuner import tune
+from experiments.balancing.tuned_files import tuned_toml
+from experiments.balancing.tuner import tune
 from experiments.commands import balance
 from experiments.files.errors import BadInput
 from experiments.running.backends import Workers

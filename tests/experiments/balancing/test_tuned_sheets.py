@@ -5,8 +5,8 @@ import json
 import openpyxl
 import pytest
 
-from experiments.balancing.tuning.tuned_sheets import write_copies
-from experiments.balancing.tuning.tuner import tune
+from experiments.balancing.tuned_files import write_copies
+from experiments.balancing.tuner import tune
 from experiments.files.sheets import SheetOptions, read_list
 from experiments.magic_city.lists import CARDS, CHALLENGES
 from experiments.running.backends import Workers

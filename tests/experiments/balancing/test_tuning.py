@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 import tomlkit
 
-from experiments.balancing.tuning.search import Search
-from experiments.balancing.tuning.tuned_file import _update, tuned_toml
-from experiments.balancing.tuning.tuner import tune
+from experiments.balancing.search import Search
+from experiments.balancing.tuned_files import _update, tuned_toml
+from experiments.balancing.tuner import tune
 from experiments.files.errors import BadInput
 from experiments.files.sheets import SheetOptions, read_list
 from experiments.magic_city import plugin

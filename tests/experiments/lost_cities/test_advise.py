@@ -10,7 +10,7 @@ from experiments.lost_cities.advice import view_of
 from simulator.jit.records import raw
 from simulator.lost_cities import GAME
 from simulator.lost_cities.notation import card_name, card_names, read_move
-from simulator.lost_cities.settings import LostCities
+from simulator.lost_cities.state import LostCities
 from simulator.match import Match
 from tests.conftest import BALANCE, ROOT
 

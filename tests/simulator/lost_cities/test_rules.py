@@ -6,10 +6,17 @@ from experiments.plugin.cases import BadRules, checked_settings
 from simulator.bans import bar
 from simulator.jit.records import new
 from simulator.lost_cities import GAME, expedition_score, rules
-from simulator.lost_cities.cards import Cards, add_card, card_of
 from simulator.lost_cities.notation import card_names, read_card, whole_deck
-from simulator.lost_cities.settings import LostCities, pack
-from simulator.lost_cities.state import HOLD_BACK, NEVER_PLAY, PILE_DRAWS
+from simulator.lost_cities.state import (
+    HOLD_BACK,
+    NEVER_PLAY,
+    PILE_DRAWS,
+    Cards,
+    LostCities,
+    add_card,
+    card_of,
+    pack,
+)
 from simulator.match import Match
 from tests.support.lost_cities import after, offers
 

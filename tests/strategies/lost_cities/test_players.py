@@ -16,9 +16,8 @@ from simulator.bans import bar
 from simulator.game import Moves
 from simulator.jit.records import new
 from simulator.lost_cities import GAME, HANDSHAKE
-from simulator.lost_cities.moves import parts
-from simulator.lost_cities.settings import LostCities
-from simulator.lost_cities.state import HOLD_BACK, NEVER_PLAY, PILE_DRAWS
+from simulator.lost_cities.rules import parts
+from simulator.lost_cities.state import HOLD_BACK, NEVER_PLAY, PILE_DRAWS, LostCities
 from simulator.match import Match
 from strategies.lost_cities.features import FACTS, ROWS, Deal, Rows, describe
 from strategies.strategy import Bot

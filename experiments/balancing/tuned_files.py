@@ -1,25 +1,35 @@
-"""`tuned.toml`: the experiment with the values that were found."""
+"""What `tune` writes: `tuned.toml`, the lists that it changed, and copies of the user's sheets."""
 
-import copy
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
+from copy import deepcopy
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import tomlkit
 from tomlkit.items import Table
 
-from experiments.balancing.tuning.tuner import Tuned
+from experiments.balancing.tuner import Tuned
 from experiments.files.errors import BadInput
+from experiments.files.sheets import Copy, SheetOptions, changed_copy, read_sheet, write_list
 from experiments.files.sheets.kinds import SHIPPED
+from experiments.files.sheets.reading import file_and_sheet
 from experiments.plugin.cases import Case, Listed
+from experiments.plugin.lists import edited_list
 from experiments.plugin.userfiles import file_and_function
 from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes
 from experiments.setup.order_lines import ORDER, is_order, renamed
 from experiments.setup.points import STRATEGIES, WEIGHTS, dotted, label_and_weight, strategy_list
-from experiments.store.folder import reached
+from experiments.store.folder import RunFolder, reached
+from reports.page.words import listed
+from reports.sections.tuning import CellChange, SheetCopy
+from simulator.game import players_of
+from simulator.settings import Settings
 
 _HEADING = "# Written by `balance tune`. Paths are relative to this file.\n"
+
+T = TypeVar("T")
 
 
 def refuse_to_replace_inputs(given: Experiment, changes: Changes, folder: Path) -> None:
@@ -35,7 +45,7 @@ def refuse_to_replace_inputs(given: Experiment, changes: Changes, folder: Path) 
 def tuned_toml(given: Experiment, changes: Changes, tuned: Tuned, folder: Path) -> str:
     """The experiment as it was run, command line and all, with the values found under [rules]."""
     paths, file = _Paths(given, changes, folder), given.file
-    content = copy.deepcopy(dict(given.source.content))
+    content = deepcopy(dict(given.source.content))
     content |= {"game": paths.label(file.game), "games": file.games, "seed": file.seed}
     content[STRATEGIES] = paths.value(STRATEGIES, given.base.strategies)
     content["sample"] = file.sample
@@ -143,7 +153,7 @@ class _Paths:
         return name if is_shipped else self._moved(name, from_cwd)
 
     def label(self, label: str) -> str:
-        """A game's or a strategy's."""
+        """The label may be a game's or a strategy's."""
         if named := file_and_function(label):
             return f"{self._moved(named[0], label in self._typed)}:{named[1]}"
         is_file = label.lower().endswith((".py", ".json"))
@@ -167,3 +177,100 @@ class _Paths:
         if key == STRATEGIES:
             return ",".join(map(self.label, strategy_list(value)))
         return self.sheet(value, from_cwd)
+
+
+@dataclass(frozen=True)
+class _TunedList:
+    name: str
+    players: int
+    source: Listed
+    rows: Sequence[Settings]
+
+
+def write_lists(tuned: Tuned, folder: RunFolder) -> Iterator[Path]:
+    """Writes `tuned-NAME.csv`, which needs no `[sheets]` options; one a count if they differ."""
+    texts: dict[str, dict[int, str]] = {}
+    for each in _tuned_lists(tuned):
+        text = "\ufeff" + write_list(each.rows)  # for Excel
+        texts.setdefault(each.name, {}).setdefault(each.players, text)
+    for name, by_count in texts.items():
+        for suffix, text in _by_suffix(by_count).items():
+            yield folder.write_editable(f"tuned-{name}{suffix}.csv", text, _inputs(tuned))
+
+
+def write_copies(tuned: Tuned, folder: RunFolder) -> Iterator[SheetCopy]:
+    """Writes `cards-tuned.xlsx` for `cards.xlsx`. Lists that share a workbook share its copy."""
+    files: dict[Path, dict[int, list[_TunedList]]] = {}
+    for each in _tuned_lists(tuned):
+        if each.source.path:
+            file = file_and_sheet(each.source.path)[0].resolve()
+            files.setdefault(file, {}).setdefault(each.players, []).append(each)
+    spared = _inputs(tuned)
+    for file, by_count in files.items():
+        copies = {count: _copy(tuned, lists) for count, lists in by_count.items()}
+        for suffix, copy in _by_suffix(copies).items():
+            path, name = None, f"{file.stem}-tuned{suffix}{file.suffix}"
+            if copy.data and copy.cells:
+                spared.append(path := folder.write_editable(name, copy.data, spared))
+            cells = [CellChange(*astuple(cell)) for cell in copy.cells]
+            if cells or copy.notes:
+                label = f"{file.name} for{suffix.replace('-', ' ')}" if suffix else file.name
+                yield SheetCopy(label, str(path or ""), cells, copy.notes)
+
+
+def _tuned_lists(tuned: Tuned) -> list[_TunedList]:
+    """Each as it is at the first point that has its sheet and its player count."""
+    plugin, found = tuned.experiment.cast.plugin, dict[tuple[str, int, str], _TunedList]()
+    moved = {lever.key.partition(".")[0] for lever, _ in tuned.space.changes(tuned.setting)}
+    for name in sorted({each.list_name for each in plugin.overrides if each.rule in moved}):
+        for point in tuned.experiment.points:
+            settings, source = point.settings(plugin.game), point.rules[name]
+            if (key := (name, players_of(settings), source.label)) not in found:
+                rows = edited_list(name, plugin.overrides, settings)
+                found[key] = _TunedList(name, players_of(settings), source, rows)
+    return list(found.values())
+
+
+def _by_suffix(by_count: Mapping[int, T]) -> dict[str, T]:
+    first, *others = by_count.values()
+    if all(each == first for each in others):
+        return {"": first}
+    return {f"-{count}-players": each for count, each in by_count.items()}
+
+
+def _inputs(tuned: Tuned) -> list[Path]:
+    """Every sheet that the experiment names, since an earlier copy may be among them."""
+    values = [value for point in tuned.experiment.points for value in point.rules.values()]
+    values += [value for lever in tuned.space.levers for value in (*lever.options, *lever.now)]
+    paths = {each.path for each in values if isinstance(each, Listed) and each.path}
+    return [file_and_sheet(path)[0] for path in paths]
+
+
+def _copy(tuned: Tuned, lists: Sequence[_TunedList]) -> Copy:
+    """The copy has the changes of all the lists, or is not made."""
+    copies: list[Copy] = []
+    for each in lists:
+        copies.append(_copy_of_list(tuned, each, copies[-1].data if copies else None))
+    failed = [copy for copy in copies if copy.data is None]
+    return Copy(
+        None if failed else copies[-1].data,
+        [cell for copy in copies for cell in copy.cells],
+        list(dict.fromkeys(note for copy in failed or copies for note in copy.notes)),
+    )
+
+
+def _copy_of_list(tuned: Tuned, each: _TunedList, data: bytes | None) -> Copy:
+    experiment, path = tuned.experiment, each.source.path or Path()
+    kind = experiment.cast.plugin.lists[each.name]
+    options = experiment.file.sheets.get(each.name, SheetOptions())
+    try:
+        if read_sheet(path, kind, options).rows != each.source.rows:
+            raise BadInput(f"its {each.name} were edited during the tuning")
+        copy = changed_copy(path, kind, options, each.rows, data)
+    except BadInput as error:
+        return Copy(None, [], [f"No copy was made, since {error.mistakes[0]}."])
+    rules = {o.rule for o in experiment.cast.plugin.overrides if o.list_name == each.name}
+    if varied := [key for key in experiment.points[0].values if key.partition(".")[0] in rules]:
+        note = f"The cells hold the first value that [vary] gives {listed(varied)}."
+        return replace(copy, notes=[*copy.notes, note])
+    return copy

@@ -10,8 +10,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtri
 
-from experiments.balancing.check import level_for
-from experiments.balancing.temporary_run import temporary_run
+from experiments.balancing.check import level_for, temporary_run
 from experiments.files.errors import log
 from experiments.plugin.cases import BadRules, Case
 from experiments.running.backends import Workers
@@ -85,10 +84,8 @@ class Evidence:
         self._play([n for setting in self.playable(settings) for n in self.tried[setting]], stage)
 
     def _play(self, numbers: Sequence[int], stage: int) -> None:
-        todo, games = (
-            [n for n in dict.fromkeys(numbers) if stage not in self._seen[n]],
-            self.sizes[stage],
-        )
+        todo = [n for n in dict.fromkeys(numbers) if stage not in self._seen[n]]
+        games = self.sizes[stage]
         asks = any(target.figure.question for target in self.targets)
         at_once = 1 if asks else max(1, _GAMES_AT_ONCE // games)
         for batch in (todo[first : first + at_once] for first in range(0, len(todo), at_once)):

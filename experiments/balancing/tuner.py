@@ -1,13 +1,15 @@
-"""A tuning from end to end: search, retrain, and confirm on fresh deals."""
+"""`tune` from end to end: search, fit the players to the new rules, and confirm on fresh deals."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from experiments.balancing.check import ERROR_RATE, check
-from experiments.balancing.tuning.evidence import CONFIRMATIONS, VALUE, Evidence
-from experiments.balancing.tuning.retraining import retrained, trainable_players
-from experiments.balancing.tuning.search import Search
+from experiments.balancing.evidence import CONFIRMATIONS, VALUE, Evidence
+from experiments.balancing.search import Search
 from experiments.files.errors import BadInput, log
+from experiments.plugin.cast import Cast
+from experiments.plugin.own_strategies import training_of
 from experiments.running.backends import Workers
 from experiments.setup.experiment import Experiment
 from experiments.setup.levers import AS_NOW, Lever, Setting, Space
@@ -16,7 +18,10 @@ from experiments.setup.planning import fresh_seed
 from experiments.setup.points import WEIGHTS
 from experiments.setup.targets import asking_for_targets, required_targets
 from experiments.setup.tune_table import order_of
+from experiments.training.evolution import evolve, trainable
 from experiments.training.learners import with_trained
+from experiments.training.result import confirm
+from experiments.training.training import Training
 from reports.page.words import counted, listed
 from reports.sections.targets import Judged, Status, worst
 from reports.sections.tuning import Alternative, Move, Tuning
@@ -24,13 +29,18 @@ from reports.sections.tuning import Alternative, Move, Tuning
 _MOST_SEARCHES = 3  # with retraining
 _FEWEST_GAMES_BEFORE = 5000
 
+# These are for retraining a heuristic.
+_GENERATIONS = 20
+_BUDGET_FOR_A_TRIAL = 200  # a trial has this many times fewer games than a point's budget
+_FEWEST_GAMES, _MOST_GAMES = 48, 1200
+
 
 @dataclass(frozen=True)
 class Tuned:
     space: Space
     setting: Setting
     experiment: Experiment
-    """With the setting in force at its points, and any retrained players."""
+    """It has the setting in force at its points, and any retrained players."""
     account: Tuning
 
 
@@ -44,7 +54,13 @@ def refuse_unless_tunable(experiment: Experiment, retrain: bool) -> None:
         )
     order.start()
     if retrain:
-        trainable_players(experiment)
+        if not _trainable_players(experiment):
+            raise BadInput(
+                "--retrain: none of the players has weights that it can fit; "
+                "leave it out, or let `default` play"
+            )
+        if _sets_weights(experiment):
+            raise BadInput("--retrain: weights are varied or set by rule too; keep one of the two")
         for link in order.links:
             if any(term.key.startswith(f"{WEIGHTS}.") for term in (link.low, link.high)):
                 raise BadInput(f"{link.place}: --retrain keeps no order among weights; drop one")
@@ -69,7 +85,7 @@ class _Tuner:
         self.targets, self.order = required_targets(experiment), order_of(experiment)
         self.space, self.breaches = self.order.space, self.order.breaches()
         self.allowed = [*map(_allowed, self.space.levers)]
-        self.trainable = _trainable(experiment)
+        self.trainable = [] if _sets_weights(experiment) else _trainable_players(experiment)
         # What `learned` does under rules that it never met says little, so it always adapts.
         source_of = experiment.cast.source_of
         self.adapting = [each for each in self.trainable if retrain or source_of(each).is_learned]
@@ -114,11 +130,8 @@ class _Tuner:
         for _ in range(_MOST_SEARCHES):
             untuned = replace(found, points=self.current.points)
             evidence = self._evidence(untuned.with_keys(seed=seed), self.space)
-            start, setting, cast = (
-                setting,
-                Search(evidence, self.order).best_from(setting),
-                found.cast,
-            )
+            start, cast = setting, found.cast
+            setting = Search(evidence, self.order).best_from(start)
             found = replace(found, points=[self.space.set_on(p, setting) for p in untuned.points])
             found = found if setting == start else self._fitted(found)
             if found.cast is cast:
@@ -148,17 +161,18 @@ class _Tuner:
         return self.searches[-1]
 
     def _fitted(self, experiment: Experiment) -> Experiment:
-        return replace(experiment, cast=retrained(experiment, self.adapting, self.workers))
+        return replace(experiment, cast=_retrained(experiment, self.adapting, self.workers))
 
     def _judged(self, experiment: Experiment, seed: int, games: int, what: str) -> list[Judged]:
         fresh = experiment.with_keys(seed=seed)
         return check(fresh, self.workers, ERROR_RATE / CONFIRMATIONS, [games], what)
 
     def _blame(self, answer: _Answer, short_of: Sequence[str]) -> Iterator[str]:
-        """Whether a setting that breaks the order meets more of the targets, and loses none."""
+        """Says if a setting that breaks the order meets more of the targets, and loses none."""
         evidence, names = answer.evidence, [target.figure.name for target in self.targets]
-        search = Search(evidence, self.order)
-        for setting in search.out_of_order(answer.setting) if self.order.links else ():
+        if not self.order.links:
+            return
+        for setting in Search(evidence, self.order).out_of_order(answer.setting):
             gaps = evidence.gaps(evidence.view(setting)).sum(axis=0)
             missed = {name for name, gap in zip(names, gaps, strict=True) if gap}
             if missed < set(short_of):
@@ -198,13 +212,6 @@ class _Tuner:
             )
 
 
-def _trainable(experiment: Experiment) -> list[str]:
-    try:
-        return trainable_players(experiment)
-    except BadInput:
-        return []
-
-
 def _seems_met(answer: _Answer) -> bool:
     return answer.evidence.meets(answer.setting)
 
@@ -241,3 +248,43 @@ def _alternatives(evidence: Evidence, order: Order) -> Iterator[Alternative]:
             for each, column in zip(evidence.targets, values[best][..., 0].T, strict=True)
         }
         yield Alternative(target, bool(gaps[best][number] == 0), space.show(best), figures)
+
+
+def _sets_weights(experiment: Experiment) -> bool:
+    return any(point.weights for point in experiment.points)
+
+
+def _trainable_players(experiment: Experiment) -> list[str]:
+    """Each `learned` that has no network of its own, and the players that CMA-ES can fit."""
+    cast, found = experiment.cast, []
+    for label in cast.players_in(each for point in experiment.points for each in point.strategies):
+        source = cast.source_of(label)
+        if source.is_learned:
+            if cast.needs_training(label):
+                found.append(label)
+        elif not source.is_search:
+            with suppress(BadInput):
+                trainable(Training(cast, label, experiment.points, (), 0, Workers()))
+                found.append(label)
+    return found
+
+
+def _retrained(experiment: Experiment, labels: Sequence[str], workers: Workers) -> Cast:
+    """A heuristic's new weights are kept only where fresh games show that they beat the old."""
+    cast, seed = experiment.cast, fresh_seed(experiment.file.seed, "retraining")
+    games = min(_MOST_GAMES, max(_FEWEST_GAMES, experiment.file.games // _BUDGET_FOR_A_TRIAL))
+    learners = [label for label in labels if cast.source_of(label).is_learned]
+    if learners:
+        starts = {training_of(label): cast.source_of(label).weights for label in learners}
+        starts = {name: weights for name, weights in starts.items() if "training" in weights}
+        untaught = replace(experiment, cast=cast.untaught(*learners), starts=starts)
+        fresh = with_trained(asking_for_targets(untaught), workers).cast
+        cast = cast if fresh == cast else fresh
+    for label in (label for label in labels if label not in learners):
+        training = Training(cast, label, experiment.points, (), seed, workers, games, _GENERATIONS)
+        weights = evolve(training, quiet=True)
+        confirmation = confirm(training, weights)
+        log.info("Retrained %s. %s", label, confirmation)
+        if confirmation.low > 0:
+            cast = cast.reweighted(label, label, weights)
+    return cast
