@@ -10,10 +10,10 @@ import tomlkit
 from tomlkit.items import Table
 
 from experiments.balancing.tuner import Tuned
+from experiments.files.columns import SHIPPED, SheetOptions
+from experiments.files.copies import Copy, changed_copy
 from experiments.files.errors import BadInput
-from experiments.files.sheets import Copy, SheetOptions, changed_copy, read_sheet, write_list
-from experiments.files.sheets.kinds import SHIPPED
-from experiments.files.sheets.reading import file_and_sheet
+from experiments.files.sheets import file_and_sheet, read_sheet, write_list
 from experiments.plugin.cases import Case, Listed
 from experiments.plugin.lists import edited_list
 from experiments.plugin.userfiles import file_and_function

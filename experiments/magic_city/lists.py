@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from experiments.files.sheets import (
+from experiments.files.columns import (
     Column,
     ListKind,
     name_headers,

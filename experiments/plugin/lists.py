@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from experiments.files.columns import SHIPPED, ListKind, SheetOptions
 from experiments.files.errors import BadInput
-from experiments.files.sheets import ListKind, SheetOptions, read_list
-from experiments.files.sheets.kinds import SHIPPED
+from experiments.files.sheets import read_list
 from experiments.files.text import read_bytes
 from experiments.plugin.cases import Listed
 from reports.manifest import MANIFEST, Manifest

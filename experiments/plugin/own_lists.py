@@ -12,19 +12,19 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BeforeValidator, PlainSerializer, create_model
 from pydantic.fields import FieldInfo
 
-from experiments.files.errors import Mistakes
-from experiments.files.sheets import (
+from experiments.files.columns import (
     Column,
     ListKind,
     name_headers,
     number,
     one_line,
     one_of,
+    plain,
     usual_headers,
     whole_number,
     yes_or_no,
 )
-from experiments.files.sheets.kinds import plain
+from experiments.files.errors import Mistakes
 from experiments.plugin.lists import Override, edited_list
 from simulator.errors import guess_or_choices
 from simulator.game import Game

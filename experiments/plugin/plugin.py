@@ -7,8 +7,8 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+from experiments.files.columns import ListKind
 from experiments.files.errors import BadInput
-from experiments.files.sheets import ListKind
 from experiments.plugin.contract import check_contract
 from experiments.plugin.lists import Override
 from experiments.plugin.own_lists import (

@@ -17,8 +17,9 @@ from tomlkit.container import Container
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AbstractTable
 
+from experiments.files.columns import SheetOptions
 from experiments.files.errors import BadInput, Mistakes, explain
-from experiments.files.sheets import SheetOptions, kinds_in
+from experiments.files.sheets import kinds_in
 from experiments.files.text import read_text
 from experiments.plugin.cast import Cast
 from experiments.plugin.plugin import list_games

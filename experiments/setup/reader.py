@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from experiments.files.columns import SheetOptions
 from experiments.files.errors import BadInput, Mistakes, log, shown
-from experiments.files.sheets import SheetOptions
 from experiments.plugin.cases import BadRules, Case, Listed, unlike_in_lists
 from experiments.plugin.cast import Cast
 from experiments.plugin.lists import named_list, shipped_list

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from experiments.files.columns import SheetOptions
 from experiments.files.errors import BadInput, Mistakes, shown
-from experiments.files.sheets import SheetOptions
 from experiments.plugin.cases import BadRules, Case
 from experiments.plugin.lists import named_list
 from experiments.plugin.weights import check_weights

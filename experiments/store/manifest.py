@@ -10,8 +10,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from experiments.files.columns import SHIPPED
 from experiments.files.errors import BadInput, explain
-from experiments.files.sheets.kinds import SHIPPED
 from experiments.plugin.cases import GAMES, Case, Listed, Series, seatings
 from experiments.plugin.cast import Cast
 from experiments.plugin.own_strategies import StrategySource

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from experiments.files.columns import plain
 from experiments.files.errors import BadInput, Mistakes, shown
 from experiments.files.sheets import Sheet
-from experiments.files.sheets.kinds import plain
 from experiments.sweeping.playtest_sheet import BETWEEN_NAMES, SCORES, has_won, read_log
 from reports.comparison.playtests.matching import PLAYERS, Setting, fixed_rules, varied_rules
 from reports.comparison.playtests.placing import Playtest, zero_shares

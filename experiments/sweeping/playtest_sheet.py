@@ -12,21 +12,19 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from experiments.files.errors import BadInput, shown
-from experiments.files.sheets import (
+from experiments.files.columns import (
+    DASHES,
     Column,
     ListKind,
-    Sheet,
     SheetOptions,
     one_line,
-    read_sheet,
-    warn,
+    plain,
+    quoted,
     whole_number,
     yes_or_no,
 )
-from experiments.files.sheets.cells import DASHES
-from experiments.files.sheets.kinds import plain, quoted
-from experiments.files.sheets.reading import headers_in
+from experiments.files.errors import BadInput, shown
+from experiments.files.sheets import Sheet, headers_in, read_sheet, warn
 from reports.comparison.playtests.matching import PLAYERS
 from reports.manifest import Reported
 from simulator.errors import guess_or_choices

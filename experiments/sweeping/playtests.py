@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from experiments.files.columns import number, yes_or_no
 from experiments.files.errors import BadInput
-from experiments.files.sheets import number, yes_or_no
 from experiments.store.folder import RUNS, RunFolder
 from experiments.store.stored_run import StoredRun
 from experiments.sweeping.playtest_games import PlaytestSheet, read_playtests

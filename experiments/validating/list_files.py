@@ -6,16 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from experiments.files.columns import ListKind, SheetOptions
 from experiments.files.errors import BadInput, Mistakes, log
-from experiments.files.sheets import (
-    ListKind,
-    Sheet,
-    SheetOptions,
-    kinds_in,
-    read_sheet,
-    warn,
-)
-from experiments.files.sheets.reading import file_and_sheet, headers_in
+from experiments.files.sheets import Sheet, file_and_sheet, headers_in, kinds_in, read_sheet, warn
 from experiments.files.text import read_text
 from experiments.plugin.cases import BadRules, checked_settings
 from experiments.plugin.lists import shipped_list

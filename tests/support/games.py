@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
-from experiments.files.sheets import SheetOptions, read_list
+from experiments.files.columns import SheetOptions
+from experiments.files.sheets import read_list
 from experiments.plugin.cases import GAMES, Case, Series
 from experiments.plugin.cast import Cast
 from experiments.plugin.lists import shipped_list

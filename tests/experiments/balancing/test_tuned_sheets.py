@@ -7,7 +7,8 @@ import pytest
 
 from experiments.balancing.tuned_files import write_copies
 from experiments.balancing.tuner import tune
-from experiments.files.sheets import SheetOptions, read_list
+from experiments.files.columns import SheetOptions
+from experiments.files.sheets import read_list
 from experiments.magic_city.lists import CARDS, CHALLENGES
 from experiments.running.backends import Workers
 from experiments.store.folder import RunFolder

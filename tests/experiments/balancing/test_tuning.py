@@ -12,8 +12,9 @@ import tomlkit
 from experiments.balancing.search import Search
 from experiments.balancing.tuned_files import _update, tuned_toml
 from experiments.balancing.tuner import tune
+from experiments.files.columns import SheetOptions
 from experiments.files.errors import BadInput
-from experiments.files.sheets import SheetOptions, read_list
+from experiments.files.sheets import read_list
 from experiments.magic_city import plugin
 from experiments.plugin.lists import edited_list
 from experiments.running.backends import Workers

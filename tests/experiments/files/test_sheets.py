@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from experiments.files.columns import SheetOptions
 from experiments.files.errors import BadInput
-from experiments.files.sheets import SheetOptions, read_list, read_sheet, write_list
+from experiments.files.sheets import read_list, read_sheet, write_list
 from experiments.files.text import decoded
 from experiments.magic_city.lists import CARDS, CHALLENGES
 from simulator.magic_city.components import Card

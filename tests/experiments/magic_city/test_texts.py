@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from experiments.files.sheets import SheetOptions, read_list, write_list
+from experiments.files.columns import SheetOptions
+from experiments.files.sheets import read_list, write_list
 from experiments.magic_city.lists import CHALLENGES
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_study

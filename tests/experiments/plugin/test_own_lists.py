@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import experiments
+from experiments.files.columns import number
 from experiments.files.errors import BadInput
-from experiments.files.sheets import number
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
 from experiments.training.course import entry_for

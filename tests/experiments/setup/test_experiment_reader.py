@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from experiments.commands._options import changes_of
+from experiments.files.columns import SheetOptions
 from experiments.files.errors import BadInput
-from experiments.files.sheets import SheetOptions, read_list, write_list
+from experiments.files.sheets import read_list, write_list
 from experiments.magic_city.lists import CARDS
 from experiments.setup.experiment_file import ExperimentFile
 from experiments.setup.study import load_experiment

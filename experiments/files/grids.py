@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from functools import reduce
 from itertools import islice
 
+from experiments.files.columns import Unreadable, tidy
 from experiments.files.errors import BadInput
-from experiments.files.sheets.cells import Unreadable, tidy
 
 MAX_ROWS = 20_000
 MAX_COLUMNS = 1_000

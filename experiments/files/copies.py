@@ -8,17 +8,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from experiments.files.columns import Column, ListKind, SheetOptions, as_text, checked
+from experiments.files.editing import (
+    CONTENT,
+    CannotCopy,
+    Cell,
+    Value,
+    Written,
+    cell_name,
+    edited_ods,
+    edited_text,
+    edited_xlsx,
+)
 from experiments.files.errors import BadInput
-from experiments.files.sheets.cells import as_text, checked
-from experiments.files.sheets.copying.edits import CannotCopy, Cell, Value, Written, cell_name
-from experiments.files.sheets.copying.ods import CONTENT, edited_ods
-from experiments.files.sheets.copying.text import edited_text
-from experiments.files.sheets.copying.xlsx import edited_xlsx
-from experiments.files.sheets.kinds import Column, ListKind, SheetOptions
-from experiments.files.sheets.reading import file_and_sheet, read_sheet
-from experiments.files.sheets.rows import Origin
-from experiments.files.sheets.workbooks import is_workbook, is_zipped, text_parts
+from experiments.files.sheets import Origin, file_and_sheet, read_sheet
 from experiments.files.text import read_bytes
+from experiments.files.workbooks import is_workbook, is_zipped, text_parts
 from reports.page.words import listed
 from simulator.settings import Settings
 
