@@ -18,10 +18,8 @@ from experiments.setup.planning import fresh_seed
 from experiments.setup.points import WEIGHTS
 from experiments.setup.targets import asking_for_targets, required_targets
 from experiments.setup.tune_table import order_of
-from experiments.training.evolution import evolve, trainable
+from experiments.training.fitting import Training, confirm, evolve, trainable
 from experiments.training.learners import with_trained
-from experiments.training.result import confirm
-from experiments.training.training import Training
 from reports.page.words import counted, listed
 from reports.sections.targets import Judged, Status, worst
 from reports.sections.tuning import Alternative, Move, Tuning

@@ -35,9 +35,8 @@ def command(game: str, strategy: str | None, generations: int | None, **options:
     from experiments.setup.study import only_part
     from experiments.store.folder import RunFolder, free_path
     from experiments.sweeping.repeating import study_named
-    from experiments.training.by_hand import trained
-    from experiments.training.result import weights_file
-    from experiments.training.training import Training
+    from experiments.training.by_hand import trained, weights_file
+    from experiments.training.fitting import Training
 
     experiment = only_part(study_named(game, changes_of(options)), game)
     cast, field = experiment.cast, [name for name in options["against"] or () if name]

@@ -14,46 +14,55 @@ from experiments.plugin.own_strategies import LINES, training_of
 from experiments.running.backends import Workers
 from experiments.setup.experiment import Experiment
 from experiments.store.folder import RunFolder
-from experiments.training.course import Course, Entry, Weights, entry_for
-from experiments.training.situations import Practice, practice_for, shared_out
+from experiments.training.plan import (
+    TrainingCase,
+    TrainingPlan,
+    TrainingSpec,
+    Weights,
+    shared_out,
+    spec_for,
+    training_cases,
+)
 from reports.manifest import Manifest, StudyManifest
 from strategies.learned.numbering import RowsMoved, renumbering_for
 from strategies.learned.player import shipped_weights
 
 
 def with_trained(experiment: Experiment, workers: Workers) -> Experiment:
-    """With weights for each `learned` that plays and has none of its own."""
+    """Gives weights to each `learned` that plays and has none of its own."""
     cast = experiment.cast
-    for pupil, needed in trainings_for(experiment).items():
-        if isinstance(needed, Course):
+    for learner, needed in trainings_for(experiment).items():
+        if isinstance(needed, TrainingPlan):
             from experiments.training.self_play import train  # It loads pandas.
 
             needed = train(needed, workers)
-        cast = cast.taught(needed, pupil)
+        cast = cast.taught(needed, learner)
     return experiment if cast is experiment.cast else replace(experiment, cast=cast)
 
 
-def trainings_for(experiment: Experiment) -> dict[str, Weights | Course]:
+def trainings_for(experiment: Experiment) -> dict[str, Weights | TrainingPlan]:
     """For each `learned` that needs weights, those that are ready or the training for them."""
-    found: dict[str, Weights | Course] = {}
-    for pupil in LINES:
-        if groups := practice_for(experiment, pupil):
-            wanted = entry_for(experiment, groups, pupil)
-            named = usable(named_start(experiment, pupil), groups)
+    found: dict[str, Weights | TrainingPlan] = {}
+    for learner in LINES:
+        if groups := training_cases(experiment, learner):
+            wanted = spec_for(experiment, groups, learner)
+            named = usable(named_start(experiment, learner), groups)
             known = [named] if named else _shipped(experiment.cast, wanted.line)
-            ready = next((each for each in known if _entry(each).serves(wanted)), None)
+            ready = next((each for each in known if _spec(each).serves(wanted)), None)
             start = named or nearest_shipped(experiment.cast, wanted)
-            is_edit = bool(start and _entry(start).nearly_serves(wanted))
-            found[pupil] = ready or Course(experiment.cast, groups, wanted, start, is_edit=is_edit)
+            is_edit = bool(start and _spec(start).nearly_serves(wanted))
+            found[learner] = ready or TrainingPlan(
+                experiment.cast, groups, wanted, start, is_edit=is_edit
+            )
     return found
 
 
 def has_same_weights(stored: Manifest, experiment: Experiment) -> bool:
     """Whether each `learned` of a run is the one that the experiment would get in a new folder."""
     needs = trainings_for(experiment)
-    for pupil, held in _networks_in(stored).items():
-        needed = needs.get(pupil, held)
-        if isinstance(needed, Course):
+    for learner, held in _networks_in(stored).items():
+        needed = needs.get(learner, held)
+        if isinstance(needed, TrainingPlan):
             if held["training"].get("key") != needed.key:
                 return False
         elif held["network"] != needed["network"]:
@@ -68,7 +77,7 @@ def _networks_in(manifest: Manifest) -> dict[str, Weights]:
     return others | {label: weights for label, weights in trained.items() if label in LINES}
 
 
-def usable(start: Weights | None, groups: Sequence[Sequence[Practice]]) -> Weights | None:
+def usable(start: Weights | None, groups: Sequence[Sequence[TrainingCase]]) -> Weights | None:
     """A start that would take one card for another is worse than none."""
     try:
         if start:
@@ -85,18 +94,18 @@ def _tell_once(message: str) -> None:
     log.warning(message)
 
 
-def named_start(experiment: Experiment, pupil: str) -> Weights | None:
-    """From the run that `from` names, or from the caller. That run may lack the second opinions'
-    trainings, which then start as usual."""
+def named_start(experiment: Experiment, learner: str) -> Weights | None:
+    """The start comes from the run that `from` names, or from the caller. That run may lack the
+    second opinions' trainings, which then start as usual."""
     if experiment.starts or not experiment.start_run:
-        return experiment.starts.get(pupil)
+        return experiment.starts.get(learner)
     networks = _networks_of_run(experiment)
-    if pupil == "learned" and not networks:
+    if learner == "learned" and not networks:
         raise BadInput(
             f"{experiment.start_place}: learned did not play in that run, so it has no weights "
             "to start from; name another run, or none"
         )
-    return networks.get(pupil)
+    return networks.get(learner)
 
 
 def _networks_of_run(experiment: Experiment) -> Mapping[str, Weights]:
@@ -113,18 +122,18 @@ def _networks_of_run(experiment: Experiment) -> Mapping[str, Weights]:
     return _networks_in(by_game[name])
 
 
-def nearest_shipped(cast: Cast, wanted: Entry) -> Weights | None:
+def nearest_shipped(cast: Cast, wanted: TrainingSpec) -> Weights | None:
     """The weights that were trained for the most of the same rules and list rows."""
     shipped = _shipped(cast, wanted.line) if wanted.warm_start else ()
-    return max(shipped, key=lambda weights: _entry(weights).nearness(wanted), default=None)
+    return max(shipped, key=lambda weights: _spec(weights).nearness(wanted), default=None)
 
 
 def _shipped(cast: Cast, line: int) -> Iterator[Weights]:
     own = cast.plugin.strategies["learned"].weights
     for weights in chain([own], map(shipped_weights, cast.plugin.other_weights)):
-        if "training" in weights and _entry(weights).line == line:
+        if "training" in weights and _spec(weights).line == line:
             yield weights
 
 
-def _entry(weights: Weights) -> Entry:
-    return Entry(**weights["training"])
+def _spec(weights: Weights) -> TrainingSpec:
+    return TrainingSpec(**weights["training"])

@@ -1,34 +1,38 @@
-"""A training of `learned` from end to end. One that is interrupted goes on where it stopped."""
+"""A training of `learned` from end to end, and the evaluation of its network.
+
+A training that is interrupted goes on where it stopped.
+"""
 
 import io
 import json
+import math
 import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import joblib
 import numpy as np
 
 from experiments.files.errors import BalanceError, log
-from experiments.plugin.cases import Series
+from experiments.plugin.cases import Case, Series
+from experiments.plugin.cast import Cast
+from experiments.plugin.own_strategies import StrategySource
 from experiments.running.backends import Workers
 from experiments.running.failures import explained
 from experiments.running.in_memory import play_cases
 from experiments.running.progress import progress
+from experiments.setup.planning import fresh_seed
 from experiments.training import cache
-from experiments.training.course import Course, Weights
-from experiments.training.situations import Practice, shared_out
-from experiments.training.strength import SHARP, Examination
-from experiments.training.training import results_of
-from reports.manifest import GAMES
+from experiments.training.fitting import Training, results_of
+from experiments.training.plan import TrainingCase, TrainingPlan, Weights, shared_out
+from reports.manifest import GAMES, Result
 from simulator.engine import engine_of
 from simulator.game import players_of
 from simulator.play import Batch
-from strategies.learned.schedule import MOVES_PER_STEP, USUAL_STEPS, Schedule
 from strategies.learned.stored import network_text
-from strategies.learned.trainer import Situation, Trainer
+from strategies.learned.trainer import MOVES_PER_STEP, USUAL_STEPS, Environment, Schedule, Trainer
 
 SNAPSHOTS = 8  # points of the learning curve
 _PILOT_GAMES = 48
@@ -37,69 +41,63 @@ _AFTER_AN_EDIT = 0.25
 _FEWEST_REPLY_STEPS = 100
 _LEAST_PATIENCE, _PATIENCE_IN_GAMES = 200, 10  # in moves, and in games of the pilot
 
+# These are for the evaluation.
+SHARP = 0.2  # as `mixing`: only moves that are nearly as good as the best are ever picked
+_MOVES = 200_000  # for each rung
+_BRIEF = 0.25  # below this effort it has fewer, or the test would outlast the training
+_FEWEST_GAMES, _MOST_GAMES = 240, 24_000
+_WORTH_MIXING = 0.02  # what a reply must gain, as a share of a win or of a usual payoff
 
-def train(course: Course, workers: Workers) -> dict[str, Any]:
-    """The network, and an account of its training."""
-    name = f"{course.key}.weights"
+
+def train(plan: TrainingPlan, workers: Workers) -> dict[str, Any]:
+    """Returns the network, and an account of its training."""
+    name = f"{plan.key}.weights"
     if not (data := cache.read(name)):
-        data = json.dumps(_train(course, workers)).encode()
+        data = json.dumps(_train(plan, workers)).encode()
         cache.write(name, data)
-        cache.remove(f"{course.key}.unfinished")
+        cache.remove(f"{plan.key}.unfinished")
     return dict(json.loads(data))
 
 
-def _train(course: Course, workers: Workers) -> dict[str, Any]:
-    cast, first = course.cast, course.groups[0][0]
-    point, moves_per_game = _pilot(course, workers)
-    steps = course.entry.effort * USUAL_STEPS * (_AFTER_AN_EDIT if course.is_edit else 1)
-    if course.games:
-        steps = course.games * moves_per_game / MOVES_PER_STEP
+def _train(plan: TrainingPlan, workers: Workers) -> dict[str, Any]:
+    cast, first = plan.cast, plan.groups[0][0]
+    point, moves_per_game = _pilot(plan, workers)
+    steps = plan.spec.effort * USUAL_STEPS * (_AFTER_AN_EDIT if plan.is_edit else 1)
+    if plan.games:
+        steps = plan.games * moves_per_game / MOVES_PER_STEP
     schedule = Schedule(
-        max(SNAPSHOTS, round(steps)), course.copies, course.start is not None, not cast.game.facts
+        max(SNAPSHOTS, round(steps)), plan.imitates, plan.start is not None, not cast.game.facts
     )
-    with explained(cast, Series(GAMES, [first.case], 0, course.seed)):
-        situations = [each for p in shared_out(course.groups) for each in _situations(course, p)]
+    with explained(cast, Series(GAMES, [first.case], 0, plan.seed)):
+        environments = [each for p in shared_out(plan.groups) for each in _environments(plan, p)]
         threads = min(workers.count, joblib.cpu_count())
-        trainer = Trainer(cast.game, situations, schedule, course.seed, threads)
-    trainer.start_from(course.start and course.start["network"], point)
-    snapshots = _run(course, trainer, workers, threads)
+        trainer = Trainer(cast.game, environments, schedule, plan.seed, threads)
+    trainer.start_from(plan.start and plan.start["network"], point)
+    snapshots = _run(plan, trainer, workers, threads)
     patience = max(_LEAST_PATIENCE, round(_PATIENCE_IN_GAMES * moves_per_game))
     for each in snapshots:
         each["network"]["patience"] = patience
     account = {
-        **course.entry.model_dump(),
-        "effort": schedule.steps / USUAL_STEPS if course.games else course.entry.effort,
+        **plan.spec.model_dump(),
+        "effort": schedule.steps / USUAL_STEPS if plan.games else plan.spec.effort,
         "games": int(trainer.progress.games),
-        "earlier_games": _all_games(course.start),
-        "against": list(course.against),
-        "key": course.key,
+        "earlier_games": _all_games(plan.start),
+        "against": list(plan.against),
+        "key": plan.key,
     }
     network = snapshots[-1]["network"]
-    exam = Examination.of(course, network, workers, moves_per_game, account["effort"])
-    if course.is_edit and course.start:
-        mixing = course.start["training"]["mixing"]
-    elif exam.together or (course.against and course.itself not in course.against):
+    evaluation = Evaluation.of(plan, network, workers, moves_per_game, account["effort"])
+    if plan.is_edit and plan.start:
+        mixing = plan.start["training"]["mixing"]
+    elif evaluation.together or (plan.against and plan.itself not in plan.against):
         mixing = SHARP  # It has no rival that can learn to exploit it.
     else:
-        reply = _quick_reply(course, trainer, exam, threads)
+        reply = _exploiter(plan, trainer, evaluation, threads)
         reply["network"]["patience"] = patience
-        mixing = 1.0 if exam.is_exploited_by(reply) else SHARP
-    account |= {"mixing": mixing, **exam.results(snapshots, mixing)}
-    account["dragged"] = round(float((exam.lengths(mixing) > patience).mean()), 3)
+        mixing = 1.0 if evaluation.is_exploited_by(reply) else SHARP
+    account |= {"mixing": mixing, **evaluation.results(snapshots, mixing)}
+    account["dragged"] = round(float((evaluation.lengths(mixing) > patience).mean()), 3)
     return {"mixing": mixing, "network": network, "training": account}
-
-
-def _quick_reply(course: Course, trained: Trainer, exam: Examination, threads: int) -> Weights:
-    """A short training against the network when that hardly mixes its moves."""
-    steps, first = trained.schedule.steps, trained.situations[0]
-    rivals = [exam.cast.strategy("learned", exam.point)] * (first.players - 1)
-    schedule = Schedule(min(steps, max(_FEWEST_REPLY_STEPS, steps // 100)))
-    reply = Trainer(trained.game, [replace(first, rivals=rivals)], schedule, exam.seed + 1, threads)
-    reply.start_from(_text(course, trained), trained.network.point)
-    with ThreadPoolExecutor(threads) as pool:
-        for _ in range(schedule.steps):
-            _step(course, reply, pool, exam.workers)
-    return {"network": _text(course, reply)}
 
 
 def _all_games(weights: Weights | None) -> int:
@@ -107,12 +105,12 @@ def _all_games(weights: Weights | None) -> int:
     return int(account.get("games", 0) + account.get("earlier_games", 0))
 
 
-def _pilot(course: Course, workers: Workers) -> tuple[float, float]:
+def _pilot(plan: TrainingPlan, workers: Workers) -> tuple[float, float]:
     """The usual size of a final margin, and the moves in a game. A few plain games also bring out
     most faults in a game or a rival, where they are explained best."""
-    game, first = course.cast.game, course.groups[0][0]
-    case = replace(first.case, values={}).with_strategies("default", *course.against)
-    rows = play_cases(course.cast, [case], _PILOT_GAMES, course.seed, workers=workers)
+    game, first = plan.cast.game, plan.groups[0][0]
+    case = replace(first.case, values={}).with_strategies("default", *plan.against)
+    rows = play_cases(plan.cast, [case], _PILOT_GAMES, plan.seed, workers=workers)
     if game.payoffs or game.is_judged:
         margins = results_of(rows, game, "score" if game.payoffs else "margin")[0]
     else:
@@ -122,47 +120,49 @@ def _pilot(course: Course, workers: Workers) -> tuple[float, float]:
     return max(1.0, round(float(np.sqrt((margins**2.0).mean())), 1)), max(1.0, moves)
 
 
-def _situations(course: Course, practice: Practice) -> list[Situation]:
-    """One for each rival."""
-    cast, case, game = course.cast, practice.case, course.cast.game
-    rehearsal, players = 0, players_of(practice.settings)
-    if practice.fork:
+def _environments(plan: TrainingPlan, training_case: TrainingCase) -> list[Environment]:
+    """The case gives an environment for each rival."""
+    cast, case, game = plan.cast, training_case.case, plan.cast.game
+    rehearsal, players = 0, players_of(training_case.settings)
+    if training_case.fork:
         arguments = (Batch, game.state, game.rules_type, int)
         rehearsal = (
-            engine_of(game).compile(practice.fork.rehearse, arguments, "a rehearsal").address
+            engine_of(game).compile(training_case.fork.rehearse, arguments, "a rehearsal").address
         )
-    alone = Situation(
-        game.packed(practice.settings),
+    alone = Environment(
+        game.packed(training_case.settings),
         players,
-        practice.share / max(1, len(course.against)),
+        training_case.share / max(1, len(plan.against)),
         rehearsal,
-        practice.fork_settings,
-        teacher=cast.strategy("default", case) if course.copies else None,
+        training_case.fork_settings,
+        teacher=cast.strategy("default", case) if plan.imitates else None,
     )
-    if course.numbering:
-        alone = replace(alone, renumbering=course.numbering.renumbering(game, practice.settings))
+    if plan.numbering:
+        alone = replace(alone, renumbering=plan.numbering.renumbering(game, training_case.settings))
     fields = (
-        [] if label == course.itself else [cast.strategy(label, case)] * (players - 1)
-        for label in course.against
+        [] if label == plan.itself else [cast.strategy(label, case)] * (players - 1)
+        for label in plan.against
     )
     return [replace(alone, rivals=field) for field in fields] or [alone]
 
 
-def _run(course: Course, trainer: Trainer, workers: Workers, threads: int) -> list[dict[str, Any]]:
+def _run(
+    plan: TrainingPlan, trainer: Trainer, workers: Workers, threads: int
+) -> list[dict[str, Any]]:
     """Returns the snapshots: the last is the finished network."""
-    name = f"{course.key}.unfinished"
+    name = f"{plan.key}.unfinished"
     snapshots, steps = _resumed(name, trainer), trainer.schedule.steps
-    what = f"Training learned for {course.cast.game.title or course.cast.game.name}"
+    what = f"Training learned for {plan.cast.game.title or plan.cast.game.name}"
     saved = time.monotonic()
     with (
         ThreadPoolExecutor(threads) as pool,
         progress(what, steps - int(trainer.progress.step), "steps") as advance,
     ):
         while trainer.progress.step < steps:
-            _step(course, trainer, pool, workers)
+            _step(plan, trainer, pool, workers)
             if trainer.progress.step * SNAPSHOTS >= (len(snapshots) + 1) * steps:
                 snapshots.append(
-                    {"games": int(trainer.progress.games), "network": _text(course, trainer)}
+                    {"games": int(trainer.progress.games), "network": _text(plan, trainer)}
                 )
             if time.monotonic() > saved + _SAVE_SECONDS:
                 _save(name, trainer, snapshots)
@@ -171,20 +171,20 @@ def _run(course: Course, trainer: Trainer, workers: Workers, threads: int) -> li
     return snapshots
 
 
-def _text(course: Course, trainer: Trainer) -> dict[str, Any]:
+def _text(plan: TrainingPlan, trainer: Trainer) -> dict[str, Any]:
     text = network_text(trainer.network, trainer.usual_rules)
-    return text | {"numbering": course.numbering.model_dump()} if course.numbering else text
+    return text | {"numbering": plan.numbering.model_dump()} if plan.numbering else text
 
 
-def _step(course: Course, trainer: Trainer, pool: ThreadPoolExecutor, workers: Workers) -> None:
+def _step(plan: TrainingPlan, trainer: Trainer, pool: ThreadPoolExecutor, workers: Workers) -> None:
     try:
         trainer.step(pool)
     except Exception as error:
-        # Plain games of the pupil are likely to meet the same fault, and then it has its line.
-        cast = course.cast.untaught("learned").taught({"network": _text(course, trainer)})
-        seated = ("learned", *course.against)
-        cases = [replace(each.case, strategies=seated, values={}) for each in course.groups[0][:8]]
-        play_cases(cast, cases, 5_000, course.seed, workers=workers)
+        # Plain games of the learner are likely to meet the same fault, and then it has its line.
+        cast = plan.cast.untaught("learned").taught({"network": _text(plan, trainer)})
+        seated = ("learned", *plan.against)
+        cases = [replace(each.case, strategies=seated, values={}) for each in plan.groups[0][:8]]
+        play_cases(cast, cases, 5_000, plan.seed, workers=workers)
         raise BalanceError(f"while learned was training: {type(error).__name__}: {error}") from None
 
 
@@ -202,3 +202,105 @@ def _resumed(name: str, trainer: Trainer) -> list[dict[str, Any]]:
     trainer.restore(saved)
     log.info("Training goes on from step %s.", f"{trainer.progress.step:,}")
     return list(json.loads(saved["snapshots"].tobytes()))
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """How good a new network is: against its earlier selves, and against other players."""
+
+    cast: Cast
+    """Its `learned` has the network, and hardly mixes its moves."""
+    point: Case
+    seed: int
+    workers: Workers
+    games: int
+
+    @classmethod
+    def of(
+        cls, plan: TrainingPlan, network: Weights, workers: Workers, moves: float, effort: float
+    ) -> Self:
+        """`moves` are those of an untrained game. The network's own may be far longer."""
+        source = StrategySource("learned", weights={"network": network, "mixing": SHARP})
+        cast = replace(plan.cast, named={**plan.cast.named, "learned": source})
+        point = replace(plan.groups[0][0].case, weights={}, fork_settings=())
+        evaluation = cls(cast, point, fresh_seed(plan.seed, "strength"), workers, _FEWEST_GAMES)
+        games = round(
+            _MOVES * min(1, effort / _BRIEF) / max(moves, evaluation.lengths(SHARP).mean())
+        )
+        return replace(evaluation, games=min(max(games, _FEWEST_GAMES), _MOST_GAMES) // 120 * 120)
+
+    @property
+    def together(self) -> bool:
+        """Whether a player has no rival."""
+        return bool(self.cast.game.won) or self.point.players(self.cast.game) == 1
+
+    def _trials(self, rival: str, candidates: Sequence[Weights], mixing: float) -> Any:
+        cast = self.cast.reweighted("learned", "learned", {"mixing": mixing})
+        candidate = rival if self.together else "learned"
+        training = Training(cast, candidate, [self.point], [rival], self.seed, self.workers)
+        return training.trials(candidates, self.games, self.seed)
+
+    def is_exploited_by(self, reply: Weights) -> bool:
+        """If so, the game has bluffing or guessing in it, and the network must mix its moves."""
+        payoffs = self.cast.game.payoffs
+        rows = self._trials("learned", [{}, reply], SHARP)
+        means = rows.groupby(["deal", "candidate"])["score" if payoffs else "win"].mean().unstack()
+        gains = (means[1] - means[0]) / (reply["network"]["point"] if payoffs else 1)
+        return bool(gains.mean() - 2 * gains.sem() > _WORTH_MIXING)
+
+    def lengths(self, mixing: float) -> Any:
+        """The moves in a few games against itself; 0 if the game keeps no count of them."""
+        if not (column := self.cast.game.columns.get("turns", "turns")):
+            return np.zeros(1)
+        cast = self.cast.reweighted("learned", "learned", {"mixing": mixing})
+        seated = [replace(self.point, values={}).with_strategies("learned")]
+        return play_cases(cast, seated, _FEWEST_GAMES, self.seed, workers=self.workers)[column]
+
+    def results(self, snapshots: Sequence[Weights], mixing: float) -> dict[str, Any]:
+        """In the curve each snapshot takes one seat, and the finished network all the others."""
+
+        def against(rival: str, candidates: Sequence[Weights]) -> list[dict[str, Any]]:
+            rows = self._trials(rival, candidates, mixing)
+            return [_result(rival, each) for _, each in rows.groupby("candidate")]
+
+        *curve, equal = against("learned", [{"network": each["network"]} for each in snapshots])
+        rivals = ["random", "default"] if self.cast.plugin.has_heuristic else ["random"]
+        unusual = {"win": equal["win"], "together": self.together}
+        return (unusual if self.together or self.cast.game.team else {}) | {
+            "players": self.point.players(self.cast.game),
+            "payoffs": self.cast.game.payoffs,
+            "score": equal["score"],
+            "curve": [row | {"trained": snapshots[n]["games"]} for n, row in enumerate(curve)],
+            "ladder": [against(rival, [{}])[0] for rival in rivals],
+        }
+
+
+def _result(rival: str, rows: Any) -> dict[str, Any]:
+    """Games that share a deal count as one observation."""
+    deals = rows.groupby("deal")[["win", "score"]].mean()
+    means, errors = deals.mean().round(5), (deals.std() / math.sqrt(len(deals))).round(5)
+    return Result(
+        rival=rival,
+        games=len(rows),
+        win=float(means["win"]),
+        win_error=float(errors["win"]),
+        score=float(means["score"]),
+        score_error=float(errors["score"]),
+    ).model_dump()
+
+
+def _exploiter(
+    plan: TrainingPlan, trained: Trainer, evaluation: Evaluation, threads: int
+) -> Weights:
+    """Briefly trains a best response to the network, as that plays when it hardly mixes."""
+    steps, first = trained.schedule.steps, trained.environments[0]
+    rivals = [evaluation.cast.strategy("learned", evaluation.point)] * (first.players - 1)
+    schedule = Schedule(min(steps, max(_FEWEST_REPLY_STEPS, steps // 100)))
+    reply = Trainer(
+        trained.game, [replace(first, rivals=rivals)], schedule, evaluation.seed + 1, threads
+    )
+    reply.start_from(_text(plan, trained), trained.network.point)
+    with ThreadPoolExecutor(threads) as pool:
+        for _ in range(schedule.steps):
+            _step(plan, reply, pool, evaluation.workers)
+    return {"network": _text(plan, reply)}

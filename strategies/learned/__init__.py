@@ -1,5 +1,15 @@
 """`learned`, for every game: a small network, and the self-play that trains it.
 
+It is an actor-critic with one network for the policy and the values. Read it in this order:
+
+    network.py       facts in; a score for each move (the policy) and two values out
+    player.py        what it observes, and how it picks a move at the table
+    actor_critic.py  rollouts, their advantages, and the gradient
+    trainer.py       the schedule, Adam, and the training loop
+    numbering.py     knowing rules and cards again after an edit
+
+`experiments/training` decides when it trains and for what, and evaluates the result.
+
 Each fact picks a row of 64 numbers. The rows are added, pass a second layer, and score each move by
 the rows of its tags. Magic City's cards are known by what they say and not by their names, so an
 edited card starts from what its verbs are worth.

@@ -1,23 +1,46 @@
-"""`learned` at the table."""
+"""`learned` at the table: what it observes, and how it picks a move.
+
+It observes one seat's view alone. A game without `facts` has every number in that view as a fact,
+and without `tags` each move's number is its tag.
+"""
 
 import json
 from collections.abc import Mapping
 from functools import cache, partial
 from math import log
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from zlib import crc32
+
+import numpy as np
 
 from simulator.bans import is_barred
 from simulator.engine import engine_of
-from simulator.game import MAX_LEGAL_MOVES, Game, Moves, add_move
+from simulator.facts import (
+    KINDS,
+    VALUES,
+    Facts,
+    Renumbering,
+    add_bits,
+    add_fact,
+    add_levels,
+    add_number,
+    known_move,
+)
+from simulator.game import MAX_BANS, MAX_LEGAL_MOVES, Game, Moves, Table, add_move
 from simulator.jit.kernels import Kernel, kernel
-from simulator.jit.primitives import call
-from simulator.jit.records import Aligned, Array, Record, array
+from simulator.jit.primitives import call, mix
+from simulator.jit.records import Aligned, Array, Record, array, as_numpy, new
 from simulator.luck import Stream, random_fraction
-from simulator.rows import sheets_of
+from simulator.play import margin_of
+from simulator.rows import cells_in, sheets_of
 from simulator.settings import Settings
+from simulator.view_facts import every_number
 from strategies.learned.network import (
+    FACT_SLOTS,
+    OWN_SLOTS,
     POINTS_ROWS,
+    TAG_SLOTS,
     Network,
     Units,
     activate,
@@ -27,15 +50,140 @@ from strategies.learned.network import (
     value_of,
 )
 from strategies.learned.numbering import renumbering_for
-from strategies.learned.observing import Decision, observer, unusual_rules
-from strategies.learned.schedule import LONGEST_GAME
 from strategies.learned.stored import read_network, rules_key
 from strategies.strategy import Forecast, Strategy
 
+if TYPE_CHECKING:
+    from simulator.jit.compiler import Compiled
+
+MAX_RULES = 24
+LONGEST_GAME = 20_000  # moves; a player that has yet to learn may never end a game
 SHORTLIST = 4
 _UNLIKELY = 5.0  # a move that scores this far below the best is not worth a search
 _NO_CHANCE = 1e-300  # stands for 0, which has no logarithm
 _MARGIN = 1.0  # so that the way a system rounds `log` never decides a move
+
+# The kinds of fact that the learner adds in every game.
+_BAN, _LEAD, _ROUND, _SEAT, _SCORES = range(5)
+_HASTE = 16
+
+
+class UnusualRules(Record):
+    """A rule is a fact where it differs from those that the network first trained for."""
+
+    length: int
+    keys: Array[int] = array(MAX_RULES)
+    numbers: Array[int] = array(MAX_RULES)
+
+
+class Observation(Record):
+    """Tags follow the position's facts: those of move n lie from `ends[n]` to `ends[n + 1]`."""
+
+    legal_moves: int  # an address
+    patience: int  # the moves after which a game seems stuck, or 0
+    rules: UnusualRules
+    moves: Moves
+    ends: Array[int] = array(MAX_LEGAL_MOVES + 1, dtype=np.int32)
+    facts: Facts
+
+
+def rule_numbers(rules: Any, renumbering: Renumbering) -> dict[str, float]:
+    """The rules that are a number or a few, and then the cells of a game's own sheets."""
+    shifts = as_numpy(renumbering.card_shifts).tolist()
+    fields = {name: np.ravel(rules[name]) for name in rules.dtype.names}
+    return {
+        f"{name}.{place}" if len(values) > 1 else name: float(value)
+        for name, values in fields.items()
+        if len(values) <= 8 and not values.dtype.names
+        for place, value in enumerate(values)
+    } | cells_in(rules, shifts)
+
+
+def unusual_rules(
+    rules: Record, usual: Mapping[str, float], renumbering: Renumbering
+) -> UnusualRules:
+    numbers = rule_numbers(rules, renumbering)
+    names = [name for name in numbers if numbers[name] != usual.get(name)][:MAX_RULES]
+    unusual = new(UnusualRules, length=len(names))
+    for place, name in enumerate(names):
+        number = float(np.clip(np.nan_to_num(numbers[name]), -1e6, 1e6))
+        unusual.keys[place] = crc32(name.encode())
+        unusual.numbers[place] = round(number if number % 1 == 0 else 100 * number)
+    return unusual
+
+
+@cache
+def observer(game: Game) -> "Compiled":
+    """Compiles (table, me, rules, observation, always), which returns the number of moves.
+
+    Unless `always` is set, it adds no facts where there is no choice.
+    """
+    engine = engine_of(game)
+    observe = _observe(game.facts or every_number(game), game.tags or _number_as_tags)
+    return engine.compile(observe, (*engine.view, Observation, int), "what learned sees")
+
+
+def _observe(add_facts: Kernel, add_tags: Kernel) -> Kernel:
+    @kernel
+    def observe(table: Table, me: Record, rules: Any, observation: Observation, always: int) -> int:
+        facts, moves = observation.facts, observation.moves
+        if call(observation.legal_moves, table, me, rules, moves) == 0:
+            raise ValueError("the game is not over, yet the seat to move has no legal move")
+        if moves.length == 1 and not always:
+            return 1
+        facts.first_slot, facts.subject = OWN_SLOTS, 0
+        _add_common_facts(table, rules.players, observation)
+        facts.first_slot, first = FACT_SLOTS, facts.length
+        add_facts(table, me, rules, facts)
+        facts.first_slot, observation.ends[0] = TAG_SLOTS, facts.length
+        for place in range(moves.length):
+            facts.subject = 0
+            add_tags(table, me, rules, moves.items[place], facts)
+            observation.ends[place + 1] = facts.length
+        if facts.renumbering.order:
+            _set_apart(facts, first)
+        return moves.length
+
+    return observe
+
+
+@kernel
+def _set_apart(facts: Facts, first: int) -> None:
+    """Each order of a sheet's rows has slots of its own."""
+    run = KINDS * VALUES
+    shift = mix(facts.renumbering.order) % run
+    for place in range(first, facts.length):
+        slot = facts.slots[place]
+        facts.slots[place] = slot - slot % run + (slot + shift) % run
+
+
+@kernel
+def _add_common_facts(table: Table, players: int, observation: Observation) -> None:
+    facts, seat, bans = observation.facts, table.to_move, table.fork_bans
+    add_number(facts, _LEAD, margin_of(table, players, seat))
+    add_number(facts, _ROUND, table.rounds)
+    add_fact(facts, _SEAT, seat)
+    for steps in range(players):
+        add_number(facts, _SCORES + steps, table.scores[(seat + steps) % players])
+    for place in range(observation.rules.length):
+        add_levels(facts, observation.rules.keys[place], observation.rules.numbers[place])
+    if bans.begun and bans.seat == seat:
+        if bans.haste:
+            add_fact(facts, _HASTE, 0)
+            add_number(facts, _HASTE + 1, bans.haste)
+        for group in range(MAX_BANS):
+            add_bits(facts, _BAN, 64 * group, bans.groups[group])
+        for place in range(bans.length):
+            add_bits(facts, _BAN, mix(bans.blocks[place] + 1), bans.moves[place])
+
+
+@kernel
+def _number_as_tags(table: Table, me: Record, rules: Record, move: int, tags: Facts) -> None:
+    """Moves are often packed from smaller numbers, so each byte is a tag too."""
+    known = known_move(tags, move)
+    add_fact(tags, 0, mix(known))
+    for byte in range(4):
+        add_fact(tags, byte, known >> 8 * byte & 255)
 
 
 class Weights(Aligned):
@@ -47,7 +195,7 @@ class Weights(Aligned):
     step: int
     units: Units  # this and the rest are room to think in
     scores: Array[float] = array(MAX_LEGAL_MOVES)
-    decision: Decision
+    observation: Observation
 
 
 @kernel
@@ -91,15 +239,17 @@ def _caveat(settings: Settings, weights: Mapping[str, Any]) -> str | None:
 
 def _load(game: Game, weights: Weights, rules: Record, strategy: Strategy) -> None:
     if network := strategy.weights.get("network"):
-        decision = weights.decision
+        observation = weights.observation
         read_network(network, weights.network)
         if sheets_of(game.settings):
             assert strategy.settings, "the cards' names are needed"
-            decision.facts.renumbering = renumbering_for(game, strategy.settings, network)
-        decision.rules = unusual_rules(rules, network["usual_rules"], decision.facts.renumbering)
-        decision.patience = network.get("patience", 0)
+            observation.facts.renumbering = renumbering_for(game, strategy.settings, network)
+        observation.rules = unusual_rules(
+            rules, network["usual_rules"], observation.facts.renumbering
+        )
+        observation.patience = network.get("patience", 0)
     engine = engine_of(game)
-    weights.decision.legal_moves, weights.step = engine.legal_moves.address, engine.step.address
+    weights.observation.legal_moves, weights.step = engine.legal_moves.address, engine.step.address
     weights.observe = observer(game).address
 
 
@@ -117,9 +267,9 @@ def _learned(finish: Kernel) -> Kernel:
 @kernel
 def _pick(table: Any, me: Record, rules: Record, rng: Stream, weights: Weights) -> int:
     count, scores = _think(table, me, rules, weights, 0), weights.scores
-    moves, best = weights.decision.moves, _best(weights, count)
+    moves, best = weights.observation.moves, _best(weights, count)
     mixing, rarest = weights.mixing, weights.rarest
-    if 0 < weights.decision.patience < table.turns:
+    if 0 < weights.observation.patience < table.turns:
         # Its favourite move may lead nowhere, so it picks as in training, and at last by lot.
         mixing, rarest = max(mixing, 1.0) if table.turns < LONGEST_GAME else 1e9, 0.0
     if count == 1 or mixing <= 0:
@@ -141,14 +291,15 @@ def _pick(table: Any, me: Record, rules: Record, rng: Stream, weights: Weights) 
 @kernel
 def _think(table: Record, me: Record, rules: Record, weights: Weights, always: int) -> int:
     """Scores each legal move, and returns how many there are."""
-    network, decision, facts = weights.network, weights.decision, weights.decision.facts
+    network, observation, facts = weights.network, weights.observation, weights.observation.facts
     facts.length = 0
-    count = call(weights.observe, table, me, rules, decision, always)
+    count = call(weights.observe, table, me, rules, observation, always)
     if count > 1 or always:
-        activate(network, facts, 0, decision.ends[0], weights.units)
-    for place in range(count if count > 1 else 0):
-        start, stop = decision.ends[place], decision.ends[place + 1]
-        weights.scores[place] = score_of(network, weights.units, facts, start, stop)
+        activate(network, facts, 0, observation.ends[0], weights.units)
+    if count > 1:
+        for place in range(count):
+            start, stop = observation.ends[place], observation.ends[place + 1]
+            weights.scores[place] = score_of(network, weights.units, facts, start, stop)
     return count
 
 
@@ -170,7 +321,7 @@ def likeliest_moves(
     for _ in range(min(count, SHORTLIST)):
         best = _best(weights, count)
         if weights.scores[best] > top - _UNLIKELY:
-            add_move(moves, weights.decision.moves.items[best])
+            add_move(moves, weights.observation.moves.items[best])
         weights.scores[best] = -1e300
 
 

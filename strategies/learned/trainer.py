@@ -1,4 +1,7 @@
-"""Training, a step at a time. The weights depend on the seed, and not on the number of threads."""
+"""The training loop. In each step the workers play games, and Adam follows their joint gradient.
+
+The weights depend on the seed, and not on the number of threads.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,44 +15,196 @@ import numpy as np
 from simulator.engine import engine_of
 from simulator.facts import Facts, Renumbering
 from simulator.game import Game
-from simulator.jit.primitives import copy_record
-from simulator.jit.records import Record, as_numpy, new
-from simulator.jit.vectors import WIDTH
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import clear_record, copy_record, scratch
+from simulator.jit.records import Array, Record, array, as_numpy, new
+from simulator.jit.vectors import WIDTH, Tally, Vector, add_scaled
 from simulator.play import Batch
-from strategies.learned.adam import Adam, gather, take_step
-from strategies.learned.gradient import UNIT, Episode, Gradient, Lesson, add_gradient
+from strategies.learned.actor_critic import (
+    UNIT,
+    Actor,
+    Gradient,
+    Objective,
+    Rollout,
+    add_gradient,
+    roll_out,
+)
 from strategies.learned.network import (
+    BIASES,
     FIXED_ROWS,
     MAX_ROWS,
     OWN_SLOTS,
     SECOND_LAYER,
     TAG_SLOTS,
+    UNKNOWN,
+    WIN_ROWS,
     Network,
 )
-from strategies.learned.observing import MAX_RULES, observer, rule_numbers, unusual_rules
-from strategies.learned.schedule import MOVES_PER_STEP, Schedule
-from strategies.learned.self_play import Pupil, practise
+from strategies.learned.player import MAX_RULES, observer, rule_numbers, unusual_rules
 from strategies.learned.stored import read_network, rows_of, slots_of
 from strategies.strategy import Bot, Strategy
+
+USUAL_STEPS = 2400  # for an effort of 1
+MOVES_PER_STEP = 8192
+
+
+_LEARNING_RATE = 0.005  # for up to the usual steps; a longer training gains from smaller ones
+_UNAIDED_RATE = 3.2  # this and the next are multiples of that
+_WARM_RATE = 0.5
+_MOST_SHORT_RATE = 2.2  # a short training that starts by imitating gains from larger steps
+_WARM_UP_STEPS = 50
+_IMITATION_SHARE, _MOST_IMITATION_STEPS = 0.08, 400
+_GAE_LAMBDA = 0.9
+_ENTROPY_BONUS, _LOG_BARRIER, _LAST_SHARE = 0.05, 0.04, 0.08  # both fade to that share
+_FIRST_FOR_WIN, _LAST_FOR_WIN = 0.3, 0.8
+
+_MEAN_RATE = np.float32(0.5)  # more momentum sends bluffing games round in circles
+_SQUARE_RATE = 0.005
+_EPSILON = np.float32(0.05)  # a seldom-used row, whose gradient is smaller, moves gently
+_SECOND_LAYER_SHARE = 0.3  # of the learning rate
+_WEIGHT_DECAY = 0.02
+_PER_TALLY = np.float32(1 / UNIT)
+_TRACE = np.float32(1e-12)  # keeps the moments clear of the tiny numbers that are slow to work on
 
 _SMALLEST_WIN_SIZE, _SMALLEST_POINTS_SIZE = 0.1, 0.2  # or a solved game would magnify its noise
 _FACT_NOISE, _SECOND_LAYER_NOISE = 0.1, 0.05
 _SHARES = 16  # of a step's games, which the threads take as they come free
 
 
+@dataclass(frozen=True)
+class Schedule:
+    """How the learning rate and the objective change from the first step to the last."""
+
+    steps: int
+    imitates: bool = False
+    """It first imitates a teacher."""
+    is_warm: bool = False
+    """It starts from trained weights, which smaller steps disturb less."""
+    is_unaided: bool = False
+    """The game has no `facts`. Its raw numbers are far from what matters, so steps are larger."""
+
+    @property
+    def imitation_steps(self) -> int:
+        if not self.imitates:
+            return 0
+        return min(round(_IMITATION_SHARE * self.steps), _MOST_IMITATION_STEPS)
+
+    def left(self, step: int) -> float:
+        """The share of self-play that is still to come."""
+        return min(1.0, (self.steps - step) / (self.steps - self.imitation_steps))
+
+    def learning_rate(self, step: int) -> float:
+        """It lingers near 0, so that bluffs and calls stop chasing each other and settle."""
+        peak = _LEARNING_RATE * math.sqrt(math.sqrt(min(1.0, USUAL_STEPS / self.steps)))
+        peak *= (_WARM_RATE if self.is_warm else 1) * min(1.0, (step + 1) / _WARM_UP_STEPS)
+        if self.is_unaided:
+            peak *= _UNAIDED_RATE
+        elif self.imitates:
+            peak *= min(max(1.0, USUAL_STEPS / self.steps), _MOST_SHORT_RATE)
+        return peak * self.left(step) * self.left(step)
+
+    def objective(self, step: int, payoffs: bool, win_size: float, points_size: float) -> Objective:
+        """Points teach more quickly at first, but winning is the aim."""
+        left = self.left(step)
+        fade = _LAST_SHARE + (1 - _LAST_SHARE) * left
+        for_win = 0.0 if payoffs else _LAST_FOR_WIN + (_FIRST_FOR_WIN - _LAST_FOR_WIN) * left
+        return new(
+            Objective,
+            imitates=step < self.imitation_steps,
+            gae_lambda=_GAE_LAMBDA,
+            entropy_bonus=_ENTROPY_BONUS * fade,
+            log_barrier=_LOG_BARRIER * fade,
+            win_weight=for_win / win_size,
+            points_weight=(1 - for_win) / points_size,
+        )
+
+
+class Adam(Record):
+    """Each weight moves by its gradient's recent mean, over that gradient's usual size.
+
+    Inputs are centred. Otherwise the many facts that hold together would all move one way at once,
+    and the units would say the same of every position.
+    """
+
+    means: Array[Vector] = array(MAX_ROWS)
+    squares: Array[Vector] = array(MAX_ROWS)
+    rows: int  # in use
+    steps: int  # with this one
+    learning_rate: float
+
+
+@kernel
+def gather(target: Gradient, source: Gradient, rows: int) -> int:
+    """Move one thread's tallies into another's."""
+    sums = scratch(Tally)
+    for row in range(rows):
+        unit = 0
+        while unit < WIDTH:
+            sums.of[unit] = target.rows[row].of[unit] + source.rows[row].of[unit]
+            unit += 1
+        copy_record(target.rows[row], sums)
+        clear_record(source.rows[row])
+        for kind in range(3):
+            target.inputs[row][kind] += source.inputs[row][kind]
+            source.inputs[row][kind] = 0
+    return 0
+
+
+@kernel
+def take_step(adam: Adam, network: Network, gradient: Gradient) -> int:
+    """It goes backwards, since each row needs the gradient of its bias, which comes first."""
+    change = scratch(Vector)
+    for row in range(adam.rows - 1, UNKNOWN, -1):
+        inputs, kind = gradient.inputs[row], 0
+        for other in range(3):
+            kind = other if abs(inputs[other]) > abs(inputs[kind]) else kind
+        bias = BIASES + kind
+        mean_input = inputs[kind] / max(1, gradient.inputs[bias][kind]) if row >= WIN_ROWS else 0.0
+        _find_change(adam, row, gradient.rows[row], gradient.rows[bias], mean_input, change)
+        add_scaled(network.rows[row], network.rows[row], -_WEIGHT_DECAY * adam.learning_rate)
+        add_scaled(network.rows[row], change, 1.0)
+        add_scaled(network.rows[bias], change, -mean_input)
+        clear_record(gradient.rows[row])
+        inputs[0] = inputs[1] = inputs[2] = 0
+    clear_record(gradient.rows[UNKNOWN])
+    return 0
+
+
+@kernel
+def _find_change(
+    adam: Adam, row: int, tally: Tally, bias: Tally, mean_input: float, change: Vector
+) -> None:
+    """Only a `while` loop that writes to `scratch` records becomes vector instructions."""
+    share = _SECOND_LAYER_SHARE if SECOND_LAYER <= row < FIXED_ROWS else 1.0
+    rate = np.float32(adam.learning_rate * share)
+    square_rate = np.float32(max(_SQUARE_RATE, 1 / adam.steps))
+    means, squares, centre = scratch(Vector), scratch(Vector), np.float32(mean_input)
+    old_means, old_squares, unit = adam.means[row], adam.squares[row], 0
+    while unit < WIDTH:
+        centred = np.float32(tally.of[unit]) - centre * np.float32(bias.of[unit])
+        slope = centred * _PER_TALLY + _TRACE
+        mean: Any = old_means.of[unit] + (slope - old_means.of[unit]) * _MEAN_RATE
+        square: Any = old_squares.of[unit] + (slope * slope - old_squares.of[unit]) * square_rate
+        means.of[unit], squares.of[unit] = mean, square
+        change.of[unit] = rate * mean / (np.sqrt(square) + _EPSILON)
+        unit += 1
+    copy_record(old_means, means)
+    copy_record(old_squares, squares)
+
+
 @dataclass(frozen=True, eq=False)
-class Situation:
-    """Rules to practise under, with any fork's change and any rivals."""
+class Environment:
+    """Rules to train under, with any fork's change and any rivals."""
 
     rules: Record
     players: int
     share: float = 1.0
-    """Of the games, beside that of the other situations."""
+    """Its share of the games, relative to the other environments' shares."""
     rehearsal: int = 0
     """The address of a fork's change."""
     fork_settings: Sequence[int] = ()
     rivals: Sequence[Strategy] = ()
-    """Those in the other seats; with none, the pupil takes them all."""
+    """They take the other seats; with none, the actor takes them all."""
     teacher: Strategy | None = None
     renumbering: Renumbering = field(default_factory=lambda: new(Renumbering))
 
@@ -68,19 +223,19 @@ class Trainer:
     def __init__(
         self,
         game: Game,
-        situations: Sequence[Situation],
+        environments: Sequence[Environment],
         schedule: Schedule,
         seed: int,
         threads: int,
     ) -> None:
-        self.game, self.situations, self.schedule, self.seed = game, situations, schedule, seed
+        self.game, self.environments, self.schedule, self.seed = game, environments, schedule, seed
         self.network, self.adam, self.progress = new(Network), new(Adam), new(Progress)
-        self.usual_rules = rule_numbers(situations[0].rules, situations[0].renumbering)
+        self.usual_rules = rule_numbers(environments[0].rules, environments[0].renumbering)
         compiled = engine_of(game).compile
         self._gather = compiled(gather, (Gradient, Gradient, int), "learning, 1 of 4").run
         self._take_step = compiled(take_step, (Adam, Network, Gradient), "learning, 2 of 4").run
-        self._desks = [_Desk(game) for _ in range(min(threads, _SHARES))]
-        self._bounds = np.cumsum([situation.share for situation in situations])
+        self._workers = [_Worker(game) for _ in range(min(threads, _SHARES))]
+        self._bounds = np.cumsum([environment.share for environment in environments])
 
     def start_from(self, stored: Mapping[str, Any] | None, point: float) -> None:
         if stored:
@@ -112,26 +267,29 @@ class Trainer:
         return {name: rows_of(vectors) for name, vectors in fields.items()}
 
     def step(self, threads: Executor) -> None:
+        """Plays about MOVES_PER_STEP moves, and updates the network once."""
         step, sizes = int(self.progress.step), (self.progress.win_size, self.progress.points_size)
-        lesson = self.schedule.lesson(step, self.game.payoffs, *sizes)
+        objective = self.schedule.objective(step, self.game.payoffs, *sizes)
         shares = iter(self._shares())
-        work = [threads.submit(desk.work, self, lesson, shares) for desk in self._desks[1:]]
-        moves = self._desks[0].work(self, lesson, shares) + sum(each.result() for each in work)
-        gradients = [desk.pupil.gradient for desk in self._desks]
+        work = [
+            threads.submit(worker.work, self, objective, shares) for worker in self._workers[1:]
+        ]
+        moves = self._workers[0].work(self, objective, shares) + sum(each.result() for each in work)
+        gradients = [worker.actor.gradient for worker in self._workers]
         for other in gradients[1:]:
             self._gather(gradients[0], other, self.adam.rows)
         self.adam.learning_rate, self.adam.steps = self.schedule.learning_rate(step), step + 1
         self._take_step(self.adam, self.network, gradients[0])
         self._add_rows(gradients)
-        self._note(gradients, moves)
+        self._advance(gradients, moves)
 
-    def _shares(self) -> list[tuple[Situation, range]]:
-        """The golden ratio spreads the shares evenly over the situations."""
+    def _shares(self) -> list[tuple[Environment, range]]:
+        """The golden ratio spreads the shares evenly over the environments."""
         numbers = _SHARES * self.progress.step + np.arange(_SHARES)
         places = np.searchsorted(self._bounds, numbers * 0.6180339887498949 % 1 * self._bounds[-1])
         size, first = int(self.progress.games_per_share), int(self.progress.games)
         return [
-            (self.situations[place], range(first + share * size, first + (share + 1) * size))
+            (self.environments[place], range(first + share * size, first + (share + 1) * size))
             for share, place in enumerate(places)
         ]
 
@@ -154,15 +312,15 @@ class Trainer:
     def _noise(self, *shape: int) -> Any:
         return np.random.default_rng([self.seed, self.progress.step]).uniform(-1, 1, shape)
 
-    def _note(self, gradients: Sequence[Gradient], moves: int) -> None:
+    def _advance(self, gradients: Sequence[Gradient], moves: int) -> None:
         """Each step has about as many moves, however long a game is."""
-        progress, choices = self.progress, max(1, sum(each.choices for each in gradients))
-        win = math.sqrt(sum(each.win_squares for each in gradients) / choices) / UNIT
-        points = math.sqrt(sum(each.points_squares for each in gradients) / choices) / UNIT
+        progress, transitions = self.progress, max(1, sum(each.transitions for each in gradients))
+        win = math.sqrt(sum(each.win_squares for each in gradients) / transitions) / UNIT
+        points = math.sqrt(sum(each.points_squares for each in gradients) / transitions) / UNIT
         progress.win_size += (max(win, _SMALLEST_WIN_SIZE) - progress.win_size) / 10
         progress.points_size += (max(points, _SMALLEST_POINTS_SIZE) - progress.points_size) / 10
         for each in gradients:
-            each.choices = each.win_squares = each.points_squares = 0
+            each.transitions = each.win_squares = each.points_squares = 0
         progress.step += 1
         progress.games += _SHARES * progress.games_per_share
         progress.games_per_share = max(
@@ -170,51 +328,51 @@ class Trainer:
         )
 
 
-class _Desk:
-    """What one thread works with."""
+class _Worker:
+    """One thread's actor, with the game state and the batches that it plays."""
 
     def __init__(self, game: Game) -> None:
         engine = engine_of(game)
         self.game, self.state = game, new(game.state)
-        self.pupil = new(Pupil, observe=observer(game).address, payoffs=game.payoffs)
-        arguments = (Gradient, Network, Episode, Facts, Lesson)
-        self.pupil.add_gradient = engine.compile(
+        self.actor = new(Actor, observe=observer(game).address, payoffs=game.payoffs)
+        arguments = (Gradient, Network, Rollout, Facts, Objective)
+        self.actor.add_gradient = engine.compile(
             add_gradient, arguments, "learning, 3 of 4"
         ).address
-        self.pupil.decision.legal_moves = engine.legal_moves.address
-        whole = (Batch, game.state, game.rules_type, Pupil, Network)
-        self._practise = engine.compile(practise, whole, "learning, 4 of 4").run
-        self._batches: dict[tuple[Situation, bool], tuple[Batch, Any, list[Bot]]] = {}
+        self.actor.observation.legal_moves = engine.legal_moves.address
+        whole = (Batch, game.state, game.rules_type, Actor, Network)
+        self._roll_out = engine.compile(roll_out, whole, "learning, 4 of 4").run
+        self._batches: dict[tuple[Environment, bool], tuple[Batch, Any, list[Bot]]] = {}
 
     def work(
-        self, trainer: Trainer, lesson: Lesson, shares: Iterator[tuple[Situation, range]]
+        self, trainer: Trainer, objective: Objective, shares: Iterator[tuple[Environment, range]]
     ) -> int:
-        """Returns the moves made."""
-        self.pupil.lesson, self.pupil.moves = lesson, 0
-        for situation, games in shares:
-            key = situation, bool(lesson.teacher)
+        """Plays shares until none is left, and returns the moves made."""
+        self.actor.objective, self.actor.moves = objective, 0
+        for environment, games in shares:
+            key = environment, bool(objective.imitates)
             if key not in self._batches:
                 self._batches[key] = self._batch(*key, trainer)
-            batch, self.pupil.decision.rules, _ = self._batches[key]
-            self.pupil.decision.facts.renumbering = situation.renumbering
+            batch, self.actor.observation.rules, _ = self._batches[key]
+            self.actor.observation.facts.renumbering = environment.renumbering
             batch.game_id, batch.stop = games.start, games.stop
-            self._practise(batch, self.state, situation.rules, self.pupil, trainer.network)
-        return int(self.pupil.moves)
+            self._roll_out(batch, self.state, environment.rules, self.actor, trainer.network)
+        return int(self.actor.moves)
 
     def _batch(
-        self, situation: Situation, copying: bool, trainer: Trainer
+        self, environment: Environment, imitating: bool, trainer: Trainer
     ) -> tuple[Batch, Any, list[Bot]]:
         """The bots must live as long as the batch."""
-        players, teacher = situation.players, situation.teacher
-        batch = new(Batch, seed=trainer.seed, players=players, rehearse=situation.rehearsal)
+        players, teacher = environment.players, environment.teacher
+        batch = new(Batch, seed=trainer.seed, players=players, rehearse=environment.rehearsal)
         batch.engine = engine_of(self.game).addresses()
-        as_numpy(batch.settings)[: len(situation.fork_settings)] = situation.fork_settings
-        seated = [teacher] * players if copying and teacher else situation.rivals
-        made = {id(each): Bot(each, self.game, situation.rules) for each in seated}
+        as_numpy(batch.settings)[: len(environment.fork_settings)] = environment.fork_settings
+        seated = [teacher] * players if imitating and teacher else environment.rivals
+        made = {id(each): Bot(each, self.game, environment.rules) for each in seated}
         for place, strategy in enumerate(seated):
             batch.lineup[place] = made[id(strategy)].player
         orders = list(permutations(range(players)))
         batch.seating_count = len(orders)
         as_numpy(batch.seatings)[: len(orders), :players] = orders
-        unusual = unusual_rules(situation.rules, trainer.usual_rules, situation.renumbering)
+        unusual = unusual_rules(environment.rules, trainer.usual_rules, environment.renumbering)
         return batch, unusual, list(made.values())

@@ -23,14 +23,14 @@ def trained(game, jobs=2, **keys):
 
 def watch_trainings(monkeypatch):
     """A list that gains each training that is really done."""
-    courses, train = [], self_play._train
+    plans, train = [], self_play._train
 
-    def watched(course, workers):
-        courses.append(course)
-        return train(course, workers)
+    def watched(plan, workers):
+        plans.append(plan)
+        return train(plan, workers)
 
     monkeypatch.setattr(self_play, "_train", watched)
-    return courses
+    return plans
 
 
 def weights_of(experiment):

@@ -12,13 +12,12 @@ from experiments.files.columns import number
 from experiments.files.errors import BadInput
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
-from experiments.training.course import entry_for
-from experiments.training.situations import practice_for
+from experiments.training.plan import spec_for, training_cases
 from experiments.validating import validate
 from simulator.facts import Renumbering
 from simulator.jit.compiler import _compiled
 from simulator.jit.records import new
-from strategies.learned.observing import rule_numbers, unusual_rules
+from strategies.learned.player import rule_numbers, unusual_rules
 from tests.conftest import ROOT
 from tests.support.runs import assert_same_rows, command, rows
 from tests.support.sheets import as_xlsx
@@ -231,7 +230,7 @@ def test_a_worker_needs_neither_the_sheet_nor_the_games_classes(untried):
 def test_a_training_serves_a_cell_however_it_was_changed(untried):
     def entry(**changes):
         experiment = loaded(**changes)
-        return entry_for(experiment, practice_for(experiment), "learned")
+        return spec_for(experiment, training_cases(experiment), "learned")
 
     before, varied = entry(), entry(vary={"card_cost.Crown": [7, 8]})
     write(sheet=SHEET.replace("Crown,9", "Crown,7"))

@@ -90,7 +90,7 @@ def test_training_tries_its_folder_first(tmp_path, monkeypatch):
         raise PermissionError(13, "Permission denied")
 
     monkeypatch.setattr(Path, "touch", read_only)
-    monkeypatch.setattr("experiments.training.training.Training", None)
+    monkeypatch.setattr("experiments.training.fitting.Training", None)
     train = balance.get_command(None, "train")
     with pytest.raises(BadInput, match="cannot be written to"):
         train.main(["lost-cities", "--out", str(tmp_path / "new")], standalone_mode=False)

@@ -12,7 +12,7 @@ from experiments.files.errors import BadInput, BalanceError
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
 from experiments.training import cache, self_play
-from experiments.training.situations import practice_for
+from experiments.training.plan import training_cases
 from strategies.learned.trainer import Trainer
 from tests.conftest import ROOT
 from tests.support.learning import (
@@ -78,7 +78,7 @@ def test_it_is_seated_by_default_and_one_training_serves_every_point(trainings):
     table = sweep(vary={"players": [2, 3], "capacity": [10, 14]}).table()
     assert set(table.strategy_0) == {"learned"}
     sweep(out="one point", set={"players": 3}, from_run="run")
-    assert [len(course.entry.covers) for course in trainings] == [4]
+    assert [len(plan.spec.covers) for plan in trainings] == [4]
 
 
 def test_an_edited_card_needs_less_training_than_an_edited_rule(trainings):
@@ -88,7 +88,7 @@ def test_an_edited_card_needs_less_training_than_an_edited_rule(trainings):
     )
     for rules in ({"cards": "cards.csv"}, {"cards": "cards.csv", "hand_size": 6}):
         trained("magic-city", effort=BRIEF, rules=rules)
-    assert [course.is_edit for course in trainings] == [True, False]
+    assert [plan.is_edit for plan in trainings] == [True, False]
 
 
 def test_a_run_keeps_its_weights_and_extends_with_no_cache(own_cache, trainings):
@@ -122,7 +122,7 @@ def test_shipped_weights_serve_the_shipped_rules_and_every_question_but_moves(ga
 def test_training_covers_the_bans_and_prices_that_questions_try():
     changes = Changes(strategies=["learned"], questions=["worker_spots", "suggested_challenges"])
     practice = [
-        each for group in practice_for(load_experiment("magic-city", changes)) for each in group
+        each for group in training_cases(load_experiment("magic-city", changes)) for each in group
     ]
     assert len({each.case.fork_settings for each in practice if "Ban" in each.key}) == 13
     assert len({each.settings.priced_challenges[0] for each in practice}) > 5

@@ -117,7 +117,7 @@ def test_from_reuses_a_player_that_serves_and_trains_on_one_that_does_not(traini
     Path("design").mkdir()
     Path("design/x.toml").write_text('game = "../circus.py"\nfrom = "../first"\n')
     second = sweep("design/x.toml", out="second")
-    assert [course.is_edit for course in trainings] == [False, True]
+    assert [plan.is_edit for plan in trainings] == [False, True]
     assert weights_in(second)["training"]["earlier_games"] == weights_in(first)["training"]["games"]
     with pytest.raises(BadInput, match="had another start"):
         sweep(from_run=sweep(out="other", seed=3), out=second)

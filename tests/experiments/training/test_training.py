@@ -10,9 +10,7 @@ from experiments.running.backends import Workers
 from experiments.running.in_memory import play_cases
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
-from experiments.training.evolution import evolve
-from experiments.training.result import confirm
-from experiments.training.training import Training
+from experiments.training.fitting import Training, confirm, evolve
 
 RECKLESS = """
 from simulator import Record, lowest_bit

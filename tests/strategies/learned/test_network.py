@@ -22,7 +22,7 @@ from simulator.jit.vectors import (
     total,
 )
 from strategies.learned import network as net
-from strategies.learned.gradient import UNIT, Episode, Gradient, Lesson, add_gradient
+from strategies.learned.actor_critic import UNIT, Gradient, Objective, Rollout, add_gradient
 from strategies.learned.stored import network_text, read_network, rows_of
 
 
@@ -89,15 +89,15 @@ def small_network():
 
 def test_the_gradient_matches_finite_differences():
     network, facts = small_network()
-    episode, gradient = new(Episode, length=1), new(Gradient)
-    choice = episode.choices[0]
+    rollout, gradient = new(Rollout, length=1), new(Gradient)
+    choice = rollout.transitions[0]
 
     def objective():
         """The log of the first move's chance, and the points, which are 1 short of the truth."""
         net.activate(network, facts, 0, 4, choice.units)
         scores = np.array([net.score_of(network, choice.units, facts, n, n + 2) for n in (4, 6)])
         chances = np.exp(scores) / np.exp(scores).sum()
-        episode.scores[:2], episode.chances[:2] = scores, chances
+        rollout.scores[:2], rollout.chances[:2] = scores, chances
         return math.log(chances[0]) + net.value_of(network, choice.units, net.POINTS_ROWS)
 
     rows, slopes = rows_of(network.rows), {}
@@ -111,9 +111,9 @@ def test_the_gradient_matches_finite_differences():
             slopes[row, unit] = (above - objective()) / 0.002
             rows[row, unit] = weight
     objective()
-    choice.options, episode.ends[:3] = 2, (4, 6, 8)
-    episode.outlooks[0].is_known, episode.outlooks[0].points = True, 1.0
-    add_gradient(gradient, network, episode, facts, new(Lesson, teacher=True))
+    choice.options, rollout.ends[:3] = 2, (4, 6, 8)
+    rollout.next_values[0].is_known, rollout.next_values[0].points = True, 1.0
+    add_gradient(gradient, network, rollout, facts, new(Objective, imitates=True))
     found = [as_numpy(gradient.rows)["of"][place] / UNIT for place in slopes]
     assert found == pytest.approx(list(slopes.values()), abs=0.003)
     assert max(map(abs, found)) > 0.1

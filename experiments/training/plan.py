@@ -1,0 +1,239 @@
+"""A training plan for `learned`: the cases that it trains on, and all that its weights depend on.
+
+The cases are an experiment's points, and whatever its questions try.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, reduce
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from experiments.plugin.cases import Case
+from experiments.plugin.cast import Cast
+from experiments.plugin.own_strategies import LINES, training_of
+from experiments.plugin.questions import Question
+from experiments.setup.experiment import Experiment
+from experiments.setup.planning import cases_for, fresh_seed, is_playable, series_names
+from experiments.store.manifest import packed_checksum
+from simulator.forks.fork import Fork
+from simulator.jit.hashes import text_signature
+from simulator.rows import sheets_of
+from simulator.settings import Settings
+from strategies.learned.numbering import Numbering, numbering_in
+from strategies.learned.stored import rules_key, stated_rules
+
+_QUESTIONS_SHARE = 0.3  # of the games
+_MOST_CASES = 128  # of the points, and of each question; more would only fill memory
+_MOST_FEATURED = 8
+_ROW = "row "
+_FEW_ROWS = 3
+
+Weights = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class TrainingCase:
+    """A case as training sees it: its rules, and any fork that players must be ready for."""
+
+    cast: Cast
+    case: Case
+    question: Question | None = None
+    share: float = 1.0
+
+    @property
+    def fork(self) -> Fork | None:
+        return self.question.rehearsal if self.question else None
+
+    @property
+    def fork_settings(self) -> Sequence[int]:
+        return self.question.load(self.cast, self.case) if self.question and self.fork else ()
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.case.settings(self.cast.game)
+
+    @cached_property
+    def key(self) -> str:
+        """It starts with the key of the rules."""
+        packed = packed_checksum(self.cast, self.settings)
+        fork = [self.fork.moment.__name__, *self.case.fork_settings] if self.fork else []
+        rules = [rules_key(self.settings), packed] if packed else [rules_key(self.settings)]
+        return " ".join(map(str, [*rules, *fork]))
+
+
+def training_cases(experiment: Experiment, learner: str = "learned") -> list[list[TrainingCase]]:
+    """Groups the cases that need this learner trained: the points, then each question's.
+
+    The points have most of the games. Questions that name no share split the rest evenly.
+    """
+    cast, groups, shares = experiment.cast, [], []
+    seen: set[str] = set()
+
+    def plays_in(case: Case) -> bool:
+        labels = filter(cast.needs_training, cast.players_in(case.strategies))
+        return learner in map(training_of, labels)
+
+    for cases, question, share in _cases(experiment):
+        wanted = (case for case in cases if plays_in(case) and is_playable(case, cast.game))
+        group = {each.key: each for each in (TrainingCase(cast, case, question) for case in wanted)}
+        if new := [each for key, each in group.items() if key not in seen]:
+            groups.append(new)
+            shares.append(share)
+        seen |= group.keys()
+    even = _QUESTIONS_SHARE / max(1, shares.count(0))
+    return [
+        [replace(each, share=share or even) for each in group]
+        for group, share in zip(groups, shares, strict=True)
+    ]
+
+
+def _cases(experiment: Experiment) -> Iterator[tuple[Iterable[Case], Question | None, float]]:
+    yield experiment.points, None, 1 - _QUESTIONS_SHARE
+    for name in series_names(experiment):
+        question = experiment.cast.question(name)
+        yield cases_for(experiment, name, practice=True), question, question.practice_share
+
+
+def shared_out(groups: Sequence[Sequence[TrainingCase]]) -> list[TrainingCase]:
+    """Spreads each group's share of the games over its cases."""
+    cases = []
+    for group in groups:
+        count = min(len(group), _MOST_CASES)
+        for place in range(count):
+            cases.append(replace(group[place * len(group) // count], share=group[0].share / count))
+    return cases
+
+
+class TrainingSpec(BaseModel):
+    """What some weights were trained for. Its fields are keys in stored weights."""
+
+    game: str
+    signature: str
+    """A hash of a user's code for the game, and of its rules' defaults."""
+    seed: int
+    line: int = 1
+    effort: float
+    warm_start: bool
+    covers: list[str]
+    """The key of each case that it trained on."""
+    features: list[str]
+    """A short hash of each rule value and list row at the first few points."""
+
+    def serves(self, wanted: "TrainingSpec") -> bool:
+        enough = self.effort >= wanted.effort and set(self.covers) >= set(wanted.covers)
+        return enough and self.signature == wanted.signature
+
+    def nearly_serves(self, wanted: "TrainingSpec") -> bool:
+        """A list has a few rows that are new or gone, or is in another order. No rule or kind of
+        question is new."""
+        had, has = set(self.features), set(wanted.features)
+        changed = has - had or had - has
+        forks = [{key.partition(" ")[2] for key in each.covers} for each in (wanted, self)]
+        is_edit = len(changed) <= _FEW_ROWS and all(each.startswith(_ROW) for each in changed)
+        is_as_wide = forks[0] <= forks[1] and len(wanted.covers) <= len(self.covers)
+        is_as_long = self.effort >= wanted.effort and self.signature == wanted.signature
+        has_list = any(each.startswith(_ROW) for each in has)
+        return has_list and is_edit and is_as_wide and is_as_long
+
+    def nearness(self, wanted: "TrainingSpec") -> tuple[bool, float, float]:
+        differences = len(set(self.features) ^ set(wanted.features))
+        return self.nearly_serves(wanted), -differences, self.effort
+
+
+def spec_for(
+    experiment: Experiment, groups: Sequence[Sequence[TrainingCase]], learner: str
+) -> TrainingSpec:
+    game, file = experiment.cast.game, experiment.file
+    signature = game.learning_signature
+    if signature:  # The keys of the rules leave out each default, which a user may edit.
+        fields = game.settings.model_fields
+        signature += digest({name: field.default for name, field in fields.items()})
+    return TrainingSpec(
+        game=game.name,
+        signature=signature,
+        seed=file.seed,
+        line=LINES[learner],
+        effort=file.effort,
+        warm_start=file.warm_start,
+        covers=[each.key for group in groups for each in group],
+        features=_features(groups[0]),
+    )
+
+
+def _features(group: Sequence[TrainingCase]) -> list[str]:
+    found = set()
+    for case in group[:_MOST_FEATURED]:
+        for name, value in stated_rules(case.settings).items():
+            if isinstance(value, list) and all(isinstance(row, dict) for row in value):
+                found |= {_ROW + digest([name, row])[:8] for row in value}
+            else:
+                found.add(digest([name, value])[:8])
+    return sorted(found)
+
+
+@dataclass(frozen=True)
+class TrainingPlan:
+    cast: Cast
+    groups: Sequence[Sequence[TrainingCase]]
+    spec: TrainingSpec
+    start: Weights | None
+    against: Sequence[str] = ()
+    """It trains against these rivals, in place of itself."""
+    games: int | None = None
+    """It trains for this many games, whatever the effort."""
+    itself: str = "learned"
+    """Among the rivals, this label stands for the learner."""
+    is_edit: bool = False
+    """The start was trained for nearly the same, so a part of the effort will do."""
+
+    @property
+    def imitates(self) -> bool:
+        """With no weights to start from, it first copies the game's heuristic."""
+        return self.start is None and self.cast.plugin.has_heuristic
+
+    @property
+    def seed(self) -> int:
+        return fresh_seed(self.spec.seed, "self-play") + self.spec.line - 1
+
+    @cached_property
+    def numbering(self) -> Numbering | None:
+        """In a game with sheets, this is the start's numbering with all that is new to it."""
+        game = self.cast.game
+        if not sheets_of(game.settings):
+            return None
+        settings = [each.settings for group in self.groups for each in group]
+        known = numbering_in(self.start["network"]) if self.start else None
+        return reduce(Numbering.including, settings, known or Numbering.of(game, settings[0]))
+
+    @cached_property
+    def key(self) -> str:
+        """Two plans with one key give the same weights, and the same account of them."""
+        labels = dict.fromkeys(self.cast.players_in(["default", *self.against]))
+        players = [(s.name, s.signature, s.weights) for s in map(self.cast.strategy, labels)]
+        cases = [
+            [(each.share, each.fork_settings, each.case.weights) for each in group]
+            for group in self.groups
+        ]
+        file = self.cast.source.file
+        code = [text_signature(text) for text in file.texts] if file else []
+        start = self.start and [self.start["network"], self.start.get("training")]
+        choices = self.against, self.games, self.itself, self.is_edit
+        return digest([self.spec.model_dump(), cases, start, players, choices, code, _own_code()])
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+@cache
+def _own_code() -> str:
+    """Another version of balance may train otherwise."""
+    root = Path(__file__).parents[2]
+    packages = (root / name for name in ("simulator", "strategies", "experiments"))
+    paths = [path for package in packages for path in sorted(package.rglob("*.py"))]
+    return digest([path.read_text("utf-8") for path in paths])

@@ -1,0 +1,385 @@
+"""Actor-critic: an actor plays a game by the policy, and the rollout becomes a gradient.
+
+Advantages come from generalised advantage estimation over two values, the chance to win and the
+points to come. Backpropagation is written out by hand, in the `_through_` kernels. Gradients are
+tallied in whole numbers, so that it does not matter which thread played which game.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from simulator.bans import has_barred_kind
+from simulator.facts import MAX_FACTS, MAX_SUBJECTS, ROOM, Facts
+from simulator.game import MAX_LEGAL_MOVES, MAX_PLAYERS, OVER, Table
+from simulator.jit.kernels import kernel
+from simulator.jit.primitives import call, clear_record, copy_record, scratch
+from simulator.jit.records import Aligned, Array, Record, array
+from simulator.jit.vectors import (
+    Tally,
+    Vector,
+    add_product,
+    add_scaled,
+    add_to_tally,
+    keep_where_positive,
+    positive_bits,
+    total,
+)
+from simulator.luck import FIRST_PLAYER, luck_of, random_fraction, start_stream
+from simulator.play import WHOLE_WIN, Batch, ask, make_move, margin_of, payoff_of, win_of
+from strategies.learned.network import (
+    BIASES,
+    CONTEXT,
+    MAX_ROWS,
+    POINTS_ROWS,
+    POSITION,
+    SECOND_LAYER,
+    SLOTS,
+    SUBJECT,
+    UNKNOWN,
+    WIN_ROWS,
+    Network,
+    Units,
+    activate,
+    chance_to_win,
+    exp,
+    next_unit,
+    score_of,
+    subject_of,
+    value_of,
+)
+from strategies.learned.player import LONGEST_GAME, Observation
+
+UNIT = 1 << 13  # a gradient of 1, in a tally
+MAX_TRANSITIONS = 1024
+MAX_OPTIONS = 16 * MAX_LEGAL_MOVES
+_LARGEST = 8.0  # of an error or an advantage, so that one freak game cannot wreck the weights
+_NEGLIGIBLE = 3e-4
+_WIN_CRITIC = 2.0  # the weight of an error in the chance to win, beside one in the points
+
+
+class Objective(Record):
+    """The coefficients of the objective, for one step of training."""
+
+    imitates: bool  # the moves are a teacher's, to be copied
+    gae_lambda: float
+    entropy_bonus: float
+    log_barrier: float  # unlike the entropy bonus, it still lifts a move whose chance is near 0
+    win_weight: float  # this and the next turn the two advantages into one
+    points_weight: float
+
+
+class Transition(Aligned):
+    """A decision that had more than one option, with what the network made of it."""
+
+    units: Units
+    seat: int
+    first_fact: int
+    first_option: int
+    options: int
+    chosen: int
+    win: float  # the chance that the network gave
+    points: float  # those so far and those that it expected, in the network's units
+
+
+class NextValue(Record):
+    """The values at a seat's next decision, or at the game's end, and the advantages so far."""
+
+    is_known: bool
+    win: float
+    points: float
+    win_advantage: float
+    points_advantage: float
+
+
+class Rollout(Aligned):
+    """A game's transitions. An option's tags end where `ends` says, one place on."""
+
+    transitions: Array[Transition] = array(MAX_TRANSITIONS)
+    length: int
+    options: int
+    ends: Array[int] = array(MAX_OPTIONS, dtype=np.int32)
+    scores: Array[float] = array(MAX_OPTIONS)
+    chances: Array[float] = array(MAX_OPTIONS)
+    next_values: Array[NextValue] = array(MAX_PLAYERS)
+
+
+class Gradient(Aligned):
+    rows: Array[Tally] = array(MAX_ROWS)
+    inputs: Array[Array[int]] = array(MAX_ROWS, 3)  # the amounts that each row added to each sum
+    by_subject: Array[Vector] = array(MAX_SUBJECTS)  # of one transition, by subject
+    transitions: int
+    win_squares: int  # this and the next: of the advantages, as tallies
+    points_squares: int
+    new_count: int
+    new_slots: Array[int] = array(SLOTS, dtype=np.int32)  # met, but without a row yet
+    is_new: Array[bool] = array(SLOTS)
+
+
+class Actor(Aligned):
+    """One thread's share of a training."""
+
+    gradient: Gradient
+    rollout: Rollout
+    observation: Observation
+    objective: Objective
+    observe: int  # this and the next are addresses
+    add_gradient: int
+    payoffs: bool
+    moves: int  # made so far
+
+
+@kernel
+def roll_out(batch: Batch, state: Any, rules: Record, actor: Actor, network: Network) -> int:
+    """The actor takes each seat of the lineup that has no strategy, or imitates those that have."""
+    table = state.table
+    while batch.game_id < batch.stop:
+        luck = luck_of(batch.seed, batch.game_id)
+        seating = batch.seatings[batch.game_id % batch.seating_count]
+        for seat in range(batch.players):
+            start_stream(batch.seated.rngs[seat], luck, FIRST_PLAYER - seat)
+        call(batch.engine.set_up, state, rules, luck)
+        if batch.rehearse:
+            call(batch.rehearse, batch, state, rules, luck)
+        while table.to_move != OVER and table.turns < LONGEST_GAME:
+            player, rng = batch.lineup[seating[table.to_move]], batch.seated.rngs[table.to_move]
+            move = ask(player, state, rules, rng) if player.strategy else -1
+            if actor.objective.imitates or not player.strategy:
+                move = _act(batch, state, rules, actor, network, move, random_fraction(rng))
+            make_move(batch.engine, state, rules, move)
+        for seat in range(batch.players):
+            end = actor.rollout.next_values[seat]
+            end.is_known, end.win = True, win_of(table, batch.players, seat) / WHOLE_WIN
+            end.points = _points(table, batch.players, seat, actor.payoffs, network.point)
+        _learn(actor, network)
+        actor.moves += table.turns
+        batch.game_id += 1
+    return 0
+
+
+@kernel
+def _points(table: Table, players: int, seat: int, payoffs: bool, usual: float) -> float:
+    """Points are counted in usual margins. A seat that is told to hurry pays for each round."""
+    points = payoff_of(table, seat) if payoffs else margin_of(table, players, seat)
+    haste = table.fork_bans.haste if table.fork_bans.seat == seat else 0
+    return points / usual - haste * table.rounds / 100
+
+
+@kernel
+def _learn(actor: Actor, network: Network) -> None:
+    facts = actor.observation.facts
+    call(actor.add_gradient, actor.gradient, network, actor.rollout, facts, actor.objective)
+
+
+@kernel
+def _act(
+    batch: Batch, state: Any, rules: Record, actor: Actor, network: Network, told: int, lot: float
+) -> int:
+    """Returns the move that it is told, if that is legal, or else one sampled from the policy."""
+    table, observation, rollout = state.table, actor.observation, actor.rollout
+    if (
+        rollout.length == MAX_TRANSITIONS
+        or rollout.options + MAX_LEGAL_MOVES >= MAX_OPTIONS
+        or observation.facts.length + MAX_FACTS > ROOM
+    ):
+        _learn(actor, network)
+    transition, seat = rollout.transitions[rollout.length], table.to_move
+    transition.first_fact = observation.facts.length
+    if call(actor.observe, table, state.seats[seat], rules, observation, 0) == 1:
+        return observation.moves.items[0]
+    activate(
+        network, observation.facts, transition.first_fact, observation.ends[0], transition.units
+    )
+    transition.seat = seat
+    transition.first_option, transition.options = rollout.options, observation.moves.length
+    transition.win = chance_to_win(network, transition.units)
+    transition.points = _points(table, batch.players, seat, actor.payoffs, network.point)
+    transition.points += value_of(network, transition.units, POINTS_ROWS)
+    _apply_policy(rollout, observation, network)
+    for option in range(transition.options):
+        if lot >= 0:
+            transition.chosen = option
+        lot -= rollout.chances[transition.first_option + option]
+    if told >= 0:
+        for option in range(transition.options):
+            if observation.moves.items[option] == told:
+                transition.chosen = option
+    if has_barred_kind(table) and table.fork_bans.seat != seat:
+        # It would learn to count on a rival's ban, and so play the true game worse.
+        observation.facts.length = transition.first_fact
+    else:
+        rollout.length += 1
+        rollout.options += transition.options + 1
+    return observation.moves.items[transition.chosen]
+
+
+@kernel
+def _apply_policy(rollout: Rollout, observation: Observation, network: Network) -> None:
+    """Notes each option's score, and its chance by softmax."""
+    units = rollout.transitions[rollout.length].units
+    first, count = rollout.options, observation.moves.length
+    best, chances = -1e300, 0.0
+    rollout.ends[first] = observation.ends[0]
+    for option in range(count):
+        start, stop = observation.ends[option], observation.ends[option + 1]
+        score = score_of(network, units, observation.facts, start, stop)
+        rollout.scores[first + option], rollout.ends[first + option + 1] = score, stop
+        best = max(best, score)
+    for option in range(first, first + count):
+        rollout.chances[option] = exp(rollout.scores[option] - best)
+        chances += rollout.chances[option]
+    for option in range(first, first + count):
+        rollout.chances[option] /= chances
+
+
+@kernel
+def add_gradient(
+    gradient: Gradient, network: Network, rollout: Rollout, facts: Facts, objective: Objective
+) -> int:
+    """Adds the gradient of the whole rollout, going backwards, and then empties the rollout."""
+    for place in range(rollout.length - 1, -1, -1):
+        transition = rollout.transitions[place]
+        ahead = rollout.next_values[transition.seat]
+        if ahead.is_known:
+            ahead.win_advantage = (
+                ahead.win - transition.win + objective.gae_lambda * ahead.win_advantage
+            )
+            ahead.points_advantage = _clipped(
+                ahead.points - transition.points + objective.gae_lambda * ahead.points_advantage
+            )
+            _learn_from(gradient, network, rollout, facts, objective, transition)
+        ahead.is_known, ahead.win, ahead.points = True, transition.win, transition.points
+    for seat in range(MAX_PLAYERS):
+        clear_record(rollout.next_values[seat])
+    rollout.length = rollout.options = facts.length = 0
+    return 0
+
+
+@kernel
+def _clipped(number: float) -> float:
+    return max(-_LARGEST, min(number, _LARGEST))
+
+
+@kernel
+def _learn_from(
+    gradient: Gradient,
+    network: Network,
+    rollout: Rollout,
+    facts: Facts,
+    objective: Objective,
+    transition: Transition,
+) -> None:
+    ahead, units = rollout.next_values[transition.seat], transition.units
+    win, points = ahead.win_advantage, ahead.points_advantage
+    gradient.transitions += 1
+    gradient.win_squares += int(win * win * UNIT * UNIT)
+    gradient.points_squares += int(points * points * UNIT * UNIT)
+    for subject in range(units.subjects):
+        clear_record(gradient.by_subject[subject])
+        own = min(subject, 1)
+        _through_output(gradient, network, units, subject, WIN_ROWS + own, _WIN_CRITIC * win)
+        _through_output(gradient, network, units, subject, POINTS_ROWS + own, points)
+    advantage = _clipped(objective.win_weight * win + objective.points_weight * points)
+    if objective.imitates:
+        advantage = 1.0
+    _through_policy(gradient, network, rollout, facts, transition, advantage, objective)
+    _through_second_layer(gradient, network, units)
+    for subject in range(units.subjects):
+        kind = SUBJECT if subject else POSITION
+        _through_input(gradient, BIASES + kind, kind, gradient.by_subject[subject], 1.0)
+    for place in range(transition.first_fact, rollout.ends[transition.first_option]):
+        row, subject = _row_met(gradient, network, facts.slots[place]), facts.subjects[place]
+        kind = SUBJECT if subject else POSITION
+        _through_input(gradient, row, kind, gradient.by_subject[subject], facts.amounts[place])
+
+
+@kernel
+def _through_input(gradient: Gradient, row: int, kind: int, of_sum: Vector, amount: float) -> None:
+    add_to_tally(gradient.rows[row], of_sum, amount * UNIT)
+    gradient.inputs[row][kind] += int(amount * UNIT)
+
+
+@kernel
+def _through_policy(
+    gradient: Gradient,
+    network: Network,
+    rollout: Rollout,
+    tags: Facts,
+    transition: Transition,
+    advantage: float,
+    objective: Objective,
+) -> None:
+    """The pushes must add up to 0, or every score would drift one way without end. So those that
+    are too small to be worth the time go to the likeliest move."""
+    first, mean_score, likeliest = transition.first_option, 0.0, transition.first_option
+    barrier, pushed = objective.log_barrier * 2 / transition.options, 0.0
+    for option in range(first, first + transition.options):
+        mean_score += rollout.chances[option] * rollout.scores[option]
+        likeliest = option if rollout.chances[option] > rollout.chances[likeliest] else likeliest
+    for option in range(first, first + transition.options):
+        chance = rollout.chances[option]
+        push = advantage * ((1.0 if option == first + transition.chosen else 0.0) - chance)
+        push -= objective.entropy_bonus * chance * (rollout.scores[option] - mean_score)
+        push += barrier * (1 / transition.options - chance)
+        if option != likeliest and abs(push) > _NEGLIGIBLE:
+            _through_tags(gradient, network, rollout, tags, transition.units, option, push)
+            pushed += push
+    _through_tags(gradient, network, rollout, tags, transition.units, likeliest, -pushed)
+
+
+@kernel
+def _through_tags(
+    gradient: Gradient,
+    network: Network,
+    rollout: Rollout,
+    tags: Facts,
+    units: Units,
+    option: int,
+    push: float,
+) -> None:
+    for place in range(rollout.ends[option], rollout.ends[option + 1]):
+        row = _row_met(gradient, network, tags.slots[place])
+        subject = subject_of(units, tags, place)
+        _through_output(gradient, network, units, subject, row, push * tags.amounts[place])
+
+
+@kernel
+def _through_output(
+    gradient: Gradient, network: Network, units: Units, subject: int, row: int, push: float
+) -> None:
+    add_to_tally(gradient.rows[row], units.last[subject], push * UNIT)
+    add_scaled(gradient.by_subject[subject], network.rows[row], push)
+
+
+@kernel
+def _through_second_layer(gradient: Gradient, network: Network, units: Units) -> None:
+    """Turns `by_subject` into the gradient of the sum of each subject's own facts."""
+    context, pool = scratch(Vector), scratch(Vector)
+    passed, whole = scratch(Vector), scratch(Vector)
+    for subject in range(units.subjects):
+        own = gradient.by_subject[subject]
+        keep_where_positive(own, own, units.last[subject])
+        add_scaled(context, own, 1.0)
+    active = positive_bits(units.pool)
+    while active:
+        unit, active = next_unit(active)
+        products = scratch(Vector)
+        add_product(products, network.rows[SECOND_LAYER + unit], context, 1.0)
+        pool.of[unit] = total(products)
+        _through_input(gradient, SECOND_LAYER + unit, CONTEXT, context, units.pool.of[unit])
+    _through_input(gradient, BIASES + CONTEXT, CONTEXT, context, 1.0)
+    for subject in range(units.subjects):
+        keep_where_positive(passed, pool, units.first[subject])
+        add_scaled(gradient.by_subject[subject], passed, 1 / units.subjects)
+        add_scaled(whole, gradient.by_subject[subject], 1.0)
+    copy_record(gradient.by_subject[0], whole)
+
+
+@kernel
+def _row_met(gradient: Gradient, network: Network, slot: int) -> int:
+    row = network.row_of[slot]
+    if row == UNKNOWN and not gradient.is_new[slot]:
+        gradient.is_new[slot] = True
+        gradient.new_slots[gradient.new_count] = slot
+        gradient.new_count += 1
+    return row
