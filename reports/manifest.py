@@ -165,6 +165,17 @@ class StoredSeries(_Stored):
     cases: list[StoredCase]
 
 
+class RetiredSeries(StoredSeries):
+    """The games of a question that is no longer asked in that way."""
+
+    holds: str
+    """What its rows are, in words."""
+    version: str
+    """The one that could last report on them."""
+    successor: str
+    """The question to ask today."""
+
+
 class Header(_Stored):
     format: int = RUN_FORMAT
     kind: str
@@ -197,6 +208,10 @@ class Manifest(Header):
     """For a game that declares sheets: each rule that sets cells, and its column in each list."""
     strategies: dict[str, StoredStrategy]
     series: dict[str, StoredSeries]
+    retired: dict[str, RetiredSeries] = Field({}, exclude_if=lambda series: not series)
+    """Their tables can be read, but no section reads them."""
+    kept_weights: dict[str, dict[str, int]] = Field({}, exclude_if=lambda labels: not labels)
+    """By label, the weights that switch off what a player has gained since the run began."""
     pending: list[str] = Field([], exclude_if=lambda names: not names)
     """Series that wait for the answer to another, and so cannot be planned yet."""
     experiment: dict[str, Any] = Field({}, exclude_if=lambda keys: not keys)

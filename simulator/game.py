@@ -106,9 +106,6 @@ class Detail:
     blank_if_negative: Sequence[str] = ()
     on_request: bool = False
     """Too bulky for every game: kept only by the questions that ask for it."""
-    idle: Callable[[Any], Iterable[str]] | None = None
-    """From the settings, the columns that their lists leave nothing to say. Those that are idle
-    at every point are left out."""
 
 
 @dataclass(frozen=True, eq=False)

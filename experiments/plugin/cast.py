@@ -10,6 +10,7 @@ from experiments.plugin.cases import Case
 from experiments.plugin.own_strategies import LINES, StrategySource, training_of, users_strategy
 from experiments.plugin.plugin import GameSource, Plugin
 from experiments.plugin.questions import Question
+from experiments.plugin.removed import REMOVED_WEIGHTS
 from experiments.plugin.userfiles import UserFile, file_and_function, is_python
 from experiments.plugin.weights import TRAINED, check_trained, check_weights, read_weights
 from reports.manifest import REPEAT
@@ -57,6 +58,8 @@ class Cast:
     def strategy(self, label: str, case: Case | None = None) -> Strategy:
         source = self.source_of(label)
         weights = {**source.weights, **(case.weights.get(label, {}) if case else {})}
+        if not source.file:
+            weights = {name: v for name, v in weights.items() if name not in REMOVED_WEIGHTS}
         strategy = self._base(replace(source, weights=weights), case).variant(label, weights)
         if case and strategy.load and sheets_of(self.game.settings):
             return replace(strategy, settings=case.settings(self.game))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
 from pydantic import ValidationError
 
-from experiments.files.errors import BadInput, Mistakes, shown
+from experiments.files.errors import BadInput, log, shown
 from experiments.files.text import read_text
+from experiments.plugin.removed import REMOVED_WEIGHTS
 from reports.manifest import StoredTraining
 from simulator.errors import guess_or_choices
 from simulator.jit.records import dtype_of, new
@@ -82,7 +82,10 @@ def _out_of_range(strategy: Strategy, name: str, value: float) -> list[str]:
 def check_weights(strategy: Strategy, weights: Mapping[str, Any], trained: bool = False) -> None:
     mistakes, valid = [], strategy.named_weights
     for name, value in weights.items():
-        if name not in valid:
+        if name in REMOVED_WEIGHTS and not strategy.is_users:
+            if not trained:
+                log.warning("The weight %s is gone, with the ceilings that it served.", name)
+        elif name not in valid:
             nearest = guess_or_choices(name, valid) or "; it has no weights"
             mistakes.append(f"{strategy.name} has no weight {name!r}{nearest}")
         elif type(value) not in (int, float, type(valid[name])) or not abs(value) <= _LARGEST:
@@ -98,22 +101,15 @@ def check_weights(strategy: Strategy, weights: Mapping[str, Any], trained: bool 
 
 
 def check_trained(strategy: Strategy, weights: Mapping[str, Any]) -> None:
-    """A file may hold a network's arrays too. They only make sense whole and together."""
+    """Those of `learned` come with its network."""
     if strategy.load:
         check_weights(strategy, {name: v for name, v in weights.items() if name not in TRAINED})
         _check_network(weights)
-        return
-    arrays = [name for name in strategy.weights if name not in strategy.named_weights]
-    mistakes = Mistakes()
-    with mistakes.gathered():
-        named = {name: v for name, v in weights.items() if name not in arrays}
+    else:
+        # A style's own switches, such as `stalls`, are not named weights.
+        own = {n: v for n, v in strategy.weights.items() if n not in strategy.named_weights}
+        named = {n: v for n, v in weights.items() if n not in own or v != own[n]}
         check_weights(strategy, named, trained=True)
-    for name in arrays if weights.keys() & arrays else ():
-        shape = dtype_of(strategy.weights_type)[name].shape
-        if not _is_array(weights.get(name), shape):
-            size = " by ".join(map(str, shape))
-            mistakes.append(f"{name} must be a table of {size} numbers; train again")
-    mistakes.raise_any()
 
 
 def _check_network(weights: Mapping[str, Any]) -> None:
@@ -130,12 +126,3 @@ def _check_network(weights: Mapping[str, Any]) -> None:
         raise BadInput(
             f'its "network" is damaged ({error}); restore the file, or train again'
         ) from None
-
-
-def _is_array(value: object, shape: tuple[int, ...]) -> bool:
-    try:
-        array = np.array(value)
-    except ValueError:  # rows of unequal length
-        return False
-    numbers = array.dtype.kind in "if" and bool((np.abs(array) <= _LARGEST).all())
-    return numbers and array.shape == shape

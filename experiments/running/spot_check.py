@@ -49,7 +49,10 @@ def play_changed(manifest: Manifest) -> str:
     version = manifest.versions["balance-sim"]
     sources = [manifest.game.source, *manifest.strategies.values()]
     theirs = "a file that your code reads was edited, or " * any(s.file for s in sources)
-    return f"{theirs}a rule was corrected since balance {version}, which played this run"
+    return (
+        f"{theirs}a rule or a player has changed since balance {version}, which played this run; "
+        "install that version to play its games again"
+    )
 
 
 def recorded_rows(folder: RunFolder, tables: Sequence[str], point: int, game_ids: range) -> Rows:
@@ -72,7 +75,14 @@ def recorded_rows(folder: RunFolder, tables: Sequence[str], point: int, game_ids
 def plays_as_recorded(cast: Cast, series: Series, point: int, game_ids: range, rows: Rows) -> bool:
     part = Part(point, game_ids.start, point + 1, game_ids.stop)
     tables = Runner(cast, series, Workers()).played_here(part).tables
-    return rows == {name: _rows(encode(table), point, game_ids) for name, table in tables.items()}
+    played = {name: _rows(encode(table), point, game_ids) for name, table in tables.items()}
+    return rows.keys() == played.keys() and all(_agree(rows[n], played[n]) for n in rows)
+
+
+def _agree(recorded: list[dict[str, Any]], played: list[dict[str, Any]]) -> bool:
+    """Today's rows may have columns that were added since."""
+    pairs = zip(recorded, played, strict=False)
+    return len(recorded) == len(played) and all(old.items() <= new.items() for old, new in pairs)
 
 
 def _rows(data: bytes, point: int, game_ids: range) -> list[dict[str, Any]]:

@@ -36,7 +36,7 @@ class Term:
         name, _, inner = self.key.partition(".")
         if name == WEIGHTS:
             label, weight = label_and_weight(self.key)
-            return [cast.strategy(label, case).named_weights[weight]]
+            return [cast.strategy(label, case).named_weights.get(weight, 0)]
         if inner and (overrides := [o for o in cast.plugin.overrides if o.rule == name]):
             return [value for each in overrides for value in each.values_in_force(settings, inner)]
         value = settings.resolved(leave_out=set(cast.plugin.lists)).get(name)

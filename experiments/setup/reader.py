@@ -13,6 +13,7 @@ from experiments.plugin.cases import BadRules, Case, Listed, unlike_in_lists
 from experiments.plugin.cast import Cast
 from experiments.plugin.lists import named_list, shipped_list
 from experiments.plugin.plugin import GameSource
+from experiments.plugin.removed import REMOVED_QUESTIONS
 from experiments.plugin.trial_games import file_of, is_users, try_game
 from experiments.plugin.userfiles import place_of
 from experiments.plugin.weights import check_weights
@@ -319,8 +320,13 @@ class _Reader:
         names = list(self.plugin.default_questions if asked is None else asked)
         names = list(offered) if names == ["all"] else names
         place = self.source.place("questions") if self.changes.questions is None else "--ask"
-        for name in [*names, *counts]:
-            if name not in offered:
+        for name in dict.fromkeys([*names, *counts]):
+            if name not in offered and (successor := REMOVED_QUESTIONS.get(name)) in offered:
+                log.warning(
+                    "%s: the question %s is gone, so it is left out; %s stands in for it",
+                    *(place, name, successor),
+                )
+            elif name not in offered:
                 self.mistakes.append(
                     f"{place}: no question {name!r}{guess_or_choices(name, offered)}"
                 )

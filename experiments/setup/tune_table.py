@@ -135,7 +135,7 @@ class _Reader:
             label, weight = label_and_weight(lever.key)
             strategy = self.cast.strategy(label, point)
             is_real = isinstance(getattr(new(strategy.weights_type), weight), float)
-            return [(float if is_real else int)(strategy.named_weights[weight])]
+            return [(float if is_real else int)(strategy.named_weights.get(weight, 0))]
         if name in self.cast.plugin.lists:
             return [point.rules[name]]
         settings = point.settings(self.cast.game)

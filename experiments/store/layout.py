@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from experiments.plugin.cases import GAMES, Series, Value, unlike_in_lists
+from experiments.plugin.cases import GAMES, Series, Value
 from experiments.plugin.cast import Cast
 from experiments.plugin.questions.question import Probe, Question
 from simulator.forks.fork import ARM_COLUMNS, MAX_TAGS, Fork
@@ -39,8 +39,6 @@ class Layout:
     name: str
     seats: int
     value_types: Mapping[str, str]
-    idle: Mapping[str, set[str]]
-    """By detail, the columns that are left out."""
 
     @classmethod
     def of(cls, cast: Cast, series: Series) -> "Layout":
@@ -49,18 +47,7 @@ class Layout:
         names = dict.fromkeys(name for case in series.cases for name in case.values)
         columns = {name: [case.values.get(name) for case in series.cases] for name in names}
         types = {name: _type_of(values) for name, values in columns.items()}
-        return cls(series.name, seats, types, _idle_columns(cast.game, series))
-
-
-def _idle_columns(game: Game, series: Series) -> dict[str, set[str]]:
-    unlike = unlike_in_lists(series.cases)
-    return {
-        detail.name: set(detail.columns).intersection(
-            *(detail.idle(case.settings(game)) for case in unlike)
-        )
-        for detail in game.details
-        if detail.idle
-    }
+        return cls(series.name, seats, types)
 
 
 def _type_of(values: Sequence[Value | None]) -> str:
@@ -125,10 +112,10 @@ def tables_of(cast: Cast, layout: Layout, played: Sequence[Played]) -> dict[str,
     for place, detail in kept_details(cast.game, question).items():
         own = _Rows(played, place)
         if detail.name == GAMES:
-            columns |= _detail_columns(own, detail, layout)
+            columns |= _detail_columns(own, detail)
         else:
             tables[_table_name(layout.name, detail)] = pa.table(
-                own.keys | _detail_columns(own, detail, layout)
+                own.keys | _detail_columns(own, detail)
             )
     values = {name: rows.value_column(name, kind) for name, kind in layout.value_types.items()}
     return tables | {layout.name: pa.table(rows.keys | values | columns | values)}
@@ -239,10 +226,8 @@ def _fork_columns(rows: _Rows, fork: Fork) -> dict[str, Any]:
     return columns
 
 
-def _detail_columns(rows: _Rows, detail: Detail, layout: Layout) -> dict[str, Any]:
+def _detail_columns(rows: _Rows, detail: Detail) -> dict[str, Any]:
     columns: dict[str, Any] = dict(zip(detail.columns, rows.cells[1:], strict=True))
-    for name in layout.idle.get(detail.name, ()):
-        del columns[name]
     if detail.labels:
         labels = [detail.labels(each.settings) for each in rows.played]
         for name in labels[0].keys() & columns.keys():

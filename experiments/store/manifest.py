@@ -20,6 +20,7 @@ from experiments.plugin.sides import chosen_sides
 from experiments.plugin.userfiles import UserFile
 from experiments.setup.experiment import Experiment
 from experiments.store.layout import question_of, table_names
+from experiments.store.migration import migrate
 from reports.manifest import (
     RUN_FORMAT,
     Manifest,
@@ -48,9 +49,7 @@ def read_manifest(path: Path) -> Manifest | StudyManifest:
             return StudyManifest.model_validate(stored)
         manifest = Manifest.model_validate(stored)
         plugin = installed_plugin(manifest)
-        if plugin:
-            _add_later_rules(manifest, plugin)
-        manifest.format = RUN_FORMAT
+        migrate(manifest, plugin, stored.get("edition"))
         if not plugin or plugin.lists.keys() <= manifest.lists.keys():
             return manifest
     except ValidationError as invalid:
@@ -61,17 +60,6 @@ def read_manifest(path: Path) -> Manifest | StudyManifest:
     raise BadInput(
         f"{path} is damaged or is not a run's ({reason}); restore it, or use another folder"
     )
-
-
-def _add_later_rules(manifest: Manifest, plugin: Plugin) -> None:
-    """A run from before a parameter was added was played by its default."""
-    settings = plugin.game.settings
-    for name in (name for name in settings.added_later if name not in manifest.rules):
-        default = settings.model_fields[name].default
-        manifest.rules[name] = SHIPPED if name in plugin.lists else default
-        if name in plugin.lists:
-            rows = [row.model_dump() for row in default]
-            manifest.lists[name] = {SHIPPED: StoredList(stand_in=False, rows=rows)}
 
 
 def installed_plugin(manifest: Manifest) -> Plugin | None:

@@ -43,4 +43,6 @@ def _data(folder: RunFolder) -> RunData:
                 f"{folder.path / MANIFEST} is damaged (it lacks a point that {name} has games of); "
                 "restore it, or use another folder"
             )
+    for name, plan in manifest.retired.items():  # No section asks for a series by this name.
+        tables.add(f"retired {name}", folder.finished(plan.tables))
     return RunData(manifest, tables, str(folder.path))

@@ -1,6 +1,7 @@
 """A run's tables, as reports read them: part by part, so that memory stays flat."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
@@ -35,15 +36,17 @@ class PartTables:
 
     @property
     def names(self) -> list[str]:
-        plans = self.series.values()
-        return [table for plan in plans for table in reversed(plan.tables) if self._stored(table)]
+        parts = (tables for parts in self.finished.values() for tables in parts.values())
+        return list(dict.fromkeys(table for tables in parts for table in reversed([*tables])))
 
     def columns(self, table: str) -> Sequence[str]:
-        for stored in self._stored(table):
-            return list(
-                (pq.read_schema(stored) if isinstance(stored, Path) else stored.schema).names
-            )
-        return []
+        """Those that all parts have: a later version may have extended the run, and write more."""
+        names = [
+            _columns_in(stored) if isinstance(stored, Path) else tuple(stored.schema.names)
+            for stored in self._stored(table)
+        ]
+        kinds = set(names)
+        return [n for n in names[0] if all(n in kind for kind in kinds)] if names else []
 
     def scan(
         self, table: str, columns: Sequence[str], reduce: Callable[[pd.DataFrame], T]
@@ -71,6 +74,12 @@ class PartTables:
             for point in part.points:
                 played[point] += len(part.game_ids)
         return played
+
+
+@lru_cache(maxsize=20_000)
+def _columns_in(path: Path) -> tuple[str, ...]:
+    """A part's name holds its checksum, so the answer cannot go stale."""
+    return tuple(pq.read_schema(path).names)
 
 
 def _arrow(stored: Stored, columns: list[str]) -> pa.Table:

@@ -56,10 +56,16 @@ def _manifest(path: Path, name: str, point: int) -> Manifest:
     if isinstance(manifest, StudyManifest):
         parts = " or ".join(str(path / part) for part in manifest.parts)
         raise BadInput(f"{path} has several parts; name one: {parts}")
+    if plan := manifest.retired.get(name):
+        raise BadInput(f"{path}: only balance {plan.version} asks {name} as that run did; use it")
     if name not in manifest.series:
         raise BadInput(f"{path} has no question {name!r}{guess_or_choices(name, manifest.series)}")
     if point >= (points := len(manifest.series[name].cases)):
         raise BadInput(f"--point {point}: the points of {path} are 0 to {points - 1}")
+    for label in manifest.series[name].cases[point].strategies:
+        player = manifest.strategies[label]
+        if player.name == "learned" and not player.file and not player.training:
+            raise BadInput(f"{path}: {label} would now play otherwise: {play_changed(manifest)}")
     return manifest
 
 

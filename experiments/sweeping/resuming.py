@@ -44,6 +44,8 @@ def differences(stored: Manifest, wanted: Manifest) -> Iterator[str]:
             yield f"the code of the strategy {label} has changed"
         elif (old.name, _weights_in_force(stored, label)) != (new.name, new.weights):
             yield f"the weights of the strategy {label} have changed"
+    for name in sorted(stored.retired.keys() & wanted.questions.keys()):
+        yield f"its table {name} holds {stored.retired[name].holds}"
     for name, then, now in _in_both(stored.series, wanted.series):
         if _unpacked(then) != _unpacked(now):
             others = "its rules, points or strategies are others"
@@ -82,7 +84,7 @@ def _unpacked(plan: StoredSeries) -> object:
 
 
 def as_begun(experiment: Experiment, stored: Manifest) -> Experiment:
-    """With the run's trained weights, and its labels for files now
+    """With the run's trained and kept weights, and its labels for files now
     named from another directory. Whether those files hold the same is for the caller to check."""
     cast, points = experiment.cast, experiment.points
     lists = (rule for point in points for rule in point.rules.values() if isinstance(rule, Listed))
@@ -90,6 +92,10 @@ def as_begun(experiment: Experiment, stored: Manifest) -> Experiment:
     earlier = _earlier_labels(labels, _stored_labels(stored))
     points = [_with_kept_labels(point, stored) for point in points]
     named = {earlier.get(label, label): source for label, source in cast.named.items()}
+    for label, weights in stored.kept_weights.items():
+        source = named.get(label) or cast.source_of(label)
+        if label in named or label in cast.shipped:
+            named[label] = replace(source, weights={**weights, **source.weights})
     cast = replace(cast, named=named)
     for label, strategy in stored.strategies.items():
         training = strategy.training

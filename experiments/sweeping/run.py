@@ -70,6 +70,8 @@ class Run:
         resumed = copy.copy(self)
         resumed._adapt_to(stored)
         if found := list(differences(stored, resumed.manifest)):
+            if (version := stored.versions["balance-sim"]) != self.manifest.versions["balance-sim"]:
+                found.append(f"balance {version} made it, and can go on with it as it began")
             return found
         if not is_named and not self._includes(stored):
             return ["it holds more than this run"]
@@ -81,7 +83,7 @@ class Run:
 
     def _includes(self, stored: Manifest) -> bool:
         wanted, names = self.manifest, {GAMES, *series_names(self.experiment)}
-        if stored.precision != wanted.precision:
+        if stored.precision != wanted.precision or stored.retired or stored.kept_weights:
             return False
         games = {name: plan.games for name, plan in wanted.series.items()}
         return (
@@ -104,6 +106,12 @@ class Run:
             self._adapt_to(stored)
             self._train()
             self._keep_earlier(stored)
+            if stored.kept_weights:
+                log.info(
+                    "%s keeps the players that it began with. Today's play a little better; "
+                    "for them, name a new folder with --out.",
+                    folder.path,
+                )
         else:
             self._train()
         self.tables = PartTables(self.manifest.series, workers.jobs)
@@ -132,6 +140,7 @@ class Run:
                 )
                 wanted.games = held
         self.manifest.games = self.manifest.series[GAMES].games
+        self.manifest.retired, self.manifest.kept_weights = stored.retired, stored.kept_weights
         self.manifest.strategies = stored.strategies | self.manifest.strategies
         for name, by_label in self.manifest.lists.items():
             self.manifest.lists[name] = stored.lists[name] | by_label

@@ -55,7 +55,7 @@ def _own_table(run: RunData, recorded: Recorded) -> OwnTable:
     stored = set(run.tables.columns(recorded.table))
 
     def measure(rows: Rows) -> Measures:
-        """A column that was left out as idle counts as blank."""
+        """A column that some parts lack counts as blank."""
         measures: dict[str, Measure] = {"rows": rows.sums()}
         groups = {"": rows}
         for column, labels in recorded.labels.items():

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from reports.analysis.answers import NOT_TESTED, Answers
-from reports.analysis.forks import FEWEST_FORKS, Forks
+from reports.analysis.forks import FEWEST_FORKS
 from reports.manifest import GAMES
 from reports.page.parts import Column
 from reports.statistics.estimates import Estimate, Floats, Verdict, mean
@@ -72,12 +72,11 @@ class Worth:
 
     def __init__(self, deck: Deck, answers: Answers) -> None:
         self.deck, self.answers = deck, answers
-        is_first_edition = "card_2" not in answers.tables.columns(GAMES)
-        cases = range(1 if is_first_edition else len(answers.values))
+        cases = range(len(answers.values))
         self.by_case = [{d.name: d for d in deck.designs(answers.rules(case))} for case in cases]
         self.names = list(dict.fromkeys(name for designs in self.by_case for name in designs))
-        counts, margins, wins = self._by_cases() if is_first_edition else self._by_swaps()
-        known = counts.sum(axis=-1) >= (1 if is_first_edition else FEWEST_FORKS)
+        counts, margins, wins = self._by_swaps()
+        known = counts.sum(axis=-1) >= FEWEST_FORKS
         weights = self._weights_in_the_average(counts)
         self.margin, self.wins = (
             mean(each, counts).where(known) - mean(weights @ each, weights @ counts)
@@ -101,12 +100,6 @@ class Worth:
             for name in ("count", "margin", "win")
         ]
 
-    def _by_cases(self) -> list[Floats]:
-        """The first edition swapped in one design, and had a case for each."""
-        forks = Forks(self.answers)
-        members = np.array(self.names)[:, None] == np.array(forks.column("card"))
-        return [(members @ forks.sums[name])[None] for name in ("forks", "all margin", "all win")]
-
     def _weights_in_the_average(self, counts: Floats) -> Floats:
         """Each design in the box counts alike, though some were swapped in more often.
 
@@ -114,9 +107,7 @@ class Worth:
         """
         in_box = np.array([[n in d and d[n].in_box for n in self.names] for d in self.by_case])
         favoured = [{*self.chosen, case.get("edited")} for case in self.answers.values]
-        is_favoured = np.array([[n in each for n in self.names] for each in favoured])[
-            : len(in_box)
-        ]
+        is_favoured = np.array([[n in each for n in self.names] for each in favoured])
         met, others = counts.sum(axis=-1), in_box & ~is_favoured
         usual = (met * others).sum(axis=1, keepdims=True) / np.maximum(1, others.sum(axis=1))[
             :, None

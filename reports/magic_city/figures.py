@@ -100,7 +100,8 @@ def offers_of(run: RunData) -> dict[str, Any]:
 @once
 def points_of(run: RunData) -> dict[str, Any]:
     """`all` leaves out points taken from rivals, which add up to nothing."""
-    sources = [*SOURCES, *["agendas"] * ("agendas" in run.tables.columns("points"))]
+    has_agendas = any(run.rules(point)["agendas"] for point in range(len(run.cases())))
+    sources = [*SOURCES, "agendas"] if has_agendas else [*SOURCES]
     columns = [*sources, "purchases", "workers"]
     sums = tally(run, "points", columns, lambda rows: {n: rows.sums(rows[n]) for n in columns})
     return sums | {"all": sum(sums[source] for source in sources)}

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from reports.analysis.games import games_of
 from reports.analysis.points import at_point, point_label, short_label, shown_points
 from reports.data import RunData
+from reports.manifest import REPEAT
 from reports.page.parts import Cell, Finding, NotableGame, Section, Table
 from reports.page.words import counted, listed, the_players, written
 from reports.sections.general import stalls
@@ -51,6 +52,13 @@ def warnings(run: RunData) -> Iterator[str]:
     for label, strategy in run.manifest.strategies.items():
         yield from (f"{label}: {caveat}" for caveat in strategy.caveats[:_MOST_CAVEATS])
     yield from cautions(run)
+    for name, plan in run.manifest.retired.items():
+        if REPEAT not in name:
+            yield (
+                f"The table {name} holds {plan.holds}. Its rows are kept, but only balance "
+                f"{plan.version} reports on them. For today's question, start a new run with "
+                f"--ask {plan.successor}."
+            )
 
 
 def notices(run: RunData) -> Iterator[str]:

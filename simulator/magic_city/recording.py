@@ -9,7 +9,6 @@ from simulator.jit.kernels import kernel
 from simulator.ledger import Ledger, wants, write_row
 from simulator.magic_city import state as s
 from simulator.magic_city.letters import missing
-from simulator.magic_city.plain import beyond_plain
 from simulator.magic_city.state import Rules, State
 from simulator.play import margin_of
 
@@ -21,7 +20,6 @@ DETAILS = (
         "games",
         ("election_draw", "clogged_rounds", "cut_chains"),
         blank_if_negative=("election_draw",),
-        idle=lambda settings: [] if beyond_plain(settings) else ["cut_chains"],
     ),
     Detail(
         "challenges",
@@ -45,7 +43,6 @@ DETAILS = (
             "agendas",
         ),
         labels=lambda settings: {"agenda": ["", *(each.agenda for each in settings.agendas)]},
-        idle=lambda settings: [] if settings.agendas else ["agenda", "agendas"],
     ),
     Detail(
         "cards",

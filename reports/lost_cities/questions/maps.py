@@ -170,7 +170,7 @@ class Map:
 class Maps(Forks):
     """A question's maps, and the finer sums that its thresholds come from.
 
-    The first edition did not record spare turns, so there all the turns left stand in for them.
+    Version 1.0 did not record spare turns, so there all the turns left stand in for them.
     """
 
     def __init__(self, answers: Answers, by_handshake: bool = True) -> None:

@@ -55,7 +55,7 @@ class Lengths:
 
 
 def _field(answers: Answers) -> str:
-    """The first edition played several fields, of which `default` had the most sizes."""
+    """Version 1.0 played several fields, of which `default` had the most sizes."""
     fields = answers.distinct("field")
     return "default" if "default" in fields else str(fields[0])
 

@@ -56,6 +56,10 @@ def test_a_weight_left_out_keeps_its_shipped_value(tmp_path):
     assert loaded(tmp_path, weights={"hope": 0.1}).named_weights == shipped | {"hope": 0.1}
 
 
+def test_a_trained_style_keeps_its_switch(tmp_path):
+    assert loaded(tmp_path, strategy="staller", weights={"stalls": True}).weights["stalls"]
+
+
 def test_the_ending_may_be_in_capitals(tmp_path):
     loaded(tmp_path, weights={"hope": 0.1})
     (tmp_path / "w.json").rename(tmp_path / "W.JSON")

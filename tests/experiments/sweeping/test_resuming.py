@@ -135,14 +135,14 @@ def test_a_run_resumes_from_another_directory(monkeypatch):
 
 
 def test_an_old_run_minds_an_edit_of_its_strategy_and_of_nothing_else():
-    keys = {"strategies": ["explorer.py:explorer", "learned"], "game": "lost-cities"}
-    edit("explorer.py", "def explorer(", "def unused(n):\n    return n\n\n\ndef explorer(")
-    edit("explorer.py", "Stirs all", "It stirs all")
-    shutil.copytree("runs/explorer", "copy")
+    keys = {"strategies": ["citizen.py:citizen", "default"], "game": "magic-city"}
+    edit("citizen.py", "def citizen(", "def unused(n):\n    return n\n\n\ndef citizen(")
+    edit("citizen.py", "Stirs all", "It stirs all")
+    shutil.copytree("runs/citizen", "copy")
     assert len(play("copy", games=14, **keys).table()) == 14
-    edit("explorer.py", "return moves.items[", "return moves.items[0 + ")
-    for run in ("copy", "runs/explorer"):
-        with pytest.raises(BadInput, match="code of the strategy explorer"):
+    edit("citizen.py", "seen + 5 * first", "seen + 6 * first")
+    for run in ("copy", "runs/citizen"):
+        with pytest.raises(BadInput, match="code of the strategy citizen"):
             play(run, games=16, **keys)
 
 
@@ -160,9 +160,9 @@ def test_shipped_code_that_plays_otherwise_is_refused_with_the_version_needed(mo
     data = encode(pa.Table.from_pandas(rows))
     path.unlink()
     path.with_name(Part.named(path.name).file_name(data)).write_bytes(data)
-    with pytest.raises(BadInput, match=r"would now go otherwise: a rule was corrected since bal"):
+    with pytest.raises(BadInput, match=r"go otherwise: a rule or a player has changed since bal"):
         play("run", "lost-cities", 16, strategies=["yardstick"])
-    with pytest.raises(BadInput, match="a rule was corrected since"):
+    with pytest.raises(BadInput, match="a rule or a player has changed since"):
         recorded_game(Path("run"), "games", 0, last)
 
 
