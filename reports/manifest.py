@@ -11,6 +11,7 @@ RUN_FORMAT = 3
 MANIFEST = "manifest.json"
 GAMES = "games"
 REPEAT = "@"  # in the name of a series, between its question and what it is repeated with
+_TEXTS = ("effect", "reward", "card_effect")  # the columns and the rule with Magic City's texts
 
 
 class _Stored(BaseModel):
@@ -255,7 +256,30 @@ class Manifest(Header):
         if self.format == 1:  # Its signatures cover our own code and depend on the Python.
             for strategy in self.strategies.values():
                 strategy.signature = ""
+        if self.format <= 2 and self.game.name == "magic-city":
+            self._clarify_texts()
         return self
+
+    def _clarify_texts(self) -> None:
+        """Wordings that are now refused as unclear are made to say what was played."""
+        from simulator.cards.reading import clarified  # Few runs need the card language.
+        from simulator.magic_city.words import read_effect
+
+        def clarify(value: Any, is_text: bool = False) -> Any:
+            if isinstance(value, dict):
+                return {
+                    key: clarify(each, is_text or key.partition(".")[0] in _TEXTS)
+                    for key, each in value.items()
+                }
+            if isinstance(value, list):
+                return [clarify(each, is_text) for each in value]
+            return clarified(read_effect, value) if is_text and isinstance(value, str) else value
+
+        self.rules, self.experiment = clarify(self.rules), clarify(self.experiment)
+        for listed in (each for by_label in self.lists.values() for each in by_label.values()):
+            listed.rows = clarify(listed.rows)
+        for case in (case for series in self.series.values() for case in series.cases):
+            case.rules = clarify(case.rules)
 
 
 def _require(table: Mapping[str, Any], key: Any, place: str) -> None:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from simulator.jit.kernels import kernel, takes_whole_numbers
+from simulator.jit.primitives import of_one_type
 from simulator.jit.records import Array, Record, array
 
 MAX_DETAILS = 8
@@ -31,13 +32,13 @@ def wants(ledger: Ledger, table: int) -> bool:
 @takes_whole_numbers
 def write_row(ledger: Ledger, table: int, row: tuple[int, ...]) -> None:
     """Add a row of whole numbers to a table. The game's id is put before it."""
-    place = ledger.filled[table]
+    place, numbers = ledger.filled[table], of_one_type(row)
     columns = ledger.cells[table]
     columns[0][place] = ledger.game_id
-    for column in range(len(row)):
-        if abs(row[column]) > _LARGEST:
+    for column in range(len(numbers)):
+        if abs(numbers[column]) > _LARGEST:
             raise OverflowError("a recorded number is beyond two thousand million")
-        columns[column + 1][place] = row[column]
+        columns[column + 1][place] = numbers[column]
     ledger.filled[table] = place + 1
 
 

@@ -5,6 +5,8 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+FOR_KEY = "for a key"  # the context of a dump that weights are known by, and that nobody reads
+
 
 class Settings(BaseModel):
     """Subclass it with one `parameter` for each rule value. It must tell `players`."""

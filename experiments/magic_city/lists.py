@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from experiments.files.columns import (
 )
 from experiments.plugin.lists import Override
 from simulator.cards.reading import tidy
+from simulator.cards.syntax import Unclear
 from simulator.magic_city.components import (
     Agenda,
     Card,
@@ -49,22 +50,12 @@ def _letters(cell: str) -> str:
 def _card_doubts(card: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     if card.get("type") == "A" and "points" not in card:
         yield "points", "it is blank, so this Politics card scores 0; write 0 if that is meant"
-    yield from _text_doubts("effect", card)
-
-
-def _text_doubts(column: str, row: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """Wordings that are read one way here, and are often meant in another."""
-    text = row.get(column, "")
-    draws = re.search(r"\bdraw\b|\+ ?\d+ cards?", text)
-    if draws and re.search(r"(^|[;.,:]|and|then) ?discard ?\d* *([;.,]|and|then|$)", text):
-        yield column, "'discard' alone hits each opponent; for your own, write 'you discard'"
-    if re.search(r"\bdraw up to\b", text):
-        yield column, "'draw up to' draws that many more; to refill, write 'draw until you have'"
 
 
 def _text(read: Callable[[str], object]) -> Callable[[str], str]:
     def tidied(cell: str) -> str:
-        read(cell)
+        with suppress(Unclear):  # The row refuses it, unless it is one that was once shipped.
+            read(cell)
         return tidy(cell)
 
     return tidied
@@ -116,7 +107,6 @@ CHALLENGES = ListKind(
     MAX_CHALLENGES,
     meaning=lambda challenge: challenge.reward and in_english(read_reward(challenge.reward)),
     repeated_by="copies",
-    doubts=partial(_text_doubts, "reward"),
 )
 
 WORKER_SPOTS = ListKind(
@@ -129,7 +119,6 @@ WORKER_SPOTS = ListKind(
     _HERE / "spots.csv",
     SPOTS,
     meaning=_spot_meaning,
-    doubts=partial(_text_doubts, "effect"),
 )
 
 AGENDAS = ListKind(

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from experiments.files.columns import SHIPPED
 from experiments.files.errors import BadInput, explain
 from experiments.plugin.cases import GAMES, Case, Listed, Series, seatings
 from experiments.plugin.cast import Cast

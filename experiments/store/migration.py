@@ -1,6 +1,6 @@
 """Bringing the manifest of an earlier version up to date as it is read. The file is not touched."""
 
-from experiments.files.sheets.kinds import SHIPPED
+from experiments.files.columns import SHIPPED
 from experiments.plugin.plugin import Plugin
 from experiments.plugin.removed import REMOVED_QUESTIONS, REMOVED_WEIGHTS
 from reports.manifest import REPEAT, RUN_FORMAT, Manifest, RetiredSeries, StoredList

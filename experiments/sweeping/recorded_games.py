@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from experiments.files.errors import BadInput, BalanceError
+from experiments.plugin.cases import BadRules
 from experiments.plugin.cast import Cast
 from experiments.plugin.userfiles import UserFile
 from experiments.running.failures import diagnosis, explained
@@ -27,7 +28,7 @@ def recorded_game(path: Path, name: str, point: int, game_id: int) -> list[str]:
         cast, series = cast_of(manifest), series_of(manifest, name)
         _refuse_fork(cast, name)
         same = plays_as_recorded(cast, series, point, game_ids, rows)
-    except (ValueError, LookupError, TypeError) as error:  # weights or rules of another version
+    except (BadRules, ValueError, LookupError, TypeError) as error:  # another version's rules
         cause = play_changed(manifest)
         raise BadInput(f"{path}: this version cannot play that game ({error}); {cause}") from None
     if not same:

@@ -12,6 +12,7 @@ from simulator.card_kit.state import CARDS, MAX_DESIGNS, MAX_HIDDEN, CardState, 
 from simulator.card_kit.views import card_name, changed_piles, seat_in_words, table_in_words
 from simulator.card_kit.words import Words, check_arguments
 from simulator.card_kit.worlds import audit_cards, dealer, preparer, start_census
+from simulator.cards.sides import sides
 from simulator.game import Game
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.records import Record, dtype_of
@@ -69,7 +70,7 @@ def card_game(
             check_arguments(function, f"`{name}`", *arguments)
     layout, column = _checked_layout(state, imagine is not None), _text_column(settings, words)
     code = [each for each in own[:5] if each]
-    resolver = words and Resolver(words, layout, after_texts or _nothing_follows)
+    resolver = words and _resolver(words, layout, after_texts or _nothing_follows, parts)
     if resolver:
         if refused := [name for name in _NOT_WITH_TEXTS if name in parts]:
             raise TypeError(f"a game with card texts cannot have `{refused[0]}`; leave it out")
@@ -107,6 +108,15 @@ def card_game(
     if game.facts:
         return game
     return replace(game, facts=card_facts(game, layout), has_usual_facts=True)
+
+
+def _resolver(words: Words, layout: Layout, after_texts: Kernel, parts: dict[str, Any]) -> Resolver:
+    """Its words follow the game's way to win."""
+    team, lowest_wins = parts.get("team"), bool(parts.get("lowest_wins"))
+    if team is not None:
+        check_arguments(team, "`team`", "table", "rules", "seat")
+    words._settle(bool(team), lowest_wins, bool(parts.get("won")))
+    return Resolver(words, layout, after_texts, sides(team, -1 if lowest_wins else 1))
 
 
 def _checked_layout(state: Any, has_imagine: bool) -> Layout:

@@ -14,6 +14,7 @@ from simulator.cards.counting import count_nothing
 from simulator.cards.effect import DONE, FELL_SHORT, NOBODY
 from simulator.cards.interpreter import interpreter
 from simulator.cards.meaning import steps_meaning
+from simulator.cards.sides import Sides
 from simulator.cards.steps import Assembled, Step
 from simulator.cards.vocabulary import ANYWHERE, ON_TABLE
 from simulator.errors import guess_or_choices
@@ -55,7 +56,7 @@ def resolve_text(state: Any, rules: Any, seat: int, card: int, event: int = PLAY
 class Resolver:
     """Wraps a game's own functions, so that they never meet a text that is half resolved."""
 
-    def __init__(self, words: Words, layout: Layout, after_texts: Kernel) -> None:
+    def __init__(self, words: Words, layout: Layout, after_texts: Kernel, sides: Sides) -> None:
         self.words, self.layout, verbs = words, layout, words._verbs
         self.piles = np.array([_piles_for(own, layout) for own in verbs])
         functions = {
@@ -63,7 +64,7 @@ class Resolver:
             for number, own in enumerate(verbs)
         }
         count = _counter([function for _, function in words._counts])
-        resolve = interpreter(words._vocabulary, functions, CHOOSING, count)
+        resolve = interpreter(words._vocabulary, functions, CHOOSING, count, sides=sides)
         self.go_on = _going_on(resolve, after_texts)
 
     def _asking(self, verb: int) -> Kernel:

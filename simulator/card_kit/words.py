@@ -1,12 +1,13 @@
 """A game's own words for its card texts, declared in plain phrases."""
 
+import dis
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 
 from simulator.cards import syntax
+from simulator.cards import vocabulary as v
 from simulator.cards.grammar import stem
 from simulator.cards.meaning import meaning_of
 from simulator.cards.reading import read_text
@@ -22,6 +23,8 @@ MOST_AT_ONCE = 1000
 _WORD = r"\+?N|[^\W\d_]+"
 _PLURAL = r"(?<=\w\w[^s ])(?<!ie)s\b"
 _PICKED = re.compile(r"\b(N|an?|one)\b(.*? cards?\b| (?!(from|in|into|on|onto|to|under)\b)\w+)?")
+_RIVALS = {v.EACH_OPPONENT: "each opponent", v.AN_OPPONENT: "an opponent", v.THE_LEADER: "leader"}
+_STANDINGS = {v.BEHIND: "behind", v.AHEAD: "ahead", v.LAST: "last"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class Words:
         self._events: list[Event] = []
         self._costs: list[Cost] = []
         self._taken: set[tuple[str, ...]] = set()
+        self._vocabulary = Vocabulary({})  # until `card_game` settles it
+        self._is_cooperative = False
         self._language = Language(self._tidy, self._meaning, {"texts": Texts}, self._write)
 
     def verb(
@@ -78,7 +83,9 @@ class Words:
 
         def declare(function: F) -> F:
             check_arguments(function, "a count", "table", "me", "rules", "seat")
-            self._counts.append((Count(wordings, meaning), function))
+            self._counts.append(
+                (Count(wordings, meaning, is_shared=_is_shared(function)), function)
+            )
             return function
 
         return declare
@@ -97,7 +104,7 @@ class Words:
 
     def _wordings(self, phrases: Sequence[str], example: str, has_amount: bool = False) -> str:
         """The phrases as the grammar takes them."""
-        if "_vocabulary" in vars(self):
+        if self._vocabulary.verbs:
             raise TypeError("declare every verb, count and event before card_game(...)")
         if not phrases or not all(isinstance(phrase, str) for phrase in phrases):
             raise TypeError(f"give one phrase or more, as in {example}")
@@ -116,13 +123,16 @@ class Words:
             found.append(" ".join(words))
         return " | ".join(found)
 
-    @cached_property
-    def _vocabulary(self) -> Vocabulary:
-        return Vocabulary(
+    def _settle(self, has_teams: bool, lowest_wins: bool, is_cooperative: bool) -> None:
+        self._is_cooperative = is_cooperative
+        self._vocabulary = Vocabulary(
             dict(enumerate(own.verb for own in self._verbs)),
             counts=dict(enumerate(count for count, _ in self._counts)),
             events=dict(enumerate(self._events)),
             costs=self._costs,
+            has_allies=True,
+            has_teams=has_teams,
+            lowest_wins=lowest_wins,
         )
 
     @property
@@ -148,6 +158,11 @@ class Words:
         read = read_text(self._vocabulary, text)
         if read.stays:
             raise syntax.Unreadable(f"cannot read 'stays' in {text!r}; this game has no such word")
+        if self._is_cooperative and (word := _word_of_rivalry(read)):
+            raise syntax.Unreadable(
+                f"{word!r} has no meaning in {text!r}, since all win or lose together; write "
+                "'each other player' or 'every player', or a condition on a count"
+            )
         return read
 
     def _tidy(self, text: str) -> str:
@@ -166,6 +181,23 @@ def _as_done(phrase: str) -> str:
     verb = re.sub(r"(?<=[^aeiou])y$", "ie", verb.lower())
     ending = "es" if verb.endswith(("s", "x", "z", "ch", "sh", "o")) else "s"
     return f"{verb}{ending} {_PICKED.sub(PLACE, rest, count=1)}".strip()
+
+
+def _word_of_rivalry(text: syntax.Text) -> str:
+    for node in syntax.nodes_in(*text.bodies):
+        if isinstance(node, syntax.Action) and node.who in _RIVALS:
+            return _RIVALS[node.who]
+        for test in node.tests if isinstance(node, syntax.If) else ():
+            if test.counted.count in _STANDINGS:
+                return _STANDINGS[test.counted.count]
+    return ""
+
+
+def _is_shared(count: Kernel) -> bool:
+    """Whether its code names neither `me` nor `seat`."""
+    _, me, _, seat = count.__code__.co_varnames[:4]
+    named = (step.argval for step in dis.get_instructions(count))
+    return not any({me, seat} & {*(each if isinstance(each, tuple) else [each])} for each in named)
 
 
 def check_arguments(function: Any, what: str, *arguments: str) -> None:

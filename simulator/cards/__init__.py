@@ -4,9 +4,9 @@ A game gives the card language a `Vocabulary` (verbs, types, counts, events, pla
 with its wordings and its meaning), a function for each verb, and one that counts. Conditions,
 choices, costs, subjects, scaling, dice, copying and chains come with the language.
 
-`grammar` parses a clause with lark's Earley parser, keeping every way to read it; short forms such
-as `draw 2` skip it, as it is slow to load. `clauses`, `subjects` and `reading` make that the `Text`
-of `syntax`, or refuse it, and `meaning` reads it back in plain English. `steps` assembles it into
-the rules' record, so an edit compiles nothing. Jumps only go forwards, so a text always ends.
+`grammar` has a clause parsed by `parsing`, keeping every way to read it. `clauses`, `subjects` and
+`reading` make that the `Text` of `syntax`, or refuse it, and `meaning` reads it back in plain
+English. `steps` assembles it into the rules' record, so an edit compiles nothing. Jumps only go
+forwards, so a text always ends.
 `interpreter` and `effect` resolve it, and `counting` foresees what it would bring.
 """

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
-from lark import Token, Tree
-
 from simulator.cards import vocabulary as v
 from simulator.cards.grammar import NUMBER_WORDS, parser_of, stem
+from simulator.cards.parsing import AMBIGUOUS, TWO_WAYS, Tree
 from simulator.cards.subjects import Said, settled
 from simulator.cards.syntax import (
     MAY,
@@ -23,6 +22,7 @@ from simulator.cards.syntax import (
     Offer,
     Test,
     Trigger,
+    Unclear,
     Unreadable,
 )
 from simulator.cards.vocabulary import ANY_TYPE, ANYWHERE, Vocabulary
@@ -30,9 +30,11 @@ from simulator.cards.vocabulary import ANY_TYPE, ANYWHERE, Vocabulary
 MOST_PER = 10  # for each thing counted
 MOST_COMPARED = 1000
 
-_SUBJECTS = ("you", "each_opponent", "an_opponent", "the_leader", "every_player")
+_SUBJECTS = ("you", "each_opponent", "an_opponent", "the_leader", "every_player", "each_other")
 _COMMON_COUNTS = {"points": v.POINTS, "behind": v.BEHIND, "ahead": v.AHEAD, "last": v.LAST}
 _COMMON_COUNTS |= {"did": v.DID}
+_OWNERS = {"you": "your", "your": "your", "they": "their", "their": "their"}
+_MORE = {"more", "extra"}
 _SAME_AS_THEIR_PART = ("cards", "governed")
 
 
@@ -43,13 +45,32 @@ class Clause:
     place: int = ANYWHERE
     stays: bool = False
     is_otherwise: bool = False
+    is_then: bool = False
+    on_play: bool = False
+
+
+@dataclass(frozen=True)
+class _Scale:
+    per: Counted
+    every: int
+    most: int
+    whose: str
+    count_at: int = field(compare=False)
 
 
 class _Parts:
-    """What a rule matched: its own words, and the values of the rules within it, by name."""
+    """What a rule matched: its words, and the values of the rules within it, by name."""
 
-    def __init__(self, words: list[str], values: list[tuple[str, Any]], span: list[str]) -> None:
-        self.words, self.values, self.span = words, values, span
+    def __init__(self, tree: Tree, values: list[tuple[str, Any]], words: list[re.Match[str]]):
+        self.tree, self.values, self._words = tree, values, words
+
+    @property
+    def span(self) -> list[str]:
+        return [word[0] for word in self._words[self.tree.start : self.tree.end]]
+
+    def place_of(self, tree: Tree) -> tuple[int, int]:
+        """In the clause."""
+        return self._words[tree.start].start(), self._words[tree.end - 1].end()
 
     def all(self, *names: str) -> list[Any]:
         return [value for name, value in self.values if name in names]
@@ -60,50 +81,37 @@ class _Parts:
 
 @lru_cache(maxsize=8192)
 def read_clause(words: Vocabulary, clause: str) -> Clause:
-    return read_short_form(words, clause) or read_by_grammar(words, clause)
-
-
-def read_short_form(words: Vocabulary, clause: str) -> Clause | None:
-    """The grammar would read it alike, but would add most of a second to every command."""
-    found = re.fullmatch(r"(?:(.+): )?([a-z ]+?)(?: \+?([1-9]))?(?: per (.+))?", clause)
-    verbs = {words.verbs[n].word: n for n in words.short_verbs}
-    places = {"": ANYWHERE} | {each.word: n for n, each in words.places.items()}
-    counts = {"": (v.FLAT, ANY_TYPE), **words.short_counts}
-    place, word, number, count = found.groups("") if found else ("", "", "", "")
-    if not (place in places and word in verbs and count in counts):
-        return None
-    verb = words.verbs[verbs[word]]
-    amount = int(number or verb.is_quantity)
-    if (number or count) if verb.most == 1 else not 0 < amount <= verb.most:
-        return None
-    per = Counted(*counts[count])
-    action = Action(verbs[word], amount, who=verb.bare, per=per)
-    return Clause((action,), place=places[place])
-
-
-def read_by_grammar(words: Vocabulary, clause: str) -> Clause:
-    tree = parser_of(words).parse(clause)
+    tree, written = parser_of(words).parse(clause)
     try:
-        return _Reader(words).read(tree)[1]  # type: ignore[no-any-return]
+        return _Reader(words, clause, written).read(tree)[1]  # type: ignore[no-any-return]
     except Unreadable as error:
-        raise Unreadable(f"in {clause!r}, {error}") from None
+        error.args = (f"in {clause!r}, {error}",)
+        raise
 
 
 class _Reader:
     """A method for each rule of the grammar, which gives a name and a value to the rule above."""
 
-    def __init__(self, words: Vocabulary) -> None:
-        self.vocabulary = words
+    def __init__(self, words: Vocabulary, clause: str, written: list[re.Match[str]]) -> None:
+        self.vocabulary, self.clause, self.written = words, clause, written
+        self.known: dict[Tree, tuple[str, Any]] = {}
 
-    def read(self, tree: Tree[Token]) -> tuple[str, Any]:
-        values = [self.read(child) for child in tree.children if isinstance(child, Tree)]
-        name = str(tree.data)
-        if name == "_ambig" and any(value != values[0] for value in values):
-            raise Unreadable("the steps can be grouped in two ways; add brackets, or a ';'")
-        if name == "_ambig" or (name in _SAME_AS_THEIR_PART and values):
+    def read(self, tree: Tree) -> tuple[str, Any]:
+        if tree not in self.known:  # The ways to read a clause share their parts.
+            self.known[tree] = self._value(tree)
+        return self.known[tree]
+
+    def _value(self, tree: Tree) -> tuple[str, Any]:
+        name, values = tree.name, [self.read(child) for child in tree.children]
+        if name == AMBIGUOUS:  # A game's own event may be called "when played".
+            values = [each for each in values if not getattr(each[1], "on_play", False)] or values
+        if name == AMBIGUOUS and any(value != values[0] for value in values):
+            raise Unreadable(TWO_WAYS)
+        if name == AMBIGUOUS or (name in _SAME_AS_THEIR_PART and values):
             return values[0]
-        words = [str(child) for child in tree.children if isinstance(child, Token)]
-        parts = _Parts(words, values, [*map(str, tree.scan_values(lambda _: True))])
+        parts = _Parts(tree, values, self.written)
+        if name == "each_other" and not self.vocabulary.has_allies:
+            return "subject", v.EACH_OPPONENT
         if name in _SUBJECTS:
             return "subject", _SUBJECTS.index(name)
         if name in _COMMON_COUNTS:
@@ -120,7 +128,11 @@ class _Reader:
 
     def _clause(self, parts: _Parts) -> tuple[str, Clause]:
         place = parts.get("place", ANYWHERE)
-        return "clause", Clause(parts.get("body", ()), parts.get("trigger"), place)
+        body, on_play = parts.get("body", ()), parts.get("on_play", False)
+        return "clause", Clause(body, parts.get("trigger"), place, on_play=on_play)
+
+    def _then(self, parts: _Parts) -> tuple[str, Clause]:
+        return "clause", Clause(parts.get("body"), is_then=True)
 
     def _otherwise(self, parts: _Parts) -> tuple[str, Clause]:
         return "clause", Clause(parts.get("body"), is_otherwise=True)
@@ -156,12 +168,25 @@ class _Reader:
         return "body", (If(parts.get("condition"), parts.get("body")),)
 
     def _trailing_if(self, parts: _Parts) -> tuple[str, Body]:
-        return "body", (If(parts.get("condition"), settled(self.vocabulary, parts.all("step"))),)
+        body, said = settled(self.vocabulary, parts.all("step")), parts.get("step")
+        (start, end), (test, last) = map(parts.place_of, parts.tree.children)
+        clause = self.clause
+        if isinstance(said, Said) and said.subject and not re.search(r"\byou", clause[test:last]):
+            first = f"if {clause[test:last]}: {clause[start:end]}"
+            raise Unclear(
+                f"it is not clear whom the condition is about; write {first!r} if it is you, "
+                "since no other player can be tested",
+                clause,
+                clause[:start] + first + clause[last:],
+            )
+        return "body", (If(parts.get("condition"), body),)
 
     def _offer(self, parts: _Parts) -> tuple[str, Body]:
         action, stock = parts.get("cost", (None, v.FLAT))
         if action and (action.optional or action.per.count != v.FLAT):
             raise Unreadable("a cost is paid in full; write a plain number")
+        if parts.get("scale") and parts.get("scale").whose == "their":
+            raise Unreadable("a cost is paid by you; write 'your' or 'you'")
         cost = action and self._scaled(action, parts.get("scale"))
         return "body", (Offer(parts.get("body"), cost, stock),)
 
@@ -175,21 +200,37 @@ class _Reader:
         action = replace(action, this_round=parts.get("this_round", False))
         if parts.get("may") and not action.optional:
             action = replace(action, optional=MAY)
+        if scale := parts.get("scale"):
+            said = replace(said, whose=scale.whose, count_at=scale.count_at)
+        said = replace(said, clause=self.clause, span=parts.place_of(parts.tree))
         return "step", replace(said, action=action, subject=parts.get("subject"))
 
-    def _scaled(self, action: Action, scale: dict[str, Any] | None) -> Action:
+    def _scaled(self, action: Action, scale: _Scale | None) -> Action:
         verb = self.vocabulary.verbs[action.verb]
         if scale and (verb.most == 1 or action.per.count != v.FLAT):
             raise Unreadable(f"'{verb.word}' has no number here to scale; leave out 'per'")
         most = min(verb.most, MOST_PER) if scale else verb.most
         _within(action.amount, 1, most, verb.word + " per" * bool(scale))
-        return replace(action, **scale) if scale else action
+        return (
+            replace(action, per=scale.per, every=scale.every, most=scale.most) if scale else action
+        )
 
-    def _scale(self, parts: _Parts) -> tuple[str, dict[str, Any]]:
+    def _scale(self, parts: _Parts) -> tuple[str, _Scale]:
         every = _within(parts.get("every", 1), 1, MOST_COMPARED, "per")
         cap = parts.get("cap")
         most = NO_LIMIT if cap is None else _within(cap, 1, MOST_COMPARED, "at most")
-        return "scale", {"per": parts.get("count"), "every": every, "most": most}
+        count = parts.tree.children[[name for name, _ in parts.values].index("count")]
+        if parts.get("has"):
+            self._refuse_a_type_alone(self.written[count.end - 1][0])
+        owners = {_OWNERS[word] for word in parts.span if word in _OWNERS}
+        if len(owners) > 1:
+            raise Unreadable("things are either yours or theirs; leave out one of those words")
+        whose, count_at = min(owners, default=""), parts.place_of(count)[0]
+        return "scale", _Scale(parts.get("count"), every, most, whose, count_at)
+
+    def _refuse_a_type_alone(self, last_word: str) -> None:
+        if stem(last_word) in [stem(name.lower()) for name in self.vocabulary.types]:
+            raise Unreadable("say which of your cards are meant, as in 'played' or 'in hand'")
 
     # Conditions
 
@@ -197,11 +238,12 @@ class _Reader:
         return "condition", tuple(parts.all("test"))
 
     def _test(self, parts: _Parts) -> tuple[str, Test]:
+        if "their" in parts.span or "they" in parts.span:
+            raise Unreadable("a condition is about your own things; write 'your' or 'you'")
         if test := parts.get("test"):
             return "test", test
-        types = [stem(name.lower()) for name in self.vocabulary.types]
-        if parts.get("have") and stem(parts.span[-1]) in types:
-            raise Unreadable("say which of your cards are meant, as in 'played' or 'in hand'")
+        if parts.get("have"):
+            self._refuse_a_type_alone(parts.span[-1])
         bounds = parts.get("bounds", (0, 0) if parts.get("no") else (1, NO_LIMIT))
         return "test", Test(parts.get("count"), *bounds)
 
@@ -227,7 +269,7 @@ class _Reader:
     # Numbers
 
     def _number(self, parts: _Parts) -> tuple[str, int]:
-        word = stem(parts.words[0])
+        word = stem(parts.span[0])
         return "number", int(word) if word.isdigit() else max(1, ("a", *NUMBER_WORDS).index(word))
 
     def _amount(self, parts: _Parts) -> tuple[str, dict[str, Any]]:
@@ -251,6 +293,15 @@ class _Reader:
         action = self._action(number, parts)
         if action.optional and not verb.is_quantity:
             raise Unreadable(f"the number of '{verb.word}' is not how often; write a plain one")
+        if verb.refill and parts.span[1:3] == ["up", "to"] and not _MORE & {*parts.span}:
+            end = self.written[parts.tree.start + 3].end()
+            more = f"{self.clause[:end]} more{self.clause[end:]}"
+            raise Unclear(
+                f"'{verb.word} up to' could mean two things; write {more!r}, or "
+                f"{verb.refill.format(n=action.amount)!r}",
+                self.clause,
+                more,
+            )
         return "phrase", Said(
             action,
             first_word=first,
@@ -270,10 +321,6 @@ class _Reader:
         return "cost", (self._action(cost.verb, parts), cost.stock)
 
     def _count(self, number: int, parts: _Parts) -> tuple[str, Counted]:
-        if "their" in parts.span:
-            raise Unreadable(
-                "only your own things can be counted; leave out 'their' if that is meant"
-            )
         return "count", Counted(number, parts.get("type", ANY_TYPE))
 
     def _asked(self, number: int, parts: _Parts) -> tuple[str, Test]:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from simulator.cards import vocabulary as v
+from simulator.cards.sides import HIGHEST_WINS, Sides
 from simulator.cards.steps import AFFORD, CHOOSE, END, JUMP, MAX_STEPS, TEST, Step, Texts
 from simulator.jit.kernels import Kernel, kernel, seldom
 from simulator.jit.primitives import scratch
@@ -30,17 +31,6 @@ def count_nothing(table: Any, me: Any, rules: Any, seat: int, count: int, card_t
     return 0
 
 
-@seldom
-def _standing(table: Any, players: int, seat: int, count: int) -> int:
-    above = below = 0
-    for other in range(players):
-        above += table.scores[other] > table.scores[seat]
-        below += table.scores[other] < table.scores[seat]
-    if count == v.BEHIND:
-        return int(above > 0)
-    return int((below if count == v.AHEAD else above) == players - 1)
-
-
 @kernel
 def option_steps(texts: Texts, choice: int, option: int) -> tuple[int, int]:
     """The first step of an option, and the one after its last."""
@@ -49,8 +39,9 @@ def option_steps(texts: Texts, choice: int, option: int) -> tuple[int, int]:
     return choice + 1, texts.steps[choice].jump
 
 
-def counting(own_count: Kernel) -> tuple[Kernel, Kernel]:
+def counting(own_count: Kernel, sides: Sides = HIGHEST_WINS) -> tuple[Kernel, Kernel]:
     """`count` and `amount`, each (table, me, rules, seat, step)."""
+    stands = sides.stands
 
     @kernel
     def count(table: Any, me: Any, rules: Any, seat: int, step: Step) -> Any:
@@ -62,7 +53,7 @@ def counting(own_count: Kernel) -> tuple[Kernel, Kernel]:
             return int(table.effect.did)
         if step.counted == v.THAT_MANY:
             return table.effect.done
-        return _standing(table, rules.players, seat, step.counted)
+        return stands(table, rules, seat, step.counted)
 
     @kernel
     def amount(table: Any, me: Any, rules: Any, seat: int, step: Step) -> Any:
@@ -76,7 +67,8 @@ def counting(own_count: Kernel) -> tuple[Kernel, Kernel]:
 
 def previewer(own_count: Kernel = count_nothing) -> Kernel:
     """(table, me, rules, start, preview[, stop]): adds what those steps would do for the seat to
-    move, by the counts as they stand. Each option of a choice is taken to be as likely."""
+    move, by the counts as they stand. Each option of a choice is taken to be as likely, and
+    others to have as many things as that seat."""
     count, amount = counting(own_count)
 
     @kernel

@@ -14,8 +14,8 @@ NOBODY = -1
 # What a verb's function returns, unless it returns the decision that it needs.
 DONE, FELL_SHORT = 0, -1
 
-# What the language itself can ask. To an offer, answer 0 accepts. Answer n to a TARGET is the
-# opponent n + 1 seats clockwise.
+# What the language itself can ask. To an offer, answer 0 accepts. The answers to a TARGET are the
+# opponents, clockwise.
 OPTION, OFFER, TARGET = range(3)
 ACCEPT = 0
 

@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
 
-from lark import Lark, Token, Tree, UnexpectedInput
-from lark.lexer import Lexer
-
+from simulator.cards.parsing import Grammar, NoParse, Tree
 from simulator.cards.syntax import Unreadable
 from simulator.cards.vocabulary import Vocabulary
 from simulator.errors import did_you_mean
@@ -15,8 +12,9 @@ from simulator.errors import did_you_mean
 NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 _GRAMMAR = f"""
-start: clause | stays ((join | ":") clause)? | otherwise
-clause: body | trigger | place colon? (body | trigger)
+start: clause | stays ((join | ":") clause)? | otherwise | "then" ","? body -> then
+clause: body | trigger | (place colon? | on_play colon) (body | trigger)
+on_play: "when" ("this" "card"? "is")? "played" | "on" "play"
 stays: ("this" "card"?)? "stays" ("in" "play" | "on" "table")?
 otherwise: ("otherwise" | "else") colon? body
 trigger: event colon body | reaction (join body)?
@@ -34,15 +32,17 @@ option: step (("and" | "then") step)*
 join: "," | ","? ("and" | "then" | "and" "then")
 colon: ":" | ","
 
-step: subject? may? phrase (scale | this_round)? | "(" body ")"
+step: (subject "must"?)? may? phrase (scale | this_round)? | "(" body ")"
 subject: "you" -> you
-    | ("each" | "all") ("opponent" | "other" "player") -> each_opponent
-    | ("a" | "one") "opponent" -> an_opponent
+    | ("each" | "all") "opponent" -> each_opponent
+    | ("each" | "all") "other" "player" -> each_other
+    | ("a" | "one" | "target") "opponent" -> an_opponent
     | "leader" -> the_leader
     | (("each" | "all") "player" | "everyone") -> every_player
 may: "may"
 this_round: "this" "round"
-scale: ("per" | "for" "each") every? count cap?
+scale: ("per" | "for" "each") every? ("of"? ("your" | "their"))? count has? cap?
+has: ("you" | "they") "have"
 every: number
 cap: ","? ("at" "most" | "max" | "up" "to" ("a" "maximum" "of")?) number
 
@@ -65,7 +65,7 @@ amount: "+"? number | "+" | "another"
     | "that" "many" -> that_many
 plus: "+" number
 second: number
-number: DIGITS | "a" | {" | ".join(f'"{word}"' for word in NUMBER_WORDS)}
+number: "0" | "a" | {" | ".join(f'"{word}"' for word in NUMBER_WORDS)}
 cards: "card" | type "card"?
 """
 _COMMON = {
@@ -80,75 +80,55 @@ _COMMON = {
 _PLACEHOLDERS = {"N": "amount", "your": '("your" | "their")'}
 _SYNONYMS = {"an": "a", "every": "each", "whenever": "when", "rival": "opponent", "vp": "point"}
 _SYNONYMS |= {"vps": "point", "pts": "point"}
-_MARKS = {":": "COLON", ",": "COMMA", "+": "PLUS", "(": "OPEN", ")": "CLOSE"}
+_DIGITS = "0"  # stands for any number in the grammar
 _MOST_NESTING = 10
 _MOST_HINTS = 24
 _LAST_RESORT = "What the language cannot say goes after 'not simulated:'"
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """Singular and plural are one word, and so are `draw` and `draws`."""
     short = re.sub("(?<=sh)es$|s+$", "", word) if len(word) > 3 else word
     return _SYNONYMS.get(short, short)
 
 
-def _terminal(word: str) -> str:
-    return _MARKS.get(word) or f"W_{stem(word).encode().hex().upper()}"
-
-
-class _Words(Lexer):
-    def __init__(self, _: object) -> None:
-        pass
-
-    def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
-        yield from tokens
-
-
 class Parser:
     def __init__(self, vocabulary: Vocabulary) -> None:
         grammar = _GRAMMAR + "\n".join(_own_rules(vocabulary))
         written = sorted(re.findall(r'"(.+?)"', grammar), key=len, reverse=True)
-        self._words = {_terminal(word): word for word in written}
+        self._words = {stem(word): word for word in written}
         self._examples = [verb.word for verb in vocabulary.verbs.values() if verb.meaning]
-        grammar = re.sub(r'"(.+?)"', lambda found: _terminal(found[1]), grammar)
-        grammar += f"\n%declare DIGITS NEVER {' '.join(self._words)}\n"
-        self._lark = Lark(grammar, lexer=_Words, ambiguity="explicit", maybe_placeholders=False)
+        self._grammar = Grammar(grammar, stem)
 
-    def parse(self, clause: str) -> Tree[Token]:
-        """Where it can be read in several ways, the tree holds them all."""
+    def parse(self, clause: str) -> tuple[Tree, list[re.Match[str]]]:
+        """With the words that the tree counts. It holds every way to read them."""
         if clause.count(":") + clause.count("(") > _MOST_NESTING:
             raise Unreadable(f"a clause has at most {_MOST_NESTING} colons and brackets")
-        tokens = [
-            Token(self._type_of(found[0]), found[0], found.start())
+        words = [
+            found
             for found in re.finditer(r"[0-9]+|[^\W\d_]+|['’]s\b|\S", clause)
             if found[0] not in ("the", "'s", "’s")
         ]
+        keys = [_DIGITS if word[0][0] in "0123456789" else stem(word[0]) for word in words]
         try:
-            return self._lark.parse(tokens)
-        except UnexpectedInput as error:
-            raise Unreadable(self._fault(clause, error)) from None
+            return self._grammar.parse(keys), words
+        except NoParse as error:
+            word = words[error.place] if error.place < len(words) else None
+            raise Unreadable(self._fault(clause, word, error.expected)) from None
 
-    def _type_of(self, word: str) -> str:
-        if word.isascii() and word.isdigit():
-            return "DIGITS"
-        return _terminal(word) if word.isprintable() else "UNKNOWN"
-
-    def _fault(self, clause: str, error: Any) -> str:
-        token, expected = error.token, set(error.expected)
-        words = sorted(self._words[name] for name in expected if name in self._words)
-        if "DIGITS" in expected:
-            words = ["a number", *(word for word in words if word not in ("a", *NUMBER_WORDS))]
-        if token.type == "<EOF>":
+    def _fault(self, clause: str, word: re.Match[str] | None, expected: set[str]) -> str:
+        words = sorted(self._words[key] for key in expected - {_DIGITS})
+        if _DIGITS in expected:
+            words = ["a number", *(each for each in words if each not in ("a", *NUMBER_WORDS))]
+        if word is None:
             return f"cannot read {clause!r}, which stops short; {_hints('go on with', words)}"
-        fault, before = f"cannot read {str(token)!r} in {clause!r}", clause[: token.start_pos]
-        if token.type not in self._words and (guess := did_you_mean(token, words, 0.7)):
+        fault, before = f"cannot read {word[0]!r} in {clause!r}", clause[: word.start()]
+        if stem(word[0]) not in self._words and (guess := did_you_mean(word[0], words, 0.7)):
             return fault + guess
-        if self._begins_a_step(words):
+        if "may" in words and "you" in words:
             return f"{fault}; {_hints('begin a step with a word such as', self._examples)}"
-        return f"{fault}; {_hints(f'after {before.strip()!r} can come', words)}"
-
-    def _begins_a_step(self, expected: list[str]) -> bool:
-        return "may" in expected and "you" in expected
+        return f"{fault}; {_hints(f'after {before.strip()!r} can come', words or ['a full stop'])}"
 
 
 def _hints(lead: str, words: list[str]) -> str:
@@ -177,16 +157,13 @@ def _own_rules(words: Vocabulary) -> Iterator[str]:
         "cost": _named("cost", enumerate(cost.wordings for cost in words.costs)),
         "type": _named("type", enumerate(name.lower() for name in words.types)),
     }
-    rests: dict[str, str] = {}
     for rule, named in rules.items():
-        wordings = (named | _COMMON.get(rule, {})).items()
         options = [
-            f"{_split(_in_lark(wording), rests)} -> {name}"
-            for name, text in wordings
+            f"{_in_grammar(wording, rule)} -> {name}"
+            for name, text in (named | _COMMON.get(rule, {})).items()
             for wording in _alternatives(text)
         ]
-        yield f"{rule}: {' | '.join(options) or 'NEVER'}"
-    yield from (f"{name}: {rest}" for rest, name in rests.items())
+        yield f"{rule}: {' | '.join(options)}"
 
 
 def _alternatives(wordings: str) -> list[str]:
@@ -200,20 +177,15 @@ def _alternatives(wordings: str) -> list[str]:
     return [each.strip() for each in found if each]
 
 
-def _split(wording: str, rests: dict[str, str]) -> str:
-    """All after its first word gets a rule of its own, which the parser need not look at until it
-    has seen that word. That makes it several times quicker."""
-    found = re.fullmatch(r'("?\w+"?) (.+)', wording)
-    return f"{found[1]} {rests.setdefault(found[2], f'_rest{len(rests)}')}" if found else wording
-
-
 def _named(kind: str, wordings: Iterable[tuple[int, str]]) -> dict[str, str]:
     return {f"{kind}_{number}": text for number, text in wordings}
 
 
-def _in_lark(wordings: str) -> str:
+def _in_grammar(wordings: str, rule: str) -> str:
     def symbol(found: re.Match[str]) -> str:
         word = found[0]
+        if (rule, word) == ("count", "you"):
+            return '("you" | "they")'
         return _PLACEHOLDERS.get(word) or (word.lower() if word.isupper() else f'"{word}"')
 
     return re.sub(r"\w+", symbol, wordings)

@@ -11,12 +11,13 @@ from simulator.cards import effect as e
 from simulator.cards import vocabulary as v
 from simulator.cards.counting import count_nothing, counting, option_steps
 from simulator.cards.effect import DONE, FELL_SHORT, Effect
+from simulator.cards.sides import HIGHEST_WINS, Sides
 from simulator.cards.steps import AFFORD, CHOOSE, END, TEST, Step, Texts
 from simulator.cards.syntax import UP_TO
 from simulator.cards.vocabulary import Vocabulary
-from simulator.game import OVER, Table
+from simulator.game import OVER
 from simulator.jit.kernels import Kernel, kernel, seldom
-from simulator.jit.primitives import either, lowest_bit
+from simulator.jit.primitives import count_bits, either, lowest_bit, nth_bit
 from simulator.luck import random_below
 
 
@@ -31,6 +32,7 @@ def interpreter(
     choosing: int,
     own_count: Kernel = count_nothing,
     defend: Kernel = _undefended,
+    sides: Sides = HIGHEST_WINS,
 ) -> Kernel:
     """(state, rules): resolves until nothing waits, and returns DONE, or until the seat to move
     must decide, and returns that decision. Call it again once the decision is made.
@@ -41,7 +43,8 @@ def interpreter(
     `own_count` is (table, me, rules, seat, count, card_type).
     `defend` is (state, rules, seat), before each unit of an attack. It returns as a verb does.
     """
-    count, amount = counting(own_count)
+    count, amount = counting(own_count, sides)
+    seats = sides.seats
     do_unit = _unit_doer(words, _dispatcher(functions), choosing, defend)
     each_unit = words.verb_bits("each_unit")
     do_whole = _dispatcher({n: f for n, f in functions.items() if not each_unit >> n & 1})
@@ -73,18 +76,50 @@ def interpreter(
             effect.step = step.jump
         return DONE
 
+    @kernel
+    def begin_step(state: Any, rules: Any, step: Step, by_unit: bool) -> None:
+        """Nearly every step is about its owner alone, who is then made its subject at once."""
+        table, effect = state.table, state.table.effect
+        effect.begun, effect.accepted, effect.done = True, False, 0
+        effect.subject, effect.seats_left, effect.units_left = effect.owner, 0, 0
+        effect.amount = 1
+        if not step.per_theirs:
+            effect.amount = amount(table, state.seats[effect.owner], rules, effect.owner, step)
+        if step.who == v.YOU or effect.amount == 0:
+            effect.units_left = either(by_unit, effect.amount, min(effect.amount, 1))
+        elif step.who != v.AN_OPPONENT:
+            effect.seats_left = seats(table, rules, effect.owner, step.who)
+        elif effect.target != e.NOBODY:
+            effect.seats_left = 1 << (effect.target - effect.owner + rules.players) % rules.players
+
+    @kernel
+    def next_subject(state: Any, rules: Any, step: Step, by_unit: bool) -> None:
+        """Each does all of its units before the next one starts."""
+        table, effect = state.table, state.table.effect
+        seat = (effect.owner + lowest_bit(effect.seats_left)) % rules.players
+        effect.subject, effect.accepted = seat, False
+        effect.seats_left &= effect.seats_left - 1
+        if step.per_theirs:
+            effect.amount = amount(table, state.seats[seat], rules, seat, step)
+        effect.units_left = either(by_unit, effect.amount, min(effect.amount, 1))
+
     @seldom
     def act(state: Any, rules: Any, step: Step) -> Any:
         table, effect = state.table, state.table.effect
         by_unit = (each_unit >> step.verb & 1 == 1) | (step.optional == UP_TO)
         if not effect.begun:
             if step.who == v.AN_OPPONENT and effect.target == e.NOBODY:
-                if rules.players > 2 and not effect.answer:
-                    return _ask(effect, e.TARGET, rules.players - 1, choosing)
-                effect.target = (effect.owner + 1 + _answer(effect)) % rules.players
-            effect.amount = amount(table, state.seats[effect.owner], rules, effect.owner, step)
-            _begin_step(table, effect, rules.players, step, by_unit)
-        while table.to_move != OVER and _has_unit(effect, rules.players, by_unit):
+                opponents = seats(table, rules, effect.owner, v.EACH_OPPONENT)
+                if count_bits(opponents) > 1 and not effect.answer:
+                    return _ask(effect, e.TARGET, count_bits(opponents), choosing)
+                if opponents:
+                    steps = nth_bit(opponents, _answer(effect))
+                    effect.target = (effect.owner + steps) % rules.players
+            begin_step(state, rules, step, by_unit)
+        while table.to_move != OVER and (effect.units_left > 0 or effect.seats_left):
+            if effect.units_left == 0:
+                next_subject(state, rules, step, by_unit)
+                continue
             decision = do_unit(state, rules, step, either(by_unit, 1, effect.amount))
             if decision != DONE:
                 return decision
@@ -197,42 +232,6 @@ def _answer(effect: Effect) -> int:
     """It is used up. Where nothing was asked, the first option."""
     option, effect.answer = max(0, effect.answer - 1), 0
     return option
-
-
-@kernel
-def _begin_step(table: Table, effect: Effect, players: int, step: Step, by_unit: bool) -> None:
-    """Nearly every step is about its owner alone, who is then made its subject at once."""
-    effect.begun, effect.accepted, effect.done = True, False, 0
-    effect.subject, effect.seats_left = effect.owner, 0
-    effect.units_left = either(by_unit, effect.amount, min(effect.amount, 1))
-    if step.who != v.YOU and effect.amount:
-        effect.seats_left, effect.units_left = _subjects(table, effect, players, step.who), 0
-
-
-@seldom
-def _subjects(table: Table, effect: Effect, players: int, who: int) -> int:
-    """A bit for each, counted clockwise from the owner."""
-    if who == v.AN_OPPONENT:
-        return 1 << (effect.target - effect.owner + players) % players
-    if who != v.THE_LEADER:
-        return (1 << players) - (2 if who == v.EACH_OPPONENT else 1)
-    leaders, most = 0, table.scores[effect.owner]
-    for steps in range(players):
-        score = table.scores[(effect.owner + steps) % players]
-        if score >= most:
-            leaders, most = (leaders if score == most else 0) | 1 << steps, score
-    return leaders
-
-
-@kernel
-def _has_unit(effect: Effect, players: int, by_unit: bool) -> bool:
-    """Each subject does all of its units before the next one starts."""
-    if effect.seats_left and effect.units_left == 0:
-        seat = effect.owner + lowest_bit(effect.seats_left)
-        effect.subject = seat - players if seat >= players else seat
-        effect.seats_left &= effect.seats_left - 1
-        effect.units_left, effect.accepted = effect.amount if by_unit else 1, False
-    return effect.units_left > 0
 
 
 @kernel

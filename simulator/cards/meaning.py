@@ -24,15 +24,27 @@ NO_EFFECT = "No effect."
 _SUBJECTS = {
     v.EACH_OPPONENT: "each opponent",
     v.AN_OPPONENT: "the one opponent whom you choose",
-    v.THE_LEADER: "each player with the most points (perhaps you)",
+    v.THE_LEADER: "each {leader} with the {most} points (perhaps you)",
     v.EVERY_PLAYER: "every player",
+    v.EACH_OTHER: "each other player",
 }
 _STATEMENTS = {
-    v.BEHIND: "an opponent has more points than you",
-    v.AHEAD: "you have more points than every opponent",
-    v.LAST: "you have fewer points than every opponent",
+    v.BEHIND: "{an_opponent} has {more} points than {you}",
+    v.AHEAD: "{you_have} {more} points than every {opponent}",
+    v.LAST: "{you_have} {fewer} points than every {opponent}",
     v.DID: "that was done",
 }
+_HIGHEST = {"most": "most", "more": "more", "fewer": "fewer"}
+_LOWEST = {"most": "fewest", "more": "fewer", "fewer": "more"}
+_ALONE = {"you": "you", "you_have": "you have", "leader": "player"}
+_ALONE |= {"opponent": "opponent", "an_opponent": "an opponent"}
+_IN_TEAMS = {"you": "yours", "you_have": "your team has", "leader": "player of a team"}
+_IN_TEAMS |= {"opponent": "other team", "an_opponent": "another team"}
+
+
+def _by_way_to_win(words: Vocabulary, phrase: str) -> str:
+    points = _LOWEST if words.lowest_wins else _HIGHEST
+    return phrase.format(**points, **(_IN_TEAMS if words.has_teams else _ALONE))
 
 
 def meaning_of(words: Vocabulary, text: Text) -> str:
@@ -107,7 +119,7 @@ def _test(words: Vocabulary, test: Test) -> str:
     if count == v.DIE:
         return f"a six-sided die shows {test.low} or more"
     if count in _STATEMENTS or (count >= 0 and words.counts[count].yes_or_no):
-        statement = _STATEMENTS.get(count) or words.counts[count].meaning
+        statement = _by_way_to_win(words, _STATEMENTS.get(count, "")) or words.counts[count].meaning
         return statement if test.low else f"it is not so that {statement}"
     if test.high == NO_LIMIT:
         return f"you have at least {test.low} {_things(words, test.counted, test.low)}"
@@ -132,10 +144,12 @@ def _action(words: Vocabulary, action: Action) -> str:
         acts = (
             f"may {first}" if action.optional == MAY else first + "e" * first.endswith("sh") + "s"
         )
-        text = f"{_SUBJECTS[action.who]} {acts} {rest}"
+        text = f"{_by_way_to_win(words, _SUBJECTS[action.who])} {acts} {rest}"
     if action.per.count not in (v.FLAT, v.THAT_MANY):
         every = "each" if action.every == 1 else f"every full {action.every}"
-        text += f" for {every} of your {_things(words, action.per, 2)}"
+        things = _things(words, action.per, 2)
+        whose = "their" if action.per_theirs else "your"
+        text += f" for {every} of {whose} {things.replace('your', whose)}"
         text += f", to at most {action.most}" if action.most != NO_LIMIT else ""
     return text + " (an attack)" * (verb.harms and action.who != v.YOU)
 

@@ -1,6 +1,7 @@
 """Reading a whole text: its clauses, how they hang together, and whether it can be played."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -19,6 +20,7 @@ from simulator.cards.syntax import (
     Standing,
     Text,
     Trigger,
+    Unclear,
     Unreadable,
     actions_in,
     branches,
@@ -28,6 +30,8 @@ from simulator.cards.vocabulary import ANY_TYPE, ANYWHERE, ON_TABLE, Vocabulary
 
 MAX_LENGTH = 300
 
+# These are not counted, so that a stored text that was near the limit can be made clear.
+_CLARIFYING = re.compile("when played: |each opponent must ")
 _NO_EFFECT = ("", "none", "no effect", "n/a", "-", "–", "—")
 
 
@@ -73,14 +77,43 @@ def read_steps(words: Vocabulary, text: str, event: int | None = None) -> Text:
     return _checked(words, replace(read, played=(), triggers=(trigger,)))
 
 
+def clarified(read: Callable[[str], object], text: str) -> str:
+    """A text from a run before format 3, reworded wherever it is now refused as unclear."""
+    for _ in range(MAX_STEPS + MAX_TRIGGERS):
+        try:
+            read(text)
+        except Unclear as error:
+            whole = rf"(?:^|(?<=[;.,])|(?<=[;.,] )){re.escape(error.written)}(?=$| ?[;.,])"
+            text = re.sub(whole, error.rewritten, _as_read(text), count=1)
+            continue
+        except Unreadable:
+            pass
+        break
+    return text
+
+
+def _as_read(text: str) -> str:
+    """Less the marks that a card layout sets type by, and with a choice in one clause."""
+
+    def unmarked(found: re.Match[str]) -> str:
+        is_a_group = found[2] and re.search(r":|\b(if|may|or)\b", found[1])
+        return f"({found[1]})" if is_a_group else f" {found[1]} "
+
+    text = re.sub(r"</?(b|i|em|strong)>|\*\*", "", text.lower())
+    text = re.sub(r"[{\[]([^{}\[\]]*)[}\]](?=( ?,| and| then)?)", unmarked, text)
+    return re.sub("[;.] or ", " or ", tidy(text))
+
+
 def _clauses(words: Vocabulary, text: str) -> tuple[list[Clause], tuple[str, ...]]:
-    """With each `otherwise` and `if you do` joined to the clause before it."""
-    if len(text) > MAX_LENGTH:
+    """With each `otherwise`, `if you do` and `then` joined to the clause before it."""
+    if len(_CLARIFYING.sub("", text)) > MAX_LENGTH:
         raise Unreadable(f"an effect has at most {MAX_LENGTH} characters, not {len(text)}")
     clauses, not_simulated = list[Clause](), list[str]()
-    parts = re.split(r";|\.(?![0-9])|,(?= ?otherwise\b)", re.sub("[;.] or ", " or ", tidy(text)))
-    follows = False
-    for part in (part.strip() for part in parts if part.strip() not in _NO_EFFECT):
+    pieces = re.split(r"(;|\.(?![0-9])|,(?= ?otherwise\b))", _as_read(text))
+    follows, previous = False, ""
+    for mark, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+        if (part := piece.strip()) in _NO_EFFECT:
+            continue
         if note := re.fullmatch(r"not simulated\b ?:? ?(.*)", part):
             not_simulated.append(note[1])
         else:
@@ -88,10 +121,81 @@ def _clauses(words: Vocabulary, text: str) -> tuple[list[Clause], tuple[str, ...
             goes_on = clause.is_otherwise or (
                 clause.place == ANYWHERE and asks_if_done(clause.body)
             )
-            before = clauses.pop() if goes_on and follows else Clause()
-            clauses.append(_continued(before, clause, part) if goes_on else clause)
-        follows = not note
+            if clause.is_then and follows and not goes_on:
+                clauses.append(_with_then(clauses.pop(), clause, part))
+            elif goes_on:
+                clauses.append(_continued(clauses.pop() if follows else Clause(), clause, part))
+            else:
+                if follows:
+                    _check_label(words, clauses[-1], clause, part, "stays" in text.lower())
+                if follows and mark == "." and ":" in previous:
+                    _check_colon(clauses[-1], clause, previous, piece)
+                clauses.append(clause)
+        follows, previous = not note, part
     return clauses, tuple(not_simulated)
+
+
+def _is_open(body: Body) -> bool:
+    """Whether it ends under a condition or a cost, which more steps could fall under too."""
+    last = body[-1] if body else None
+    governs = isinstance(last, If) or (isinstance(last, Offer) and last.cost is not None)
+    return governs and last.otherwise is None  # type: ignore[union-attr]
+
+
+def _with_then(before: Clause, clause: Clause, written: str) -> Clause:
+    body = before.trigger.body if before.trigger else before.body
+    if _is_open(body):
+        raise Unreadable(
+            f"{written!r} could depend on the condition or cost before it; join them with a comma "
+            "if it does, or put brackets round that condition or cost and its steps"
+        )
+    if before.trigger:
+        return replace(before, trigger=replace(before.trigger, body=body + clause.body))
+    return replace(before, body=body + clause.body)
+
+
+def _check_label(words: Vocabulary, before: Clause, clause: Clause, part: str, stays: bool) -> None:
+    """On a printed card, an event or a place often covers the sentences that follow it."""
+    if clause.on_play or clause.stays or clause.place != ANYWHERE:
+        return
+    played = [n for n in clause.body if _where_it_lasts(words, n, ANYWHERE, stays) == ANYWHERE]
+    if before.trigger and played:
+        label, joined = words.events[before.trigger.event].word, f"then {part}"
+    elif before.place != ANYWHERE and not stays and _could_last(words, clause):
+        label = words.places[before.place].word
+        joined = f"{label}: {part}"
+    else:
+        return
+    raise Unclear(
+        f"{part!r} could belong to {label!r} before it; write {joined!r} if it does, "
+        f"or 'when played: {part}' if not",
+        part,
+        f"when played: {part}",
+    )
+
+
+def _could_last(words: Vocabulary, clause: Clause) -> bool:
+    if clause.trigger:
+        return not words.events[clause.trigger.event].own
+    return all(
+        isinstance(node, Action)
+        and (verb := words.verbs[node.verb]).lasting
+        and not node.this_round
+        and verb.only_in == ANYWHERE
+        for node in clause.body
+    )
+
+
+def _check_colon(before: Clause, clause: Clause, previous: str, piece: str) -> None:
+    """So does a cost or a condition that ends in a colon."""
+    if _is_open(before.body) and clause.body and clause.place == ANYWHERE and not clause.on_play:
+        apart = f"{previous};{piece}"
+        raise Unclear(
+            f"{piece.strip()!r} could depend on what stands before the colon; write "
+            f"'{previous} and {piece.strip()}' if it does, or {apart!r} if not",
+            f"{previous}.{piece}",
+            apart,
+        )
 
 
 def _continued(before: Clause, clause: Clause, written: str) -> Clause:

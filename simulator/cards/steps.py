@@ -29,6 +29,7 @@ class Step(Record):
     counted: int
     counted_type: int
     every: int
+    per_theirs: int
     card_type: int
     second: int
     jump: int
@@ -136,6 +137,7 @@ class Assembled:
             counted=action.per.count,
             counted_type=action.per.card_type,
             every=action.every,
+            per_theirs=action.per_theirs,
             card_type=action.card_type,
             second=action.second,
         )

@@ -1,10 +1,10 @@
 """Whom each step of a clause is about, and how far a `may` reaches."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from simulator.cards.syntax import MAY, MUST, Action, Body, If, Node, Offer, Unreadable
-from simulator.cards.vocabulary import DID, YOU, Vocabulary
+from simulator.cards.syntax import MAY, MUST, Action, Body, If, Node, Offer, Unclear, Unreadable
+from simulator.cards.vocabulary import DID, FLAT, THAT_MANY, YOU, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,12 @@ class Said:
     is_shortest: bool
     possessive: str
     subject: int | None = None
+    whose: str = ""
+    """Of the things that it counts: "your", "their", or "" if it does not say."""
+    clause: str = field(default="", compare=False)
+    span: tuple[int, int] = field(default=(0, 0), compare=False)
+    count_at: int = field(default=0, compare=False)
+    """These two are places in the clause: the step's, and that of what it counts."""
 
 
 def settled(words: Vocabulary, steps: Sequence[Said | Body], yours: bool = False) -> Body:
@@ -30,6 +36,7 @@ def settled(words: Vocabulary, steps: Sequence[Said | Body], yours: bool = False
         named = step if step.subject is not None else named
         action = replace(step.action, who=_who(words, step, named, yours))
         _check_subject(words, step, action.who)
+        action = replace(action, per_theirs=_counts_theirs(words, step, action.who))
         if action.optional == MAY and not _ends_the_offer(steps[place + 1 :]):
             raise Unreadable(
                 "'may' could cover one step or all that follow; write 'may: A and B' for all, "
@@ -47,14 +54,40 @@ def _who(words: Vocabulary, step: Said, named: Said | None, yours: bool) -> int:
     if named and named.subject and step.is_third_person:
         return named.subject
     unclear = step.is_third_person or bool(named and named.subject and not named.is_third_person)
-    if not unclear:
-        if verb.bare == YOU or yours or step.possessive == "your":
-            return YOU
-        if named and named.subject == YOU:
-            return YOU
-        if step.is_shortest and not step.action.optional:
-            return verb.bare
-    raise Unreadable(f"it is not clear who is to {word!r}; put 'you' or 'each opponent' before it")
+    if unclear:
+        raise Unreadable(
+            f"it is not clear who is to {word!r}; put 'you' or 'each opponent' before it"
+        )
+    is_bare = verb.needs_subject and step.is_shortest and not step.action.optional
+    if is_bare and not (yours or (named and named.subject == YOU)):
+        start, end = step.span
+        before, said, after = step.clause[:start], step.clause[start:end], step.clause[end:]
+        attack = f"each opponent must {said}"
+        raise Unclear(
+            f"{said!r} does not say who; write 'you {said}' for your own cards, or {attack!r} "
+            "for an attack",
+            step.clause,
+            before + (f"({attack})" if after else attack) + after,
+        )
+    return YOU
+
+
+def _counts_theirs(words: Vocabulary, step: Said, who: int) -> bool:
+    count = step.action.per.count
+    if who == YOU and step.whose == "their":
+        raise Unreadable("'their' and 'they' need another player who acts; write 'your' or 'you'")
+    if who == YOU or count in (FLAT, THAT_MANY) or (count >= 0 and words.counts[count].is_shared):
+        return False
+    if not step.whose:
+        before, counted = step.clause[: step.count_at], step.clause[step.count_at :]
+        lead = before if before.endswith("per ") else f"{before}of "
+        raise Unclear(
+            f"it is not clear whose things are counted; write {lead + 'their ' + counted!r} for "
+            f"each player's own, or {lead + 'your ' + counted!r} for yours",
+            step.clause,
+            f"{lead}your {counted}",
+        )
+    return step.whose == "their"
 
 
 def _check_subject(words: Vocabulary, step: Said, who: int) -> None:

@@ -15,6 +15,16 @@ class Unreadable(ValueError):
     """Says what is wrong with a text, and the cure."""
 
 
+class Unclear(Unreadable):
+    """Some words could mean two things. The message shows how to write each."""
+
+    def __init__(self, message: str, written: str, rewritten: str) -> None:
+        super().__init__(message)
+        self.written = written
+        self.rewritten = rewritten
+        """The same words, made to say plainly what runs before format 3 took them for."""
+
+
 @dataclass(frozen=True)
 class Counted:
     count: int = FLAT
@@ -33,6 +43,8 @@ class Action:
     most: int = NO_LIMIT
     optional: int = MUST
     this_round: bool = False
+    per_theirs: bool = False
+    """Each subject counts its own things, and not those of the card's owner."""
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ ON_TABLE = 0  # the place of a card that was played for its effect
 ANYWHERE = -1
 
 # Whom a step is about.
-YOU, EACH_OPPONENT, AN_OPPONENT, THE_LEADER, EVERY_PLAYER = range(5)
+YOU, EACH_OPPONENT, AN_OPPONENT, THE_LEADER, EVERY_PLAYER, EACH_OTHER = range(6)
 
 # What any game can count. Its own counts are numbered from 0.
 FLAT, POINTS, BEHIND, AHEAD, LAST, DIE, DID, THAT_MANY = range(-1, -9, -1)
@@ -47,8 +47,10 @@ class Verb:
     """Another player can be told to do it."""
     harms: bool = False
     """It is then an attack."""
-    bare: int = YOU
-    """Whom its shortest form is about. If that is not you, a longer one must say."""
+    needs_subject: bool = False
+    """Its shortest form, as in `discard 1`, could be an attack or not, and so must say who."""
+    refill: str = ""
+    """How to write "until you have {n}", where its `up to` could mean that too."""
     needs_card: bool = False
     """It is about the card that it is written on."""
     lasting: str = ""
@@ -75,6 +77,8 @@ class Count:
     asked: str = ""
     """Wordings of a whole condition, with HOW_MANY in them."""
     yes_or_no: bool = False
+    is_shared: bool = False
+    """It is the same for every seat."""
 
 
 @dataclass(frozen=True)
@@ -114,10 +118,10 @@ class Vocabulary:
     unclear_steps: Mapping[str, str] = field(default_factory=dict)
     """Wordings that could mean two things, each with what to write."""
     unclear_counts: Mapping[str, str] = field(default_factory=dict)
-    short_verbs: Sequence[int] = ()
-    """Those whose word and a number, as in `draw 2`, are read without loading the grammar."""
-    short_counts: Mapping[str, tuple[int, int]] = field(default_factory=dict)
-    """The same for what follows `per`, each with its count and its type."""
+    has_allies: bool = False
+    """Another player need not be an opponent."""
+    has_teams: bool = False
+    lowest_wins: bool = False
 
     def verb_bits(self, quality: str) -> int:
         """A bit for each verb that has it."""

@@ -52,6 +52,12 @@ def places_of(card: int, cards: Array[int]) -> int:
 
 
 @kernel
+def of_one_type(numbers: tuple[int, ...]) -> tuple[int, ...]:
+    """Compiled code can loop over a tuple only if all its numbers are stored alike."""
+    return numbers
+
+
+@kernel
 def wrapping_add(a: int, b: int) -> int:
     return _signed(int(a) + int(b))
 

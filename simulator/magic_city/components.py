@@ -1,21 +1,29 @@
 """Cards, challenges, spots and agendas, as a row of a designer's sheet gives them."""
 
 from collections.abc import Callable, Iterator
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, PlainSerializer, SerializationInfo, model_validator
 
-from simulator.cards.reading import tidy
+from simulator.cards.reading import clarified, tidy
 from simulator.cards.syntax import Text
 from simulator.magic_city.letters import LETTERS
-from simulator.magic_city.words import read_agenda, read_effect, read_reward
-from simulator.settings import Settings
+from simulator.magic_city.words import as_keyed, read_agenda, read_effect, read_reward
+from simulator.settings import FOR_KEY, Settings
 
 MAX_LETTERS = 8
 MAX_CARD_POINTS = 20
 MAX_CHALLENGE_POINTS = 1000
 MAX_COPIES = 240
 CHALLENGE_CLASSES = ("pair", "mixed3", "pure3", "mixed4", "pure4")
+# Rows that `balance init` once wrote. Whoever kept one meant what it then did.
+_ONCE_SHIPPED = (
+    ("Bread Riot", "discard 1; score 1"),
+    ("Bread Riot", "discard 1"),
+    ("Hex", "take 1; discard 1"),
+    ("Plague Scare", "discard 2"),
+    ("Apprentice", "when you buy this, place a worker. draw a card per worker. +1 play"),
+)
 
 
 def _readable(read: Callable[[str], object]) -> AfterValidator:
@@ -37,7 +45,11 @@ def sorted_letters(text: str) -> str:
     return "".join(sorted(text))
 
 
-EffectText = Annotated[str, _readable(read_effect)]
+def _stored(text: str, info: SerializationInfo) -> str:
+    return as_keyed(text) if info.context == FOR_KEY else text
+
+
+EffectText = Annotated[str, _readable(read_effect), PlainSerializer(_stored)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 CardPoints = Annotated[int, Field(ge=0, le=MAX_CARD_POINTS)]
 Copies = Annotated[int, Field(ge=0, le=MAX_COPIES)]
@@ -60,6 +72,13 @@ class Card(Settings):
             )
         if self.no_recall and self.type != "B":
             yield "no_recall", "only Events recall a worker; leave it blank"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, row: Any) -> Any:
+        if isinstance(row, dict) and (row.get("name"), row.get("effect")) in _ONCE_SHIPPED:
+            return row | {"effect": clarified(read_effect, row["effect"])}
+        return row
 
     @model_validator(mode="after")
     def _fits_its_type(self) -> Self:

@@ -1,6 +1,6 @@
 """Magic City's verbs in the card language (`docs/card-language.md`)."""
 
-from simulator.cards.vocabulary import EACH_OPPONENT, Place, Verb
+from simulator.cards.vocabulary import Place, Verb
 
 PLACES = {
     (RESERVED := 1): Place(
@@ -18,7 +18,11 @@ _WORKERS = "(N (of your)? worker?)?"
 # Each verb's number is public, so a new one takes the next. Its function is in `verbs.py`.
 VERB_TABLE = {
     (DRAW := 0): Verb(
-        "draw", "draw (N (more | extra)? card?)? | PLUS card", "draw {n} card{s}", for_others=True
+        "draw",
+        "draw (N (more | extra)? card?)? | PLUS card",
+        "draw {n} card{s}",
+        for_others=True,
+        refill="draw until you have {n} in hand",
     ),
     (PLAY := 1): Verb(
         "play",
@@ -82,7 +86,7 @@ VERB_TABLE = {
         each_unit=True,
         for_others=True,
         harms=True,
-        bare=EACH_OPPONENT,
+        needs_subject=True,
     ),
     (KNOCK := 12): Verb(
         "knock",
@@ -189,7 +193,6 @@ VERB_TABLE = {
         is_quantity=False,
         for_others=True,
         harms=True,
-        bare=EACH_OPPONENT,
     ),
     (GROW_HAND := 29): Verb(
         "grow hand", "grow your? hand N?", "add {n} to your hand size for good"

@@ -18,7 +18,14 @@ from simulator.magic_city.letters import LETTERS, packed_letters
 from simulator.magic_city.plain import beyond_plain, is_plain, plain_steps
 from simulator.magic_city.settings import MagicCity
 from simulator.magic_city.state import Design, Rules
-from simulator.magic_city.words import WORDS, in_english, read_agenda, read_effect, read_reward
+from simulator.magic_city.words import (
+    WORDS,
+    as_keyed,
+    in_english,
+    read_agenda,
+    read_effect,
+    read_reward,
+)
 
 
 def pack(settings: MagicCity) -> Rules:
@@ -90,7 +97,8 @@ def _pack_design(design: Any, card: Card) -> None:
     text, in_reserve = read_effect(card.effect), Counter[int]()
     for each in text.standing:
         in_reserve[each.action.verb] += each.action.amount * (each.place == effects.RESERVED)
-    design.key = crc32(f"{card.type} {card.points} {card.no_recall} {tidy(card.effect)}".encode())
+    wording = as_keyed(tidy(card.effect))
+    design.key = crc32(f"{card.type} {card.points} {card.no_recall} {wording}".encode())
     design.type, design.points, design.copies = LETTERS.index(card.type), card.points, card.copies
     design.plain_use = card.type != "C" and not card.no_recall
     design.any_letter, design.immune = in_reserve[effects.ANY_LETTER], in_reserve[effects.IMMUNE]

@@ -38,7 +38,7 @@ def _is_plain_step(node: Node) -> bool:
     if not isinstance(node, Action) or node.verb >= PLAIN_VERBS:
         return False
     per = node.per if node.verb == effects.SCORE and node.per in _COUNTED else Counted()
-    who = effects.VERB_TABLE[node.verb].bare
+    who = v.EACH_OPPONENT if node.verb == effects.DISCARD else v.YOU
     return node == Action(node.verb, node.amount, who=who, per=per, this_round=node.this_round)
 
 

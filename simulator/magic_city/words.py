@@ -1,9 +1,11 @@
 """Magic City's vocabulary in the card language: its counts, events and costs, beside its verbs."""
 
+import re
+
 from simulator.cards.meaning import meaning_of
 from simulator.cards.reading import read_steps, read_text
 from simulator.cards.syntax import Body, If, Text, Unreadable, actions_in, nodes_in
-from simulator.cards.vocabulary import ANY_TYPE, POINTS, Cost, Count, Event, Vocabulary
+from simulator.cards.vocabulary import POINTS, Cost, Count, Event, Vocabulary
 from simulator.magic_city import effects
 from simulator.magic_city.letters import TYPE_NAMES
 
@@ -124,17 +126,6 @@ WORDS = Vocabulary(
         "CARDS in your? deck": "'cards owned' for all of yours, or 'cards in draw pile'",
         "TYPE? card": "where they are, as in 'cards played', 'cards owned' or 'cards in hand'",
     },
-    short_verbs=(
-        *range(effects.DELAY + 1),
-        *range(effects.IMMUNE, effects.ANY_LETTER + 1),
-        *range(effects.GROW_HAND, effects.BUY_GENERIC + 1),
-    ),
-    short_counts={
-        **{name.lower(): (CARDS_PLAYED, number) for number, name in enumerate(TYPE_NAMES)},
-        "worker": (WORKERS, ANY_TYPE),
-        "reserve card": (IN_RESERVE, ANY_TYPE),
-        "challenge": (CHALLENGES, ANY_TYPE),
-    },
 )
 
 
@@ -162,6 +153,12 @@ def _check_election(text: str, *bodies: Body) -> None:
     counts += [t.counted for node in nodes_in(*bodies) if isinstance(node, If) for t in node.tests]
     if "played" not in text.lower() and any(each.count == CARDS_PLAYED for each in counts):
         raise Unreadable("at the Election, say which cards count, as in 'per magic owned'")
+
+
+def as_keyed(text: str) -> str:
+    """Trained weights know a text by its wording, which for these two was once shorter."""
+    text = re.sub(r"(^|; )each opponent must (discard \d+)(?=;|$)", r"\1\2", text)
+    return text.replace(". when played: ", ". ")
 
 
 def in_english(text: Text) -> str:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from simulator.jit.records import as_numpy
 from simulator.jit.vectors import WIDTH
-from simulator.settings import Settings
+from simulator.settings import FOR_KEY, Settings
 from strategies.learned.network import FIXED_ROWS, MAX_ROWS, SLOTS, UNKNOWN, Network
 
 _SLOT, _WEIGHT = "<i4", "<f2"
@@ -60,7 +60,7 @@ def read_network(text: Mapping[str, Any], network: Network) -> None:
 def stated_rules(settings: Settings) -> dict[str, Any]:
     """The rules in force, less any at its default: a rule added later leaves them as they are."""
     stated = settings.model_dump(
-        mode="json", exclude_defaults=True, exclude={*settings.only_reported}
+        mode="json", exclude_defaults=True, exclude={*settings.only_reported}, context=FOR_KEY
     )
     plain = settings.model_dump(mode="json", exclude=set(stated))
     worked_out = settings.resolved(leave_out=set(stated))

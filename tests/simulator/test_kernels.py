@@ -21,6 +21,7 @@ from simulator.jit.compiler import checks, linking, store
 from simulator.jit.hashes import signature
 from simulator.jit.kernels import kernel
 from simulator.jit.records import new
+from simulator.ledger import Ledger, write_row
 
 FILES = {
     "constants": "import enum\nclass Kind(enum.IntEnum):\n    NIL = 0\n"
@@ -302,3 +303,27 @@ def test_a_notebooks_own_numba_code_compiles_as_it_did(tmp_path, monkeypatch):
     before, after, with_our_option = printed.splitlines()
     assert before.startswith("7 ")
     assert before == after != with_our_option
+
+
+class Drawn(Record):
+    pile: piles.Pile
+    flag: bool
+    half: float
+
+
+def record_a_mixed_row(drawn, ledger):
+    write_row(ledger, 0, (drawn.pile.cards[0], int(drawn.flag), drawn.flag, -70_000))
+    write_row(ledger, 1, (drawn.pile.cards[0], 2 * drawn.half, drawn.flag))
+    return 0
+
+
+def test_a_row_may_mix_kinds_of_number():
+    run = compiler.compiled(record_a_mixed_row, (Drawn, Ledger), "a test").run
+    drawn, ledger = new(Drawn, flag=True, half=1.5), new(Ledger)
+    piles.push(drawn.pile, 7)
+    run(drawn, ledger)
+    assert [ledger.cells[0][column][0] for column in range(1, 5)] == [7, 1, 1, -70_000]
+    assert [ledger.cells[1][column][0] for column in range(1, 4)] == [7, 3, 1]
+    drawn.half = 0.2
+    with pytest.raises(PlayError, match="fraction"):
+        run(drawn, ledger)

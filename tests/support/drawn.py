@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from simulator.lost_cities.state import LostCities
 from simulator.magic_city.board import USUAL_SPOTS
 from simulator.magic_city.components import Agenda, Card, Challenge, Spot
-from simulator.magic_city.effects import VERB_TABLE
+from simulator.magic_city.effects import DISCARD, VERB_TABLE
 from simulator.magic_city.plain import PLAIN_VERBS
 from simulator.magic_city.settings import MagicCity
 from tests.support.drawn_texts import agenda_text, card_text, reward_text
@@ -16,6 +16,7 @@ seeds = st.integers(0, 2**31)
 choices = st.integers(0, 120).flatmap(lambda n: st.binary(min_size=n, max_size=n))  # of legal moves
 
 VERBS = [VERB_TABLE[verb].word for verb in range(PLAIN_VERBS)]
+VERBS[DISCARD] = "each opponent must discard"
 COUNTED = ("politics", "event", "magic", "hireling", "worker", "reserve card", "challenge")
 STEPS = [f"{verb} {amount}" for amount in (1, 2, 3) for verb in VERBS]
 STEPS += [f"score 2 per {thing}" for thing in COUNTED]
@@ -135,13 +136,13 @@ def random_city(rng, players, steps=STEPS):
 
 
 def random_card(rng, name, copies, steps):
-    letter = rng.choice("ABCD")
+    letter, drawn = rng.choice("ABCD"), rng.choices(steps, k=rng.randint(0, 4))
     return Card(
         name=name,
         type=letter,
         copies=copies,
         points=rng.randint(0, 3) * (letter == "A"),
-        effect="; ".join(rng.choices(steps, k=rng.randint(0, 4))),
+        effect="; ".join(sorted(drawn, key=lambda step: step.startswith("in reserve"))),
         no_recall=letter == "B" and rng.random() < 0.3,
     )
 

@@ -1,5 +1,7 @@
 """Texts drawn at random from the whole card language. Nearly all of them can be read."""
 
+import re
+
 from simulator.magic_city.words import read_agenda, read_effect, read_reward
 
 TYPES = ("politics", "event", "magic", "hireling")
@@ -20,7 +22,7 @@ FIXED = (
     "gain 1", "gain 3", "look at 3 and keep 1", "look at 4 and keep 2", "look at 1 and keep 2",
     "copy the last card played", "copy the last card played", "draw until you have 4 in hand",
     "you discard down to 2", "buy from row 1", "buy from row 3", "buy a generic",
-    "immune this round", "discard 1", "discard 2",
+    "immune this round", "each opponent discards 1", "discard 2 cards",
 )  # fmt: skip
 THIS = ("trash this", "reserve this", "discard this")
 THEIRS = (
@@ -49,18 +51,20 @@ class Writer:
     def any(self, *choices):
         return self.rng.choice(choices)
 
-    def filled(self, template):
+    def filled(self, template, whose=""):
         n = self.any("1", "1", "2", "3", "up to 2")
         text = template.format(n=n, cards=self.any("cards", "cards", "cards", *TYPES[1:3]))
+        text = re.sub("(draws? up to 2)", r"\1 more", text)
         if "{n}" not in template or "this round" in text or self.rng.random() < 0.8:
             return text
         every, cap = self.any("", "2 "), self.any("", ", at most 2")
-        return f"{text} per {every}{self.any(*COUNTS)}{cap}"
+        return f"{text} per {every}{whose}{self.any(*COUNTS)}{cap}"
 
     def action(self):
         lot = self.rng.random()
         if lot < 0.2:
-            return f"{self.any(*SUBJECTS)} {self.filled(self.any(*THEIRS))}"
+            step = self.filled(self.any(*THEIRS), self.any("your ", "their "))
+            return f"{self.any(*SUBJECTS)} {step}"
         if lot < 0.4:
             return self.any(*FIXED, *THIS * 2 * self.on_card)
         return self.filled(self.any(*MINE))

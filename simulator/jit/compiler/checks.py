@@ -110,9 +110,15 @@ class CheckedLowering(Lowering):
     def _check_store(self, target: Any, value: Any) -> None:
         kind = self.typeof(value.name)
         if _holds(target, types.Integer) and _holds(kind, types.Float):
+            self._check_whole(kind, self.loadvar(value.name))
+
+    def _check_whole(self, kind: Any, value: Any) -> None:
+        if isinstance(kind, types.BaseTuple):
+            for each in zip(kind, cgutils.unpack_tuple(self.builder, value), strict=True):
+                self._check_whole(*each)
+        elif _holds(kind, types.Float):
             test = _is_whole if isinstance(kind, types.Float | types.Optional) else _are_whole
-            values = [self.loadvar(value.name)]
-            whole = self.context.compile_internal(self.builder, test, types.boolean(kind), values)
+            whole = self.context.compile_internal(self.builder, test, types.boolean(kind), [value])
             self._refuse_if(self.builder.not_(whole), FRACTION)
 
     def _check_seat(self, array: Any, index: Any) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types, typing
+from numba.core.imputils import impl_ret_borrowed
 from numba.extending import lower_builtin, type_callable
 
 from simulator.jit import primitives
@@ -23,6 +24,7 @@ def install() -> None:
     define(primitives.wrapping_add, lambda _c, builder, _s, values: builder.add(*values))
     define(primitives.either, _either)
     define(primitives.places_of, _places_of, returns=_if_wide_enough)
+    define(primitives.of_one_type, _of_one_type, returns=_widest_type)
     define(primitives.mix, _mix)
     define(primitives.scratch, _scratch, returns=lambda record: record.instance_type)
     define(primitives.scratch_like, _scratch, returns=lambda record: record)
@@ -80,6 +82,25 @@ def _places_of(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     held = builder.load(builder.bitcast(cards, lanes.as_pointer()), align=2)
     same = builder.bitcast(builder.icmp_signed("==", held, wanted), ir.IntType(count))
     return builder.zext(same, _WORD)
+
+
+def _widest_type(row: Any) -> Any:
+    """For a tuple of numbers, one whose numbers are all whole or all fractions."""
+    if not isinstance(row, types.BaseTuple):
+        return row
+    has_fraction = any(isinstance(each, types.Float) for each in row)
+    return types.UniTuple(types.float64 if has_fraction else types.int64, len(row))
+
+
+def _of_one_type(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    given, wanted = signature.args[0], signature.return_type
+    if not isinstance(given, types.BaseTuple):
+        return impl_ret_borrowed(context, builder, given, values[0])
+    numbers = []
+    for number, kind in zip(cgutils.unpack_tuple(builder, values[0]), given, strict=True):
+        stored = kind.dtype if isinstance(kind, types.IntEnumMember) else kind
+        numbers.append(context.cast(builder, number, stored, wanted.dtype))
+    return context.make_tuple(builder, wanted, numbers)
 
 
 def _mix(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simulator.cards.clauses import read_by_grammar, read_short_form
 from simulator.cards.reading import tidy
 from simulator.cards.steps import MAX_STEPS, Assembled
 from simulator.cards.syntax import Unreadable, actions_in
@@ -29,7 +28,7 @@ from tests.support import drawn, drawn_texts
         ("  DRAW  +2.\r\nEvict1;;", [(effects.DRAW, 2, FLAT), (effects.EVICT, 1, FLAT)]),
         ("score 2 per workers", [(effects.SCORE, 2, PER_WORKER)]),
         ("score per politics", [(effects.SCORE, 1, 0)]),
-        ("discard 2", [(effects.DISCARD, 2, FLAT)]),
+        ("each opponent discards 2", [(effects.DISCARD, 2, FLAT)]),
         ("in reserve: hand +2; in reserve hand; In Reserve : reserve 1", []),
         ("Draw two cards.", [(effects.DRAW, 2, FLAT)]),
         ("not simulated: sing", []),
@@ -65,9 +64,24 @@ def test_texts_that_only_look_plain(text):
         ("choose one: draw or hire", "Choose one: draw; or hire."),
         ("pay 2 cards: score 4", "You may discard 2 cards to score 4 points."),
         ("you draw 2; you discard 1", "You draw 2 cards and discard a card."),
-        ("you discard 1", "Discard a card from your hand."),
-        ("discard 1; each opponent loses 1", "Each opponent discards a card and loses 1 point."),
-        ("discard 1; draw 1", "Each opponent discards a card, then draw a card."),
+        ("you discard 1", "Discard a card from your hand.", "Discard a card.", "discard 1 card"),
+        ("draw 1; score 2", "Draw 1 card. Then score 2 points.", "Draw 1. Then, score 2"),
+        ("when trashed: draw 1 and score 2", "When trashed: Draw 1 card. Then score 2 points."),
+        ("score 2; when trashed: draw 1", "When trashed: Draw 1. When played: Score 2."),
+        ("if behind: draw; hire", "If you are behind, draw a card. Hire a worker."),
+        ("an opponent discards 1", "Target opponent discards 1 card."),
+        ("draw 2", "{Draw 2 cards}", "{Draw 2 cards.}", "<b>Draw</b> [2] {cards}", "**Draw 2**"),
+        ("(if behind: draw) and hire", "{If behind: draw} and hire"),
+        (
+            "each player scores 1 per their workers",
+            "Each player scores 1 point for each worker they have on the board.",
+            "Each player scores 1 point per worker they have",
+        ),
+        (
+            "each opponent must discard 1; each opponent loses 1",
+            "Each opponent discards a card and loses 1 point.",
+        ),
+        ("each opponent discards 1; draw 1", "Each opponent discards a card, then draw a card."),
         ("if ahead: draw; otherwise: hire", "If ahead, draw, otherwise hire."),
     ],
 )
@@ -80,7 +94,7 @@ def test_other_wordings_say_the_same(texts):
     [
         ("", "No effect."),
         (
-            "Draw 2.\nDiscard 1.",
+            "Draw 2.\nEach opponent discards 1.",
             "Draw 2 cards. Then each opponent discards 1 card from their hand (an attack).",
         ),
         ("Gain 2", "Take one market card, without paying, from the cheapest 2 rows."),
@@ -90,7 +104,7 @@ def test_other_wordings_say_the_same(texts):
             " 1 worker.",
         ),
         (
-            "each opponent loses 1 per 2 magic owned",
+            "each opponent loses 1 per 2 magic you own",
             "Each opponent loses 1 point for every full 2 of your Magic cards owned (an attack).",
         ),
         (
@@ -158,8 +172,10 @@ def test_mistakes_are_explained(text, message):
 @pytest.mark.parametrize(
     ("text", "cure"),
     [
-        ("Draw 2 cards, then discard a card.", "put 'you' or 'each opponent' before it"),
-        ("may discard 1", "put 'you' or 'each opponent' before it"),
+        ("Draw 2 cards, then discards a card.", "put 'you' or 'each opponent' before it"),
+        ("If behind, draw 1. Then score 2.", "join them with a comma if it does, or put brackets"),
+        ("score 1 per card in their hand", "need another player who acts"),
+        ("if no cards in their hand: draw", "about your own things"),
         ("all opponents draw 1 and score 1", "not clear who is to 'score'"),
         ("each opponent discards 1 or loses 1", "not clear who is to 'loses'"),
         ("each opponent discards 1 from your hand", "'your' does not fit"),
@@ -193,18 +209,6 @@ def test_an_agenda_is_scored_at_the_election_whether_it_says_so_or_not():
         read_agenda("draw 1")
 
 
-def test_short_forms_are_read_as_the_grammar_reads_them():
-    forms = [
-        f"{place}{WORDS.verbs[verb].word}{number}"
-        for verb in WORDS.short_verbs
-        for place, number in (("", ""), ("", " 3"), ("in reserve: ", " +1"), ("", " 2 per event"))
-    ]
-    forms += [f"score 9 per {count}" for count in WORDS.short_counts]
-    read = {form: clause for form in forms if (clause := read_short_form(WORDS, form))}
-    assert len(read) > 70
-    assert read == {form: read_by_grammar(WORDS, form) for form in read}
-
-
 def is_readable(text):
     with suppress(ValueError):
         return bool(read_effect(text))
@@ -215,7 +219,7 @@ def test_cards_that_were_written_without_sight_of_the_language():
         rows = list(csv.DictReader(file))
     as_written = [row for row in rows if is_readable(row["first written"])]
     expressed = [row for row in rows if row["expressed"]]
-    assert (len(rows), len(expressed), len(as_written)) == (40, 35, 24)
+    assert (len(rows), len(expressed), len(as_written)) == (40, 35, 26)
     assert all(not read_effect(row["expressed"]).not_simulated for row in expressed)
     assert all(read_effect(r["first written"]) == read_effect(r["expressed"]) for r in as_written)
 
@@ -260,9 +264,8 @@ def test_steps_are_read_in_any_case_and_layout(steps, separator, case):
     assert plain_steps(read_effect(text)) == expected
 
 
-@pytest.mark.slow
 def test_drawn_texts_use_every_verb_and_event():
-    texts = [read_effect(drawn_texts.card_text(random.Random(seed))) for seed in range(150)]
+    texts = [read_effect(drawn_texts.card_text(random.Random(seed))) for seed in range(400)]
     verbs = {action.verb for text in texts for action in actions_in(*text.bodies)}
     verbs |= {each.action.verb for text in texts for each in text.standing}
     assert verbs == set(WORDS.verbs)

@@ -138,7 +138,7 @@ class TestAttacks:
         assert scene.do("plays evict", "evicts seat 1").scores == [0, 0, 0]
 
     def test_discard_hits_every_opponent_in_turn_and_they_choose(self):
-        scene = effect("discard 2", side("A1, B, C"), side("D"), hand="C")
+        scene = effect("each opponent discards 2", side("A1, B, C"), side("D"), hand="C")
         scene.do("discards B", "discards A1", "discards D")
         assert [scene.seat(seat).discards for seat in range(3)] == ["", "A1, B", "D"]
 
@@ -154,7 +154,7 @@ class TestAttacks:
             "takes a point from seat 2"
         }
 
-    @pytest.mark.parametrize("attack", ["evict", "discard", "knock", "take"])
+    @pytest.mark.parametrize("attack", ["evict", "each opponent discards", "knock", "take"])
     def test_immune_stops_every_attack(self, attack):
         scene = effect(attack, side("B", reserve=IMMUNE, on="hire", score=1))
         assert scene.offers("places on")
@@ -236,7 +236,7 @@ class TestInReserve:
         "recall",
         "move",
         "evict",
-        "discard",
+        "each opponent discards",
         "knock",
         "take",
         "swap",

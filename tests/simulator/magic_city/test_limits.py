@@ -57,7 +57,11 @@ EXTREMES = {
     "triggers on triggers": MOST
     | {"cards": all_of("draw 9; play 9" + "; stays; when you play a card: score 10 per point" * 4)},
     "feuds": MOST
-    | {"cards": all_of("discard 1; steal 20; stays; when attacked: each opponent loses 20")},
+    | {
+        "cards": all_of(
+            "each opponent discards 1; steal 20; stays; when attacked: each opponent loses 20"
+        )
+    },
     "nothing to do": {"cards": all_of("trash 20"), "starting_workers": 0, "challenges": ()},
 } | {
     f"{verb} 20": MOST | {"cards": all_of(f"{verb} 20; " * 8, 4, 60), "max_rounds": 3}

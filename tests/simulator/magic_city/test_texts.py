@@ -70,9 +70,12 @@ class TestCounts:
         scene = work(side(reserve=["A", text]), row="A").do("completes challenge", "hands in A")
         assert scene.scores[0] == 1 + 10
 
-    def test_the_count_is_always_the_owners(self):
+    def test_a_step_about_others_can_count_the_owners_things(self):
         rival = side(score=9, on="hire")
-        assert effect("each opponent loses 2 per worker", rival, on="hire, score").scores == [0, 5]
+        assert effect("each opponent loses 2 per your worker", rival, on="hire, score").scores == [
+            0,
+            5,
+        ]
 
     def test_a_scaled_number_stops_at_its_verbs_limit(self):
         scene = effect("draw 10 per point", score=50, deck=["B"] * 25)
@@ -193,6 +196,12 @@ class TestWho:
     def test_each_opponent_loses_down_to_0(self):
         rivals = side(score=3), side(), side(score=3, reserve=IMMUNE)
         assert effect("each opponent loses 1", *rivals, score=2).scores == [2, 2, 0, 3]
+
+    def test_each_counts_their_own_or_yours(self):
+        rivals = side(score=5), side()
+        assert effect("each player scores 1 per point they have", *rivals).scores == [0, 10, 0]
+        mine = effect("each player scores 1 per point you have", *rivals, score=2)
+        assert mine.scores == [4, 7, 2]
 
     def test_a_gift_is_no_attack(self):
         scene = effect("each opponent draws 1", side(deck="B", reserve=IMMUNE), side(deck="D"))
@@ -395,7 +404,9 @@ class TestTriggers:
 class TestReactions:
     def test_it_stops_all_of_one_cards_attack_on_one_player(self):
         scene = effect(
-            "each opponent loses 1; discard 1", side([SHIELD, "B"], score=2), side(score=2)
+            "each opponent loses 1; each opponent discards 1",
+            side([SHIELD, "B"], score=2),
+            side(score=2),
         )
         scene.do("cancels")
         assert (scene.scores, scene.rival.hand, scene.rival.discards) == ([0, 2, 1], "B", SHIELD)

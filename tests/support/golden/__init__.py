@@ -20,7 +20,7 @@ _CARDS = (
     ("Rally", "A", 2, "score 1 per worker"),
     ("Smear", "A", 1, "take 2"),
     ("Mandate", "A", 3, "score 1 per politics; score 2 per challenge"),
-    ("Riot", "B", 0, "evict 1; discard 1"),
+    ("Riot", "B", 0, "evict 1; each opponent must discard 1"),
     ("Fair", "B", 0, "discount 2; gain 1"),
     ("Recess", "B", 0, "delay; swap 1"),
     ("Snap Poll", "B", 0, "advance 2"),

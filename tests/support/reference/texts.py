@@ -74,8 +74,8 @@ class Texts:
 
     # Counts
 
-    def count(self, now, counted):
-        me = now.owner
+    def count(self, now, counted, me=None):
+        me = me or now.owner
         piles = {
             words.CARDS_PLAYED: me.played,
             words.CARDS_OWNED: me.owned,
@@ -104,13 +104,15 @@ class Texts:
             v.THAT_MANY: now.done,
         }[counted.count]
 
-    def amount(self, now, action):
+    def amount(self, now, action, me=None):
         if action.per.count == v.FLAT:
             return action.amount
         limit = (
             5000 if action.verb in (verb.SCORE, verb.LOSE) else verb.VERB_TABLE[action.verb].most
         )
-        return min(self.count(now, action.per) // action.every * action.amount, action.most, limit)
+        return min(
+            self.count(now, action.per, me) // action.every * action.amount, action.most, limit
+        )
 
     # Steps
 
@@ -160,7 +162,10 @@ class Texts:
     def action(self, now, action):
         players = yield from self.subjects(now, action.who)
         amount, done = self.amount(now, action), 0
-        for player in players if amount else ():
+        for player in players:
+            amount = self.amount(now, action, player) if action.per_theirs else amount
+            if not amount:
+                continue
             is_attack = player is not now.owner and action.verb in HARMFUL
             if is_attack and not (yield from self.gets_through(now, player)):
                 continue
