@@ -1,19 +1,13 @@
 """Bans: what a fork has barred one seat from doing, in any game.
 
-Any move can be barred by its number, with no help from the game. A game may also number groups
-of things to bar, such as its worker spots, which its rules heed and its players plan around.
-A kind of move, whose numbers may change with the position, is barred by a filter.
+A game may number groups of things to bar, such as its worker spots, which its rules heed and its
+players plan around. In any game, a kind of move is barred by a filter on the legal moves.
 """
 
-from simulator.game import MAX_BANS, Bans, Moves, Table
+from simulator.game import Bans, Moves, Table
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import call, clear_record, either
 from simulator.jit.records import Record
-
-BLOCK = 63  # moves share a whole number's bits, less its sign
-_FULL = f"there is room to bar moves from {MAX_BANS} blocks of {BLOCK} numbers"
-# A barred kind has the first block, below any move's. The last places of `moves` hold its filter.
-_FILTER, _KINDS, _KIND = range(MAX_BANS - 3, MAX_BANS)
 
 
 @kernel
@@ -55,59 +49,21 @@ def barred(table: Table, group: int) -> int:
 
 
 @kernel
-def bar_move(table: Table, seat: int, move: int) -> None:
-    bans = _bans_on(table, seat)
-    place = _place_of(bans, move)
-    if place == MAX_BANS:
-        raise IndexError(_FULL)
-    bans.length, bans.blocks[place] = max(bans.length, place + 1), move // BLOCK
-    bans.moves[place] |= 1 << move % BLOCK
-
-
-@kernel
-def _place_of(bans: Bans, move: int) -> int:
-    place = 0
-    while place < bans.length and bans.blocks[place] != move // BLOCK:
-        place += 1
-    return place
-
-
-@kernel
-def is_barred(table: Table, move: int) -> bool:
-    """By its number, for the seat to move. What a game's own group bars is simply not legal."""
-    bans = table.fork_bans
-    place = _place_of(bans, move) if bans.seat == table.to_move else bans.length
-    return place < bans.length and bans.moves[place] >> move % BLOCK & 1 == 1
-
-
-@kernel
-def drop_barred(table: Table, moves: Moves) -> None:
-    """From a list of legal moves. Where that would leave none, the bans give way."""
-    kept = 0
-    for place in range(moves.length if table.fork_bans.length else 0):
-        if not is_barred(table, moves.items[place]):
-            moves.items[kept] = moves.items[place]
-            kept += 1
-    moves.length = kept or moves.length
-
-
-@kernel
 def bar_kind(table: Table, seat: int, tag: int, drop: int, kinds: int, kind: int) -> None:
     """`learned` knows the ban by its `tag`. The filter is `drop(table, me, moves, kinds, kind)`,
     where `drop` and `kinds` are addresses."""
     bans = _bans_on(table, seat)
-    bans.length, bans.blocks[0], bans.moves[0] = 1, -1 - tag, 1
-    bans.moves[_FILTER], bans.moves[_KINDS], bans.moves[_KIND] = drop, kinds, kind
+    bans.tag, bans.drop, bans.kinds, bans.kind = tag, drop, kinds, kind
 
 
 @kernel
 def has_barred_kind(table: Table) -> bool:
     """Whether some seat has."""
-    return table.fork_bans.blocks[0] < 0
+    return table.fork_bans.drop != 0
 
 
 @kernel
 def drop_barred_kind(table: Table, me: Record, moves: Moves) -> None:
     bans = table.fork_bans
     if has_barred_kind(table) and bans.seat == table.to_move:
-        call(bans.moves[_FILTER], table, me, moves, bans.moves[_KINDS], bans.moves[_KIND])
+        call(bans.drop, table, me, moves, bans.kinds, bans.kind)

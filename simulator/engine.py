@@ -3,7 +3,7 @@
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
-from simulator.bans import drop_barred, drop_barred_kind, forget_rivals_bans
+from simulator.bans import drop_barred_kind, forget_rivals_bans
 from simulator.game import MAX_TURNS, OVER, Game, Moves, has_move
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import clear_record, copy_record, scratch
@@ -157,7 +157,6 @@ def _listing(legal_moves: Kernel) -> Kernel:
     def listing(table: Any, me: Record, rules: Record, moves: Moves) -> int:
         moves.length = 0
         legal_moves(table, me, rules, moves)
-        drop_barred(table, moves)
         drop_barred_kind(table, me, moves)
         return moves.length
 

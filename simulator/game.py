@@ -33,9 +33,10 @@ class Bans(Record):
     seat: int
     haste: int  # what a round costs it if it learns, in hundredths of a usual margin
     groups: Array[int] = array(MAX_BANS)  # the game's own, each with a bit for what is barred
-    length: int  # of the next two
-    blocks: Array[int] = array(MAX_BANS, dtype=np.int32)  # of move numbers
-    moves: Array[int] = array(MAX_BANS)  # a bit for each barred move of that block
+    tag: int  # These four bar a kind of move: see `bar_kind`.
+    drop: int
+    kinds: int
+    kind: int
 
 
 class Standing(Record):

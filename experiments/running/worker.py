@@ -87,7 +87,7 @@ def _play(job: Job, point: int, case: Case) -> Played:
     settings = case.settings(game)
     rules, lineup = game.packed(settings), case.lineup(players_of(settings))
     labels = dict.fromkeys([*lineup, *(["default"] if method else [])])
-    addresses = engine.addresses(isinstance(method, Probe) or bool(method and method.bars_moves))
+    addresses = engine.addresses(isinstance(method, Probe))
     bots = {label: Bot(job.cast.strategy(label, case), game, rules) for label in labels}
     loaded = question.load(job.cast, case) if question else ()
     batch = _batch(job, case, lineup, bots)

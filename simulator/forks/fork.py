@@ -6,8 +6,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
-from simulator.bans import is_barred
-from simulator.game import NO_MOVE, OVER, Moves
+from simulator.game import NO_MOVE, OVER
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import call, copy_record, scratch, scratch_like
 from simulator.jit.records import Array, Record, array, defaults
@@ -75,8 +74,6 @@ class Fork:
     future, so one on another deal is played first."""
     moment: type[Moment] = Moment
     """A run stores settings in the order of this class's fields, so a new one goes last."""
-    bars_moves: bool = False
-    """Whether `change` calls `bar_move`, for which the loop needs the legal moves."""
     rehearsal: Kernel | None = None
     """As `change`, for a seat drawn by lot at the start of some games that `learned` trains on."""
     labels: Callable[[Any], Mapping[str, Sequence[str]]] | None = None
@@ -245,27 +242,8 @@ def make_or_overrule(
 ) -> int:
     """Returns 1 if the move broke the subject's ban, and the substitute moved instead."""
     seat = state.table.to_move
-    if not breaks_ban(batch, state, rules, move) and call(batch.engine.step, state, rules, move):
+    if call(batch.engine.step, state, rules, move):
         return 0
     move = ask(batch.substitute, state, rules, seated.rngs[seat])
-    if breaks_ban(batch, state, rules, move):
-        move = any_move(batch, state, rules, seated.rngs[seat])
     make_move(batch.engine, state, rules, move if seat == subject else NO_MOVE)
     return 1
-
-
-@kernel
-def breaks_ban(batch: Batch, state: Any, rules: Record, move: int) -> bool:
-    """Whether a move is barred by its number, while some legal move is not."""
-    return is_barred(state.table, move) and not is_barred(
-        state.table, any_move(batch, state, rules, scratch(Stream))
-    )
-
-
-@kernel
-def any_move(batch: Batch, state: Any, rules: Record, rng: Stream) -> int:
-    if batch.engine.legal_moves == 0:
-        raise ValueError("a fork that bars moves must set `bars_moves`")
-    moves, me = scratch(Moves), state.seats[state.table.to_move]
-    count = call(batch.engine.legal_moves, state.table, me, rules, moves)
-    return moves.items[random_below(rng, count)]

@@ -14,7 +14,7 @@ from zlib import crc32
 
 import numpy as np
 
-from simulator.bans import is_barred
+from simulator.bans import has_barred_kind
 from simulator.engine import engine_of
 from simulator.facts import (
     KINDS,
@@ -173,8 +173,8 @@ def _add_common_facts(table: Table, players: int, observation: Observation) -> N
             add_number(facts, _HASTE + 1, bans.haste)
         for group in range(MAX_BANS):
             add_bits(facts, _BAN, 64 * group, bans.groups[group])
-        for place in range(bans.length):
-            add_bits(facts, _BAN, mix(bans.blocks[place] + 1), bans.moves[place])
+        if has_barred_kind(table):
+            add_bits(facts, _BAN, mix(-bans.tag), 1)
 
 
 @kernel
@@ -258,8 +258,7 @@ def _learned(finish: Kernel) -> Kernel:
     @kernel
     def learned(table: Any, me: Record, rules: Record, rng: Stream, weights: Weights) -> int:
         planned = _pick(table, me, rules, rng, weights)
-        move = finish(table, me, rules, weights.step, planned) if weights.endgame else planned
-        return planned if is_barred(table, move) else move
+        return finish(table, me, rules, weights.step, planned) if weights.endgame else planned
 
     return learned
 
