@@ -92,11 +92,9 @@ class Cast:
 
     def taught(self, weights: Mapping[str, Any], pupil: str = "learned") -> "Cast":
         """With this network for each `learned` that has none, and shares the pupil's training."""
-        trained = {name: weights[name] for name in TRAINED if name in weights}
-        usual = {"mixing": weights["training"]["mixing"]} if "training" in weights else {}
         sources = {label: self.source_of(label) for label in (training_of(pupil), *self.named)}
         named = {
-            label: replace(source, weights={**usual, **source.weights, **trained})
+            label: source.with_network(weights)
             for label, source in sources.items()
             if source.teaches_itself and training_of(label) == training_of(pupil)
         }

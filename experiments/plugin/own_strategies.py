@@ -2,13 +2,14 @@
 
 import inspect
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from types import FunctionType
 from typing import Any
 
 from experiments.files.errors import BadInput
 from experiments.plugin.userfiles import UserFile, start_of
+from experiments.plugin.weights import REMAKE, TRAINED
 from simulator.errors import guess_or_choices
 from simulator.jit.records import dtype_of
 from strategies.strategy import Strategy
@@ -43,7 +44,18 @@ class StrategySource:
     @property
     def teaches_itself(self) -> bool:
         """It is `learned`, and has yet to be given a network."""
-        return self.is_learned and "network" not in self.weights
+        return self.is_learned and not self.weights.keys() & {"network", REMAKE}
+
+    @property
+    def awaits_remaking(self) -> bool:
+        """It is a weights file of version 1.0, whose network has yet to be made anew."""
+        return self.is_learned and REMAKE in self.weights and "network" not in self.weights
+
+    def with_network(self, weights: Mapping[str, Any]) -> "StrategySource":
+        """With the network of these weights. Its own named weights stay."""
+        trained = {name: weights[name] for name in TRAINED if name in weights}
+        usual = {"mixing": weights["training"]["mixing"]} if "training" in weights else {}
+        return replace(self, weights={**usual, **self.weights, **trained})
 
     def may_be_called(self, label: str) -> bool:
         """Training and the questions call on these players by name."""

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +22,7 @@ from strategies.strategy import Strategy
 
 WEIGHTS_FORMAT = 2
 TRAINED = ("network", "training")  # what a trained `learned` has beside its named weights
+REMAKE = "remake"  # in place of a network of version 1.0: what that was trained for
 _KEYS = ("format", "game", "strategy", "weights", "command", "rules", "against", "confirmation")
 _LARGEST = 1e9
 _SHARES_AND_SWITCHES = ("mixing", "rarest", "endgame", "abstains")
@@ -68,6 +69,11 @@ def read_weights(path: Path) -> WeightsFile:
         raise BadInput(f'{path}: there is no key {key!r}{nearest} (a weight goes in "weights")')
     if file.strategy.lower().endswith(".json"):
         raise damaged('"strategy" names another weights file')
+    if file.strategy == "learned" and "rows" in file.weights:
+        rules, against = value("rules", list), value("against", list)
+        if not rules or not all(isinstance(each, dict) for each in rules):
+            raise damaged('"rules" must be a list of tables')
+        return replace(file, weights={REMAKE: {"rules": rules, "against": [*map(str, against)]}})
     return file
 
 
@@ -103,7 +109,8 @@ def check_weights(strategy: Strategy, weights: Mapping[str, Any], trained: bool 
 def check_trained(strategy: Strategy, weights: Mapping[str, Any]) -> None:
     """Those of `learned` come with its network."""
     if strategy.load:
-        check_weights(strategy, {name: v for name, v in weights.items() if name not in TRAINED})
+        named = {name: v for name, v in weights.items() if name not in (*TRAINED, REMAKE)}
+        check_weights(strategy, named)
         _check_network(weights)
     else:
         # A style's own switches, such as `stalls`, are not named weights.

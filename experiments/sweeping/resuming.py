@@ -15,6 +15,7 @@ from simulator.jit.records import defaults
 from strategies import search
 
 T = TypeVar("T")
+U = TypeVar("U")
 PACK_CHANGED = "the game's `pack` gives other values than it did; a file that it reads was edited"
 
 
@@ -65,7 +66,7 @@ def _first_other_value(then: StoredSeries, now: StoredSeries) -> str:
     return next((f" (another {name})" for name in old | new if old.get(name) != new.get(name)), "")
 
 
-def _in_both(old: Mapping[str, T], new: Mapping[str, T]) -> list[tuple[str, T, T]]:
+def _in_both(old: Mapping[str, T], new: Mapping[str, U]) -> list[tuple[str, T, U]]:
     return [(key, old[key], new[key]) for key in sorted(old.keys() & new.keys())]
 
 
@@ -96,6 +97,9 @@ def as_begun(experiment: Experiment, stored: Manifest) -> Experiment:
         source = named.get(label) or cast.source_of(label)
         if label in named or label in cast.shipped:
             named[label] = replace(source, weights={**weights, **source.weights})
+    for label, source, strategy in _in_both(named, stored.strategies):
+        if source.awaits_remaking and strategy.training:
+            named[label] = source.with_network(strategy.weights)
     cast = replace(cast, named=named)
     for label, strategy in stored.strategies.items():
         training = strategy.training

@@ -11,7 +11,13 @@ from experiments.setup.experiment import Experiment
 from experiments.store.folder import reached
 from experiments.training import self_play
 from experiments.training.fitting import Confirmation, Training, confirm, evolve
-from experiments.training.learners import named_start, nearest_shipped, usable, with_trained
+from experiments.training.learners import (
+    named_start,
+    nearest_shipped,
+    usable,
+    with_remade,
+    with_trained,
+)
 from experiments.training.plan import TrainingPlan, Weights, spec_for, training_cases
 
 _GENERATIONS, _GAMES = 100, 1500  # for `learned`, if only the other one is given
@@ -19,7 +25,8 @@ _GENERATIONS, _GAMES = 100, 1500  # for `learned`, if only the other one is give
 
 def trained(training: Training, experiment: Experiment) -> tuple[Training, Weights, Confirmation]:
     """The training comes back with the weights that it started from, and its rivals trained."""
-    cast, label = training.cast, training.label
+    cast = with_remade(replace(experiment, cast=training.cast), training.workers).cast
+    training, label = replace(training, cast=cast), training.label
     rivals = [each for each in training.against if each != label]
     if rivals:
         points = [point.with_strategies(*rivals) for point in experiment.points]

@@ -7,12 +7,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain
+from typing import Any
 
 from experiments.files.errors import BadInput, log
+from experiments.plugin.cases import Case
 from experiments.plugin.cast import Cast
 from experiments.plugin.own_strategies import LINES, training_of
+from experiments.plugin.weights import REMAKE
 from experiments.running.backends import Workers
 from experiments.setup.experiment import Experiment
+from experiments.setup.planning import is_playable
 from experiments.store.folder import RunFolder
 from experiments.training.plan import (
     TrainingCase,
@@ -30,14 +34,61 @@ from strategies.learned.player import shipped_weights
 
 def with_trained(experiment: Experiment, workers: Workers) -> Experiment:
     """Gives weights to each `learned` that plays and has none of its own."""
+    experiment = with_remade(experiment, workers)
     cast = experiment.cast
     for learner, needed in trainings_for(experiment).items():
-        if isinstance(needed, TrainingPlan):
-            from experiments.training.self_play import train  # It loads pandas.
-
-            needed = train(needed, workers)
-        cast = cast.taught(needed, learner)
+        cast = cast.taught(_weights_from(needed, workers), learner)
     return experiment if cast is experiment.cast else replace(experiment, cast=cast)
+
+
+def _weights_from(needed: Weights | TrainingPlan, workers: Workers) -> Weights:
+    if not isinstance(needed, TrainingPlan):
+        return needed
+    from experiments.training.self_play import train  # It loads pandas.
+
+    return train(needed, workers)
+
+
+def with_remade(experiment: Experiment, workers: Workers) -> Experiment:
+    """Gives a network to each weights file of version 1.0, whose own no longer fits the player."""
+    cast = experiment.cast
+    remade = {
+        label: source.with_network(
+            _weights_from(_remaking(experiment, label, **source.weights[REMAKE]), workers)
+        )
+        for label, source in cast.named.items()
+        if source.awaits_remaking
+    }
+    if not remade:
+        return experiment
+    return replace(experiment, cast=replace(cast, named={**cast.named, **remade}))
+
+
+def _remaking(
+    experiment: Experiment, label: str, rules: Sequence[Mapping[str, Any]], against: Sequence[str]
+) -> Weights | TrainingPlan:
+    """It trains for the file's own rules and rivals. Itself stands in for any that do not ship."""
+    cast = Cast(experiment.cast.source)
+    points = [Case(each, ("learned",)) for each in rules]
+    if not all(is_playable(point, cast.game) for point in points):
+        raise BadInput(f'{label}: its "rules" are not those of a game; mend them, or train again')
+    alone = replace(experiment, cast=cast, points=points, questions={}, start_run=None, starts={})
+    rivals = list(dict.fromkeys(name if name in cast.shipped else "learned" for name in against))
+    if set(rivals) <= {"learned"}:
+        needed = trainings_for(alone)["learned"]
+    else:
+        groups = training_cases(alone)
+        spec = spec_for(alone, groups, "learned")
+        needed = TrainingPlan(cast, groups, spec, nearest_shipped(cast, spec), rivals)
+    if isinstance(needed, TrainingPlan):
+        cure = "a new one is trained for the rules and rivals that it records"
+    else:
+        cure = "the shipped one, which was trained for the same rules, plays in its place"
+    _tell_once(
+        f"{label} has a network of version 1.0, which today's learned cannot use; {cure}. "
+        "The file is left as it is."
+    )
+    return needed
 
 
 def trainings_for(experiment: Experiment) -> dict[str, Weights | TrainingPlan]:
