@@ -65,7 +65,8 @@ class Race(Record):
 
 def search_strategy(game: Game, policy: Strategy, weights: Mapping[str, float]) -> Strategy:
     suited: dict[str, float] = {} if policy.shortlist else {"caution": 0.0}
-    if network := policy.forecast and policy.weights.get("network"):
+    network = policy.weights.get("network")
+    if network and policy.forecast:
         suited = _ON_LEARNED | {"win_points": _WIN_IN_MARGINS * network["point"]}
     return Strategy(
         "search",
@@ -156,20 +157,20 @@ def play_out(world: Any, rules: Any, move: int, luck: int, weights: Weights) -> 
     rng.position = luck
     make_move(weights.engine, state, rules, move)
     table, ahead, policy = state.table, scratch(Forecast), weights.policy
-    last = (
-        world.table.turns + weights.horizon if weights.forecast and weights.horizon else MAX_TURNS
-    )
+    last = MAX_TURNS
+    if weights.forecast and weights.horizon:
+        last = world.table.turns + weights.horizon
     while table.to_move != OVER and (table.turns < last or table.to_move != seat):
         make_move(weights.engine, state, rules, ask(policy, state, rules, rng))
     if table.to_move == OVER:
         ahead.win = win_of(table, rules.players, seat) / WHOLE_WIN
     else:
         call(weights.forecast, table, state.seats[seat], rules, policy.weights, ahead)
-    worth = payoff_of(table, seat) + ahead.points
-    if not weights.payoffs:
-        worth = (
-            margin_of(table, rules.players, seat) + ahead.points + weights.win_points * ahead.win
-        )
+    if weights.payoffs:
+        worth = payoff_of(table, seat) + ahead.points
+    else:
+        worth = margin_of(table, rules.players, seat) + ahead.points
+        worth += weights.win_points * ahead.win
     return worth, table.turns - world.table.turns + SET_UP_MOVES
 
 

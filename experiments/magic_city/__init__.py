@@ -5,8 +5,7 @@ from experiments.magic_city.questions import QUESTIONS
 from experiments.plugin.plugin import Plugin
 from reports.magic_city.outline import OUTLINE
 from simulator.magic_city import GAME
-from strategies.magic_city import STRATEGIES
-from strategies.magic_city.learned import OTHER_WEIGHTS
+from strategies.magic_city import OTHER_WEIGHTS, STRATEGIES
 
 plugin = Plugin(
     GAME,

@@ -13,7 +13,7 @@ from simulator.jit.records import as_numpy, clone, new
 from simulator.judging import result_words
 from simulator.match import Match
 from simulator.play import NOBODY, leader_of, win_of
-from strategies.random import random_strategy
+from strategies.roster import random_strategy
 from strategies.strategy import Bot
 
 _FEW_MOVES = 5  # So few are all named, where a player does not say which it liked.

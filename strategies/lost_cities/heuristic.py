@@ -1,4 +1,7 @@
-"""`default`: rate each suit's sensible plays and discards in points, then pick the draw."""
+"""`default`: rate each suit's sensible plays and discards in points, then pick the draw.
+
+All suits are rated at once in vector lanes, so booleans are multiplied in place of branches.
+"""
 
 from simulator.game import Moves, add_move
 from simulator.jit.kernels import in_lanes, kernel
@@ -7,12 +10,29 @@ from simulator.jit.records import Array, Record, array
 from simulator.lost_cities.rules import DECK, discard, parts, play, sources, with_source
 from simulator.lost_cities.state import HANDSHAKE, Rules, Seat, Table, has_rank
 from simulator.luck import Stream
-from strategies.lost_cities.clock import drags_on, turns_to_go
-from strategies.lost_cities.endgame import ends_game, last_move
-from strategies.lost_cities.outlook import LANES, Outlook, look_ahead
-from strategies.lost_cities.prospect import Prospect, card_worth, numbers_worth, project
-from strategies.lost_cities.ranks import NUMBERS, below, lowest_rank
-from strategies.lost_cities.ratings import NONE, larger, move_of, only_if, rated
+from strategies.lost_cities.outlook import (
+    LANES,
+    Outlook,
+    Prospect,
+    card_worth,
+    look_ahead,
+    numbers_worth,
+    project,
+)
+from strategies.lost_cities.position import (
+    NONE,
+    NUMBERS,
+    below,
+    drags_on,
+    ends_game,
+    larger,
+    last_move,
+    lowest_rank,
+    move_of,
+    only_if,
+    rated,
+    turns_to_go,
+)
 from strategies.lost_cities.weights import Weights
 
 PLACINGS = 4  # in a suit: to play a handshake or a number, or to discard either

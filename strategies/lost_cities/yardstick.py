@@ -21,7 +21,7 @@ from simulator.lost_cities.state import (
     unseen,
 )
 from simulator.luck import Stream
-from strategies.lost_cities.ratings import move_of
+from strategies.lost_cities.position import move_of
 
 POINT = 256  # ratings are whole 256ths of a point, so that no rounding can change a move
 NEVER = -(1 << 30)

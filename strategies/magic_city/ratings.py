@@ -1,24 +1,68 @@
-"""What each design is worth under a set of rules, from its effect and never from its name."""
+"""Filling the tables: what designs, spots and challenges are worth at each stage of a game.
+
+A design is rated from its effect, and never from its name.
+"""
 
 from simulator.cards.vocabulary import ANYWHERE, ON_TABLE
+from simulator.engine import engine_of
 from simulator.jit.kernels import kernel
+from simulator.jit.primitives import highest_bit, lowest_bit
+from simulator.magic_city import GAME, plain
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
-from simulator.magic_city import plain
-from simulator.magic_city.letters import EVENT, HIRELING, POLITICS
+from simulator.magic_city import state as s
+from simulator.magic_city.letters import EVENT, HIRELING, POLITICS, letter_count
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Design, PlainStep, Rules
-from strategies.magic_city.tables import GAIN_FROM, NO_PLAIN_USE, PER, Rating
+from strategies.magic_city.tables import (
+    GAIN_FROM,
+    ILLEGAL,
+    LOW_SPOTS,
+    MOST_COST,
+    NEVER,
+    NO_PLAIN_USE,
+    PER,
+    RISKY,
+    STAGES,
+    STAGES_A_ROUND,
+    Rating,
+    Stage,
+    value_of,
+)
 from strategies.magic_city.texts import MOVES_THE_MARKET, points_a_round, usual_points
-from strategies.magic_city.values import NEVER, RISKY, value_of
 from strategies.magic_city.weights import Weights
 
 SIZE_UNIT = 0.1  # the size and hire weights are in tenths of a point a round
 _MOST_UNITS = 4  # of a step, that are likely to find a use
+_USUAL_PURCHASES = 2
 _UNWANTED = -100.0
 _FIXED = 1 << verb.DRAW | 1 << verb.PLAY | 1 << verb.SWAP
 _ROUNDS_STAYED = 5  # by a card that stays on the table
 _MAY_CORNER = 1 << verb.PLACE | 1 << verb.MOVE | 1 << verb.TRASH
+
+
+def prepare(weights: Weights, rules: Rules) -> None:
+    weights.step = engine_of(GAME).step.address
+    engine_of(GAME).compile(fill_tables, (Weights, Rules), "the card ratings").run(weights, rules)
+
+
+@kernel
+def fill_tables(w: Weights, rules: Rules) -> int:
+    tables = w.tables
+    rate_designs(w, rules)
+    tables.combo, tables.discount = value_of(w.combo), value_of(w.discount)
+    tables.take_point = value_of(1 + w.take_point * tables.rival_share)
+    for purse in range(MOST_COST + 1):
+        for row in range(3):
+            tables.too_dear[purse] |= (rules.market_costs[row] > purse) << s.MARKET_1 + row
+    for number in range(rules.challenge_count):
+        tables.prizes[number] = value_of(w.challenge * rules.challenges[number].points)
+        tables.sizes[number] = letter_count(rules.challenges[number].letters)
+    for number in range(STAGES):
+        _time_stage(tables.stages[number], number / STAGES_A_ROUND, rules, w)
+        _rate_spots(tables.stages[number], rules, w)
+        _rate_cards(tables.stages[number], rules, w)
+    return 0
 
 
 @kernel
@@ -32,8 +76,9 @@ def rate_designs(w: Weights, rules: Rules) -> None:
             _rate_roughly(tables.ratings[card], card, rules, w)
     mean, tables.spread = _mean_and_spread(w, rules)
     tables.threshold = mean + w.standard * tables.spread
-    for card in range(rules.design_count if w.abstains else 0):
-        _abstain(tables.ratings[card], rules.designs[card], rules.texts.of[card].verbs)
+    if w.abstains:
+        for card in range(rules.design_count):
+            _abstain(tables.ratings[card], rules.designs[card], rules.texts.of[card].verbs)
 
 
 @kernel
@@ -54,7 +99,7 @@ def _rate_playing(rating: Rating, card: int, design: Design, w: Weights) -> None
 def _fixed_points(step: PlainStep, design: Design, w: Weights, last_play: bool) -> float:
     """What a step gives in any position. A card that counts its own type counts itself."""
     if step.verb == verb.SCORE:
-        return 1.0 * step.amount * (step.counted == plain.FLAT or step.counted == design.type)
+        return float(step.amount) if step.counted in (plain.FLAT, design.type) else 0.0
     if step.verb == verb.DRAW:
         idle = last_play and not _has_verb(design, 1 << verb.PLAY)
         return _units(step, w) * (w.idle_draw if idle else w.draw)
@@ -111,7 +156,8 @@ def _rate_owning(rating: Rating, design: Design, rules: Rules, w: Weights) -> No
     sizes = w.hand_spot * design.extra_hand + w.reserve_spot * design.extra_reserve
     rating.lasting = SIZE_UNIT * sizes + w.immunity * design.immune
     reserved = w.own_lasting * rating.lasting + w.own_any_letter * design.any_letter
-    reserved *= rules.reserve_size > 0
+    if rules.reserve_size == 0:
+        reserved = 0.0
     rating.worth = max(points + others, _plain_worth(design, rules, w), reserved)
     rating.opening = rating.worth + w.draft_engine * others
 
@@ -148,7 +194,7 @@ def _plain_worth(design: Design, rules: Rules, w: Weights) -> float:
 @kernel
 def _usual_count(counted: int, design: Design, rules: Rules, w: Weights) -> float:
     if counted <= HIRELING:
-        return (counted == design.type) + w.usual_played * rules.plays_per_round / 2
+        return (1 if counted == design.type else 0) + w.usual_played * rules.plays_per_round / 2
     if counted == plain.PER_WORKER:
         return w.usual_workers * rules.max_workers
     if counted == plain.PER_RESERVE_CARD:
@@ -168,11 +214,11 @@ def _usual_value(action: int, rules: Rules, w: Weights) -> float:
         (verb.TRASH, w.own_trash),
         (verb.GAIN, w.own_gain),
         (verb.DISCOUNT, w.own_discount),
-        (verb.PLACE, w.own_worker_step * workers),
-        (verb.RECALL, w.own_worker_step * workers),
-        (verb.MOVE, w.own_worker_step * workers),
-        (verb.HIRE, w.own_hire * (rules.max_workers > rules.starting_workers)),
-        (verb.EVICT, w.own_evict * share * workers),
+        (verb.PLACE, w.own_worker_step if workers else 0.0),
+        (verb.RECALL, w.own_worker_step if workers else 0.0),
+        (verb.MOVE, w.own_worker_step if workers else 0.0),
+        (verb.HIRE, w.own_hire if rules.max_workers > rules.starting_workers else 0.0),
+        (verb.EVICT, w.own_evict * share if workers else 0.0),
         (verb.DISCARD, w.own_discard),
         (verb.KNOCK, w.own_knock * share),
         (verb.TAKE, w.own_points + w.own_take_point * share),
@@ -188,7 +234,7 @@ def _usual_value(action: int, rules: Rules, w: Weights) -> float:
 
 @kernel
 def _mean_and_spread(w: Weights, rules: Rules) -> tuple[float, float]:
-    """Of the worth of the market cards."""
+    """Returns the mean and the standard deviation of the market cards' worth."""
     total = squares = 0.0
     for card in range(rules.design_count):
         total += rules.designs[card].copies * w.tables.ratings[card].worth
@@ -209,3 +255,86 @@ def _abstain(rating: Rating, design: Design, verbs: int) -> None:
         rating.effect[last_play] += NEVER if verbs & MOVES_THE_MARKET else RISKY
     rating.worth = design.points if design.type == POLITICS else _UNWANTED * (2 - design.plain_use)
     rating.opening = rating.worth
+
+
+@kernel
+def _time_stage(stage: Stage, left: float, rules: Rules, w: Weights) -> None:
+    stage.left, stage.span = left, min(left + 1, abs(w.patience))
+    turnover = w.cycle * rules.plays_per_round / 2 / (rules.draft_size + _USUAL_PURCHASES)
+    stage.uses = max(0.0, left - w.lag) * min(turnover, 1.0)
+    stage.hire = value_of(w.hire * SIZE_UNIT * w.hire_spot * left)
+    stage.discard = value_of(w.discard * min(left, 1.0) / (rules.players - 1))
+    stage.knock = value_of(w.knock * min(left, 1.0) * w.tables.rival_share)
+    stage.presence = value_of(w.presence * stage.span)
+    stage.per_worker = value_of(w.worker_synergy * stage.span)
+    stage.per_reserve_card = value_of(w.reserve_synergy * stage.uses)
+    stage.per_challenge = value_of(w.challenge_synergy * stage.uses)
+
+
+@kernel
+def _rate_spots(stage: Stage, rules: Rules, w: Weights) -> None:
+    for spot in range(s.SPOTS):
+        stage.spots[spot] = value_of(stage.span * _spot_rate(spot, stage, rules, w))
+        says = rules.texts.of[s.SPOT_TEXTS + spot].verbs
+        if w.abstains and (says & MOVES_THE_MARKET if says else spot == s.FREE_CARD):
+            stage.spots[spot] = NEVER
+    _rate_sets(stage, 0, 0, LOW_SPOTS)
+    _rate_sets(stage, 1 << LOW_SPOTS, LOW_SPOTS, highest_bit(rules.lists.spots) + 1 - LOW_SPOTS)
+
+
+@kernel
+def _rate_sets(stage: Stage, start: int, first_spot: int, count: int) -> None:
+    """Each set of so many spots, in the run of the tables that starts there."""
+    best, worst = stage.best_spot, stage.worst_spot
+    best[start] = worst[start] = ILLEGAL
+    for spots in range(1, 1 << max(0, count)):
+        spot, others = first_spot + lowest_bit(spots), start + (spots & spots - 1)
+        best[start + spots] = max(best[others], spot + stage.spots[spot])
+        worst[start + spots] = max(worst[others], spot - stage.spots[spot])
+
+
+@kernel
+def _spot_rate(spot: int, stage: Stage, rules: Rules, w: Weights) -> float:
+    """What one round on a spot brings in, by the end of the game."""
+    if rules.lists.own_spots >> spot & 1:
+        return w.score_spot * usual_points(rules.texts, rules.texts.starts[s.SPOT_TEXTS + spot])
+    if spot in (s.HAND_SIZE, s.RESERVE_SIZE):
+        size = w.hand_spot if spot == s.HAND_SIZE else w.reserve_spot
+        return SIZE_UNIT * size * (stage.left if rules.cumulative_sizes else min(stage.left, 1.0))
+    if spot == s.HIRE:
+        return SIZE_UNIT * w.hire_spot * stage.left
+    if spot == s.EXTRA_CARD:
+        return w.extra_card_spot * min(1.0, rules.hand_size / (rules.plays_per_round + 1))
+    if spot == s.SCORE:
+        return w.score_spot * rules.spot_points
+    if spot == s.FREE_CARD:
+        return w.free_card_spot * w.tables.spread * stage.uses + w.haste
+    if s.MARKET_1 <= spot <= s.GENERIC_MARKET:
+        return _market_rate(spot - s.MARKET_1, stage, rules, w)
+    return w.turn_order_spot if spot == s.TURN_ORDER else w.swap_spot
+
+
+@kernel
+def _market_rate(row: int, stage: Stage, rules: Rules, w: Weights) -> float:
+    """Buying is optional, so no space is worth less than nothing. It buys no generics."""
+    if row == 3 or w.abstains:
+        return 0.0
+    choice = (w.market_1_spot, w.market_2_spot, w.market_3_spot)[row] * w.tables.spread
+    return max(0.0, choice * stage.uses + w.haste - card_cost(rules, w) * rules.market_costs[row])
+
+
+@kernel
+def card_cost(rules: Rules, w: Weights) -> float:
+    """Paying one card from the hand costs nothing, if it would be discarded anyway."""
+    return 0.0 if rules.discard_hand else w.card_cost
+
+
+@kernel
+def _rate_cards(stage: Stage, rules: Rules, w: Weights) -> None:
+    """A card in the reserve has its effect there, and is out of the deck for better or worse."""
+    for card in range(rules.design_count):
+        rating = w.tables.ratings[card]
+        gain = (rating.worth - w.tables.threshold) * stage.uses
+        stage.gaining[card] = value_of(w.gain * gain)
+        parked = w.reserving + rating.lasting * stage.left - w.thinning * gain
+        stage.reserving[card] = value_of(parked) + move_of(m.RESERVE, card)

@@ -1,18 +1,21 @@
-"""Workers: where to place, recall and move them. A spot is rated as if it were a move."""
+"""Where to place, recall and move workers, and whom to attack. A spot is rated as a move is."""
 
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import either, lowest_bit
 from simulator.jit.records import Array, Record
+from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city import view
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Player, Rules, Table
-from strategies.magic_city.tables import LOW_SPOTS, MOST_COST, Stage
-from strategies.magic_city.values import (
+from strategies.magic_city.tables import (
     ILLEGAL,
+    LOW_SPOTS,
+    MOST_COST,
     POINT,
-    Choice,
+    BestMove,
+    Stage,
     consider,
     move_in,
     scaled,
@@ -22,9 +25,10 @@ from strategies.magic_city.weights import Weights
 
 _LOW_SETS = 1 << LOW_SPOTS
 _RECALL_COST = POINT // 8  # so that a worker is never recalled for nothing
+_THREAT = POINT // 8  # for each point that a target has: of equal blows, the leader gets it
 
 
-class Board(Record):
+class MySpots(Record):
     """Where the spots differ, for me and for now, from the stage's values."""
 
     idle: int  # a bit for each spot that has nothing to give
@@ -33,7 +37,7 @@ class Board(Record):
 
 
 @kernel
-def read_board(board: Board, table: Table, rules: Rules, w: Weights, stage: Stage) -> None:
+def read_board(board: MySpots, table: Table, rules: Rules, w: Weights, stage: Stage) -> None:
     player = view.my_player(table)
     board.idle, board.shared = idle_spots(player, rules, w), table.full | player.held
     board.presence = stage.presence
@@ -70,7 +74,7 @@ def _any_of(spots: int) -> int:
 
 
 @kernel
-def best_place(board: Board, stage: Stage, spots: int) -> int:
+def best_place(board: MySpots, stage: Stage, spots: int) -> int:
     """The best of some spots, rated with presence aside; ILLEGAL if there is none."""
     useful = spots & ~board.idle
     best = max(top_of(stage.best_spot, useful & ~board.shared), _any_of(spots & board.idle))
@@ -79,13 +83,13 @@ def best_place(board: Board, stage: Stage, spots: int) -> int:
 
 
 @kernel
-def weakest_place(board: Board, stage: Stage, held: int) -> int:
+def weakest_place(board: MySpots, stage: Stage, held: int) -> int:
     """The place to give up, rated; ILLEGAL if there is none."""
     return max(top_of(stage.worst_spot, held & ~board.idle), _any_of(held & board.idle))
 
 
 @kernel
-def recalling_value(board: Board, player: Player, w: Weights, leaving: int, placing: int) -> int:
+def recalling_value(board: MySpots, player: Player, w: Weights, leaving: int, placing: int) -> int:
     """A recall pays only by freeing a worker for a better spot, when none is in the pool."""
     gain = value_in(placing) + value_in(leaving)
     freeing = scaled(gain, w.recall)
@@ -101,7 +105,9 @@ def next_places(table: Table) -> int:
 
 
 @kernel
-def consider_placing(choice: Choice, board: Board, table: Table, stage: Stage, cost: int) -> None:
+def consider_placing(
+    choice: BestMove, board: MySpots, table: Table, stage: Stage, cost: int
+) -> None:
     spots = view.placeable(table)
     while spots:
         place = best_place(board, stage, spots)
@@ -112,7 +118,7 @@ def consider_placing(choice: Choice, board: Board, table: Table, stage: Stage, c
 
 @kernel
 def consider_recalling(
-    choice: Choice, board: Board, table: Table, w: Weights, stage: Stage, cost: int
+    choice: BestMove, board: MySpots, table: Table, w: Weights, stage: Stage, cost: int
 ) -> None:
     player = view.my_player(table)
     if player.held:
@@ -123,7 +129,7 @@ def consider_recalling(
 
 
 @kernel
-def choose_move(choice: Choice, board: Board, table: Table, stage: Stage) -> None:
+def choose_move(choice: BestMove, board: MySpots, table: Table, stage: Stage) -> None:
     player = view.my_player(table)
     held = player.held
     while held:
@@ -134,3 +140,57 @@ def choose_move(choice: Choice, board: Board, table: Table, stage: Stage) -> Non
             place = best_place(board, stage, targets)
             value = value_in(place) + value_in(weakest_place(board, stage, 1 << source))
             consider(choice, value + move_of(m.MOVE, source, move_in(place)))
+
+
+@kernel
+def value_attacks(units: Array[int], table: Table, rules: Rules, w: Weights, stage: Stage) -> None:
+    """One unit of each attack, on the best target for it."""
+    best_place = 0
+    for steps in range(1, rules.players):
+        seat = view.next_seat(rules, table.to_move, steps)
+        if view.can_attack(table, rules, seat):
+            rival = table.players[seat]
+            units[verb.DISCARD] += either(rival.hand_count > 0, stage.discard, 0)
+            units[verb.TAKE] = either(table.scores[seat] > 0, w.tables.take_point, units[verb.TAKE])
+            units[verb.KNOCK] = either(rival.reserve.length > 0, stage.knock, units[verb.KNOCK])
+            working = rival.held & ~idle_spots(rival, rules, w)
+            best_place = max(best_place, top_of(stage.best_spot, working))
+    units[verb.EVICT] = scaled(best_place, w.evict * w.tables.rival_share)
+
+
+@kernel
+def choose_target(choice: BestMove, table: Table, rules: Rules, w: Weights, stage: Stage) -> None:
+    for seat in range(rules.players):
+        if not view.can_attack(table, rules, seat):
+            continue
+        rival, threat = table.players[seat], _THREAT * table.scores[seat]
+        if table.decision == m.TO_EVICT:
+            rated = threat + move_of(m.EVICT, 0, seat)
+            _consider_evicting(choice, rival, idle_spots(rival, rules, w), stage, rated)
+        elif table.decision == m.TO_KNOCK:
+            _consider_knocking(choice, rival, rules, stage, threat + move_of(m.KNOCK, 0, seat))
+        elif table.scores[seat] > 0:
+            consider(choice, threat + move_of(m.TAKE_POINT, seat))
+
+
+@kernel
+def _consider_evicting(
+    choice: BestMove, rival: Player, idle: int, stage: Stage, rated: int
+) -> None:
+    held = rival.held
+    while held:
+        spot = lowest_bit(held)
+        held &= held - 1
+        loss = 0 if idle >> spot & 1 else max(0, stage.spots[spot])
+        consider(choice, rated + loss + move_of(0, spot))
+
+
+@kernel
+def _consider_knocking(
+    choice: BestMove, rival: Player, rules: Rules, stage: Stage, rated: int
+) -> None:
+    """Knock out what I would most want in a reserve myself."""
+    for place in range(rival.reserve.length):
+        card = rival.reserve.cards[place]
+        loss = value_in(stage.reserving[card]) + POINT * rules.designs[card].any_letter
+        consider(choice, rated + loss + move_of(0, card))

@@ -1,13 +1,68 @@
-"""What is worked out once for a set of rules and weights, so that a decision is mostly look-ups.
+"""Rated moves, and the tables that make the heuristic's decisions mostly look-ups.
 
-Unless it says otherwise, a `float` is in points, and an `int` is as `values` describes.
+A rated move is a value and a move in one whole number, so that the best move is the largest. Values
+leave their low bits clear, so adding one to a rated move keeps the move. Only a choice among spots
+or cards is ever left in those bits, so no weights can make it an illegal move.
+
+The tables are worked out once for a set of rules and weights. Unless it says otherwise, a `float`
+in them is in points, and an `int` is a value or a rated move.
 """
 
 import numpy as np
 
+from simulator.jit.kernels import kernel
 from simulator.jit.records import Array, Record, array
 from simulator.magic_city.plain import FLAT, PLAIN_VERBS
 from simulator.magic_city.state import GENERICS, MAX_CHALLENGES, MAX_DESIGNS, MAX_PLAIN_STEPS, SPOTS
+
+_MOVE_BITS = 24
+_MOVE_MASK = (1 << _MOVE_BITS) - 1
+_GRAIN = 1024  # steps in a point
+_MOST = 4000.0  # points; no sum of values this size comes near those below
+
+POINT = _GRAIN << _MOVE_BITS
+NEVER = -(10**6) * POINT  # a move that is made only when the rules leave no other
+RISKY = NEVER // 10  # and one that could force such a move
+ILLEGAL = -(10**8) * POINT
+NO_CEILING = (1 << 63) - 1
+
+
+class BestMove(Record):
+    """The best rated move so far. Those from `ceiling` up are left out, to find the next best."""
+
+    best: int
+    ceiling: int
+
+
+@kernel
+def value_of(points: float) -> int:
+    return int(max(-_MOST, min(points, _MOST)) * _GRAIN) << _MOVE_BITS
+
+
+@kernel
+def move_in(rated: int) -> int:
+    return rated & _MOVE_MASK
+
+
+@kernel
+def value_in(rated: int) -> int:
+    return rated & ~_MOVE_MASK
+
+
+@kernel
+def scaled(value: int, factor: float) -> int:
+    return value_of(value / POINT * factor)
+
+
+@kernel
+def higher(best: int, rated: int, ceiling: int) -> int:
+    return max(best, rated if rated < ceiling else ILLEGAL)
+
+
+@kernel
+def consider(choice: BestMove, rated: int) -> None:
+    choice.best = higher(choice.best, rated, choice.ceiling)
+
 
 DESIGNS = GENERICS + MAX_DESIGNS
 STAGES_A_ROUND = 2
@@ -29,7 +84,7 @@ class Rating(Record):
 
     type: int
     needs: int  # a bit for each of its terms
-    counts: int  # what it scores for each thing counted, packed: see `outlook.points_per`
+    counts: int  # what it scores for each thing counted, packed: see `planning.points_per`
     effect: Array[int] = array(2)  # its terms aside: with plays to spare, and as the last play
     plain: int
     use: int  # which plain use it has
@@ -63,7 +118,7 @@ class Stage(Record):
     gaining: Array[int] = array(DESIGNS)
 
 
-class Tables(Record):
+class RatingTables(Record):
     threshold: float  # the worth above which a card improves a deck
     spread: float  # of the worth of the market cards
     rival_share: float  # what a point lost by one rival is worth

@@ -20,7 +20,7 @@ from simulator.magic_city.counts import preview
 from simulator.magic_city.legal import is_legal
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Rules, Seat, Table
-from strategies.magic_city.values import NEVER, POINT, Choice, consider, value_of
+from strategies.magic_city.tables import NEVER, POINT, BestMove, consider, value_of
 from strategies.magic_city.weights import Weights
 
 MOVES_THE_MARKET = sum(1 << each for each in (verb.GAIN, verb.ADVANCE, verb.DELAY, verb.COPY))
@@ -69,7 +69,7 @@ def points_a_round(texts: Texts, card: int, place: int) -> float:
 
 
 @seldom
-def choose_for_text(choice: Choice, table: Table, me: Seat, rules: Rules, w: Weights) -> None:
+def choose_for_text(choice: BestMove, table: Table, me: Seat, rules: Rules, w: Weights) -> None:
     asked, player = table.decision, view.my_player(table)
     if asked == m.TO_CHOOSE:
         for option in range(table.effect.options):
@@ -93,7 +93,7 @@ def choose_for_text(choice: Choice, table: Table, me: Seat, rules: Rules, w: Wei
 
 @seldom
 def _consider_cards(
-    choice: Choice,
+    choice: BestMove,
     table: Table,
     me: Seat,
     rules: Rules,

@@ -1,7 +1,7 @@
 """The named weights of the evaluation."""
 
 from simulator.jit.records import Record
-from strategies.magic_city.tables import Tables
+from strategies.magic_city.tables import RatingTables
 
 
 class Weights(Record):
@@ -97,5 +97,5 @@ class Weights(Record):
     keep_room: float = 0.77  # the share of a letter's value lost by taking a needed place
     take_back: float = -0.04  # the share of a card's worth above the deck's, for taking it back
 
-    tables: Tables  # worked out from the others by `stages.prepare`
+    tables: RatingTables  # worked out from the others by `ratings.prepare`
     step: int  # the address of the rules, for `endgame`

@@ -13,13 +13,14 @@ from experiments.plugin.plugin import GameSource
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_cases
 from simulator.bans import bar
+from simulator.facts import VALUES
 from simulator.game import Moves
 from simulator.jit.records import new
 from simulator.lost_cities import GAME, HANDSHAKE
 from simulator.lost_cities.rules import parts
 from simulator.lost_cities.state import HOLD_BACK, NEVER_PLAY, PILE_DRAWS, LostCities
 from simulator.match import Match
-from strategies.lost_cities.features import FACTS, ROWS, Deal, Rows, describe
+from strategies.lost_cities.learned import FACTS, Deal, FeatureRows, describe
 from strategies.strategy import Bot
 from tests.conftest import ROOT
 
@@ -145,10 +146,10 @@ def test_uncompiled_it_makes_the_same_moves():
 
 
 def test_the_facts_fit_the_networks_table():
-    facts = new(Rows)
+    facts = new(FeatureRows)
     describe(*Match(GAME, LostCities()).view, new(Deal, turns=22), 0, facts)
     assert facts.length == FACTS
-    assert facts.rows_used <= ROWS
+    assert facts.rows_used <= VALUES
 
 
 def test_learned_says_when_the_rules_are_not_its_own():
