@@ -12,9 +12,8 @@ import numpy as np
 
 import experiments
 from experiments.store.stored_run import StoredRun
-from reports.comparison.playtests.matching import line_ups
-from reports.comparison.playtests.placing import Playtest
-from reports.comparison.playtests.sections import Playtests
+from reports.comparison.placing import Playtest, line_ups
+from reports.comparison.playtests import Playtests
 from reports.data import RunData
 
 GAMES, SHEETS, SIZES, PLAYERS = 10_000, 2000, (1, 3, 5, 10, 30), 3

@@ -55,7 +55,7 @@ def command(
         raise BadInput(f"{before} is not a run folder; name the run first, and playtests second")
     run = StoredRun.open(before)
     if _is_sheet(after):
-        from experiments.sweeping.playtests import write_playtests
+        from experiments.sweeping.comparison import write_playtests
 
         click.echo(write_playtests(run, after, chosen, headers, out, command_line()))
     elif chosen or headers:

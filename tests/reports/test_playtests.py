@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reports.comparison.playtests.minutes import pace
-from reports.comparison.playtests.placing import LEAD, LENGTH, SCORE, Placing, Playtest
-from reports.comparison.playtests.sections import Playtests
+from reports.comparison.placing import LEAD, LENGTH, SCORE, Placing, Playtest
+from reports.comparison.playtests import Playtests, pace
 from tests.support.reports import made_up
 
 

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from experiments.files.errors import BadInput
-from experiments.sweeping.playtest_games import read_playtests
-from experiments.sweeping.playtests import matched
-from reports.comparison.playtests.placing import LEAD, WON, Placing, Playtest
-from reports.comparison.playtests.sections import Playtests
+from experiments.sweeping.comparison import matched
+from experiments.sweeping.playtest_log import read_playtests
+from reports.comparison.placing import LEAD, WON, Placing, Playtest
+from reports.comparison.playtests import Playtests
 from reports.manifest import Outcome, StoredList
 from tests.support.reports import made_up
 from tests.support.sheets import as_xlsx

@@ -1,1 +1,0 @@
-"""Games that people played, beside the simulated ones (`docs/playtests.md`)."""
