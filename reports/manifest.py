@@ -41,7 +41,7 @@ class Outcome(_Stored):
     payoffs: bool = False
     teams: list[str] = []
     factions: list[str] = []
-    chosen: list[str] | None = Field(None, exclude_if=lambda kinds: kinds is None)
+    chosen: list[str] | None = Field(default=None, exclude_if=lambda kinds: kinds is None)
     """Of "team" and "faction", those that the moves decide. Release 2 did not record it."""
 
     def is_dealt(self, kind: str) -> bool:
@@ -153,7 +153,7 @@ class StoredCase(_Stored):
     deals: int = Field(0, exclude_if=lambda deals: not deals)
     notes: dict[str, Any] = Field({}, exclude_if=lambda notes: not notes)
     games_per_deal: int = Field(ge=1)
-    packed: int | None = Field(None, exclude_if=lambda checksum: checksum is None)
+    packed: int | None = Field(default=None, exclude_if=lambda checksum: checksum is None)
     """A checksum of what a user's `pack` gave: it may read files, which no signature can follow."""
 
 

@@ -59,5 +59,9 @@ class PlayError(ValueError):
         return f"{code.co_filename}, line {line}: {reason}"
 
 
+class TooManyCards(ValueError):
+    """A card game's set-up brings more cards than there is room for."""
+
+
 class IllegalMove(Exception):
     """A move that the rules do not allow here."""

@@ -190,6 +190,11 @@ class Game:
         return bool(self.lowest_wins or self.tie_break or self.team or self.won or self.faction)
 
     @property
+    def own_code(self) -> Kernel:
+        """A function that the game's author wrote, and no wrapper of ours."""
+        return self.apply
+
+    @property
     def matches_cards(self) -> bool:
         """Whether all that `learned` is told of a card can follow that card to another row."""
         return False

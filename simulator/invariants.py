@@ -51,34 +51,38 @@ def _check_game(
     first, moves = Match(game, settings, *deal), list[int]()
     if problems := list(_play_out(first, rng, most_moves, moves)):
         return [f"after {len(moves)} moves: {problem}" for problem in problems]
-    for name in _unstarted_streams(first.state):
-        return [
-            f"`{name}` is drawn from but never started, so every game has the same luck; "
-            f"call `start_stream(state.{name}, luck, 0)` in `set_up`, with a number of its own"
-        ]
+    for name, positions in _streams(first.state):
+        if any(map(is_unstarted, positions)):
+            return [
+                f"`{name}` is drawn from but never started, so every game has the same luck; "
+                f"call `start_stream(state.{name}, luck, 0)` in `set_up`, with a number of its own"
+            ]
     match = Match(game, settings, *deal)
     imagined_at = rng.sample(range(len(moves)), min(worlds, len(moves)))
     if problems := [*_audit(match), *_narration(match, None)]:
         return [f"after set-up: {problem}" for problem in problems]
+    fixed_luck: list[str] = []  # It tells nothing unless the game itself can be repeated.
     for number, move in enumerate(moves):
-        if number in imagined_at and (problems := list(_check_world(match, rng, most_moves))):
-            return [f"after {number} moves, in an imagined world: {text}" for text in problems]
+        if number in imagined_at:
+            if problems := list(_check_world(match, rng, most_moves)):
+                return [f"after {number} moves, in an imagined world: {text}" for text in problems]
+            fixed_luck += _check_chance(match, moves[number:], first.table, rng)
         if problems := list(_check_move(match, move, [*rng.choices(moves, k=4)], rng)):
             return [f"at move {number + 1}: {problem}" for problem in problems]
     if not same(first.state, match.state):
         return ["at the end: the same seed and the same moves gave another game"]
     if moves and not _refuses(match, moves[-1]):
         return ["at the end: a move was accepted after the game was over"]
-    return []
+    return fixed_luck
 
 
-def _unstarted_streams(value: Any, name: str = "") -> Iterator[str]:
+def _streams(value: Any, name: str = "") -> Iterator[tuple[str, list[int]]]:
+    """The name of each field that holds streams, and their positions."""
     if value.dtype == dtype_of(Stream):
-        if any(map(is_unstarted, np.ravel(value["position"]).tolist())):
-            yield name
+        yield name, np.ravel(value["position"]).tolist()
     else:
         for field in value.dtype.names or ():
-            yield from _unstarted_streams(value[field], f"{name}.{field}".lstrip("."))
+            yield from _streams(value[field], f"{name}.{field}".lstrip("."))
 
 
 def _play_out(match: Match, rng: random.Random, most_moves: int, made: list[int]) -> Iterator[str]:
@@ -142,6 +146,29 @@ def _check_world(match: Match, rng: random.Random, most_moves: int) -> Iterator[
         yield from problems
     else:
         yield from (f"once it is played out, {problem}" for problem in _audit(world))
+
+
+def _check_chance(match: Match, rest: list[int], end: Any, rng: random.Random) -> Iterator[str]:
+    """Whatever is hidden, and decides how the rest of the moves go, must come from `rng`."""
+    starts = rng.getrandbits(62), rng.getrandbits(62)
+    streams = [new(Stream, position=start) for start in starts]
+    one, other = (match.imagined(stream) for stream in streams)
+    world = continued(match, clone(one))
+    goes_alike = not any(_refuses(world, move) for move in rest) and same(world.table, end)
+    fields = zip(_streams(one), _streams(other), _streams(world.state), strict=True)
+    for (name, first), (_, second), (_, last) in fields:
+        is_hidden = not name.startswith(("table.", "seats."))
+        if is_hidden and any(a == b != c for a, b, c in zip(first, second, last, strict=True)):
+            yield (
+                f"`imagine` does not start `{name}` from `rng`, so every world has the same luck; "
+                f"call `start_stream(world.{name}, random_word(rng), 0)` there"
+            )
+            return
+    if streams[0].position == starts[0] and same(one, other) and not goes_alike:
+        yield (
+            "`imagine` ignores `rng`, so every world is the same and `search` is misled; "
+            "make up what is hidden from `rng`, as in `random_below(rng, 6)`"
+        )
 
 
 def _audit(match: Match) -> list[str]:

@@ -14,7 +14,7 @@ from experiments.files.errors import BadInput
 from experiments.plugin.userfiles import place_of
 from simulator import match
 from simulator.engine import engine_of
-from simulator.errors import CompileError, PlayError
+from simulator.errors import CompileError, PlayError, TooManyCards
 from simulator.game import Game, players_of
 from simulator.invariants import broken_invariants
 from simulator.jit.kernels import is_shipped, plainly, reachable
@@ -27,11 +27,24 @@ _CALLS = {"__init__": "set_up", "imagined": "imagine"}  # Match's names for the 
 
 
 def is_users(game: Game) -> bool:
-    return not hasattr(game.apply, "is_kernel")
+    return not is_shipped(game.own_code)
 
 
 def file_of(game: Game) -> str:
-    return game.apply.__code__.co_filename
+    return game.own_code.__code__.co_filename
+
+
+def too_many_cards(game: Game, settings: Settings) -> str:
+    """Only the set-up knows how many copies a sheet stands for. The trial tells of other faults."""
+    try:
+        _watched(game, lambda: str(match.Match(game, settings).over))
+    except TooManyCards as error:
+        return f"with {players_of(settings)} players, {error}"
+    except BadInput:
+        raise
+    except Exception:
+        return ""
+    return ""
 
 
 def try_game(game: Game, settings: Settings, games: int = 2) -> None:
@@ -43,6 +56,8 @@ def try_game(game: Game, settings: Settings, games: int = 2) -> None:
         problem = _watched(game, lambda: _first_problem(game, settings, games))
     except BadInput:
         raise
+    except TooManyCards as error:
+        raise BadInput(f"{file}: with {players} players, {error}") from None
     except PlayError as error:
         raise BadInput(str(error)) from None
     except CompileError as error:

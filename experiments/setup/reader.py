@@ -14,7 +14,7 @@ from experiments.plugin.cast import Cast
 from experiments.plugin.lists import named_list, shipped_list
 from experiments.plugin.plugin import GameSource
 from experiments.plugin.removed import REMOVED_QUESTIONS
-from experiments.plugin.trial_games import file_of, is_users, try_game
+from experiments.plugin.trial_games import file_of, is_users, too_many_cards, try_game
 from experiments.plugin.userfiles import place_of
 from experiments.plugin.weights import check_weights
 from experiments.setup.experiment import Experiment
@@ -37,6 +37,7 @@ from experiments.setup.targets import check_goals
 from experiments.setup.tune_table import levers_of
 from reports.manifest import MANIFEST
 from simulator.errors import guess_or_choices
+from simulator.rows import CARDS
 
 
 def experiment_of(source: ExperimentSource, changes: Changes) -> Experiment:
@@ -105,9 +106,18 @@ class _Reader:
                 if question.brings and question.name not in experiment.questions:
                     log.warning("%s does nothing without --ask %s", name, question.name)
         if is_users(self.cast.game):
+            self._check_room_for_cards(points)
             for point in [points[0], *points[1:][-1:]]:
                 try_game(self.cast.game, point.settings(self.cast.game))
         return experiment
+
+    def _check_room_for_cards(self, points: Sequence[Case]) -> None:
+        game = self.cast.game
+        if CARDS not in self.plugin.lists:
+            return
+        for point in unlike_in_lists(sorted(points, key=lambda each: each.players(game))):
+            if problem := too_many_cards(game, point.settings(game)):
+                raise BadInput(f"{point.rules[CARDS].label}: {problem}")
 
     def _with_start(self, experiment: Experiment) -> Experiment:
         if self.changes.start_run is not None:

@@ -13,7 +13,9 @@ from experiments.files.text import read_text
 from experiments.plugin.cases import BadRules, checked_settings
 from experiments.plugin.lists import shipped_list
 from experiments.plugin.plugin import GameSource, Plugin, list_games
+from experiments.plugin.trial_games import is_users, too_many_cards
 from experiments.setup.experiment import Experiment
+from simulator.rows import CARDS
 
 _MISFITS_OF_ANOTHER_GAME = 2  # one column that does not fit is more likely a slip
 
@@ -80,12 +82,16 @@ def _check_whole_list(path: Path, sheet: Sheet, kind: ListKind, plugin: Plugin) 
     """A clash with a rule's default is only a warning, since an experiment can set that rule."""
     lists = {name: shipped_list(each) for name, each in plugin.lists.items() if each is not kind}
     try:
-        checked_settings(plugin.game, lists | {kind.name: sheet.rows})
+        settings = checked_settings(plugin.game, lists | {kind.name: sheet.rows})
     except BadRules as error:
         if own := [text for text in error.mistakes if text.startswith(f"{kind.name}: ")]:
             raise BadInput(*(f"{path}{text.removeprefix(kind.name)}" for text in own)) from None
         for text in error.mistakes:
             log.warning("%s does not fit the default %s", path, text)
+        return
+    is_users_cards = kind.name == CARDS and is_users(plugin.game)
+    if is_users_cards and (problem := too_many_cards(plugin.game, settings)):
+        raise BadInput(f"{path}: {problem}")
 
 
 def _described(sheet: Sheet, kind: ListKind) -> dict[str, Any]:

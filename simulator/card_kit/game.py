@@ -40,6 +40,10 @@ class _CardGame(Game):
     has_usual_facts: bool = False
 
     @property
+    def own_code(self) -> Kernel:
+        return self.wrapped_code[0]
+
+    @property
     def matches_cards(self) -> bool:
         return self.has_usual_facts and not self.tags
 

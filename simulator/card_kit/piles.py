@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from simulator.card_kit.state import FACE_UP, MAX_DESIGNS, Census, Pile
+from simulator.card_kit.state import FACE_UP, MAX_DESIGNS, WORD, Census, Pile
 from simulator.cards.piles import MAX_CARDS, pop, push
+from simulator.errors import TooManyCards
 from simulator.jit.kernels import kernel, seldom, takes_whole_numbers
 from simulator.luck import shuffle
 
 _NO_SUCH_CARD = f"a card is a number from 0 to {MAX_DESIGNS - 1}"
-_TOO_MANY = f"a game has room for {MAX_CARDS} cards, counting every copy"
+_TOO_MANY = f"the game has over {MAX_CARDS} cards, counting every copy; take out rows or copies"
 
 
 @seldom
@@ -19,11 +20,12 @@ def add_cards(state: Any, pile: Pile, card: int, copies: int = 1) -> None:
     if not 0 <= card < MAX_DESIGNS:
         raise ValueError(_NO_SUCH_CARD)
     if census.cards + copies > MAX_CARDS:
-        raise ValueError(_TOO_MANY)
+        raise TooManyCards(_TOO_MANY)
     for _ in range(copies):
         census.designs = max(census.designs, card + 1)
         census.cards += 1
         census.copies[card] += 1
+        _note_possible(census, FACE_UP, pile, card)
         push(pile, card)
         _count(census, pile, card, 1)
 
@@ -87,12 +89,32 @@ def _move_top(census: Census, source: Pile, target: Pile) -> None:
 def _arrive(census: Census, source: Pile, target: Pile, card: int) -> None:
     """For a card that has just been taken from the source."""
     _count(census, source, card, -1)
+    _note_possible(census, source.number, target, card)
     push(target, card)
     _count(census, target, card, 1)
     if source.number != FACE_UP and target.number != FACE_UP:
         one, other = census.groups[source.number], census.groups[target.number]
         if one != other:
             _join(census, min(one, other), max(one, other))
+
+
+@kernel
+def _note_possible(census: Census, source: int, target: Pile, card: int) -> None:
+    """Onlookers know a card that was face up. Any other could be whatever its pile could hold."""
+    if target.number in (FACE_UP, source):
+        return
+    possible = census.possible[target.number]
+    for word in range((census.designs + WORD - 1) // WORD):
+        if target.length == 0:
+            possible[word] = 0
+        if source != FACE_UP:
+            possible[word] |= census.possible[source][word]
+    possible[card // WORD] |= 1 << card % WORD
+
+
+@kernel
+def can_hold(census: Census, number: int, card: int) -> bool:
+    return census.possible[number][card // WORD] >> card % WORD & 1 == 1
 
 
 @kernel

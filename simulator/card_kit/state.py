@@ -13,6 +13,7 @@ from simulator.rows import CARDS as CARDS
 MAX_DESIGNS = MAX_CARDS
 MAX_HIDDEN = 32  # piles that are not on the table
 FACE_UP = MAX_HIDDEN + 1
+WORD = 32  # cards that share one number of `Census.possible`
 
 
 class Pile(piles.Pile):
@@ -25,7 +26,7 @@ class Census(Record):
     """What everyone can work out about the cards. Its lists of piles are by `Pile.number`.
 
     Hidden piles form a group once a card has passed between them. Everyone knows which cards a
-    group holds, but not in which of its piles they are.
+    group holds, and which of them can have reached each pile since it was last empty.
     """
 
     designs: int  # one more than the highest card so far
@@ -34,6 +35,7 @@ class Census(Record):
     lengths: Array[int] = array(FACE_UP, dtype=np.int16)
     groups: Array[int] = array(FACE_UP, dtype=np.int16)  # each has the number of its first pile
     unseen: Array[Array[int]] = array(FACE_UP, MAX_DESIGNS, dtype=np.int16)  # by group and card
+    possible: Array[Array[int]] = array(FACE_UP, MAX_DESIGNS // WORD)  # by pile, a bit a card
 
 
 class Interruption(Record):

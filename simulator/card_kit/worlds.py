@@ -4,15 +4,22 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
+
 from simulator.card_kit.layout import Layout
-from simulator.card_kit.piles import count_in
+from simulator.card_kit.piles import can_hold, count_in
 from simulator.card_kit.state import FACE_UP, Census, Pile
-from simulator.cards.piles import cards_in, pop, push
-from simulator.jit.kernels import Kernel, kernel
+from simulator.cards.piles import MAX_CARDS, cards_in, pop, push
+from simulator.jit.kernels import Kernel, kernel, seldom
 from simulator.jit.primitives import scratch
-from simulator.luck import Stream, random_word, shuffle, start_stream
+from simulator.jit.records import Array, Record, array
+from simulator.luck import Stream, random_below, random_word, shuffle, start_stream
 
 FIRST_PURPOSE = 1 << 20  # of the kit's streams, well clear of a game's own
+
+
+class _Places(Record):
+    items: Array[int] = array(MAX_CARDS, dtype=np.int16)
 
 
 def preparer(layout: Layout) -> Kernel:
@@ -37,9 +44,12 @@ def start_census(census: Census) -> None:
 
 
 def dealer(layout: Layout, prepare: Kernel) -> Kernel:
-    """(world, rng): deals each group's cards afresh, less those that the seat to move holds."""
+    """(world, rng): deals each group's cards afresh, less those that the seat to move holds.
+
+    No pile gets a card that cannot have reached it, such as one of an earlier age's deck.
+    """
     numbers, holders, pile_at = layout.numbers, layout.holders, layout.pile_at
-    hidden = len(layout.hidden)
+    hidden, hidden_at = len(layout.hidden), np.array(layout.hidden, dtype=int)
 
     @kernel
     def deal(world: Any, rng: Stream) -> None:
@@ -57,13 +67,51 @@ def dealer(layout: Layout, prepare: Kernel) -> Kernel:
                 for _ in range(copies):
                     push(unseen, card)
             shuffle(unseen.cards, unseen.length, rng)
+            targets, place = scratch(_Places), unseen.length
             for index in range(len(numbers)):
                 number = numbers[index]
                 if number != FACE_UP and holders[index] != seat and census.groups[number] == group:
                     for _ in range(census.lengths[number]):
-                        push(pile_at(world, index), pop(unseen))
+                        place -= 1
+                        targets.items[place] = number
+            for place in range(unseen.length):
+                while not can_hold(census, targets.items[place], unseen.cards[place]):
+                    _trade_places(census, unseen, targets, place, rng)
+            while unseen.length:
+                target = pile_at(world, hidden_at[targets.items[unseen.length - 1] - 1])
+                push(target, pop(unseen))
 
     return deal
+
+
+@seldom
+def _trade_places(census: Census, unseen: Pile, targets: _Places, first: int, rng: Stream) -> None:
+    """Moves a card that is bound for a pile which cannot hold it, along an augmenting path.
+
+    Each card on the path takes the next one's place, and the last place held a misfit too.
+    """
+    queue, came_from = scratch(_Places), scratch(_Places)  # `came_from` counts from 1.
+    queue.items[0], queued, offset = first, 1, random_below(rng, unseen.length)
+    for head in range(unseen.length):
+        if head == queued:
+            break
+        card = unseen.cards[queue.items[head]]
+        for step in range(unseen.length):
+            place = (offset + step) % unseen.length
+            if came_from.items[place] or not can_hold(census, targets.items[place], card):
+                continue
+            came_from.items[place] = queue.items[head] + 1
+            if can_hold(census, targets.items[place], unseen.cards[place]):
+                queue.items[queued] = place
+                queued += 1
+                continue
+            moved, unseen.cards[first] = unseen.cards[first], unseen.cards[place]
+            while came_from.items[place] - 1 != first:
+                before = came_from.items[place] - 1
+                unseen.cards[place], place = unseen.cards[before], before
+            unseen.cards[place] = moved
+            return
+    raise ValueError("change piles only with the kit's functions")
 
 
 def audit_cards(layout: Layout, state: Any, name_of: Callable[[int], str]) -> Iterator[str]:

@@ -4,7 +4,21 @@ import itertools
 
 import pytest
 
-from simulator import OVER, Array, Game, Record, Settings, Table, add_move, array, parameter
+from simulator import (
+    OVER,
+    Array,
+    Game,
+    Record,
+    Settings,
+    Stream,
+    Table,
+    add_move,
+    array,
+    parameter,
+    random_below,
+    random_word,
+    start_stream,
+)  # fmt: skip
 from simulator.invariants import broken_invariants
 from simulator.jit.records import new
 
@@ -100,3 +114,68 @@ def test_a_fault_is_named_with_its_place(fault):
     message, *_ = broken_invariants(GAME, Counting(fault=fault), seed=5, most_moves=100)
     assert message.startswith("game 0 of seed 5, ")
     assert FAULTS[fault] in message
+
+
+class Guessing(Record):
+    table: Table
+    seats: Array[Seat] = array(2)
+    die: int
+    dice: Stream
+    moves_made: int
+
+
+def hide_die(state, rules, luck):
+    start_stream(state.dice, luck, 0)
+    state.die = random_below(state.dice, 2)
+
+
+def guess(state, rules, move):
+    table = state.table
+    table.scores[table.to_move] += (move == state.die) + random_below(state.dice, 1)
+    state.moves_made += 1
+    table.to_move = OVER if table.turns == 9 else 1 - table.to_move
+
+
+def imagine_both(world, rules, rng):
+    world.die = random_below(rng, 2)
+    start_stream(world.dice, random_word(rng), 0)
+
+
+def imagine_no_stream(world, rules, rng):
+    world.die = random_below(rng, 2)
+
+
+def imagine_one_stream(world, rules, rng):
+    world.die = random_below(rng, 2)
+    start_stream(world.dice, 7, 0)
+
+
+def imagine_nothing(world, rules, rng):
+    pass
+
+
+def guess_without_dice(state, rules, move):
+    table = state.table
+    table.scores[table.to_move] += move == state.die
+    table.to_move = OVER if table.turns == 9 else 1 - table.to_move
+
+
+def count_moves(state, rules, move):
+    state.moves_made += 1
+    state.table.to_move = OVER if state.table.turns == 9 else 1 - state.table.to_move
+
+
+@pytest.mark.parametrize(
+    ("play", "imagine", "fault"),
+    [
+        (guess, imagine_both, ""),
+        (guess, imagine_no_stream, "does not start `dice` from `rng`"),
+        (guess, imagine_one_stream, "does not start `dice` from `rng`"),
+        (guess_without_dice, imagine_nothing, "`imagine` ignores `rng`"),
+        (count_moves, imagine_nothing, ""),
+    ],
+)
+def test_whatever_is_hidden_and_matters_must_be_imagined_from_rng(play, imagine, fault):
+    game = Game("guessing", Counting, Guessing, hide_die, legal_moves, play, imagine)
+    found = "".join(broken_invariants(game, Counting(), games=6))
+    assert fault in found and bool(found) == bool(fault)

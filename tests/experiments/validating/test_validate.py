@@ -48,6 +48,28 @@ def test_init_starts_a_game_of_ones_own(tmp_path, game):
     assert validated(str(experiment))["game"] == game
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "command",
+    [
+        "validate big.csv --game penny_circus.py",
+        "sweep penny_circus.py --set cards=big.csv --vary players=2,4,3",
+    ],
+)
+def test_more_cards_than_the_kit_has_room_for_are_blamed_on_the_sheet(
+    command, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    CliRunner().invoke(cli, ["init", ".", "--game", "penny-circus"])
+    acts = 30 if command.startswith("sweep") else 31
+    rows = ["name,cost,copies,starting,effect", "Busker,0,0,6,+1 coin"]
+    rows += [f"Act {number},2,10,0,+1 coin" for number in range(acts)]
+    (tmp_path / "big.csv").write_text("\n".join(rows))
+    done = CliRunner().invoke(cli, command.split())
+    assert done.exit_code == 2
+    assert "big.csv: with " in done.stderr and "over 320 cards" in done.stderr
+
+
 def test_the_starter_files_are_sound(starter):
     assert len(validated("cards.csv")["lists"]["cards"]["rows"]) == 60
     assert len(validated("challenges.csv")["lists"]["challenges"]["rows"]) == 61
