@@ -6,6 +6,8 @@ import logging
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
 INTERRUPTED = 130
@@ -16,6 +18,21 @@ class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
         print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def messages_printed() -> Iterator[None]:
+    """Progress and warnings go to standard error, and nowhere else."""
+    log, handler = logging.getLogger("balance"), _Messages()
+    level, log.propagate = log.level, False
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+        log.propagate = True
 
 
 def _stop_now(*_: object) -> NoReturn:
@@ -41,11 +58,8 @@ def main() -> None:
     atexit.register(gc.freeze)  # A last search for garbage would only delay the end.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    log = logging.getLogger("balance")
-    log.addHandler(_Messages())
-    log.setLevel(logging.INFO)
-    log.propagate = False
 
     from experiments.commands import balance
 
-    balance(prog_name="balance")
+    with messages_printed():
+        balance(prog_name="balance")

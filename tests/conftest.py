@@ -2,9 +2,12 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
@@ -21,12 +24,28 @@ ROOT = Path(__file__).parent.parent
 BALANCE = str(Path(sys.executable).with_name("balance"))
 
 
-def run_balance(*arguments, cwd, status=0, **options):
-    """Run the real command. No run may end in a traceback, or with another status."""
-    command = [BALANCE, *map(str, arguments)]
-    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", **options)
+def run_balance(*arguments, cwd, status=0, input=None, env=None):
+    """No command may end in a traceback, or with another status.
+
+    It runs in this process, which spares the imports, unless it needs an environment of its own.
+    """
+    from experiments import commands  # numpy must not load before its threads are limited.
+    from experiments.cli import messages_printed
+    from experiments.training import learners
+
+    words = [*map(str, arguments)]
+    if env:
+        done = subprocess.run(
+            [BALANCE, *words], cwd=cwd, env=env, capture_output=True, encoding="utf-8"
+        )
+        ended = done.returncode
+    else:
+        learners._tell_once.cache_clear()
+        with chdir(cwd), patch.object(sys, "argv", ["balance", *words]), messages_printed():
+            done = CliRunner().invoke(commands.balance, words, input, catch_exceptions=False)
+        ended = done.exit_code
     assert "Traceback" not in done.stderr, done.stderr
-    assert done.returncode == status, done.stdout + done.stderr
+    assert ended == status, done.stdout + done.stderr
     return done
 
 

@@ -21,6 +21,11 @@ import experiments
 KEPT = Path(__file__).parent.parent / "data" / "release-1"
 RUNS = json.loads((KEPT / "runs.json").read_bytes())
 OFFERED = json.loads((KEPT / "offered.json").read_bytes())
+NOT_REPLAYED = {"lost-cities", "explorer"}  # They seat that release's own `learned`.
+NOT_RESUMED = {*NOT_REPLAYED, "magic-city", "night-ferry"}
+RETIRED_KEYS = {
+    "magic-city": {"challenge_values", "challenge_classes", "suggested_challenges", "card_values"}
+}
 
 
 @pytest.fixture(autouse=True)
@@ -51,28 +56,38 @@ def test_a_run_opens_whole(name, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", RUNS)
-def test_a_run_reports_replays_resumes_extends_and_compares(name, tmp_path, balance):
+def test_a_run_reports_and_goes_on_or_names_its_version(name, tmp_path, balance):
     then, folder = RUNS[name], tmp_path / "runs" / name
     shutil.copytree(folder, tmp_path / "before")
     balance("report", folder)
     summary = json.loads((folder / "summary.json").read_bytes())
-    assert set(then["summary_keys"]) <= summary.keys()
+    assert set(then["summary_keys"]) - summary.keys() == RETIRED_KEYS.get(name, set())
     assert digests(folder, then["columns"]) == then["rows"]
 
-    replay = balance("replay", folder / then["part"], then["game_id"])
-    assert replay.stdout.splitlines()[-1] == then["scores"]
-    assert "Warning" not in replay.stderr
+    replay = ("replay", folder / then["part"], then["game_id"])
+    if name in NOT_REPLAYED:
+        assert "balance 1.0.0" in balance(*replay, status=2).stderr
+    else:
+        done = balance(*replay)
+        assert done.stdout.splitlines()[-1] == then["scores"] and "Warning" not in done.stderr
 
-    min((folder / then["part"] / "games").iterdir()).unlink()
-    balance(*then["command"].split(), "--games", then["more_games"], "--out", folder, "--no-report")
-    assert digests(folder, then["columns"]) == then["more_rows"]
+    more = (*then["command"].split(), "--games", then["more_games"], "--out", folder, "--no-report")
+    if name in NOT_RESUMED:
+        assert "balance 1.0.0" in balance(*more, status=2).stderr
+        assert digests(folder, then["columns"]) == then["rows"]
+    else:
+        min((folder / then["part"] / "games").iterdir()).unlink()
+        balance(*more)
+        assert digests(folder, then["columns"]) == then["more_rows"]
 
     balance("compare", "before", folder, "--out", "compared")
     for part in json.loads((tmp_path / "compared/compare.json").read_bytes())["parts"]:
         changed = {re.split("[ .]", each["what"])[0] for each in part["differences"]}
-        assert {"games"} <= changed <= {"games", "questions", "version"}
+        assert changed <= {"games", "questions", "version"}
+        assert ("games" in changed) == (name not in NOT_RESUMED)
 
 
+@pytest.mark.scheduled
 @pytest.mark.slow
 def test_a_program_runs(tmp_path):
     done = subprocess.run([sys.executable, "program.py"], cwd=tmp_path, capture_output=True)

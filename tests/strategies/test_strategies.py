@@ -1,6 +1,7 @@
 """One contract for every strategy of every game."""
 
 import random
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -41,7 +42,7 @@ def bot_for(subject, name, match):
     strategy = subject.source.plugin.strategies[name]
     small = {"budget": 20} if "budget" in strategy.named_weights else {}
     if strategy.load and "network" not in strategy.weights:
-        strategy = briefly_trained(subject.source.name)
+        strategy = replace(briefly_trained(subject.source.name), settings=match.settings)
     return Bot(strategy.variant(name, small), subject.game, match.rules)
 
 

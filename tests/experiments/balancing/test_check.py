@@ -34,7 +34,7 @@ def verdicts(low, seeds, games, error_rate):
     return Counter(judged.status.value for (judged,) in runs)
 
 
-@pytest.mark.slow
+@pytest.mark.scheduled
 def test_on_a_bound_few_verdicts_are_given():
     """A miss is wrong here, and a pass would be wrong for a bound a hair's breadth higher."""
     seen = verdicts(TRUTH, seeds=50, games=2400, error_rate=0.3)

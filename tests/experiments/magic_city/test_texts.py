@@ -22,12 +22,14 @@ def meanings(file, kind="cards"):
     return [row.get("meaning") for row in validate(str(file))["lists"][kind]["rows"]]
 
 
-def test_false_friends_are_read_back():
-    understood = validate(str(SHEETS / "false-friends.csv"))
-    text = as_text("cards", understood)
-    assert "= Draw 2 cards. Then each opponent discards 1 card from their hand" in text
+def test_false_friends_are_refused_or_read_back(tmp_path):
+    sheet = SHEETS / "false-friends.csv"
+    with pytest.raises(BadInput, match=r"row 2.*write 'you discard 1'"):
+        validate(str(sheet))
+    (tmp_path / "cards.csv").write_text(sheet.read_text().replace("Discard", "You discard"))
+    text = as_text("cards", validate(str(tmp_path / "cards.csv")))
+    assert "= Draw 2 cards. Then discard 1 card from your hand" in text
     assert "= Take one market card, without paying, from the cheapest 2 rows." in text
-    assert any("row 2" in each and "write 'you discard'" in each for each in understood["warnings"])
 
 
 def test_near_prose_is_read():

@@ -181,7 +181,7 @@ def test_a_fault_is_told_in_short_with_its_line(tmp_path, fault):
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.slow
+@pytest.mark.scheduled
 def test_a_loop_without_end_is_named(tmp_path, balance):
     path = edited(
         tmp_path,
@@ -252,7 +252,7 @@ def test_a_forgotten_line_that_would_skew_every_game_is_named(tmp_path, source, 
     assert words in command("validate", path, status=2).stderr
 
 
-@pytest.mark.slow
+@pytest.mark.scheduled
 def test_a_state_at_the_limit_can_be_searched(tmp_path, balance):
     path = edited(tmp_path, "    load: int", "    load: int\n    big: Array[int] = array(249_000)")
     options = [
@@ -278,6 +278,6 @@ def test_a_game_and_a_bot_print_from_a_cold_cache_and_a_warm_one(tmp_path, balan
     sweep = ["sweep", path, "--strategies", "bots.py:bot", "--games", 2, "--ask", "none"]
     cache = os.environ | {"BALANCE_CACHE_DIR": str(tmp_path / "cache")}
     for out in ("cold", "warm"):
-        done = balance(*sweep, "--no-report", "--out", out, env=cache, timeout=120)
+        done = balance(*sweep, "--no-report", "--out", out, env=cache)
         assert {"load 0", "turn 0 [0 0 0 0 0 0]"} <= set(done.stdout.splitlines())
         assert ("Compiling" in done.stderr) == (out == "cold")

@@ -43,7 +43,7 @@ def trained(**changes):
         (trained(rows=TRAINED["network"]["rows"][:-400]), '"network" is damaged'),
         (trained(slots=TRAINED["network"]["rows"]), "rows do not fit its slots"),
         (trained(point=None), '"network" is damaged'),
-        ({"strategy": "learned", "weights": TRAINED | {"training": 1}}, '"training" is damaged'),
+        ({"strategy": "learned", "weights": TRAINED | {"training": 1}}, '"training" .* damaged'),
     ],
 )
 def test_damage_is_named(tmp_path, changes, words):

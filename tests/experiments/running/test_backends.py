@@ -98,6 +98,7 @@ def cluster(tmp_path):
         yield Cluster(tmp_path, stack)
 
 
+@pytest.mark.scheduled
 def test_a_cluster_needs_no_shared_files_and_survives_a_killed_worker(home, cluster, tmp_path):
     workers = cluster.workers(2)
     run = cluster.sweep(home, "--out", "cluster")
@@ -114,6 +115,7 @@ def test_a_cluster_needs_no_shared_files_and_survives_a_killed_worker(home, clus
     assert_same_rows(home / "threads", home / "cluster", TABLES)
 
 
+@pytest.mark.scheduled
 @pytest.mark.parametrize(("lost", "words"), [(0, "no longer answers"), (1, "no worker left")])
 def test_a_cluster_of_one_thread_plays_and_its_loss_is_an_error(home, cluster, lost, words):
     out, processes = cluster.folder / "run", [cluster.scheduler, *cluster.workers(1)]

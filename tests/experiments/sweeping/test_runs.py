@@ -117,7 +117,7 @@ def test_a_question_that_builds_on_another_is_played_anew_when_that_answer_moves
     assert_same_rows(tmp_path / "grown", tmp_path / "whole", ["suggested_challenges"])
 
 
-@pytest.mark.slow
+@pytest.mark.scheduled
 def test_a_second_opinion_is_played_anew_when_the_list_that_it_tries_moves(tmp_path):
     asked = {
         "questions": ["suggested_challenges"],

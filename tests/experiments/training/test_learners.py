@@ -206,6 +206,7 @@ def test_check_tournament_train_and_tune_work_with_it(balance, tmp_path):
     assert "v.json" in ranks.stdout + next(Path("runs").glob("*/report.html")).read_text("utf-8")
 
 
+@pytest.mark.scheduled
 def test_stored_weights_play_the_same_on_any_processor_and_back_end(balance, tmp_path):
     Path("x.toml").write_text(f"game = {json.dumps(KUHN)}\nwarm_start = false\n")
     sweep = ["sweep", "x.toml", "--games", 4000, "--effort", BRIEF, "--ask", "none", "--no-report"]

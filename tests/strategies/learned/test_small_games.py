@@ -7,21 +7,22 @@ import pytest
 from tests.support import kuhn
 from tests.support.learning import FERRY, KUHN, PIG, TIC_TAC_TOE, results, trained, weights_of
 
-pytestmark = pytest.mark.slow
 
-
+@pytest.mark.scheduled
 def test_pig_beats_holding_at_20():
     pig = trained(PIG, warm_start=False)
     assert results(pig, "learned", f"{PIG}:hold_at_20", 400_000).mean() >= 0.535
     assert weights_of(pig)["mixing"] < 1
 
 
+@pytest.mark.scheduled
 @pytest.mark.parametrize(("player", "games"), [("learned", 20_000), ("search", 2_000)])
 def test_tic_tac_toe_is_not_lost_to_perfect_play(player, games):
     game = trained(TIC_TAC_TOE, warm_start=False)
     assert (results(game, player, f"{TIC_TAC_TOE}:perfect", games) == 0).mean() < 0.01
 
 
+@pytest.mark.scheduled
 def test_kuhn_poker_is_played_near_its_equilibrium():
     poker = trained(KUHN, warm_start=False)
     chances = kuhn.chances_to_bet(poker.cast.game, poker.cast.strategy("learned"), tries=20_000)
@@ -39,6 +40,7 @@ def test_the_measure_of_kuhn_poker_knows_an_equilibrium_from_honest_play():
     assert kuhn.exploitability(honest) > 0.1
 
 
+@pytest.mark.scheduled
 def test_night_ferry_beats_a_search_that_plays_out_at_random():
     ferry = trained(FERRY, warm_start=False)
     ferry = replace(ferry, cast=ferry.cast.including("search:default"))

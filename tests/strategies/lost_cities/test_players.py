@@ -165,14 +165,14 @@ def train(path, *options):
     return json.loads(path.read_text())["weights"]
 
 
-@pytest.mark.slow
+@pytest.mark.scheduled
 def test_a_seed_remakes_the_weights(tmp_path):
     seeds = (("a", "1"), ("b", "1"), ("c", "2"))
     first, again, other = (train(tmp_path / f"{n}.json", "--seed", seed) for n, seed in seeds)
     assert first == again != other
 
 
-@pytest.mark.slow
+@pytest.mark.scheduled
 def test_training_learns_the_rules_that_it_is_given(tmp_path):
     train(tmp_path / "six.json", "--set", "suits=6", "--against", "yardstick", "--games", "900")
     cast = CAST.including("six.json", tmp_path)
