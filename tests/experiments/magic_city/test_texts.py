@@ -5,6 +5,7 @@ import json
 import pytest
 
 from experiments.files.columns import SheetOptions
+from experiments.files.errors import BadInput
 from experiments.files.sheets import read_list, write_list
 from experiments.magic_city.lists import CHALLENGES
 from experiments.setup.experiment_file import Changes
