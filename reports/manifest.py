@@ -263,7 +263,7 @@ class Manifest(Header):
     def _clarify_texts(self) -> None:
         """Wordings that are now refused as unclear are made to say what was played."""
         from simulator.cards.reading import clarified  # Few runs need the card language.
-        from simulator.magic_city.words import read_effect
+        from simulator.magic_city.effects import read_effect
 
         def clarify(value: Any, is_text: bool = False) -> Any:
             if isinstance(value, dict):

@@ -4,14 +4,12 @@ The names in `__all__`, here and in each game's package, are public. All else is
 """
 
 from simulator.facts import Facts, add_fact, add_number
-from simulator.game import OVER, Detail, Game, Moves, Table, add_move
+from simulator.game import OVER, Detail, Game, Moves, MoveWords, Table, add_move
 from simulator.jit.primitives import count_bits, highest_bit, lowest_bit, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.ledger import Ledger, write_row
 from simulator.luck import Stream, random_below, random_fraction, random_word, shuffle, start_stream
-from simulator.move_words import MoveWords
-from simulator.rows import Row, Rows, sheet
-from simulator.settings import Settings, parameter
+from simulator.settings import Row, Rows, Settings, parameter, sheet
 
 __all__ = [
     "OVER",

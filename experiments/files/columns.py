@@ -15,8 +15,7 @@ from pydantic import field_validator
 
 from experiments.files.errors import shown
 from simulator.errors import guess_or_choices
-from simulator.rows import word_for
-from simulator.settings import Settings
+from simulator.settings import Settings, word_for
 
 SHIPPED = "shipped"  # the label of the list that a game uses unless told otherwise
 ENCODINGS = '"cp1250", "cp1251", "mac-roman", "shift-jis" or "utf-16-le"'

@@ -18,8 +18,9 @@ from experiments.files.columns import (
 )
 from experiments.plugin.lists import Override
 from simulator.cards.reading import tidy
-from simulator.cards.syntax import Unclear
-from simulator.magic_city.components import (
+from simulator.cards.vocabulary import Unclear
+from simulator.magic_city.effects import in_english, read_agenda, read_effect, read_reward
+from simulator.magic_city.settings import (
     Agenda,
     Card,
     Challenge,
@@ -28,9 +29,14 @@ from simulator.magic_city.components import (
     read_spot,
     sorted_letters,
 )
-from simulator.magic_city.letters import LETTERS, TYPE_NAMES
-from simulator.magic_city.state import MAX_AGENDAS, MAX_CHALLENGES, MAX_DESIGNS, SPOTS
-from simulator.magic_city.words import in_english, read_agenda, read_effect, read_reward
+from simulator.magic_city.state import (
+    LETTERS,
+    MAX_AGENDAS,
+    MAX_CHALLENGES,
+    MAX_DESIGNS,
+    SPOTS,
+    TYPE_NAMES,
+)
 
 _HERE = Path(__file__).parent
 _COPIES, _POINTS = usual_headers("copies"), usual_headers("points")

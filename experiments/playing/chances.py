@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from experiments.running.replay import Replay
-from simulator.forks.playouts import Playouts, play_out
+from simulator.forks.probes import Playouts, play_out
 from simulator.jit.records import as_numpy, new
 from simulator.luck import OBSERVER, Stream, start_stream
 from simulator.play import WHOLE_WIN

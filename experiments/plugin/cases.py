@@ -14,8 +14,7 @@ from experiments.files.errors import BadInput, explain
 from reports.manifest import GAMES as GAMES
 from simulator.game import MAX_PLAYERS, Game, players_of
 from simulator.luck import luck_of
-from simulator.rows import Row
-from simulator.settings import Settings
+from simulator.settings import Row, Settings
 
 Value = bool | int | float | str
 

@@ -16,7 +16,7 @@ from experiments.plugin.weights import TRAINED, check_trained, check_weights, re
 from reports.manifest import REPEAT
 from simulator.errors import guess_or_choices
 from simulator.game import Game
-from simulator.rows import sheets_of
+from simulator.settings import sheets_of
 from strategies.learned.numbering import RowsMoved, renumbering_for
 from strategies.search import search_strategy
 from strategies.strategy import Strategy

@@ -15,8 +15,7 @@ from simulator.game import MAX_PLAYERS, Detail, Game, Table
 from simulator.jit.kernels import annotation_fault
 from simulator.jit.records import Record, dtype_of, size_fault
 from simulator.ledger import MAX_COLUMNS, MAX_DETAILS
-from simulator.rows import sheets_of
-from simulator.settings import Settings
+from simulator.settings import Settings, sheets_of
 
 _NEEDED = {
     "set_up": ("state", "rules", "luck"),

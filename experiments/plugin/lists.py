@@ -14,8 +14,7 @@ from experiments.files.sheets import read_list
 from experiments.files.text import read_bytes
 from experiments.plugin.cases import Listed
 from reports.manifest import MANIFEST, Manifest
-from simulator.rows import word_for
-from simulator.settings import Settings
+from simulator.settings import Settings, word_for
 
 
 @cache

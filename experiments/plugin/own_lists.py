@@ -29,17 +29,18 @@ from experiments.plugin.lists import Override, edited_list
 from simulator.errors import guess_or_choices
 from simulator.game import Game
 from simulator.jit.records import dtype_of
-from simulator.rows import (
+from simulator.settings import (
     Row,
+    Settings,
     Sheet,
     is_choice,
     language_of,
     member_of,
+    parameter,
     record_for,
     sheets_of,
     word_for,
 )
-from simulator.settings import Settings, parameter
 
 MAX_ROOM = 1000
 

@@ -27,8 +27,7 @@ from reports.moves.catalogue import QUESTION as MOVES
 from reports.outline import Outline
 from simulator.errors import guess_or_choices
 from simulator.game import Game
-from simulator.rows import sheets_of
-from simulator.settings import Settings
+from simulator.settings import Settings, sheets_of
 from strategies.roster import roster
 from strategies.strategy import Strategy
 

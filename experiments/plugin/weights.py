@@ -15,9 +15,8 @@ from reports.manifest import StoredTraining
 from simulator.errors import guess_or_choices
 from simulator.jit.records import dtype_of, new
 from strategies import search
-from strategies.learned.network import Network
+from strategies.learned.network import Network, read_network
 from strategies.learned.numbering import numbering_in
-from strategies.learned.stored import read_network
 from strategies.strategy import Strategy
 
 WEIGHTS_FORMAT = 2

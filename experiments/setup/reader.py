@@ -37,7 +37,7 @@ from experiments.setup.targets import check_goals
 from experiments.setup.tune_table import levers_of
 from reports.manifest import MANIFEST
 from simulator.errors import guess_or_choices
-from simulator.rows import CARDS
+from simulator.settings import CARDS
 
 
 def experiment_of(source: ExperimentSource, changes: Changes) -> Experiment:

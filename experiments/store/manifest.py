@@ -33,8 +33,7 @@ from reports.manifest import (
 )
 from simulator.game import players_of
 from simulator.jit.records import raw
-from simulator.rows import sheets_of
-from simulator.settings import Settings
+from simulator.settings import Settings, sheets_of
 
 
 def read_manifest(path: Path) -> Manifest | StudyManifest:

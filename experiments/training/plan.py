@@ -22,10 +22,9 @@ from experiments.setup.planning import cases_for, fresh_seed, is_playable, serie
 from experiments.store.manifest import packed_checksum
 from simulator.forks.fork import Fork
 from simulator.jit.hashes import text_signature
-from simulator.rows import sheets_of
-from simulator.settings import Settings
+from simulator.settings import Settings, sheets_of
+from strategies.learned.network import rules_key, stated_rules
 from strategies.learned.numbering import Numbering, numbering_in
-from strategies.learned.stored import rules_key, stated_rules
 
 _QUESTIONS_SHARE = 0.3  # of the games
 _MOST_CASES = 128  # of the points, and of each question; more would only fill memory

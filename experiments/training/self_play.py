@@ -31,7 +31,7 @@ from reports.manifest import GAMES, Result
 from simulator.engine import engine_of
 from simulator.game import players_of
 from simulator.play import Batch
-from strategies.learned.stored import network_text
+from strategies.learned.network import network_text
 from strategies.learned.trainer import MOVES_PER_STEP, USUAL_STEPS, Environment, Schedule, Trainer
 
 SNAPSHOTS = 8  # points of the learning curve

@@ -15,7 +15,7 @@ from experiments.plugin.lists import shipped_list
 from experiments.plugin.plugin import GameSource, Plugin, list_games
 from experiments.plugin.trial_games import is_users, too_many_cards
 from experiments.setup.experiment import Experiment
-from simulator.rows import CARDS
+from simulator.settings import CARDS
 
 _MISFITS_OF_ANOTHER_GAME = 2  # one column that does not fit is more likely a slip
 

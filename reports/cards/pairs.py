@@ -14,7 +14,7 @@ from reports.page.parts import Column, Columns, Finding, Section, Table
 from reports.page.words import GAIN, POINTS, WIN_GAIN, counted
 from reports.statistics.estimates import Estimate, Floats, Verdict, by_size, mean
 from reports.statistics.tally import Measures, Rows, tally
-from simulator.forks.swaps import OWN_TAGS, RIVAL_TAGS
+from simulator.forks.interventions import OWN_TAGS, RIVAL_TAGS
 
 if TYPE_CHECKING:
     import pandas as pd

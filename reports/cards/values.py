@@ -11,7 +11,7 @@ from reports.page import charts
 from reports.page.parts import Cells, Chart, Claim, Column, Finding, Section, Table
 from reports.page.words import GAIN, WIN_GAIN, counted, listed
 from reports.statistics.estimates import Estimate, Verdict, by_size, overall
-from simulator.forks.swaps import SWAPS
+from simulator.forks.interventions import SWAPS
 
 TITLE = "Cards"
 _CHARTED_AT_EACH_END = 10

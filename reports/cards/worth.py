@@ -13,7 +13,7 @@ from reports.manifest import GAMES
 from reports.page.parts import Column
 from reports.statistics.estimates import Estimate, Floats, Verdict, mean
 from reports.statistics.tally import Measures, Rows, tally
-from simulator.forks.swaps import OWN_TAGS, RIVAL_TAGS
+from simulator.forks.interventions import OWN_TAGS, RIVAL_TAGS
 
 WINS_THAT_MATTER = 0.03
 TOO_STRONG, TOO_WEAK, NEAR_AVERAGE, NOT_SIMULATED = (

@@ -24,7 +24,7 @@ from reports.page import charts
 from reports.page.parts import Chart, Column, Finding, Section, Table
 from reports.page.words import POINTS, ROUNDS, SHARE, listed
 from reports.statistics.estimates import Estimate, Floats, mean, rate
-from simulator.magic_city.letters import LETTERS, TYPE_NAMES
+from simulator.magic_city.state import LETTERS, TYPE_NAMES
 
 CHALLENGE_VALUES = "Challenge values"
 _COLUMNS = {

@@ -14,7 +14,7 @@ from reports.data import RunData
 from reports.page.words import PLAIN, SHARE, Unit
 from reports.statistics.estimates import Estimate, Floats, Limits, mean, rate
 from reports.statistics.tally import Measures, Rows, once, tally
-from simulator.magic_city.components import challenge_class
+from simulator.magic_city.settings import challenge_class
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 SOURCES = {

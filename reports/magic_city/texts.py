@@ -9,7 +9,7 @@ from reports.page.parts import Column, Finding, Section, Table
 from reports.page.words import POINTS, SHARE, counted, listed
 from reports.statistics.estimates import by_size, mean, rate
 from reports.statistics.tally import Measures, Rows, tally
-from simulator.cards.effect import MAX_CHAIN
+from simulator.cards.steps import MAX_CHAIN
 from simulator.magic_city.state import MAX_PLAYS
 
 _MOST_NAMED = 30

@@ -14,7 +14,7 @@ from reports.page.parts import Claim, Column, Columns, Finding, Section, Table
 from reports.page.words import PLAIN, SHARE, counted, spelt
 from reports.statistics.estimates import FOLDS, Estimate, mean, rate
 from reports.statistics.tally import Measures, Rows, once, tally
-from simulator.forks import kingmaking as probe
+from simulator.forks import probes as probe
 
 SWINGS = (10, 25, 50)  # percentage points of a rival's chance
 DECISIVE = SWINGS.index(25)

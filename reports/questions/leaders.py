@@ -13,7 +13,7 @@ from reports.page.words import POINTS, SHARE
 from reports.questions.runaway import TITLE
 from reports.statistics.estimates import Estimate, mean, rate
 from reports.statistics.tally import Measures, Rows, once, tally
-from simulator.forks.leaders import MOST_ROUNDS
+from simulator.forks.probes import MOST_ROUNDS
 from simulator.play import WHOLE_WIN
 
 _FEWEST_STILL_PLAYING = 0.05

@@ -10,7 +10,7 @@ from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Sec
 from reports.page.words import GAIN, POINTS, WIN_GAIN
 from reports.statistics.estimates import Estimate, bonferroni, mean
 from reports.statistics.tally import Measures, Rows, once
-from simulator.forks.gifts import GIFT_POINTS
+from simulator.forks.interventions import GIFT_POINTS
 
 TITLE = "Runaway leader"
 GROWTH_THAT_MATTERS = 1.0

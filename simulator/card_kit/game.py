@@ -6,19 +6,24 @@ from functools import partial
 from typing import Any, get_type_hints
 
 from simulator.card_kit.facts import card_facts
-from simulator.card_kit.layout import Layout, fields_in
+from simulator.card_kit.layout import (
+    Layout,
+    card_name,
+    changed_piles,
+    fields_in,
+    seat_in_words,
+    table_in_words,
+)
+from simulator.card_kit.piles import MAX_DESIGNS, MAX_HIDDEN, CardState, CardTable
 from simulator.card_kit.resolving import Resolver
-from simulator.card_kit.state import CARDS, MAX_DESIGNS, MAX_HIDDEN, CardState, CardTable
-from simulator.card_kit.views import card_name, changed_piles, seat_in_words, table_in_words
 from simulator.card_kit.words import Words, check_arguments
 from simulator.card_kit.worlds import audit_cards, dealer, preparer, start_census
-from simulator.cards.sides import sides
+from simulator.cards.interpreter import sides
 from simulator.game import Game
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.records import Record, dtype_of
 from simulator.luck import Stream
-from simulator.rows import language_of, sheets_of
-from simulator.settings import Settings
+from simulator.settings import CARDS, Settings, language_of, sheets_of
 
 _WRAPPED = {
     "set_up": ("state", "rules", "luck"),

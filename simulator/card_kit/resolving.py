@@ -6,21 +6,16 @@ from typing import Any
 import numpy as np
 
 from simulator.card_kit.layout import Layout
-from simulator.card_kit.piles import count_in
-from simulator.card_kit.state import MAX_DESIGNS
+from simulator.card_kit.piles import MAX_DESIGNS, count_in
 from simulator.card_kit.words import OwnVerb, Words
-from simulator.cards import effect as e
-from simulator.cards.counting import count_nothing
-from simulator.cards.effect import DONE, FELL_SHORT, NOBODY
-from simulator.cards.interpreter import interpreter
+from simulator.cards import steps as e
+from simulator.cards.interpreter import Sides, count_nothing, interpreter
 from simulator.cards.meaning import steps_meaning
-from simulator.cards.sides import Sides
-from simulator.cards.steps import Assembled, Step
+from simulator.cards.steps import DONE, FELL_SHORT, NOBODY, Assembled, Step
 from simulator.cards.vocabulary import ANYWHERE, ON_TABLE
 from simulator.errors import guess_or_choices
-from simulator.game import OVER, Moves, add_move
+from simulator.game import OVER, Moves, MoveWords, add_move
 from simulator.jit.kernels import Kernel, kernel, seldom
-from simulator.move_words import MoveWords
 
 PLAYED = -1  # in place of an event
 MOST_BATCHES = 10_000  # of texts, with no decision between them

@@ -6,16 +6,28 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from simulator.cards import syntax
 from simulator.cards import vocabulary as v
 from simulator.cards.grammar import stem
 from simulator.cards.meaning import meaning_of
 from simulator.cards.reading import read_text
 from simulator.cards.steps import Texts, write_texts
-from simulator.cards.vocabulary import MAX_AMOUNT, MAX_VERBS, Cost, Count, Event, Verb, Vocabulary
+from simulator.cards.vocabulary import (
+    MAX_AMOUNT,
+    MAX_VERBS,
+    Action,
+    Cost,
+    Count,
+    Event,
+    If,
+    Text,
+    Unreadable,
+    Verb,
+    Vocabulary,
+    nodes_in,
+)
+from simulator.game import PLACE
 from simulator.jit.kernels import Kernel
-from simulator.move_words import PLACE
-from simulator.rows import Language
+from simulator.settings import Language
 
 F = TypeVar("F", bound=Kernel)
 
@@ -154,12 +166,12 @@ class Words:
             return f"{told[verb]} ({self._verbs[verb].verb.word})"
         return told[verb]
 
-    def _read(self, text: str) -> syntax.Text:
+    def _read(self, text: str) -> Text:
         read = read_text(self._vocabulary, text)
         if read.stays:
-            raise syntax.Unreadable(f"cannot read 'stays' in {text!r}; this game has no such word")
+            raise Unreadable(f"cannot read 'stays' in {text!r}; this game has no such word")
         if self._is_cooperative and (word := _word_of_rivalry(read)):
-            raise syntax.Unreadable(
+            raise Unreadable(
                 f"{word!r} has no meaning in {text!r}, since all win or lose together; write "
                 "'each other player' or 'every player', or a condition on a count"
             )
@@ -183,11 +195,11 @@ def _as_done(phrase: str) -> str:
     return f"{verb}{ending} {_PICKED.sub(PLACE, rest, count=1)}".strip()
 
 
-def _word_of_rivalry(text: syntax.Text) -> str:
-    for node in syntax.nodes_in(*text.bodies):
-        if isinstance(node, syntax.Action) and node.who in _RIVALS:
+def _word_of_rivalry(text: Text) -> str:
+    for node in nodes_in(*text.bodies):
+        if isinstance(node, Action) and node.who in _RIVALS:
             return _RIVALS[node.who]
-        for test in node.tests if isinstance(node, syntax.If) else ():
+        for test in node.tests if isinstance(node, If) else ():
             if test.counted.count in _STANDINGS:
                 return _STANDINGS[test.counted.count]
     return ""

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from simulator.card_kit.layout import Layout
-from simulator.card_kit.piles import can_hold, count_in
-from simulator.card_kit.state import FACE_UP, Census, Pile
+from simulator.card_kit.piles import FACE_UP, Census, Pile, can_hold, count_in
 from simulator.cards.piles import MAX_CARDS, cards_in, pop, push
 from simulator.jit.kernels import Kernel, kernel, seldom
 from simulator.jit.primitives import scratch

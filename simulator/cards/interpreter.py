@@ -1,24 +1,210 @@
 """The one interpreter of card texts, made for a game from its verbs' functions and its counts.
 
 The game's rules have `players` and `texts`. Its table has an `effect`, and its
-state a stream called `dice`. A text is begun or queued with the kernels of `effect.py`.
+state a stream called `dice`. A text is begun or queued with the kernels of `steps.py`.
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from simulator.cards import effect as e
+import numpy as np
+
+from simulator.cards import steps as e
 from simulator.cards import vocabulary as v
-from simulator.cards.counting import count_nothing, counting, option_steps
-from simulator.cards.effect import DONE, FELL_SHORT, Effect
-from simulator.cards.sides import HIGHEST_WINS, Sides
-from simulator.cards.steps import AFFORD, CHOOSE, END, TEST, Step, Texts
-from simulator.cards.syntax import UP_TO
-from simulator.cards.vocabulary import Vocabulary
+from simulator.cards.steps import (
+    AFFORD,
+    CHOOSE,
+    DONE,
+    END,
+    FELL_SHORT,
+    JUMP,
+    MAX_STEPS,
+    TEST,
+    Effect,
+    Step,
+    Texts,
+)
+from simulator.cards.vocabulary import UP_TO, Vocabulary
 from simulator.game import OVER
 from simulator.jit.kernels import Kernel, kernel, seldom
-from simulator.jit.primitives import count_bits, either, lowest_bit, nth_bit
+from simulator.jit.primitives import count_bits, either, lowest_bit, nth_bit, scratch
+from simulator.jit.records import Array, Record, array
 from simulator.luck import random_below
+
+# Who is against whom, and who is winning, by a game's way to win.
+
+
+@dataclass(frozen=True)
+class Sides:
+    seats: Kernel
+    """(table, rules, seat, who): a bit for each that is meant, counted clockwise from the seat."""
+    stands: Kernel
+    """(table, rules, seat, count): 1 if it is BEHIND, AHEAD or LAST, and else 0."""
+
+
+@kernel
+def _own_seat(table: Any, rules: Any, seat: int) -> int:
+    return seat
+
+
+def sides(team: Kernel | None = None, direction: int = 1) -> Sides:
+    """`team` is (table, rules, seat), and `direction` is what a point is worth."""
+    team_of = team or _own_seat
+
+    @kernel
+    def merit(table: Any, rules: Any, seat: int) -> Any:
+        team, points = team_of(table, rules, seat), 0
+        for other in range(rules.players):
+            if team_of(table, rules, other) == team:
+                points += table.scores[other]
+        return direction * points
+
+    @seldom
+    def stands(table: Any, rules: Any, seat: int, count: int) -> int:
+        team, mine = team_of(table, rules, seat), merit(table, rules, seat)
+        opponents = above = below = 0
+        for other in range(rules.players):
+            if team_of(table, rules, other) != team:
+                theirs = merit(table, rules, other)
+                opponents += 1
+                above += theirs > mine
+                below += theirs < mine
+        if count == v.BEHIND or opponents == 0:
+            return int(above > 0)
+        return int((below if count == v.AHEAD else above) == opponents)
+
+    @seldom
+    def seats(table: Any, rules: Any, seat: int, who: int) -> int:
+        found = 0
+        for steps in range(rules.players):
+            other = (seat + steps) % rules.players
+            if who == v.THE_LEADER:
+                is_meant = not stands(table, rules, other, v.BEHIND)
+            elif who == v.EACH_OPPONENT:
+                is_meant = team_of(table, rules, other) != team_of(table, rules, seat)
+            else:
+                is_meant = who == v.EVERY_PLAYER or steps > 0
+            if is_meant:
+                found |= 1 << steps
+        return found
+
+    return Sides(seats, stands)
+
+
+HIGHEST_WINS = sides()
+
+
+# Counts and amounts, and what some steps would come to, all from one seat's view.
+
+
+TO_THE_END = 1 << 30
+
+
+class Preview(Record):
+    """The units of each verb that some steps are likely to bring."""
+
+    verbs: int  # a bit for each
+    yours: Array[float] = array(v.MAX_VERBS, dtype=np.float32)
+    theirs: Array[float] = array(v.MAX_VERBS, dtype=np.float32)
+
+
+class _Chances(Record):
+    of: Array[float] = array(MAX_STEPS + 1)  # reaching each step
+
+
+@kernel
+def count_nothing(table: Any, me: Any, rules: Any, seat: int, count: int, card_type: int) -> int:
+    return 0
+
+
+@kernel
+def option_steps(texts: Texts, choice: int, option: int) -> tuple[int, int]:
+    """The first step of an option, and the one after its last."""
+    for _ in range(option):
+        choice = texts.steps[choice].jump
+    return choice + 1, texts.steps[choice].jump
+
+
+def counting(own_count: Kernel, sides: Sides = HIGHEST_WINS) -> tuple[Kernel, Kernel]:
+    """`count` and `amount`, each (table, me, rules, seat, step)."""
+    stands = sides.stands
+
+    @kernel
+    def count(table: Any, me: Any, rules: Any, seat: int, step: Step) -> Any:
+        if step.counted >= 0:
+            return own_count(table, me, rules, seat, step.counted, step.counted_type)
+        if step.counted == v.POINTS:
+            return table.scores[seat]
+        if step.counted == v.DID:
+            return int(table.effect.did)
+        if step.counted == v.THAT_MANY:
+            return table.effect.done
+        return stands(table, rules, seat, step.counted)
+
+    @kernel
+    def amount(table: Any, me: Any, rules: Any, seat: int, step: Step) -> Any:
+        if step.counted == v.FLAT:
+            return step.amount
+        things = max(0, count(table, me, rules, seat, step))
+        return min(step.amount * (things if step.every == 1 else things // step.every), step.most)
+
+    return count, amount
+
+
+def previewer(own_count: Kernel = count_nothing) -> Kernel:
+    """(table, me, rules, start, preview[, stop]): adds what those steps would do for the seat to
+    move, by the counts as they stand. Each option of a choice is taken to be as likely, and
+    others to have as many things as that seat."""
+    count, amount = counting(own_count)
+
+    @kernel
+    def chance_to_pass(table: Any, me: Any, rules: Any, at: int) -> float:
+        step, seat = rules.texts.steps[at], table.to_move
+        if step.counted in (v.DIE, v.DID):
+            return 1.0 if step.counted == v.DID else 1 - (step.amount - 1) / v.DIE_SIDES
+        found = count(table, me, rules, seat, step)
+        if step.verb == AFFORD:
+            return (
+                1.0 if found >= amount(table, me, rules, seat, rules.texts.steps[at + 2]) else 0.0
+            )
+        return 1.0 if step.amount <= found <= step.most else 0.0
+
+    @seldom
+    def preview(
+        table: Any, me: Any, rules: Any, start: int, found: Preview, stop: int = TO_THE_END
+    ) -> None:
+        chances = scratch(_Chances).of
+        chances[0] = 1.0
+        for at in range(start, stop):
+            step, here = rules.texts.steps[at], chances[at - start]
+            if step.verb == END:
+                return
+            if step.verb == CHOOSE:
+                for option in range(step.amount):
+                    chances[option_steps(rules.texts, at, option)[0] - start] += here / step.amount
+                continue
+            goes_on = 0.0 if step.verb == JUMP else 1.0
+            if step.verb in (TEST, AFFORD):
+                goes_on = chance_to_pass(table, me, rules, at)
+            chances[at + 1 - start] += here * goes_on
+            if goes_on < 1:
+                chances[step.jump - start] += here * (1 - goes_on)
+            if step.verb >= 0 and here > 0:
+                is_known = step.counted != v.THAT_MANY
+                units = amount(table, me, rules, table.to_move, step) if is_known else 1
+                _add(found, step, here * (min(units, 2) if step.optional else units))
+
+    return preview
+
+
+@kernel
+def _add(found: Preview, step: Step, units: float) -> None:
+    found.verbs |= 1 << step.verb
+    if step.who in (v.YOU, v.EVERY_PLAYER):
+        found.yours[step.verb] += units
+    if step.who != v.YOU:
+        found.theirs[step.verb] += units
 
 
 @kernel

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 
 from simulator.cards import vocabulary as v
-from simulator.cards.syntax import (
+from simulator.cards.vocabulary import (
+    ANY_TYPE,
+    ANYWHERE,
     MAY,
     NO_LIMIT,
+    ON_TABLE,
     UP_TO,
     Action,
     Body,
@@ -16,8 +19,8 @@ from simulator.cards.syntax import (
     Offer,
     Test,
     Text,
+    Vocabulary,
 )
-from simulator.cards.vocabulary import ANY_TYPE, ANYWHERE, ON_TABLE, Vocabulary
 
 NO_EFFECT = "No effect."
 

@@ -6,10 +6,12 @@ from dataclasses import replace
 from functools import lru_cache
 
 from simulator.cards import vocabulary as v
-from simulator.cards.clauses import Clause, read_clause
+from simulator.cards.clauses import Clause, asks_if_done, read_clause
 from simulator.cards.steps import MAX_STEPS, MAX_TRIGGERS, Assembled
-from simulator.cards.subjects import asks_if_done
-from simulator.cards.syntax import (
+from simulator.cards.vocabulary import (
+    ANY_TYPE,
+    ANYWHERE,
+    ON_TABLE,
     UP_TO,
     Action,
     Body,
@@ -22,11 +24,11 @@ from simulator.cards.syntax import (
     Trigger,
     Unclear,
     Unreadable,
+    Vocabulary,
     actions_in,
     branches,
     nodes_in,
 )
-from simulator.cards.vocabulary import ANY_TYPE, ANYWHERE, ON_TABLE, Vocabulary
 
 MAX_LENGTH = 300
 

@@ -1,4 +1,4 @@
-"""A game's own words in the card language: its verbs, counts, events and places.
+"""The words of the card language, and what a text says once it is read.
 
 `wordings` are the ways to write a thing, as in `draw (N card?)? | PLUS card`. `|` parts
 alternatives, `?` marks what may be left out, and singular and plural are alike. "The" is never
@@ -12,8 +12,11 @@ written, `your` also stands for "their", and these stand for more:
 A `meaning` is the plain English that it is read back as, with {n}, {s}, {type} and {second}.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+
+# A game's own words in the card language: its verbs, counts, events and places.
+
 
 MAX_AMOUNT = 20
 MAX_VERBS = 48
@@ -126,3 +129,128 @@ class Vocabulary:
     def verb_bits(self, quality: str) -> int:
         """A bit for each verb that has it."""
         return sum(bool(getattr(verb, quality)) << code for code, verb in self.verbs.items())
+
+
+# What a card's text says, once it is read.
+
+
+NO_LIMIT = 1 << 62
+
+# Whether the player whom an action is about can decline it, or stop after any unit.
+MUST, MAY, UP_TO = range(3)
+
+
+class Unreadable(ValueError):
+    """Says what is wrong with a text, and the cure."""
+
+
+class Unclear(Unreadable):
+    """Some words could mean two things. The message shows how to write each."""
+
+    def __init__(self, message: str, written: str, rewritten: str) -> None:
+        super().__init__(message)
+        self.written = written
+        self.rewritten = rewritten
+        """The same words, made to say plainly what runs before format 3 took them for."""
+
+
+@dataclass(frozen=True)
+class Counted:
+    count: int = FLAT
+    card_type: int = ANY_TYPE
+
+
+@dataclass(frozen=True)
+class Action:
+    verb: int
+    amount: int = 1
+    second: int = 0
+    card_type: int = ANY_TYPE
+    who: int = YOU
+    per: Counted = Counted()
+    every: int = 1
+    most: int = NO_LIMIT
+    optional: int = MUST
+    this_round: bool = False
+    per_theirs: bool = False
+    """Each subject counts its own things, and not those of the card's owner."""
+
+
+@dataclass(frozen=True)
+class Test:
+    counted: Counted
+    low: int = 1
+    high: int = NO_LIMIT
+
+
+@dataclass(frozen=True)
+class If:
+    tests: tuple[Test, ...]
+    then: "Body"
+    otherwise: "Body | None" = None  # None while a later clause could still give it
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Steps that the player may decline, and must pay for in full if they have a cost."""
+
+    then: "Body"
+    cost: Action | None = None
+    stock: int = FLAT
+    otherwise: "Body | None" = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    options: tuple["Body", ...]
+
+
+Node = Action | If | Offer | Choice
+Body = tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Trigger:
+    event: int
+    card_type: int
+    place: int
+    body: Body
+
+
+@dataclass(frozen=True)
+class Standing:
+    place: int
+    action: Action
+
+
+@dataclass(frozen=True)
+class Text:
+    played: Body = ()
+    stays: bool = False
+    standing: tuple[Standing, ...] = ()
+    triggers: tuple[Trigger, ...] = ()
+    not_simulated: tuple[str, ...] = ()
+
+    @property
+    def bodies(self) -> list[Body]:
+        return [self.played, *(trigger.body for trigger in self.triggers)]
+
+
+def branches(node: Node) -> tuple[Body, ...]:
+    if isinstance(node, Action):
+        return ()
+    if isinstance(node, Choice):
+        return node.options
+    cost = (node.cost,) if isinstance(node, Offer) and node.cost else ()
+    return (*cost, *node.then), node.otherwise or ()
+
+
+def nodes_in(*bodies: Body) -> Iterator[Node]:
+    for body in bodies:
+        for node in body:
+            yield node
+            yield from nodes_in(*branches(node))
+
+
+def actions_in(*bodies: Body) -> Iterator[Action]:
+    return (node for node in nodes_in(*bodies) if isinstance(node, Action))

@@ -2,31 +2,33 @@
 
 from simulator.game import Game
 from simulator.magic_city import (
-    applying,
-    audit,
-    describing,
     effects,
     facts,
     moves,
     notation,
     packing,
+    phases,
     recording,
-    set_up,
     settings,
     worlds,
 )
 from simulator.magic_city.legal import is_legal, legal_moves
-from simulator.magic_city.letters import EVENT, HIRELING, MAGIC, POLITICS
 from simulator.magic_city.moves import move_of, parts
+from simulator.magic_city.notation import announce, describe_seat, describe_table
+from simulator.magic_city.phases import apply
 from simulator.magic_city.state import (
+    EVENT,
     EXTRA_CARD,
     FREE_CARD,
     GENERIC_MARKET,
     HAND_SIZE,
     HIRE,
+    HIRELING,
+    MAGIC,
     MARKET_1,
     MARKET_2,
     MARKET_3,
+    POLITICS,
     RESERVE_SIZE,
     SCORE,
     SWAP_CHALLENGE,
@@ -45,6 +47,7 @@ from simulator.magic_city.view import (
     my_player,
     reserve_limit,
 )
+from simulator.magic_city.worlds import audit
 
 GAME = Game(
     name="magic-city",
@@ -53,20 +56,20 @@ GAME = Game(
     rules=Rules,
     pack=packing.pack,
     state=State,
-    set_up=set_up.set_up,
+    set_up=phases.set_up,
     legal_moves=legal_moves,
     is_legal=is_legal,
-    apply=applying.apply,
+    apply=phases.apply,
     imagine=worlds.imagine,
     record=recording.record,
     details=recording.DETAILS,
     columns={"turns": "decisions"},
     describe_move=notation.describe_move,
     narrate=notation.narrate,
-    describe_table=describing.describe_table,
-    describe_seat=describing.describe_seat,
-    announce=describing.announce,
-    audit=audit.audit,
+    describe_table=notation.describe_table,
+    describe_seat=notation.describe_seat,
+    announce=notation.announce,
+    audit=worlds.audit,
     facts=facts.add_facts,
     tags=facts.add_tags,
 )

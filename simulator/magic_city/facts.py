@@ -13,23 +13,21 @@ from simulator.jit.records import Array, Record, array
 from simulator.magic_city import moves as m
 from simulator.magic_city import text_facts, view
 from simulator.magic_city.effects import SCORE
-from simulator.magic_city.letters import (
-    EVENT,
-    HIRELING,
-    count_of,
-    letter,
-    letter_count,
-    missing,
-)
-from simulator.magic_city.plain import PLAIN_VERBS, things_counted
+from simulator.magic_city.packing import PLAIN_VERBS, things_counted
 from simulator.magic_city.state import (
     DRAFT_PHASE,
+    EVENT,
     GENERICS,
+    HIRELING,
     NO_CARD,
     Player,
     Rules,
     Seat,
     Table,
+    count_of,
+    letter,
+    letter_count,
+    missing,
 )
 
 # Kinds of fact. A zone's cards are told apart by their keys.

@@ -1,4 +1,4 @@
-"""Interventions: one seat, drawn by lot, is given a ban or a card.
+"""Magic City's forks: one seat, drawn by lot, is given a ban, a card or a gift.
 
 A ban has a single arm. A question's cases share their deals and their subjects, so they are each
 other's arms, and a control that sixty cases need is played only once.
@@ -6,13 +6,16 @@ other's arms, and a control that sixty cases need is played only once.
 
 from simulator.bans import bar
 from simulator.forks.fork import Fork, Moment, at_first_move
-from simulator.forks.swaps import swap_fork
+from simulator.forks.interventions import GIFT_POINTS, gift_fork, swap_fork
 from simulator.game import NO_MOVE
 from simulator.jit.kernels import kernel
 from simulator.magic_city import state as s
-from simulator.magic_city.letters import letter
+from simulator.magic_city.pieces import add_points, hire
 from simulator.magic_city.settings import MagicCity
-from simulator.magic_city.state import Rules, State
+from simulator.magic_city.state import GIFTED, Rules, State, letter
+
+# Interventions: one seat, drawn by lot, is given a ban or a card.
+
 
 _ARMS = ("subject",)
 
@@ -58,3 +61,20 @@ def _design_words(settings: MagicCity) -> dict[str, list[str]]:
 
 BAN = Fork(_ARMS, (), at_first_move, give_ban, moment=Ban, rehearsal=give_ban)
 CARD_SWAPS = swap_fork(only_last_picks_are_left, picks_of, replace_pick, _design_words)
+
+
+# Magic City's gifts, for the question of the runaway leader: points, or a worker.
+
+
+@kernel
+def give(state: State, rules: Rules, seat: int, gift: int) -> bool:
+    if gift == 0:
+        add_points(state.table, seat, GIFTED, GIFT_POINTS)
+        return True
+    player = state.table.players[seat]
+    owned = player.workers
+    hire(player, rules, 1)
+    return player.workers > owned
+
+
+POINTS_OR_WORKER = gift_fork(("points", "worker"), give)

@@ -8,10 +8,19 @@ from simulator.jit.kernels import kernel, seldom
 from simulator.jit.primitives import highest_bit, lowest_bit
 from simulator.magic_city import moves as m
 from simulator.magic_city import view
-from simulator.magic_city.attacks import can_react_with
-from simulator.magic_city.letters import EVENT, HIRELING
 from simulator.magic_city.moves import move_of, parts
-from simulator.magic_city.state import GENERICS, NO_CARD, NO_CHALLENGE, SPOTS, Rules, Seat, Table
+from simulator.magic_city.state import (
+    EVENT,
+    GENERICS,
+    HIRELING,
+    NO_CARD,
+    NO_CHALLENGE,
+    SPOTS,
+    Rules,
+    Seat,
+    Table,
+)
+from simulator.magic_city.verbs import can_react_with
 
 _KINDS = len(m.KINDS)
 _NUMBERS = np.array([m.KINDS[kind] for kind in range(_KINDS)])

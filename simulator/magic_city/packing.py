@@ -1,4 +1,7 @@
-"""From the settings to the record that the compiled rules read."""
+"""From the settings to the record that the compiled rules read.
+
+A design's own fields tell all that such a card does, so a heuristic can rate it.
+"""
 
 from collections import Counter
 from functools import lru_cache
@@ -7,25 +10,98 @@ from zlib import crc32
 
 import numpy as np
 
+from simulator.cards import vocabulary as v
 from simulator.cards.reading import tidy
 from simulator.cards.steps import write_texts
-from simulator.cards.syntax import Text
+from simulator.cards.vocabulary import Action, Counted, Node, Text
+from simulator.jit.kernels import kernel
 from simulator.jit.records import as_numpy, dtype_of, new
 from simulator.magic_city import effects
 from simulator.magic_city import state as s
-from simulator.magic_city.components import Card, read_spot
-from simulator.magic_city.letters import LETTERS, packed_letters
-from simulator.magic_city.plain import beyond_plain, is_plain, plain_steps
-from simulator.magic_city.settings import MagicCity
-from simulator.magic_city.state import Design, Rules
-from simulator.magic_city.words import (
+from simulator.magic_city.effects import (
+    CARDS_PLAYED,
+    CHALLENGES,
+    IN_RESERVE,
     WORDS,
+    WORKERS,
     as_keyed,
     in_english,
     read_agenda,
     read_effect,
     read_reward,
 )
+from simulator.magic_city.settings import Card, MagicCity, read_spot
+from simulator.magic_city.state import (
+    LETTERS,
+    MAX_PLAIN_STEPS,
+    Design,
+    Player,
+    Rules,
+    count_of,
+    packed_letters,
+)
+
+# Plain texts: a few unconditional steps, and four effects from the reserve.
+
+
+PLAIN_VERBS = effects.DELAY + 1
+ATTACKS = 1 << effects.EVICT | 1 << effects.DISCARD | 1 << effects.KNOCK | 1 << effects.TAKE
+
+# What a plain step can score by. Before these come the cards of each type played this round.
+PER_WORKER, PER_RESERVE_CARD, PER_CHALLENGE, FLAT = 4, 5, 6, 7
+
+_COUNTED = (
+    *(Counted(CARDS_PLAYED, card_type) for card_type in range(PER_WORKER)),
+    *map(Counted, (WORKERS, IN_RESERVE, CHALLENGES, v.FLAT)),
+)
+_STANDING = (effects.LARGER_HAND, effects.LARGER_RESERVE, effects.ANY_LETTER, effects.IMMUNE)
+
+
+def plain_steps(text: Text) -> list[tuple[int, int, int]]:
+    """The verb, amount and thing counted of each step that it plays; none unless all are plain."""
+    steps = [node for node in text.played if isinstance(node, Action) and _is_plain_step(node)]
+    if not len(steps) == len(text.played) <= MAX_PLAIN_STEPS:
+        return []
+    return [(step.verb, step.amount, _COUNTED.index(step.per)) for step in steps]
+
+
+def _is_plain_step(node: Node) -> bool:
+    if not isinstance(node, Action) or node.verb >= PLAIN_VERBS:
+        return False
+    per = node.per if node.verb == effects.SCORE and node.per in _COUNTED else Counted()
+    who = v.EACH_OPPONENT if node.verb == effects.DISCARD else v.YOU
+    return node == Action(node.verb, node.amount, who=who, per=per, this_round=node.this_round)
+
+
+@lru_cache(maxsize=4096)
+def is_plain(effect: str) -> bool:
+    text = read_effect(effect)
+    if text.stays or text.triggers or len(plain_steps(text)) < len(text.played):
+        return False
+    return all(each.action.verb in _STANDING for each in text.standing)
+
+
+def beyond_plain(settings: MagicCity) -> list[str]:
+    """What a heuristic cannot rate under these rules, in a few words each."""
+    found = {
+        "cards": not all(is_plain(card.effect) for card in settings.designs),
+        "spots": bool(settings.board.own),
+        "rewards": any(challenge.reward for challenge in settings.challenges),
+        "agendas": bool(settings.agendas),
+    }
+    return [name for name, is_there in found.items() if is_there]
+
+
+@kernel
+def things_counted(player: Player, counted: int) -> int:
+    """What a plain `score N per ...` multiplies by; 1 for `score N`."""
+    if counted < PER_WORKER:
+        return count_of(player.played_letters, counted)
+    if counted == PER_WORKER:
+        return player.workers - player.pool
+    if counted == PER_RESERVE_CARD:
+        return player.reserve.length
+    return player.completed if counted == PER_CHALLENGE else 1
 
 
 def pack(settings: MagicCity) -> Rules:

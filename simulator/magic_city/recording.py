@@ -8,8 +8,7 @@ from simulator.game import Detail
 from simulator.jit.kernels import kernel
 from simulator.ledger import Ledger, wants, write_row
 from simulator.magic_city import state as s
-from simulator.magic_city.letters import missing
-from simulator.magic_city.state import Rules, State
+from simulator.magic_city.state import Rules, State, missing
 from simulator.play import margin_of
 
 _GAMES, _CHALLENGES, _POINTS, _CARDS, _SPOTS, _MARKET, _DECKS = range(7)

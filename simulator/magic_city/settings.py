@@ -1,31 +1,165 @@
-"""Magic City's rule parameters."""
+"""Magic City's rule parameters, and the rows of its sheets."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, PlainSerializer, SerializationInfo, model_validator
 
 from simulator.cards.piles import MAX_CARDS
+from simulator.cards.reading import clarified, tidy
+from simulator.cards.vocabulary import Text
 from simulator.errors import guess_or_choices
 from simulator.game import MAX_LEGAL_MOVES
 from simulator.magic_city import state as s
-from simulator.magic_city.board import USUAL_SPOTS, Board, board_of
-from simulator.magic_city.components import (
-    CHALLENGE_CLASSES,
-    Agenda,
-    Card,
-    CardPoints,
-    Challenge,
-    ChallengePoints,
-    Copies,
-    EffectText,
-    Spot,
-    challenge_class,
+from simulator.magic_city.effects import as_keyed, read_agenda, read_effect, read_reward
+from simulator.magic_city.state import LETTERS, TYPE_NAMES
+from simulator.settings import FOR_KEY, Settings, parameter
+
+# Cards, challenges, spots and agendas, as a row of a designer's sheet gives them.
+
+
+MAX_LETTERS = 8
+MAX_CARD_POINTS = 20
+MAX_CHALLENGE_POINTS = 1000
+MAX_COPIES = 240
+CHALLENGE_CLASSES = ("pair", "mixed3", "pure3", "mixed4", "pure4")
+# Rows that `balance init` once wrote. Whoever kept one meant what it then did.
+_ONCE_SHIPPED = (
+    ("Bread Riot", "discard 1; score 1"),
+    ("Bread Riot", "discard 1"),
+    ("Hex", "take 1; discard 1"),
+    ("Plague Scare", "discard 2"),
+    ("Apprentice", "when you buy this, place a worker. draw a card per worker. +1 play"),
 )
-from simulator.magic_city.letters import LETTERS, TYPE_NAMES
-from simulator.magic_city.words import read_reward
-from simulator.settings import Settings, parameter
+
+
+def _readable(read: Callable[[str], object]) -> AfterValidator:
+    def checked(text: str) -> str:
+        read(text)
+        return text
+
+    return AfterValidator(checked)
+
+
+def read_spot(text: str) -> Text | None:
+    """None for the one spot that does nothing in phase 3."""
+    return None if tidy(text) == "turn order" else read_reward(text)
+
+
+def sorted_letters(text: str) -> str:
+    if not 1 <= len(text) <= MAX_LETTERS or set(text) - set(LETTERS):
+        raise ValueError(f"{text!r} must be 1 to {MAX_LETTERS} of the letters A, B, C and D")
+    return "".join(sorted(text))
+
+
+def _stored(text: str, info: SerializationInfo) -> str:
+    return as_keyed(text) if info.context == FOR_KEY else text
+
+
+EffectText = Annotated[str, _readable(read_effect), PlainSerializer(_stored)]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+CardPoints = Annotated[int, Field(ge=0, le=MAX_CARD_POINTS)]
+Copies = Annotated[int, Field(ge=0, le=MAX_COPIES)]
+ChallengePoints = Annotated[int, Field(ge=0, le=MAX_CHALLENGE_POINTS)]
+
+
+class Card(Settings):
+    name: Name
+    type: Literal["A", "B", "C", "D"]
+    copies: Copies = 2
+    points: CardPoints = 0
+    effect: EffectText = ""
+    no_recall: bool = False  # an Event that lacks the plain use
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        if self.points and self.type != "A":
+            yield (
+                "points",
+                f"only Politics cards have points; write 'score {self.points}' as its effect",
+            )
+        if self.no_recall and self.type != "B":
+            yield "no_recall", "only Events recall a worker; leave it blank"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, row: Any) -> Any:
+        if isinstance(row, dict) and (row.get("name"), row.get("effect")) in _ONCE_SHIPPED:
+            return row | {"effect": clarified(read_effect, row["effect"])}
+        return row
+
+    @model_validator(mode="after")
+    def _fits_its_type(self) -> Self:
+        for _, reason in self.conflicts():
+            raise ValueError(reason)
+        return self
+
+
+class Challenge(Settings):
+    letters: Annotated[str, AfterValidator(sorted_letters)]
+    points: ChallengePoints
+    # A blank one is left out, so that lists from before rewards are stored as they were.
+    reward: Annotated[str, _readable(read_reward)] = Field(
+        default="", exclude_if=lambda text: not text
+    )
+
+
+class Spot(Settings):
+    spot: Name
+    effect: Annotated[str, _readable(read_spot)]
+
+
+class Agenda(Settings):
+    agenda: Name
+    effect: Annotated[str, _readable(read_agenda)]
+
+
+def challenge_class(letters: str) -> str:
+    if len(letters) == 2:
+        return "pair"
+    return f"{'pure' if len(set(letters)) == 1 else 'mixed'}{len(letters)}"
+
+
+# From a list of worker spots to the numbers that the rules know them by.
+
+
+_USUAL_TEXTS = (
+    "turn order", "grow hand 1", "grow reserve 1", "hire 1", "play 1", "gain 1", "swap 1",
+    "score 1", "buy from row 1", "buy from row 2", "buy from row 3", "buy a generic",
+)  # fmt: skip
+USUAL_SPOTS = tuple(
+    Spot(spot=name, effect=text) for name, text in zip(s.SPOT_NAMES, _USUAL_TEXTS, strict=True)
+)
+# The other usual spots have rules of their own, so no other spot can take their numbers.
+_SPARE = (*range(len(USUAL_SPOTS), s.SPOTS), *range(s.SCORE, s.HIRE - 1, -1))
+
+
+@dataclass(frozen=True)
+class Board:
+    spots: dict[int, Spot]
+    """By number, in the order in which they act. Any that found no number are missing."""
+    own: frozenset[int]
+    """Those that are not usual ones."""
+
+    def is_usual(self, number: int) -> bool:
+        return number in self.spots and number not in self.own
+
+
+@lru_cache(maxsize=32)
+def board_of(spots: tuple[Spot, ...]) -> Board:
+    """The first spot that says what a usual one says is that spot, whatever its name."""
+    usual = {read_spot(spot.effect): number for number, spot in enumerate(USUAL_SPOTS)}
+    found = [usual.pop(read_spot(spot.effect), None) for spot in spots]
+    spare = (number for number in _SPARE if number not in found)
+    numbers = [next(spare, None) if number is None else number for number in found]
+    by_number = {n: spot for n, spot in zip(numbers, spots, strict=True) if n is not None}
+    return Board(by_number, frozenset(by_number) - set(found))
+
+
+# Magic City's rule parameters.
+
 
 Cost = Annotated[int, Field(ge=0, le=20)]
 

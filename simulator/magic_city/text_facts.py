@@ -3,8 +3,8 @@
 Stored weights depend on these kinds and values: add new ones, and leave the old as they are.
 """
 
-from simulator.cards import effect as e
-from simulator.cards.counting import TO_THE_END, Preview, option_steps
+from simulator.cards import steps as e
+from simulator.cards.interpreter import TO_THE_END, Preview, option_steps
 from simulator.cards.piles import Pile
 from simulator.cards.steps import Text
 from simulator.cards.vocabulary import MAX_VERBS, ON_TABLE, YOU
@@ -14,10 +14,9 @@ from simulator.jit.primitives import lowest_bit, scratch
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city import view
-from simulator.magic_city.counts import preview
-from simulator.magic_city.effects import RESERVED, SCORE
+from simulator.magic_city.effects import ELECTION, RESERVED, SCORE
 from simulator.magic_city.state import Player, Rules, Seat, Table
-from simulator.magic_city.words import ELECTION
+from simulator.magic_city.view import preview
 
 # Kinds of fact, after those of `facts.py`.
 ONGOING, RIVAL_ONGOING, AGENDA, VOTES, OWN_SPOT, RIVAL_SPOT, RATES = range(64, 71)

@@ -1,11 +1,36 @@
 """What a player can tell from the table and its own seat."""
 
 from simulator.bans import barred
-from simulator.jit.kernels import kernel
+from simulator.cards.interpreter import previewer
+from simulator.cards.piles import Pile, has_card
+from simulator.cards.vocabulary import ANY_TYPE, ON_TABLE
+from simulator.jit.kernels import kernel, seldom
 from simulator.jit.primitives import lowest_bit
+from simulator.magic_city import effects
 from simulator.magic_city import state as s
-from simulator.magic_city.letters import letter, letter_count, missing
-from simulator.magic_city.state import Player, Rules, Seat, Table
+from simulator.magic_city.effects import (
+    CARDS_OWNED,
+    CARDS_PLAYED,
+    CHALLENGES,
+    FIRST_PLAYER,
+    IN_DISCARDS,
+    IN_DRAW_PILE,
+    IN_HAND,
+    IN_PLAY,
+    IN_POOL,
+    IN_RESERVE,
+    WORKERS,
+)
+from simulator.magic_city.state import (
+    Player,
+    Rules,
+    Seat,
+    Table,
+    count_of,
+    letter,
+    letter_count,
+    missing,
+)
 
 ALL_SPOTS = (1 << s.SPOTS) - 1
 MARKET_SPACES = (2 << s.GENERIC_MARKET) - (1 << s.MARKET_1)
@@ -162,3 +187,65 @@ def can_spend(table: Table, rules: Rules, card: int) -> bool:
         return design.type == next_letter(table)
     rest = table.owed - letter(next_letter(table))
     return letter_count(missing(rest, player.reserve_letters)) < player.any_letters
+
+
+# What a text can count, from its owner's view.
+
+
+@kernel
+def count(table: Table, me: Seat, rules: Rules, seat: int, what: int, card_type: int) -> int:
+    player = table.players[seat]
+    if what in (CARDS_PLAYED, CARDS_OWNED):
+        letters = player.played_letters if what == CARDS_PLAYED else me.owned_letters
+        return letter_count(letters) if card_type == ANY_TYPE else count_of(letters, card_type)
+    if what in (WORKERS, IN_POOL):
+        return player.workers - player.pool if what == WORKERS else player.pool
+    if what == CHALLENGES:
+        return player.completed
+    return _count_others(table, me, rules, seat, what, card_type)
+
+
+@seldom
+def _count_others(
+    table: Table, me: Seat, rules: Rules, seat: int, what: int, card_type: int
+) -> int:
+    player = table.players[seat]
+    if what in (IN_RESERVE, IN_DISCARDS):
+        pile = player.reserve if what == IN_RESERVE else player.discards
+        return cards_of(rules, pile, card_type)
+    if what in (IN_HAND, IN_DRAW_PILE):
+        return cards_of(rules, me.hand if what == IN_HAND else me.deck, card_type)
+    if what == IN_PLAY:
+        return cards_of(rules, player.played, card_type) + cards_of(
+            rules, player.ongoing, card_type
+        )
+    if what == FIRST_PLAYER:
+        return int(table.first_player == seat)
+    return int(not table.effect.running or this_is_there(table))
+
+
+@kernel
+def cards_of(rules: Rules, pile: Pile, card_type: int) -> int:
+    found = pile.length
+    for place in range(0 if card_type == ANY_TYPE else pile.length):
+        found -= rules.designs[pile.cards[place]].type != card_type
+    return found
+
+
+@kernel
+def pile_of_this(table: Table) -> Pile:
+    """Where the card that is being resolved was last put."""
+    player, place = table.players[table.effect.owner], table.effect.place
+    if place in (ON_TABLE, effects.RESERVED):
+        return player.ongoing if place == ON_TABLE else player.reserve
+    return player.played if place == effects.PLAYED else player.discards
+
+
+@kernel
+def this_is_there(table: Table) -> bool:
+    """Copies are alike, so any of them in that place will do."""
+    effect = table.effect
+    return effect.place != effects.NOWHERE and has_card(pile_of_this(table), effect.source)
+
+
+preview = previewer(count)

@@ -13,18 +13,21 @@ from simulator.bans import has_barred_kind
 from simulator.facts import MAX_FACTS, MAX_SUBJECTS, ROOM, Facts
 from simulator.game import MAX_LEGAL_MOVES, MAX_PLAYERS, OVER, Table
 from simulator.jit.kernels import kernel
-from simulator.jit.primitives import call, clear_record, copy_record, scratch
-from simulator.jit.records import Aligned, Array, Record, array
-from simulator.jit.vectors import (
+from simulator.jit.primitives import (
     Tally,
     Vector,
     add_product,
     add_scaled,
     add_to_tally,
+    call,
+    clear_record,
+    copy_record,
     keep_where_positive,
     positive_bits,
+    scratch,
     total,
 )
+from simulator.jit.records import Aligned, Array, Record, array
 from simulator.luck import FIRST_PLAYER, luck_of, random_fraction, start_stream
 from simulator.play import WHOLE_WIN, Batch, ask, make_move, margin_of, payoff_of, win_of
 from strategies.learned.network import (

@@ -16,13 +16,12 @@ from zlib import crc32
 
 from pydantic import BaseModel, Field
 
-from simulator.facts import MAX_CARDS, MAX_RENUMBERED, Renumbering
+from simulator.facts import CARD_NUMBERS, MAX_RENUMBERED, Renumbering
 from simulator.game import Game
 from simulator.jit.records import as_numpy, new
 from simulator.match import Match
-from simulator.rows import CARDS, Row, cells_in, sheets_of
-from simulator.settings import Settings
-from strategies.learned.stored import rules_key
+from simulator.settings import CARDS, Row, Settings, cells_in, sheets_of
+from strategies.learned.network import rules_key
 
 _POSITIONS, _LONGEST_GAME, _LOOKS = 3_000, 500, 6  # the last is for each move
 _NAME = "\0"  # stands for a card's name in a move's words
@@ -93,7 +92,9 @@ class Numbering(BaseModel):
         others = {name: rows for name, rows in order.items() if name != CARDS}
         is_kit = bool(self.moves) and CARDS in order
         return (
-            is_kit and _agree(others, self.orders[0]) and len(self._cards_with(order)) <= MAX_CARDS
+            is_kit
+            and _agree(others, self.orders[0])
+            and len(self._cards_with(order)) <= CARD_NUMBERS
         )
 
 

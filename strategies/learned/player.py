@@ -25,6 +25,7 @@ from simulator.facts import (
     add_fact,
     add_levels,
     add_number,
+    every_number,
     known_move,
 )
 from simulator.game import MAX_BANS, MAX_LEGAL_MOVES, Game, Moves, Table, add_move
@@ -33,9 +34,7 @@ from simulator.jit.primitives import call, mix
 from simulator.jit.records import Aligned, Array, Record, array, as_numpy, new
 from simulator.luck import Stream, random_fraction
 from simulator.play import margin_of
-from simulator.rows import cells_in, sheets_of
-from simulator.settings import Settings
-from simulator.view_facts import every_number
+from simulator.settings import Settings, cells_in, sheets_of
 from strategies.learned.network import (
     FACT_SLOTS,
     OWN_SLOTS,
@@ -46,11 +45,12 @@ from strategies.learned.network import (
     activate,
     chance_to_win,
     exp,
+    read_network,
+    rules_key,
     score_of,
     value_of,
 )
 from strategies.learned.numbering import renumbering_for
-from strategies.learned.stored import read_network, rules_key
 from strategies.strategy import Forecast, Strategy
 
 if TYPE_CHECKING:

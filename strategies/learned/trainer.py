@@ -16,9 +16,16 @@ from simulator.engine import engine_of
 from simulator.facts import Facts, Renumbering
 from simulator.game import Game
 from simulator.jit.kernels import kernel
-from simulator.jit.primitives import clear_record, copy_record, scratch
+from simulator.jit.primitives import (
+    WIDTH,
+    Tally,
+    Vector,
+    add_scaled,
+    clear_record,
+    copy_record,
+    scratch,
+)
 from simulator.jit.records import Array, Record, array, as_numpy, new
-from simulator.jit.vectors import WIDTH, Tally, Vector, add_scaled
 from simulator.play import Batch
 from strategies.learned.actor_critic import (
     UNIT,
@@ -39,9 +46,11 @@ from strategies.learned.network import (
     UNKNOWN,
     WIN_ROWS,
     Network,
+    read_network,
+    rows_of,
+    slots_of,
 )
 from strategies.learned.player import MAX_RULES, observer, rule_numbers, unusual_rules
-from strategies.learned.stored import read_network, rows_of, slots_of
 from strategies.strategy import Bot, Strategy
 
 USUAL_STEPS = 2400  # for an effort of 1

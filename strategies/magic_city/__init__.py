@@ -14,7 +14,7 @@ from simulator.jit.kernels import kernel
 from simulator.luck import Stream
 from simulator.magic_city import GAME
 from simulator.magic_city import moves as m
-from simulator.magic_city.plain import beyond_plain
+from simulator.magic_city.packing import beyond_plain
 from simulator.magic_city.state import Rules, Seat, Table
 from strategies.learned.player import learned_strategy, shipped_weights
 from strategies.magic_city import endgame

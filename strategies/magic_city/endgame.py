@@ -12,11 +12,22 @@ from simulator.jit.primitives import call, copy_record, count_bits, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
-from simulator.magic_city import plain, view
 from simulator.magic_city import state as s
+from simulator.magic_city import view
 from simulator.magic_city.legal import legal_moves
-from simulator.magic_city.letters import MAGIC, POLITICS, count_of, letter
-from simulator.magic_city.state import Design, Player, Rules, Seat, State, Table
+from simulator.magic_city.packing import PER_RESERVE_CARD, PER_WORKER, things_counted
+from simulator.magic_city.state import (
+    MAGIC,
+    POLITICS,
+    Design,
+    Player,
+    Rules,
+    Seat,
+    State,
+    Table,
+    count_of,
+    letter,
+)
 from simulator.play import margin_of
 from strategies.magic_city.heuristic import best_rated
 from strategies.magic_city.tables import NO_CEILING, move_in
@@ -140,7 +151,7 @@ def _may_help(table: Table, me: Seat, rules: Rules, kind: int, card: int) -> boo
         design = rules.designs[me.hand.cards[place]]
         for number in range(design.step_count):
             thing = design.steps[number].counted
-            counted |= thing == (plain.PER_RESERVE_CARD if kind == m.RESERVE else plain.PER_WORKER)
+            counted |= thing == (PER_RESERVE_CARD if kind == m.RESERVE else PER_WORKER)
     return counted and card != _BLANK
 
 
@@ -257,7 +268,7 @@ def _add_effect(reach: Reach, design: Design, player: Player, rules: Rules, in_h
     for number in range(design.step_count):
         step = design.steps[number]
         if step.verb == verb.SCORE:
-            count = plain.things_counted(player, step.counted)
+            count = things_counted(player, step.counted)
             reach.points += step.amount * (count + _growth(step.counted, player, rules, in_hand))
         reach.points += 2 * step.amount * (step.verb == verb.TAKE)
         reach.plays += step.amount * (step.verb == verb.PLAY)
@@ -267,12 +278,12 @@ def _add_effect(reach: Reach, design: Design, player: Player, rules: Rules, in_h
 @kernel
 def _growth(counted: int, player: Player, rules: Rules, in_hand: int) -> int:
     """What the turn's other plays could add to a count."""
-    if counted < plain.PER_WORKER:
+    if counted < PER_WORKER:
         return count_of(in_hand, counted)
-    if counted == plain.PER_WORKER:
-        return rules.max_workers - plain.things_counted(player, counted)
+    if counted == PER_WORKER:
+        return rules.max_workers - things_counted(player, counted)
     room = view.reserve_limit(player, rules) - player.reserve.length
-    return max(0, room) if counted == plain.PER_RESERVE_CARD else 0
+    return max(0, room) if counted == PER_RESERVE_CARD else 0
 
 
 @kernel

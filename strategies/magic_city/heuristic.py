@@ -11,12 +11,21 @@ from simulator.jit.primitives import either, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
-from simulator.magic_city import plain, view
+from simulator.magic_city import packing, view
 from simulator.magic_city import state as s
-from simulator.magic_city.letters import EVENT, HIRELING, count_of, letter
 from simulator.magic_city.moves import move_of
-from simulator.magic_city.plain import PER_CHALLENGE, PER_RESERVE_CARD
-from simulator.magic_city.state import NO_CARD, Player, Rules, Seat, Table
+from simulator.magic_city.packing import ATTACKS, PER_CHALLENGE, PER_RESERVE_CARD, PER_WORKER
+from simulator.magic_city.state import (
+    EVENT,
+    HIRELING,
+    NO_CARD,
+    Player,
+    Rules,
+    Seat,
+    Table,
+    count_of,
+    letter,
+)
 from strategies.magic_city import planning, spots, texts
 from strategies.magic_city.planning import (
     Goal,
@@ -205,10 +214,10 @@ def read_hand(
     hand: Hand, board: MySpots, table: Table, me: Seat, rules: Rules, w: Weights, stage: Stage
 ) -> None:
     _sum_up(hand, me, w)
-    board.presence += stage.per_worker * points_per(hand.counts, plain.PER_WORKER)
+    board.presence += stage.per_worker * points_per(hand.counts, PER_WORKER)
     _value_counting(hand.units, view.my_player(table), w)
     _value_workers(hand, board, table, rules, w, stage)
-    if hand.needs & plain.ATTACKS and not barred(table, s.ATTACK_BAN):
+    if hand.needs & ATTACKS and not barred(table, s.ATTACK_BAN):
         value_attacks(hand.units, table, rules, w, stage)
     if hand.needs & _RARE:
         _value_deck_and_timer(hand, table, me, rules, w, stage)
@@ -229,9 +238,9 @@ def _sum_up(hand: Hand, me: Seat, w: Weights) -> None:
 def _value_counting(units: Array[int], player: Player, w: Weights) -> None:
     for card_type in range(4):
         units[PER + card_type] = POINT * count_of(player.played_letters, card_type)
-    units[PER + plain.PER_WORKER] = POINT * at_work(player)
-    units[PER + plain.PER_RESERVE_CARD] = POINT * player.reserve.length
-    units[PER + plain.PER_CHALLENGE] = POINT * player.completed
+    units[PER + PER_WORKER] = POINT * at_work(player)
+    units[PER + packing.PER_RESERVE_CARD] = POINT * player.reserve.length
+    units[PER + packing.PER_CHALLENGE] = POINT * player.completed
     units[verb.DISCOUNT] = either(player.held & view.MARKET_SPACES != 0, w.tables.discount, 0)
 
 

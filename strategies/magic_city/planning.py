@@ -8,10 +8,21 @@ from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
 from simulator.magic_city import view
 from simulator.magic_city.legal import market_choices
-from simulator.magic_city.letters import EVENT, HIRELING, count_of, letter_count, missing
 from simulator.magic_city.moves import move_of
-from simulator.magic_city.plain import FLAT, PER_CHALLENGE, PER_RESERVE_CARD
-from simulator.magic_city.state import NO_CARD, Design, Player, Rules, Seat, Table
+from simulator.magic_city.packing import FLAT, PER_CHALLENGE, PER_RESERVE_CARD
+from simulator.magic_city.state import (
+    EVENT,
+    HIRELING,
+    NO_CARD,
+    Design,
+    Player,
+    Rules,
+    Seat,
+    Table,
+    count_of,
+    letter_count,
+    missing,
+)
 from simulator.magic_city.view import my_player
 from strategies.magic_city.ratings import card_cost
 from strategies.magic_city.tables import (

@@ -7,13 +7,21 @@ from simulator.cards.vocabulary import ANYWHERE, ON_TABLE
 from simulator.engine import engine_of
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import highest_bit, lowest_bit
-from simulator.magic_city import GAME, plain
+from simulator.magic_city import GAME
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
-from simulator.magic_city.letters import EVENT, HIRELING, POLITICS, letter_count
 from simulator.magic_city.moves import move_of
-from simulator.magic_city.state import Design, PlainStep, Rules
+from simulator.magic_city.packing import FLAT, PER_CHALLENGE, PER_RESERVE_CARD, PER_WORKER
+from simulator.magic_city.state import (
+    EVENT,
+    HIRELING,
+    POLITICS,
+    Design,
+    PlainStep,
+    Rules,
+    letter_count,
+)
 from strategies.magic_city.tables import (
     GAIN_FROM,
     ILLEGAL,
@@ -83,7 +91,7 @@ def rate_designs(w: Weights, rules: Rules) -> None:
 
 @kernel
 def _rate_playing(rating: Rating, card: int, design: Design, w: Weights) -> None:
-    rating.type, rating.counted = design.type, plain.FLAT
+    rating.type, rating.counted = design.type, FLAT
     rating.use = design.type if design.plain_use else NO_PLAIN_USE
     rating.plain = value_of(design.points) + move_of(m.USE, card)
     for last_play in range(2):
@@ -99,7 +107,7 @@ def _rate_playing(rating: Rating, card: int, design: Design, w: Weights) -> None
 def _fixed_points(step: PlainStep, design: Design, w: Weights, last_play: bool) -> float:
     """What a step gives in any position. A card that counts its own type counts itself."""
     if step.verb == verb.SCORE:
-        return float(step.amount) if step.counted in (plain.FLAT, design.type) else 0.0
+        return float(step.amount) if step.counted in (FLAT, design.type) else 0.0
     if step.verb == verb.DRAW:
         idle = last_play and not _has_verb(design, 1 << verb.PLAY)
         return _units(step, w) * (w.idle_draw if idle else w.draw)
@@ -111,7 +119,7 @@ def _fixed_points(step: PlainStep, design: Design, w: Weights, last_play: bool) 
 @kernel
 def _add_term(rating: Rating, step: PlainStep) -> None:
     term, amount = step.verb, min(step.amount, _MOST_UNITS)
-    if _FIXED >> step.verb & 1 or (step.verb == verb.SCORE and step.counted == plain.FLAT):
+    if _FIXED >> step.verb & 1 or (step.verb == verb.SCORE and step.counted == FLAT):
         return
     if step.verb == verb.GAIN:
         term, amount = GAIN_FROM + step.amount - 1, 1
@@ -195,11 +203,11 @@ def _plain_worth(design: Design, rules: Rules, w: Weights) -> float:
 def _usual_count(counted: int, design: Design, rules: Rules, w: Weights) -> float:
     if counted <= HIRELING:
         return (1 if counted == design.type else 0) + w.usual_played * rules.plays_per_round / 2
-    if counted == plain.PER_WORKER:
+    if counted == PER_WORKER:
         return w.usual_workers * rules.max_workers
-    if counted == plain.PER_RESERVE_CARD:
+    if counted == PER_RESERVE_CARD:
         return w.usual_reserve * rules.reserve_size
-    if counted == plain.PER_CHALLENGE:
+    if counted == PER_CHALLENGE:
         return w.usual_challenges * min(rules.open_challenges, rules.challenge_count, 1)
     return 1.0
 

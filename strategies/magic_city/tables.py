@@ -12,7 +12,7 @@ import numpy as np
 
 from simulator.jit.kernels import kernel
 from simulator.jit.records import Array, Record, array
-from simulator.magic_city.plain import FLAT, PLAIN_VERBS
+from simulator.magic_city.packing import FLAT, PLAIN_VERBS
 from simulator.magic_city.state import GENERICS, MAX_CHALLENGES, MAX_DESIGNS, MAX_PLAIN_STEPS, SPOTS
 
 _MOVE_BITS = 24

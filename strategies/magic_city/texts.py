@@ -6,8 +6,8 @@ but is no ground for judging a card: `learned` is.
 
 import numpy as np
 
-from simulator.cards import effect as e
-from simulator.cards.counting import Preview, option_steps
+from simulator.cards import steps as e
+from simulator.cards.interpreter import Preview, option_steps
 from simulator.cards.piles import Pile
 from simulator.cards.steps import CHOOSE, END, MAX_STEPS, TEST, Texts
 from simulator.cards.vocabulary import ANYWHERE, DID, EVERY_PLAYER, FLAT, MAX_VERBS, THAT_MANY, YOU
@@ -16,10 +16,10 @@ from simulator.jit.primitives import lowest_bit, scratch
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
 from simulator.magic_city import view
-from simulator.magic_city.counts import preview
 from simulator.magic_city.legal import is_legal
 from simulator.magic_city.moves import move_of
 from simulator.magic_city.state import Rules, Seat, Table
+from simulator.magic_city.view import preview
 from strategies.magic_city.tables import NEVER, POINT, BestMove, consider, value_of
 from strategies.magic_city.weights import Weights
 

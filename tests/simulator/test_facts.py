@@ -11,7 +11,7 @@ from experiments.running.replay import Replay
 from simulator import lost_cities
 from simulator.jit.primitives import count_bits, nth_bit
 from simulator.lost_cities import DECK, discard, play, playable
-from simulator.magic_city.components import Card
+from simulator.magic_city.settings import Card
 from simulator.match import Match
 from tests.support.chance import assert_mean_near, assert_uniform
 from tests.support.games import subject, tables_of

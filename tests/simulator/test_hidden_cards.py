@@ -9,8 +9,8 @@ from simulator.invariants import continued, same
 from simulator.jit.records import clone
 from simulator.lost_cities.notation import card_names
 from simulator.magic_city import moves as m
-from simulator.magic_city.components import Card
-from simulator.magic_city.market import delay
+from simulator.magic_city.pieces import delay
+from simulator.magic_city.settings import Card
 from simulator.match import Match
 from tests.support.chance import assert_mean_near, assert_uniform
 from tests.support.games import shipped_city, stream, subject

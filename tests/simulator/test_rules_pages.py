@@ -4,9 +4,8 @@ import re
 
 import pytest
 
-from simulator.cards.syntax import Unreadable, actions_in
-from simulator.cards.vocabulary import POINTS
-from simulator.magic_city.words import FIRST_PLAYER, THIS_CARD, WORDS, read_effect
+from simulator.cards.vocabulary import POINTS, Unreadable, actions_in
+from simulator.magic_city.effects import FIRST_PLAYER, THIS_CARD, WORDS, read_effect
 from tests.conftest import ROOT
 from tests.support.drawn import limits
 from tests.support.games import subject

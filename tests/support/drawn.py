@@ -5,11 +5,9 @@ from typing import Literal, get_args, get_origin
 from hypothesis import strategies as st
 
 from simulator.lost_cities.state import LostCities
-from simulator.magic_city.board import USUAL_SPOTS
-from simulator.magic_city.components import Agenda, Card, Challenge, Spot
 from simulator.magic_city.effects import DISCARD, VERB_TABLE
-from simulator.magic_city.plain import PLAIN_VERBS
-from simulator.magic_city.settings import MagicCity
+from simulator.magic_city.packing import PLAIN_VERBS
+from simulator.magic_city.settings import USUAL_SPOTS, Agenda, Card, Challenge, MagicCity, Spot
 from tests.support.drawn_texts import agenda_text, card_text, reward_text
 
 seeds = st.integers(0, 2**31)

@@ -2,7 +2,7 @@
 
 import re
 
-from simulator.magic_city.words import read_agenda, read_effect, read_reward
+from simulator.magic_city.effects import read_agenda, read_effect, read_reward
 
 TYPES = ("politics", "event", "magic", "hireling")
 COUNTS = (

@@ -9,12 +9,12 @@ from types import SimpleNamespace
 
 from simulator.cards.piles import pop, push
 from simulator.luck import start_stream
-from simulator.magic_city import GAME, cards, challenges, phases, workers
+from simulator.magic_city import GAME, phases
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
-from simulator.magic_city.components import Card, Challenge
-from simulator.magic_city.letters import packed_letters
-from simulator.magic_city.settings import MagicCity
+from simulator.magic_city.pieces import add_points, enter_reserve, place_worker, turn_up
+from simulator.magic_city.settings import Card, Challenge, MagicCity
+from simulator.magic_city.state import packed_letters
 from simulator.match import Match
 from tests.support.positions import PILES, engine_player, listed
 
@@ -114,7 +114,7 @@ class Scene:
     def _lay_out_challenges(self):
         self.state.challenge_deck[:] = range(len(self.state.challenge_deck))
         for slot in range(self.rules.open_challenges):
-            challenges.turn_up(self.state, slot)
+            turn_up(self.state, slot)
 
     def _seat(self, seat, one):
         player, me = self.table.players[seat], self.state.seats[seat]
@@ -126,15 +126,15 @@ class Scene:
             for name in names:
                 push(pile, self.names.index(name))
         for name in one.reserve:
-            cards.enter_reserve(player, self.rules, self.names.index(name))
+            enter_reserve(player, self.rules, self.names.index(name))
         owned = one.hand + one.deck + one.reserve + one.discards
         me.owned_letters = packed_letters("".join(card_called(name).type for name in owned))
         me.pack.length = player.pack_count = player.pool = 0
         player.hand_count, player.deck_count = len(one.hand), len(one.deck)
         for spot in one.on:
-            workers.place(self.table, self.rules, seat, self.match.settings.spot_names.index(spot))
+            place_worker(self.table, self.rules, seat, self.match.settings.spot_names.index(spot))
         player.workers, player.pool = one.pool - player.pool, one.pool
-        cards.score(self.table, seat, s.FROM_POLITICS, one.score)
+        add_points(self.table, seat, s.FROM_POLITICS, one.score)
         start_stream(self.state.draw_rngs[seat], 1, seat)
 
     def _moves(self):

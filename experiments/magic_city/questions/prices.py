@@ -40,10 +40,9 @@ from experiments.running.backends import Workers
 from reports.magic_city.questions import curves, demand, fair, prices, suggested
 from reports.statistics.estimates import Floats
 from simulator.magic_city import GAME
-from simulator.magic_city.components import challenge_class
-from simulator.magic_city.plain import beyond_plain
-from simulator.magic_city.settings import MagicCity
-from strategies.learned.stored import rules_key
+from simulator.magic_city.packing import beyond_plain
+from simulator.magic_city.settings import MagicCity, challenge_class
+from strategies.learned.network import rules_key
 
 TRAININGS = ("learned", "learned-2", "learned-3")
 PRACTICE_LISTS = 128

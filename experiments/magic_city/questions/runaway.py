@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from experiments.plugin.questions import general
-from simulator.magic_city.gifts import POINTS_OR_WORKER
+from simulator.magic_city.forks import POINTS_OR_WORKER
 
 QUESTIONS = (
     replace(general.RUNAWAY_LEADER, method=POINTS_OR_WORKER, games=30_000, adapted=True),

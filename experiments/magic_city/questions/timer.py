@@ -20,7 +20,7 @@ from dataclasses import replace
 from experiments.plugin.cases import BadRules, Case
 from experiments.plugin.questions import Asking, Question
 from reports.magic_city.questions import draft, hurrying, timer
-from simulator.forks.haste import HASTE
+from simulator.forks.interventions import HASTE
 from simulator.magic_city.settings import MagicCity
 from simulator.magic_city.state import MAX_MARKET_DECK, MAX_SEATS
 

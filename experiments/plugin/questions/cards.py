@@ -22,7 +22,7 @@ from reports.cards import changes, figures, pairs, values
 from reports.cards.worth import Deck
 from simulator.errors import guess_or_choices
 from simulator.forks.fork import Fork
-from simulator.forks.swaps import MOST_CHOSEN, swap_settings
+from simulator.forks.interventions import MOST_CHOSEN, swap_settings
 from simulator.settings import Settings
 
 CARDS_MENDED = 3

@@ -29,9 +29,13 @@ from experiments.plugin.questions.moves.asking import MOVES
 from experiments.plugin.questions.players import heuristics, is_together, one_against
 from experiments.plugin.questions.question import Asking, Probe, Question
 from reports.questions import kingmaking, leaders, runaway, skill, styles
-from simulator.forks import gifts
-from simulator.forks.kingmaking import KINGMAKING_COLUMNS, probe_kingmakers
-from simulator.forks.leaders import LEADER_COLUMNS, watch_leaders
+from simulator.forks.interventions import POINTS
+from simulator.forks.probes import (
+    KINGMAKING_COLUMNS,
+    LEADER_COLUMNS,
+    probe_kingmakers,
+    watch_leaders,
+)
 from simulator.game import players_of
 
 # For `search`, by its rival, unless the experiment sets one: it needs little to beat random play.
@@ -95,7 +99,7 @@ RUNAWAY_LEADER = Question(
     "Does a gift, a third of the way in, grow by the end?",
     _if_rivals,
     games=100_000,
-    method=gifts.POINTS,
+    method=POINTS,
     sections=[runaway.section],
     figures=runaway.FIGURES,
 )

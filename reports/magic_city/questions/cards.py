@@ -12,10 +12,9 @@ from reports.page.parts import Column, Finding, Section, Table
 from reports.page.words import PLAIN, SHARE, Unit, listed
 from reports.statistics.estimates import Estimate, Floats, by_size, mean, rate
 from reports.statistics.tally import Measures, Rows, once, tally
-from simulator.magic_city.components import Card
-from simulator.magic_city.letters import LETTERS, TYPE_NAMES
-from simulator.magic_city.settings import GENERIC_CARDS, MagicCity
-from simulator.magic_city.words import read_effect
+from simulator.magic_city.effects import read_effect
+from simulator.magic_city.settings import GENERIC_CARDS, Card, MagicCity
+from simulator.magic_city.state import LETTERS, TYPE_NAMES
 
 _USAGE = ("seen_in_draft", "picked", "offered", "acquired", "drawn", "plain", "effect", "reserved")
 _MOST_NAMED = 5

@@ -15,7 +15,7 @@ from reports.analysis.answers import Answers
 from reports.magic_city.figures import in_order
 from reports.statistics.estimates import Floats
 from reports.statistics.tally import Measures, Rows, once, tally
-from simulator.magic_city.components import MAX_CHALLENGE_POINTS, MAX_LETTERS, challenge_class
+from simulator.magic_city.settings import MAX_CHALLENGE_POINTS, MAX_LETTERS, challenge_class
 
 LEAST_PRICE = 0.5  # a fair price may lie below 1, though no list can say so
 _PURE_FACTORS = {3: 1.4} | dict.fromkeys(range(4, MAX_LETTERS + 1), 2.0)

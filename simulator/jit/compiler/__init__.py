@@ -12,8 +12,9 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from simulator.errors import PlayError
-from simulator.jit.compiler import intrinsics, linking, vectors
-from simulator.jit.compiler.messages import short_errors
+from simulator.jit.compiler import intrinsics, linking
+from simulator.jit.compiler.intrinsics import install_vectors
+from simulator.jit.compiler.linking import short_errors
 from simulator.jit.compiler.store import KernelCache
 from simulator.jit.hashes import cache_key
 from simulator.jit.kernels import Kernel, reachable
@@ -77,4 +78,4 @@ def _compiled(function: Kernel, arguments: tuple[type, ...], what: str) -> Compi
 def _prepare_numba() -> None:
     log.info("New code is turned into machine code once, and kept for later runs.")
     intrinsics.install()
-    vectors.install()
+    install_vectors()

@@ -15,7 +15,7 @@ from experiments.files.errors import BadInput
 from experiments.files.sheets import read_list, read_sheet, write_list
 from experiments.files.text import decoded
 from experiments.magic_city.lists import CARDS, CHALLENGES
-from simulator.magic_city.components import Card
+from simulator.magic_city.settings import Card
 from tests.conftest import ROOT
 from tests.support.sheets import HEADER, HEADERS, HEX, as_xlsx
 

@@ -13,8 +13,8 @@ from experiments.setup.study import load_experiment
 from reports.analysis.answers import answers_to
 from reports.cards import changes, pairs, values
 from reports.magic_city.questions.cards import DECK, usage_section
-from simulator.forks.swaps import OWN_TAGS, RIVAL_TAGS
-from simulator.magic_city.components import Card
+from simulator.forks.interventions import OWN_TAGS, RIVAL_TAGS
+from simulator.magic_city.settings import Card
 from tests.support.asking import run_in_memory, table_of
 from tests.support.worlds import asked, asking, bare_rules, covers, made_up
 

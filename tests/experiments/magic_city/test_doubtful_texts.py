@@ -12,7 +12,7 @@ from experiments.magic_city.lists import CARDS, WORKER_SPOTS
 from experiments.plugin.lists import named_list, shipped_list
 from experiments.store.manifest import read_manifest
 from simulator.cards.reading import clarified
-from simulator.magic_city.words import read_agenda, read_effect
+from simulator.magic_city.effects import read_agenda, read_effect
 from tests.conftest import ROOT
 
 # Each with the two ways to write it, and a clear text for what release 2 played.

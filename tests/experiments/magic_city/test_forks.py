@@ -9,7 +9,7 @@ from experiments.store.manifest import cast_of, series_of
 from reports.magic_city.questions import bans
 from simulator.cards.piles import cards_in
 from simulator.magic_city import GAME, forks
-from simulator.magic_city.letters import letter
+from simulator.magic_city.state import letter
 from simulator.match import Match
 from tests.support.asking import table_of
 from tests.support.worlds import asked

@@ -19,7 +19,7 @@ from reports.data import RunData
 from reports.magic_city.questions import prices, suggested
 from reports.magic_city.questions.demand import demand_of
 from reports.magic_city.questions.fair import fair_prices
-from simulator.magic_city.components import CHALLENGE_CLASSES, challenge_class
+from simulator.magic_city.settings import CHALLENGE_CLASSES, challenge_class
 from tests.support.asking import run_in_memory, table_of
 from tests.support.pages import LAPTOP, PHONE, opened, page_faults
 from tests.support.reports import played, written

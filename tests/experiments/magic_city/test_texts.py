@@ -11,7 +11,7 @@ from experiments.magic_city.lists import CHALLENGES
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_study
 from experiments.validating import as_text, validate
-from simulator.magic_city.components import Challenge
+from simulator.magic_city.settings import Challenge
 from tests.conftest import ROOT
 from tests.support.runs import rows
 

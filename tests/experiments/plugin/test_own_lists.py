@@ -27,7 +27,7 @@ SHEET = (ROOT / "tests/support/bazaar.csv").read_text("utf-8")
 SWEEP = ["sweep", "design/game.py", "--strategies", "random", "--ask", "none", "--jobs", 1]
 DECLARED = 'sheet("bazaar.csv", most=6)'
 WITH_TEXT = """
-from simulator.rows import Language
+from simulator.settings import Language
 
 class Lengths(Record):
     of: Array[int] = array(6)

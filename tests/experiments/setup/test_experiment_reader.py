@@ -16,8 +16,7 @@ from experiments.magic_city.lists import CARDS
 from experiments.setup.experiment_file import ExperimentFile
 from experiments.setup.study import load_experiment
 from experiments.store.manifest import manifest_of
-from simulator.magic_city.components import Card
-from simulator.magic_city.settings import MagicCity
+from simulator.magic_city.settings import Card, MagicCity
 
 GAME = 'game = "magic-city"\n'
 NAMES = [

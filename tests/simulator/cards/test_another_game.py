@@ -3,7 +3,7 @@
 import pytest
 
 from simulator import Array, Record, Stream, Table, array
-from simulator.cards import effect as e
+from simulator.cards import steps as e
 from simulator.cards.interpreter import interpreter
 from simulator.cards.meaning import meaning_of
 from simulator.cards.piles import Pile, push

@@ -8,8 +8,7 @@ from experiments.plugin.cases import BadRules, checked_settings
 from simulator.invariants import broken_invariants, same
 from simulator.magic_city import GAME
 from simulator.magic_city import state as s
-from simulator.magic_city.board import USUAL_SPOTS
-from simulator.magic_city.components import Agenda, Card, Spot
+from simulator.magic_city.settings import USUAL_SPOTS, Agenda, Card, Spot
 from simulator.match import Match
 from tests.support.chance import assert_uniform
 from tests.support.games import rich_city, shipped_city, stream, subject

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from simulator.cards.reading import tidy
 from simulator.cards.steps import MAX_STEPS, Assembled
-from simulator.cards.syntax import Unreadable, actions_in
+from simulator.cards.vocabulary import Unreadable, actions_in
 from simulator.magic_city import effects
-from simulator.magic_city.plain import FLAT, PER_WORKER, is_plain, plain_steps
-from simulator.magic_city.words import WORDS, in_english, read_agenda, read_effect, read_reward
+from simulator.magic_city.effects import WORDS, in_english, read_agenda, read_effect, read_reward
+from simulator.magic_city.packing import FLAT, PER_WORKER, is_plain, plain_steps
 from tests.conftest import ROOT
 from tests.support import drawn, drawn_texts
 

@@ -9,7 +9,7 @@ from simulator.cards.piles import push
 from simulator.invariants import broken_invariants
 from simulator.magic_city import GAME
 from simulator.magic_city import moves as m
-from simulator.magic_city.components import Card, Challenge
+from simulator.magic_city.settings import Card, Challenge
 from simulator.match import Match
 from tests.support.drawn import VERBS
 from tests.support.games import shipped_city, stream, subject, tables_of

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from simulator.luck import luck_of
 from simulator.magic_city import GAME
 from simulator.magic_city import moves as m
-from simulator.magic_city.components import Card
+from simulator.magic_city.settings import Card
 from simulator.match import Match
 from tests.support import drawn
 from tests.support.games import rich_city, shipped_city

@@ -3,7 +3,7 @@
 import pytest
 
 from simulator.bans import bar
-from simulator.cards.effect import MAX_CHAIN
+from simulator.cards.steps import MAX_CHAIN
 from simulator.game import OVER
 from simulator.luck import start_stream
 from simulator.magic_city.state import ATTACK_BAN, MAX_PLAYS, USED_EFFECT

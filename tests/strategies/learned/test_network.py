@@ -9,8 +9,7 @@ from simulator import Facts, add_fact
 from simulator.facts import level_of
 from simulator.jit import compiler
 from simulator.jit.kernels import kernel
-from simulator.jit.records import as_numpy, clone, new, raw
-from simulator.jit.vectors import (
+from simulator.jit.primitives import (
     WIDTH,
     Tally,
     Vector,
@@ -21,9 +20,10 @@ from simulator.jit.vectors import (
     positive_bits,
     total,
 )
+from simulator.jit.records import as_numpy, clone, new, raw
 from strategies.learned import network as net
 from strategies.learned.actor_critic import UNIT, Gradient, Objective, Rollout, add_gradient
-from strategies.learned.stored import network_text, read_network, rows_of
+from strategies.learned.network import network_text, read_network, rows_of
 
 
 @kernel

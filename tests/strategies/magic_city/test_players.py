@@ -15,7 +15,7 @@ from simulator.bans import bar
 from simulator.jit.records import defaults, new
 from simulator.magic_city import GAME, moves, parts
 from simulator.magic_city.effects import DELAY
-from simulator.magic_city.plain import PLAIN_VERBS
+from simulator.magic_city.packing import PLAIN_VERBS
 from simulator.magic_city.state import ATTACK_BAN
 from simulator.match import Match
 from strategies.magic_city import STRATEGIES

@@ -10,7 +10,7 @@ from pathlib import Path
 from experiments.plugin.cases import GAMES, Case, Series
 from experiments.plugin.cast import Cast
 from experiments.running.replay import Replay
-from simulator.magic_city.components import Card, Challenge
+from simulator.magic_city.settings import Card, Challenge
 from tests.support.games import subject, tables_of
 
 FOLDER = Path(__file__).parent

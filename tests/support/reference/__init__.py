@@ -12,7 +12,7 @@ from types import SimpleNamespace
 from simulator.cards.vocabulary import ON_TABLE
 from simulator.luck import random_below, shuffle, start_stream
 from simulator.magic_city import moves as m
-from simulator.magic_city import words
+from simulator.magic_city.effects import EACH_ROUND, TURN_BEGINS, YOU_PLAY, read_effect, read_reward
 from tests.support.reference.board import Board
 from tests.support.reference.pieces import (
     DONE,
@@ -34,7 +34,7 @@ from tests.support.reference.verbs import Verbs
 class Reference(Board, Texts, Verbs):
     def __init__(self, settings, luck):
         self.rules, self.luck, self.cards = settings, luck, settings.designs
-        self.texts = [words.read_effect(card.effect) for card in self.cards]
+        self.texts = [read_effect(card.effect) for card in self.cards]
         self.spots = settings.board.spots
         self.dice, self.chain, self.cut, self.active = self.stream(1 << 40), [], 0, None
         self.challenges = settings.priced_challenges
@@ -132,7 +132,7 @@ class Reference(Board, Texts, Verbs):
             player.reserve.append(card)
             return
         player.played.append(card)
-        self.fire(player, words.YOU_PLAY, card)
+        self.fire(player, YOU_PLAY, card)
         text = self.texts[card]
         works = text.stays or any(trigger.place == ON_TABLE for trigger in text.triggers)
         pile = "ongoing" if kind == m.EFFECT and works else "table"
@@ -166,7 +166,7 @@ class Reference(Board, Texts, Verbs):
         self.draw(player, self.hand_size(player) - len(player.hand))
 
     def act(self, player):
-        self.fire(player, words.TURN_BEGINS)
+        self.fire(player, TURN_BEGINS)
         yield from self.settle()
         placings = [(m.PLACE, spot) for spot in self.open_spots(player)]
         recalls = [(m.RECALL, spot) for spot in player.spots]
@@ -182,7 +182,7 @@ class Reference(Board, Texts, Verbs):
 
     def work(self, player):
         due = [place for spot in self.spots for place in reversed(player.places_on(spot))]
-        self.fire(player, words.EACH_ROUND)
+        self.fire(player, EACH_ROUND)
         yield from self.play_on(player)
         for place in due:
             if place in player.places:
@@ -197,7 +197,7 @@ class Reference(Board, Texts, Verbs):
         if spot == SCORE and self.rules.board.is_usual(spot):
             player.score += self.rules.spot_points
         elif spot != TURN_ORDER and not lent:
-            text = words.read_reward(self.spots[spot].effect)
+            text = read_reward(self.spots[spot].effect)
             yield from self.run(Resolving(player), text.played)
 
     def clean_up(self):

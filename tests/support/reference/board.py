@@ -5,7 +5,14 @@ from collections import Counter
 from simulator.cards.vocabulary import ANY_TYPE, ON_TABLE
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
-from simulator.magic_city import words
+from simulator.magic_city.effects import (
+    BOUGHT,
+    GAINED,
+    YOU_BUY,
+    YOU_COMPLETE,
+    YOU_PLACE,
+    read_reward,
+)
 from tests.support.reference.pieces import (
     DONE,
     ELECTION,
@@ -95,7 +102,7 @@ class Board:
 
     def place(self, player, spot):
         self.occupy(player, spot)
-        self.fire(player, words.YOU_PLACE)
+        self.fire(player, YOU_PLACE)
 
     def occupy(self, player, spot):
         place = Place(spot, self.room(player, spot))
@@ -132,10 +139,10 @@ class Board:
     def acquire(self, player, slot, bought):
         card = slot - GENERIC_SLOT if slot >= GENERIC_SLOT else self.market.pop(slot)
         player.discards.append(card)
-        self.fire_own(player, card, words.GAINED, "discards")
+        self.fire_own(player, card, GAINED, "discards")
         if bought:
-            self.fire_own(player, card, words.BOUGHT, "discards")
-            self.fire(player, words.YOU_BUY, card)
+            self.fire_own(player, card, BOUGHT, "discards")
+            self.fire(player, YOU_BUY, card)
         if slot >= GENERIC_SLOT:
             self.generics[card] -= 1
         else:
@@ -203,8 +210,8 @@ class Board:
         player.score += self.challenges[self.row[slot]][1] + self.in_force(player, verb.BONUS)
         player.completed += 1
         if reward := self.rules.challenges[self.row[slot]].reward:
-            self.queue(player, words.read_reward(reward).played)
-        self.fire(player, words.YOU_COMPLETE)
+            self.queue(player, read_reward(reward).played)
+        self.fire(player, YOU_COMPLETE)
         self.row[slot] = self.next_challenge()
         return True
 

@@ -3,11 +3,28 @@
 from dataclasses import dataclass, field
 
 from simulator.cards import vocabulary as v
-from simulator.cards.syntax import MAY, UP_TO, Action, Choice, Counted, If
+from simulator.cards.vocabulary import MAY, UP_TO, Action, Choice, Counted, If
 from simulator.luck import random_below
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
-from simulator.magic_city import words
+from simulator.magic_city.effects import (
+    ATTACKED,
+    CARDS_OWNED,
+    CARDS_PLAYED,
+    CHALLENGES,
+    ELECTION,
+    FIRST_PLAYER,
+    IN_DISCARDS,
+    IN_DRAW_PILE,
+    IN_HAND,
+    IN_PLAY,
+    IN_POOL,
+    IN_RESERVE,
+    REACTION,
+    THIS_CARD,
+    WORKERS,
+    read_agenda,
+)
 from tests.support.reference.pieces import DONE, Player, take
 
 MOST_TRIGGERS = 50
@@ -67,9 +84,9 @@ class Texts:
         self.voting = True
         for player in self.clockwise(self.first):
             texts = [self.texts[card] for card in sorted(player.owned)]
-            texts += [words.read_agenda(player.agenda.effect)] if player.agenda else []
+            texts += [read_agenda(player.agenda.effect)] if player.agenda else []
             for trigger in (t for text in texts for t in text.triggers):
-                if trigger.event == words.ELECTION:
+                if trigger.event == ELECTION:
                     yield from self.run(Resolving(player), trigger.body)
 
     # Counts
@@ -77,13 +94,13 @@ class Texts:
     def count(self, now, counted, me=None):
         me = me or now.owner
         piles = {
-            words.CARDS_PLAYED: me.played,
-            words.CARDS_OWNED: me.owned,
-            words.IN_RESERVE: me.reserve,
-            words.IN_DISCARDS: me.discards,
-            words.IN_HAND: me.hand,
-            words.IN_DRAW_PILE: me.deck,
-            words.IN_PLAY: me.table + me.ongoing,
+            CARDS_PLAYED: me.played,
+            CARDS_OWNED: me.owned,
+            IN_RESERVE: me.reserve,
+            IN_DISCARDS: me.discards,
+            IN_HAND: me.hand,
+            IN_DRAW_PILE: me.deck,
+            IN_PLAY: me.table + me.ongoing,
         }
         if counted.count in piles:
             return len(self.of_type(piles[counted.count], counted.card_type))
@@ -91,11 +108,11 @@ class Texts:
             return 1 + random_below(self.dice, 6)
         others = [rival.score for rival in self.rivals(me)]
         return {
-            words.WORKERS: me.on_board,
-            words.IN_POOL: me.pool,
-            words.CHALLENGES: me.completed,
-            words.FIRST_PLAYER: me.seat == self.first,
-            words.THIS_CARD: now.card_is_there,
+            WORKERS: me.on_board,
+            IN_POOL: me.pool,
+            CHALLENGES: me.completed,
+            FIRST_PLAYER: me.seat == self.first,
+            THIS_CARD: now.card_is_there,
             v.POINTS: me.score,
             v.BEHIND: me.score < max(others),
             v.AHEAD: me.score > max(others),
@@ -195,7 +212,7 @@ class Texts:
     def gets_through(self, now, victim):
         if self.is_exposed(now, victim) and victim not in now.attacked and not self.voting:
             now.attacked.append(victim)
-            self.fire(victim, words.ATTACKED)
+            self.fire(victim, ATTACKED)
             yield from self.react(now, victim)
         return self.is_exposed(now, victim)
 
@@ -205,10 +222,10 @@ class Texts:
             (m.REACT, card, number)
             for number, (pile, place) in enumerate(sources)
             for card in pile
-            if self.triggers(card, words.REACTION, place)
+            if self.triggers(card, REACTION, place)
         ]
         if choice := (yield from self.choose(victim, [DONE, *options])):
             pile, place = sources[choice[2]]
             victim.discards.append(take(pile, choice[1]))
             now.shielded.append(victim)
-            self.fire_own(victim, choice[1], words.REACTION, "discards", place)
+            self.fire_own(victim, choice[1], REACTION, "discards", place)

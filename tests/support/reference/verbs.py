@@ -5,7 +5,7 @@ from inspect import isgenerator
 from simulator.luck import random_below
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
-from simulator.magic_city import words
+from simulator.magic_city.effects import TRASHED
 from tests.support.reference.pieces import HAND_SIZE, RESERVE_SIZE, take, take_at
 
 FOR_THE_ROUND = (verb.DISCOUNT, verb.PAY_MORE, verb.BONUS, verb.IMMUNE)
@@ -43,7 +43,7 @@ class Verbs:
 
     def put_out(self, player, card):
         self.trash.append(card)
-        self.fire_own(player, card, words.TRASHED, None)
+        self.fire_own(player, card, TRASHED, None)
 
     def do_trash(self, player, action, **_):
         card = yield from self.pick(player, m.TRASH, player.hand, action.card_type)

@@ -26,9 +26,8 @@ from simulator.jit.records import address_of, as_numpy, new
 from simulator.ledger import Ledger
 from simulator.luck import Stream
 from simulator.play import Batch
-from simulator.rows import sheets_of
-from simulator.settings import Settings
-from strategies.learned.stored import rules_key
+from simulator.settings import Settings, sheets_of
+from strategies.learned.network import rules_key
 from strategies.strategy import Strategy
 
 _MOVES_FOR_A_DEAL, _FEWEST_ARMS, _MOST_ARMS = 2_000, 4, 32

@@ -11,7 +11,7 @@ from experiments.plugin.questions.moves.telling import ANY_BYTE, tellings
 from experiments.plugin.questions.moves.wording import GAP, loses_card, read_words, shortest
 from reports.moves.catalogue import Catalogue, Kind
 from simulator.forks.kinds import BY_BYTE, MOST_KEYS, MOST_KINDS, NO_PEERS, key_of
-from simulator.move_words import MoveWords
+from simulator.game import MoveWords
 
 _FEWEST_PEERS, _FEWEST_UNLIKE_PEERS = 3, 4  # the kind itself included
 _SHUT_OUT = 0.25  # of the peers that are passed over; with less, only their order is chosen

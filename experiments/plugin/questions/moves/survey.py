@@ -11,10 +11,9 @@ from typing import Any
 import numpy as np
 
 from simulator.forks.kinds import VIEW_BYTES
-from simulator.game import OVER, Game, Moves
+from simulator.game import OVER, Game, Moves, MoveWords
 from simulator.jit.records import as_numpy, dtype_of, new, raw
 from simulator.match import Match
-from simulator.move_words import MoveWords
 from simulator.settings import Settings
 from strategies.strategy import Bot, Strategy
 

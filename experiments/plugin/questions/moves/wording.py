@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import takewhile
 
-from simulator.move_words import PLACE, MoveWords
+from simulator.game import PLACE, MoveWords
 
 GAP = "…"
 _NUMBER = re.compile(r"(?<![\w.])[-+−$]?\d+(\.\d+)?(?!\w)")

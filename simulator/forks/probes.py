@@ -1,4 +1,4 @@
-"""Kingmaking: late choices of a player who cannot win, and what they do to a rival's chance.
+"""Loops that watch a game or look ahead in it, and alter nothing.
 
 Every chance comes from rollouts by `default` in worlds that the chooser cannot tell from the true
 one. Screening, picking the two moves that differ most, and measuring them each get new worlds.
@@ -7,7 +7,7 @@ one. Screening, picking the two moves that differ most, and measuring them each 
 from typing import Any
 
 from simulator.forks.fork import Moment
-from simulator.game import MAX_PLAYERS, OVER, Moves
+from simulator.game import MAX_PLAYERS, NO_MOVE, OVER, Moves, Table
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import call, copy_record, scratch, scratch_like
 from simulator.jit.records import Array, Record, array
@@ -16,15 +16,70 @@ from simulator.luck import OBSERVER, Stream, random_below, random_word, shuffle,
 from simulator.play import (
     NOBODY,
     WHOLE_WIN,
+    Addresses,
     Batch,
+    Seated,
     ask,
     has_next,
+    leader_of,
     make_move,
+    margin_of,
     next_move,
     play_to_end,
     start_game,
     win_of,
 )
+
+# Who leads as each round ends, and whether that player goes on to win. Nothing is altered.
+
+
+MOST_ROUNDS = 400  # that are watched in one game
+LEADER_COLUMNS = ("round", "rounds", "leader", "lead", "win_sixtieths", "stalled")
+
+
+class Standings(Record):
+    length: int
+    rounds: Array[int] = array(MOST_ROUNDS)
+    leaders: Array[int] = array(MOST_ROUNDS)
+    leads: Array[int] = array(MOST_ROUNDS)
+
+
+@kernel
+def watch_leaders(batch: Batch, state: Any, rules: Record, ledger: Ledger) -> int:
+    """A row for each round but the last, whose leader is simply the winner."""
+    table = state.table
+    while has_next(batch, ledger):
+        start_game(batch, state, rules, ledger)
+        standings = scratch(Standings)
+        while table.to_move != OVER:
+            ended = table.rounds
+            make_move(batch.engine, state, rules, next_move(batch.seated, state, rules))
+            if table.rounds != ended and table.to_move != OVER and standings.length < MOST_ROUNDS:
+                note_leader(standings, table, batch.players, ended)
+        write_standings(standings, table, batch.players, ledger)
+        batch.game_id += 1
+    return 0
+
+
+@kernel
+def note_leader(standings: Standings, table: Table, players: int, ended: int) -> None:
+    place, leader = standings.length, leader_of(table, players)
+    standings.rounds[place], standings.leaders[place] = ended, leader
+    standings.leads[place] = 0 if leader == NOBODY else margin_of(table, players, leader)
+    standings.length += 1
+
+
+@kernel
+def write_standings(standings: Standings, table: Table, players: int, ledger: Ledger) -> None:
+    for place in range(standings.length):
+        leader = standings.leaders[place]
+        win = 0 if leader == NOBODY else win_of(table, players, leader)
+        ahead = (standings.rounds[place], table.rounds, leader, standings.leads[place])
+        write_row(ledger, OUTCOMES, ahead + (win, 1 if table.stalled else 0))  # noqa: RUF005
+
+
+# Kingmaking: late choices of a player who cannot win, and what they do to a rival's chance.
+
 
 LATE = 5  # the last fifth of a game's moves
 PROBES = 4  # late moves looked at in a game, on average
@@ -158,3 +213,32 @@ def try_moves(batch: Batch, state: Any, rules: Record, trial: Trial, probing: Pr
         probing.stalled += branch.table.stalled
         for seat in range(batch.players):
             trial.wins[place][seat] += win_of(branch.table, batch.players, seat)
+
+
+# How often each seat wins from a position, in worlds that fit what the seat to move can see.
+
+
+class Playouts(Record):
+    engine: Addresses
+    seated: Seated
+    players: int
+    count: int
+    move: int  # that each begins with, or NO_MOVE to leave it to the player
+    rng: Stream
+    wins: Array[int] = array(MAX_PLAYERS)  # a WHOLE_WIN for each
+
+
+@kernel
+def play_out(playouts: Playouts, table: Record, me: Record, rules: Record, world: Any) -> int:
+    """Adds to `wins`. `world` is room to play in."""
+    for _ in range(playouts.count):
+        call(playouts.engine.imagine, table, me, rules, playouts.rng, world)
+        for seat in range(playouts.players):
+            playouts.seated.rngs[seat].position = random_word(playouts.rng)
+        if playouts.move != NO_MOVE:
+            make_move(playouts.engine, world, rules, playouts.move)
+        while world.table.to_move != OVER:
+            make_move(playouts.engine, world, rules, next_move(playouts.seated, world, rules))
+        for seat in range(playouts.players):
+            playouts.wins[seat] += win_of(world.table, playouts.players, seat)
+    return 0

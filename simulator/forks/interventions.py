@@ -1,4 +1,4 @@
-"""The fork that prices cards: a few of a seat's own are swapped for designs drawn by lot.
+"""The forks that any game can have: a gift, haste, and cards swapped in.
 
 With two players the rival's are too, as its loss is the seat's gain and so tells as much.
 """
@@ -6,10 +6,88 @@ With two players the rival's are too, as its loss is the seat's gain and so tell
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from simulator.forks.fork import Fork, Moment
+from simulator.bans import hurry
+from simulator.forks.fork import Fork, Moment, at_first_move
 from simulator.game import NO_MOVE
 from simulator.jit.kernels import Kernel, kernel
+from simulator.jit.records import Record
 from simulator.luck import random_below
+from simulator.play import margin_of
+
+# Gifts: a third of the way in, one player is given something for nothing. Does it grow?
+
+
+GIFT_POINTS = 5
+
+
+class Gift(Moment):
+    given: int
+
+
+def gift_fork(gifts: Sequence[str], give: Kernel) -> Fork:
+    """`give(state, rules, seat, gift)` hands over a gift, by its place in `gifts`, and returns
+    whether the rules left room for it. That is the arm's result."""
+
+    @kernel
+    def change(state: Any, rules: Any, moment: Gift, arm: int) -> int:
+        moment.given = arm > 0 and give(state, rules, moment.seat, arm - 1)
+        return NO_MOVE
+
+    arms, tags = ("nothing", *gifts), ("round", "lead")
+    return Fork(arms, tags, find_third, change, was_given, timed=True, moment=Gift)
+
+
+@kernel
+def find_third(state: Any, rules: Any, moment: Gift) -> bool:
+    """By rounds, if the game has enough of them, and otherwise by moves."""
+    table = state.table
+    by_rounds = table.rounds > (moment.usual_rounds + 1) // 3
+    by_turns = table.turns >= moment.usual_turns // 3
+    if by_rounds if moment.usual_rounds >= 3 else by_turns:
+        moment.seat, moment.last = random_below(moment.rng, rules.players), True
+        moment.tags[0], moment.tags[1] = table.rounds, margin_of(table, rules.players, moment.seat)
+    return moment.last
+
+
+@kernel
+def was_given(state: Any, rules: Any, moment: Gift) -> int:
+    return moment.given
+
+
+@kernel
+def give_points(state: Any, rules: Any, seat: int, gift: int) -> bool:
+    state.table.scores[seat] += GIFT_POINTS * (state.table.judged_standing.direction or 1)
+    return True
+
+
+POINTS = gift_fork(("points",), give_points)
+
+
+# The fork that tells one seat, drawn by lot, to end the game soon.
+
+
+class Haste(Moment):
+    haste: int = 0
+
+
+@kernel
+def give_haste(state: Any, rules: Record, moment: Haste, arm: int) -> int:
+    hurry(state.table, moment.seat, moment.haste)
+    return NO_MOVE
+
+
+@kernel
+def rounds_played(state: Any, rules: Record, moment: Moment) -> int:
+    return state.table.rounds  # type: ignore[no-any-return]
+
+
+HASTE = Fork(
+    ("subject",), (), at_first_move, give_haste, rounds_played, moment=Haste, rehearsal=give_haste
+)
+
+
+# The fork that prices cards: a few of a seat's own are swapped for designs drawn by lot.
+
 
 SWAPS = 3
 OWN_TAGS = ("card", "card_2", "card_3")
