@@ -15,7 +15,7 @@ import pandas as pd
 from experiments.plugin.cases import Case, Series
 from experiments.plugin.cast import Cast
 from experiments.plugin.plugin import GameSource
-from experiments.plugin.questions import Asking
+from experiments.plugin.questions.question import Asking
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_cases, play_into
 from experiments.store.tables import PartTables

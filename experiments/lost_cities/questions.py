@@ -36,8 +36,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from experiments.plugin.cases import Case
-from experiments.plugin.questions import Asking, Question, general
+from experiments.plugin.questions import general
 from experiments.plugin.questions.players import heuristics
+from experiments.plugin.questions.question import Asking, Question
 from reports.lost_cities.questions import (
     downside,
     handshakes,
@@ -140,27 +141,29 @@ _OPENING = Question(
     method=forks.OPENINGS,
     sections=[opening.section],
 )
+SLOWING = Question(
+    "slowing",
+    "What is it worth to draw from the discard piles, which slows the game?",
+    _slowing,
+    games=40_000,
+    method=forks.DISCARD_DRAWS,
+    sections=[slowing.section],
+    repeated=False,
+)
+SCORING_RULES = Question(
+    "scoring_rules",
+    "What do another cost, bonus or multiplier do to the game?",
+    _scoring_rules,
+    games=50_000,
+    details=("expeditions",),
+    sections=[scoring.section, scoring.risk_section],
+)
 QUESTIONS = (
     _RISK,
     _OTHER_PLAYERS,
     _OPENING,
-    Question(
-        "slowing",
-        "What is it worth to draw from the discard piles, which slows the game?",
-        _slowing,
-        games=40_000,
-        method=forks.DISCARD_DRAWS,
-        sections=[slowing.section],
-        repeated=False,
-    ),
-    Question(
-        "scoring_rules",
-        "What do another cost, bonus or multiplier do to the game?",
-        _scoring_rules,
-        games=50_000,
-        details=("expeditions",),
-        sections=[scoring.section, scoring.risk_section],
-    ),
+    SLOWING,
+    SCORING_RULES,
     replace(general.RUNAWAY_LEADER, cases=_if_a_match),
     replace(general.LEADER_CHANCES, cases=_if_a_match),
 )

@@ -9,7 +9,7 @@ from experiments.files.errors import BadInput
 from experiments.plugin.cases import Case
 from experiments.plugin.own_strategies import LINES, StrategySource, training_of, users_strategy
 from experiments.plugin.plugin import GameSource, Plugin
-from experiments.plugin.questions import Question
+from experiments.plugin.questions.question import Question
 from experiments.plugin.removed import REMOVED_WEIGHTS
 from experiments.plugin.userfiles import UserFile, file_and_function, is_python
 from experiments.plugin.weights import TRAINED, check_trained, check_weights, read_weights

@@ -10,7 +10,7 @@ import numpy as np
 
 from experiments.files.errors import BadInput
 from experiments.plugin.own_lists import faults_in_sheets
-from experiments.plugin.questions import GENERAL_QUESTIONS
+from experiments.plugin.questions.general import GENERAL_QUESTIONS
 from simulator.game import MAX_PLAYERS, Detail, Game, Table
 from simulator.jit.kernels import annotation_fault
 from simulator.jit.records import Record, dtype_of, size_fault

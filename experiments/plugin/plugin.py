@@ -17,8 +17,8 @@ from experiments.plugin.own_lists import (
     refuse_choices_as_text,
     with_overrides,
 )
-from experiments.plugin.questions import GENERAL_QUESTIONS, Question
-from experiments.plugin.questions.question import Wish
+from experiments.plugin.questions.general import GENERAL_QUESTIONS
+from experiments.plugin.questions.question import Question, Wish
 from experiments.plugin.reported import outcome_of, recorded_by
 from experiments.plugin.userfiles import UserFile, is_python
 from reports.analysis.figures import Figure

@@ -7,7 +7,7 @@ from typing import Any
 
 from experiments.plugin.cases import GAMES, Case, Listed, Series
 from experiments.plugin.cast import Cast
-from experiments.plugin.questions import Question
+from experiments.plugin.questions.question import Question
 from experiments.setup.experiment_file import ExperimentFile, ExperimentSource
 
 FEWEST_QUESTION_GAMES = 4

@@ -6,7 +6,7 @@ from dataclasses import replace
 from experiments.plugin.cases import Case
 from experiments.plugin.lists import shipped_list
 from experiments.plugin.own_strategies import OTHER_LIST
-from experiments.plugin.questions import Question
+from experiments.plugin.questions.question import Question
 from experiments.setup.experiment import Experiment
 from experiments.setup.points import STRATEGIES
 from reports.manifest import REPEAT

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from experiments.plugin.cases import Case
 from experiments.plugin.cast import Cast
 from experiments.plugin.own_strategies import LINES, training_of
-from experiments.plugin.questions import Question
+from experiments.plugin.questions.question import Question
 from experiments.setup.experiment import Experiment
 from experiments.setup.planning import cases_for, fresh_seed, is_playable, series_names
 from experiments.store.manifest import packed_checksum

@@ -14,8 +14,6 @@ from simulator.magic_city import (
 )
 from simulator.magic_city.legal import is_legal, legal_moves
 from simulator.magic_city.moves import move_of, parts
-from simulator.magic_city.notation import announce, describe_seat, describe_table
-from simulator.magic_city.phases import apply
 from simulator.magic_city.state import (
     EVENT,
     EXTRA_CARD,
@@ -47,7 +45,6 @@ from simulator.magic_city.view import (
     my_player,
     reserve_limit,
 )
-from simulator.magic_city.worlds import audit
 
 GAME = Game(
     name="magic-city",

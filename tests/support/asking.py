@@ -7,7 +7,7 @@ import pandas as pd
 from experiments.plugin.cases import Case, Series
 from experiments.plugin.cast import Cast
 from experiments.plugin.plugin import GameSource
-from experiments.plugin.questions import Question
+from experiments.plugin.questions.question import Question
 from experiments.running.backends import Workers
 from experiments.running.in_memory import play_into
 from experiments.setup.experiment_file import Changes, ExperimentSource

@@ -11,10 +11,9 @@
 from collections.abc import Iterator
 
 from experiments.magic_city.lists import OVERRIDES
-from experiments.magic_city.questions.timer import by_player_count
 from experiments.plugin.cases import Case
-from experiments.plugin.questions import Asking, Question
 from experiments.plugin.questions.cards import CardLoop
+from experiments.plugin.questions.question import Asking, Question
 from reports.magic_city.questions import bans, cards
 from simulator.magic_city.forks import BAN, CARD_SWAPS
 
@@ -26,7 +25,7 @@ def spot_cases(asking: Asking) -> Iterator[Case]:
 
 
 def attack_cases(asking: Asking) -> Iterator[Case]:
-    for base, settings in by_player_count(asking):
+    for base, settings in asking.by_player_count():
         for barred in ("nothing", "attacks"):
             ban = BAN.settings(attacks=barred == "attacks")
             yield base.labelled(ban, players=settings.players, barred=barred)
@@ -44,27 +43,23 @@ USAGE = Question(
 CARD_LOOP = CardLoop(
     cards.DECK, CARD_SWAPS, "cards", ("points", "effect"), OVERRIDES, (USAGE.name,)
 )
-QUESTIONS = (
-    USAGE,
-    *CARD_LOOP.questions,
-    Question(
-        "worker_spots",
-        "What it costs a player to be barred from each spot.",
-        spot_cases,
-        games=10_000,
-        method=BAN,
-        adapted=True,
-        practice_share=0.1,
-        needs=("usage",),
-        sections=[bans.spots_section],
-    ),
-    Question(
-        "attacks",
-        "What it costs a player if its attacks come to nothing.",
-        attack_cases,
-        games=10_000,
-        method=BAN,
-        adapted=True,
-        sections=[bans.attacks_section],
-    ),
+WORKER_SPOTS = Question(
+    "worker_spots",
+    "What it costs a player to be barred from each spot.",
+    spot_cases,
+    games=10_000,
+    method=BAN,
+    adapted=True,
+    practice_share=0.1,
+    needs=("usage",),
+    sections=[bans.spots_section],
+)
+ATTACKS = Question(
+    "attacks",
+    "What it costs a player if its attacks come to nothing.",
+    attack_cases,
+    games=10_000,
+    method=BAN,
+    adapted=True,
+    sections=[bans.attacks_section],
 )

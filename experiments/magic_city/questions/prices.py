@@ -34,8 +34,7 @@ import numpy as np
 from experiments.plugin.cases import Case, Listed
 from experiments.plugin.cast import Cast
 from experiments.plugin.plugin import GameSource
-from experiments.plugin.questions import Asking, Question
-from experiments.plugin.questions.question import Wish, number_between
+from experiments.plugin.questions.question import Asking, Question, Wish, number_between
 from experiments.running.backends import Workers
 from reports.magic_city.questions import curves, demand, fair, prices, suggested
 from reports.statistics.estimates import Floats
@@ -204,7 +203,7 @@ TRIAL = Question(
     practice=lambda asking: [asking.base],
     sections=[suggested.section],
 )
-QUESTIONS = (
+PRICE_QUESTIONS = (
     Question(
         "challenge_demand",
         "How often challenges are completed at widely random prices: a first step to their values.",

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from experiments.plugin.cases import Case
-from experiments.plugin.questions import Asking, Question
+from experiments.plugin.questions.question import Asking, Question
 from reports.magic_city.questions import players, readings
 
 READINGS = {
@@ -55,25 +55,22 @@ OPEN_READINGS = Question(
     adapted=True,
     sections=[readings.section],
 )
-QUESTIONS = (
-    OPEN_READINGS,
-    Question(
-        "other_players",
-        "The main figures when everyone plays one of the heuristic's other styles.",
-        player_cases,
-        games=10_000,
-        details=("points",),
-        repeated=False,
-        sections=[players.section],
-    ),
-    Question(
-        "stronger_players",
-        "The game's length and the challenges' share when everyone searches. Slow.",
-        search_cases,
-        games=100,
-        details=("points",),
-        needs=("other_players",),
-        repeated=False,
-        sections=[players.search_section],
-    ),
+OTHER_PLAYERS = Question(
+    "other_players",
+    "The main figures when everyone plays one of the heuristic's other styles.",
+    player_cases,
+    games=10_000,
+    details=("points",),
+    repeated=False,
+    sections=[players.section],
+)
+STRONGER_PLAYERS = Question(
+    "stronger_players",
+    "The game's length and the challenges' share when everyone searches. Slow.",
+    search_cases,
+    games=100,
+    details=("points",),
+    needs=("other_players",),
+    repeated=False,
+    sections=[players.search_section],
 )

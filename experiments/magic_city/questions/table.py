@@ -9,9 +9,8 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 
-from experiments.magic_city.questions.timer import by_player_count
 from experiments.plugin.cases import Case
-from experiments.plugin.questions import Asking, Question
+from experiments.plugin.questions.question import Asking, Question
 from reports.magic_city import scoring
 from reports.magic_city.questions import seats, variety
 
@@ -20,7 +19,7 @@ SUBSETS = 100
 
 def seat_cases(asking: Asking) -> Iterator[Case]:
     """Also with one more worker each, since the later seats can be shut out of hiring."""
-    for base, settings in by_player_count(asking):
+    for base, settings in asking.by_player_count():
         equals = base.with_strategies(base.strategies[0])
         for workers in (settings.starting_workers, settings.starting_workers + 1):
             case = equals.with_rules(starting_workers=workers)
@@ -37,32 +36,30 @@ def subset_cases(asking: Asking) -> Iterator[Case]:
         yield asking.base.with_rules(card_copies=copies).labelled(subset=subset)
 
 
-QUESTIONS = (
-    Question(
-        "scores",
-        "How long the score track must be, and where the points come from, by player count.",
-        lambda asking: [base.labelled(players=s.players) for base, s in by_player_count(asking)],
-        games=4_000,
-        details=("points",),
-        adapted=True,
-        sections=[scoring.track_section, scoring.source_section],
-    ),
-    Question(
-        "seats",
-        "Each seat's share of the wins among equal players, by player count.",
-        seat_cases,
-        games=20_000,
-        adapted=True,
-        sections=[seats.section],
-    ),
-    Question(
-        "variety",
-        "How much games differ with the cards that set-up leaves out.",
-        subset_cases,
-        games=500,
-        details=("points",),
-        adapted=True,
-        practice=lambda asking: [asking.base],
-        sections=[variety.section],
-    ),
+SCORES = Question(
+    "scores",
+    "How long the score track must be, and where the points come from, by player count.",
+    lambda asking: [base.labelled(players=s.players) for base, s in asking.by_player_count()],
+    games=4_000,
+    details=("points",),
+    adapted=True,
+    sections=[scoring.track_section, scoring.source_section],
+)
+SEATS = Question(
+    "seats",
+    "Each seat's share of the wins among equal players, by player count.",
+    seat_cases,
+    games=20_000,
+    adapted=True,
+    sections=[seats.section],
+)
+VARIETY = Question(
+    "variety",
+    "How much games differ with the cards that set-up leaves out.",
+    subset_cases,
+    games=500,
+    details=("points",),
+    adapted=True,
+    practice=lambda asking: [asking.base],
+    sections=[variety.section],
 )

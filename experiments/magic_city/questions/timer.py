@@ -15,35 +15,23 @@ usual margin for each round. A heuristic cannot be trained so, and has no cases.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from experiments.plugin.cases import BadRules, Case
-from experiments.plugin.questions import Asking, Question
+from experiments.plugin.cases import Case
+from experiments.plugin.questions.question import Asking, Question
 from reports.magic_city.questions import draft, hurrying, timer
 from simulator.forks.interventions import HASTE
 from simulator.magic_city.settings import MagicCity
-from simulator.magic_city.state import MAX_MARKET_DECK, MAX_SEATS
+from simulator.magic_city.state import MAX_MARKET_DECK
 
-PLAYER_COUNTS = range(2, MAX_SEATS + 1)
 DECK_STEP = 10
 DRAFTS = (8, 10)
 HASTES = {"a little": 10, "hard": 30}
 
 
-def by_player_count(asking: Asking) -> Iterator[tuple[Case, MagicCity]]:
-    """The first point at each player count that its other rules allow."""
-    for players in PLAYER_COUNTS:
-        case = asking.base.with_rules(players=players)
-        try:
-            yield case, replace(asking, base=case).settings
-        except BadRules:
-            continue
-
-
 def timer_cases(asking: Asking) -> Iterator[Case]:
     """Today's deck, then others from the smallest that the rules allow to the whole list."""
     field = " and ".join(dict.fromkeys(asking.base.strategies))
-    for base, settings in by_player_count(asking):
+    for base, settings in asking.by_player_count():
         players, deck, window = settings.players, settings.deck_size, settings.election_window
         yield base.labelled(players=players, field=field, change="none")
         levers = [("market_deck_size", size) for size in _deck_sizes(settings) if size != deck]
@@ -66,7 +54,7 @@ def _deck_sizes(settings: MagicCity) -> list[int]:
 def haste_cases(asking: Asking) -> Iterator[Case]:
     """Only a player that learns can be trained to hurry."""
     if all(asking.cast.source_of(label).is_learned for label in asking.base.strategies):
-        for base, settings in by_player_count(asking):
+        for base, settings in asking.by_player_count():
             for name, haste in {hurrying.CALM: 0, **HASTES}.items():
                 yield base.labelled(
                     HASTE.settings(haste=haste), players=settings.players, hurries=name
@@ -76,7 +64,7 @@ def haste_cases(asking: Asking) -> Iterator[Case]:
 def draft_cases(asking: Asking) -> Iterator[Case]:
     """A smaller draft leaves more cards in the deck, so it is also tried without them."""
     small, large = DRAFTS
-    for base, settings in by_player_count(asking):
+    for base, settings in asking.by_player_count():
         players, deck = settings.players, settings.deck_size
         spare = players * (large - small)
         for cards, size, equal in (
@@ -99,25 +87,22 @@ TIMER = Question(
     practice_share=0.15,
     sections=[timer.section],
 )
-QUESTIONS = (
-    TIMER,
-    Question(
-        "hurrying",
-        "Whether a player who has been trained to hurry the Election wins more or less.",
-        haste_cases,
-        games=3_000,
-        method=HASTE,
-        adapted=True,
-        practice_share=0.1,
-        sections=[hurrying.section],
-    ),
-    Question(
-        "draft_size",
-        "A draft of 8 beside one of 10, at equal deck size and at equal cards left.",
-        draft_cases,
-        games=8_000,
-        details=("points",),
-        adapted=True,
-        sections=[draft.section],
-    ),
+HURRYING = Question(
+    "hurrying",
+    "Whether a player who has been trained to hurry the Election wins more or less.",
+    haste_cases,
+    games=3_000,
+    method=HASTE,
+    adapted=True,
+    practice_share=0.1,
+    sections=[hurrying.section],
+)
+DRAFT_SIZE = Question(
+    "draft_size",
+    "A draft of 8 beside one of 10, at equal deck size and at equal cards left.",
+    draft_cases,
+    games=8_000,
+    details=("points",),
+    adapted=True,
+    sections=[draft.section],
 )

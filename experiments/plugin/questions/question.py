@@ -1,17 +1,18 @@
 """What a question is."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Protocol, Self
 
 from experiments.files.errors import BadInput, shown
-from experiments.plugin.cases import Case
+from experiments.plugin.cases import BadRules, Case
 from experiments.plugin.own_strategies import StrategySource
 from reports.analysis.answers import Answers, AnswerWriter, answers_to
 from reports.analysis.figures import Figure
 from reports.data import RunData
 from simulator.forks.fork import Fork
-from simulator.game import Game
+from simulator.game import MAX_PLAYERS, Game
 from simulator.jit.kernels import Kernel
 from simulator.jit.records import Record
 from strategies.strategy import Strategy
@@ -59,6 +60,13 @@ class Asking:
     @property
     def settings(self) -> Any:
         return self.base.settings(self.cast.game)
+
+    def by_player_count(self) -> Iterator[tuple[Case, Any]]:
+        """The first point and its settings, at each player count that its other rules allow."""
+        for players in range(self.cast.game.fewest_players, MAX_PLAYERS + 1):
+            case = self.base.with_rules(players=players)
+            with suppress(BadRules):
+                yield case, case.settings(self.cast.game)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from experiments.plugin.plugin import GameSource, game_names, outline_of
-from experiments.plugin.questions import Question
+from experiments.plugin.questions.question import Question
 from experiments.sweeping.report import part_of
 from reports.analysis.figures import FigureList
 from reports.page.parts import Finding, Section
