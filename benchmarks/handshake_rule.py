@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from experiments.plugin.cases import Case, Series
-from experiments.plugin.cast import Cast
+from experiments.cases import Case, Series
 from experiments.plugin.plugin import GameSource
-from experiments.plugin.questions.question import Asking
+from experiments.plugin.roster import Roster
+from experiments.questions.question import Context
 from experiments.running.backends import Workers
-from experiments.running.in_memory import play_cases, play_into
-from experiments.store.tables import PartTables
+from experiments.running.runner import play_cases, play_into
+from experiments.store.stored_run import PartTables
 from reports.analysis.forks import FEWEST_FORKS
 from reports.page.words import GAIN, SHARE
 from reports.statistics.estimates import FOLDS, Estimate, bonferroni, mean, stack
@@ -86,17 +86,17 @@ def against_default(summary: Summary, games: int) -> tuple[Estimate, Estimate]:
         weights["reserves"][row["handshake"] - 1] = row["reserve"]
     usual = {"usual": np.asarray(new(Weights)).item()}
     case = Case({}, (FOLLOWER, "default"), weights={FOLLOWER: weights | usual})
-    cast = _cast().including(FOLLOWER)
-    rows = play_cases(cast, [case], games, _FRESH_SEED, mirrored=True, workers=Workers(1))
+    roster = _cast().including(FOLLOWER)
+    rows = play_cases(roster, [case], games, _FRESH_SEED, mirrored=True, workers=Workers(1))
     first, deals = rows.strategy_0 != "default", rows.game_id // 2
     margin = (rows.score_0 - rows.score_1) * np.where(first, 1, -1)
     return _mean(rows.win_0.where(first, rows.win_1), deals, 1), _mean(margin, deals, 1)
 
 
 def fresh_forks(deals: int) -> pd.DataFrame:
-    cast, tables = _cast(), PartTables({})
-    cases = cast.plugin.questions["handshake_risk"].cases(Asking(cast, Case({}, ("default",))))
-    play_into(tables, cast, Series("handshake_risk", list(cases), deals, _FRESH_SEED), Workers(1))
+    roster, tables = _cast(), PartTables({})
+    cases = roster.plugin.questions["handshake_risk"].cases(Context(roster, Case({}, ("default",))))
+    play_into(tables, roster, Series("handshake_risk", list(cases), deals, _FRESH_SEED), Workers(1))
     return tables.read("handshake_risk")
 
 
@@ -148,8 +148,8 @@ def _total(row: Summary) -> int:
     return _NEVER if row["total"]["value"] is None else max(1, round(row["total"]["value"]))
 
 
-def _cast() -> Cast:
-    return Cast(GameSource("lost-cities"))
+def _cast() -> Roster:
+    return Roster(GameSource("lost-cities"))
 
 
 def _mean(values: Any, deals: Any, weights: Any) -> Estimate:

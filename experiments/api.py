@@ -10,17 +10,15 @@ import numpy as np
 import pandas as pd
 
 from experiments.files.errors import BadInput
-from experiments.plugin.cases import GAMES
 from experiments.running.backends import Workers
 from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.reader import experiment_of
 from experiments.setup.study import Study, load_study
-from experiments.store.stored_run import StoredRun
-from experiments.store.tables import PartTables
+from experiments.store.stored_run import PartTables, StoredRun
 from experiments.sweeping.report import part_of, write_report
 from experiments.sweeping.sweep import sweep
 from reports.data import RunData
-from reports.manifest import StudyManifest
+from reports.manifest import GAMES, StudyManifest
 from simulator.errors import guess_or_choices
 
 

@@ -177,7 +177,7 @@ class RetiredSeries(StoredSeries):
     """The question to ask today."""
 
 
-class Header(_Stored):
+class FormatHeader(_Stored):
     format: int = RUN_FORMAT
     kind: str
     title: str
@@ -190,11 +190,11 @@ class Header(_Stored):
         return self
 
 
-class StudyManifest(Header):
+class StudyManifest(FormatHeader):
     parts: list[str]
 
 
-class Manifest(Header):
+class Manifest(FormatHeader):
     name: str
     game: StoredGame
     seed: int
@@ -303,3 +303,56 @@ def _by_text(coded: Coded) -> str:
         return ""
     helpers = map(text_signature, source.file.helpers.values())
     return "".join([source_signature(source.file.source, source.name), *helpers])
+
+
+# Notable games written out move by move, as a run folder keeps them (`docs/playing.md`).
+
+
+PLAYTHROUGH_FORMAT = 1
+
+Rows = list[list[str]]  # A row is a label and its cells, or one line alone.
+
+
+class StoredStep(BaseModel):
+    """A move, and the table after it. A game's first step is its set-up, which has no seat."""
+
+    seat: int | None = None
+    words: str = ""
+    why: str = ""
+    others: list[str] = []
+    """The other moves that the player weighed; `why` leads into them."""
+    lead: str = ""
+    events: list[str] = []
+    table: Rows
+    seats: list[Rows]
+
+
+class Playthrough(BaseModel):
+    point: int
+    game_id: int
+    players: list[str]
+    steps: list[StoredStep]
+    chances: dict[int, list[float]]
+    """After some of the steps, each seat's chance to win, from the view of the seat to move."""
+    playouts: int
+    """Behind each of those."""
+    wins: list[float]
+    result: str
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> "Playthrough":
+        by_seat = [self.wins, *self.chances.values()]
+        if not self.players or any(len(each) != len(self.players) for each in by_seat):
+            raise ValueError("it needs a chance for each player")
+        if not all(0 <= step < len(self.steps) - 1 for step in self.chances):
+            raise ValueError("it has a chance for a step that it lacks")
+        if len(self.steps) < 2 or (self.chances and self.playouts < 1):
+            raise ValueError("it needs moves, and playouts behind its chances")
+        return self
+
+
+class Playthroughs(BaseModel):
+    format: int = PLAYTHROUGH_FORMAT
+    run: int
+    """A checksum of what was played, by which a file left by another run is known."""
+    games: list[Playthrough]

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from reports.analysis.answers import AnswerWriter, answers_to
+from reports.analysis.answers import answers_to, trusted, untried
 from reports.analysis.figures import Figure
 from reports.analysis.outcome_figures import outcome_figures
 from reports.analysis.recorded import recorded_figures
-from reports.analysis.trust import trusted, untried
 from reports.data import RunData
 from reports.manifest import GAMES, Reported
 from reports.page.parts import Section
@@ -16,8 +15,8 @@ from reports.page.parts import Section
 
 @dataclass(frozen=True)
 class Outline:
-    sections: Sequence[Callable[[RunData], Section | None]] = ()
-    """Of the plain games."""
+    sections: Sequence[tuple[str, Callable[[Any], Section | None]]] = ()
+    """Each writer, after the series that it reads: GAMES, or the `Question` that brings it."""
     figures: Sequence[Figure] = ()
     headlines: Sequence[str] = ()
     """The titles of the sections that come first."""
@@ -31,10 +30,6 @@ class Outline:
     """From the rules at some points, a figure for each row of a list. Targets can name them."""
     notices: Callable[[RunData], Iterable[str]] = lambda run: ()
     """What the reader must know before any finding."""
-    answers: Sequence[tuple[str, AnswerWriter]] = ()
-    """Sections of questions, each after its question's name. Each `Question` adds its own."""
-    order: Sequence[AnswerWriter] = ()
-    """Those of them that come first; the others follow in the order of the questions."""
 
     def catalogue(
         self, game: Reported, seats: int, strategies: Sequence[str], run: RunData | None = None
@@ -48,8 +43,9 @@ class Outline:
         return found
 
     def own_sections(self, run: RunData) -> Iterator[Section | None]:
-        yield from (untried(each, run) for write in self.sections if (each := write(run)))
-        places = {write: place for place, write in enumerate(self.order)}
-        for name, write in sorted(self.answers, key=lambda each: places.get(each[1], len(places))):
-            if (answers := answers_to(run, name)).played:
+        for series, write in self.sections:
+            if series == GAMES:
+                section = write(run)
+                yield section and untried(section, run)
+            elif (answers := answers_to(run, series)).played:
                 yield trusted(write, answers)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from reports.analysis.answers import untried
 from reports.analysis.figures import Figure
-from reports.analysis.trust import untried
+from reports.analysis.moves import of_each_kind
 from reports.data import RunData
 from reports.manifest import Manifest, StudyManifest
-from reports.moves.figures import of_each_kind
 from reports.outline import Outline
 from reports.page.parts import TRUST, Chapter, Page, Section
 from reports.page.summary import summary_of
@@ -30,7 +30,7 @@ class Report:
 
 
 @dataclass(frozen=True)
-class Part:
+class RunReport:
     """A run of one game."""
 
     run: RunData
@@ -116,7 +116,7 @@ class Part:
         return summary_of(self.sections) | facts
 
 
-def report_of(manifest: Manifest | StudyManifest, parts: Sequence[Part]) -> Report:
+def report_of(manifest: Manifest | StudyManifest, parts: Sequence[RunReport]) -> Report:
     """From the manifest of a run or a study, and its parts."""
     study = manifest.parts if isinstance(manifest, StudyManifest) else []
     parts = [_from_the_page(part, bool(study)) for part in parts]
@@ -136,26 +136,26 @@ def report_of(manifest: Manifest | StudyManifest, parts: Sequence[Part]) -> Repo
         described(parts[0].run) if len(parts) == 1 else _in_brief(parts),
         warnings,
         manifest.command,
-        repeat="balance sweep ." * bool(parts and all(p.run.manifest.experiment for p in parts)),
+        repeat="balance sweep ." if parts and all(p.run.manifest.experiment for p in parts) else "",
     )
     summary = _study_summary(parts, bool(unstarted)) if study else parts[0].summary
     return Report(page, {"title": page.title} | summary, _files(parts))
 
 
-def _from_the_page(part: Part, in_study: bool) -> Part:
+def _from_the_page(part: RunReport, in_study: bool) -> RunReport:
     """Its commands name the run from the page's own folder, so the two can move together."""
     folder = f"./{part.run.manifest.name}" if in_study else "."
     return replace(part, run=replace(part.run, folder=folder))
 
 
-def _in_brief(parts: Sequence[Part]) -> str:
+def _in_brief(parts: Sequence[RunReport]) -> str:
     counts = (games_in(part.run) + games_in(part.run, plain=False) for part in parts)
     titles = (part.run.manifest.game.title for part in parts)
     told = listed(f"{counted(n, 'game')} of {t}" for n, t in zip(counts, titles, strict=True))
     return f"From {told}." if parts else ""
 
 
-def _study_summary(parts: Sequence[Part], unstarted: bool) -> dict[str, Any]:
+def _study_summary(parts: Sequence[RunReport], unstarted: bool) -> dict[str, Any]:
     """The headlines' rows are at the top level too, from the first part that has them."""
     lifted = {key: rows for part in reversed(parts) for key, rows in part.headline_summary.items()}
     return lifted | {
@@ -164,7 +164,7 @@ def _study_summary(parts: Sequence[Part], unstarted: bool) -> dict[str, Any]:
     }
 
 
-def _files(parts: Sequence[Part]) -> dict[str, str]:
+def _files(parts: Sequence[RunReport]) -> dict[str, str]:
     files: dict[str, str] = {}
     for part in parts:
         for section in part.sections:

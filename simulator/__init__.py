@@ -4,7 +4,8 @@ The names in `__all__`, here and in each game's package, are public. All else is
 """
 
 from simulator.facts import Facts, add_fact, add_number
-from simulator.game import OVER, Detail, Game, Moves, MoveWords, Table, add_move
+from simulator.game import OVER, Detail, Game, MoveWords, Table
+from simulator.hooks import Moves, add_move
 from simulator.jit.primitives import count_bits, highest_bit, lowest_bit, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.ledger import Ledger, write_row

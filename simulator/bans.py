@@ -4,7 +4,8 @@ A game may number groups of things to bar, such as its worker spots, which its r
 players plan around. In any game, a kind of move is barred by a filter on the legal moves.
 """
 
-from simulator.game import Bans, Moves, Table
+from simulator.game import Bans, Table
+from simulator.hooks import Moves
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import call, clear_record, either
 from simulator.jit.records import Record

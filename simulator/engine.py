@@ -4,7 +4,8 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from simulator.bans import drop_barred_kind, forget_rivals_bans
-from simulator.game import MAX_TURNS, OVER, Game, Moves, has_move
+from simulator.game import MAX_TURNS, OVER, Game
+from simulator.hooks import Moves, has_move
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import clear_record, copy_record, scratch
 from simulator.jit.records import Record, new
@@ -73,7 +74,7 @@ class Engine:
 
     def addresses(self, looking_ahead: bool = False) -> Addresses:
         """For compiled loops. Only those that look ahead need legal moves and possible worlds."""
-        names = ["set_up", "step", "record"] + ["legal_moves", "imagine"] * looking_ahead
+        names = ["set_up", "step", "record"] + (["legal_moves", "imagine"] if looking_ahead else [])
         return new(Addresses, **{name: getattr(self, name).address for name in names})
 
 

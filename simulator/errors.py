@@ -17,7 +17,7 @@ FRACTION = (
 def guess_or_choices(word: str, valid: Iterable[str]) -> str:
     """A clause to end a message with: the valid word that is near, or else what the choices are."""
     names = list(valid)
-    listed = ", ".join(names[:_MOST_CHOICES]) + ", ..." * (len(names) > _MOST_CHOICES)
+    listed = ", ".join(names[:_MOST_CHOICES]) + (", ..." if len(names) > _MOST_CHOICES else "")
     return did_you_mean(word, names) or (listed and f"; the choices are {listed}")
 
 

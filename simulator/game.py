@@ -1,14 +1,15 @@
 """The game contract. Play, replay, search, forks and the invariant checks are written on it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self, get_args, get_type_hints
 
 import numpy as np
 
+import simulator.hooks as hooks
 from simulator.jit.hashes import layout_signature, signature
-from simulator.jit.kernels import Kernel, kernel, takes_whole_numbers
+from simulator.jit.kernels import Kernel
 from simulator.jit.records import Array, Record, array
 from simulator.settings import Settings, choices_in, packed, record_for
 
@@ -45,16 +46,10 @@ class MoveWords(str):
 
 
 MAX_PLAYERS = 6
-MAX_LEGAL_MOVES = 4096
 MAX_TURNS = 1_000_000  # a game that gets this far is stopped, and recorded as stalled
 MAX_BANS = 16
 OVER = -1
 NO_MOVE = -1
-
-_TOO_MANY = (
-    f"a position has more than {MAX_LEGAL_MOVES:,} legal moves, which is the limit; "
-    "split the choice into several smaller ones"
-)
 
 
 class Bans(Record):
@@ -94,39 +89,6 @@ class Table(Record):
     judged_standing: Standing
 
 
-class Moves(Record):
-    """A list of moves: `moves.items[0]` to `moves.items[moves.length - 1]`."""
-
-    length: int
-    items: Array[int] = array(MAX_LEGAL_MOVES, dtype=np.int32)
-
-
-@kernel
-@takes_whole_numbers
-def add_move(moves: Moves, move: int) -> None:
-    if move < 0 or move > 0x7FFFFFFF:
-        raise ValueError("a move must be a whole number from 0 to 2,147,483,647")
-    if not 0 <= moves.length < MAX_LEGAL_MOVES:
-        raise IndexError(_TOO_MANY)
-    moves.items[moves.length] = move
-    moves.length += 1
-
-
-@kernel
-def add_move_if(moves: Moves, condition: bool, move: int) -> None:
-    """With no jump, which is slow where the cards make it hard to foresee."""
-    add_move(moves, move)
-    moves.length -= not condition
-
-
-@kernel
-def has_move(moves: Moves, move: int) -> bool:
-    matches = 0
-    for place in range(moves.length):
-        matches += moves.items[place] == move
-    return matches > 0
-
-
 @dataclass(frozen=True)
 class Detail:
     """A table that a game's `record` kernel fills. One named "games" adds columns to that table."""
@@ -148,60 +110,40 @@ class Game:
     settings: type[Settings]
     state: type[Record]
     """Has `table` (a `Table`), `seats` (what each seat alone sees), and any hidden fields."""
-    set_up: Kernel
-    """(state, rules, luck), on a state of zeros."""
-    legal_moves: Kernel
-    """(table, me, rules, moves): `add_move` each move of the seat to move, once."""
-    apply: Kernel
-    """(state, rules, move), for a legal move."""
-    imagine: Kernel
-    """(world, rules, rng): make up all that the seat to move cannot see; the rest is filled in."""
+    set_up: hooks.SetUp
+    legal_moves: hooks.LegalMoves
+    apply: hooks.Apply
+    imagine: hooks.Imagine
     title: str = ""
-    describe_move: Callable[[Any, Any, int], str] | None = None
-    """(state, settings, move), before the move."""
-    narrate: Callable[[Any, Any, Any], Iterable[str]] | None = None
-    """(state before or None, state after, settings): what happened by itself after a move."""
-    audit: Callable[[Any, Any], Iterable[str]] | None = None
-    """(state, settings): each broken invariant, such as a lost card."""
-    record: Kernel | None = None
-    """(state, rules, ledger): `write_row` to the `details`, by their place in that list."""
+    describe_move: hooks.DescribeMove | None = None
+    narrate: hooks.Narrate | None = None
+    audit: hooks.Audit | None = None
+    record: hooks.RecordRows | None = None
     details: Sequence[Detail] = ()
-    is_legal: Kernel | None = None
-    """(table, me, rules, move): quicker than looking through `legal_moves`."""
-    random_move: Kernel | None = None
-    """(table, me, rules, rng), where `random` should not be uniform among the legal moves."""
+    is_legal: hooks.IsLegal | None = None
+    random_move: hooks.RandomMove | None = None
     rules: type[Record] | None = None
     """The settings as kernels read them, if not simply their number and yes-or-no fields."""
-    pack: Callable[[Any], Record] | None = None
-    """(settings): fills `rules`."""
+    pack: hooks.Pack | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     """Other names for the `turns` and `rounds` columns; "" leaves one out."""
-    heuristic: Kernel | None = None
+    heuristic: hooks.Heuristic | hooks.WeightedHeuristic | None = None
     """A strategy of your own, to be the game's `default`."""
     payoffs: bool = False
     """Whether scores are payoffs, such as chips: each player wants the most, and not a win."""
-    facts: Kernel | None = None
-    """(table, me, rules, facts): `add_fact` what `learned` should heed, not every number."""
-    tags: Kernel | None = None
-    """(table, me, rules, move, tags): `add_fact` what a move has in common with others."""
+    facts: hooks.AddFacts | None = None
+    tags: hooks.AddTags | None = None
     lowest_wins: bool = False
     """Whether points are bad. This and the next six are in `docs/ways-to-win.md`."""
-    tie_break: Kernel | None = None
-    """(state, rules, seat), at the end: of those level on points, the highest number wins."""
+    tie_break: hooks.TieBreak | None = None
     teams: Sequence[str] = ()
-    team: Kernel | None = None
-    """(table, rules, seat): which of the `teams` it is in, from 0. Its players' scores add up."""
-    won: Kernel | None = None
-    """(state, rules), at the end of a solo or co-operative game: whether the players beat it."""
+    team: hooks.Team | None = None
+    won: hooks.Won | None = None
     factions: Sequence[str] = ()
-    faction: Kernel | None = None
-    """(state, rules, seat), at the end: which of the `factions` the seat played, from 0."""
-    describe_table: Callable[[Any, Any], Iterable[str | Sequence[str]]] | None = None
-    """(table, settings): rows, each a line or its cells. See `docs/playing.md` for these three."""
-    describe_seat: Callable[[Any, Any], Iterable[str | Sequence[str]]] | None = None
-    """(me, settings): the same for what one seat alone sees."""
-    announce: Callable[[Any, Any, Any, int], Iterable[str]] | None = None
-    """(table before, table after, settings, move): the move as all see it, then what followed."""
+    faction: hooks.Faction | None = None
+    describe_table: hooks.DescribeTable | None = None
+    describe_seat: hooks.DescribeSeat | None = None
+    announce: hooks.Announce | None = None
 
     @cached_property
     def table_type(self) -> type[Record]:

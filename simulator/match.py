@@ -4,7 +4,8 @@ from typing import Any, cast
 
 from simulator.engine import engine_of
 from simulator.errors import IllegalMove
-from simulator.game import OVER, Game, Moves, players_of
+from simulator.game import OVER, Game, players_of
+from simulator.hooks import Moves
 from simulator.jit.records import as_numpy, new
 from simulator.luck import FIRST_PLAYER, Stream, luck_of, start_stream
 from simulator.settings import Settings

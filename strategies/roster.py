@@ -4,7 +4,8 @@ import inspect
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from simulator.game import Game, Moves
+from simulator.game import Game
+from simulator.hooks import Moves
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import scratch
 from simulator.jit.records import Record
@@ -32,7 +33,7 @@ def _uniform(legal_moves: Kernel) -> Kernel:
     return random
 
 
-def roster(
+def strategies_for(
     game: Game, own: Sequence[Strategy], search_weights: Mapping[str, float]
 ) -> dict[str, Strategy]:
     """A game's own strategies, and those that every game has."""

@@ -9,7 +9,8 @@ from functools import partial
 from typing import Any
 
 from simulator.engine import engine_of
-from simulator.game import MAX_TURNS, OVER, Game, Moves
+from simulator.game import MAX_TURNS, OVER, Game
+from simulator.hooks import Moves
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import call, copy_record, scratch, scratch_like
 from simulator.jit.records import Array, Record, array, by_class

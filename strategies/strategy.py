@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, get_type_hints
 
 from simulator.engine import engine_of
 from simulator.errors import CompileError
-from simulator.game import Game, Moves
+from simulator.game import Game
+from simulator.hooks import Moves
 from simulator.jit.hashes import signature
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import checksum

@@ -8,18 +8,17 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from experiments.cases import Case, Series
 from experiments.files.errors import BadInput
-from experiments.plugin.cases import Case, Series
-from experiments.running.backends import Workers
-from experiments.running.in_memory import play_into
-from experiments.running.progress import progress
-from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment
-from experiments.setup.planning import question_series
+from experiments.running.backends import Workers, progress
+from experiments.running.runner import play_into
+from experiments.setup.experiment import FEWEST_QUESTION_GAMES, Experiment, question_series
 from experiments.setup.targets import questions_for, required_targets
-from experiments.store.folder import MANIFEST, RunFolder
+from experiments.store.folder import RunFolder
 from experiments.store.manifest import add_series, manifest_of
-from experiments.store.tables import PartTables
+from experiments.store.stored_run import PartTables
 from reports.data import RunData
+from reports.manifest import MANIFEST
 from reports.page.parts import Chapter, Page, Section
 from reports.page.rendering import render
 from reports.page.summary import as_json, summary_of
@@ -58,7 +57,7 @@ class TemporaryRun:
                 self._asked[name], self.tables.finished[name] = series.cases, {}
             share = math.ceil(series.games * games / self.experiment.file.games)
             series = replace(series, games=max(FEWEST_QUESTION_GAMES, share))
-            add_series(self.manifest, self.experiment.cast, series)
+            add_series(self.manifest, self.experiment.roster, series)
             if series.cases:
                 self._play(series)
         return self.data
@@ -68,7 +67,7 @@ class TemporaryRun:
         overflow = (
             self._overflow if series.games * len(series.cases) > MOST_GAMES_IN_MEMORY else None
         )
-        play_into(self.tables, self.experiment.cast, series, self.workers, overflow)
+        play_into(self.tables, self.experiment.roster, series, self.workers, overflow)
 
     @cached_property
     def _overflow(self) -> RunFolder:
@@ -80,9 +79,9 @@ def temporary_run(
     experiment: Experiment, points: Sequence[Case], targets: Sequence[Target], workers: Workers
 ) -> Iterator[TemporaryRun]:
     questions = questions_for(experiment, (target.figure for target in targets))
-    asking = replace(experiment, points=points, questions=questions, asked=())
+    context = replace(experiment, points=points, questions=questions, asked=())
     with ExitStack() as stack:
-        yield TemporaryRun(asking, workers, stack)
+        yield TemporaryRun(context, workers, stack)
 
 
 def looks(budget: int) -> list[int]:

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from experiments.balancing.check import level_for, temporary_run
+from experiments.cases import BadRules, Case
 from experiments.files.errors import log
-from experiments.plugin.cases import BadRules, Case
 from experiments.running.backends import Workers
 from experiments.setup.experiment import Experiment
 from experiments.setup.levers import Setting, Space
@@ -72,7 +72,7 @@ class Evidence:
         return [each for each, cases in self.tried.items() if all(self._seen[n] for n in cases)]
 
     def _number(self, case: Case) -> int:
-        game = self.experiment.cast.game
+        game = self.experiment.roster.game
         key = raw(game.packed(case.settings(game))), case.strategies, repr(case.weights)
         if key not in self._numbers:
             self._numbers[key] = len(self._cases)

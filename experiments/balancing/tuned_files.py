@@ -10,16 +10,16 @@ import tomlkit
 from tomlkit.items import Table
 
 from experiments.balancing.tuner import Tuned
+from experiments.cases import Case
+from experiments.files.code import file_and_function
 from experiments.files.columns import SHIPPED, SheetOptions
 from experiments.files.copies import Copy, changed_copy
 from experiments.files.errors import BadInput
+from experiments.files.lists import Listed, edited_list
 from experiments.files.sheets import file_and_sheet, read_sheet, write_list
-from experiments.plugin.cases import Case, Listed
-from experiments.plugin.lists import edited_list
-from experiments.plugin.userfiles import file_and_function
 from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes
-from experiments.setup.order_lines import ORDER, is_order, renamed
+from experiments.setup.order import ORDER, is_order, renamed
 from experiments.setup.points import STRATEGIES, WEIGHTS, dotted, label_and_weight, strategy_list
 from experiments.store.folder import RunFolder, reached
 from reports.page.words import listed
@@ -34,7 +34,7 @@ T = TypeVar("T")
 
 def refuse_to_replace_inputs(given: Experiment, changes: Changes, folder: Path) -> None:
     """An earlier tuning's files are replaced by a later one's, unless it starts from them."""
-    paths, lists = _Paths(given, changes, folder), given.cast.plugin.lists
+    paths, lists = _Paths(given, changes, folder), given.roster.plugin.lists
     sheets = (paths.sheet(given.base.rules[name].label, name in changes.set) for name in lists)
     for path in [*(folder / sheet for sheet in sheets), *filter(None, [given.source.path])]:
         is_ours = path.name == "tuned.toml" or path.match("tuned-*.csv")
@@ -124,8 +124,8 @@ def _vary(given: Experiment, changes: Changes, paths: "_Paths") -> dict[str, Any
 def _weights(given: Experiment, tuned: Tuned, paths: "_Paths") -> dict[str, Any]:
     """Retrained weights join the strategy's own table. `learned` trains for the file."""
     tables = {label: dict(table) for label, table in given.file.weights.items()}
-    for label, source in tuned.experiment.cast.named.items():
-        if source != given.cast.source_of(label) and not source.is_learned:
+    for label, source in tuned.experiment.roster.named.items():
+        if source != given.roster.source_of(label) and not source.is_learned:
             tables[label] = tables.get(label, {}) | dict(source.weights)
     for table in tables.values():
         if "from" in table:
@@ -148,7 +148,7 @@ class _Paths:
 
     def sheet(self, name: str, from_cwd: bool) -> str:
         is_shipped = any(
-            name in kind.own_lists for kind in self.experiment.cast.plugin.lists.values()
+            name in kind.own_lists for kind in self.experiment.roster.plugin.lists.values()
         )
         return name if is_shipped else self._moved(name, from_cwd)
 
@@ -168,7 +168,7 @@ class _Paths:
     def value(self, key: str, value: Any, from_cwd: bool = False) -> Any:
         if key == WEIGHTS and isinstance(value, Mapping):
             return {self.label(label): each for label, each in value.items()}
-        if key != STRATEGIES and key not in self.experiment.cast.plugin.lists:
+        if key != STRATEGIES and key not in self.experiment.roster.plugin.lists:
             return value
         if isinstance(value, Mapping):
             return {name: self.value(key, each, from_cwd) for name, each in value.items()}
@@ -220,7 +220,7 @@ def write_copies(tuned: Tuned, folder: RunFolder) -> Iterator[SheetCopy]:
 
 def _tuned_lists(tuned: Tuned) -> list[_TunedList]:
     """Each as it is at the first point that has its sheet and its player count."""
-    plugin, found = tuned.experiment.cast.plugin, dict[tuple[str, int, str], _TunedList]()
+    plugin, found = tuned.experiment.roster.plugin, dict[tuple[str, int, str], _TunedList]()
     moved = {lever.key.partition(".")[0] for lever, _ in tuned.space.changes(tuned.setting)}
     for name in sorted({each.list_name for each in plugin.overrides if each.rule in moved}):
         for point in tuned.experiment.points:
@@ -261,7 +261,7 @@ def _copy(tuned: Tuned, lists: Sequence[_TunedList]) -> Copy:
 
 def _copy_of_list(tuned: Tuned, each: _TunedList, data: bytes | None) -> Copy:
     experiment, path = tuned.experiment, each.source.path or Path()
-    kind = experiment.cast.plugin.lists[each.name]
+    kind = experiment.roster.plugin.lists[each.name]
     options = experiment.file.sheets.get(each.name, SheetOptions())
     try:
         if read_sheet(path, kind, options).rows != each.source.rows:
@@ -269,7 +269,7 @@ def _copy_of_list(tuned: Tuned, each: _TunedList, data: bytes | None) -> Copy:
         copy = changed_copy(path, kind, options, each.rows, data)
     except BadInput as error:
         return Copy(None, [], [f"No copy was made, since {error.mistakes[0]}."])
-    rules = {o.rule for o in experiment.cast.plugin.overrides if o.list_name == each.name}
+    rules = {o.rule for o in experiment.roster.plugin.overrides if o.list_name == each.name}
     if varied := [key for key in experiment.points[0].values if key.partition(".")[0] in rules]:
         note = f"The cells hold the first value that [vary] gives {listed(varied)}."
         return replace(copy, notes=[*copy.notes, note])

@@ -8,21 +8,20 @@ from experiments.balancing.check import ERROR_RATE, check
 from experiments.balancing.evidence import CONFIRMATIONS, VALUE, Evidence
 from experiments.balancing.search import Search
 from experiments.files.errors import BadInput, log
-from experiments.plugin.cast import Cast
-from experiments.plugin.own_strategies import training_of
+from experiments.files.strategies import training_of
+from experiments.plugin.roster import Roster
 from experiments.running.backends import Workers
-from experiments.setup.experiment import Experiment
+from experiments.setup.experiment import Experiment, fresh_seed
 from experiments.setup.levers import AS_NOW, Lever, Setting, Space
 from experiments.setup.order import Order
-from experiments.setup.planning import fresh_seed
 from experiments.setup.points import WEIGHTS
-from experiments.setup.targets import asking_for_targets, required_targets
+from experiments.setup.targets import required_targets, with_target_questions
 from experiments.setup.tune_table import order_of
 from experiments.training.fitting import Training, confirm, evolve, trainable
 from experiments.training.learners import with_trained
 from reports.page.words import counted, listed
 from reports.sections.targets import Judged, Status, worst
-from reports.sections.tuning import Alternative, Move, Tuning
+from reports.sections.tuning import Alternative, RuleChange, Tuning
 
 _MOST_SEARCHES = 3  # with retraining
 _FEWEST_GAMES_BEFORE = 5000
@@ -85,10 +84,10 @@ class _Tuner:
         self.allowed = [*map(_allowed, self.space.levers)]
         self.trainable = [] if _sets_weights(experiment) else _trainable_players(experiment)
         # What `learned` does under rules that it never met says little, so it always adapts.
-        source_of = experiment.cast.source_of
+        source_of = experiment.roster.source_of
         self.adapting = [each for each in self.trainable if retrain or source_of(each).is_learned]
         self.given = replace(
-            experiment, cast=with_trained(asking_for_targets(experiment), workers).cast
+            experiment, roster=with_trained(with_target_questions(experiment), workers).roster
         )
         self.current = self._fitted(self.given)
         self.searches: list[Evidence] = []
@@ -128,11 +127,11 @@ class _Tuner:
         for _ in range(_MOST_SEARCHES):
             untuned = replace(found, points=self.current.points)
             evidence = self._evidence(untuned.with_keys(seed=seed), self.space)
-            start, cast = setting, found.cast
+            start, roster = setting, found.roster
             setting = Search(evidence, self.order).best_from(start)
             found = replace(found, points=[self.space.set_on(p, setting) for p in untuned.points])
             found = found if setting == start else self._fitted(found)
-            if found.cast is cast:
+            if found.roster is roster:
                 break
         return _Answer(setting, found, evidence)
 
@@ -150,7 +149,7 @@ class _Tuner:
             len({each for search in self.searches for each in search.played}),
             sum(search.games for search in self.searches),
             list(self._notes(answer)),
-            retrained=answer.experiment.cast is not self.given.cast,
+            retrained=answer.experiment.roster is not self.given.roster,
             order=[*map(str, self.order.links)],
         )
 
@@ -159,7 +158,7 @@ class _Tuner:
         return self.searches[-1]
 
     def _fitted(self, experiment: Experiment) -> Experiment:
-        return replace(experiment, cast=_retrained(experiment, self.adapting, self.workers))
+        return replace(experiment, roster=_retrained(experiment, self.adapting, self.workers))
 
     def _judged(self, experiment: Experiment, seed: int, games: int, what: str) -> list[Judged]:
         fresh = experiment.with_keys(seed=seed)
@@ -195,7 +194,7 @@ class _Tuner:
                 f"The rules refused {counted(len(refused), 'setting')}, such as "
                 f"{self.space.show(setting)} ({reason})."
             )
-        old, new = self.given.cast, found.cast
+        old, new = self.given.roster, found.roster
         if fitted := [each for each in self.adapting if not old.source_of(each).is_learned]:
             better = [each for each in fitted if old.source_of(each) != new.source_of(each)]
             yield (
@@ -224,12 +223,12 @@ def _allowed(lever: Lever) -> str:
     return "; ".join(map(lever.show, lever.options))
 
 
-def _move(lever: Lever, place: int, allowed: str) -> Move:
+def _move(lever: Lever, place: int, allowed: str) -> RuleChange:
     value, options, changed = lever.values[place], lever.options, lever.costs[place] > 0
     at_limit = changed and lever.is_scale and place in (0, len(options) - 1)
     words = lever.key + (f" for {lever.players} players" if lever.players else "")
     before, after = lever.show(AS_NOW), lever.show(value)
-    return Move(
+    return RuleChange(
         lever.name, words, before, after, allowed, changed, at_limit, getattr(value, "label", value)
     )
 
@@ -254,35 +253,39 @@ def _sets_weights(experiment: Experiment) -> bool:
 
 def _trainable_players(experiment: Experiment) -> list[str]:
     """Each `learned` that has no network of its own, and the players that CMA-ES can fit."""
-    cast, found = experiment.cast, []
-    for label in cast.players_in(each for point in experiment.points for each in point.strategies):
-        source = cast.source_of(label)
+    roster, found = experiment.roster, []
+    for label in roster.players_in(
+        each for point in experiment.points for each in point.strategies
+    ):
+        source = roster.source_of(label)
         if source.is_learned:
-            if cast.needs_training(label):
+            if roster.needs_training(label):
                 found.append(label)
         elif not source.is_search:
             with suppress(BadInput):
-                trainable(Training(cast, label, experiment.points, (), 0, Workers()))
+                trainable(Training(roster, label, experiment.points, (), 0, Workers()))
                 found.append(label)
     return found
 
 
-def _retrained(experiment: Experiment, labels: Sequence[str], workers: Workers) -> Cast:
+def _retrained(experiment: Experiment, labels: Sequence[str], workers: Workers) -> Roster:
     """A heuristic's new weights are kept only where fresh games show that they beat the old."""
-    cast, seed = experiment.cast, fresh_seed(experiment.file.seed, "retraining")
+    roster, seed = experiment.roster, fresh_seed(experiment.file.seed, "retraining")
     games = min(_MOST_GAMES, max(_FEWEST_GAMES, experiment.file.games // _BUDGET_FOR_A_TRIAL))
-    learners = [label for label in labels if cast.source_of(label).is_learned]
+    learners = [label for label in labels if roster.source_of(label).is_learned]
     if learners:
-        starts = {training_of(label): cast.source_of(label).weights for label in learners}
+        starts = {training_of(label): roster.source_of(label).weights for label in learners}
         starts = {name: weights for name, weights in starts.items() if "training" in weights}
-        untaught = replace(experiment, cast=cast.untaught(*learners), starts=starts)
-        fresh = with_trained(asking_for_targets(untaught), workers).cast
-        cast = cast if fresh == cast else fresh
+        untrained = replace(experiment, roster=roster.untrained(*learners), starts=starts)
+        fresh = with_trained(with_target_questions(untrained), workers).roster
+        roster = roster if fresh == roster else fresh
     for label in (label for label in labels if label not in learners):
-        training = Training(cast, label, experiment.points, (), seed, workers, games, _GENERATIONS)
+        training = Training(
+            roster, label, experiment.points, (), seed, workers, games, _GENERATIONS
+        )
         weights = evolve(training, quiet=True)
         confirmation = confirm(training, weights)
         log.info("Retrained %s. %s", label, confirmation)
         if confirmation.low > 0:
-            cast = cast.reweighted(label, label, weights)
-    return cast
+            roster = roster.reweighted(label, label, weights)
+    return roster

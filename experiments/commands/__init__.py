@@ -1,14 +1,13 @@
-"""The `balance` command. Each module here that is not private is a subcommand, which imports what
-it needs only when it runs, so that `--help` answers at once."""
+"""The `balance` command. A subcommand imports what it needs only when it runs, so that `--help`
+answers at once."""
 
-import importlib
-import pkgutil
 import re
 from collections import Counter
 from typing import Any
 
 import click
 
+from experiments.commands import runs, tools
 from experiments.files.errors import BadInput, BalanceError, log
 from reports.shell import VERBATIM
 
@@ -16,16 +15,6 @@ _MOST_MISTAKES_SHOWN = 200
 
 
 class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> Any:
-        names = (module.name for module in pkgutil.iter_modules(__path__))
-        return sorted(name for name in names if not name.startswith("_"))
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for name in self.list_commands(ctx):
-            if name not in self.commands:
-                self.add_command(importlib.import_module(f"{__name__}.{name}").command, name)
-        return self.commands.get(cmd_name)
-
     def resolve_command(self, ctx: click.Context, args: Any) -> Any:
         name, command, rest = super().resolve_command(ctx, args)
         given = Counter(word.partition("=")[0] for word in rest)
@@ -50,7 +39,17 @@ class _Commands(click.Group):
         raise click.exceptions.Exit(failure.exit_status)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+_COMMANDS = [
+    each
+    for module in (runs, tools)
+    for each in vars(module).values()
+    if isinstance(each, click.Command)
+]
+
+
+@click.group(
+    cls=_Commands, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.option(VERBATIM, "verbatim", is_flag=True, hidden=True, expose_value=False)
 @click.version_option(package_name="balance-sim")
 def balance() -> None:

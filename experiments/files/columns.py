@@ -164,7 +164,7 @@ class UnknownWord(ValueError):
     """A word that an experiment could map to one of ours."""
 
 
-class Unreadable(str):
+class ErrorCell(str):
     """A cell that holds no plain value. It is a mistake only in a column that is used."""
 
     reason: str
@@ -176,11 +176,11 @@ class Unreadable(str):
         return cell
 
     @classmethod
-    def error(cls, text: str | None) -> "Unreadable":
+    def error(cls, text: str | None) -> "ErrorCell":
         return cls.because(text or "#", f"it holds the error {text}; mend its formula")
 
 
-class Date(Unreadable):
+class Date(ErrorCell):
     """It is no number or name, but it can tell rows apart."""
 
 
@@ -190,7 +190,7 @@ def tidy(cell: str) -> str:
 
 def checked(cell: str) -> str:
     """A cell's text, less the apostrophe that keeps a spreadsheet from taking it for a formula."""
-    if isinstance(cell, Unreadable):
+    if isinstance(cell, ErrorCell):
         raise ValueError(cell.reason)
     if _ERRORS.fullmatch(cell):
         raise ValueError(f"it holds the spreadsheet error {cell}; mend its formula")

@@ -122,7 +122,7 @@ class Header:
             return []
         cure = f"; if the sheet has one, name it {self.kind.mapping(column, 'HEADER')}"
         text = f"{self.grid.place()}: there is no column {column.name!r}, so {assumed}"
-        return [text + cure * bool(self.others)]
+        return [text + (cure if self.others else "")]
 
     def other_column(self, column: Column) -> str:
         """A sentence on an ignored column that could be this one; "" if there is none."""

@@ -25,11 +25,26 @@ from experiments.files.columns import (
     plain,
     quoted,
 )
-from experiments.files.errors import BadInput, Mistakes, explain, log, shown
-from experiments.files.grids import Grid, Row, column_letters, over_limit, text_grid
+from experiments.files.errors import (
+    WESTERN,
+    BadInput,
+    Mistakes,
+    decoded,
+    explain,
+    log,
+    read_bytes,
+    shown,
+)
+from experiments.files.grids import (
+    Grid,
+    Row,
+    column_letters,
+    is_workbook,
+    over_limit,
+    text_grid,
+    workbook_grids,
+)
 from experiments.files.headers import EMPTY, Entries, Header, Wanted, chosen_headers
-from experiments.files.text import WESTERN, decoded, read_bytes
-from experiments.files.workbooks import is_workbook, workbook_grids
 from simulator.errors import guess_or_choices
 from simulator.settings import Settings
 
@@ -39,7 +54,7 @@ _COPIES = "copies"
 
 
 @dataclass(frozen=True)
-class Part:
+class Tab:
     """How the columns of one sheet were understood."""
 
     name: str | None
@@ -49,7 +64,7 @@ class Part:
     ignored: Sequence[str]
 
     @classmethod
-    def of(cls, header: Header, columns: Mapping[Column, int]) -> "Part":
+    def of(cls, header: Header, columns: Mapping[Column, int]) -> "Tab":
         used = {column.name: header.cells[at] for column, at in columns.items()}
         places = {at for row in (header.cells, *header.body.values()) for at in row}
         ignored = [
@@ -88,7 +103,7 @@ class RowReader:
     def __init__(self, headers: Sequence[Header]) -> None:
         self.headers, self.kind = headers, headers[0].kind
         self.mistakes, self.warnings = Mistakes(), list[str]()
-        self.parts: list[Part] = []
+        self.parts: list[Tab] = []
         self.origins: list[Origin] = []
         self._key = self.kind.columns[0]
         self._words = {
@@ -115,7 +130,7 @@ class RowReader:
         self.header, self.grid = header, header.grid
         self.columns = header.columns(self.mistakes, self.warnings, self.headers)
         self._places = {column.name: at for column, at in self.columns.items()}
-        self.parts.append(Part.of(header, self.columns))
+        self.parts.append(Tab.of(header, self.columns))
         self._faults: list[tuple[int, str, str]] = []  # row, column, reason
         if self._key not in self.columns:
             if not self.mistakes:
@@ -171,7 +186,7 @@ class RowReader:
                     raise ValueError(f"it is blank; {column.if_blank}")
             except UnknownWord as error:
                 line = f'words.{column.name} = {{{quoted(cell)} = "OUR WORD"}}'
-                reason = str(error) + "." * (not str(error).endswith("?"))
+                reason = str(error) + ("." if not str(error).endswith("?") else "")
                 reason += f" To keep the word, say what it means {self.kind.option(line)}"
                 reason = self._unknown.setdefault((column.name, plain(cell)), reason)
                 self._faults.append((number, column.name, reason))
@@ -256,7 +271,7 @@ class RowReader:
             if reason not in self._unknown.values():
                 yield f"{self._place(number, name)}: {reason}"
             elif count := counts.pop(reason, 0):  # a word of the designer's own is told once
-                more = f", and {count - 1} more below" * (count > 1)
+                more = f", and {count - 1} more below" if count > 1 else ""
                 yield f"{self._place(number, name)}{more}: {reason}"
 
     def _advice(self, column: Column, count: int) -> str:
@@ -267,11 +282,11 @@ class RowReader:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ReadList:
     """A list, and how it was understood."""
 
     rows: tuple[Settings, ...]
-    parts: Sequence[Part]
+    parts: Sequence[Tab]
     """One for each sheet that was joined."""
     skipped: Sequence[str]
     """A workbook's other sheets that hold something, unless the ones to read were named."""
@@ -287,7 +302,9 @@ def read_list(path: Path, kind: ListKind, options: SheetOptions) -> tuple[Settin
     return sheet.rows
 
 
-def warn(path: Path, kind: ListKind, sheet: Sheet, elsewhere: Collection[str | None] = ()) -> None:
+def warn(
+    path: Path, kind: ListKind, sheet: ReadList, elsewhere: Collection[str | None] = ()
+) -> None:
     """Logs the warnings. A sheet that was read elsewhere, as another list, was not skipped."""
     for warning in sheet.warnings:
         log.warning("%s", warning)
@@ -303,7 +320,7 @@ def warn(path: Path, kind: ListKind, sheet: Sheet, elsewhere: Collection[str | N
 
 def read_sheet(
     path: Path, kind: ListKind, options: SheetOptions, data: bytes | None = None
-) -> Sheet:
+) -> ReadList:
     """`data` stands in for the file's bytes."""
     _check_options(kind, options)
     path, named = file_and_sheet(path)
@@ -337,7 +354,7 @@ def _check_options(kind: ListKind, options: SheetOptions) -> None:
 
 
 @lru_cache(maxsize=8)
-def _sheet(file: str, data: bytes, kind: ListKind, options: str) -> Sheet:
+def _sheet(file: str, data: bytes, kind: ListKind, options: str) -> ReadList:
     """The options come as JSON, which can be a key of the cache."""
     wanted = Wanted(kind, SheetOptions.model_validate_json(options))
     grids = _grids(file, data, wanted)
@@ -345,7 +362,7 @@ def _sheet(file: str, data: bytes, kind: ListKind, options: str) -> Sheet:
     rows = reader.rows()
     others = [g.sheet for g in grids if g.sheet and g.rows and g is not reader.grid]
     skipped = others if wanted.options.sheet is None else []
-    return Sheet(rows, reader.parts, skipped, reader.warnings, reader.origins)
+    return ReadList(rows, reader.parts, skipped, reader.warnings, reader.origins)
 
 
 def _grids(file: str, data: bytes, wanted: Wanted) -> list[Grid]:
@@ -409,6 +426,6 @@ def write_list(rows: Sequence[Settings]) -> str:
     writer = csv.writer(text, lineterminator="\n")
     records = [row.model_dump() for row in rows]
     headers = list(dict.fromkeys(name for record in records for name in record))
-    writer.writerows([headers] * bool(records))
+    writer.writerows([headers] if records else [])
     writer.writerows([as_text(record.get(name, "")) for name in headers] for record in records)
     return text.getvalue()

@@ -16,7 +16,7 @@ from experiments.files.columns import (
     whole_number,
     yes_or_no,
 )
-from experiments.plugin.lists import Override
+from experiments.files.lists import Override
 from simulator.cards.reading import tidy
 from simulator.cards.vocabulary import Unclear
 from simulator.magic_city.effects import in_english, read_agenda, read_effect, read_reward

@@ -1,18 +1,143 @@
-"""A person's game against the strategies, a line at a time."""
+"""A person's game against the strategies, in words that give nothing away.
+
+A game's `describe_move` reads the whole state, and a rival's move may itself be a secret. So no
+word here comes from the true state: it is asked about worlds imagined from the seat's own view,
+and only the words on which those agree are told.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, zip_longest
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby, takewhile, zip_longest
+from pathlib import Path
 from typing import Any
 
-from experiments.files.errors import BalanceError
-from experiments.playing.chances import chances
-from experiments.playing.onlooker import Onlooker
-from experiments.running.failures import fault_in_next_move
-from experiments.running.replay import Replay, result_of, scores_line
+from experiments.files.errors import BadInput, BalanceError, log
+from experiments.playing.playthroughs import chances
+from experiments.running.backends import Workers
+from experiments.running.replay import Replay, fault_in_next_move, result_of, scores_line
+from experiments.setup.experiment import Experiment
+from experiments.training.learners import with_trained
 from simulator.errors import CompileError
-from simulator.jit.records import clone
+from simulator.invariants import continued
+from simulator.jit.records import clone, new, raw
+from simulator.luck import OBSERVER, Stream, start_stream
+from simulator.match import Match
 from simulator.views import Row, seat_rows, table_rows
+
+# Moves in words that give away nothing which one seat cannot see.
+
+
+_UNKNOWN = "?"
+_WORLDS_FOR_A_LIST = 3
+# A move is told when this many worlds can lead to the table as it now is; more are not sought.
+_FEWEST_FITTING, _MOST_FITTING = 5, 20
+_MOST_WORLDS, _MOST_TRIALS = 300, 3000
+
+
+class Onlooker:
+    def __init__(self, match: Match, seat: int) -> None:
+        self.match, self.seat, self.rng = match, seat, new(Stream)
+
+    def words_for(self, moves: Sequence[int]) -> list[str]:
+        """Of moves that the seat may make now."""
+        worlds = [self._blank(self.match.state)]
+        worlds += self._worlds(self.match.state, _WORLDS_FOR_A_LIST)
+        return [_agreed(list(self._wordings(worlds, move))) or f"move {move}" for move in moves]
+
+    def told(self, before: Any, move: int) -> list[str]:
+        """The move that has just been made, then what followed."""
+        game, settings, table = self.match.game, self.match.settings, self.match.table
+        if game.announce and (lines := list(game.announce(before.table, table, settings, move))):
+            return lines
+        own_move = [move] if before.table.to_move == self.seat else []
+        words = _agreed(self._fitting_wordings(before, own_move)) or "moves"
+        old, rows = table_rows(game, before.table, settings), table_rows(game, table, settings)
+        is_whole = game.describe_move and words != "moves" and _UNKNOWN not in words.split()
+        changed = (row for row in rows if row not in old and (row[0] == "scores" or not is_whole))
+        return [words, *(f"{row[0]} now: {' | '.join(row[1:])}" for row in changed)]
+
+    def _fitting_wordings(self, before: Any, known: Sequence[int]) -> list[str]:
+        """Of each move, in each world, that would have left the table as it is."""
+        wordings: list[str] = []
+        fitting, trials, table = 0, 0, raw(self.match.table)
+        # A game's `imagine` need not work out of turn; then only the table's changes are told.
+        with suppress(Exception):
+            for world in self._worlds(before, _MOST_WORLDS):
+                moves = known or continued(self.match, world).legal_moves()
+                fit = [move for move in moves if self._table_after(world, move) == table]
+                wordings += (words for move in fit for words in self._wordings([world], move))
+                fitting, trials = fitting + bool(fit), trials + len(moves)
+                if fitting == _MOST_FITTING or trials > _MOST_TRIALS:
+                    break
+        return wordings if fitting >= _FEWEST_FITTING else []
+
+    def _table_after(self, world: Any, move: int) -> bytes:
+        after = clone(world)
+        self.match.engine.step.run(after, self.match.rules, move)
+        return raw(after.table)
+
+    def _blank(self, state: Any) -> Any:
+        """The seat's view, and zeros for all else."""
+        blank: Any = new(self.match.game.state)
+        blank.table, blank.seats[self.seat] = state.table, state.seats[self.seat]
+        return blank
+
+    def _worlds(self, state: Any, count: int) -> Iterator[Any]:
+        view = continued(self.match, self._blank(state))
+        view.table.to_move = self.seat
+        start_stream(self.rng, int(state.table.turns), OBSERVER)
+        for _ in range(count):
+            world = view.imagined(self.rng)
+            world.table = state.table
+            yield world
+
+    def _wordings(self, worlds: Sequence[Any], move: int) -> Iterator[str]:
+        for world in worlds:
+            with suppress(Exception):  # The game's words may not be ready for such a world.
+                yield self.match.describe(move, world)
+
+
+def _agreed(wordings: Sequence[str]) -> str:
+    """Their common words, with a mark where they differ."""
+    lists = [each.split(" ") for each in dict.fromkeys(wordings)]
+    words = [each[0] if len(set(each)) == 1 else _UNKNOWN for each in zip(*lists, strict=False)]
+    if len(set(map(len, lists))) > 1:
+        words = [*takewhile(_UNKNOWN.__ne__, words), _UNKNOWN]
+    return "" if set(words) == {_UNKNOWN} else " ".join(words)
+
+
+# From an experiment to a game with one seat for a person.
+
+
+def seat_person(experiment: Experiment, seat: int, deal: int) -> Replay:
+    """The strategies fill the other seats in order. The person's has the one that gives hints."""
+    roster, (point, *others) = experiment.roster, experiment.points
+    if others:
+        varied = ", ".join(point.values)
+        raise BadInput(f"the experiment varies {varied}; choose one value for each with --set")
+    players = point.players(roster.game)
+    if seat >= players:
+        raise BadInput(f"--seat {seat}: with {players} playing, the seats are 0 to {players - 1}")
+    seated = list(point.lineup(players - 1))
+    if unseated := [name for name in point.strategies if seated and name not in seated]:
+        log.warning("You take one of %s seats, which leaves none for %s", players, unseated[0])
+    adviser = "default" if roster.plugin.has_heuristic else point.strategies[0]
+    seated.insert(seat, adviser)
+    roster, point = roster.including(adviser, Path()), point.with_strategies(*seated)
+    experiment = with_trained(replace(experiment, roster=roster, points=[point]), Workers())
+    settings = point.settings(roster.game)
+    for name in dict.fromkeys(seated):
+        strategy = experiment.roster.strategy(name, point)
+        if caveat := strategy.caveat and strategy.caveat(settings, strategy.weights):
+            log.warning("%s: %s", name, caveat)
+    series = replace(experiment.series, mirrored=False)
+    return Replay(experiment.roster, series, 0, deal, seated=seated)
+
+
+# A person's game against the strategies, a line at a time.
+
 
 _KEYS = "h for a hint, u to undo, t for the table, q to quit"
 _HINTED_MOVES, _HINT_PLAYOUTS, _HINT_SECONDS = 8, 1000, 2.0
@@ -104,7 +229,7 @@ class Session:
         except Exception as error:
             self._restore(before, rngs)
             self.replay.uncompiled = True
-            fault = fault_in_next_move(self.replay.cast, self.replay, chosen)
+            fault = fault_in_next_move(self.replay.roster, self.replay, chosen)
             raise BalanceError(fault or f"{type(error).__name__}: {error}") from None
         told, *events = self.onlooker.told(before, move)
         if words and (self.match.game.announce or told == "moves"):
@@ -114,7 +239,7 @@ class Session:
             self.say(f"    {event}")
 
     def _name(self, seat: int) -> str:
-        return f"seat {seat}" + " (you)" * (int(seat) == self.seat)
+        return f"seat {seat}" + (" (you)" if int(seat) == self.seat else "")
 
     def _show_table(self, whole: bool = False) -> None:
         """Between one person's own moves, only what has changed."""

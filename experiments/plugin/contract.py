@@ -9,38 +9,16 @@ from typing import Any, get_args, get_type_hints
 import numpy as np
 
 from experiments.files.errors import BadInput
-from experiments.plugin.own_lists import faults_in_sheets
-from experiments.plugin.questions.general import GENERAL_QUESTIONS
+from experiments.files.lists import faults_in_sheets
+from experiments.questions import GENERAL_QUESTIONS
 from simulator.game import MAX_PLAYERS, Detail, Game, Table
+from simulator.hooks import HOOKS, arguments_of
 from simulator.jit.kernels import annotation_fault
 from simulator.jit.records import Record, dtype_of, size_fault
 from simulator.ledger import MAX_COLUMNS, MAX_DETAILS
 from simulator.settings import Settings, sheets_of
 
-_NEEDED = {
-    "set_up": ("state", "rules", "luck"),
-    "legal_moves": ("table", "me", "rules", "moves"),
-    "apply": ("state", "rules", "move"),
-    "imagine": ("world", "rules", "rng"),
-}
-_OPTIONAL = {
-    "describe_move": ("state", "settings", "move"),
-    "narrate": ("before", "after", "settings"),
-    "describe_table": ("table", "settings"),
-    "describe_seat": ("me", "settings"),
-    "announce": ("before", "after", "settings", "move"),
-    "audit": ("state", "settings"),
-    "record": ("state", "rules", "ledger"),
-    "is_legal": ("table", "me", "rules", "move"),
-    "random_move": ("table", "me", "rules", "rng"),
-    "pack": ("settings",),
-    "facts": ("table", "me", "rules", "facts"),
-    "tags": ("table", "me", "rules", "move", "tags"),
-    "tie_break": ("state", "rules", "seat"),
-    "team": ("table", "rules", "seat"),
-    "won": ("state", "rules"),
-    "faction": ("state", "rules", "seat"),
-}
+_NEEDED = ("set_up", "legal_moves", "apply", "imagine")
 # A varied parameter becomes a column, and an experiment's key.
 _TAKEN = re.compile(
     r"point|game_id|turns|rounds|stalled|lead_changes|strategies|weights|(score|win|strategy)_\d"
@@ -138,9 +116,9 @@ def _largest_field(record: np.dtype[Any]) -> str:
 
 
 def _functions(game: Game) -> Iterator[_Fault]:
-    for name, arguments in (_NEEDED | _OPTIONAL).items():
-        function = getattr(game, name)
-        if function is None and name in _OPTIONAL:
+    for name in HOOKS:
+        function, arguments = getattr(game, name, None), arguments_of(name)
+        if function is None and name not in _NEEDED:
             continue
         wanted = f"`{name}` must be a plain function that takes ({', '.join(arguments)})"
         if not isinstance(function, FunctionType):

@@ -7,29 +7,64 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+from experiments.files.code import UserFile, is_python
 from experiments.files.columns import ListKind
 from experiments.files.errors import BadInput
-from experiments.plugin.contract import check_contract
-from experiments.plugin.lists import Override
-from experiments.plugin.own_lists import (
+from experiments.files.lists import (
+    Override,
     lists_of,
     overrides_of,
     refuse_choices_as_text,
     with_overrides,
 )
-from experiments.plugin.questions.general import GENERAL_QUESTIONS
-from experiments.plugin.questions.question import Question, Wish
-from experiments.plugin.reported import outcome_of, recorded_by
-from experiments.plugin.userfiles import UserFile, is_python
+from experiments.plugin.contract import check_contract
+from experiments.questions import GENERAL_QUESTIONS
+from experiments.questions.question import Option, Question
 from reports.analysis.figures import Figure
-from reports.manifest import Reported
-from reports.moves.catalogue import QUESTION as MOVES
+from reports.analysis.moves import QUESTION as MOVES
+from reports.manifest import Outcome, Recorded, Reported
 from reports.outline import Outline
 from simulator.errors import guess_or_choices
-from simulator.game import Game
+from simulator.game import Detail, Game
 from simulator.settings import Settings, sheets_of
-from strategies.roster import roster
+from strategies.roster import strategies_for
 from strategies.strategy import Strategy
+
+# What a report must know of a game, kept with its runs since reports run none of its code.
+
+
+_NO_FIGURE = "seat"  # a mean of seat numbers says nothing
+
+
+def outcome_of(game: Game) -> Outcome:
+    return Outcome(
+        is_judged=game.is_judged,
+        lowest_wins=bool(game.lowest_wins),
+        cooperative=game.won is not None,
+        payoffs=bool(game.payoffs),
+        teams=list(game.teams),
+        factions=list(game.factions),
+    )
+
+
+def recorded_by(game: Game, points: Iterable[Settings]) -> list[Recorded]:
+    """A column has every label that it has at any of the points."""
+    details = [detail for detail in game.details if not detail.on_request]
+    settings = list(points) if any(detail.labels for detail in details) else []
+    return [_recorded(detail, settings) for detail in details]
+
+
+def _recorded(detail: Detail, points: Sequence[Settings]) -> Recorded:
+    found: dict[str, dict[str, None]] = {}
+    for by_column in map(detail.labels, points) if detail.labels else ():
+        for column, labels in by_column.items():
+            found.setdefault(column, {}).update(dict.fromkeys(map(str, filter(None, labels))))
+    return Recorded(
+        table=detail.name,
+        numbers=[name for name in detail.columns if name not in (*found, _NO_FIGURE)],
+        labels={name: list(found[name]) for name in detail.columns if name in found},
+    )
+
 
 ENTRY_POINTS = "balance.games"
 
@@ -60,7 +95,7 @@ class Plugin:
 
     @cached_property
     def strategies(self) -> dict[str, Strategy]:
-        return roster(self.game, self.own_strategies, self.search_weights)
+        return strategies_for(self.game, self.own_strategies, self.search_weights)
 
     @property
     def has_heuristic(self) -> bool:
@@ -80,7 +115,7 @@ class Plugin:
         return own | {q.name: q for q in GENERAL_QUESTIONS if q.name not in taken}
 
     @property
-    def wishes(self) -> dict[str, Wish]:
+    def wishes(self) -> dict[str, Option]:
         return {name: wish for q in self.questions.values() for name, wish in q.wishes.items()}
 
     def reported(self, points: Iterable[Settings]) -> Reported:
@@ -182,5 +217,5 @@ def outline_of(plugin: Plugin | None) -> Outline:
     questions = [q for q in offered.values() if q.name not in general]
     questions += [offered[name] for name in general if name in offered]
     figures = (replace(figure, question=q.name) for q in questions for figure in q.figures)
-    answers = [(q.name, write) for q in questions for write in q.sections]
-    return replace(own, figures=(*own.figures, *figures), answers=(*own.answers, *answers))
+    sections = [(q.name, write) for q in questions for write in q.sections]
+    return replace(own, figures=(*own.figures, *figures), sections=(*own.sections, *sections))

@@ -1,26 +1,38 @@
-"""One game of a series, played again move by move."""
+"""One game played again move by move, to tell it or to say where it went wrong."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from experiments.plugin.cases import Series, seatings
-from experiments.plugin.cast import Cast
-from simulator.game import Moves, players_of
-from simulator.jit.kernels import plainly
-from simulator.jit.records import as_numpy, clone, new
+from experiments.cases import Series, seatings
+from experiments.files.code import place_of, raised_by, start_of
+from experiments.files.errors import BalanceError
+from experiments.plugin.plugin import games_imported_by
+from experiments.plugin.roster import Roster
+from experiments.running.worker import GameFailed
+from reports.manifest import GAMES
+from reports.shell import pasteable
+from simulator.errors import CompileError, IllegalMove, PlayError
+from simulator.game import players_of
+from simulator.hooks import Moves
+from simulator.jit.kernels import Kernel, plainly
+from simulator.jit.records import as_numpy, clone, new, raw
 from simulator.judging import result_words
 from simulator.match import Match
 from simulator.play import NOBODY, leader_of, win_of
 from strategies.roster import random_strategy
 from strategies.strategy import Bot
 
+# One game of a series, played again move by move.
+
+
 _FEW_MOVES = 5  # So few are all named, where a player does not say which it liked.
 
 
 @dataclass(frozen=True)
-class Step:
+class ReplayedMove:
     """A move that has just been made."""
 
     before: Any
@@ -42,31 +54,33 @@ class Replay:
 
     def __init__(
         self,
-        cast: Cast,
+        roster: Roster,
         series: Series,
         point: int,
         game_id: int,
         uncompiled: bool = False,
         seated: Sequence[str] = (),
     ) -> None:
-        self.cast, self.case, self.uncompiled = cast, series.cases[point], uncompiled
-        settings = self.case.settings(cast.game)
+        self.roster, self.case, self.uncompiled = roster, series.cases[point], uncompiled
+        settings = self.case.settings(roster.game)
         lineup = self.case.lineup(players_of(settings))
         orders = seatings(lineup)
         self.seated = seated or [lineup[place] for place in orders[game_id % len(orders)]]
         deal = game_id // len(orders) if series.mirrored else game_id
-        self.match = Match(cast.game, settings, self.case.seed_in(series.seed), deal)
+        self.match = Match(roster.game, settings, self.case.seed_in(series.seed), deal)
         self.bots = [self._bot(name) for name in self.seated]
 
     def _bot(self, label: str) -> Bot:
-        return Bot(self.cast.strategy(label, self.case), self.cast.game, self.match.rules)
+        return Bot(self.roster.strategy(label, self.case), self.roster.game, self.match.rules)
 
     @cached_property
     def policies(self) -> list[Bot]:
         """By seat, its player; but for a `search`, the quick one that it builds on."""
-        cast = self.cast
+        roster = self.roster
         return [
-            self._bot(cast.policy_of(name) or "default") if cast.source_of(name).is_search else bot
+            self._bot(roster.policy_of(name) or "default")
+            if roster.source_of(name).is_search
+            else bot
             for name, bot in zip(self.seated, self.bots, strict=True)
         ]
 
@@ -86,7 +100,7 @@ class Replay:
     @property
     def moves_by_lot(self) -> bool:
         strategy = self.bots[self.match.table.to_move].strategy
-        return strategy.decide is random_strategy(self.cast.game).decide
+        return strategy.decide is random_strategy(self.roster.game).decide
 
     def _reason(self, move: int) -> tuple[str, list[int]]:
         seat, legal = self.match.table.to_move, self.match.legal_moves()
@@ -104,9 +118,9 @@ class Replay:
             return f"chosen from {among}, after playing it out against", others
         if move != favourites[0]:
             return f"chosen from {among}, though its first thought was", favourites[:1]
-        return f"rated best of {among}" + ", ahead of" * bool(others), others
+        return f"rated best of {among}" + (", ahead of" if others else ""), others
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[ReplayedMove]:
         """Plays the game. The lead is taken as each round ends, as `lead_changes` is recorded."""
         match, table = self.match, self.match.table
         leader, changes = NOBODY, 0
@@ -120,10 +134,10 @@ class Replay:
                 changes += 1
                 lead = f"lead change {changes}: {self._overtaking(ahead, leader)}"
             leader = leader if ahead == NOBODY else ahead
-            yield Step(before, move, match.describe(move, before), why, others, lead)
+            yield ReplayedMove(before, move, match.describe(move, before), why, others, lead)
 
     def _overtaking(self, seat: int, former: int) -> str:
-        if self.cast.game.team:
+        if self.roster.game.team:
             return f"the team of seat {seat} overtakes that of seat {former}"
         scores = self.match.scores
         return f"seat {seat} overtakes seat {former}, {scores[seat]} to {scores[former]}"
@@ -136,7 +150,7 @@ class Replay:
         for step in self.steps():
             yield f"{match.table.turns}. seat {step.before.table.to_move} {step.words}"
             others = " | ".join(match.describe(each, step.before) for each in step.others)
-            yield f"    why: {step.why}" + f": {others}" * bool(others)
+            yield f"    why: {step.why}" + (f": {others}" if others else "")
             if step.lead:
                 yield f"    ** {step.lead}"
             yield from narrate(step.before, match.state, match.settings)
@@ -150,9 +164,104 @@ def result_of(match: Match) -> str:
     winners = [f"seat {seat}" for seat in seats if win_of(match.table, len(seats), seat)]
     plain = f"{' and '.join(winners)} {'share the win' if winners[1:] else 'wins'}"
     words = result_words(match.game, match.state, match.rules) or plain
-    stalled = " The game stalled, and was scored as it stood." * bool(match.table.stalled)
+    stalled = " The game stalled, and was scored as it stood." if match.table.stalled else ""
     return f"{words[0].upper()}{words[1:]}.{stalled}"
 
 
 def scores_line(match: Match) -> str:
     return "scores: " + " ".join(map(str, match.scores))
+
+
+# Saying where a strategy or a game went wrong, by playing the failed game again in Python.
+
+
+@contextmanager
+def explained(roster: Roster, series: Series, run_name: str = "") -> Iterator[None]:
+    try:
+        yield
+    except CompileError as error:
+        raise BalanceError(compile_message(roster, error)) from None
+    except GameFailed as failure:
+        point, game_id, raised = failure.args
+        where = f"game {game_id} of point {point}"
+        found = diagnosis(roster, series, point, game_id)
+        text = f"{found or raised.removeprefix('PlayError: ')} ({where})"
+        if run_name and found:  # otherwise the replay would show nothing amiss
+            question = "" if series.name == GAMES else f" --question {series.name}"
+            command = pasteable("balance", "replay", run_name, game_id, "--point", point) + question
+            text += f"\nSee that game again with: {command} --uncompiled"
+        raise BalanceError(text) from None
+
+
+def compile_message(roster: Roster, error: CompileError) -> str:
+    """A failure in the code that wraps a user's function is a fault in what that function gives."""
+    if error.file in roster.user_paths or not roster.user_paths:
+        place = f"{error.file}, line {error.line}"
+    else:
+        place = ", ".join(dict.fromkeys(roster.user_paths))
+    return f"{place}: {error}{_for_another_game(roster)}"
+
+
+def _for_another_game(roster: Roster) -> str:
+    for file in filter(None, (source.file for source in roster.named.values())):
+        named = games_imported_by(file)
+        if named and roster.game.name not in named:
+            return (
+                f"\n{file.path} seems to be written for {named[0]}, "
+                f"and the game here is {roster.game.name}."
+            )
+    return ""
+
+
+def diagnosis(roster: Roster, series: Series, point: int, game_id: int) -> str | None:
+    try:
+        replay = Replay(roster, series, point, game_id, uncompiled=True)
+    except Exception as error:
+        return _raised("the set-up", error, roster, roster.game.set_up)
+    while not replay.match.over:
+        if fault := fault_in_next_move(roster, replay):
+            return fault
+    return None
+
+
+def fault_in_next_move(roster: Roster, replay: Replay, chosen: int | None = None) -> str | None:
+    """Makes the strategy's move, or the one that a person has `chosen`."""
+    match = replay.match
+    strategy, turn = replay.bots[match.table.to_move].strategy, match.table.turns + 1
+    rules, name = raw(match.rules), strategy.decide.__name__
+    try:
+        move = replay.next_move() if chosen is None else chosen
+    except Exception as error:
+        if not strategy.is_users:
+            listing = roster.game.legal_moves
+            if in_listing := raised_by(plainly(listing), *match.view, new(Moves)):
+                return _raised(f"at move {turn}, the game's code", in_listing, roster, listing)
+        if isinstance(error, TypeError) and not place_of(error, roster.user_paths):
+            error = TypeError("it must return a move, which is a whole number")
+        return _raised(f"at move {turn}, {name}", error, roster, strategy.decide)
+    if raw(match.rules) != rules:
+        return f"{start_of(strategy.decide)}: {name} wrote to the rules"
+    before = clone(match.state)
+    try:
+        match.apply(move)
+    except IllegalMove:
+        words = f"move number {move}"
+        with suppress(LookupError):
+            words = match.describe(move)
+        legal = ", ".join(map(match.describe, match.legal_moves()[:3]))
+        return (
+            f"{start_of(strategy.decide)}: at move {turn}, {name} chose an illegal move: "
+            f"{words}. Legal ones include: {legal}"
+        )
+    except Exception as error:
+        step = plainly(match.engine.step.uncompiled)
+        with_its_line = raised_by(step, before, match.rules, move) or error
+        return _raised(f"at move {turn}, the game's code", with_its_line, roster, roster.game.apply)
+    return None
+
+
+def _raised(who: str, error: Exception, roster: Roster, function: Kernel) -> str:
+    if isinstance(error, PlayError):
+        return str(error)
+    place = place_of(error, roster.user_paths) or start_of(function)
+    return f"{place}: {who} raised {type(error).__name__}: {error}"

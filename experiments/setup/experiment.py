@@ -1,14 +1,25 @@
-"""An experiment that is ready to play."""
+"""An experiment that is ready to play, and the series of its questions."""
 
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from experiments.plugin.cases import GAMES, Case, Listed, Series
-from experiments.plugin.cast import Cast
-from experiments.plugin.questions.question import Question
+from experiments.cases import BadRules, Case, Series
+from experiments.files.lists import Listed, shipped_list
+from experiments.files.strategies import OTHER_LIST
+from experiments.plugin.roster import Roster
+from experiments.questions.question import Context, Question
 from experiments.setup.experiment_file import ExperimentFile, ExperimentSource
+from experiments.setup.points import STRATEGIES
+from reports.data import RunData
+from reports.manifest import GAMES, REPEAT
+from simulator.game import Game
+from simulator.luck import luck_of
+
+# An experiment that is ready to play.
+
 
 FEWEST_QUESTION_GAMES = 4
 
@@ -18,7 +29,7 @@ class Experiment:
     source: ExperimentSource
     file: ExperimentFile
     """Its keys, with the command line's games, seed and precision."""
-    cast: Cast
+    roster: Roster
     base: Case
     """What the points share."""
     points: Sequence[Case]
@@ -37,9 +48,9 @@ class Experiment:
     starts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Weights to start from in place of that run's, by the training that they are for."""
 
-    def asking(self, names: Iterable[str]) -> "Experiment":
+    def with_questions(self, names: Iterable[str]) -> "Experiment":
         """With these questions, and all that they need and bring."""
-        offered, names = self.cast.questions, list(names)
+        offered, names = self.roster.questions, list(names)
         brought = (each for name in names for each in (name, *offered[name].brings))
         counts, floor = (
             self.file.question_games,
@@ -76,8 +87,112 @@ def playable_points(experiment: Experiment, points: Iterable[Case]) -> Iterator[
         kept = {n: v for n, v in point.rules.items() if n == "players" or isinstance(v, Listed)}
         for case in (point, replace(point, rules=kept)):
             try:
-                players = case.players(experiment.cast.game)
+                players = case.players(experiment.roster.game)
             except Exception:  # a user's own game may raise anything
                 continue
             yield players, case
             break
+
+
+# Who plays a question, and its second opinions: the other kind of player, and the other list.
+
+
+PLAYERS = f"{REPEAT}players"
+_SHARE, _SLOW_SHARE = 1 / 3, 1 / 8  # of the question's games; `learned` is the slow one
+
+
+def opinions(experiment: Experiment, question: Question, point: int = 0) -> dict[str, Case]:
+    """The case that each of a question's series starts from, by what follows the name."""
+    first = experiment.points[point]
+    base = replace(first, values={})
+    is_named = experiment.file.strategies or STRATEGIES in first.values
+    if question.adapted and not is_named:
+        base = base.with_strategies("learned")
+    found = {"": base}
+    if question.repeated and experiment.file.second_opinions:
+        found |= {PLAYERS: base.with_strategies(_other_kind(experiment, base))}
+        found |= dict(_other_lists(experiment, base)) if question.on_other_lists else {}
+    return found
+
+
+def share_of_games(repeat: str, base: Case) -> float:
+    is_slower = repeat == PLAYERS and base.strategies == ("learned",)
+    return _SLOW_SHARE if is_slower else _SHARE if repeat else 1
+
+
+def _other_kind(experiment: Experiment, base: Case) -> str:
+    """In a game with no heuristic, the nearest thing is another training."""
+    roster = experiment.roster
+    if not any(roster.source_of(label).is_learned for label in roster.players_in(base.strategies)):
+        return "learned"
+    return "default" if roster.plugin.has_heuristic else "learned-2"
+
+
+def _other_lists(experiment: Experiment, base: Case) -> Iterator[tuple[str, Case]]:
+    """Only a stand-in has another: a designer's own list is the one that matters."""
+    players = (OTHER_LIST if label == "learned" else label for label in base.strategies)
+    seated = base.with_strategies(*players)
+    for name, kind in experiment.roster.plugin.lists.items():
+        label = base.rules[name].label
+        others = [each for each in kind.own_lists if each != label]
+        if kind.stand_in and label in kind.own_lists and others:
+            yield REPEAT + name, seated.with_rules(**{name: shipped_list(kind, others[0])})
+
+
+# From an experiment's questions to series that can be played.
+
+
+def fresh_seed(seed: int, purpose: str) -> int:
+    """A seed whose deals have nothing to do with those of the seed that it comes from."""
+    return luck_of(seed, -1 - zlib.crc32(purpose.encode())) & (2**53 - 1)
+
+
+def series_names(experiment: Experiment) -> list[str]:
+    """Each question, and then its second opinions, in the order to ask them."""
+    asked = map(experiment.roster.question, experiment.questions)
+    return [each.name + repeat for each in asked for repeat in opinions(experiment, each)]
+
+
+def cases_for(
+    experiment: Experiment, name: str, earlier: RunData | None = None, practice: bool = False
+) -> Iterator[Case]:
+    """Those of a series, or what `learned` practises for it. Some may be unplayable."""
+    question, roster = experiment.roster.question(name), experiment.roster
+    repeat, given = name.removeprefix(question.name), experiment.file.wishes
+    wishes = {key: given.get(key, wish.default) for key, wish in question.wishes.items()}
+    make = question.practice if practice and question.practice else question.cases
+    goals = [*experiment.file.targets, *experiment.file.precision]
+    for_goals = question.name not in experiment.asked
+    everywhere = question.at_every_point and not repeat
+    for place, point in enumerate(experiment.points[: None if everywhere else 1]):
+        base = opinions(experiment, question, place)[repeat]
+        if is_playable(base, roster.game):
+            cases = make(Context(roster, base, earlier, repeat, wishes, goals, for_goals))
+            yield from (
+                replace(each, values={**point.values, **each.values}) if everywhere else each
+                for each in cases
+            )
+
+
+def question_series(experiment: Experiment, name: str, earlier: RunData | None = None) -> Series:
+    question, game = experiment.roster.question(name), experiment.roster.game
+    cases = [case for case in cases_for(experiment, name, earlier) if is_playable(case, game)]
+    repeat, games = name.removeprefix(question.name), experiment.questions[question.name]
+    share = question.share_per_case * share_of_games(repeat, opinions(experiment, question)[repeat])
+    games = max(min(games, FEWEST_QUESTION_GAMES), round(games * share))
+    return Series(name, cases, games, fresh_seed(experiment.file.seed, name), question.mirrored)
+
+
+def planned_series(experiment: Experiment) -> list[Series]:
+    """The plain games, and each question that has cases and needs no other's answer."""
+    names = [n for n in series_names(experiment) if not experiment.roster.question(n).waits]
+    asked = (question_series(experiment, name) for name in names)
+    return [experiment.series, *(series for series in asked if series.cases)]
+
+
+def is_playable(case: Case, game: Game) -> bool:
+    try:
+        case.settings(game)
+    except BadRules:
+        return False
+    return True

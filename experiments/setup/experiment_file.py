@@ -18,11 +18,10 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AbstractTable
 
 from experiments.files.columns import SheetOptions
-from experiments.files.errors import BadInput, Mistakes, explain
+from experiments.files.errors import BadInput, Mistakes, explain, read_text
 from experiments.files.sheets import kinds_in
-from experiments.files.text import read_text
-from experiments.plugin.cast import Cast
 from experiments.plugin.plugin import list_games
+from experiments.plugin.roster import Roster
 from reports.shell import pasteable
 from simulator.settings import Settings
 
@@ -97,7 +96,7 @@ class ExperimentSource:
     content: Mapping[str, Any]
     path: Path | None = None
     text: str = ""
-    cast: Cast | None = None
+    roster: Roster | None = None
     """A run's own, in place of the files that it names."""
 
     @classmethod

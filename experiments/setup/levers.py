@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from experiments.plugin.cases import Case, by_player_count, column_value
+from experiments.cases import Case, by_player_count, column_value
 from experiments.setup.points import WEIGHTS, assigned, is_number
 from reports.page.words import written
 
@@ -43,7 +43,7 @@ class Lever:
     @cached_property
     def values(self) -> list[Any]:
         may_stay = len(self.now) != 1 and all(map(self.allows, self.now))
-        return [*self.options, *[AS_NOW] * may_stay]
+        return [*self.options, *([AS_NOW] if may_stay else [])]
 
     @cached_property
     def costs(self) -> list[float]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from experiments.cases import Case, column_value
 from experiments.files.errors import BadInput, shown
-from experiments.plugin.cases import Case, column_value
 from experiments.setup.experiment_file import MAX_POINTS
 
 STRATEGIES = "strategies"

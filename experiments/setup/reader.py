@@ -7,19 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from experiments.cases import BadRules, Case, unlike_in_lists
+from experiments.files.code import place_of
 from experiments.files.columns import SheetOptions
 from experiments.files.errors import BadInput, Mistakes, log, shown
-from experiments.plugin.cases import BadRules, Case, Listed, unlike_in_lists
-from experiments.plugin.cast import Cast
-from experiments.plugin.lists import named_list, shipped_list
+from experiments.files.lists import Listed, named_list, shipped_list
+from experiments.files.strategies import check_weights
 from experiments.plugin.plugin import GameSource
-from experiments.plugin.removed import REMOVED_QUESTIONS
+from experiments.plugin.roster import Roster
 from experiments.plugin.trial_games import file_of, is_users, too_many_cards, try_game
-from experiments.plugin.userfiles import place_of
-from experiments.plugin.weights import check_weights
-from experiments.setup.experiment import Experiment
+from experiments.questions import REMOVED_QUESTIONS
+from experiments.setup.experiment import Experiment, is_playable
 from experiments.setup.experiment_file import Changes, ExperimentFile, ExperimentSource, usable
-from experiments.setup.planning import is_playable
 from experiments.setup.points import (
     STRATEGIES,
     WEIGHTS,
@@ -58,8 +57,8 @@ class _Reader:
             )
             self.mistakes.raise_any()
         with self.mistakes.gathered(source.place("game")):
-            self.cast = source.cast or Cast(GameSource.find(self.file.game, source.folder))
-            self.plugin = self.cast.plugin
+            self.roster = source.roster or Roster(GameSource.find(self.file.game, source.folder))
+            self.plugin = self.roster.plugin
         if not hasattr(self, "plugin"):
             self.mistakes.raise_any()
 
@@ -81,19 +80,19 @@ class _Reader:
         self._check(points)
         self._take_wishes(wishes, points[0])
         if self._is_beyond_the_heuristic(points):
-            self.cast = self.cast.including("learned")
+            self.roster = self.roster.including("learned")
             base, *points = (case.with_strategies("learned") for case in (base, *points))
         questions = self._questions()
         for name in self.file.sheets.keys() - self.plugin.lists.keys():
             nearest = guess_or_choices(name, self.plugin.lists)
             self.mistakes.append(f"{self.source.place('sheets', name)}: no such list{nearest}")
-        experiment = Experiment(self.source, self.file, self.cast, base, points, {}, scale=scale)
+        experiment = Experiment(self.source, self.file, self.roster, base, points, {}, scale=scale)
         given = {
             "rules": {**self.file.rules, **self.changes.set},
             "vary": self.varied,
             "wishes": {name: value for name, (value, _) in wishes.items()},
         }
-        experiment = self._with_start(replace(experiment, given=given)).asking(questions)
+        experiment = self._with_start(replace(experiment, given=given)).with_questions(questions)
         if self.file.targets or self.file.precision:
             with self.mistakes.gathered():
                 experiment = check_goals(experiment)
@@ -105,14 +104,14 @@ class _Reader:
             for name in question.wishes.keys() & wishes.keys():
                 if question.brings and question.name not in experiment.questions:
                     log.warning("%s does nothing without --ask %s", name, question.name)
-        if is_users(self.cast.game):
+        if is_users(self.roster.game):
             self._check_room_for_cards(points)
             for point in [points[0], *points[1:][-1:]]:
-                try_game(self.cast.game, point.settings(self.cast.game))
+                try_game(self.roster.game, point.settings(self.roster.game))
         return experiment
 
     def _check_room_for_cards(self, points: Sequence[Case]) -> None:
-        game = self.cast.game
+        game = self.roster.game
         if CARDS not in self.plugin.lists:
             return
         for point in unlike_in_lists(sorted(points, key=lambda each: each.players(game))):
@@ -141,9 +140,9 @@ class _Reader:
         named = any(key.partition(".")[0] in (STRATEGIES, WEIGHTS) for key in given)
         if self.mistakes or named or self.file.strategies or "default" in self.file.weights:
             return False
-        default = self.cast.strategy("default")
+        default = self.roster.strategy("default")
         cases = unlike_in_lists(points) if default.caveat else ()
-        return any(default.caveat(c.settings(self.cast.game), default.weights) for c in cases)  # type: ignore[misc]
+        return any(default.caveat(c.settings(self.roster.game), default.weights) for c in cases)  # type: ignore[misc]
 
     def _take_numbers(self) -> float:
         """Returns how `--games` scales the questions."""
@@ -164,8 +163,8 @@ class _Reader:
             with self.mistakes.gathered(self.source.place("weights", label)):
                 base = str(table.get("from", label))
                 weights = {name: value for name, value in table.items() if name != "from"}
-                self.cast = self.cast.including(base, self.source.folder)
-                self.cast = self.cast.reweighted(label, base, weights)
+                self.roster = self.roster.including(base, self.source.folder)
+                self.roster = self.roster.reweighted(label, base, weights)
 
     def _base(self) -> Case:
         base = Case(self._usual_lists(), ("default",))
@@ -196,7 +195,7 @@ class _Reader:
 
     def _usual_lists(self) -> dict[str, Listed]:
         """A game's own sheet is read only if the experiment names no other in its place."""
-        lists, own = {}, self.cast.source.own_sheets
+        lists, own = {}, self.roster.source.own_sheets
         for name, kind in self.plugin.lists.items():
             if name not in own:
                 lists[name] = shipped_list(kind)
@@ -212,7 +211,7 @@ class _Reader:
             mistakes = Mistakes()
             for label in strategy_list(value):
                 with mistakes.gathered():
-                    self.cast = self.cast.including(label, folder)
+                    self.roster = self.roster.including(label, folder)
             mistakes.raise_any()
             return strategy_list(value)
         name = key.partition(".")[0]
@@ -220,8 +219,8 @@ class _Reader:
             label, weight = label_and_weight(key)
             if not label:
                 raise BadInput("write weights.STRATEGY.WEIGHT, or a table [weights.STRATEGY]")
-            self.cast = self.cast.including(label, folder)
-            check_weights(self.cast.strategy(label), {weight: value})
+            self.roster = self.roster.including(label, folder)
+            check_weights(self.roster.strategy(label), {weight: value})
         elif name in self.plugin.lists:
             try:
                 return self._listed(key, value, folder)
@@ -231,7 +230,7 @@ class _Reader:
         elif name in self.plugin.wishes:
             raise BadInput("it is not a rule, and has one value; put it below a line [wishes]")
         elif name in {"from", *ExperimentFile.model_fields} - {
-            *self.cast.game.settings.model_fields
+            *self.roster.game.settings.model_fields
         }:
             raise BadInput(
                 "it is not a rule; in a file it is a table of its own or goes above the first "
@@ -307,20 +306,20 @@ class _Reader:
 
     def _mistakes_at(self, point: Case) -> Sequence[str]:
         try:
-            players = point.players(self.cast.game)
+            players = point.players(self.roster.game)
         except BadRules as error:
             return error.mistakes
         except Exception as error:
-            if not is_users(self.cast.game):
+            if not is_users(self.roster.game):
                 raise
-            file = file_of(self.cast.game)
+            file = file_of(self.roster.game)
             return [f"{place_of(error, [file]) or file}: {type(error).__name__}: {error}"]
         if len(point.strategies) > players and "players" not in point.values:
             count = len(point.strategies)
             return [
                 f"{STRATEGIES}: {count} are named for {players} seats; drop some or add players"
             ]
-        return list(self.cast.unmatched(point.strategies, point))
+        return list(self.roster.unmatched(point.strategies, point))
 
     def _questions(self) -> list[str]:
         offered, counts = self.plugin.questions, self.file.question_games
@@ -357,6 +356,6 @@ class _Reader:
             with self.mistakes.gathered(place):
                 if name not in offered:
                     raise BadInput(f"no question has it{guess_or_choices(name, offered)}")
-                if is_playable(point, self.cast.game):
-                    wishes[name] = offered[name].read(value, point.settings(self.cast.game))
+                if is_playable(point, self.roster.game):
+                    wishes[name] = offered[name].read(value, point.settings(self.roster.game))
         self.file = self.file.model_copy(update={"wishes": wishes})

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from experiments.files.errors import BadInput, Mistakes, shown
-from experiments.plugin.questions.moves.asking import move_names
+from experiments.questions.moves import move_names
 from experiments.setup.experiment import (
     FEWEST_QUESTION_GAMES,
     Experiment,
@@ -16,9 +16,8 @@ from experiments.setup.experiment import (
 from experiments.setup.experiment_file import DEFAULT_GAMES
 from experiments.setup.points import dotted
 from reports.analysis.figures import Figure, Figures
-from reports.moves.catalogue import QUESTION as MOVES
-from reports.moves.catalogue import USE, WORTH
-from reports.moves.figures import is_of_one_kind, of_one_kind
+from reports.analysis.moves import QUESTION as MOVES
+from reports.analysis.moves import USE, WORTH, is_of_one_kind, of_one_kind
 from reports.sections.targets import Target, targets_of
 from simulator.errors import did_you_mean
 from simulator.game import MAX_PLAYERS
@@ -49,7 +48,7 @@ def figures_of(experiment: Experiment) -> dict[str, Figure]:
     by_count = {repr(point.rules.get("players")): point for point in experiment.points}
     most = max((n for n, _ in playable_points(experiment, by_count.values())), default=MAX_PLAYERS)
     labels = dict.fromkeys(label for point in experiment.points for label in point.lineup(most))
-    plugin, playable = experiment.cast.plugin, playable_points(experiment, experiment.points[:1])
+    plugin, playable = experiment.roster.plugin, playable_points(experiment, experiment.points[:1])
     rules = [point.settings(plugin.game).resolved() for _, point in playable]
     points = (p.settings(plugin.game) for _, p in playable_points(experiment, experiment.points))
     rows = {figure.name: figure for figure in plugin.report.row_figures(rules)}
@@ -58,9 +57,9 @@ def figures_of(experiment: Experiment) -> dict[str, Figure]:
 
 def _move_figures(experiment: Experiment) -> dict[str, Figure]:
     """Finding a game's moves takes some play, so it is done only if one is named."""
-    file, game = experiment.file, experiment.cast.game
+    file, game = experiment.file, experiment.roster.game
     named = [*dict(dotted(file.targets)), *file.precision]
-    if not any(map(is_of_one_kind, named)) or MOVES not in experiment.cast.questions:
+    if not any(map(is_of_one_kind, named)) or MOVES not in experiment.roster.questions:
         return {}
     points = playable_points(experiment, experiment.points[:1])
     names = [name for _, point in points for name in move_names(game, point.settings(game))]
@@ -78,16 +77,16 @@ def required_targets(experiment: Experiment) -> list[Target]:
     return targets_of(experiment.file.targets, figures_of(experiment))
 
 
-def asking_for_targets(experiment: Experiment) -> Experiment:
+def with_target_questions(experiment: Experiment) -> Experiment:
     """With just the questions that its targets need."""
     figures = (target.figure for target in required_targets(experiment))
-    asking = replace(experiment, questions=questions_for(experiment, figures))
-    return asking.with_keys(second_opinions=False)
+    context = replace(experiment, questions=questions_for(experiment, figures))
+    return context.with_keys(second_opinions=False)
 
 
 def questions_for(experiment: Experiment, figures: Iterable[Figure]) -> dict[str, int]:
     """The games for each case of each question behind these figures, in the order to ask them."""
-    offered, file = experiment.cast.plugin.questions, experiment.file
+    offered, file = experiment.roster.plugin.questions, experiment.file
     written = experiment.source.content.get("games", DEFAULT_GAMES)
     scale = file.games / written if type(written) is int and written > 0 else 1
     names = with_needs(offered, (figure.question for figure in figures if figure.question))

@@ -5,15 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from experiments.cases import BadRules, Case
 from experiments.files.columns import SheetOptions
 from experiments.files.errors import BadInput, Mistakes, shown
-from experiments.plugin.cases import BadRules, Case
-from experiments.plugin.lists import named_list
-from experiments.plugin.weights import check_weights
+from experiments.files.lists import named_list
+from experiments.files.strategies import check_weights
 from experiments.setup.experiment import Experiment, playable_points
 from experiments.setup.levers import Lever, Space
-from experiments.setup.order import Order
-from experiments.setup.order_lines import ORDER, Link, Term, is_order, links_of
+from experiments.setup.order import ORDER, Link, Order, Term, is_order, links_of
 from experiments.setup.points import (
     STRATEGIES,
     WEIGHTS,
@@ -41,7 +40,7 @@ def order_of(experiment: Experiment) -> Order:
 
 class _Reader:
     def __init__(self, experiment: Experiment) -> None:
-        self.experiment, self.cast = experiment, experiment.cast
+        self.experiment, self.roster = experiment, experiment.roster
         self.points = list(playable_points(experiment, experiment.points))
         self.counts = sorted({count for count, _ in self.points})
 
@@ -107,7 +106,7 @@ class _Reader:
         return replace(lever, options=options, now=now)
 
     def _looked_up(self, key: str, value: Any) -> Any:
-        kind = self.cast.plugin.lists.get(key)
+        kind = self.roster.plugin.lists.get(key)
         if kind is None:
             return value
         if not isinstance(value, str):
@@ -121,9 +120,9 @@ class _Reader:
             label, weight = label_and_weight(lever.key)
             if all(label not in point.strategies for _, point in self.points):
                 raise BadInput(f"no strategy called {label!r} plays in this experiment")
-            check_weights(self.cast.strategy(label), {weight: value})
+            check_weights(self.roster.strategy(label), {weight: value})
         try:
-            lever.set_on(point, value, self.counts).settings(self.cast.game)
+            lever.set_on(point, value, self.counts).settings(self.roster.game)
         except BadRules as error:
             for place, _, reason in (mistake.partition(": ") for mistake in error.mistakes):
                 if reason.startswith(_NEVER_RIGHT) or ("." in place and place == lever.key):
@@ -133,20 +132,20 @@ class _Reader:
         name, _, inner = lever.key.partition(".")
         if name == WEIGHTS:
             label, weight = label_and_weight(lever.key)
-            strategy = self.cast.strategy(label, point)
+            strategy = self.roster.strategy(label, point)
             is_real = isinstance(getattr(new(strategy.weights_type), weight), float)
             return [(float if is_real else int)(strategy.named_weights.get(weight, 0))]
-        if name in self.cast.plugin.lists:
+        if name in self.roster.plugin.lists:
             return [point.rules[name]]
-        settings = point.settings(self.cast.game)
-        value = settings.resolved(leave_out=set(self.cast.plugin.lists))[name]
+        settings = point.settings(self.roster.game)
+        value = settings.resolved(leave_out=set(self.roster.plugin.lists))[name]
         if not inner:
             return [
                 float(value) if type(settings).model_fields[name].annotation is float else value
             ]
         if inner in value:
             return [value[inner]]
-        overrides = (each for each in self.cast.plugin.overrides if each.rule == name)
+        overrides = (each for each in self.roster.plugin.overrides if each.rule == name)
         return [value for each in overrides for value in each.values_in_force(settings, inner)]
 
 

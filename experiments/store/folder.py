@@ -1,6 +1,7 @@
 """A run folder on disk: its manifest, its parts, and the one writer that may add to it."""
 
 import errno
+import gzip
 import json
 import os
 import time
@@ -18,8 +19,15 @@ from filelock import FileLock, Timeout
 from experiments.files.errors import BadInput, BalanceError, log
 from experiments.store.manifest import read_manifest
 from experiments.store.parts import Part, without_overlap
+from reports.manifest import (
+    GAMES,
+    PLAYTHROUGH_FORMAT,
+    Manifest,
+    Playthrough,
+    Playthroughs,
+    StudyManifest,
+)
 from reports.manifest import MANIFEST as MANIFEST
-from reports.manifest import Manifest, StudyManifest
 
 RUNS = Path("runs")
 _LOCK = ".lock"
@@ -190,7 +198,7 @@ class RunFolder:
                 except OSError as error:
                     raise BalanceError(f"cannot remove {path}: {error.strerror}") from None
         if aside:
-            names = ", ".join(aside[:5]) + f" and {len(aside) - 5} more" * (len(aside) > 5)
+            names = ", ".join(aside[:5]) + (f" and {len(aside) - 5} more" if len(aside) > 5 else "")
             log.warning("Moved to %s, as no part of the run: %s", self.path / _SET_ASIDE, names)
 
 
@@ -224,3 +232,40 @@ def _move(source: Path, target: Path) -> None:
             return
     held = target if target.exists() else source
     raise FileInUse(f"{held} is open in another program; close it, then run the same command")
+
+
+# The file in which a run folder keeps its notable games, written out.
+
+
+FILE = "playthroughs.json.gz"
+
+
+def write_playthroughs(folder: RunFolder, manifest: Manifest, games: list[Playthrough]) -> None:
+    folder.write(FILE, packed(Playthroughs(run=_checksum(manifest), games=games).model_dump_json()))
+
+
+def packed(text: str) -> bytes:
+    return gzip.compress(text.encode(), 6, mtime=0)
+
+
+def read_playthroughs(folder: RunFolder, manifest: Manifest) -> list[Playthrough]:
+    """A report does without them, so a file that cannot be used is only named."""
+    if not (path := folder.path / FILE).is_file():
+        return []
+    try:
+        content = json.loads(gzip.decompress(path.read_bytes()))
+        if content["format"] > PLAYTHROUGH_FORMAT:
+            log.warning("%s was written by a newer balance; upgrade to watch its games", path)
+            return []
+        stored = Playthroughs.model_validate(content)
+    except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError):
+        log.warning("%s is damaged; the run's own command writes it again", path)
+        return []
+    return stored.games if stored.run == _checksum(manifest) else []
+
+
+def _checksum(manifest: Manifest) -> int:
+    """Only of what every later release will read the same way."""
+    plan = manifest.series[GAMES]
+    cases = [(case.values, case.strategies) for case in plan.cases]
+    return zlib.crc32(json.dumps([manifest.game.name, plan.seed, cases], sort_keys=True).encode())

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from experiments.plugin.cases import GAMES, Series, Value
-from experiments.plugin.cast import Cast
-from experiments.plugin.questions.question import Probe, Question
+from experiments.cases import Series, Value
+from experiments.plugin.roster import Roster
+from experiments.questions.question import Probe, Question
+from reports.manifest import GAMES
 from simulator.forks.fork import ARM_COLUMNS, MAX_TAGS, Fork
 from simulator.game import MAX_PLAYERS, Detail, Game
 from simulator.judging import STANDING_COLUMNS
@@ -33,7 +34,7 @@ class Played:
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """What all parts of a series must agree on, so that they read as one table."""
 
     name: str
@@ -41,9 +42,9 @@ class Layout:
     value_types: Mapping[str, str]
 
     @classmethod
-    def of(cls, cast: Cast, series: Series) -> "Layout":
+    def of(cls, roster: Roster, series: Series) -> "TableLayout":
         counts = {repr(case.rules.get("players")): case for case in series.cases}
-        seats = max(case.players(cast.game) for case in counts.values())
+        seats = max(case.players(roster.game) for case in counts.values())
         names = dict.fromkeys(name for case in series.cases for name in case.values)
         columns = {name: [case.values.get(name) for case in series.cases] for name in names}
         types = {name: _type_of(values) for name, values in columns.items()}
@@ -57,8 +58,8 @@ def _type_of(values: Sequence[Value | None]) -> str:
     return "bool" if kinds == {bool} else "string"
 
 
-def question_of(cast: Cast, series: str) -> Question | None:
-    return None if series == GAMES else cast.question(series)
+def question_of(roster: Roster, series: str) -> Question | None:
+    return None if series == GAMES else roster.question(series)
 
 
 def kept_details(game: Game, question: Question | None) -> dict[int, Detail]:
@@ -73,9 +74,9 @@ def kept_details(game: Game, question: Question | None) -> dict[int, Detail]:
     }
 
 
-def table_names(cast: Cast, series: str) -> list[str]:
+def table_names(roster: Roster, series: str) -> list[str]:
     """A series' tables, its main one last."""
-    details = kept_details(cast.game, question_of(cast, series)).values()
+    details = kept_details(roster.game, question_of(roster, series)).values()
     return [_table_name(series, detail) for detail in details if detail.name != GAMES] + [series]
 
 
@@ -83,23 +84,23 @@ def _table_name(series: str, detail: Detail) -> str:
     return detail.name if series == GAMES else f"{series}_{detail.name}"
 
 
-def ledger_widths(cast: Cast, series: str) -> dict[int, int]:
+def ledger_widths(roster: Roster, series: str) -> dict[int, int]:
     """How many columns to read from each of the ledger's tables, the game's id included."""
-    question = question_of(cast, series)
+    question = question_of(roster, series)
     method = question.method if question else None
     if isinstance(method, Fork):
         outcomes = 2 + MAX_TAGS + len(ARM_COLUMNS)
     else:
         outcomes = len(method.columns if method else PLAY_COLUMNS)
-    details = kept_details(cast.game, question).items()
+    details = kept_details(roster.game, question).items()
     widths = {OUTCOMES: outcomes} | {place: len(detail.columns) for place, detail in details}
-    if cast.game.is_judged and not method:
+    if roster.game.is_judged and not method:
         widths[STANDINGS] = len(STANDING_COLUMNS)
     return {table: 1 + width for table, width in widths.items()}
 
 
-def tables_of(cast: Cast, layout: Layout, played: Sequence[Played]) -> dict[str, pa.Table]:
-    question = question_of(cast, layout.name)
+def tables_of(roster: Roster, layout: TableLayout, played: Sequence[Played]) -> dict[str, pa.Table]:
+    question = question_of(roster, layout.name)
     method = question.method if question else None
     rows = _Rows(played, OUTCOMES, every=len(method.arms) if isinstance(method, Fork) else 1)
     if isinstance(method, Fork):
@@ -107,9 +108,9 @@ def tables_of(cast: Cast, layout: Layout, played: Sequence[Played]) -> dict[str,
     elif isinstance(method, Probe):
         columns = dict(zip(method.columns, rows.cells[1:], strict=True))
     else:
-        columns = _play_columns(rows, cast.game, layout.seats)
+        columns = _play_columns(rows, roster.game, layout.seats)
     tables = {}
-    for place, detail in kept_details(cast.game, question).items():
+    for place, detail in kept_details(roster.game, question).items():
         own = _Rows(played, place)
         if detail.name == GAMES:
             columns |= _detail_columns(own, detail)

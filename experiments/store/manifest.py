@@ -10,17 +10,19 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from experiments.cases import Case, Series, seatings
+from experiments.files.code import UserFile
 from experiments.files.errors import BadInput, explain
-from experiments.plugin.cases import GAMES, Case, Listed, Series, seatings
-from experiments.plugin.cast import Cast
-from experiments.plugin.own_strategies import StrategySource
+from experiments.files.lists import Listed
+from experiments.files.strategies import StrategySource
 from experiments.plugin.plugin import GameSource, Plugin, game_names
-from experiments.plugin.sides import chosen_sides
-from experiments.plugin.userfiles import UserFile
+from experiments.plugin.roster import Roster
+from experiments.plugin.trial_games import chosen_sides
 from experiments.setup.experiment import Experiment
 from experiments.store.layout import question_of, table_names
 from experiments.store.migration import migrate
 from reports.manifest import (
+    GAMES,
     RUN_FORMAT,
     Manifest,
     Source,
@@ -75,7 +77,7 @@ def versions() -> dict[str, str]:
 def manifest_of(
     experiment: Experiment, all_series: Sequence[Series], command: str = "", kind: str = "sweep"
 ) -> Manifest:
-    cast, game, file = experiment.cast, experiment.cast.game, experiment.file
+    roster, game, file = experiment.roster, experiment.roster.game, experiment.file
     manifest = Manifest.model_construct(  # It is not valid until it has its series.
         kind=kind,
         title=file.title,
@@ -85,9 +87,9 @@ def manifest_of(
         game=StoredGame(
             name=game.name,
             title=game.title or game.name,
-            source=Source(**asdict(cast.source)),
+            source=Source(**asdict(roster.source)),
             signature=game.signature,
-            **dict(cast.plugin.reported(case.settings(game) for case in all_series[0].cases)),
+            **dict(roster.plugin.reported(case.settings(game) for case in all_series[0].cases)),
         ),
         seed=file.seed,
         games=file.games,
@@ -96,8 +98,8 @@ def manifest_of(
         precision=file.precision,
         questions=dict(experiment.questions),
         rules={},
-        lists={name: {} for name in cast.plugin.lists},
-        cell_rules=_cell_rules(cast.plugin),
+        lists={name: {} for name in roster.plugin.lists},
+        cell_rules=_cell_rules(roster.plugin),
         strategies={},
         series={},
     )
@@ -108,7 +110,7 @@ def manifest_of(
         chosen = {kind for settings in ends for kind in chosen_sides(game, settings)}
         manifest.game.outcome.chosen = sorted(chosen)
     for series in all_series:
-        add_series(manifest, cast, series)
+        add_series(manifest, roster, series)
     return manifest
 
 
@@ -120,27 +122,27 @@ def _cell_rules(plugin: Plugin) -> dict[str, dict[str, str]]:
     return rules
 
 
-def add_series(manifest: Manifest, cast: Cast, series: Series) -> None:
-    question = question_of(cast, series.name)
+def add_series(manifest: Manifest, roster: Roster, series: Series) -> None:
+    question = question_of(roster, series.name)
     practised = bool(question and question.practice)
     manifest.series[series.name] = StoredSeries(
         about=question.about if question else "Plain games.",
         games=series.games,
         seed=series.seed,
         mirrored=series.mirrored,
-        tables=table_names(cast, series.name),
+        tables=table_names(roster, series.name),
         cases=[
-            _add_case(manifest, cast, case, series.mirrored, practised) for case in series.cases
+            _add_case(manifest, roster, case, series.mirrored, practised) for case in series.cases
         ],
     )
 
 
 def _add_case(
-    manifest: Manifest, cast: Cast, case: Case, mirrored: bool, practised: bool
+    manifest: Manifest, roster: Roster, case: Case, mirrored: bool, practised: bool
 ) -> StoredCase:
     """The manifest gains any list or strategy that is new to it. A `practised` case is like many
     that players trained on, so it needs no caveat."""
-    settings = case.settings(cast.game)
+    settings = case.settings(roster.game)
     lists = {name: value for name, value in case.rules.items() if isinstance(value, Listed)}
     rules = settings.resolved(leave_out=set(lists)) | {name: v.label for name, v in lists.items()}
     for name, listed in lists.items():
@@ -149,8 +151,8 @@ def _add_case(
             manifest.lists[name][listed.label] = StoredList(stand_in=listed.stand_in, rows=rows)
     manifest.rules = manifest.rules or rules
     lineup = case.lineup(players_of(settings))
-    for label in cast.players_in(lineup):
-        _add_strategy(manifest, cast, label, None if practised else settings)
+    for label in roster.players_in(lineup):
+        _add_strategy(manifest, roster, label, None if practised else settings)
     return StoredCase(
         values=dict(case.values),
         rules={name: value for name, value in rules.items() if value != manifest.rules[name]},
@@ -160,14 +162,16 @@ def _add_case(
         deals=case.deals,
         notes=dict(case.notes),
         games_per_deal=len(seatings(lineup)) if mirrored else 1,
-        packed=packed_checksum(cast, settings),
+        packed=packed_checksum(roster, settings),
     )
 
 
-def _add_strategy(manifest: Manifest, cast: Cast, label: str, settings: Settings | None) -> None:
-    strategy = cast.strategy(label)
+def _add_strategy(
+    manifest: Manifest, roster: Roster, label: str, settings: Settings | None
+) -> None:
+    strategy = roster.strategy(label)
     if label not in manifest.strategies:
-        source = asdict(cast.source_of(label))
+        source = asdict(roster.source_of(label))
         source["weights"] = strategy.all_weights
         manifest.strategies[label] = StoredStrategy(
             **source, about=strategy.about, signature=strategy.signature, caveats=[]
@@ -177,12 +181,12 @@ def _add_strategy(manifest: Manifest, cast: Cast, label: str, settings: Settings
         manifest.strategies[label].caveats.append(caveat)
 
 
-def packed_checksum(cast: Cast, settings: Settings) -> int | None:
-    own_packing = cast.source.file and cast.game.pack
-    return zlib.crc32(raw(cast.game.packed(settings))) if own_packing else None
+def packed_checksum(roster: Roster, settings: Settings) -> int | None:
+    own_packing = roster.source.file and roster.game.pack
+    return zlib.crc32(raw(roster.game.packed(settings))) if own_packing else None
 
 
-def cast_of(manifest: Manifest) -> Cast:
+def roster_of(manifest: Manifest) -> Roster:
     """The game and strategies as the run stored them, a user's files included."""
 
     def file_of(source: Source) -> UserFile | None:
@@ -193,7 +197,7 @@ def cast_of(manifest: Manifest) -> Cast:
         label: StrategySource(source.name, file_of(source), source.weights)
         for label, source in manifest.strategies.items()
     }
-    return Cast(GameSource(game.name, file_of(game)), named)
+    return Roster(GameSource(game.name, file_of(game)), named)
 
 
 def series_of(manifest: Manifest, name: str = GAMES) -> Series:

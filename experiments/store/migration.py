@@ -1,8 +1,9 @@
 """Bringing the manifest of an earlier version up to date as it is read. The file is not touched."""
 
 from experiments.files.columns import SHIPPED
+from experiments.files.strategies import REMOVED_WEIGHTS
 from experiments.plugin.plugin import Plugin
-from experiments.plugin.removed import REMOVED_QUESTIONS, REMOVED_WEIGHTS
+from experiments.questions import REMOVED_QUESTIONS
 from reports.manifest import REPEAT, RUN_FORMAT, Manifest, RetiredSeries, StoredList
 
 _CEILINGS = "ceilings: what challenges cost a player who must complete them, not their fair prices"

@@ -27,7 +27,7 @@ from reports.page.parts import Chapter, Page
 from reports.page.rendering import render
 from reports.page.summary import as_json, as_text, bullet, summary_of
 from reports.page.words import counted, listed
-from reports.report import Part
+from reports.report import RunReport
 from reports.sections.about import warnings
 from reports.shell import pasteable
 from simulator.errors import guess_or_choices
@@ -54,7 +54,7 @@ def comparisons(before: StoredRun, after: StoredRun) -> list[Comparison]:
     return found
 
 
-def _game(part: Part) -> str:
+def _game(part: RunReport) -> str:
     return part.run.manifest.game.name
 
 
@@ -133,7 +133,8 @@ def _part_and_sheet(
     for run in parts:
         try:
             sheet = read_playtests(path, run, headers)
-            fitting += [(run, sheet)] * any(game.length for game in sheet.games)
+            if any(game.length for game in sheet.games):
+                fitting.append((run, sheet))
         except BadInput as error:
             refusals.append(error)
     if len(fitting) == 1:
@@ -241,9 +242,10 @@ def _playtest_notices(playtests: Playtests) -> Iterator[str]:
             "nothing of single cards."
         )
     if not any(game.length for game in games):
+        length = run.manifest.game.length
+        of_all = ", counting those of every player" if length == "turns" else ""
         yield (
-            f"Lengths are not compared: this game's are in {run.manifest.game.length}"
-            f"{', counting those of every player' * (run.manifest.game.length == 'turns')}, and "
+            f"Lengths are not compared: this game's are in {length}{of_all}, and "
             "the sheet has none."
         )
     if (fewest := playtests.fewest_simulated) < _FEW_SIMULATED:

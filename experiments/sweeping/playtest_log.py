@@ -26,7 +26,7 @@ from experiments.files.columns import (
     yes_or_no,
 )
 from experiments.files.errors import BadInput, Mistakes, shown
-from experiments.files.sheets import Sheet, headers_in, read_sheet, warn
+from experiments.files.sheets import ReadList, headers_in, read_sheet, warn
 from reports.comparison.placing import (
     PLAYERS,
     Playtest,
@@ -191,7 +191,9 @@ def _layouts(path: Path, game: Reported, rules: Sequence[str]) -> list[ListKind]
     return kinds
 
 
-def read_log(path: Path, game: Reported, rules: Sequence[str], headers: Mapping[str, str]) -> Sheet:
+def read_log(
+    path: Path, game: Reported, rules: Sequence[str], headers: Mapping[str, str]
+) -> ReadList:
     """A column may give each of the `rules`. `headers` are the sheet's own for our columns."""
     # A list has a rule for each of its cells, too many to look for one by one.
     found = headers_in(path, _layouts(path, game, []), headers)
@@ -246,7 +248,7 @@ def read_playtests(path: Path, run: RunData, headers: Mapping[str, str]) -> Play
     return PlaytestSheet(reader.games, reader.settings, list(reader.notices()))
 
 
-def _rows_by_game(sheet: Sheet) -> dict[int, list[Cells]]:
+def _rows_by_game(sheet: ReadList) -> dict[int, list[Cells]]:
     """Under the number of each game's first row."""
     games: dict[int, list[Cells]] = {}
     first_rows: dict[object, int] = {}
@@ -265,7 +267,7 @@ def _rows_by_game(sheet: Sheet) -> dict[int, list[Cells]]:
 
 
 class _GameReader:
-    def __init__(self, run: RunData, sheet: Sheet, rules: Sequence[str]) -> None:
+    def __init__(self, run: RunData, sheet: ReadList, rules: Sequence[str]) -> None:
         self.run, self.game, self.part = run, run.manifest.game, sheet.parts[0]
         # A rule that is called `rounds`, say, has no column: that one holds the game's length.
         ours = (self.game.length, "minutes", "score", "game", "seat", "won", "winner")

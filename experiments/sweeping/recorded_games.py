@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from experiments.cases import BadRules
+from experiments.files.code import UserFile
 from experiments.files.errors import BadInput, BalanceError
-from experiments.plugin.cases import BadRules
-from experiments.plugin.cast import Cast
-from experiments.plugin.userfiles import UserFile
-from experiments.running.failures import diagnosis, explained
-from experiments.running.replay import Replay
-from experiments.running.spot_check import play_changed, plays_as_recorded, recorded_rows
+from experiments.plugin.roster import Roster
+from experiments.running.replay import Replay, diagnosis, explained
+from experiments.running.runner import play_changed, plays_as_recorded, recorded_rows
 from experiments.store.folder import RunFolder
 from experiments.store.layout import question_of
-from experiments.store.manifest import cast_of, packed_checksum, series_of
+from experiments.store.manifest import packed_checksum, roster_of, series_of
 from experiments.sweeping.resuming import PACK_CHANGED
 from reports.manifest import Manifest, StudyManifest
 from simulator.errors import CompileError, guess_or_choices
@@ -25,31 +24,31 @@ def recorded_game(path: Path, name: str, point: int, game_id: int) -> list[str]:
     game_ids, tables = range(game_id, game_id + 1), manifest.series[name].tables
     rows = recorded_rows(RunFolder(path), tables, point, game_ids)
     try:
-        cast, series = cast_of(manifest), series_of(manifest, name)
-        _refuse_fork(cast, name)
-        same = plays_as_recorded(cast, series, point, game_ids, rows)
+        roster, series = roster_of(manifest), series_of(manifest, name)
+        _refuse_fork(roster, name)
+        same = plays_as_recorded(roster, series, point, game_ids, rows)
     except (BadRules, ValueError, LookupError, TypeError) as error:  # another version's rules
         cause = play_changed(manifest)
         raise BadInput(f"{path}: this version cannot play that game ({error}); {cause}") from None
     if not same:
         packed = manifest.series[name].cases[point].packed
-        repacked = packed != packed_checksum(cast, series.cases[point].settings(cast.game))
+        repacked = packed != packed_checksum(roster, series.cases[point].settings(roster.game))
         cause = f"{PACK_CHANGED}, so restore that file" if repacked else play_changed(manifest)
         raise BadInput(f"{path}: this game would now go otherwise: {cause}")
-    return list(Replay(cast, series, point, game_id).lines())
+    return list(Replay(roster, series, point, game_id).lines())
 
 
 def debugged_game(path: Path, name: str, point: int, game_id: int) -> Iterator[str]:
     """The game as the user's strategies, in their present form, play it in plain Python."""
     manifest = _manifest(path, name, point)
-    cast, series = _with_present_files(cast_of(manifest)), series_of(manifest, name)
-    with explained(cast, series):
+    roster, series = _with_present_files(roster_of(manifest)), series_of(manifest, name)
+    with explained(roster, series):
         try:
-            yield from Replay(cast, series, point, game_id, uncompiled=True).lines()
+            yield from Replay(roster, series, point, game_id, uncompiled=True).lines()
         except (BalanceError, CompileError):
             raise
         except Exception as error:
-            raise BalanceError(diagnosis(cast, series, point, game_id) or repr(error)) from None
+            raise BalanceError(diagnosis(roster, series, point, game_id) or repr(error)) from None
 
 
 def _manifest(path: Path, name: str, point: int) -> Manifest:
@@ -70,14 +69,16 @@ def _manifest(path: Path, name: str, point: int) -> Manifest:
     return manifest
 
 
-def _refuse_fork(cast: Cast, name: str) -> None:
-    if (question := question_of(cast, name)) and question.method:
+def _refuse_fork(roster: Roster, name: str) -> None:
+    if (question := question_of(roster, name)) and question.method:
         raise BadInput(f"the rows of {name} are forks, not whole games; replay a plain game")
 
 
-def _with_present_files(cast: Cast) -> Cast:
+def _with_present_files(roster: Roster) -> Roster:
     def present(file: UserFile | None) -> UserFile | None:
         return UserFile.read(Path(file.path)) if file and Path(file.path).is_file() else file
 
-    named = {label: replace(each, file=present(each.file)) for label, each in cast.named.items()}
-    return replace(cast, source=replace(cast.source, file=present(cast.source.file)), named=named)
+    named = {label: replace(each, file=present(each.file)) for label, each in roster.named.items()}
+    return replace(
+        roster, source=replace(roster.source, file=present(roster.source.file)), named=named
+    )

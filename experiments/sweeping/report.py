@@ -3,24 +3,24 @@
 from dataclasses import replace
 
 from experiments.plugin.plugin import outline_of
+from experiments.store.folder import read_playthroughs, write_playthroughs
 from experiments.store.manifest import installed_plugin
-from experiments.store.playthroughs import read_playthroughs, write_playthroughs
 from experiments.store.stored_run import StoredRun
 from reports.data import RunData
 from reports.page.parts import Page
 from reports.page.rendering import render
 from reports.page.summary import as_json, as_text
-from reports.report import Part, Report, report_of
+from reports.report import Report, RunReport, report_of
 from reports.sections.viewer import notable_games, with_viewers
 
 _ROOM_FOR_GAMES = 650_000  # Bytes, packed. In the page they take a third more.
 
 
-def part_of(run: RunData) -> Part:
-    return Part(run, outline_of(installed_plugin(run.manifest)))
+def part_of(run: RunData) -> RunReport:
+    return RunReport(run, outline_of(installed_plugin(run.manifest)))
 
 
-def parts_of(run: StoredRun) -> list[Part]:
+def parts_of(run: StoredRun) -> list[RunReport]:
     return [part_of(each) for each in run.parts]
 
 

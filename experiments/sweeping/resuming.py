@@ -1,18 +1,140 @@
-"""Whether an experiment goes on from a stored run, and in what terms."""
+"""Going on from a stored run: as an experiment of its own, or in the terms that it began with."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
-from experiments.plugin.cases import GAMES, Case, Listed
+from experiments.cases import Case, column_value
+from experiments.files.errors import BadInput
+from experiments.files.lists import Listed
+from experiments.files.strategies import LINES
+from experiments.plugin.plugin import game_names
+from experiments.plugin.roster import Roster
 from experiments.setup.experiment import Experiment
-from experiments.store.manifest import cast_of
+from experiments.setup.experiment_file import Changes, ExperimentSource
+from experiments.setup.study import Study, load_study, study_names, study_of
+from experiments.store.folder import RunFolder
+from experiments.store.manifest import roster_of
 from reports.comparison.inputs import list_differences
-from reports.manifest import Manifest, StoredSeries, code_versions
+from reports.manifest import GAMES, MANIFEST, Manifest, StoredSeries, StudyManifest, code_versions
 from simulator.jit.records import defaults
 from strategies import search
+
+# A run as an experiment. Its manifest holds the lists and the code, so it needs no other file.
+
+
+_KEPT = {"title", "strategies", "mirrored", "effort", "warm_start", "sample", "second_opinions"}
+_NAMING_FILES = ("strategies", "rules", "vary", "players", "from")
+
+
+def keys_of(experiment: Experiment) -> dict[str, Any]:
+    """For the manifest's `experiment`. Under `players`, each label says if it trains itself."""
+    roster, file = experiment.roster, experiment.file
+    lists = {name: experiment.base.rules[name].label for name in roster.plugin.lists}
+    keys = file.model_dump(include=_KEPT, exclude_none=True) | dict(experiment.given)
+    keys["rules"] = {**keys.get("rules", {}), **lists}
+    keys["questions"] = list(experiment.asked)
+    if experiment.start_run:
+        keys["from"] = str(experiment.start_run)
+    keys["players"] = {label: roster.needs_training(label) for label in roster.named}
+    return json.loads(json.dumps(keys, default=_plain))  # type: ignore[no-any-return]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Listed):
+        return value.label
+    return list(value) if isinstance(value, range) else str(value)
+
+
+def resumed_keys(keys: Mapping[str, Any], stored: Manifest) -> dict[str, Any]:
+    """A resumed run keeps the labels that its files were first given."""
+    return {**keys, **{key: v for key, v in stored.experiment.items() if key in _NAMING_FILES}}
+
+
+def today_of(experiment: Experiment) -> dict[str, Any]:
+    """For the manifest's `today`."""
+    counts = {point.rules.get("players") for point in experiment.points}
+    base = experiment.base
+    tables = [base.with_rules(players=n) if n else base for n in counts]
+    today: dict[str, Any] = {}
+    for key in experiment.points[0].values.keys() - {"players"}:
+        with suppress(BadInput):  # The rules may be playable only as they are varied.
+            values = {value for case in tables for value in _values(experiment.roster, case, key)}
+            today |= {key: values.pop()} if len(values) == 1 else {}
+    return dict(sorted(today.items()))
+
+
+def _values(roster: Roster, case: Case, key: str) -> Iterator[Any]:
+    name, _, inner = key.partition(".")
+    override = next((each for each in roster.plugin.overrides if each.rule == name), None)
+    if name in roster.plugin.lists:
+        yield case.rules[name].label
+    elif override and inner:
+        yield from override.values_in_force(case.settings(roster.game), inner)
+    elif name in roster.game.settings.model_fields and not inner:
+        yield column_value(case.settings(roster.game).resolved(set(roster.plugin.lists))[name])
+
+
+def study_named(name: str | None, changes: Changes) -> Study:
+    """As `load_study`, but the name may be that of a run's folder too."""
+    if not name or name in (*game_names(), *study_names()) or not Path(name, MANIFEST).is_file():
+        return load_study(name, changes)
+    folder = Path(name)
+    stored = RunFolder(folder).manifest()
+    parts = stored.parts if isinstance(stored, StudyManifest) else [""]
+    sources = [_source(folder / part, changes) for part in parts]
+    title = stored.name if isinstance(stored, Manifest) else folder.resolve().name
+    return study_of(title, stored.title, sources, changes)
+
+
+def _source(folder: Path, changes: Changes) -> ExperimentSource:
+    manifest = RunFolder(folder).manifest()
+    if isinstance(manifest, StudyManifest) or not manifest.experiment:
+        raise BadInput(
+            f"{folder}: only a sweep by this version of balance can be repeated from its folder; "
+            f"name the experiment itself, as in: {manifest.command or 'balance sweep FILE'}"
+        )
+    content = dict(manifest.experiment)
+    roster = _cast(manifest, content.pop("players", {}), changes)
+    content |= {"game": manifest.game.name, "games": manifest.games, "seed": manifest.seed}
+    content |= {"question_games": manifest.questions, "precision": manifest.precision}
+    if "from" in content:  # The run's own weights serve it, and the other run may be gone.
+        content["from"] = "."
+    content["targets"] = {
+        name: [float("-inf") if low is None else low, float("inf") if high is None else high]
+        for name, (low, high) in manifest.targets.items()
+    }
+    rules, vary = (dict(content.get(key, {})) for key in ("rules", "vary"))
+    for name, kind in roster.plugin.lists.items():
+        lists = {
+            label: Listed(label, tuple(map(kind.row.model_validate, each.rows)), each.stand_in)
+            for label, each in manifest.lists[name].items()
+        }
+        if name in vary:
+            vary[name] = [lists.get(label, label) for label in vary[name]]
+        rules[name] = lists.get(rules.get(name, ""), next(iter(lists.values())))
+    content |= {"rules": rules, "vary": vary}
+    return ExperimentSource(manifest.name, content, folder / MANIFEST, roster=roster)
+
+
+def _cast(manifest: Manifest, players: Mapping[str, bool], changes: Changes) -> Roster:
+    """Those who trained themselves do so again, as the rules may change. A file that is named
+    again is read again."""
+    roster = roster_of(manifest)
+    again = [label for label in changes.strategies or () if "." in label]
+    named = {
+        label: source
+        for label, source in roster.named.items()
+        if (label in players or label not in LINES) and label not in again
+    }
+    return replace(roster, named=named).untrained(*(each for each in named if players.get(each)))
+
+
+# Whether an experiment goes on from a stored run, and in what terms.
+
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -58,7 +180,7 @@ def differences(stored: Manifest, wanted: Manifest) -> Iterator[str]:
 
 def _first_of(cells: Iterable[object]) -> str:
     first, *others = [*cells] or ["its columns"]
-    return str(first).replace("→", "to") + f", and {len(others)} more" * bool(others)
+    return str(first).replace("→", "to") + (f", and {len(others)} more" if others else "")
 
 
 def _first_other_value(then: StoredSeries, now: StoredSeries) -> str:
@@ -77,7 +199,7 @@ def _weights_in_force(manifest: Manifest, label: str) -> Mapping[str, Any]:
         return stored.weights
     if manifest.game.source.file:  # Its stored code is not run, and only `search` has gained any.
         return (defaults(search.Weights) if stored.name == "search" else {}) | stored.weights
-    return cast_of(manifest).strategy(label).all_weights
+    return roster_of(manifest).strategy(label).all_weights
 
 
 def _unpacked(plan: StoredSeries) -> object:
@@ -87,27 +209,27 @@ def _unpacked(plan: StoredSeries) -> object:
 def as_begun(experiment: Experiment, stored: Manifest) -> Experiment:
     """With the run's trained and kept weights, and its labels for files now
     named from another directory. Whether those files hold the same is for the caller to check."""
-    cast, points = experiment.cast, experiment.points
+    roster, points = experiment.roster, experiment.points
     lists = (rule for point in points for rule in point.rules.values() if isinstance(rule, Listed))
-    labels = [*cast.named, *(listed.label for listed in lists)]
+    labels = [*roster.named, *(listed.label for listed in lists)]
     earlier = _earlier_labels(labels, _stored_labels(stored))
     points = [_with_kept_labels(point, stored) for point in points]
-    named = {earlier.get(label, label): source for label, source in cast.named.items()}
+    named = {earlier.get(label, label): source for label, source in roster.named.items()}
     for label, weights in stored.kept_weights.items():
-        source = named.get(label) or cast.source_of(label)
-        if label in named or label in cast.shipped:
+        source = named.get(label) or roster.source_of(label)
+        if label in named or label in roster.shipped:
             named[label] = replace(source, weights={**weights, **source.weights})
     for label, source, strategy in _in_both(named, stored.strategies):
         if source.awaits_remaking and strategy.training:
             named[label] = source.with_network(strategy.weights)
-    cast = replace(cast, named=named)
+    roster = replace(roster, named=named)
     for label, strategy in stored.strategies.items():
         training = strategy.training
-        if cast.needs_training(label) and training and training.effort >= experiment.file.effort:
-            cast = cast.taught(strategy.weights, label)
+        if roster.needs_training(label) and training and training.effort >= experiment.file.effort:
+            roster = roster.with_network(strategy.weights, label)
     return replace(
         experiment,
-        cast=cast,
+        roster=roster,
         points=[_relabelled(point, earlier) for point in points] if earlier else points,
     )
 

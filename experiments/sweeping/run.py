@@ -7,23 +7,19 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from experiments.cases import Series
 from experiments.files.errors import BadInput, log
-from experiments.plugin.cases import GAMES, Series
-from experiments.running.backends import Workers
-from experiments.running.progress import progress
-from experiments.running.runner import Runner
-from experiments.running.spot_check import changed_play, play_changed
-from experiments.setup.experiment import Experiment
-from experiments.setup.planning import planned_series, question_series, series_names
-from experiments.store.folder import MANIFEST, RunFolder
+from experiments.running.backends import Workers, progress
+from experiments.running.runner import Runner, changed_play, play_changed
+from experiments.setup.experiment import Experiment, planned_series, question_series, series_names
+from experiments.store.folder import RunFolder
 from experiments.store.manifest import add_series, manifest_of
 from experiments.store.parts import gaps
-from experiments.store.tables import PartTables
-from experiments.sweeping.repeating import keys_of, resumed_keys, today_of
-from experiments.sweeping.resuming import as_begun, differences
+from experiments.store.stored_run import PartTables
+from experiments.sweeping.resuming import as_begun, differences, keys_of, resumed_keys, today_of
 from experiments.training.learners import has_same_weights, trainings_for, with_trained
 from reports.data import RunData
-from reports.manifest import Manifest, StudyManifest
+from reports.manifest import GAMES, MANIFEST, Manifest, StudyManifest
 
 _WORTH_A_DISK_CHECK = 200_000  # games
 
@@ -36,7 +32,7 @@ class Run:
             log.warning("%s does nothing, since learned does not train", experiment.start_place)
 
     def _plan(self, experiment: Experiment, command: str, kind: str) -> None:
-        self.experiment, self.cast = experiment, experiment.cast
+        self.experiment, self.roster = experiment, experiment.roster
         self.planned = planned_series(experiment)
         self.manifest = manifest_of(experiment, self.planned, command, kind)
         if self._keys:
@@ -95,7 +91,7 @@ class Run:
     def _changed_play(self, folder: RunFolder, stored: Manifest) -> list[str]:
         for series in self.planned:
             plan = stored.series.get(series.name)
-            if plan and changed_play(folder, self.cast, series, plan.tables):
+            if plan and changed_play(folder, self.roster, series, plan.tables):
                 return [f"its {series.name} would now go otherwise: {play_changed(stored)}"]
         return []
 
@@ -151,7 +147,7 @@ class Run:
 
     @property
     def _dependent(self) -> list[str]:
-        return [name for name in series_names(self.experiment) if self.cast.question(name).waits]
+        return [name for name in series_names(self.experiment) if self.roster.question(name).waits]
 
     def all_series(self) -> Iterator[Series]:
         """Play each before taking the next, whose cases may depend on its answer."""
@@ -168,7 +164,7 @@ class Run:
         for name, by_label in self.manifest.lists.items():
             for case in series.cases:
                 by_label.pop(case.rules[name].label, None)  # its label may now mean other rows
-        add_series(self.manifest, self.cast, series)
+        add_series(self.manifest, self.roster, series)
         self._drop_those_with_old_lists(before, series.name)
         plan = self.manifest.series[series.name]
         if series.name not in before.series or any(differences(before, self.manifest)):
@@ -209,7 +205,7 @@ class Run:
         total = sum(len(ids) for ranges in todo for ids in ranges)
         if total == 0:
             return
-        runner = Runner(self.cast, series, self.workers, str(self.folder.path))
+        runner = Runner(self.roster, series, self.workers, str(self.folder.path))
         results = runner.results(todo)
         self._warn_if_too_large(runner, total)
         what = self.manifest.game.title + ("" if series.name == GAMES else f", {series.name}")

@@ -4,9 +4,8 @@ import json
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from experiments.plugin.cases import column_value
-from experiments.plugin.own_strategies import training_of
-from experiments.plugin.weights import TRAINED, WEIGHTS_FORMAT
+from experiments.cases import column_value
+from experiments.files.strategies import TRAINED, WEIGHTS_FORMAT, training_of
 from experiments.setup.experiment import Experiment
 from experiments.store.folder import reached
 from experiments.training import self_play
@@ -25,17 +24,17 @@ _GENERATIONS, _GAMES = 100, 1500  # for `learned`, if only the other one is give
 
 def trained(training: Training, experiment: Experiment) -> tuple[Training, Weights, Confirmation]:
     """The training comes back with the weights that it started from, and its rivals trained."""
-    cast = with_remade(replace(experiment, cast=training.cast), training.workers).cast
-    training, label = replace(training, cast=cast), training.label
+    roster = with_remade(replace(experiment, roster=training.roster), training.workers).roster
+    training, label = replace(training, roster=roster), training.label
     rivals = [each for each in training.against if each != label]
     if rivals:
         points = [point.with_strategies(*rivals) for point in experiment.points]
-        field = replace(experiment, cast=cast, points=points, questions={})
-        fitted = with_trained(field, training.workers).cast
-        cast = replace(fitted, named={**fitted.named, label: cast.source_of(label)})
-        training = replace(training, cast=cast)
-    if cast.source_of(label).is_learned:
-        training, weights = _by_self_play(training, replace(experiment, cast=cast))
+        field = replace(experiment, roster=roster, points=points, questions={})
+        fitted = with_trained(field, training.workers).roster
+        roster = replace(fitted, named={**fitted.named, label: roster.source_of(label)})
+        training = replace(training, roster=roster)
+    if roster.source_of(label).is_learned:
+        training, weights = _by_self_play(training, replace(experiment, roster=roster))
     else:
         weights = evolve(training)
     return training, weights, confirm(training, weights)
@@ -43,36 +42,36 @@ def trained(training: Training, experiment: Experiment) -> tuple[Training, Weigh
 
 def _by_self_play(training: Training, experiment: Experiment) -> tuple[Training, Weights]:
     """If the strategy is a weights file, its network is trained further."""
-    cast, label = training.cast, training.label
-    source = cast.source_of(label)
+    roster, label = training.roster, training.label
+    source = roster.source_of(label)
     learner = training_of(label)
     points = [point.with_strategies("learned") for point in experiment.points]
-    seated = replace(experiment, cast=cast.untaught(learner), points=points)
+    seated = replace(experiment, roster=roster.untrained(learner), points=points)
     groups = training_cases(seated, learner)
     groups = groups or training_cases(
         replace(seated, points=[p.with_strategies(learner) for p in points]), learner
     )
     spec = spec_for(experiment, groups, learner)
     start = source.weights if "network" in source.weights else None
-    if source.teaches_itself:
-        start = usable(named_start(experiment, learner), groups) or nearest_shipped(cast, spec)
+    if source.needs_training:
+        start = usable(named_start(experiment, learner), groups) or nearest_shipped(roster, spec)
     games = None
     if training.games or training.generations:
         games = (training.generations or _GENERATIONS) * (training.games or _GAMES)
-    plan = TrainingPlan(cast, groups, spec, start, training.against, games, itself=label)
+    plan = TrainingPlan(roster, groups, spec, start, training.against, games, itself=label)
     weights = self_play.train(plan, training.workers)
-    if start and source.teaches_itself:
+    if start and source.needs_training:
         before = replace(source, weights={**source.weights, **{n: start[n] for n in TRAINED}})
-        cast = replace(cast, named={**cast.named, label: before})
-    return replace(training, cast=cast), weights
+        roster = replace(roster, named={**roster.named, label: before})
+    return replace(training, roster=roster), weights
 
 
 def weights_file(
     training: Training, weights: Weights, confirmation: Confirmation, path: Path, command: str
 ) -> str:
-    source = training.cast.source_of(training.label)
+    source = training.roster.source_of(training.label)
     prefix = f"{reached(Path(source.file.path), path.parent)}:" if source.file else ""
-    strategy = training.cast.strategy(
+    strategy = training.roster.strategy(
         training.label, replace(training.points[0], weights={training.label: weights})
     )
     if strategy.load:  # The start's network gives way to the new one.
@@ -82,7 +81,7 @@ def weights_file(
         )
     content = {
         "format": WEIGHTS_FORMAT if strategy.load else 1,
-        "game": training.cast.game.name,
+        "game": training.roster.game.name,
         "strategy": prefix + source.name,
         "command": command,
         "rules": [{name: column_value(v) for name, v in p.rules.items()} for p in training.points],

@@ -10,13 +10,12 @@ import pandas as pd
 from cmaes import CMA
 from scipy.special import stdtrit
 
+from experiments.cases import Case, seatings
 from experiments.files.errors import BadInput
-from experiments.plugin.cases import Case, seatings
-from experiments.plugin.cast import Cast
-from experiments.running.backends import Workers
-from experiments.running.in_memory import play_cases
-from experiments.running.progress import progress
-from experiments.setup.planning import fresh_seed
+from experiments.plugin.roster import Roster
+from experiments.running.backends import Workers, progress
+from experiments.running.runner import play_cases
+from experiments.setup.experiment import fresh_seed
 from experiments.training.plan import Weights
 from simulator.game import MAX_PLAYERS, Game
 from simulator.jit.records import dtype_of
@@ -34,7 +33,7 @@ _CANDIDATE, _SPARRING = "(candidate)", "(sparring partner)"
 
 @dataclass(frozen=True)
 class Training:
-    cast: Cast
+    roster: Roster
     label: str
     """The strategy to start from."""
     points: Sequence[Case]
@@ -54,7 +53,7 @@ class Training:
 
         A row a game: `candidate`, `setting`, `deal`, and the candidate's `results_of`.
         """
-        cast = self.cast.reweighted(_CANDIDATE, self.label, {}).reweighted(
+        roster = self.roster.reweighted(_CANDIDATE, self.label, {}).reweighted(
             _SPARRING, self.label, {}
         )
         settings = [self._seated(point, sparring or {}) for point in self.points]
@@ -67,13 +66,15 @@ class Training:
             for n, weights in enumerate(candidates)
             for m, case in enumerate(settings)
         ]
-        rows = play_cases(cast, cases, games, seed, mirrored=True, workers=self.workers)
+        rows = play_cases(roster, cases, games, seed, mirrored=True, workers=self.workers)
         per_deal = np.array([len(seatings(case.strategies)) for case in settings])
         deals = rows["game_id"] // per_deal[rows["setting"]]
-        return rows[["candidate", "setting"]].assign(deal=deals, **_outcomes(rows, self.cast.game))
+        return rows[["candidate", "setting"]].assign(
+            deal=deals, **_outcomes(rows, self.roster.game)
+        )
 
     def _seated(self, point: Case, sparring: Weights) -> Case:
-        rivals = point.players(self.cast.game) - 1
+        rivals = point.players(self.roster.game) - 1
         field = point.with_strategies(*self.against or [_SPARRING]).lineup(rivals)
         return replace(
             point, strategies=(_CANDIDATE, *field), weights={**point.weights, _SPARRING: sparring}
@@ -108,7 +109,7 @@ def _by_seat(rows: pd.DataFrame, name: str) -> Any:
 
 def trainable(training: Training) -> dict[str, float]:
     """Whole numbers are switches and budgets, so they stay as they are."""
-    strategy = training.cast.strategy(training.label)
+    strategy = training.roster.strategy(training.label)
     layout = dtype_of(strategy.weights_type)
     found = {n: float(v) for n, v in strategy.named_weights.items() if layout[n].kind == "f"}
     if not found:
@@ -129,7 +130,7 @@ def evolve(training: Training, quiet: bool = False) -> Weights:
 
     search = CMA(
         np.zeros(max(2, len(start))),
-        _FIRST_STEP if training.cast.strategy(training.label).is_users else _FINE_STEP,
+        _FIRST_STEP if training.roster.strategy(training.label).is_users else _FINE_STEP,
         seed=training.seed % 2**32,
         population_size=_POPULATION,
     )
@@ -142,7 +143,7 @@ def evolve(training: Training, quiet: bool = False) -> Weights:
             partner = centres[generation - generation % _SPARRING_LAG if generation % 3 else 0]
             seed = fresh_seed(training.seed, f"generation {generation}")
             rows = training.trials([*map(weights_at, places)], games, seed, weights_at(partner))
-            search.tell(list(zip(places, -_fitness(rows, training.cast.game), strict=True)))
+            search.tell(list(zip(places, -_fitness(rows, training.roster.game), strict=True)))
             centres.append(search.mean.copy())
             advance(1)
     return weights_at(np.mean(centres[-1 - generations // 5 :], axis=0))  # averages out the luck

@@ -9,14 +9,12 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
+from experiments.cases import Case
 from experiments.files.errors import BadInput, log
-from experiments.plugin.cases import Case
-from experiments.plugin.cast import Cast
-from experiments.plugin.own_strategies import LINES, training_of
-from experiments.plugin.weights import REMAKE
+from experiments.files.strategies import LINES, REMAKE, training_of
+from experiments.plugin.roster import Roster
 from experiments.running.backends import Workers
-from experiments.setup.experiment import Experiment
-from experiments.setup.planning import is_playable
+from experiments.setup.experiment import Experiment, is_playable
 from experiments.store.folder import RunFolder
 from experiments.training.plan import (
     TrainingCase,
@@ -35,10 +33,10 @@ from strategies.learned.player import shipped_weights
 def with_trained(experiment: Experiment, workers: Workers) -> Experiment:
     """Gives weights to each `learned` that plays and has none of its own."""
     experiment = with_remade(experiment, workers)
-    cast = experiment.cast
+    roster = experiment.roster
     for learner, needed in trainings_for(experiment).items():
-        cast = cast.taught(_weights_from(needed, workers), learner)
-    return experiment if cast is experiment.cast else replace(experiment, cast=cast)
+        roster = roster.with_network(_weights_from(needed, workers), learner)
+    return experiment if roster is experiment.roster else replace(experiment, roster=roster)
 
 
 def _weights_from(needed: Weights | TrainingPlan, workers: Workers) -> Weights:
@@ -51,35 +49,37 @@ def _weights_from(needed: Weights | TrainingPlan, workers: Workers) -> Weights:
 
 def with_remade(experiment: Experiment, workers: Workers) -> Experiment:
     """Gives a network to each weights file of version 1.0, whose own no longer fits the player."""
-    cast = experiment.cast
+    roster = experiment.roster
     remade = {
         label: source.with_network(
             _weights_from(_remaking(experiment, label, **source.weights[REMAKE]), workers)
         )
-        for label, source in cast.named.items()
+        for label, source in roster.named.items()
         if source.awaits_remaking
     }
     if not remade:
         return experiment
-    return replace(experiment, cast=replace(cast, named={**cast.named, **remade}))
+    return replace(experiment, roster=replace(roster, named={**roster.named, **remade}))
 
 
 def _remaking(
     experiment: Experiment, label: str, rules: Sequence[Mapping[str, Any]], against: Sequence[str]
 ) -> Weights | TrainingPlan:
     """It trains for the file's own rules and rivals. Itself stands in for any that do not ship."""
-    cast = Cast(experiment.cast.source)
+    roster = Roster(experiment.roster.source)
     points = [Case(each, ("learned",)) for each in rules]
-    if not all(is_playable(point, cast.game) for point in points):
+    if not all(is_playable(point, roster.game) for point in points):
         raise BadInput(f'{label}: its "rules" are not those of a game; mend them, or train again')
-    alone = replace(experiment, cast=cast, points=points, questions={}, start_run=None, starts={})
-    rivals = list(dict.fromkeys(name if name in cast.shipped else "learned" for name in against))
+    alone = replace(
+        experiment, roster=roster, points=points, questions={}, start_run=None, starts={}
+    )
+    rivals = list(dict.fromkeys(name if name in roster.shipped else "learned" for name in against))
     if set(rivals) <= {"learned"}:
         needed = trainings_for(alone)["learned"]
     else:
         groups = training_cases(alone)
         spec = spec_for(alone, groups, "learned")
-        needed = TrainingPlan(cast, groups, spec, nearest_shipped(cast, spec), rivals)
+        needed = TrainingPlan(roster, groups, spec, nearest_shipped(roster, spec), rivals)
     if isinstance(needed, TrainingPlan):
         cure = "a new one is trained for the rules and rivals that it records"
     else:
@@ -98,12 +98,12 @@ def trainings_for(experiment: Experiment) -> dict[str, Weights | TrainingPlan]:
         if groups := training_cases(experiment, learner):
             wanted = spec_for(experiment, groups, learner)
             named = usable(named_start(experiment, learner), groups)
-            known = [named] if named else _shipped(experiment.cast, wanted.line)
+            known = [named] if named else _shipped(experiment.roster, wanted.line)
             ready = next((each for each in known if _spec(each).serves(wanted)), None)
-            start = named or nearest_shipped(experiment.cast, wanted)
+            start = named or nearest_shipped(experiment.roster, wanted)
             is_edit = bool(start and _spec(start).nearly_serves(wanted))
             found[learner] = ready or TrainingPlan(
-                experiment.cast, groups, wanted, start, is_edit=is_edit
+                experiment.roster, groups, wanted, start, is_edit=is_edit
             )
     return found
 
@@ -133,7 +133,7 @@ def usable(start: Weights | None, groups: Sequence[Sequence[TrainingCase]]) -> W
     try:
         if start:
             for each in shared_out(groups):
-                renumbering_for(each.cast.game, each.settings, start["network"])
+                renumbering_for(each.roster.game, each.settings, start["network"])
     except RowsMoved as error:
         _tell_once(f"learned starts from nothing, since {error}.")
         return None
@@ -161,7 +161,7 @@ def named_start(experiment: Experiment, learner: str) -> Weights | None:
 
 def _networks_of_run(experiment: Experiment) -> Mapping[str, Weights]:
     assert experiment.start_run
-    name, manifest = experiment.cast.game.name, RunFolder(experiment.start_run).manifest()
+    name, manifest = experiment.roster.game.name, RunFolder(experiment.start_run).manifest()
     parts = manifest.parts if isinstance(manifest, StudyManifest) else [""]
     manifests = [RunFolder(experiment.start_run / part).manifest() for part in parts]
     by_game = {each.game.name: each for each in manifests if isinstance(each, Manifest)}
@@ -173,15 +173,15 @@ def _networks_of_run(experiment: Experiment) -> Mapping[str, Weights]:
     return _networks_in(by_game[name])
 
 
-def nearest_shipped(cast: Cast, wanted: TrainingSpec) -> Weights | None:
+def nearest_shipped(roster: Roster, wanted: TrainingSpec) -> Weights | None:
     """The weights that were trained for the most of the same rules and list rows."""
-    shipped = _shipped(cast, wanted.line) if wanted.warm_start else ()
+    shipped = _shipped(roster, wanted.line) if wanted.warm_start else ()
     return max(shipped, key=lambda weights: _spec(weights).nearness(wanted), default=None)
 
 
-def _shipped(cast: Cast, line: int) -> Iterator[Weights]:
-    own = cast.plugin.strategies["learned"].weights
-    for weights in chain([own], map(shipped_weights, cast.plugin.other_weights)):
+def _shipped(roster: Roster, line: int) -> Iterator[Weights]:
+    own = roster.plugin.strategies["learned"].weights
+    for weights in chain([own], map(shipped_weights, roster.plugin.other_weights)):
         if "training" in weights and _spec(weights).line == line:
             yield weights
 

@@ -13,12 +13,17 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from experiments.plugin.cases import Case
-from experiments.plugin.cast import Cast
-from experiments.plugin.own_strategies import LINES, training_of
-from experiments.plugin.questions.question import Question
-from experiments.setup.experiment import Experiment
-from experiments.setup.planning import cases_for, fresh_seed, is_playable, series_names
+from experiments.cases import Case
+from experiments.files.strategies import LINES, training_of
+from experiments.plugin.roster import Roster
+from experiments.questions.question import Question
+from experiments.setup.experiment import (
+    Experiment,
+    cases_for,
+    fresh_seed,
+    is_playable,
+    series_names,
+)
 from experiments.store.manifest import packed_checksum
 from simulator.forks.fork import Fork
 from simulator.jit.hashes import text_signature
@@ -39,7 +44,7 @@ Weights = Mapping[str, Any]
 class TrainingCase:
     """A case as training sees it: its rules, and any fork that players must be ready for."""
 
-    cast: Cast
+    roster: Roster
     case: Case
     question: Question | None = None
     share: float = 1.0
@@ -50,16 +55,16 @@ class TrainingCase:
 
     @property
     def fork_settings(self) -> Sequence[int]:
-        return self.question.load(self.cast, self.case) if self.question and self.fork else ()
+        return self.question.load(self.roster, self.case) if self.question and self.fork else ()
 
     @cached_property
     def settings(self) -> Settings:
-        return self.case.settings(self.cast.game)
+        return self.case.settings(self.roster.game)
 
     @cached_property
     def key(self) -> str:
         """It starts with the key of the rules."""
-        packed = packed_checksum(self.cast, self.settings)
+        packed = packed_checksum(self.roster, self.settings)
         fork = [self.fork.moment.__name__, *self.case.fork_settings] if self.fork else []
         rules = [rules_key(self.settings), packed] if packed else [rules_key(self.settings)]
         return " ".join(map(str, [*rules, *fork]))
@@ -70,16 +75,18 @@ def training_cases(experiment: Experiment, learner: str = "learned") -> list[lis
 
     The points have most of the games. Questions that name no share split the rest evenly.
     """
-    cast, groups, shares = experiment.cast, [], []
+    roster, groups, shares = experiment.roster, [], []
     seen: set[str] = set()
 
     def plays_in(case: Case) -> bool:
-        labels = filter(cast.needs_training, cast.players_in(case.strategies))
+        labels = filter(roster.needs_training, roster.players_in(case.strategies))
         return learner in map(training_of, labels)
 
     for cases, question, share in _cases(experiment):
-        wanted = (case for case in cases if plays_in(case) and is_playable(case, cast.game))
-        group = {each.key: each for each in (TrainingCase(cast, case, question) for case in wanted)}
+        wanted = (case for case in cases if plays_in(case) and is_playable(case, roster.game))
+        group = {
+            each.key: each for each in (TrainingCase(roster, case, question) for case in wanted)
+        }
         if new := [each for key, each in group.items() if key not in seen]:
             groups.append(new)
             shares.append(share)
@@ -94,7 +101,7 @@ def training_cases(experiment: Experiment, learner: str = "learned") -> list[lis
 def _cases(experiment: Experiment) -> Iterator[tuple[Iterable[Case], Question | None, float]]:
     yield experiment.points, None, 1 - _QUESTIONS_SHARE
     for name in series_names(experiment):
-        question = experiment.cast.question(name)
+        question = experiment.roster.question(name)
         yield cases_for(experiment, name, practice=True), question, question.practice_share
 
 
@@ -147,7 +154,7 @@ class TrainingSpec(BaseModel):
 def spec_for(
     experiment: Experiment, groups: Sequence[Sequence[TrainingCase]], learner: str
 ) -> TrainingSpec:
-    game, file = experiment.cast.game, experiment.file
+    game, file = experiment.roster.game, experiment.file
     signature = game.learning_signature
     if signature:  # The keys of the rules leave out each default, which a user may edit.
         fields = game.settings.model_fields
@@ -177,7 +184,7 @@ def _features(group: Sequence[TrainingCase]) -> list[str]:
 
 @dataclass(frozen=True)
 class TrainingPlan:
-    cast: Cast
+    roster: Roster
     groups: Sequence[Sequence[TrainingCase]]
     spec: TrainingSpec
     start: Weights | None
@@ -193,7 +200,7 @@ class TrainingPlan:
     @property
     def imitates(self) -> bool:
         """With no weights to start from, it first copies the game's heuristic."""
-        return self.start is None and self.cast.plugin.has_heuristic
+        return self.start is None and self.roster.plugin.has_heuristic
 
     @property
     def seed(self) -> int:
@@ -202,7 +209,7 @@ class TrainingPlan:
     @cached_property
     def numbering(self) -> Numbering | None:
         """In a game with sheets, this is the start's numbering with all that is new to it."""
-        game = self.cast.game
+        game = self.roster.game
         if not sheets_of(game.settings):
             return None
         settings = [each.settings for group in self.groups for each in group]
@@ -212,13 +219,13 @@ class TrainingPlan:
     @cached_property
     def key(self) -> str:
         """Two plans with one key give the same weights, and the same account of them."""
-        labels = dict.fromkeys(self.cast.players_in(["default", *self.against]))
-        players = [(s.name, s.signature, s.weights) for s in map(self.cast.strategy, labels)]
+        labels = dict.fromkeys(self.roster.players_in(["default", *self.against]))
+        players = [(s.name, s.signature, s.weights) for s in map(self.roster.strategy, labels)]
         cases = [
             [(each.share, each.fork_settings, each.case.weights) for each in group]
             for group in self.groups
         ]
-        file = self.cast.source.file
+        file = self.roster.source.file
         code = [text_signature(text) for text in file.texts] if file else []
         start = self.start and [self.start["network"], self.start.get("training")]
         choices = self.against, self.games, self.itself, self.is_edit

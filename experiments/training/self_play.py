@@ -3,36 +3,80 @@
 A training that is interrupted goes on where it stopped.
 """
 
+import hashlib
 import io
 import json
 import math
 import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any, Self
 
 import joblib
 import numpy as np
 
+from experiments.cases import Case, Series
 from experiments.files.errors import BalanceError, log
-from experiments.plugin.cases import Case, Series
-from experiments.plugin.cast import Cast
-from experiments.plugin.own_strategies import StrategySource
-from experiments.running.backends import Workers
-from experiments.running.failures import explained
-from experiments.running.in_memory import play_cases
-from experiments.running.progress import progress
-from experiments.setup.planning import fresh_seed
-from experiments.training import cache
+from experiments.files.strategies import StrategySource
+from experiments.plugin.roster import Roster
+from experiments.running.backends import Workers, progress
+from experiments.running.replay import explained
+from experiments.running.runner import play_cases
+from experiments.setup.experiment import fresh_seed
 from experiments.training.fitting import Training, results_of
 from experiments.training.plan import TrainingCase, TrainingPlan, Weights, shared_out
 from reports.manifest import GAMES, Result
 from simulator.engine import engine_of
 from simulator.game import players_of
+from simulator.jit.hashes import cache_folder
 from simulator.play import Batch
 from strategies.learned.network import network_text
 from strategies.learned.trainer import MOVES_PER_STEP, USUAL_STEPS, Environment, Schedule, Trainer
+
+_KEEP_SECONDS = 90 * 24 * 3600
+_MOST_FILES = 200
+
+
+def read(name: str) -> bytes | None:
+    """None if it is missing or damaged."""
+    try:
+        data = (path := _folder() / name).read_bytes()
+    except OSError:
+        return None
+    with suppress(OSError):
+        path.touch()
+    return data[32:] if hashlib.sha256(data[32:]).digest() == data[:32] else None
+
+
+def write(name: str, data: bytes) -> None:
+    """Where nothing can be written, the training is simply done again next time."""
+    with suppress(OSError):
+        _folder().mkdir(parents=True, exist_ok=True)
+        with NamedTemporaryFile(dir=_folder(), delete=False) as file:
+            file.write(hashlib.sha256(data).digest() + data)
+        Path(file.name).replace(_folder() / name)
+        _clear_out()
+
+
+def remove(name: str) -> None:
+    with suppress(OSError):
+        (_folder() / name).unlink()
+
+
+def _folder() -> Path:
+    return cache_folder() / "learned"
+
+
+def _clear_out() -> None:
+    newest_first = sorted(_folder().iterdir(), key=lambda path: -path.stat().st_mtime)
+    for place, path in enumerate(newest_first):
+        if place >= _MOST_FILES or path.stat().st_mtime < time.time() - _KEEP_SECONDS:
+            path.unlink()
+
 
 SNAPSHOTS = 8  # points of the learning curve
 _PILOT_GAMES = 48
@@ -52,26 +96,26 @@ _WORTH_MIXING = 0.02  # what a reply must gain, as a share of a win or of a usua
 def train(plan: TrainingPlan, workers: Workers) -> dict[str, Any]:
     """Returns the network, and an account of its training."""
     name = f"{plan.key}.weights"
-    if not (data := cache.read(name)):
+    if not (data := read(name)):
         data = json.dumps(_train(plan, workers)).encode()
-        cache.write(name, data)
-        cache.remove(f"{plan.key}.unfinished")
+        write(name, data)
+        remove(f"{plan.key}.unfinished")
     return dict(json.loads(data))
 
 
 def _train(plan: TrainingPlan, workers: Workers) -> dict[str, Any]:
-    cast, first = plan.cast, plan.groups[0][0]
+    roster, first = plan.roster, plan.groups[0][0]
     point, moves_per_game = _pilot(plan, workers)
     steps = plan.spec.effort * USUAL_STEPS * (_AFTER_AN_EDIT if plan.is_edit else 1)
     if plan.games:
         steps = plan.games * moves_per_game / MOVES_PER_STEP
     schedule = Schedule(
-        max(SNAPSHOTS, round(steps)), plan.imitates, plan.start is not None, not cast.game.facts
+        max(SNAPSHOTS, round(steps)), plan.imitates, plan.start is not None, not roster.game.facts
     )
-    with explained(cast, Series(GAMES, [first.case], 0, plan.seed)):
+    with explained(roster, Series(GAMES, [first.case], 0, plan.seed)):
         environments = [each for p in shared_out(plan.groups) for each in _environments(plan, p)]
         threads = min(workers.count, joblib.cpu_count())
-        trainer = Trainer(cast.game, environments, schedule, plan.seed, threads)
+        trainer = Trainer(roster.game, environments, schedule, plan.seed, threads)
     trainer.start_from(plan.start and plan.start["network"], point)
     snapshots = _run(plan, trainer, workers, threads)
     patience = max(_LEAST_PATIENCE, round(_PATIENCE_IN_GAMES * moves_per_game))
@@ -108,9 +152,9 @@ def _all_games(weights: Weights | None) -> int:
 def _pilot(plan: TrainingPlan, workers: Workers) -> tuple[float, float]:
     """The usual size of a final margin, and the moves in a game. A few plain games also bring out
     most faults in a game or a rival, where they are explained best."""
-    game, first = plan.cast.game, plan.groups[0][0]
+    game, first = plan.roster.game, plan.groups[0][0]
     case = replace(first.case, values={}).with_strategies("default", *plan.against)
-    rows = play_cases(plan.cast, [case], _PILOT_GAMES, plan.seed, workers=workers)
+    rows = play_cases(plan.roster, [case], _PILOT_GAMES, plan.seed, workers=workers)
     if game.payoffs or game.is_judged:
         margins = results_of(rows, game, "score" if game.payoffs else "margin")[0]
     else:
@@ -122,7 +166,7 @@ def _pilot(plan: TrainingPlan, workers: Workers) -> tuple[float, float]:
 
 def _environments(plan: TrainingPlan, training_case: TrainingCase) -> list[Environment]:
     """The case gives an environment for each rival."""
-    cast, case, game = plan.cast, training_case.case, plan.cast.game
+    roster, case, game = plan.roster, training_case.case, plan.roster.game
     rehearsal, players = 0, players_of(training_case.settings)
     if training_case.fork:
         arguments = (Batch, game.state, game.rules_type, int)
@@ -135,12 +179,12 @@ def _environments(plan: TrainingPlan, training_case: TrainingCase) -> list[Envir
         training_case.share / max(1, len(plan.against)),
         rehearsal,
         training_case.fork_settings,
-        teacher=cast.strategy("default", case) if plan.imitates else None,
+        teacher=roster.strategy("default", case) if plan.imitates else None,
     )
     if plan.numbering:
         alone = replace(alone, renumbering=plan.numbering.renumbering(game, training_case.settings))
     fields = (
-        [] if label == plan.itself else [cast.strategy(label, case)] * (players - 1)
+        [] if label == plan.itself else [roster.strategy(label, case)] * (players - 1)
         for label in plan.against
     )
     return [replace(alone, rivals=field) for field in fields] or [alone]
@@ -152,7 +196,7 @@ def _run(
     """Returns the snapshots: the last is the finished network."""
     name = f"{plan.key}.unfinished"
     snapshots, steps = _resumed(name, trainer), trainer.schedule.steps
-    what = f"Training learned for {plan.cast.game.title or plan.cast.game.name}"
+    what = f"Training learned for {plan.roster.game.title or plan.roster.game.name}"
     saved = time.monotonic()
     with (
         ThreadPoolExecutor(threads) as pool,
@@ -181,21 +225,21 @@ def _step(plan: TrainingPlan, trainer: Trainer, pool: ThreadPoolExecutor, worker
         trainer.step(pool)
     except Exception as error:
         # Plain games of the learner are likely to meet the same fault, and then it has its line.
-        cast = plan.cast.untaught("learned").taught({"network": _text(plan, trainer)})
+        roster = plan.roster.untrained("learned").with_network({"network": _text(plan, trainer)})
         seated = ("learned", *plan.against)
         cases = [replace(each.case, strategies=seated, values={}) for each in plan.groups[0][:8]]
-        play_cases(cast, cases, 5_000, plan.seed, workers=workers)
+        play_cases(roster, cases, 5_000, plan.seed, workers=workers)
         raise BalanceError(f"while learned was training: {type(error).__name__}: {error}") from None
 
 
 def _save(name: str, trainer: Trainer, snapshots: Sequence[Mapping[str, Any]]) -> None:
     text = np.frombuffer(json.dumps(snapshots).encode(), np.uint8)
     np.savez(file := io.BytesIO(), allow_pickle=False, snapshots=text, **trainer.state())
-    cache.write(name, file.getvalue())
+    write(name, file.getvalue())
 
 
 def _resumed(name: str, trainer: Trainer) -> list[dict[str, Any]]:
-    data = cache.read(name)
+    data = read(name)
     if data is None:
         return []
     saved = np.load(io.BytesIO(data))
@@ -208,7 +252,7 @@ def _resumed(name: str, trainer: Trainer) -> list[dict[str, Any]]:
 class Evaluation:
     """How good a new network is: against its earlier selves, and against other players."""
 
-    cast: Cast
+    roster: Roster
     """Its `learned` has the network, and hardly mixes its moves."""
     point: Case
     seed: int
@@ -221,9 +265,9 @@ class Evaluation:
     ) -> Self:
         """`moves` are those of an untrained game. The network's own may be far longer."""
         source = StrategySource("learned", weights={"network": network, "mixing": SHARP})
-        cast = replace(plan.cast, named={**plan.cast.named, "learned": source})
+        roster = replace(plan.roster, named={**plan.roster.named, "learned": source})
         point = replace(plan.groups[0][0].case, weights={}, fork_settings=())
-        evaluation = cls(cast, point, fresh_seed(plan.seed, "strength"), workers, _FEWEST_GAMES)
+        evaluation = cls(roster, point, fresh_seed(plan.seed, "strength"), workers, _FEWEST_GAMES)
         games = round(
             _MOVES * min(1, effort / _BRIEF) / max(moves, evaluation.lengths(SHARP).mean())
         )
@@ -232,17 +276,17 @@ class Evaluation:
     @property
     def together(self) -> bool:
         """Whether a player has no rival."""
-        return bool(self.cast.game.won) or self.point.players(self.cast.game) == 1
+        return bool(self.roster.game.won) or self.point.players(self.roster.game) == 1
 
     def _trials(self, rival: str, candidates: Sequence[Weights], mixing: float) -> Any:
-        cast = self.cast.reweighted("learned", "learned", {"mixing": mixing})
+        roster = self.roster.reweighted("learned", "learned", {"mixing": mixing})
         candidate = rival if self.together else "learned"
-        training = Training(cast, candidate, [self.point], [rival], self.seed, self.workers)
+        training = Training(roster, candidate, [self.point], [rival], self.seed, self.workers)
         return training.trials(candidates, self.games, self.seed)
 
     def is_exploited_by(self, reply: Weights) -> bool:
         """If so, the game has bluffing or guessing in it, and the network must mix its moves."""
-        payoffs = self.cast.game.payoffs
+        payoffs = self.roster.game.payoffs
         rows = self._trials("learned", [{}, reply], SHARP)
         means = rows.groupby(["deal", "candidate"])["score" if payoffs else "win"].mean().unstack()
         gains = (means[1] - means[0]) / (reply["network"]["point"] if payoffs else 1)
@@ -250,11 +294,11 @@ class Evaluation:
 
     def lengths(self, mixing: float) -> Any:
         """The moves in a few games against itself; 0 if the game keeps no count of them."""
-        if not (column := self.cast.game.columns.get("turns", "turns")):
+        if not (column := self.roster.game.columns.get("turns", "turns")):
             return np.zeros(1)
-        cast = self.cast.reweighted("learned", "learned", {"mixing": mixing})
+        roster = self.roster.reweighted("learned", "learned", {"mixing": mixing})
         seated = [replace(self.point, values={}).with_strategies("learned")]
-        return play_cases(cast, seated, _FEWEST_GAMES, self.seed, workers=self.workers)[column]
+        return play_cases(roster, seated, _FEWEST_GAMES, self.seed, workers=self.workers)[column]
 
     def results(self, snapshots: Sequence[Weights], mixing: float) -> dict[str, Any]:
         """In the curve each snapshot takes one seat, and the finished network all the others."""
@@ -264,11 +308,11 @@ class Evaluation:
             return [_result(rival, each) for _, each in rows.groupby("candidate")]
 
         *curve, equal = against("learned", [{"network": each["network"]} for each in snapshots])
-        rivals = ["random", "default"] if self.cast.plugin.has_heuristic else ["random"]
+        rivals = ["random", "default"] if self.roster.plugin.has_heuristic else ["random"]
         unusual = {"win": equal["win"], "together": self.together}
-        return (unusual if self.together or self.cast.game.team else {}) | {
-            "players": self.point.players(self.cast.game),
-            "payoffs": self.cast.game.payoffs,
+        return (unusual if self.together or self.roster.game.team else {}) | {
+            "players": self.point.players(self.roster.game),
+            "payoffs": self.roster.game.payoffs,
             "score": equal["score"],
             "curve": [row | {"trained": snapshots[n]["games"]} for n, row in enumerate(curve)],
             "ladder": [against(rival, [{}])[0] for rival in rivals],
@@ -294,7 +338,7 @@ def _exploiter(
 ) -> Weights:
     """Briefly trains a best response to the network, as that plays when it hardly mixes."""
     steps, first = trained.schedule.steps, trained.environments[0]
-    rivals = [evaluation.cast.strategy("learned", evaluation.point)] * (first.players - 1)
+    rivals = [evaluation.roster.strategy("learned", evaluation.point)] * (first.players - 1)
     schedule = Schedule(min(steps, max(_FEWEST_REPLY_STEPS, steps // 100)))
     reply = Trainer(
         trained.game, [replace(first, rivals=rivals)], schedule, evaluation.seed + 1, threads

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from experiments.cases import BadRules, Case
+from experiments.files.code import UserFile, is_python
 from experiments.files.errors import BadInput, BalanceError, Mistakes
-from experiments.plugin.cases import BadRules, Case
-from experiments.plugin.cast import Cast
-from experiments.plugin.own_strategies import functions_in, strategy_functions
+from experiments.files.strategies import functions_in, read_weights, strategy_functions
 from experiments.plugin.plugin import GameSource, game_names, games_imported_by
+from experiments.plugin.roster import Roster
 from experiments.plugin.trial_games import is_users, try_game
-from experiments.plugin.userfiles import UserFile, is_python
-from experiments.plugin.weights import read_weights
 from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.reader import experiment_of
@@ -31,11 +30,11 @@ TRIAL_GAMES = 20
 CHECKED_GAMES = 10  # for each player count
 
 
-def play_a_few(cast: Cast, cases: Sequence[Case]) -> "pd.DataFrame":
+def play_a_few(roster: Roster, cases: Sequence[Case]) -> "pd.DataFrame":
     from experiments.running.backends import Workers  # a spreadsheet's check needs no pandas
-    from experiments.running.in_memory import play_cases
+    from experiments.running.runner import play_cases
 
-    return play_cases(cast, cases, TRIAL_GAMES, seed=1, workers=Workers(1))
+    return play_cases(roster, cases, TRIAL_GAMES, seed=1, workers=Workers(1))
 
 
 def _plain_games(game: str) -> Experiment:
@@ -51,14 +50,14 @@ def defines_a_game(name: str) -> bool:
 
 def game_file(name: str) -> dict[str, Any]:
     experiment = _plain_games(name)
-    game, cases = experiment.cast.game, _by_player_count(experiment)
+    game, cases = experiment.roster.game, _by_player_count(experiment)
     for case in cases.values():
         try_game(game, case.settings(game), CHECKED_GAMES)
     try:
-        games = play_a_few(experiment.cast, [c.with_strategies("random") for c in cases.values()])
+        games = play_a_few(experiment.roster, [c.with_strategies("random") for c in cases.values()])
     except BalanceError as error:
         raise BadInput(*error.args) from None
-    plugin = experiment.cast.plugin
+    plugin = experiment.roster.plugin
     cells = (each.rule for each in plugin.overrides if is_users(game))
     defaults = experiment.base.settings(game).resolved({*plugin.lists, *cells})
     return {
@@ -66,7 +65,7 @@ def game_file(name: str) -> dict[str, Any]:
         "game": game.name,
         "players": list(cases),
         "parameters": defaults,
-        "strategies": list(experiment.cast.plugin.strategies),
+        "strategies": list(experiment.roster.plugin.strategies),
         "games_checked": CHECKED_GAMES * len(cases),
         "stalled_share": round(float(games["stalled"].mean()), 3),
         "columns": list(games.columns),
@@ -76,10 +75,10 @@ def game_file(name: str) -> dict[str, Any]:
 
 def _by_player_count(experiment: Experiment) -> dict[int, Case]:
     cases = {}
-    for players in range(experiment.cast.game.fewest_players, MAX_PLAYERS + 1):
+    for players in range(experiment.roster.game.fewest_players, MAX_PLAYERS + 1):
         case = experiment.base.with_rules(players=players)
         with suppress(BadRules):
-            cases[case.players(experiment.cast.game)] = case
+            cases[case.players(experiment.roster.game)] = case
     return cases
 
 
@@ -106,25 +105,25 @@ def weights_file(name: str, game: str | None) -> dict[str, Any]:
 
 def _tried(kind: str, game: str, labels: Sequence[str]) -> dict[str, Any]:
     experiment = _plain_games(game)
-    cast, mistakes = experiment.cast, Mistakes()
+    roster, mistakes = experiment.roster, Mistakes()
     for label in labels:
         with mistakes.gathered():
-            cast = cast.including(label, Path())
+            roster = roster.including(label, Path())
     mistakes.raise_any()
     for label in labels:
         try:
-            play_a_few(cast, [experiment.base.with_strategies(label, "random")])
+            play_a_few(roster, [experiment.base.with_strategies(label, "random")])
         except BalanceError as error:
             mistakes += error.args
     if mistakes:
         raise BalanceError("\n".join(mistakes))
     strategies = {
         label: {"about": strategy.about, "weights": strategy.named_weights}
-        for label, strategy in zip(labels, map(cast.strategy, labels), strict=True)
+        for label, strategy in zip(labels, map(roster.strategy, labels), strict=True)
     }
     return {
         "kind": kind,
-        "game": cast.game.name,
+        "game": roster.game.name,
         "games_each": TRIAL_GAMES,
         "strategies": strategies,
     }

@@ -6,12 +6,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from experiments.cases import BadRules, checked_settings
 from experiments.files.columns import ListKind, SheetOptions
-from experiments.files.errors import BadInput, Mistakes, log
-from experiments.files.sheets import Sheet, file_and_sheet, headers_in, kinds_in, read_sheet, warn
-from experiments.files.text import read_text
-from experiments.plugin.cases import BadRules, checked_settings
-from experiments.plugin.lists import shipped_list
+from experiments.files.errors import BadInput, Mistakes, log, read_text
+from experiments.files.lists import shipped_list
+from experiments.files.sheets import (
+    ReadList,
+    file_and_sheet,
+    headers_in,
+    kinds_in,
+    read_sheet,
+    warn,
+)
 from experiments.plugin.plugin import GameSource, Plugin, list_games
 from experiments.plugin.trial_games import is_users, too_many_cards
 from experiments.setup.experiment import Experiment
@@ -78,7 +84,7 @@ def _lists_in(path: Path, games: Mapping[ListKind, Plugin]) -> dict[str, Any]:
     return {"kind": "list", "lists": {k.name: _described(sheet, k) for k, sheet in sheets.items()}}
 
 
-def _check_whole_list(path: Path, sheet: Sheet, kind: ListKind, plugin: Plugin) -> None:
+def _check_whole_list(path: Path, sheet: ReadList, kind: ListKind, plugin: Plugin) -> None:
     """A clash with a rule's default is only a warning, since an experiment can set that rule."""
     lists = {name: shipped_list(each) for name, each in plugin.lists.items() if each is not kind}
     try:
@@ -94,7 +100,7 @@ def _check_whole_list(path: Path, sheet: Sheet, kind: ListKind, plugin: Plugin) 
         raise BadInput(f"{path}: {problem}")
 
 
-def _described(sheet: Sheet, kind: ListKind) -> dict[str, Any]:
+def _described(sheet: ReadList, kind: ListKind) -> dict[str, Any]:
     first, *joined = (
         {
             "sheet": part.name,
@@ -113,7 +119,7 @@ def _described(sheet: Sheet, kind: ListKind) -> dict[str, Any]:
 
 def lists_of(experiment: Experiment) -> dict[str, Any]:
     lists = {}
-    for name, kind in experiment.cast.plugin.lists.items():
+    for name, kind in experiment.roster.plugin.lists.items():
         options = experiment.file.sheets.get(name, SheetOptions())
         paths = {point.rules[name].label: point.rules[name].path for point in experiment.points}
         for label in filter(paths.get, paths):

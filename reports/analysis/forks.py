@@ -11,12 +11,12 @@ from reports.manifest import GAMES
 from reports.page.parts import Column
 from reports.page.words import GAIN, WIN_GAIN, counted
 from reports.statistics.estimates import Estimate, Floats, Interval, mean, rate, spread
-from reports.statistics.histograms import Histogram
-from reports.statistics.tally import Measure, Measures, Rows, tally
+from reports.statistics.tally import Histogram, Measure, Measures, Rows, tally
 from simulator.forks.fork import ARM_COLUMNS
 
 FEWEST_FORKS, FEWEST_FOLDS = 50, 20  # with fewer, a skewed gain's interval is too hopeful
 TAIL = 0.05
+WINS_THAT_MATTER = 0.03  # for one card or move
 MARGIN, CHANCE = Column("Margin", GAIN), Column("Chance to win", WIN_GAIN)
 
 

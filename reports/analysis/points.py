@@ -1,14 +1,21 @@
-"""Showing a figure point by point. Points have different rules, so they are never pooled."""
+"""A figure point by point, and how far each varied rule moves it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from math import comb, prod
 from typing import Any
+
+import numpy as np
 
 from reports.analysis.figures import Figure
 from reports.data import RunData
 from reports.page.parts import Cell, Cells, Column, Table
 from reports.page.words import Unit, listed, spelt, the_players, written
-from reports.statistics.estimates import Estimate
+from reports.statistics.estimates import Estimate, Floats, Interval, Verdict, bonferroni, student
 from reports.statistics.tally import once
+
+# Showing a figure point by point. Points have different rules, so they are never pooled.
+
 
 _MOST_SHOWN = 4
 
@@ -27,7 +34,9 @@ def point_label(run: RunData, point: int) -> str:
         return _match_up(run, point)
     values = run.values[point].items()
     return ", ".join(
-        f"{value} player{'s' * (value != 1)}" if name == "players" else f"{name} = {written(value)}"
+        f"{value} player{'s' if value != 1 else ''}"
+        if name == "players"
+        else f"{name} = {written(value)}"
         for name, value in values
     )
 
@@ -51,7 +60,7 @@ def claim_at(run: RunData, point: int, claim: str) -> str:
 def depending(run: RunData) -> str:
     """As in ", depending on draft_size", to follow a `value_range`."""
     names = ["the number of players" if name == "players" else name for name in run.varied]
-    return f", depending on {listed(names) if len(names) < 3 else 'the setting'}" * bool(names)
+    return f", depending on {listed(names) if len(names) < 3 else 'the setting'}" if names else ""
 
 
 @once
@@ -134,3 +143,223 @@ def players_named(run: RunData) -> str:
     """For a section's method."""
     players = the_players(run.strategies)
     return f"The games were played by {players}; other players may give other figures."
+
+
+# How far each varied parameter moves a figure, and at which values of the others.
+
+
+_MOST_FREE_LEVELS = 4  # in a fit, a number with more values than this follows a parabola
+_SPARE_POINTS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Parameter:
+    name: str
+    levels: Sequence[Any]
+    places: Floats
+    """Each point's place in `levels`."""
+    numeric: bool
+    today: Any = None
+    """Its value where it is not varied, if that is known."""
+
+
+@dataclass(frozen=True, eq=False)
+class RuleEffect:
+    figure: Figure
+    parameter: Parameter
+    levels: Sequence[Any]
+    """Those that have games."""
+    curve: Estimate
+    """The figure at each of them."""
+    start: int
+    end: int
+    """The two levels, in order, between which the figure moves most."""
+    change: Interval
+    fitted: bool
+    from_today: "RuleEffect | None" = None
+    """From today's level, if it was played, to the one where the figure is farthest from that."""
+    held: Mapping[str, Any] = field(default_factory=dict)
+    """The other parameters' values where it was measured; none, if it is an average over them."""
+    is_tangled: bool = False
+    """The fit misses by enough to matter, so parameters may act together in ways that it hides."""
+
+    @property
+    def verdict(self) -> Verdict:
+        verdict = self.change.verdict(self.figure.smallest)
+        return Verdict.UNDECIDED if self.is_tangled and verdict == Verdict.NEGLIGIBLE else verdict
+
+    @property
+    def size(self) -> float:
+        """In multiples of the smallest change that matters."""
+        return self.change.value / self.figure.smallest
+
+
+def parameters_of(run: RunData, today: Mapping[str, Any] | None = None) -> list[Parameter]:
+    parameters = []
+    for name in run.varied:
+        values: list[Any] = [each.get(name) for each in run.values]
+        numeric = all(type(value) in (int, float) for value in values)
+        levels = sorted(set(values)) if numeric else list(dict.fromkeys(values))
+        place_of = {level: place for place, level in enumerate(levels)}
+        places = np.array([place_of[value] for value in values])
+        parameters.append(Parameter(name, levels, places, numeric, (today or {}).get(name)))
+    return [parameter for parameter in parameters if len(parameter.levels) > 1]
+
+
+def effects_on(
+    figure: Figure, estimate: Estimate, parameters: Sequence[Parameter], comparisons: int
+) -> Iterator[RuleEffect]:
+    """From the settings themselves if every combination was played, or else from a fit."""
+    known = np.isfinite(estimate.error)
+    is_grid = len(parameters) == 1 or _is_full_grid(parameters, known)
+    if estimate.bounds and not is_grid:  # a noisy maximum is too high, and no fit can undo that
+        known &= estimate.error <= figure.smallest / 2
+        estimate = replace(estimate, bounds=None)
+    if known.sum() < 2:
+        return
+    estimate, places = estimate[known], [each.places[known] for each in parameters]
+    fit = None if is_grid else _Fit.of(parameters, places, estimate.value)
+    for number, parameter in enumerate(parameters if is_grid or fit else ()):
+        seen = np.unique(places[number])
+        if len(seen) < 2:
+            continue
+        weights = fit.weights(number, seen) if fit else _averaging(places[number], seen)
+        overall = _effect(figure, parameter, seen, estimate, weights, comparisons, fit)
+        if fit or len(parameters) == 1:
+            yield overall
+        else:
+            yield _in_one_row(overall, estimate, parameters, places, comparisons)
+
+
+def _effect(
+    figure: Figure,
+    parameter: Parameter,
+    seen: Floats,
+    estimate: Estimate,
+    weights: Floats,
+    comparisons: int,
+    fit: "_Fit | None" = None,
+) -> RuleEffect:
+    """`weights` give the figure at each of the levels that were `seen`, from the points' own."""
+    curve, levels = estimate.weighted(weights), [parameter.levels[at] for at in seen]
+    pairs = comb(min(len(seen), _MOST_FREE_LEVELS) if fit else len(seen), 2)
+    level = bonferroni(comparisons * pairs)
+
+    def between(first: int, last: int) -> RuleEffect:
+        contrast = weights[last] - weights[first]
+        change = estimate.weighted(contrast).interval(level)
+        change = fit.widened(change, contrast, level) if fit else change
+        return RuleEffect(figure, parameter, levels, curve, first, last, change, bool(fit))
+
+    start, end = sorted([int(curve.value.argmin()), int(curve.value.argmax())])
+    effect = between(start, end if end != start else len(seen) - 1)
+    if parameter.today in levels:
+        today = levels.index(parameter.today)
+        farthest = int(np.abs(curve.value - curve.value[today]).argmax())
+        effect = replace(effect, from_today=between(today, farthest))
+    if fit:
+        unexplained = np.mean(fit.misses**2) - np.mean(estimate.error**2)
+        effect = replace(effect, is_tangled=bool(unexplained > (figure.smallest / 2) ** 2))
+    return effect
+
+
+def _in_one_row(
+    overall: RuleEffect,
+    estimate: Estimate,
+    parameters: Sequence[Parameter],
+    places: Sequence[Floats],
+    comparisons: int,
+) -> RuleEffect:
+    """An average over a grid holds at none of its settings, and opposite effects cancel in it.
+
+    So the others are held at today's values if it matters there, or else where it does most. The
+    average stands in only where it shows an effect that no row has the games to show.
+    """
+    figure, parameter = overall.figure, overall.parameter
+    others = {
+        each: at for each, at in zip(parameters, places, strict=True) if each is not parameter
+    }
+    own = places[parameters.index(parameter)]
+    seen = np.unique(own)
+    rows = np.lexsort([own, *others.values()]).reshape(-1, len(seen))
+
+    def held(row: Floats) -> dict[str, Any]:
+        return {each.name: each.levels[at[row[0]]] for each, at in others.items()}
+
+    def along(row: Floats) -> RuleEffect:
+        tried = comparisons * len(rows)
+        effect = _effect(figure, parameter, seen, estimate[row], np.eye(len(seen)), tried)
+        return replace(effect, held=held(row))
+
+    is_today = np.ones(len(rows), bool)
+    for each, at in others.items():
+        if each.today in each.levels:
+            is_today &= at[rows[:, 0]] == each.levels.index(each.today)
+    spans = np.ptp(estimate.value[rows], axis=1)
+    widest = along(rows[spans.argmax()])
+    nearest = along(rows[np.where(is_today, spans, -1).argmax()])
+    found = (each for each in (nearest, widest, overall) if each.verdict == Verdict.MATTERS)
+    return next(found, widest)
+
+
+def _is_full_grid(parameters: Sequence[Parameter], known: Floats) -> bool:
+    places = np.array([each.places[known] for each in parameters])
+    combinations = prod(len(np.unique(row)) for row in places)
+    return bool(known.sum() == combinations == len(set(map(tuple, places.T))))
+
+
+def _averaging(places: Floats, levels: Floats) -> Floats:
+    members = places == levels[:, None]
+    return members / members.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class _Fit:
+    """A figure as a constant plus one curve for each parameter."""
+
+    bases: Sequence[Floats]
+    """For each parameter, its terms at each of its levels."""
+    solver: Floats
+    """From the points' figures to the coefficients."""
+    misses: Floats
+    """By how much each point is missed when it is left out of the fit."""
+
+    @classmethod
+    def of(
+        cls, parameters: Sequence[Parameter], places: Sequence[Floats], values: Floats
+    ) -> "_Fit | None":
+        """None if the points are too few to tell the parameters apart."""
+        bases = [_basis(*pair) for pair in zip(parameters, places, strict=True)]
+        terms = (basis[at] for basis, at in zip(bases, places, strict=True))
+        design = np.column_stack([np.ones(len(values)), *terms])
+        count = design.shape[1]
+        if len(values) < count + _SPARE_POINTS or np.linalg.matrix_rank(design) < count:
+            return None
+        solver = np.linalg.pinv(design)
+        leverage = np.minimum((design * solver.T).sum(axis=1), 1 - 1e-6)
+        return cls(bases, solver, (values - design @ (solver @ values)) / (1 - leverage))
+
+    def weights(self, parameter: int, levels: Floats) -> Floats:
+        first = 1 + sum(basis.shape[1] for basis in self.bases[:parameter])
+        basis = self.bases[parameter][levels]
+        return self.solver[0] + basis @ self.solver[first : first + basis.shape[1]]  # type: ignore[no-any-return]
+
+    def widened(self, change: Interval, contrast: Floats, level: float) -> Interval:
+        """To the luck of the games, add that of which points were sampled."""
+        t = student(len(self.misses) - len(self.solver), level)
+        reach = float(
+            np.hypot(change.high - change.value, t * np.linalg.norm(contrast * self.misses))
+        )
+        return replace(change, low=change.value - reach, high=change.value + reach)
+
+
+def _basis(parameter: Parameter, places: Floats) -> Floats:
+    """Terms that average to 0 over the points, so that the constant is the overall mean."""
+    seen = np.unique(places)
+    if parameter.numeric and len(seen) > _MOST_FREE_LEVELS:
+        x = np.array(parameter.levels, float)
+        x = (x - x.mean()) / x.std()
+        terms = np.column_stack([x, x**2])
+    else:
+        terms = (np.arange(len(parameter.levels))[:, None] == seen[1:]).astype(float)
+    return terms - terms[places].mean(axis=0)  # type: ignore[no-any-return]

@@ -14,8 +14,7 @@ from reports.data import RunData
 from reports.manifest import Outcome
 from reports.page.words import the_players, written
 from reports.statistics.estimates import Interval, bonferroni
-from reports.statistics.histograms import Histogram
-from reports.statistics.tally import Measure, Measures, Rows, once, tally
+from reports.statistics.tally import Histogram, Measure, Measures, Rows, once, tally
 
 WON, LENGTH, SCORE, LEAD = MEASURES = "won", "length", "average_score", "lead"
 USUAL = (0.05, 0.95)
@@ -421,6 +420,6 @@ def line_ups(run: RunData) -> dict[str, list[int]]:
             return f"{values['one']} against {values['field']}"
         names = (name for point in points for name in run.cases()[point].strategies)
         weights = [f"{k.rpartition('.')[2]} = {written(values[k])}" for k in keys if "." in k]
-        return the_players(names) + f" ({', '.join(weights)})" * bool(weights)
+        return the_players(names) + (f" ({', '.join(weights)})" if weights else "")
 
     return {label(points): points for points in found.values()}

@@ -36,7 +36,7 @@ from reports.statistics.estimates import LEVEL, Interval
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from reports.statistics.histograms import Histogram
+    from reports.statistics.tally import Histogram
 
 _CLEARLY_CLOSER = 5  # in log likelihood; more than usual, since the measures go together
 _MOST_ROWS_CHARTED = 8
@@ -149,7 +149,7 @@ class Playtests:
         more = gap.z > 0
         # One wild figure can swell or turn a mean, and not the ranks.
         agrees = (gap.size.value > 0) == more and not self._likely_slips
-        size = f"about {self._roughly(gap, abs(gap.size.value))} " * agrees
+        size = f"about {self._roughly(gap, abs(gap.size.value))} " if agrees else ""
         claims = {
             LENGTH: f"they are {size}{'longer' if more else 'shorter'}",
             SCORE: f"people score {size}{'more' if more else 'less'}",
@@ -172,10 +172,8 @@ class Playtests:
 
     def _no_difference(self, chart: Chart) -> Finding:
         gaps, count = self._ranked, len({each.game.row for each in self.closest.placed})
-        text = (
-            f"Your {counted(count, 'game')} show{'s' * (count == 1)} no clear difference from the "
-            "simulated ones."
-        )
+        shows = "shows" if count == 1 else "show"
+        text = f"Your {counted(count, 'game')} {shows} no clear difference from the simulated ones."
         hidden = [
             f"{self._roughly(gap, gap.shows_from)} in {what}"
             for gap in gaps
@@ -502,7 +500,8 @@ def minutes_section(
         WHOLE,
         bars=True,
         note="A player count that you did not time is a guess from the others."
-        * any(not paces[point].count for point in charted),
+        if any(not paces[point].count for point in charted)
+        else "",
     )
     rows: list[list[Cell]] = [
         [

@@ -15,7 +15,7 @@ from reports.page import charts
 from reports.page.parts import Cell, Chapter, Chart, Finding, Section, Shown, Table
 from reports.page.summary import bullet
 from reports.page.words import SHARE_CHANGES, counted, listed
-from reports.report import Part
+from reports.report import RunReport
 from reports.sections.about import games_in, warnings
 from reports.statistics.estimates import Estimate, Interval, Verdict, bonferroni
 
@@ -23,7 +23,7 @@ _ORDER = [Verdict.MATTERS, Verdict.UNDECIDED, Verdict.NEGLIGIBLE]
 
 
 @dataclass(frozen=True)
-class Move:
+class FigureChange:
     figure: Figure
     pair: Pair
     before: Interval
@@ -56,7 +56,7 @@ class Move:
             f"{self.figure.title} {verb if self.is_real else 'went'} from "
             f"{unit.number(self.before.value)} to {unit.show(self.after.value)}."
         )
-        return text + f" That is with {self.pair.label}." * bool(self.pair.label)
+        return text + (f" That is with {self.pair.label}." if self.pair.label else "")
 
     def __str__(self) -> str:
         unit = self.figure.unit
@@ -71,7 +71,7 @@ def moves(
     figures: tuple[Figures, Figures],
     pairs: Sequence[Pair],
     same: bool,
-) -> list[Move]:
+) -> list[FigureChange]:
     """Those that matter first. The intervals hold for all of them at once.
 
     Between runs of the `same` games, nothing is left to luck.
@@ -87,7 +87,7 @@ def moves(
     for figure, (old, new) in estimates.items():
         change = Estimate.exact(new.value - old.value) if same else new - old
         rows = zip(pairs, old.intervals(), new.intervals(), change.intervals(level), strict=True)
-        found += [Move(figure, *row) for row in rows if row[-1].known]
+        found += [FigureChange(figure, *row) for row in rows if row[-1].known]
     return sorted(
         found,
         key=lambda each: (_ORDER.index(each.verdict), not each.is_real, -abs(each.scaled.value)),
@@ -115,8 +115,8 @@ _UNRECORDED = Difference(
 class Comparison:
     """Two runs of one game."""
 
-    before: Part
-    after: Part
+    before: RunReport
+    after: RunReport
 
     @property
     def title(self) -> str:
@@ -148,11 +148,11 @@ class Comparison:
         return self.before.run.manifest.seed == self.after.run.manifest.seed
 
     @cached_property
-    def moves(self) -> list[Move]:
+    def moves(self) -> list[FigureChange]:
         return self._moves(self._same_games)
 
     @cached_property
-    def item_moves(self) -> list[Move]:
+    def item_moves(self) -> list[FigureChange]:
         return self._moves(self._same_games, items=True)
 
     @cached_property
@@ -163,7 +163,7 @@ class Comparison:
         return [{name: figures[name] for name in names} for figures in (old, new)]
 
     @cached_property
-    def edit_moves(self) -> list[Move]:
+    def edit_moves(self) -> list[FigureChange]:
         """They were picked before any game, so no other figure widens their intervals."""
         old, new = self._edited
         return moves((self.before.run, self.after.run), (old, new), self.pairs, False)
@@ -175,7 +175,7 @@ class Comparison:
             return [f"To see what each is worth now, run both with --ask {question}."]
         return [f"{each} {self._standing(each)}".strip() for each in self.edit_moves]
 
-    def _standing(self, move: Move) -> str:
+    def _standing(self, move: FigureChange) -> str:
         if not (verdict := move.figure.verdict):
             return _beside_the_average(move)
         was = verdict(self.before.run, move.pair.before)
@@ -183,7 +183,7 @@ class Comparison:
             return f"It is {'still' if was == now else 'now'} {now}."
         return f"It no longer shows as {was}." if was else ""
 
-    def _moves(self, same: bool, items: bool = False) -> list[Move]:
+    def _moves(self, same: bool, items: bool = False) -> list[FigureChange]:
         old, new = (p.item_figures if items else p.figures for p in (self.before, self.after))
         new = {name: each for name, each in new.items() if name not in self._edited[1]}
         return moves((self.before.run, self.after.run), (old, new), self.pairs, same)
@@ -242,7 +242,7 @@ class Comparison:
         findings[0] = replace(findings[0], rank=95, chart=chart, action=_action(found[0]))
         return Section(_EDITED, findings, [chart], [_table(_EDITED, found)])
 
-    def _figures(self, title: str, found: Sequence[Move], rank: float) -> Section:
+    def _figures(self, title: str, found: Sequence[FigureChange], rank: float) -> Section:
         if not found:
             return Section(title, [Finding("No figure is known in both runs.", rank=rank)])
         chart = _chart(found)
@@ -255,16 +255,20 @@ class Comparison:
         )
         return Section(title, findings, [chart], [_table(title, found)], method)
 
-    def _lead(self, found: Sequence[Move]) -> Finding:
+    def _lead(self, found: Sequence[FigureChange]) -> Finding:
         """The largest change that matters, the others by name, and what caused them."""
         top = found[0]
         others = dict.fromkeys(m.figure.title for m in found if m.verdict == Verdict.MATTERS)
         others.pop(top.figure.title, None)
         told = [_NOTHING_MATTERS.get(top.verdict) or top.claim]
-        told += [f"Also moved: {listed(map(str.lower, others), 4)}."] * bool(others)
+        if others:
+            told.append(f"Also moved: {listed(map(str.lower, others), 4)}.")
         changed = [f"Changed: {each}." for each in self.differences[:_MOST_IN_A_HEADLINE]]
         more = len(self.differences) - len(changed)
-        told += [*(changed or [_SAME_INPUTS]), *[f"{more:,} more are listed below."] * bool(more)]
+        told += [
+            *(changed or [_SAME_INPUTS]),
+            *([f"{more:,} more are listed below."] if more else []),
+        ]
         trust = f"Tried only with {listed(self.after.run.strategies)} players."
         text, action = " ".join(told), _action(top)
         return Finding(text, top.verdict, interval=top.change, trust=trust, action=action)
@@ -299,7 +303,7 @@ class Comparison:
         yield self.pairing
 
 
-def _action(top: Move) -> str:
+def _action(top: FigureChange) -> str:
     return {
         Verdict.MATTERS: "If that is more than you wanted, try half the change and compare again.",
         Verdict.UNDECIDED: "Run both again with more games (--games) to tell.",
@@ -307,7 +311,7 @@ def _action(top: Move) -> str:
     }[top.verdict]
 
 
-def _beside_the_average(move: Move) -> str:
+def _beside_the_average(move: FigureChange) -> str:
     """Of a share of wins that is 0 for an average row."""
     if not move.figure.unit.percent:
         return ""
@@ -322,11 +326,14 @@ def _beside_the_average(move: Move) -> str:
 
 def _block(heading: str, items: Sequence[str]) -> list[str]:
     more = len(items) - _MOST_PRINTED
-    shown = [*items[:_MOST_PRINTED], *[f"... and {more:,} more in the report"] * (more > 0)]
+    shown = [
+        *items[:_MOST_PRINTED],
+        *([f"... and {more:,} more in the report"] if more > 0 else []),
+    ]
     return [heading, *(bullet("*", item) for item in shown), ""] if items else []
 
 
-def _tally(found: Sequence[Move]) -> str:
+def _tally(found: Sequence[FigureChange]) -> str:
     counts = Counter(each.verdict for each in found)
     return (
         f"Of {counted(len(found), 'figure')}: {counts[Verdict.MATTERS]:,} moved enough to matter, "
@@ -334,7 +341,7 @@ def _tally(found: Sequence[Move]) -> str:
     )
 
 
-def _chart(found: Sequence[Move]) -> Chart:
+def _chart(found: Sequence[FigureChange]) -> Chart:
     shown = found[:_MOST_CHARTED]
     labels = [each.name for each in shown]
     series = [each.scaled for each in shown]
@@ -345,7 +352,7 @@ def _chart(found: Sequence[Move]) -> Chart:
     )
 
 
-def _table(title: str, found: Sequence[Move]) -> Table:
+def _table(title: str, found: Sequence[FigureChange]) -> Table:
     where = ["Setting"] if any(each.pair.label for each in found) else []
     rows: list[list[Cell]] = [
         [
@@ -363,7 +370,7 @@ def _table(title: str, found: Sequence[Move]) -> Table:
     return Table(f"{title}: before and after", columns, rows, SHARE_CHANGES)
 
 
-def _row(move: Move) -> dict[str, Any]:
+def _row(move: FigureChange) -> dict[str, Any]:
     return {
         "figure": move.figure.name,
         "points": [move.pair.before, move.pair.after],

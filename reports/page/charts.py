@@ -14,7 +14,7 @@ import numpy as np
 from reports.page.parts import WIDTH, Chart
 from reports.page.words import PLAIN, POINTS, SHARE, Unit, listed
 from reports.statistics.estimates import Estimate, Floats, Interval
-from reports.statistics.histograms import Histogram
+from reports.statistics.tally import Histogram
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -12,8 +12,8 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from reports.page.headlines import Headline, Topic, headlines_of, topics_of
 from reports.page.parts import WIDTH, Cell, Chart, Column, Page, Shown, Table
+from reports.page.summary import Headline, Topic, headlines_of, topics_of
 from reports.page.words import UNKNOWN, written
 from reports.statistics.estimates import Interval
 

@@ -76,7 +76,7 @@ def spelt(count: int) -> str:
 
 def with_players(figures: Sequence[str], counts: Sequence[int]) -> str:
     """As in "66 cards with two players, 87 with three and 108 with four"."""
-    tables = [f"{spelt(counts[0])} player{'s' * (counts[0] > 1)}", *map(spelt, counts[1:])]
+    tables = [f"{spelt(counts[0])} player{'s' if counts[0] > 1 else ''}", *map(spelt, counts[1:])]
     return listed(f"{each} with {table}" for each, table in zip(figures, tables, strict=True))
 
 
@@ -87,7 +87,7 @@ def seat_name(seat: int) -> str:
 def the_players(names: Iterable[str], most: int = 6) -> str:
     """As in "the default player", since "played by default" says something else."""
     distinct = dict.fromkeys(names)
-    return f"the {listed(distinct, most)} player{'s' * (len(distinct) > 1)}"
+    return f"the {listed(distinct, most)} player{'s' if len(distinct) > 1 else ''}"
 
 
 def counted(count: float, thing: str) -> str:

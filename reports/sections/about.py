@@ -27,7 +27,7 @@ def warnings(run: RunData) -> Iterator[str]:
     if run.partial:
         plans = run.manifest.series.values()
         planned = sum(plan.games * len(plan.cases) for plan in plans)
-        later = ", and some questions have not begun" * bool(run.manifest.pending)
+        later = ", and some questions have not begun" if run.manifest.pending else ""
         yield (
             f"This run is partial: {games_in(run) + games_in(run, plain=False):,} of its "
             f"{planned:,} games are finished{later}. The same command plays the rest."
@@ -74,7 +74,7 @@ def notices(run: RunData) -> Iterator[str]:
         )
     if len(run.cases()) > 1 and len(run.manifest.series) > 1:
         label = short_label(run, 0)
-        but = ", but card values are for every setting" * bool(run.cases("cards")[1:])
+        but = ", but card values are for every setting" if run.cases("cards")[1:] else ""
         yield f"Experiments use the first setting ({label}) unless they name another{but}."
 
 

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reports.analysis.games import games_of
-from reports.analysis.general_figures import (
+from reports.analysis.figures import (
     WIN_SHARE_THAT_MATTERS,
     length_figures,
     mean_lead_changes,
@@ -18,6 +17,7 @@ from reports.analysis.general_figures import (
     stall_rate,
     tie_rate,
 )
+from reports.analysis.games import games_of
 from reports.analysis.points import (
     at_point,
     claim_at,
@@ -48,9 +48,13 @@ _SEVERITY = [Verdict.NEGLIGIBLE, Verdict.UNDECIDED, Verdict.MATTERS]
 def general_sections(run: RunData) -> list[Section]:
     """Those about who wins give way to `outcome_sections`, where players have other aims."""
     outcome = run.manifest.game.outcome
-    of_wins = [*[_seats] * (not outcome.teams), _strategies, _scores] * outcome.is_contest
+    of_wins = (
+        [*([_seats] if not outcome.teams else []), _strategies, _scores]
+        if outcome.is_contest
+        else []
+    )
     has_rivals = any(len(case.strategies) > 1 for case in run.cases())
-    writers = (_length, *of_wins, *[_lead_changes] * has_rivals)
+    writers = (_length, *of_wins, *([_lead_changes] if has_rivals else []))
     return [section for writer in writers if (section := writer(run))]
 
 
@@ -135,7 +139,7 @@ def _seat_finding(
     verdict, who = advantage.verdict(WIN_SHARE_THAT_MATTERS), f"the {seat_name(seat)}"
     wins = f"wins {SHARE.number(share)} of games, where {SHARE.number(fair)} is fair"
     if verdict == Verdict.MATTERS:
-        claim = f"{who.capitalize()} wins too {'often' if share > fair else 'seldom'}"
+        claim = f"{who.capitalize()} wins too {'often' if share > fair else 'cold'}"
         cure = "less" if share > fair else "more"
         action = f"Try giving {who} a little {cure} at the start, and compare the two runs."
         text = f"{claim_at(run, point, claim)} That seat {wins}."

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from reports.analysis.figures import mean_score, sd_score
 from reports.analysis.games import games_of
-from reports.analysis.general_figures import mean_score, sd_score
 from reports.analysis.outcome_figures import (
     PAYOFF,
     WIN_RATE,
@@ -24,8 +24,7 @@ from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Finding, Section
 from reports.page.words import PERCENT, POINTS, listed, seat_name
-from reports.sections.results import ranking
-from reports.sections.sides import factions_section, least_fair, teams_section
+from reports.sections.sides import factions_section, least_fair, ranking, teams_section
 from reports.statistics.estimates import Verdict
 
 _MOST_BARS = 12

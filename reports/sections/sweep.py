@@ -1,22 +1,134 @@
 """The main figures against whatever a sweep varies."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 
 import numpy as np
 
-from reports.analysis.effects import Effect, Parameter, effects_on, parameters_of
 from reports.analysis.figures import Figure, Figures
-from reports.analysis.points import players_named, point_table
+from reports.analysis.games import games_of
+from reports.analysis.points import (
+    Parameter,
+    RuleEffect,
+    effects_on,
+    parameters_of,
+    players_named,
+    point_table,
+)
 from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Finding, Section, Shown, Table
-from reports.page.words import SHARE_CHANGES, Unit, listed, written
-from reports.sections.fairest import fairest_settings
+from reports.page.words import SHARE, SHARE_CHANGES, Unit, listed, seat_name, written
 from reports.sections.general import to_aim_for
-from reports.statistics.estimates import Estimate, Verdict
+from reports.statistics.estimates import Estimate, Verdict, bonferroni
+
+# The setting of a sweep at which the seats, teams or factions are most even.
+
+
+_SIDES = {
+    "seat_advantage": "seats",
+    "seat_payoff_advantage": "seats",
+    "team_advantage": "teams",
+    "faction_advantage": "factions",
+}
+_MOST_CHARTED = 12
+
+Setting = tuple[int, ...]  # a place in the levels of each rule
+
+
+def fairest_settings(
+    run: RunData, figures: Sequence[Figure], parameters: Sequence[Parameter]
+) -> Iterator[tuple[Figure, Finding]]:
+    """A designer picks the rules but not who plays, so each setting counts at its worst table."""
+    rules = [each for each in parameters if not _is_about_players(each.name)]
+    for figure in (each for each in figures if each.name in _SIDES and rules):
+        estimate = figure.of(run)
+        points: dict[Setting, list[int]] = defaultdict(list)
+        for point in np.flatnonzero(np.isfinite(estimate.value)):
+            points[tuple(rule.places[point] for rule in rules)].append(int(point))
+        tables = max(map(len, points.values()), default=0)
+        worst = [
+            max(own, key=lambda point: estimate.value[point])
+            for own in points.values()
+            if len(own) == tables
+        ]
+        order = sorted(worst, key=lambda point: estimate.value[point])
+        if order and np.ptp(estimate.value[order]) >= figure.smallest:
+            found = _fairest_finding(run, figure, estimate, rules, order, tables > 1)
+            if found:
+                yield figure, found
+
+
+def _is_about_players(name: str) -> bool:
+    return name.partition(".")[0] in ("players", "strategies", "weights")
+
+
+def _fairest_finding(
+    run: RunData,
+    figure: Figure,
+    estimate: Estimate,
+    rules: Sequence[Parameter],
+    order: Sequence[int],
+    is_worst_table: bool,
+) -> Finding | None:
+    """`order` has a point for each setting, the fairest first. None if they are not told apart."""
+
+    def spelt(point: int) -> str:
+        return listed((f"{r.name} = {written(r.levels[r.places[point]])}" for r in rules), 99)
+
+    sizes = dict(zip(order, estimate[order].intervals(bonferroni(len(order))), strict=True))
+    best, sides = order[0], _SIDES[figure.name]
+    close = [point for point in order[1:] if not sizes[point].low > sizes[best].high]
+    if len(close) == len(order) - 1:
+        return None
+    today = [at for at in order if all(r.levels[r.places[at]] == r.today for r in rules)]
+    text = f"The {sides} are fairest with {spelt(best)}. {_edge(run, figure, estimate, best)}"
+    if is_worst_table:
+        text += " That is at the least fair of the tables that played it."
+    if today and today != [best]:
+        text += f" With today's rules the advantage is {figure.unit.show(sizes[today[0]].value)}."
+    if close:
+        others = f"; so may {len(close) - 1} more" if close[1:] else ""
+        text += f" It may be as fair with {spelt(close[0])}{others}."
+    if today and today[0] in (best, *close):
+        action = f"Keep today's rules: none of these is surely fairer to the {sides}."
+    elif sizes[best].verdict(figure.smallest) == Verdict.MATTERS:
+        action = f"Try {spelt(best)}, and then values near it: even there the {sides} are uneven."
+    else:
+        action = f"Try {spelt(best)}."
+    shown = list(dict.fromkeys([*order[: _MOST_CHARTED - 1], *today]))
+    labels = [
+        ", ".join(written(r.levels[r.places[at]]) for r in rules)
+        + (" (today)" if at in today else "")
+        for at in shown
+    ]
+    unit = figure.unit
+    chart = charts.dots(
+        f"{figure.title}, by {listed((rule.name for rule in rules), 99)}",
+        labels,
+        estimate[shown],
+        f"{figure.title}, % points" if unit.percent else figure.title,
+        unit,
+        bars=True,
+        note="Shorter is fairer.",
+    )
+    return Finding(text, Verdict.MATTERS, 82, chart, sizes[best], action=action)
+
+
+def _edge(run: RunData, figure: Figure, estimate: Estimate, point: int) -> str:
+    if figure.name != "seat_advantage":
+        return f"There the advantage is {figure.unit.show(estimate.value[point])}."
+    games = games_of(run)
+    shares, fair = games.seat_wins.value[point], 1 / games.players[point]
+    seat = int(np.nanargmax(np.abs(shares - fair).round(12)))
+    return (
+        f"There the {seat_name(seat)} wins {SHARE.number(shares[seat])} of games, where "
+        f"{SHARE.number(fair)} is fair."
+    )
+
 
 _MOST_CHARTS = 8
 _MOST_LINES = 5
@@ -63,7 +175,7 @@ def sweep_section(run: RunData, figures: Figures) -> Section | None:
     return Section(title, [*fairest.values(), *findings], shown, tables, method, summary=summary)
 
 
-def _to_draw(effects: Sequence[Effect]) -> list[Effect]:
+def _to_draw(effects: Sequence[RuleEffect]) -> list[RuleEffect]:
     """Each parameter's leading effect, each figure's largest, and then any other that matters."""
     parameters = dict.fromkeys(effect.parameter for effect in effects)
     by_figure = {effect.figure: effect for effect in reversed(effects)}
@@ -73,7 +185,7 @@ def _to_draw(effects: Sequence[Effect]) -> list[Effect]:
     return list(dict.fromkeys([*firsts[: _MOST_CHARTS // 2], *seconds, *others]))[:_MOST_CHARTS]
 
 
-def _ends(effect: Effect) -> list[str]:
+def _ends(effect: RuleEffect) -> list[str]:
     levels = (effect.levels[effect.start], effect.levels[effect.end])
     return [f"{level:.4g}" if isinstance(level, float) else written(level) for level in levels]
 
@@ -84,8 +196,8 @@ def _name(figure: Figure) -> str:
 
 def _finding(
     parameter: Parameter,
-    effects: Sequence[Effect],
-    drawn: dict[Effect, Chart],
+    effects: Sequence[RuleEffect],
+    drawn: dict[RuleEffect, Chart],
     has_others: bool,
     settled: Collection[Figure],
 ) -> Finding:
@@ -121,7 +233,7 @@ def _finding(
     return Finding(text, top.verdict, rank, chart, told.change, action=action)
 
 
-def _leading(effects: Sequence[Effect]) -> Effect:
+def _leading(effects: Sequence[RuleEffect]) -> RuleEffect:
     """Of one parameter's, largest first. A game's length goes first, as the rest follow from it."""
     matter = [each for each in effects if each.verdict == Verdict.MATTERS]
     lengths = (e for e in matter if e.figure.name == f"mean_{e.figure.unit.name}")
@@ -129,7 +241,7 @@ def _leading(effects: Sequence[Effect]) -> Effect:
     return next(chain(lengths, matter, undecided, effects))
 
 
-def _held(effect: Effect) -> str:
+def _held(effect: RuleEffect) -> str:
     return listed((f"{name} = {written(value)}" for name, value in effect.held.items()), 99)
 
 
@@ -137,7 +249,7 @@ def _rule(parameter: Parameter) -> str:
     return "the number of players" if parameter.name == "players" else parameter.name
 
 
-def _change(effect: Effect, is_today: bool) -> str:
+def _change(effect: RuleEffect, is_today: bool) -> str:
     figure, parameter, (start, end) = effect.figure, effect.parameter, _ends(effect)
     first, last = (effect.curve.value[place] for place in (effect.start, effect.end))
     verb = "raise" if last > first else "lower"
@@ -154,7 +266,7 @@ def _change(effect: Effect, is_today: bool) -> str:
     )
 
 
-def _chart(effect: Effect, estimate: Estimate, parameters: Sequence[Parameter]) -> Chart:
+def _chart(effect: RuleEffect, estimate: Estimate, parameters: Sequence[Parameter]) -> Chart:
     figure, parameter = effect.figure, effect.parameter
     title = f"{figure.title}, by {_rule(parameter)}"
     title += "" if parameter.today is None else f" (today {written(parameter.today)})"
@@ -185,7 +297,9 @@ def _chart(effect: Effect, estimate: Estimate, parameters: Sequence[Parameter]) 
     return charts.dots(title, labels, series, axis, unit, note=note)
 
 
-def _lines(effect: Effect, estimate: Estimate, others: Sequence[Parameter]) -> dict[str, Estimate]:
+def _lines(
+    effect: RuleEffect, estimate: Estimate, others: Sequence[Parameter]
+) -> dict[str, Estimate]:
     """A series for each value of the one other parameter, if they are few."""
     few = len(others) == 1 and len(others[0].levels) <= _MOST_LINES
     if effect.fitted or not few or not np.isfinite(estimate.value).all():
@@ -198,7 +312,7 @@ def _lines(effect: Effect, estimate: Estimate, others: Sequence[Parameter]) -> d
 
 
 def _overview(
-    effects: Sequence[Effect], figures: Sequence[Figure], parameters: Sequence[Parameter]
+    effects: Sequence[RuleEffect], figures: Sequence[Figure], parameters: Sequence[Parameter]
 ) -> Chart:
     sizes = np.full((len(parameters), len(figures)), np.nan)
     undecided = np.zeros(sizes.shape, bool)
@@ -223,7 +337,7 @@ def _overview(
     )
 
 
-def _effect_table(effects: Sequence[Effect]) -> Table:
+def _effect_table(effects: Sequence[RuleEffect]) -> Table:
     is_held = any(effect.held for effect in effects)
     rows: list[list[Cell]] = [
         [
@@ -242,7 +356,7 @@ def _effect_table(effects: Sequence[Effect]) -> Table:
     return Table("What each parameter does", columns, rows, SHARE_CHANGES)
 
 
-def _row(effect: Effect) -> dict[str, object]:
+def _row(effect: RuleEffect) -> dict[str, object]:
     return {
         "parameter": effect.parameter.name,
         "figure": effect.figure.name,

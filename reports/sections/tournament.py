@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from reports.analysis.match_ups import MatchUps
+from reports.analysis.games import MatchUps
 from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Cells, Chart, Column, Finding, Section, Table
 from reports.page.words import SHARE, Unit, counted, listed, spelt
-from reports.sections.results import ranking
+from reports.sections.sides import ranking
 from reports.statistics.estimates import Estimate, Floats, Interval, Verdict, bonferroni
 from reports.statistics.ratings import equilibrium, ratings
 

@@ -11,18 +11,21 @@ from reports.sections.targets import (
     Judged,
     Status,
     Target,
+    advice,
     by_target,
     chart_of,
     finding_of,
+    stall_notices,
+    targets_that_are,
+    verdict_lines,
     worst,
 )
-from reports.sections.verdicts import advice, stall_notices, targets_that_are, verdict_lines
 
 _MOST_CHANGES_TOLD = 4
 
 
 @dataclass(frozen=True)
-class Move:
+class RuleChange:
     """One lever, before and after, in words."""
 
     name: str
@@ -76,7 +79,7 @@ class SheetCopy:
 
 @dataclass(frozen=True)
 class Tuning:
-    moves: Sequence[Move]
+    moves: Sequence[RuleChange]
     before: Sequence[Judged]
     after: Sequence[Judged]
     alternatives: Sequence[Alternative]
@@ -100,13 +103,15 @@ class Tuning:
         return list(dict.fromkeys(each.target.figure.name for each in outside))
 
     @property
-    def changes(self) -> list[Move]:
+    def changes(self) -> list[RuleChange]:
         return [move for move in self.moves if move.changed]
 
     @property
     def conclusion(self) -> str:
-        players = " These figures are with players retrained for each design." * self.retrained
-        order = " The order is kept." * bool(self.order)
+        players = (
+            " These figures are with players retrained for each design." if self.retrained else ""
+        )
+        order = " The order is kept." if self.order else ""
         return self._outcome() + order + players
 
     def _outcome(self) -> str:
@@ -123,8 +128,9 @@ class Tuning:
             )
         missed = targets_that_are(self.after, Status.MISSED)
         unsure = [name for name in self.short_of if name not in missed]
-        short = [f"falls short on {listed(missed)}"] * bool(missed)
-        short += [f"seems to fall short on {listed(unsure)} (undecided)"] * bool(unsure)
+        short = [f"falls short on {listed(missed)}"] if missed else []
+        if unsure:
+            short.append(f"seems to fall short on {listed(unsure)} (undecided)")
         nearest = f"has {changes}" if self.changes else "is the current design"
         return (
             f"No setting was found that meets every target, among {self.settings_tried:,} tried. "
@@ -164,7 +170,7 @@ def tuning_text(tuning: Tuning) -> str:
     if trade_offs := list(tuning.trade_offs()):
         lines += ["", "The trade-off, by the search's rough figures at the worst point:"]
         lines += [f"  {line}" for line in trade_offs]
-    return "\n".join([*lines, *[""] * bool(tuning.notes), *tuning.notes, ""])
+    return "\n".join([*lines, *([""] if tuning.notes else []), *tuning.notes, ""])
 
 
 def copy_text(copy: SheetCopy) -> str:
@@ -194,9 +200,9 @@ def _action(tuning: Tuning) -> str:
         return widen if tuning.status == Status.MISSED else "Keep the design as it is."
     told = [f"Change {m.words} from {m.before} to {m.after}." for m in tuning.changes]
     more = len(told) - _MOST_CHANGES_TOLD
-    lead = ["This comes nearest."] * (tuning.status == Status.MISSED)
+    lead = ["This comes nearest."] if tuning.status == Status.MISSED else []
     return " ".join(
-        [*lead, *told[:_MOST_CHANGES_TOLD], *[f"The table has {more} more."] * (more > 0)]
+        [*lead, *told[:_MOST_CHANGES_TOLD], *([f"The table has {more} more."] if more > 0 else [])]
     )
 
 

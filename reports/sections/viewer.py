@@ -10,10 +10,10 @@ from functools import cached_property
 
 import numpy as np
 
+from reports.manifest import Playthrough
 from reports.page.charts import COLOURS
 from reports.page.parts import Chapter, Section
 from reports.page.words import PERCENT
-from reports.playthroughs import Playthrough
 from reports.sections.about import WORTH_A_LOOK
 from reports.statistics.estimates import Floats
 
@@ -124,8 +124,10 @@ class Viewer:
         seat = max(range(len(wins)), key=lambda seat: (wins[seat], abs(change[seat])))
         before, after = map(PERCENT.number, self.curve[point - 1 : point + 1, seat])
         noise = _BEYOND_NOISE * math.sqrt(0.5 / self.game.playouts) / len(wins)
-        doubt = " So small a swing may be only the estimate's noise." * (
-            last < self.moves and bool(abs(change[seat]) < noise)
+        doubt = (
+            " So small a swing may be only the estimate's noise."
+            if last < self.moves and bool(abs(change[seat]) < noise)
+            else ""
         )
         return (
             f"{result} The turning point is {moves}, where seat {seat}’s chance goes from "
@@ -150,7 +152,7 @@ class Viewer:
 
         return [
             {
-                "name": f"Seat {seat} ({name}{', first player' * (seat == self._first)})",
+                "name": f"Seat {seat} ({name}{', first player' if seat == self._first else ''})",
                 "colour": COLOURS[seat],
                 "dashes": _DASHES[seat],
                 "line": line(seat),

@@ -9,11 +9,12 @@ import numpy as np
 from simulator.card_kit.layout import Layout, Place
 from simulator.card_kit.piles import FACE_UP, MAX_DESIGNS, Census, Interruption, Pile
 from simulator.cards.steps import NOBODY, Effect
-from simulator.facts import VALUES, Facts, add_fact, add_levels, every_number, known_card
+from simulator.facts import VALUES, Facts, add_fact, add_levels, known_card
 from simulator.game import MAX_PLAYERS, Game
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import clear_record, scratch
 from simulator.jit.records import Array, Record, array
+from simulator.view_facts import every_number
 
 # What is said of a pile, each in its own run of values.
 _SEEN, _ON_TOP, _UNSEEN, _LENGTH = range(0, VALUES, MAX_DESIGNS)

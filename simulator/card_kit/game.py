@@ -1,10 +1,11 @@
 """From a card game's own rules to a whole `Game`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, get_type_hints
 
+import simulator.hooks as hooks
 from simulator.card_kit.facts import card_facts
 from simulator.card_kit.layout import (
     Layout,
@@ -25,15 +26,7 @@ from simulator.jit.records import Record, dtype_of
 from simulator.luck import Stream
 from simulator.settings import CARDS, Settings, language_of, sheets_of
 
-_WRAPPED = {
-    "set_up": ("state", "rules", "luck"),
-    "legal_moves": ("table", "me", "rules", "moves"),
-    "apply": ("state", "rules", "move"),
-    "after_texts": ("state", "rules"),
-    "imagine": ("world", "rules", "rng"),
-    "describe_move": ("state", "settings", "move"),
-    "audit": ("state", "settings"),
-}
+_WRAPPED = ("set_up", "legal_moves", "apply", "after_texts", "imagine", "describe_move", "audit")
 _NOT_WITH_TEXTS = ("is_legal", "random_move", "rules", "pack")
 
 
@@ -61,22 +54,22 @@ def card_game(
     *,
     settings: type[Settings],
     state: type[CardState],
-    set_up: Kernel,
-    legal_moves: Kernel,
-    apply: Kernel,
+    set_up: hooks.SetUp,
+    legal_moves: hooks.LegalMoves,
+    apply: hooks.Apply,
     words: Words | None = None,
-    after_texts: Kernel | None = None,
-    imagine: Kernel | None = None,
-    describe_move: Callable[[Any, Any, int], str] | None = None,
-    audit: Callable[[Any, Any], Iterable[str]] | None = None,
+    after_texts: hooks.AfterTexts | None = None,
+    imagine: hooks.Imagine | None = None,
+    describe_move: hooks.DescribeMove | None = None,
+    audit: hooks.Audit | None = None,
     **parts: Any,
 ) -> Game:
     """A `Game`, with any of its other `parts`. The kit imagines and audits the piles, so `imagine`
     and `audit` are only for what else there is. It also gives the usual `facts` and words."""
     own = set_up, legal_moves, apply, after_texts, imagine, describe_move, audit
-    for (name, arguments), function in zip(_WRAPPED.items(), own, strict=True):
+    for name, function in zip(_WRAPPED, own, strict=True):
         if function is not None or name in ("set_up", "legal_moves", "apply"):
-            check_arguments(function, f"`{name}`", *arguments)
+            check_arguments(function, f"`{name}`", *hooks.arguments_of(name))
     layout, column = _checked_layout(state, imagine is not None), _text_column(settings, words)
     code = [each for each in own[:5] if each]
     resolver = words and _resolver(words, layout, after_texts or _nothing_follows, parts)
@@ -123,7 +116,7 @@ def _resolver(words: Words, layout: Layout, after_texts: Kernel, parts: dict[str
     """Its words follow the game's way to win."""
     team, lowest_wins = parts.get("team"), bool(parts.get("lowest_wins"))
     if team is not None:
-        check_arguments(team, "`team`", "table", "rules", "seat")
+        check_arguments(team, "`team`", *hooks.arguments_of("team"))
     words._settle(bool(team), lowest_wins, bool(parts.get("won")))
     return Resolver(words, layout, after_texts, sides(team, -1 if lowest_wins else 1))
 

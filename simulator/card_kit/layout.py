@@ -177,7 +177,10 @@ def card_name(settings: Any, card: int) -> str:
 
 def _listed(pile: Any, settings: Any) -> str:
     counted = Counter(card_name(settings, card) for card in cards_in(pile)).items()
-    return ", ".join(name + f" ×{copies}" * (copies > 1) for name, copies in counted) or "empty"
+    return (
+        ", ".join(name + (f" ×{copies}" if copies > 1 else "") for name, copies in counted)
+        or "empty"
+    )
 
 
 def changed_piles(layout: Layout, before: Any, after: Any, settings: Any) -> Iterator[str]:
@@ -193,7 +196,9 @@ def table_in_words(layout: Layout, table: Any, settings: Any) -> Iterator[Row]:
     yield from _record_in_words(layout, table, settings, dtype_of(CardTable).names or ())
     for index in layout.hidden:
         if (place := layout.places[index]).owner < players_of(settings):
-            label = place.field.replace("_", " ") + f" of seat {place.owner}" * (place.owner >= 0)
+            label = place.field.replace("_", " ") + (
+                f" of seat {place.owner}" if place.owner >= 0 else ""
+            )
             length = table.census.lengths[layout.numbers[index]]
             yield label, f"{length} card{'s' * int(length != 1)}"
 

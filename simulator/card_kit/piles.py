@@ -10,7 +10,7 @@ from simulator.cards.steps import Effect
 from simulator.errors import TooManyCards
 from simulator.facts import CARD_NUMBERS
 from simulator.game import Table
-from simulator.jit.kernels import kernel, seldom, takes_whole_numbers
+from simulator.jit.kernels import cold, kernel, takes_whole_numbers
 from simulator.jit.records import Array, Record, array
 from simulator.luck import Stream, shuffle
 from simulator.settings import CARDS as CARDS
@@ -76,7 +76,7 @@ _NO_SUCH_CARD = f"a card is a number from 0 to {MAX_DESIGNS - 1}"
 _TOO_MANY = f"the game has over {MAX_CARDS} cards, counting every copy; take out rows or copies"
 
 
-@seldom
+@cold
 @takes_whole_numbers
 def add_cards(state: Any, pile: Pile, card: int, copies: int = 1) -> None:
     """Bring new cards into the game, on top of a pile. Everyone knows which they are."""
@@ -102,7 +102,7 @@ def count_in(pile: Pile, card: int) -> int:
     return copies
 
 
-@seldom
+@cold
 def move_card(state: Any, source: Pile, target: Pile, card: int) -> None:
     """The topmost copy goes on top of the target. The other cards keep their order."""
     found = source.length - 1
@@ -116,7 +116,7 @@ def move_card(state: Any, source: Pile, target: Pile, card: int) -> None:
     _move_top(state.table.census, source, target)
 
 
-@seldom
+@cold
 def move_all(state: Any, source: Pile, target: Pile) -> None:
     """They keep their order."""
     length, source.length = source.length, 0
@@ -124,12 +124,12 @@ def move_all(state: Any, source: Pile, target: Pile) -> None:
         _arrive(state.table.census, source, target, source.cards[place])
 
 
-@seldom
+@cold
 def shuffle_pile(state: Any, pile: Pile) -> None:
     shuffle(pile.cards, pile.length, state.shuffles[pile.number])
 
 
-@seldom
+@cold
 def draw(state: Any, deck: Pile, target: Pile, count: int, discards: Pile | None = None) -> int:
     """From the top, as far as the cards last; returns how many. If a card is needed from an empty
     deck, any `discards` are first shuffled to make a new one."""
@@ -149,7 +149,7 @@ def _move_top(census: Census, source: Pile, target: Pile) -> None:
     _arrive(census, source, target, pop(source))
 
 
-@seldom
+@cold
 def _arrive(census: Census, source: Pile, target: Pile, card: int) -> None:
     """For a card that has just been taken from the source."""
     _count(census, source, card, -1)

@@ -14,8 +14,9 @@ from simulator.cards.meaning import steps_meaning
 from simulator.cards.steps import DONE, FELL_SHORT, NOBODY, Assembled, Step
 from simulator.cards.vocabulary import ANYWHERE, ON_TABLE
 from simulator.errors import guess_or_choices
-from simulator.game import OVER, Moves, MoveWords, add_move
-from simulator.jit.kernels import Kernel, kernel, seldom
+from simulator.game import OVER, MoveWords
+from simulator.hooks import Moves, add_move
+from simulator.jit.kernels import Kernel, cold, kernel
 
 PLAYED = -1  # in place of an event
 MOST_BATCHES = 10_000  # of texts, with no decision between them
@@ -32,7 +33,7 @@ _CHAIN_TOO_LONG = (
 )
 
 
-@seldom
+@cold
 def resolve_text(state: Any, rules: Any, seat: int, card: int, event: int = PLAYED) -> None:
     """Have a card's text resolve for a seat, once your function has returned: its plain steps, or
     those that wait for an event."""
@@ -149,7 +150,7 @@ def _piles_for(own: OwnVerb, layout: Layout) -> list[int]:
 
 
 def _going_on(resolve: Kernel, after_texts: Kernel) -> Kernel:
-    @seldom
+    @cold
     def go_on(state: Any, rules: Any) -> None:
         """Resolves texts until one needs a decision, or none is left."""
         table, interruption = state.table, state.table.interruption

@@ -9,7 +9,7 @@ import numpy as np
 from simulator.card_kit.layout import Layout
 from simulator.card_kit.piles import FACE_UP, Census, Pile, can_hold, count_in
 from simulator.cards.piles import MAX_CARDS, cards_in, pop, push
-from simulator.jit.kernels import Kernel, kernel, seldom
+from simulator.jit.kernels import Kernel, cold, kernel
 from simulator.jit.primitives import scratch
 from simulator.jit.records import Array, Record, array
 from simulator.luck import Stream, random_below, random_word, shuffle, start_stream
@@ -83,7 +83,7 @@ def dealer(layout: Layout, prepare: Kernel) -> Kernel:
     return deal
 
 
-@seldom
+@cold
 def _trade_places(census: Census, unseen: Pile, targets: _Places, first: int, rng: Stream) -> None:
     """Moves a card that is bound for a pile which cannot hold it, along an augmenting path.
 

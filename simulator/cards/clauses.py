@@ -321,7 +321,7 @@ class _Reader:
         if scale and (verb.most == 1 or action.per.count != v.FLAT):
             raise Unreadable(f"'{verb.word}' has no number here to scale; leave out 'per'")
         most = min(verb.most, MOST_PER) if scale else verb.most
-        _within(action.amount, 1, most, verb.word + " per" * bool(scale))
+        _within(action.amount, 1, most, verb.word + (" per" if scale else ""))
         return (
             replace(action, per=scale.per, every=scale.every, most=scale.most) if scale else action
         )

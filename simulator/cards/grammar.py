@@ -290,7 +290,8 @@ class Parser:
 
 def _hints(lead: str, words: list[str]) -> str:
     shown = [word if word[0].isalpha() else repr(word) for word in words[:_MOST_HINTS]]
-    return f"{lead}: {', '.join(shown)}{' and others' * (len(words) > _MOST_HINTS)}. {_LAST_RESORT}"
+    others = " and others" if len(words) > _MOST_HINTS else ""
+    return f"{lead}: {', '.join(shown)}{others}. {_LAST_RESORT}"
 
 
 @cache

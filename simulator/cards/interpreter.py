@@ -27,7 +27,7 @@ from simulator.cards.steps import (
 )
 from simulator.cards.vocabulary import UP_TO, Vocabulary
 from simulator.game import OVER
-from simulator.jit.kernels import Kernel, kernel, seldom
+from simulator.jit.kernels import Kernel, cold, kernel
 from simulator.jit.primitives import count_bits, either, lowest_bit, nth_bit, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.luck import random_below
@@ -60,7 +60,7 @@ def sides(team: Kernel | None = None, direction: int = 1) -> Sides:
                 points += table.scores[other]
         return direction * points
 
-    @seldom
+    @cold
     def stands(table: Any, rules: Any, seat: int, count: int) -> int:
         team, mine = team_of(table, rules, seat), merit(table, rules, seat)
         opponents = above = below = 0
@@ -74,7 +74,7 @@ def sides(team: Kernel | None = None, direction: int = 1) -> Sides:
             return int(above > 0)
         return int((below if count == v.AHEAD else above) == opponents)
 
-    @seldom
+    @cold
     def seats(table: Any, rules: Any, seat: int, who: int) -> int:
         found = 0
         for steps in range(rules.players):
@@ -170,7 +170,7 @@ def previewer(own_count: Kernel = count_nothing) -> Kernel:
             )
         return 1.0 if step.amount <= found <= step.most else 0.0
 
-    @seldom
+    @cold
     def preview(
         table: Any, me: Any, rules: Any, start: int, found: Preview, stop: int = TO_THE_END
     ) -> None:
@@ -248,7 +248,7 @@ def interpreter(
             return found >= amount(table, me, rules, effect.owner, cost)
         return step.amount <= found <= step.most
 
-    @seldom
+    @cold
     def steer(state: Any, rules: Any, step: Step) -> int:
         effect = state.table.effect
         if step.verb == CHOOSE:
@@ -289,7 +289,7 @@ def interpreter(
             effect.amount = amount(table, state.seats[seat], rules, seat, step)
         effect.units_left = either(by_unit, effect.amount, min(effect.amount, 1))
 
-    @seldom
+    @cold
     def act(state: Any, rules: Any, step: Step) -> Any:
         table, effect = state.table, state.table.effect
         by_unit = (each_unit >> step.verb & 1 == 1) | (step.optional == UP_TO)

@@ -71,7 +71,9 @@ def _sentences(words: Vocabulary, text: Text) -> Iterator[str]:
         when = event.meaning.format(type=_type(words, trigger.card_type))
         joint = "; if you do, " if event.is_reaction else ": "
         then = joint + steps_meaning(words, trigger.body) if trigger.body else ""
-        in_hand = "while it is in your hand, " * (event.is_reaction and trigger.place == ANYWHERE)
+        in_hand = (
+            "while it is in your hand, " if event.is_reaction and trigger.place == ANYWHERE else ""
+        )
         yield f"{in_hand}{_where(words, text, trigger.place)}{when}{then}"
     yield from (f"not simulated: {note}".rstrip(": ") for note in text.not_simulated)
 
@@ -132,7 +134,7 @@ def _test(words: Vocabulary, test: Test) -> str:
 
 def _things(words: Vocabulary, counted: Counted, number: int) -> str:
     meaning = "point{s}" if counted.count == v.POINTS else words.counts[counted.count].meaning
-    return meaning.format(s="s" * (number != 1), type=_type(words, counted.card_type))
+    return meaning.format(s="s" if number != 1 else "", type=_type(words, counted.card_type))
 
 
 def _type(words: Vocabulary, card_type: int) -> str:
@@ -145,7 +147,9 @@ def _action(words: Vocabulary, action: Action) -> str:
     if action.who != v.YOU:
         first, _, rest = text.replace("your", "their").partition(" ")
         acts = (
-            f"may {first}" if action.optional == MAY else first + "e" * first.endswith("sh") + "s"
+            f"may {first}"
+            if action.optional == MAY
+            else first + ("e" if first.endswith("sh") else "") + "s"
         )
         text = f"{_by_way_to_win(words, _SUBJECTS[action.who])} {acts} {rest}"
     if action.per.count not in (v.FLAT, v.THAT_MANY):
@@ -154,13 +158,15 @@ def _action(words: Vocabulary, action: Action) -> str:
         whose = "their" if action.per_theirs else "your"
         text += f" for {every} of {whose} {things.replace('your', whose)}"
         text += f", to at most {action.most}" if action.most != NO_LIMIT else ""
-    return text + " (an attack)" * (verb.harms and action.who != v.YOU)
+    return text + (" (an attack)" if verb.harms and action.who != v.YOU else "")
 
 
 def _filled(words: Vocabulary, meaning: str, action: Action) -> str:
     many = action.per.count == v.THAT_MANY
-    number = "that many" if many else "up to " * (action.optional == UP_TO) + str(action.amount)
-    plural = "s" * (many or action.amount != 1)
+    number = (
+        "that many" if many else ("up to " if action.optional == UP_TO else "") + str(action.amount)
+    )
+    plural = "s" if many or action.amount != 1 else ""
     return meaning.format(
         n=number, s=plural, type=_type(words, action.card_type), second=action.second
     )

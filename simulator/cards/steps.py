@@ -23,7 +23,7 @@ from simulator.cards.vocabulary import (
     actions_in,
     branches,
 )
-from simulator.jit.kernels import kernel, seldom
+from simulator.jit.kernels import cold, kernel
 from simulator.jit.records import Array, Record, array, as_numpy, dtype_of
 
 MAX_TEXTS = 640
@@ -270,7 +270,7 @@ def copy_text(effect: Effect, text: int) -> int:
     return DONE if effect.copying else FELL_SHORT
 
 
-@seldom
+@cold
 def enqueue(effect: Effect, owner: int, text: int, place: int, step: int) -> None:
     """Past the limit it is dropped."""
     if effect.queued == MAX_CHAIN:
@@ -281,7 +281,7 @@ def enqueue(effect: Effect, owner: int, text: int, place: int, step: int) -> Non
     effect.queued += 1
 
 
-@seldom
+@cold
 def begin_next(effect: Effect) -> bool:
     """False when the chain is over."""
     if effect.resolved == effect.queued:
@@ -307,7 +307,7 @@ def waits_for(text: Text, event: int, place: int) -> bool:
     return found
 
 
-@seldom
+@cold
 def fire_card(
     effect: Effect, texts: Texts, card: int, owner: int, event: int, place: int, now: int
 ) -> None:
@@ -318,7 +318,7 @@ def fire_card(
             enqueue(effect, owner, card, now, trigger.start)
 
 
-@seldom
+@cold
 def fire_pile(
     effect: Effect, texts: Texts, pile: Pile, owner: int, event: int, place: int, about: int
 ) -> None:

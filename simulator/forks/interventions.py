@@ -60,7 +60,7 @@ def give_points(state: Any, rules: Any, seat: int, gift: int) -> bool:
     return True
 
 
-POINTS = gift_fork(("points",), give_points)
+GIFT_OF_POINTS = gift_fork(("points",), give_points)
 
 
 # The fork that tells one seat, drawn by lot, to end the game soon.

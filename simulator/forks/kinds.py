@@ -10,7 +10,8 @@ import numpy as np
 
 from simulator.bans import bar_kind
 from simulator.forks.fork import Fork, Moment, at_first_move
-from simulator.game import MAX_TURNS, NO_MOVE, OVER, Moves, Table
+from simulator.game import MAX_TURNS, NO_MOVE, OVER, Table
+from simulator.hooks import Moves
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import call, copy_record, scratch, scratch_like, word_at
 from simulator.jit.records import Array, Record, array

@@ -7,7 +7,8 @@ one. Screening, picking the two moves that differ most, and measuring them each 
 from typing import Any
 
 from simulator.forks.fork import Moment
-from simulator.game import MAX_PLAYERS, NO_MOVE, OVER, Moves, Table
+from simulator.game import MAX_PLAYERS, NO_MOVE, OVER, Table
+from simulator.hooks import Moves
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import call, copy_record, scratch, scratch_like
 from simulator.jit.records import Array, Record, array

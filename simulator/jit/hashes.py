@@ -26,7 +26,7 @@ def cache_folder() -> Path:
 def cache_key(root: Kernel, *extras: object) -> str:
     """A hash of the loaded code and constants behind a kernel: any edit to them changes it."""
     functions = reachable(root)
-    marks = ((hasattr(f, "is_seldom"), getattr(f, "lanes", 0)) for f in functions)
+    marks = ((hasattr(f, "is_cold"), getattr(f, "lanes", 0)) for f in functions)
     bodies = (_bytecode(f.__code__) for f in functions)
     return _digest([*bodies, *_constants(functions, _exactly), *map(repr, [*marks, *extras])])
 

@@ -23,9 +23,9 @@ def kernel(function: F) -> F:
     return function
 
 
-def seldom(function: F) -> F:
+def cold(function: F) -> F:
     """Mark a kernel that seldom runs. It is compiled apart, so that its callers stay small."""
-    function.is_seldom = True  # type: ignore[attr-defined]
+    function.is_cold = True  # type: ignore[attr-defined]
     return kernel(function)
 
 

@@ -5,7 +5,8 @@ and piles are worked on as bits, without branches.
 """
 
 from simulator.bans import lift
-from simulator.game import OVER, Detail, Moves, add_move_if
+from simulator.game import OVER, Detail
+from simulator.hooks import Moves, add_move_if
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import (
     clear_record,

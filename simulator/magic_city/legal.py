@@ -3,8 +3,8 @@
 import numpy as np
 
 from simulator.cards.piles import Pile, find, has_card
-from simulator.game import Moves, add_move, add_move_if
-from simulator.jit.kernels import kernel, seldom
+from simulator.hooks import Moves, add_move, add_move_if
+from simulator.jit.kernels import cold, kernel
 from simulator.jit.primitives import highest_bit, lowest_bit
 from simulator.magic_city import moves as m
 from simulator.magic_city import view
@@ -95,7 +95,7 @@ def _is_legal_choice(table: Table, me: Seat, rules: Rules, kind: int, choice: in
     )
 
 
-@seldom
+@cold
 def _is_legal_for_a_text(
     table: Table, me: Seat, rules: Rules, kind: int, choice: int, second: int
 ) -> bool:

@@ -168,7 +168,7 @@ def _points(old: s.Table, table: s.Table, settings: MagicCity) -> Iterator[str]:
                 scores[seat] += change
                 if source == s.FROM_SPOT and not settings.board.own:
                     words = f"from the {settings.spot_names[s.SCORE]} spot"
-                then = "then, as workers act, " * (source == s.FROM_SPOT)
+                then = "then, as workers act, " if source == s.FROM_SPOT else ""
                 yield f"{then}seat {seat} scores {change:+} {words}, now {scores[seat]}"
 
 
@@ -233,7 +233,7 @@ def describe_table(table: Table, settings: MagicCity) -> Rows:
     for number in sorted(settings.board.own):
         yield f"spot {settings.board.spots[number].spot}", settings.board.spots[number].effect
     for seat in range(settings.players):
-        label = f"seat {seat}" + ", first" * bool(seat == table.first_player)
+        label = f"seat {seat}" + (", first" if seat == table.first_player else "")
         yield label, "\n".join(_player(table.players[seat], settings))
 
 
@@ -247,7 +247,7 @@ def _in_hand(table: Table) -> str:
 def _challenges(table: Table, settings: MagicCity) -> str:
     def words(number: int) -> str:
         reward = settings.challenges[number].reward
-        return "{} for {}".format(*priced[number]) + f" and {reward}" * bool(reward)
+        return "{} for {}".format(*priced[number]) + (f" and {reward}" if reward else "")
 
     priced = settings.priced_challenges
     return ", ".join(words(each) for each in table.row if each != s.NO_CHALLENGE) or "none"
@@ -270,9 +270,9 @@ def _in_full(settings: MagicCity, cards: Iterable[int]) -> str:
 
     def words(card: int) -> str:
         design = designs[card]
-        points = f", scores {design.points}" * bool(design.points)
+        points = f", scores {design.points}" if design.points else ""
         effect = " ".join(design.effect.split())
-        return f"{design.name} ({design.type}{points})" + f": {effect}" * bool(effect)
+        return f"{design.name} ({design.type}{points})" + (f": {effect}" if effect else "")
 
     designs = settings.designs
     return "\n".join(words(card) for card in cards if card != s.NO_CARD) or "nothing"
@@ -285,7 +285,7 @@ def describe_seat(me: Seat, settings: MagicCity) -> Rows:
     if me.deck.length:
         # Sorted, since the pile's order would tell what is drawn next.
         designs, counts = settings.designs, sorted(Counter(cards_in(me.deck)).items())
-        names = (designs[card].name + f" x{count}" * (count > 1) for card, count in counts)
+        names = (designs[card].name + (f" x{count}" if count > 1 else "") for card, count in counts)
         yield "deck", ", ".join(names)
     for label, pile in (("hand", me.hand), ("choice", me.pack)):
         if pile.length:

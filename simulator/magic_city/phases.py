@@ -5,7 +5,7 @@ import numpy as np
 from simulator.cards.piles import Pile, move_all, pop, push, remove
 from simulator.cards.steps import answer, begin, is_busy
 from simulator.game import OVER
-from simulator.jit.kernels import kernel, seldom
+from simulator.jit.kernels import cold, kernel
 from simulator.jit.primitives import count_bits, lowest_bit, nth_bit, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.luck import Stream, random_below, shuffle, start_stream
@@ -154,7 +154,7 @@ def _lay_out_board(state: State, rules: Rules) -> None:
         table.generics[card_type] = rules.generic_copies
 
 
-@seldom
+@cold
 def pick(state: State, rules: Rules, card: int) -> None:
     """Picks are private, so seats can pick in turn as if all at once."""
     table = state.table
@@ -403,7 +403,7 @@ def apply(state: State, rules: Rules, move: int) -> None:
     carry_on(state, rules)
 
 
-@seldom
+@cold
 def answer_a_text(state: State, rules: Rules, kind: int, choice: int, second: int) -> None:
     table, seat = state.table, state.table.to_move
     if kind == m.CHOOSE:
@@ -453,7 +453,7 @@ def shift_worker(table: Table, rules: Rules, kind: int, first: int, second: int)
         pieces.place_worker(table, rules, table.to_move, second)
 
 
-@seldom
+@cold
 def trade(state: State, rules: Rules, kind: int, choice: int) -> None:
     """Choose a card, pay for it card by card, then take it. A whole hand is paid unasked."""
     table, seat = state.table, state.table.to_move

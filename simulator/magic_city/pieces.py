@@ -4,7 +4,7 @@ from simulator.cards.piles import Pile, move_all, pop, push, remove, remove_at
 from simulator.cards.steps import enqueue, fire_card, fire_pile
 from simulator.cards.vocabulary import ANY_TYPE, ANYWHERE, ON_TABLE
 from simulator.game import OVER
-from simulator.jit.kernels import kernel, seldom
+from simulator.jit.kernels import cold, kernel
 from simulator.jit.records import Array
 from simulator.luck import random_below, start_stream
 from simulator.magic_city import effects
@@ -104,7 +104,7 @@ def draw_into(state: State, seat: int, count: int, pile: Pile) -> int:
     return count
 
 
-@seldom
+@cold
 def _reshuffle(state: State, seat: int) -> None:
     player = state.table.players[seat]
     for place in range(player.discards.length):
@@ -227,7 +227,7 @@ def add_standing(player: Player, amounts: Array[int], sign: int) -> None:
     player.toll += sign * amounts[effects.PAY_MORE]
 
 
-@seldom
+@cold
 def end_what_lasts_a_round(player: Player, rules: Rules) -> None:
     """Of the cards at work on the table only those that stay are left, and they count afresh."""
     ongoing, kept = player.ongoing, 0
@@ -457,7 +457,7 @@ def spend(state: State, rules: Rules, card: int) -> None:
         _reward(state, rules)
 
 
-@seldom
+@cold
 def _reward(state: State, rules: Rules) -> None:
     table, seat = state.table, state.table.active
     table.players[seat].completed += 1

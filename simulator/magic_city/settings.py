@@ -12,7 +12,7 @@ from simulator.cards.piles import MAX_CARDS
 from simulator.cards.reading import clarified, tidy
 from simulator.cards.vocabulary import Text
 from simulator.errors import guess_or_choices
-from simulator.game import MAX_LEGAL_MOVES
+from simulator.hooks import MAX_LEGAL_MOVES
 from simulator.magic_city import state as s
 from simulator.magic_city.effects import as_keyed, read_agenda, read_effect, read_reward
 from simulator.magic_city.state import LETTERS, TYPE_NAMES

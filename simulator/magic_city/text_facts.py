@@ -9,7 +9,7 @@ from simulator.cards.piles import Pile
 from simulator.cards.steps import Text
 from simulator.cards.vocabulary import MAX_VERBS, ON_TABLE, YOU
 from simulator.facts import Facts, add_bits, add_fact, add_number
-from simulator.jit.kernels import kernel, seldom
+from simulator.jit.kernels import cold, kernel
 from simulator.jit.primitives import lowest_bit, scratch
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
@@ -33,7 +33,7 @@ def key_of(rules: Rules, text: int) -> int:
     return rules.designs[text].key if text < s.SPOT_TEXTS else rules.lists.keys[text - s.SPOT_TEXTS]
 
 
-@seldom
+@cold
 def add_facts(table: Table, me: Seat, rules: Rules, theirs: Player, facts: Facts) -> None:
     mine, effect = view.my_player(table), table.effect
     _add_pile(mine.ongoing, rules, ONGOING, facts)
@@ -85,7 +85,7 @@ def _preview_votes(table: Table, me: Seat, rules: Rules, text: Text, found: Prev
             preview(table, me, rules, text.triggers[number].start, found)
 
 
-@seldom
+@cold
 def add_tags(table: Table, me: Seat, rules: Rules, move: int, tags: Facts) -> None:
     kind, first, second = m.parts(move)
     if kind == m.CHOOSE:
@@ -147,7 +147,7 @@ def _tag_choice(table: Table, me: Seat, rules: Rules, option: int, tags: Facts) 
         _tag_steps(table, me, rules, start, NOW, 0, tags, stop)
 
 
-@seldom
+@cold
 def _tag_steps(
     table: Table,
     me: Seat,

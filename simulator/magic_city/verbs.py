@@ -17,7 +17,7 @@ from simulator.cards.steps import (
 )
 from simulator.cards.vocabulary import ANY_TYPE, ANYWHERE, ON_TABLE
 from simulator.game import OVER
-from simulator.jit.kernels import kernel, seldom
+from simulator.jit.kernels import cold, kernel
 from simulator.luck import random_below
 from simulator.magic_city import effects, pieces, view
 from simulator.magic_city import moves as m
@@ -186,7 +186,7 @@ def _lift_this(table: Table, rules: Rules, destination: int) -> bool:
     return True
 
 
-@seldom
+@cold
 def trash_this(state: State, rules: Rules, seat: int, amount: int, step: Step) -> int:
     if not _lift_this(state.table, rules, effects.NOWHERE):
         return FELL_SHORT
@@ -379,7 +379,7 @@ def defend(state: State, rules: Rules, seat: int) -> int:
     return m.TO_REACT if awaited(rules, REACTION) and _can_react(state, rules, seat) else DONE
 
 
-@seldom
+@cold
 def _can_react(state: State, rules: Rules, seat: int) -> bool:
     hand, reserve, found = state.seats[seat].hand, state.table.players[seat].reserve, False
     for place in range(hand.length):
@@ -438,7 +438,7 @@ def strike(state: State, rules: Rules, move: int) -> None:
         _steal(state, rules, table.effect.owner, first)
 
 
-@seldom
+@cold
 def _steal(state: State, rules: Rules, thief: int, victim: int) -> None:
     """Everyone sees the card."""
     hand = state.seats[victim].hand
@@ -452,7 +452,7 @@ def _steal(state: State, rules: Rules, thief: int, victim: int) -> None:
 # Playing a card, resolving texts, and what they score at the Election.
 
 
-_FUNCTIONS = {verb: kernel(f) if verb <= DELAY else seldom(f) for verb, f in FUNCTIONS.items()}
+_FUNCTIONS = {verb: kernel(f) if verb <= DELAY else cold(f) for verb, f in FUNCTIONS.items()}
 resolve = interpreter(WORDS, _FUNCTIONS, m.TO_CHOOSE, count, defend)
 
 
@@ -487,7 +487,7 @@ def play_card(state: State, rules: Rules, kind: int, card: int, spot: int) -> No
         add_points(table, seat, s.FROM_POLITICS, design.points)
 
 
-@seldom
+@cold
 def _note_play(table: Table, rules: Rules, card: int) -> None:
     """Before the card is at work, so that it does not trigger itself."""
     player = table.players[table.active]
@@ -504,7 +504,7 @@ def place_worker(table: Table, rules: Rules, seat: int, spot: int) -> None:
     fire(table, rules, seat, YOU_PLACE)
 
 
-@seldom
+@cold
 def count_votes(state: State, rules: Rules) -> None:
     """From the first player: each one's cards in the order of the list, and then its agenda."""
     table = state.table

@@ -4,7 +4,7 @@ from simulator.bans import barred
 from simulator.cards.interpreter import previewer
 from simulator.cards.piles import Pile, has_card
 from simulator.cards.vocabulary import ANY_TYPE, ON_TABLE
-from simulator.jit.kernels import kernel, seldom
+from simulator.jit.kernels import cold, kernel
 from simulator.jit.primitives import lowest_bit
 from simulator.magic_city import effects
 from simulator.magic_city import state as s
@@ -205,7 +205,7 @@ def count(table: Table, me: Seat, rules: Rules, seat: int, what: int, card_type:
     return _count_others(table, me, rules, seat, what, card_type)
 
 
-@seldom
+@cold
 def _count_others(
     table: Table, me: Seat, rules: Rules, seat: int, what: int, card_type: int
 ) -> int:

@@ -11,7 +11,8 @@ import numpy as np
 
 from simulator.bans import has_barred_kind
 from simulator.facts import MAX_FACTS, MAX_SUBJECTS, ROOM, Facts
-from simulator.game import MAX_LEGAL_MOVES, MAX_PLAYERS, OVER, Table
+from simulator.game import MAX_PLAYERS, OVER, Table
+from simulator.hooks import MAX_LEGAL_MOVES
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import (
     Tally,

@@ -25,16 +25,17 @@ from simulator.facts import (
     add_fact,
     add_levels,
     add_number,
-    every_number,
     known_move,
 )
-from simulator.game import MAX_BANS, MAX_LEGAL_MOVES, Game, Moves, Table, add_move
+from simulator.game import MAX_BANS, Game, Table
+from simulator.hooks import MAX_LEGAL_MOVES, Moves, add_move
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import call, mix
 from simulator.jit.records import Aligned, Array, Record, array, as_numpy, new
 from simulator.luck import Stream, random_fraction
 from simulator.play import margin_of
 from simulator.settings import Settings, cells_in, sheets_of
+from simulator.view_facts import every_number
 from strategies.learned.network import (
     FACT_SLOTS,
     OWN_SLOTS,

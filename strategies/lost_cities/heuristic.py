@@ -3,7 +3,7 @@
 All suits are rated at once in vector lanes, so booleans are multiplied in place of branches.
 """
 
-from simulator.game import Moves, add_move
+from simulator.hooks import Moves, add_move
 from simulator.jit.kernels import in_lanes, kernel
 from simulator.jit.primitives import copy_record, scratch
 from simulator.jit.records import Array, Record, array

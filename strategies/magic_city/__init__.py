@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from simulator.game import Moves, add_move, has_move
+from simulator.hooks import Moves, add_move, has_move
 from simulator.jit.kernels import kernel
 from simulator.luck import Stream
 from simulator.magic_city import GAME

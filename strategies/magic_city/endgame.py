@@ -6,8 +6,9 @@ there is no search unless the lists are plain.
 """
 
 from simulator.bans import forget_rivals_bans
-from simulator.game import NO_MOVE, OVER, Moves
-from simulator.jit.kernels import kernel, seldom
+from simulator.game import NO_MOVE, OVER
+from simulator.hooks import Moves
+from simulator.jit.kernels import cold, kernel
 from simulator.jit.primitives import call, copy_record, count_bits, scratch
 from simulator.jit.records import Array, Record, array
 from simulator.magic_city import effects as verb
@@ -63,7 +64,7 @@ def may_turn_the_game(table: Table, me: Seat, rules: Rules) -> bool:
     return margin_of(table, rules.players, table.to_move) <= 0 and is_in_reach(table, me, rules)
 
 
-@seldom
+@cold
 def search_turn(table: Table, me: Seat, rules: Rules, w: Weights, planned: int) -> int:
     """The planned move, unless the player's own line may lose the game and another surely wins."""
     world = scratch(State)
@@ -200,7 +201,7 @@ class Knapsack(Record):
     points: Array[Array[int]] = array(_MOST_PLAYS + 1, _MOST_DRAWS + 1)
 
 
-@seldom
+@cold
 def is_in_reach(table: Table, me: Seat, rules: Rules) -> bool:
     """By an upper bound, could the rest of the turn bring the lead and a certain Election?"""
     player, free, others, letters = view.my_player(table), scratch(Reach), scratch(Reach), 0

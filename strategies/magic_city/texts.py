@@ -11,7 +11,7 @@ from simulator.cards.interpreter import Preview, option_steps
 from simulator.cards.piles import Pile
 from simulator.cards.steps import CHOOSE, END, MAX_STEPS, TEST, Texts
 from simulator.cards.vocabulary import ANYWHERE, DID, EVERY_PLAYER, FLAT, MAX_VERBS, THAT_MANY, YOU
-from simulator.jit.kernels import kernel, seldom
+from simulator.jit.kernels import cold, kernel
 from simulator.jit.primitives import lowest_bit, scratch
 from simulator.magic_city import effects as verb
 from simulator.magic_city import moves as m
@@ -68,7 +68,7 @@ def points_a_round(texts: Texts, card: int, place: int) -> float:
     return points
 
 
-@seldom
+@cold
 def choose_for_text(choice: BestMove, table: Table, me: Seat, rules: Rules, w: Weights) -> None:
     asked, player = table.decision, view.my_player(table)
     if asked == m.TO_CHOOSE:
@@ -91,7 +91,7 @@ def choose_for_text(choice: BestMove, table: Table, me: Seat, rules: Rules, w: W
         _consider_cards(choice, table, me, rules, w, me.hand, kind, -1.0)
 
 
-@seldom
+@cold
 def _consider_cards(
     choice: BestMove,
     table: Table,

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import experiments
-from experiments.commands._listing import _group
+from experiments.commands.tools import _group
 
 pytestmark = pytest.mark.slow
 

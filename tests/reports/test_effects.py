@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from reports.analysis.effects import effects_on, parameters_of
 from reports.analysis.figures import Figure
+from reports.analysis.points import effects_on, parameters_of
 from reports.page.words import PLAIN
 from reports.statistics.estimates import mean
 from tests.support.reports import by_fold

@@ -9,17 +9,16 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from experiments.magic_city.timer import no_purchase_rounds
 from experiments.plugin.plugin import GameSource
 from experiments.running.backends import Workers
 from experiments.setup.experiment_file import Changes
-from experiments.setup.study import Study
-from experiments.setup.tournament import tournament_of
+from experiments.setup.study import Study, tournament_of
 from experiments.store.stored_run import StoredRun
 from experiments.sweeping.report import part_of
 from experiments.sweeping.sweep import sweep
-from reports.magic_city.timer import no_purchase_rounds
-from reports.page.headlines import headlines_of, topics_of
 from reports.page.parts import Chapter, Finding, Page, Section
+from reports.page.summary import headlines_of, topics_of
 from tests.conftest import ROOT
 from tests.support.pages import hard_sentences
 from tests.support.reports import experiment, played, report, section, written

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from experiments.plugin.plugin import outline_of
 from experiments.store import parts
-from experiments.store.tables import PartTables
+from experiments.store.stored_run import PartTables
 from reports.analysis.games import games_of
-from reports.report import Part
+from reports.report import RunReport
 from reports.statistics.estimates import mean
 from reports.statistics.tally import Rows, tally
 from tests.support.reports import made_up
@@ -72,13 +72,13 @@ def three_seats(head_start, games=20_000):
 @pytest.mark.parametrize(("head_start", "verdict"), [(0, "negligible"), (1, "matters")])
 def test_a_planted_head_start_shows_as_seat_advantage(head_start, verdict):
     run = three_seats(head_start)
-    figure = Part(run, outline_of(None)).figures["seat_advantage"]
+    figure = RunReport(run, outline_of(None)).figures["seat_advantage"]
     assert figure.of(run).interval().verdict(figure.smallest) == verdict
 
 
 def test_all_general_figures_come_from_one_scan_until_there_are_more_games():
     run = three_seats(0, games=100)
-    for figure in Part(run, outline_of(None)).figures.values():
+    for figure in RunReport(run, outline_of(None)).figures.values():
         assert figure.of(run).shape == (1,)
     assert run.tables.scans == 1
     run.tables.games = three_seats(0, games=150).tables.games

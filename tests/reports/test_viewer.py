@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
+from reports.manifest import Playthrough, StoredStep
 from reports.page.parts import Chapter, Page, Section
 from reports.page.rendering import render
-from reports.playthroughs import Playthrough, StoredStep
 from reports.sections.viewer import Viewer
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simulator.game import Moves
+from simulator.hooks import Moves
 from simulator.invariants import broken_invariants, continued, same
 from simulator.jit.records import as_numpy, clone, new
 from simulator.luck import luck_of

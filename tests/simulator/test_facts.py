@@ -5,9 +5,10 @@ import random
 import numpy as np
 import pytest
 
-from experiments.plugin.cases import GAMES, Case, Series
-from experiments.plugin.cast import Cast
+from experiments.cases import Case, Series
+from experiments.plugin.roster import Roster
 from experiments.running.replay import Replay
+from reports.manifest import GAMES
 from simulator import lost_cities
 from simulator.jit.primitives import count_bits, nth_bit
 from simulator.lost_cities import DECK, discard, play, playable
@@ -137,5 +138,5 @@ def test_a_game_stepped_from_python_is_the_one_that_a_sweep_plays(name):
     lists = subject(name).shipped_lists
     series = Series(GAMES, [Case(lists, ("random",))], 4, seed=1)
     row = tables_of(name, ("random",), 4, **lists).read("games").iloc[3]
-    *_, last_line = Replay(Cast(subject(name).source), series, point=0, game_id=3).lines()
+    *_, last_line = Replay(Roster(subject(name).source), series, point=0, game_id=3).lines()
     assert last_line == f"scores: {row.score_0} {row.score_1}"

@@ -35,7 +35,7 @@ def strategies_of(game):
 
 @cache
 def briefly_trained(game):
-    return trained(str(ROOT / game), effort=0.01, warm_start=False).cast.strategy("learned")
+    return trained(str(ROOT / game), effort=0.01, warm_start=False).roster.strategy("learned")
 
 
 def bot_for(subject, name, match):

@@ -4,17 +4,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from experiments.plugin.cases import Case, Series
-from experiments.plugin.cast import Cast
+from experiments.cases import Case, Series
 from experiments.plugin.plugin import GameSource
-from experiments.plugin.questions.question import Question
+from experiments.plugin.roster import Roster
+from experiments.questions.question import Question
 from experiments.running.backends import Workers
-from experiments.running.in_memory import play_into
+from experiments.running.runner import play_into
+from experiments.setup.experiment import question_series, series_names
 from experiments.setup.experiment_file import Changes, ExperimentSource
-from experiments.setup.planning import question_series, series_names
 from experiments.setup.reader import experiment_of
 from experiments.store.manifest import add_series, manifest_of
-from experiments.store.tables import PartTables
+from experiments.store.stored_run import PartTables
 from experiments.training.learners import with_trained
 from reports.analysis.answers import answers_to
 from reports.data import RunData
@@ -28,11 +28,11 @@ def run_in_memory(experiment):
     experiment = with_trained(experiment, Workers(1))
     manifest = manifest_of(experiment, [experiment.series])
     run = RunData(manifest, PartTables(manifest.series))
-    play_into(run.tables, experiment.cast, experiment.series, Workers(1))
+    play_into(run.tables, experiment.roster, experiment.series, Workers(1))
     for name in series_names(experiment):
         if (series := question_series(experiment, name, run)).cases:
-            add_series(manifest, experiment.cast, series)
-            play_into(run.tables, experiment.cast, series, Workers(1))
+            add_series(manifest, experiment.roster, series)
+            play_into(run.tables, experiment.roster, series, Workers(1))
     return run
 
 
@@ -56,10 +56,10 @@ def forked(
     monkeypatch, fork, games, strategy="default", settings=(), game="lost-cities", **rules
 ) -> pd.DataFrame:
     """A fork that no question offers, on the deals of seed 1."""
-    cast, tables = Cast(GameSource.find(game, ROOT)), PartTables({})
-    monkeypatch.setitem(cast.plugin.questions, "trial", Question("trial", "", list, 1, fork))
+    roster, tables = Roster(GameSource.find(game, ROOT)), PartTables({})
+    monkeypatch.setitem(roster.plugin.questions, "trial", Question("trial", "", list, 1, fork))
     case = Case(rules, (strategy,), fork_settings=settings)
-    play_into(tables, cast, Series("trial", [case], games, 1), Workers(1))
+    play_into(tables, roster, Series("trial", [case], games, 1), Workers(1))
     return tables.read("trial")
 
 

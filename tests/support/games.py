@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from functools import cache
 
+from experiments.cases import Case, Series
 from experiments.files.columns import SheetOptions
+from experiments.files.lists import shipped_list
 from experiments.files.sheets import read_list
-from experiments.plugin.cases import GAMES, Case, Series
-from experiments.plugin.cast import Cast
-from experiments.plugin.lists import shipped_list
 from experiments.plugin.plugin import GameSource, game_names
+from experiments.plugin.roster import Roster
 from experiments.running.backends import Workers
-from experiments.running.in_memory import play_into
-from experiments.store.tables import PartTables
+from experiments.running.runner import play_into
+from experiments.store.stored_run import PartTables
+from reports.manifest import GAMES
 from simulator.game import Game
 from simulator.invariants import continued
 from simulator.jit.records import clone, new
@@ -96,5 +97,5 @@ def stream(seed):
 def tables_of(name, strategies, games, seed=1, **rules):
     """The tables of a sweep of one point."""
     tables, series = PartTables({}), Series(GAMES, [Case(rules, strategies)], games, seed)
-    play_into(tables, Cast(subject(name).source), series, Workers(jobs=1))
+    play_into(tables, Roster(subject(name).source), series, Workers(jobs=1))
     return tables

@@ -3,7 +3,7 @@
 import numpy as np
 
 from experiments.running.backends import Workers
-from experiments.running.in_memory import play_cases
+from experiments.running.runner import play_cases
 from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.reader import experiment_of
 from experiments.training import self_play
@@ -34,12 +34,12 @@ def watch_trainings(monkeypatch):
 
 
 def weights_of(experiment):
-    return experiment.cast.strategy("learned").weights
+    return experiment.roster.strategy("learned").weights
 
 
 def results(experiment, player, rival, games):
     """The player's share of the win in each of some fresh, mirrored games for two."""
-    cast = experiment.cast.including(player).including(rival)
+    roster = experiment.roster.including(player).including(rival)
     case = experiment.points[0].with_strategies(player, rival)
-    rows = play_cases(cast, [case], games, 2027, mirrored=True, workers=Workers(2))
+    rows = play_cases(roster, [case], games, 2027, mirrored=True, workers=Workers(2))
     return np.where(rows.strategy_0 == player, rows.win_0, rows.win_1)

@@ -13,7 +13,7 @@ from reports.data import RunData
 from tests.support.asking import run_in_memory
 
 
-def asking(questions, games, **keys):
+def context(questions, games, **keys):
     """An experiment with that many games in each case, those of companion questions too."""
     counts = dict.fromkeys(plugin.questions, games)
     keys = {"strategies": ["default"], "second_opinions": False} | keys
@@ -22,7 +22,7 @@ def asking(questions, games, **keys):
 
 
 def asked(question, games, strategies=("default",), **rules):
-    experiment = asking([question], games, rules=rules, strategies=list(strategies))
+    experiment = context([question], games, rules=rules, strategies=list(strategies))
     return answers_to(run_in_memory(experiment), question)
 
 

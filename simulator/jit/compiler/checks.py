@@ -20,7 +20,7 @@ class HintedLowering(lowering.Lower):  # type: ignore[misc]
     def pre_lower(self) -> None:
         super().pre_lower()
         function = self.func_ir.func_id.func
-        if hasattr(function, "is_seldom"):
+        if hasattr(function, "is_cold"):
             self.function.attributes.add("noinline")
         self._lanes = getattr(function, "lanes", 0)
 

@@ -237,7 +237,7 @@ def _translate(function: Kernel, arguments: tuple[Any, ...]) -> Any:
     flags.boundscheck = True
     flags.nrt = _is_users(function)
     is_small = len(function.__code__.co_code) <= _SMALL_KERNEL
-    flags.forceinline = is_small and not hasattr(function, "is_seldom")
+    flags.forceinline = is_small and not hasattr(function, "is_cold")
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _Translated(target.codegen(), function.__name__)
     _in_progress.add(function)

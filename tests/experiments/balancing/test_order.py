@@ -15,7 +15,7 @@ from experiments.commands import balance
 from experiments.files.errors import BadInput
 from experiments.running.backends import Workers
 from experiments.setup.experiment_file import Changes
-from experiments.setup.order_lines import renamed
+from experiments.setup.order import renamed
 from experiments.setup.tune_table import order_of
 from tests.support.timer import TIMER, timer
 

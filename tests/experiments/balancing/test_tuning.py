@@ -14,9 +14,9 @@ from experiments.balancing.tuned_files import _update, tuned_toml
 from experiments.balancing.tuner import tune
 from experiments.files.columns import SheetOptions
 from experiments.files.errors import BadInput
+from experiments.files.lists import edited_list
 from experiments.files.sheets import read_list
 from experiments.magic_city import plugin
-from experiments.plugin.lists import edited_list
 from experiments.running.backends import Workers
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
@@ -205,8 +205,8 @@ def test_retrained_weights_go_into_the_tuned_file():
     found = tune(given, Workers(1), retrain=True)
     written = tomllib.loads(tuned_toml(given, Changes(), found, Path()))
     assert written["rules"]["market_deck_size"] == 26
-    weights = found.experiment.cast.strategy("passive").named_weights
-    assert weights != given.cast.strategy("passive").named_weights
+    weights = found.experiment.roster.strategy("passive").named_weights
+    assert weights != given.roster.strategy("passive").named_weights
     assert written["weights"]["passive"].items() <= weights.items()
     assert written["weights"]["passive"]["score_spot"] != -0.1
     assert "players retrained" in found.account.conclusion

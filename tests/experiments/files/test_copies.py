@@ -18,8 +18,8 @@ from experiments.files.columns import SheetOptions
 from experiments.files.copies import changed_copy
 from experiments.files.editing import Written
 from experiments.files.errors import BadInput
+from experiments.files.grids import workbook_grids
 from experiments.files.sheets import read_list, read_sheet
-from experiments.files.workbooks import workbook_grids
 from experiments.magic_city.lists import CARDS, CHALLENGES
 from tests.experiments.files.test_sheets import DATA, LAYOUTS, SAVED_AS, as_csv, patched, table_of
 from tests.support.sheets import HEADER, HEADERS, HEX, as_xlsx

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from experiments.commands import balance as cli
 from experiments.lost_cities import plugin
-from experiments.lost_cities.advice import view_of
+from experiments.lost_cities.referee import view_of
 from simulator.jit.records import raw
 from simulator.lost_cities import GAME
 from simulator.lost_cities.notation import card_name, card_names, read_move

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from experiments.lost_cities.advice import view_of
-from experiments.plugin.cases import Case
-from experiments.plugin.cast import Cast
+from experiments.cases import Case
+from experiments.lost_cities import handshakes
+from experiments.lost_cities.referee import view_of
 from experiments.plugin.plugin import GameSource
-from experiments.running.in_memory import play_cases
-from experiments.setup.planning import fresh_seed
-from reports.lost_cities.questions import handshakes
+from experiments.plugin.roster import Roster
+from experiments.running.runner import play_cases
+from experiments.setup.experiment import fresh_seed
 from simulator.bans import barred
 from simulator.forks.fork import Fork, Moment
 from simulator.game import NO_MOVE
@@ -55,7 +55,7 @@ EVERYWHERE = Fork(
 @pytest.mark.parametrize("strategy", ["default", "random"])
 def test_an_unaltered_arm_is_the_plain_game_and_no_arm_touches_another(monkeypatch, strategy):
     forks = forked(monkeypatch, EVERYWHERE, 12, strategy)
-    games = play_cases(Cast(GameSource("lost-cities")), [Case({}, (strategy,))], 12, seed=1)
+    games = play_cases(Roster(GameSource("lost-cities")), [Case({}, (strategy,))], 12, seed=1)
     both = forks.merge(games, on="game_id")
     margin = (both.score_0 - both.score_1) * (1 - 2 * both.seat)
     assert len(forks) == games.turns.sum()
@@ -93,7 +93,7 @@ def test_too_many_tags_are_refused():
 def test_waiting_changes_nothing_where_the_player_meant_to_wait():
     forks = rows("handshake_risk", 1500)
     plain = play_cases(
-        Cast(GameSource("lost-cities")),
+        Roster(GameSource("lost-cities")),
         [Case({}, ("default",))],
         1500,
         seed=fresh_seed(1, "handshake_risk"),

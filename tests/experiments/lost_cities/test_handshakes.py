@@ -9,11 +9,13 @@ import pytest
 from scipy.stats import norm
 
 from benchmarks.handshake_rule import against_default, at_edges, fresh_forks, reversed_among
+from experiments.lost_cities import handshakes
+from experiments.lost_cities.handshakes import other_players_section
+from experiments.lost_cities.maps import AGAINST, Advice, Maps
+from experiments.lost_cities.stakes import played_of
+from experiments.lost_cities.thresholds import break_even, misfits, rule_of
 from reports.analysis.answers import answers_to
 from reports.data import RunData
-from reports.lost_cities.questions import downside, handshakes, other_players
-from reports.lost_cities.questions.maps import AGAINST, Advice, Maps
-from reports.lost_cities.questions.thresholds import break_even, misfits, rule_of
 from reports.page.summary import as_json
 from tests.support.asking import ask, covered
 
@@ -137,7 +139,7 @@ def test_thinly_sampled_moments_count_for_as_many_as_they_stand_for(manifests):
     for seed in range(60):
         rows = forks(lambda rows: 100 * (rows.hand_sum >= 15), seed, deals=3000)
         rows["one_in"] = np.where(rows.hand_sum >= 15, 9, 1)
-        played = downside.played_of(made_up(manifests, rows))
+        played = played_of(made_up(manifests, rows))
         gains += played.mean("margin").intervals()
         tails.append(played.tail("play", 0))
         shares += played.stakes("play").backfires.intervals()
@@ -171,7 +173,7 @@ def test_a_player_with_another_map_is_found_and_its_equals_are_not(manifests):
     gains = [(lambda rows: -from_thirteen(rows)) if n == 2 else from_thirteen for n in cases]
     gains[1] = lambda rows: from_thirteen(rows) + 5
     rows = pd.concat(forks(gain, point, 40_000, point) for point, gain in enumerate(gains))
-    found = other_players.section(made_up(manifests, rows, "handshake_players")).summary[
+    found = other_players_section(made_up(manifests, rows, "handshake_players")).summary[
         "handshake_players"
     ]
     assert found[0]["shift"].low < 5 < found[0]["shift"].high and found[0]["verdict"] == "matters"

@@ -5,12 +5,12 @@ import json
 import numpy as np
 import pytest
 
+from experiments.lost_cities import scoring, slowing
+from experiments.lost_cities.expeditions import expeditions_started
 from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.reader import experiment_of
 from experiments.sweeping.report import part_of
-from reports.analysis.general_figures import sd_score
-from reports.lost_cities.expeditions import expeditions_started
-from reports.lost_cities.questions import scoring, slowing
+from reports.analysis.figures import sd_score
 from reports.page.rendering import render
 from reports.page.summary import as_json
 from reports.report import report_of

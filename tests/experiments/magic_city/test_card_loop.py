@@ -7,16 +7,16 @@ import pandas as pd
 import pytest
 
 from experiments.files.errors import BadInput
-from experiments.plugin.questions.cards import versions
+from experiments.magic_city.cards import DECK, usage_section
+from experiments.questions.card_sections import changes_section, pairs_section, values_section
+from experiments.questions.cards import versions
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
 from reports.analysis.answers import answers_to
-from reports.cards import changes, pairs, values
-from reports.magic_city.questions.cards import DECK, usage_section
 from simulator.forks.interventions import OWN_TAGS, RIVAL_TAGS
 from simulator.magic_city.settings import Card
 from tests.support.asking import run_in_memory, table_of
-from tests.support.worlds import asked, asking, bare_rules, covers, made_up
+from tests.support.worlds import asked, bare_rules, context, covers, made_up
 
 VOTES = [f"Ballot {number},Politics,8,2," for number in range(12)]
 DICE = [f"Dice {number},Event,8,0,roll 4+: score 4" for number in range(4)]
@@ -30,7 +30,7 @@ def listed(folder, *cards, votes=VOTES):
 
 
 def verdicts(answers):
-    rows = values.section(DECK, answers).summary["card_values"]
+    rows = values_section(DECK, answers).summary["card_values"]
     return {row["card"]: row["verdict"] for row in rows}
 
 
@@ -39,9 +39,9 @@ def test_equal_cards_raise_no_alarm(tmp_path):
     answers = asked("cards", 600, **listed(tmp_path, *equal, votes=[]))
     assert set(verdicts(answers).values()) <= {"near average", "undecided"}
     assert (
-        values.section(DECK, answers).findings[0].text.startswith("No card is surely out of line")
+        values_section(DECK, answers).findings[0].text.startswith("No card is surely out of line")
     )
-    assert pairs.section(answers.beside("card_pairs")).findings[0].text.startswith("No pair")
+    assert pairs_section(answers.beside("card_pairs")).findings[0].text.startswith("No pair")
     assert not answers.beside("card_changes").played
 
 
@@ -52,7 +52,7 @@ def test_a_strong_card_and_a_useless_one_are_found_and_mended(tmp_path):
     found = verdicts(answers)
     assert found.pop("Crown") == "too strong" and found.pop("Dud") in ("too weak", "not tested")
     assert {found[vote.partition(",")[0]] for vote in VOTES} <= {"near average", "undecided"}
-    rows = changes.section(DECK, answers.beside("card_changes")).summary["card_changes"]
+    rows = changes_section(DECK, answers.beside("card_changes")).summary["card_changes"]
     assert {row["card"]: (row["try"], row["result"]) for row in rows[:2]} == {
         "Crown": ("score 2", "confirmed"),
         "Dud": ("score 2", "confirmed"),
@@ -68,7 +68,7 @@ def test_a_pair_that_is_strong_only_together_is_found(tmp_path):
         "Key,Magic,2,0,score 2",
     )
     answers = asked("cards", 600, **listed(tmp_path, *pair))
-    rows = pairs.section(answers.beside("card_pairs")).summary["card_pairs"]
+    rows = pairs_section(answers.beside("card_pairs")).summary["card_pairs"]
     (found,) = (row for row in rows if row["stronger_together"])
     assert (found["card"], found["with"]) == ("Lock", "Key")
     assert found["points"].value == pytest.approx(9, abs=2.5)
@@ -76,7 +76,7 @@ def test_a_pair_that_is_strong_only_together_is_found(tmp_path):
 
 def test_a_chosen_card_is_not_its_own_average_when_games_are_few(tmp_path):
     rules = listed(tmp_path, *DICE, "Crown,Magic,2,0,score 9")
-    experiment = asking(["cards"], 8, rules=rules, wishes={"only_cards": ["Crown"]})
+    experiment = context(["cards"], 8, rules=rules, wishes={"only_cards": ["Crown"]})
     assert verdicts(answers_to(run_in_memory(experiment), "cards")) == {"Crown": "too strong"}
 
 

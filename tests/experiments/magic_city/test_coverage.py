@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from experiments.magic_city import bans
+from experiments.magic_city.variety import true_spread
 from reports.analysis.forks import Forks
-from reports.magic_city.questions import bans
-from reports.magic_city.questions.variety import true_spread
 from reports.statistics.estimates import FOLDS, mean
 from tests.support.worlds import asked, covers, made_up, made_up_forks
 

@@ -7,9 +7,9 @@ import pytest
 
 from experiments.files.columns import SheetOptions
 from experiments.files.errors import BadInput
+from experiments.files.lists import named_list, shipped_list
 from experiments.files.sheets import read_list
 from experiments.magic_city.lists import CARDS, WORKER_SPOTS
-from experiments.plugin.lists import named_list, shipped_list
 from experiments.store.manifest import read_manifest
 from simulator.cards.reading import clarified
 from simulator.magic_city.effects import read_agenda, read_effect

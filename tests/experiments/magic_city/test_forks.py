@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from experiments.running.in_memory import play_cases
+from experiments.magic_city import bans
+from experiments.running.runner import play_cases
 from experiments.setup.study import load_experiment
-from experiments.store.manifest import cast_of, series_of
-from reports.magic_city.questions import bans
+from experiments.store.manifest import roster_of, series_of
 from simulator.cards.piles import cards_in
 from simulator.magic_city import GAME, forks
 from simulator.magic_city.state import letter
@@ -39,7 +39,7 @@ def test_the_unchanged_case_is_the_plain_game_and_all_cases_share_a_subject():
     answers = asked(question, 30, players=3)
     manifest = answers.run.manifest
     rows, series = table_of(answers), series_of(manifest, question)
-    games = play_cases(cast_of(manifest), series.cases[:1], 30, series.seed)
+    games = play_cases(roster_of(manifest), series.cases[:1], 30, series.seed)
     own = rows[rows.point == 0]
     scores = games[["score_0", "score_1", "score_2"]].to_numpy()
     is_subject = np.arange(3) == own.seat.to_numpy()[:, None]

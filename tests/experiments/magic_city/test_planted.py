@@ -2,15 +2,9 @@
 
 import pytest
 
+from experiments.magic_city import bans, draft, seats, variety
+from experiments.magic_city.robustness import players_section, readings_section
 from reports.analysis.answers import answers_to
-from reports.magic_city.questions import (
-    bans,
-    draft,
-    players,
-    readings,
-    seats,
-    variety,
-)
 from tests.support.asking import table_of
 from tests.support.worlds import asked, bare_rules
 
@@ -81,7 +75,7 @@ def test_subsets_differ_only_where_cards_do(tmp_path, extra, verdict):
 def test_the_reading_that_decides_the_game_is_ranked_first(tmp_path):
     """A hand that is kept fills up with the cards that score least."""
     rules = bare_rules(tmp_path, "Prize,Politics,40,20,")
-    section = readings.section(asked("open_readings", 100, **rules))
+    section = readings_section(asked("open_readings", 100, **rules))
     assert section.summary["open_readings"][0] == "discard_hand = true"
     assert section.findings[0].verdict == "matters"
     (idle,) = (each for each in section.findings if each.text.startswith("election_end"))
@@ -90,10 +84,10 @@ def test_the_reading_that_decides_the_game_is_ranked_first(tmp_path):
 
 def test_a_finding_that_is_the_games_holds_for_every_style(tmp_path):
     rules = bare_rules(tmp_path, challenges=("AA,9",), open_challenges=0)
-    (length,) = players.section(asked("other_players", 100, **rules)).findings
+    (length,) = players_section(asked("other_players", 100, **rules)).findings
     assert length.verdict == "negligible"
 
 
 def test_the_length_depends_on_who_plays():
-    *_, length = players.section(asked("other_players", 100, open_challenges=0)).findings
+    *_, length = players_section(asked("other_players", 100, open_challenges=0)).findings
     assert length.verdict == "matters" and "with rusher to" in length.text

@@ -11,19 +11,18 @@ import pytest
 from scipy.special import expit, logit
 
 from experiments.files.errors import BadInput
+from experiments.magic_city import prices, suggested
+from experiments.magic_city.demand import demand_of, fair_prices
 from experiments.setup.experiment_file import Changes, read_assignments
 from experiments.setup.study import load_experiment
-from experiments.sweeping.repeating import study_named
+from experiments.sweeping.resuming import study_named
 from reports.analysis.answers import answers_to
 from reports.data import RunData
-from reports.magic_city.questions import prices, suggested
-from reports.magic_city.questions.demand import demand_of
-from reports.magic_city.questions.fair import fair_prices
 from simulator.magic_city.settings import CHALLENGE_CLASSES, challenge_class
 from tests.support.asking import run_in_memory, table_of
 from tests.support.pages import LAPTOP, PHONE, opened, page_faults
 from tests.support.reports import played, written
-from tests.support.worlds import MadeUp, asked, asking, covers
+from tests.support.worlds import MadeUp, asked, context, covers
 
 FAIR = np.array([3, 6, 9, 12, 24])
 
@@ -115,7 +114,7 @@ def test_the_same_prices_come_back_from_planted_ones():
 
 
 def test_each_list_has_its_own_deals_and_three_trainings_share_the_lists():
-    experiment = asking(["challenge_demand"], 4, strategies=None)
+    experiment = context(["challenge_demand"], 4, strategies=None)
     run = run_in_memory(experiment)
     games = run.tables.read("challenge_demand")
     assert set(games.strategy_0) == {"learned", "learned-2", "learned-3"}
@@ -181,7 +180,7 @@ def test_the_pages_command_tries_the_list_with_the_runs_own_rules(priced, browse
     _, verb, run, *options = shlex.split(command)
     changes = Changes(set=read_assignments("--set", options[1::2]))
     (again,) = study_named(run, changes).parts
-    rules = again.points[0].settings(again.cast.game)
+    rules = again.points[0].settings(again.roster.game)
     assert (verb, rules.spot_points, again.file.wishes) == ("sweep", 2, {"completion_share": 0.15})
     suggested = [(row.letters, row.points) for row in again.base.rules["challenges"].rows]
     assert list(rules.priced_challenges) == suggested

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from experiments.files.lists import shipped_list
+from experiments.magic_city import QUESTIONS
 from experiments.magic_city.lists import CARDS
-from experiments.magic_city.questions import QUESTIONS
-from experiments.plugin.lists import shipped_list
 from experiments.running.backends import Workers
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import Study, load_experiment, load_study
@@ -14,7 +14,7 @@ from experiments.sweeping.report import stored_report, write_report
 from experiments.sweeping.sweep import sweep
 from tests.conftest import ROOT
 from tests.support.asking import table_of
-from tests.support.worlds import asked, asking, bare_rules
+from tests.support.worlds import asked, bare_rules, context
 
 QUICK = [
     question.name
@@ -35,7 +35,7 @@ UNTOLD |= {"challenge_narrowing", "runaway_leader", "leader_chances", "kingmakin
 
 
 def swept(folder, questions, games, **keys):
-    study = Study("test", "", [asking(questions, games, **keys)])
+    study = Study("test", "", [context(questions, games, **keys)])
     return sweep(study, folder / "run", Workers(1))
 
 
@@ -100,7 +100,7 @@ def test_the_shipped_studies_ask_what_they_promise():
     ]
     assert default.file.games * len(default.points) == 150_000
     full = load_experiment("magic-city-full")
-    assert full.questions.keys() == full.cast.plugin.questions.keys()
+    assert full.questions.keys() == full.roster.plugin.questions.keys()
 
 
 def test_the_methods_page_names_every_question():

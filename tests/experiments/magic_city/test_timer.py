@@ -2,7 +2,7 @@
 
 import pytest
 
-from reports.magic_city.questions import hurrying, timer
+from experiments.magic_city import hurrying, timer
 from tests.support.asking import table_of
 from tests.support.worlds import asked, bare_rules
 
@@ -13,7 +13,9 @@ def sizes_for(section, rounds):
 
 
 def test_where_nobody_buys_each_card_of_the_deck_is_a_round(tmp_path):
-    section = timer.section(asked("election_timer", 8, **bare_rules(tmp_path, election_window=0)))
+    section = timer.timer_section(
+        asked("election_timer", 8, **bare_rules(tmp_path, election_window=0))
+    )
     assert section.findings[0].interval.value == 29
     assert sizes_for(section, 13) == {2: 44, 3: 54, 4: 64}
     assert "70 cards with three players and 80 with four" in section.findings[0].action
@@ -24,11 +26,14 @@ def test_where_nobody_buys_each_card_of_the_deck_is_a_round(tmp_path):
 
 def test_advice_beyond_the_designers_notes_says_so(tmp_path):
     rules = bare_rules(tmp_path, market_deck_size={"2": 44, "3": 80, "4": 100})
-    assert "departs from" in timer.section(asked("election_timer", 8, **rules)).findings[0].action
+    assert (
+        "departs from"
+        in timer.timer_section(asked("election_timer", 8, **rules)).findings[0].action
+    )
 
 
 def test_the_deck_named_for_a_length_gives_it_in_other_games():
-    sizes = sizes_for(timer.section(asked("election_timer", 1000)), 12)
+    sizes = sizes_for(timer.timer_section(asked("election_timer", 1000)), 12)
     named = {str(players): size for players, size in sizes.items()}
     rounds = asked("scores", 1500, market_deck_size=named).games.length.value
     assert rounds.tolist() == pytest.approx([12] * 3, abs=0.5)
@@ -54,7 +59,7 @@ def test_a_card_that_gains_is_an_effect_and_not_a_free_card(tmp_path):
 def test_stalled_games_are_counted(tmp_path):
     answers = asked("election_timer", 4, **bare_rules(tmp_path, max_rounds=3))
     stalled = table_of(answers).stalled.sum()
-    assert stalled > 90 and f"{stalled} stalled" in timer.section(answers).method
+    assert stalled > 90 and f"{stalled} stalled" in timer.timer_section(answers).method
 
 
 def test_a_player_trained_to_hurry_shortens_the_game_and_is_judged_by_wins():

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from experiments.playing.onlooker import Onlooker
+from experiments.playing.session import Onlooker
 from simulator.invariants import continued
 from simulator.jit.records import clone
 from simulator.match import Match
@@ -54,5 +54,5 @@ def test_a_secret_move_is_told_alike_whichever_it_was():
     game = replace(subject("magic-city").game, announce=None)
     match = Match(game, shipped_city())
     picks = match.legal_moves()[:3]
-    tellings = [told(continued(match, clone(match.state)), 1, move) for move in picks]
-    assert tellings == [["picks ?"]] * 3
+    move_names = [told(continued(match, clone(match.state)), 1, move) for move in picks]
+    assert move_names == [["picks ?"]] * 3

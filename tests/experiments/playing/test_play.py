@@ -28,7 +28,7 @@ def play(*arguments, typed, status=0):
 
 def swept(game, strategy, deal):
     experiment = load_experiment(game, Changes(seed=5, strategies=[strategy], questions=[]))
-    return Replay(experiment.cast, experiment.series, 0, deal)
+    return Replay(experiment.roster, experiment.series, 0, deal)
 
 
 @pytest.mark.parametrize(

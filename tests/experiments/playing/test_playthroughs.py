@@ -7,13 +7,14 @@ import shutil
 import pytest
 
 import experiments
-from experiments.playing.chances import chances
-from experiments.plugin.cases import GAMES, Case, Series
-from experiments.plugin.cast import Cast
+from experiments.cases import Case, Series
+from experiments.playing.playthroughs import chances
+from experiments.plugin.roster import Roster
 from experiments.running.replay import Replay
-from experiments.store.playthroughs import FILE, read_playthroughs
+from experiments.store.folder import FILE, read_playthroughs
 from experiments.store.stored_run import StoredRun
 from experiments.sweeping.report import write_report
+from reports.manifest import GAMES
 from simulator.game import NO_MOVE
 from simulator.match import Match
 from tests.support.games import subject
@@ -73,8 +74,8 @@ def test_a_run_without_them_keeps_its_commands(folder):
 
 
 def test_chances_in_kuhn_poker_are_the_exact_ones_and_ignore_the_hidden_card():
-    cast = Cast(subject("tests/data/games/kuhn_poker.py").source)
-    replay = Replay(cast, Series(GAMES, [Case({}, ("random",))], 1, 1), 0, 0)
+    roster = Roster(subject("tests/data/games/kuhn_poker.py").source)
+    replay = Replay(roster, Series(GAMES, [Case({}, ("random",))], 1, 1), 0, 0)
     state = replay.match.state
     state.seats[0].card, state.seats[1].card = 2, 3
     positions = [(state, 0), (state, 1), (state, NO_MOVE)]

@@ -71,7 +71,7 @@ def loaded(**changes):
 
 
 def packed(experiment):
-    game = experiment.cast.game
+    game = experiment.roster.game
     return [game.packed(point.settings(game)) for point in experiment.points]
 
 
@@ -221,7 +221,7 @@ def test_two_lists_of_one_class_share_a_workbook_and_their_rules(untried):
 
 def test_a_worker_needs_neither_the_sheet_nor_the_games_classes(untried):
     experiment = loaded(set={"card_kind.Crown": "market stall"})
-    (point,), game = experiment.points, experiment.cast.game
+    (point,), game = experiment.points, experiment.roster.game
     assert game.settings.__module__.encode() not in (sent := pickle.dumps(point))
     Path("design/bazaar.csv").unlink()
     assert pickle.loads(sent).settings(game) == point.settings(game)

@@ -6,18 +6,18 @@ import math
 import pytest
 
 from experiments.files.errors import BadInput
-from experiments.plugin.cast import Cast
 from experiments.plugin.plugin import GameSource
+from experiments.plugin.roster import Roster
 from tests.support.reports import experiment
 
-CAST = Cast(GameSource("lost-cities"))
-TRAINED = CAST.strategy("learned").weights
+ROSTER = Roster(GameSource("lost-cities"))
+TRAINED = ROSTER.strategy("learned").weights
 
 
 def loaded(folder, **changes):
     saved = {"format": 1, "game": "lost-cities", "strategy": "default", "weights": {}} | changes
     (folder / "w.json").write_text(json.dumps(saved))
-    return CAST.including("w.json", folder).strategy("w.json")
+    return ROSTER.including("w.json", folder).strategy("w.json")
 
 
 def trained(**changes):
@@ -52,7 +52,7 @@ def test_damage_is_named(tmp_path, changes, words):
 
 
 def test_a_weight_left_out_keeps_its_shipped_value(tmp_path):
-    shipped = CAST.strategy("default").named_weights
+    shipped = ROSTER.strategy("default").named_weights
     assert loaded(tmp_path, weights={"hope": 0.1}).named_weights == shipped | {"hope": 0.1}
 
 
@@ -63,13 +63,13 @@ def test_a_trained_style_keeps_its_switch(tmp_path):
 def test_the_ending_may_be_in_capitals(tmp_path):
     loaded(tmp_path, weights={"hope": 0.1})
     (tmp_path / "w.json").rename(tmp_path / "W.JSON")
-    assert CAST.including("W.JSON", tmp_path).strategy("W.JSON").weights["hope"] == 0.1
+    assert ROSTER.including("W.JSON", tmp_path).strategy("W.JSON").weights["hope"] == 0.1
 
 
 def test_other_json_is_not_called_a_broken_weights_file(tmp_path):
     (tmp_path / "plays.json").write_text('{"games": [], "players": [], "plays": []}')
     with pytest.raises(BadInput, match=r"JSON with the keys \['games', 'players', 'plays'\]"):
-        CAST.including("plays.json", tmp_path)
+        ROSTER.including("plays.json", tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -97,6 +97,6 @@ def test_a_file_keeps_what_training_left_in_it(tmp_path):
 
 @pytest.mark.parametrize("name", ["search", "learned", "random"])
 def test_our_names_go_only_to_players_of_their_kind(name):
-    assert name in experiment("lost-cities", weights={name: {"from": name}}).cast.named
+    assert name in experiment("lost-cities", weights={name: {"from": name}}).roster.named
     with pytest.raises(BadInput, match=f"such as my-{name}"):
         experiment("lost-cities", weights={name: {"from": "gambler"}})

@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from experiments.plugin.cases import GAMES, Case, Series
-from experiments.plugin.cast import Cast
+from experiments.cases import Case, Series
+from experiments.plugin.roster import Roster
 from experiments.running.replay import Replay
+from reports.manifest import GAMES
 from tests.support.games import subject, tables_of
 
 pytestmark = pytest.mark.slow
@@ -22,7 +23,7 @@ def game():
     games["spot"] = tables.read("points").groupby("game_id").spot.sum()
     row = games.loc[games.query("lead_changes > 1").spot.idxmax()]
     series = Series(GAMES, [Case(CITY.shipped_lists, ("default",))], 100, 1)
-    return row, "\n".join(Replay(Cast(CITY.source), series, 0, int(row.game_id)).lines())
+    return row, "\n".join(Replay(Roster(CITY.source), series, 0, int(row.game_id)).lines())
 
 
 def test_each_recorded_lead_change_is_marked(game):

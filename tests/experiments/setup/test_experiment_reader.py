@@ -8,7 +8,7 @@ import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from experiments.commands._options import changes_of
+from experiments.commands.options import changes_of
 from experiments.files.columns import SheetOptions
 from experiments.files.errors import BadInput
 from experiments.files.sheets import read_list, write_list
@@ -50,7 +50,7 @@ def load(folder):
 
 
 def cards_called(name, experiment):
-    every = (point.settings(experiment.cast.game).designs for point in experiment.points)
+    every = (point.settings(experiment.roster.game).designs for point in experiment.points)
     return [card for designs in every for card in designs if card.name == name]
 
 
@@ -82,7 +82,7 @@ def test_effects_challenges_and_whole_lists_can_be_varied(load):
         "score 2",
     ]
     lists = load(GAME + '[vary]\ncards = ["shipped", "cards.csv"]\nchallenge_points.CBA = [9]')
-    every = [point.settings(lists.cast.game) for point in lists.points]
+    every = [point.settings(lists.roster.game) for point in lists.points]
     assert [len(each.cards) for each in every] == [60, 60 + len(NAMES)]
     assert all(dict(each.priced_challenges)["ABC"] == 9 for each in every)
 

@@ -6,7 +6,7 @@ import pytest
 
 from experiments.files.errors import BadInput
 from experiments.setup.experiment_file import Changes
-from experiments.setup.tournament import tournament_of
+from experiments.setup.study import tournament_of
 from reports.statistics.estimates import FOLDS
 from reports.statistics.ratings import ELO, equilibrium, ratings
 

@@ -8,7 +8,7 @@ import pytest
 
 import experiments
 from experiments import BadInput, BalanceError
-from experiments.running import pace
+from experiments.running import worker
 from experiments.store import folder
 from experiments.store.folder import RunFolder, reached
 
@@ -20,7 +20,7 @@ def play(out, games=300):
 
 def test_two_merged_copies_count_each_game_once(tmp_path, monkeypatch, caplog):
     for name, most in (("one", 70), ("other", 110)):
-        monkeypatch.setattr(pace, "MOST_GAMES_IN_A_PART", most)
+        monkeypatch.setattr(worker, "MOST_GAMES_IN_A_PART", most)
         rows = play(tmp_path / name).table()
     shutil.copytree(tmp_path / "one", tmp_path / "other", dirs_exist_ok=True)
     pd.testing.assert_frame_equal(experiments.open_run(tmp_path / "other").table(), rows)

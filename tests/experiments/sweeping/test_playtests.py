@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from experiments.commands.compare import command
+from experiments.commands.runs import compare_command
 from experiments.files.errors import BadInput
 from tests.support.reports import played
 from tests.support.runs import rows
@@ -37,7 +37,9 @@ def compare(tmp_path, capsys):
     def compared(run, sheet, *options):
         path, out = tmp_path / "playtests.csv", tmp_path / "out"
         path.write_text(sheet if isinstance(sheet, str) else sheet.to_csv(index=False), "utf-8")
-        command.main([str(run), str(path), "--out", str(out), *options], standalone_mode=False)
+        compare_command.main(
+            [str(run), str(path), "--out", str(out), *options], standalone_mode=False
+        )
         text = capsys.readouterr().out
         assert Path(text.splitlines()[-1]) == out / "compare.html"
         return " ".join(text.split()), json.loads((out / "compare.json").read_text("utf-8"))

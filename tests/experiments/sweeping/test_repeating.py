@@ -10,7 +10,7 @@ from experiments.running.backends import Workers
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_study
 from experiments.store.stored_run import StoredRun
-from experiments.sweeping.repeating import study_named
+from experiments.sweeping.resuming import study_named
 from experiments.sweeping.sweep import sweep
 from tests.conftest import ROOT
 from tests.support.reports import report, section

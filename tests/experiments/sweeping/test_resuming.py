@@ -11,8 +11,8 @@ import pytest
 
 import experiments
 from experiments import BadInput
-from experiments.plugin.userfiles import UserFile
-from experiments.running import spot_check
+from experiments.files.code import UserFile
+from experiments.running import runner
 from experiments.store.parts import Part, encode
 from experiments.store.stored_run import StoredRun
 from experiments.sweeping.comparison import comparisons
@@ -152,7 +152,7 @@ def test_an_old_run_refuses_the_new_play():
 
 
 def test_shipped_code_that_plays_otherwise_is_refused_with_the_version_needed(monkeypatch):
-    monkeypatch.setattr(spot_check, "SECONDS", math.inf)  # A busy machine would check fewer games.
+    monkeypatch.setattr(runner, "SECONDS", math.inf)  # A busy machine would check fewer games.
     path = min(play("run", "lost-cities", 8, strategies=["yardstick"]).path.glob("games/*"))
     rows = pd.read_parquet(path)
     last = len(rows) - 1

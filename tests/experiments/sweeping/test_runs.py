@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from experiments.files.errors import BadInput, BalanceError
-from experiments.running import pace
+from experiments.running import worker
 from experiments.store.folder import RunFolder
 from experiments.store.parts import Part, gaps
 from experiments.store.stored_run import StoredRun
@@ -27,7 +27,7 @@ def contents(folder):
 
 @pytest.fixture
 def small_parts(monkeypatch):
-    monkeypatch.setattr(pace, "MOST_GAMES_IN_A_PART", 70)
+    monkeypatch.setattr(worker, "MOST_GAMES_IN_A_PART", 70)
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def small_parts(monkeypatch):
 def test_rows_do_not_depend_on_jobs_or_part_size(tmp_path, monkeypatch, game, vary, tables):
     changes = {"games": 300, "vary": vary, "strategies": ["default", "random"]}
     play(tmp_path / "one", game, **changes)
-    monkeypatch.setattr(pace, "MOST_GAMES_IN_A_PART", 37)
+    monkeypatch.setattr(worker, "MOST_GAMES_IN_A_PART", 37)
     play(tmp_path / "two", game, jobs=2, **changes)
     play(tmp_path / "other seed", game, seed=2, **changes)
     assert_same_rows(tmp_path / "one", tmp_path / "two", tables)

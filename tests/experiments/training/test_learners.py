@@ -11,7 +11,7 @@ import experiments
 from experiments.files.errors import BadInput, BalanceError
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
-from experiments.training import cache, self_play
+from experiments.training import self_play
 from experiments.training.plan import training_cases
 from strategies.learned.trainer import Trainer
 from tests.conftest import ROOT
@@ -33,7 +33,7 @@ BRIEF = 0.01
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(self_play, "_folder", lambda: tmp_path / "cache")
     monkeypatch.chdir(tmp_path)
     return tmp_path / "cache"
 
@@ -111,7 +111,7 @@ def test_a_damaged_cache_is_trained_again(own_cache):
 
 @pytest.mark.parametrize("game", ["lost-cities", "magic-city"])
 def test_shipped_weights_serve_the_shipped_rules_and_every_question_but_moves(game, trainings):
-    questions = [name for name in load_experiment(game).cast.questions if name != "moves"]
+    questions = [name for name in load_experiment(game).roster.questions if name != "moves"]
     weights = weights_of(
         trained(game, questions=questions, strategies=None, seed=5, second_opinions=True)
     )
@@ -158,11 +158,11 @@ def test_a_fault_that_only_training_meets_has_its_line():
 
 def test_search_builds_on_any_player_and_its_long_shots_find_a_blind_spot():
     pig = trained(PIG, effort=BRIEF, rules={"goal": 30})
-    assert pig.cast.policy_of("search") == "learned"
+    assert pig.roster.policy_of("search") == "learned"
     Path("bots.py").write_text("def timid(table, me, rules, rng):\n    return table.at_stake > 0\n")
     assert results(pig, "search:bots.py:timid", "bots.py:timid", 200).mean() > 0.6
     with pytest.raises(BadInput, match="cannot build on a search"):
-        pig.cast.including("search:search")
+        pig.roster.including("search:search")
     city = load_experiment("magic-city", Changes(set={"weights.search.budget": 600}))
     plain = results(city, "search", "default", 40)
     city = load_experiment(

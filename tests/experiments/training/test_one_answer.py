@@ -11,7 +11,7 @@ import experiments
 from experiments.files.errors import BadInput
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
-from experiments.training import cache
+from experiments.training import self_play
 from experiments.training.learners import trainings_for
 from simulator.jit.records import new
 from simulator.luck import Stream
@@ -37,7 +37,7 @@ SHEETS = {
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(self_play, "_folder", lambda: tmp_path / "cache")
     monkeypatch.chdir(tmp_path)
     Path("circus.py").write_text(CIRCUS, "utf-8")
     save(CARDS)
@@ -140,13 +140,13 @@ def first_scores(cards):
     """How w.json rates each move, where the bill has every act and the Juggler came last."""
     save(cards)
     experiment = load_experiment("circus.py", Changes(strategies=["w.json"], set=WHOLE_BILL))
-    cast, (point,) = experiment.cast, experiment.points
-    settings = point.settings(cast.game)
-    for match in (Match(cast.game, settings, 1, deal) for deal in range(200)):
+    roster, (point,) = experiment.roster, experiment.points
+    settings = point.settings(roster.game)
+    for match in (Match(roster.game, settings, 1, deal) for deal in range(200)):
         bill = match.table.bill
         if settings.cards[bill.cards[bill.length - 1]].name == "Juggler":
             break
-    bot = Bot(cast.strategy("w.json", point), cast.game, match.rules)
+    bot = Bot(roster.strategy("w.json", point), roster.game, match.rules)
     bot.move(match.view, new(Stream))
     return {match.describe(m): bot.weights.scores[n] for n, m in enumerate(match.legal_moves())}
 

@@ -7,7 +7,7 @@ import pytest
 
 from experiments.files.errors import BadInput
 from experiments.running.backends import Workers
-from experiments.running.in_memory import play_cases
+from experiments.running.runner import play_cases
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
 from experiments.training.fitting import Training, confirm, evolve
@@ -33,7 +33,7 @@ def opener(table, me, rules, rng, weights: Weights):
 
 def training(game, label, **options):
     experiment = load_experiment(game)
-    return Training(experiment.cast, label, experiment.points, [], 1, Workers(1), **options)
+    return Training(experiment.roster, label, experiment.points, [], 1, Workers(1), **options)
 
 
 @pytest.mark.slow
@@ -44,8 +44,8 @@ def test_training_mends_a_poor_weight_and_an_experiment_can_name_the_result(tmp_
     saved = json.loads((tmp_path / "fit" / "best.json").read_text())
     assert saved["weights"]["tens_to_open"] > 1.5
     assert saved["confirmation"]["low"] > 0.03
-    cast = load_experiment("lost-cities").cast.including("fit/best.json", Path(tmp_path))
-    assert cast.strategy("fit/best.json").named_weights == saved["weights"]
+    roster = load_experiment("lost-cities").roster.including("fit/best.json", Path(tmp_path))
+    assert roster.strategy("fit/best.json").named_weights == saved["weights"]
     assert "exists" in balance(*command, status=2).stderr
 
 
@@ -60,7 +60,9 @@ def test_training_follows_its_seed():
         evolve(training("lost-cities", "default", games=20, generations=2)) for _ in "12"
     )
     assert (
-        first == second != training("lost-cities", "default").cast.strategy("default").named_weights
+        first
+        == second
+        != training("lost-cities", "default").roster.strategy("default").named_weights
     )
 
 
@@ -74,6 +76,6 @@ def test_search_plays_as_default_until_it_has_a_budget(game):
     vary = {"weights.search.budget": [0, 3000]}
     experiment = load_experiment(game, Changes(strategies=["search"], vary=vary))
     cases = [*experiment.points, experiment.base.with_strategies("default")]
-    games = play_cases(experiment.cast, cases, 6, seed=1, workers=Workers(1))
+    games = play_cases(experiment.roster, cases, 6, seed=1, workers=Workers(1))
     no_budget, budget, default = (list(rows["score_0"]) for _, rows in games.groupby("point"))
     assert no_budget == default != budget

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reports.analysis.general_figures import seat_advantage
+from reports.analysis.figures import seat_advantage
 from reports.manifest import Outcome
 from reports.sections import tournament
 from reports.sections.general import general_sections

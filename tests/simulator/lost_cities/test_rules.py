@@ -2,7 +2,7 @@
 
 import pytest
 
-from experiments.plugin.cases import BadRules, checked_settings
+from experiments.cases import BadRules, checked_settings
 from simulator.bans import bar
 from simulator.jit.records import new
 from simulator.lost_cities import GAME, expedition_score, rules

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from experiments.plugin.cases import BadRules, checked_settings
+from experiments.cases import BadRules, checked_settings
 from simulator.invariants import broken_invariants, same
 from simulator.magic_city import GAME
 from simulator.magic_city import state as s

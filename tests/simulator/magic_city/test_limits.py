@@ -3,7 +3,7 @@
 import pytest
 from pydantic import ValidationError
 
-from experiments.plugin.cases import BadRules, checked_settings
+from experiments.cases import BadRules, checked_settings
 from simulator import lost_cities
 from simulator.cards.piles import push
 from simulator.invariants import broken_invariants

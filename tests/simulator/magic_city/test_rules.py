@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from experiments.plugin.cases import BadRules, checked_settings
+from experiments.cases import BadRules, checked_settings
 from simulator.game import OVER
 from simulator.magic_city import GAME
 from simulator.magic_city import moves as m

@@ -25,7 +25,7 @@ def test_tic_tac_toe_is_not_lost_to_perfect_play(player, games):
 @pytest.mark.scheduled
 def test_kuhn_poker_is_played_near_its_equilibrium():
     poker = trained(KUHN, warm_start=False)
-    chances = kuhn.chances_to_bet(poker.cast.game, poker.cast.strategy("learned"), tries=20_000)
+    chances = kuhn.chances_to_bet(poker.roster.game, poker.roster.strategy("learned"), tries=20_000)
     assert weights_of(poker)["mixing"] == 1
     assert kuhn.exploitability(chances) < 0.02
     assert kuhn.first_players_value(chances, chances) == pytest.approx(-1 / 18, abs=0.01)
@@ -43,5 +43,5 @@ def test_the_measure_of_kuhn_poker_knows_an_equilibrium_from_honest_play():
 @pytest.mark.scheduled
 def test_night_ferry_beats_a_search_that_plays_out_at_random():
     ferry = trained(FERRY, warm_start=False)
-    ferry = replace(ferry, cast=ferry.cast.including("search:default"))
+    ferry = replace(ferry, roster=ferry.roster.including("search:default"))
     assert results(ferry, "learned", "search:default", 200).mean() >= 0.7

@@ -5,16 +5,16 @@ from click.testing import CliRunner
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from experiments.cases import Case
 from experiments.commands import balance as cli
 from experiments.lost_cities import plugin
-from experiments.plugin.cases import Case
-from experiments.plugin.cast import Cast
 from experiments.plugin.plugin import GameSource
+from experiments.plugin.roster import Roster
 from experiments.running.backends import Workers
-from experiments.running.in_memory import play_cases
+from experiments.running.runner import play_cases
 from simulator.bans import bar
 from simulator.facts import VALUES
-from simulator.game import Moves
+from simulator.hooks import Moves
 from simulator.jit.records import new
 from simulator.lost_cities import GAME, HANDSHAKE
 from simulator.lost_cities.rules import parts
@@ -24,7 +24,7 @@ from strategies.lost_cities.learned import FACTS, Deal, FeatureRows, describe
 from strategies.strategy import Bot
 from tests.conftest import ROOT
 
-CAST = Cast(GameSource("lost-cities"))
+ROSTER = Roster(GameSource("lost-cities"))
 ANY_RULES = st.builds(
     LostCities,
     suits=st.integers(1, 6),
@@ -42,9 +42,9 @@ ANY_RULES = st.builds(
 )
 
 
-def games(first, second, count=2000, cast=CAST, **rules):
+def games(first, second, count=2000, roster=ROSTER, **rules):
     case = Case(rules, (first, second))
-    return play_cases(cast, [case], count, seed=5, mirrored=True, workers=Workers(1))
+    return play_cases(roster, [case], count, seed=5, mirrored=True, workers=Workers(1))
 
 
 def win_rate(first, second, **options):
@@ -175,13 +175,16 @@ def test_a_seed_remakes_the_weights(tmp_path):
 @pytest.mark.scheduled
 def test_training_learns_the_rules_that_it_is_given(tmp_path):
     train(tmp_path / "six.json", "--set", "suits=6", "--against", "yardstick", "--games", "900")
-    cast = CAST.including("six.json", tmp_path)
-    trained = cast.strategy("six.json")
+    roster = ROSTER.including("six.json", tmp_path)
+    trained = roster.strategy("six.json")
     assert trained.caveat(LostCities(suits=6), trained.weights) is None
     assert trained.caveat(LostCities(), trained.weights)
-    assert win_rate("six.json", "yardstick", cast=cast, suits=6) > 0.55
+    assert win_rate("six.json", "yardstick", roster=roster, suits=6) > 0.55
 
 
 def test_the_example_strategy_beats_random():
     label = "lost_cities_bots.py:hoarder"
-    assert win_rate(label, "random", count=200, cast=CAST.including(label, ROOT / "examples")) > 0.9
+    assert (
+        win_rate(label, "random", count=200, roster=ROSTER.including(label, ROOT / "examples"))
+        > 0.9
+    )

@@ -6,10 +6,10 @@ import re
 import pytest
 from hypothesis import given, settings
 
-from experiments.plugin.cases import Case
-from experiments.plugin.cast import Cast
+from experiments.cases import Case
+from experiments.plugin.roster import Roster
 from experiments.running.backends import Workers
-from experiments.running.in_memory import play_cases
+from experiments.running.runner import play_cases
 from simulator import Moves
 from simulator.bans import bar
 from simulator.jit.records import defaults, new
@@ -198,8 +198,11 @@ def test_every_weight_is_explained():
 @pytest.mark.slow
 def test_the_example_strategy_beats_random():
     name = "examples/magic_city_bots.py:hoarder"
-    cast, case = Cast(CITY.source).including(name, ROOT), Case(CITY.shipped_lists, (name, "random"))
-    assert win_rate(play_cases(cast, [case], 200, 1, workers=Workers(jobs=1)), name) > 0.8
+    roster, case = (
+        Roster(CITY.source).including(name, ROOT),
+        Case(CITY.shipped_lists, (name, "random")),
+    )
+    assert win_rate(play_cases(roster, [case], 200, 1, workers=Workers(jobs=1)), name) > 0.8
 
 
 def test_a_verb_that_it_does_not_know_is_rated_as_no_other():

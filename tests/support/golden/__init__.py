@@ -7,9 +7,10 @@ import hashlib
 from functools import partial
 from pathlib import Path
 
-from experiments.plugin.cases import GAMES, Case, Series
-from experiments.plugin.cast import Cast
+from experiments.cases import Case, Series
+from experiments.plugin.roster import Roster
 from experiments.running.replay import Replay
+from reports.manifest import GAMES
 from simulator.magic_city.settings import Card, Challenge
 from tests.support.games import subject, tables_of
 
@@ -75,7 +76,7 @@ _SWEEPS = (
 
 def playthrough(game, seed, **rules):
     series = Series(GAMES, [Case(rules, ("random",))], 1, seed)
-    return Replay(Cast(subject(game).source), series, point=0, game_id=0).lines()
+    return Replay(Roster(subject(game).source), series, point=0, game_id=0).lines()
 
 
 def signatures():

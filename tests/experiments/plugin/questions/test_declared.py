@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from experiments.plugin.plugin import GameSource, game_names, outline_of
-from experiments.plugin.questions.question import Question
+from experiments.plugin.plugin import GameSource
+from experiments.questions.question import Question
 from experiments.sweeping.report import part_of
 from reports.analysis.figures import FigureList
 from reports.page.parts import Finding, Section
@@ -27,7 +27,7 @@ def test_a_new_question_brings_its_section_and_its_figure(monkeypatch):
         return Section("Pace", [Finding(f"{answers.played} games")])
 
     plugin = GameSource("lost-cities").plugin
-    question = Question("pace", "", lambda asking: [asking.base], 8)
+    question = Question("pace", "", lambda context: [context.base], 8)
     question = replace(question, sections=[section], figures=figures)
     monkeypatch.setitem(plugin.questions, "pace", question)
     run = ask("pace", 8).run
@@ -35,12 +35,6 @@ def test_a_new_question_brings_its_section_and_its_figure(monkeypatch):
     assert [each.findings[0].text for each in part.sections if each.title == "Pace"] == ["8 games"]
     assert part.figures["pace"].of(run).value == [run.tables.read("pace").turns.mean()]
     assert plugin.figures()["pace"].about == "turns in a game of the question"
-
-
-@pytest.mark.parametrize("game", game_names())
-def test_an_outline_orders_only_sections_that_a_question_declares(game):
-    outline = outline_of(GameSource(game).plugin)
-    assert set(outline.order) <= {write for _, write in outline.answers}
 
 
 @pytest.mark.slow

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from reports.analysis.match_ups import MatchUps
-from reports.questions import kingmaking, leaders, runaway, skill, styles
+from experiments.questions import kingmaking, leaders, skill, styles
+from experiments.questions.leaders import gifts_of, runaway_section
+from reports.analysis.games import MatchUps
 from tests.conftest import ROOT
 from tests.support.asking import ask, covered, table_of
 
@@ -83,21 +84,21 @@ def test_equal_styles_are_both_viable():
 @pytest.mark.slow
 def test_a_gift_that_may_be_doubled_grows_by_half():
     runs = [planted("runaway_leader", 300, seed, doubling=True) for seed in range(100)]
-    assert 0.88 <= covered((runaway.gifts_of(run).growth.interval() for run in runs), 2.5) < 1
-    wins = (runaway.gifts_of(run).contrast("points").win.interval() for run in runs)
+    assert 0.88 <= covered((gifts_of(run).growth.interval() for run in runs), 2.5) < 1
+    wins = (gifts_of(run).contrast("points").win.interval() for run in runs)
     assert covered(wins, chance_to_win(5) - 0.5) >= 0.88
-    (finding,) = runaway.section(runs[0]).findings
+    (finding,) = runaway_section(runs[0]).findings
     assert " grows" in finding.text and finding.verdict == "matters"
     assert set(table_of(runs[0])["round"]) == {3}
 
 
 def test_a_gift_that_nothing_touches_stays_as_it_was():
-    (finding,) = runaway.section(planted("runaway_leader", 300, players=3)).findings
+    (finding,) = runaway_section(planted("runaway_leader", 300, players=3)).findings
     assert "still exactly 5" in finding.text and finding.verdict == "negligible"
 
 
 def test_a_gift_that_the_rules_wipe_out_gives_no_verdict():
-    (finding,) = runaway.section(planted("runaway_leader", 300, forgetting=True)).findings
+    (finding,) = runaway_section(planted("runaway_leader", 300, forgetting=True)).findings
     assert "cannot tell" in finding.text and finding.verdict == "undecided"
 
 
@@ -105,11 +106,11 @@ def test_magic_city_gives_a_worker_too_where_there_is_room():
     free, full = (
         ask("runaway_leader", 100, "magic-city", rules={"max_workers": most}) for most in (20, 1)
     )
-    assert runaway.gifts_of(free).contrast("worker").forks.sum() >= 99
-    assert runaway.gifts_of(free).contrast("worker").spread.value > 0
+    assert gifts_of(free).contrast("worker").forks.sum() >= 99
+    assert gifts_of(free).contrast("worker").spread.value > 0
     forks = table_of(full)
     assert not forks.result_worker.any() and forks.margin_worker.equals(forks.margin_nothing)
-    assert "no room for a worker" in runaway.section(full).method
+    assert "no room for a worker" in runaway_section(full).method
 
 
 @pytest.mark.slow
@@ -127,7 +128,7 @@ def test_the_halfway_leader_wins_as_often_as_the_dice_say():
 
 
 def test_a_lead_that_is_forgotten_is_worth_a_fair_share():
-    rows = leaders.section(planted("leader_chances", 9000, forgetting=True, players=3))
+    rows = leaders.leader_section(planted("leader_chances", 9000, forgetting=True, players=3))
     wins = [row["wins"].value for row in rows.summary["leader_chances"][:4]]
     assert wins == pytest.approx([1 / 3] * 4, abs=0.02)
 

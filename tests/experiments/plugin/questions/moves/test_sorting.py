@@ -7,9 +7,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from experiments.plugin.questions.moves.sorting import Sorting
-from experiments.plugin.questions.moves.survey import Position
-from experiments.plugin.questions.moves.wording import in_common, read_words, shortened
+from experiments.questions.move_kinds import MoveKinds
+from experiments.questions.move_survey import Position, in_common, read_words, shortened
 from simulator import MoveWords
 from simulator.card_kit import Words
 from simulator.forks.kinds import MOST_KINDS, NO_PEERS
@@ -32,7 +31,7 @@ def catalogue(offer, count=600, turn=lambda place: place, sheets=None):
         positions=positions, sightings=sightings, views=([*range(8)], views), by_chance=count
     )
     survey.stated = stated
-    return Sorting(survey, sheets or {}).catalogue()
+    return MoveKinds(survey, sheets or {}).catalogue()
 
 
 def names(found):

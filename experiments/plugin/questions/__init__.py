@@ -1,1 +1,0 @@
-"""Questions: experiments beside the plain games, each with a table of its own."""

@@ -1,1 +1,0 @@
-"""What each kind of move is worth, in any game (`docs/card-values.md`)."""

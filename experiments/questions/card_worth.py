@@ -1,0 +1,227 @@
+"""What each card is worth, from games in which cards drawn by lot were swapped into the decks."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from reports.analysis.answers import NOT_TESTED, Answers
+from reports.analysis.figures import Figure
+from reports.analysis.forks import FEWEST_FORKS, WINS_THAT_MATTER
+from reports.manifest import GAMES
+from reports.page.parts import Column
+from reports.page.words import GAIN, WIN_GAIN
+from reports.statistics.estimates import Estimate, Floats, Verdict, mean
+from reports.statistics.tally import Measures, Rows, tally
+from simulator.forks.interventions import OWN_TAGS, RIVAL_TAGS
+
+# What each card is worth, from games in which cards drawn by lot were swapped into the decks.
+
+
+TOO_STRONG, TOO_WEAK, NEAR_AVERAGE, NOT_SIMULATED = (
+    "too strong",
+    "too weak",
+    "near average",
+    "not simulated",
+)
+OUTCOMES = ("margin_subject", "win_subject")
+
+
+@dataclass(frozen=True)
+class Design:
+    name: str
+    type: str
+    text: str
+    in_box: bool = True
+    """It has copies, and so counts towards the average design."""
+    generic: str = ""
+    """The plain card that it can be set against. A generic names itself."""
+    is_simulated: bool = True
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What players were seen to do with some cards."""
+
+    columns: Mapping[Column, Estimate]
+    is_unused: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Deck:
+    """What a game tells the card loop."""
+
+    designs: Callable[[Mapping[str, Any]], Sequence[Design]]
+    """From the rules, in the order of their numbers."""
+    usage: Callable[[Answers, list[str]], Usage | None] = lambda answers, names: None
+
+    def worth(self, answers: Answers) -> "Worth":
+        played = answers.played
+        if answers.remembered.get(self, (None,))[0] != played:
+            answers.remembered[self] = played, Worth(self, answers)
+        return answers.remembered[self][1]  # type: ignore[no-any-return]
+
+
+def sides(rows: Rows, names: Sequence[str]) -> Iterator[tuple[list[Floats], Floats, Floats]]:
+    """For the seat and then its rival: each swap's design or -1, the margin and the win."""
+    margin, win = (rows[name].astype(float) for name in OUTCOMES)
+    yield [rows.codes(tag, names) for tag in OWN_TAGS], margin, win
+    yield [rows.codes(tag, names) for tag in RIVAL_TAGS], -margin, 1 - win
+
+
+class Worth:
+    """`margin` and `wins` are by case and design, beside the case's average design."""
+
+    def __init__(self, deck: Deck, answers: Answers) -> None:
+        self.deck, self.answers = deck, answers
+        cases = range(len(answers.values))
+        self.by_case = [{d.name: d for d in deck.designs(answers.rules(case))} for case in cases]
+        self.names = list(dict.fromkeys(name for designs in self.by_case for name in designs))
+        counts, margins, wins = self._by_swaps()
+        known = counts.sum(axis=-1) >= FEWEST_FORKS
+        weights = self._weights_in_the_average(counts)
+        self.margin, self.wins = (
+            mean(each, counts).where(known) - mean(weights @ each, weights @ counts)
+            for each in (margins, wins)
+        )
+
+    def _by_swaps(self) -> list[Floats]:
+        """Swaps are drawn apart from each other, so the others in a game are only noise."""
+
+        def measure(rows: Rows) -> Measures:
+            return {
+                f"{name} {side} {swap}": rows.by(codes, len(self.names)).sums(values)
+                for side, (swaps, margin, win) in enumerate(sides(rows, self.names))
+                for swap, codes in enumerate(swaps)
+                for name, values in (("count", None), ("margin", margin), ("win", win))
+            }
+
+        sums = tally(self.answers, GAMES, [*OWN_TAGS, *RIVAL_TAGS, *OUTCOMES], measure)
+        return [
+            np.sum([each for key, each in sums.items() if key.startswith(name)], axis=0)
+            for name in ("count", "margin", "win")
+        ]
+
+    def _weights_in_the_average(self, counts: Floats) -> Floats:
+        """Each design in the box counts alike, though some were swapped in more often.
+
+        The others are pooled, since each of them may have been met only a few times.
+        """
+        in_box = np.array([[n in d and d[n].in_box for n in self.names] for d in self.by_case])
+        favoured = [{*self.chosen, case.get("edited")} for case in self.answers.values]
+        is_favoured = np.array([[n in each for n in self.names] for each in favoured])
+        met, others = counts.sum(axis=-1), in_box & ~is_favoured
+        usual = (met * others).sum(axis=1, keepdims=True) / np.maximum(1, others.sum(axis=1))[
+            :, None
+        ]
+        weights = in_box * np.where(is_favoured, np.maximum(1, usual) / np.maximum(1, met), 1)
+        return np.asarray(weights[:, None])
+
+    @cached_property
+    def chosen(self) -> list[str]:
+        """Empty unless the designer asked about some cards alone."""
+        return [
+            name for name in str(self.answers.values[0].get("only_cards", "")).split("\n") if name
+        ]
+
+    def listed(self, case: int = 0) -> list[int]:
+        """The designs to report on."""
+        designs = self.by_case[case]
+        return [
+            place
+            for place, name in enumerate(self.names)
+            if name in designs
+            and designs[name].generic != name
+            and name in (self.chosen or designs)
+        ]
+
+    def usage(self, places: Sequence[int]) -> Usage | None:
+        return self.deck.usage(self.answers, [self.names[place] for place in places])
+
+    def verdicts(self, case: int = 0) -> dict[int, str]:
+        """By listed design. It is empty where the games cannot tell."""
+        places, found = self.listed(case), {}
+        usage = self.usage(places) if case == 0 else None
+        for at, (place, edge) in enumerate(
+            zip(places, self.wins[case, places].simultaneous(), strict=True)
+        ):
+            verdict = edge.verdict(WINS_THAT_MATTER)
+            if verdict == Verdict.MATTERS and edge.value > 0:
+                found[place] = TOO_STRONG
+            elif not self.by_case[case][self.names[place]].is_simulated:
+                found[place] = NOT_SIMULATED
+            elif usage and usage.is_unused[at] and edge.high < 0:
+                found[place] = NOT_TESTED
+            else:
+                found[place] = {Verdict.MATTERS: TOO_WEAK, Verdict.NEGLIGIBLE: NEAR_AVERAGE}.get(
+                    verdict, ""
+                )
+        return found
+
+
+# Card values as named figures, for targets, `tune`, sweeps and `compare`.
+
+
+QUESTION = "cards"
+
+
+def extremes(deck: Deck) -> list[Figure]:
+    def largest(sign: int, answers: Answers) -> Estimate:
+        worth = deck.worth(answers)
+        listed = np.zeros(worth.wins.shape, bool)
+        for case, designs in enumerate(worth.by_case):
+            places = [p for p in worth.listed(case) if designs[worth.names[p]].is_simulated]
+            listed[case, places] = True
+        return (worth.wins * sign).where(listed).largest() * sign
+
+    return [
+        Figure(
+            f"{word}_card",
+            f"The {word} card",
+            f"the wins that the {word} card adds, beside the average design; for any one card, "
+            "name card_wins.NAME or card_margin.NAME",
+            WIN_GAIN,
+            WINS_THAT_MATTER,
+            partial(largest, sign),
+        )
+        for word, sign in (("strongest", 1), ("weakest", -1))
+    ]
+
+
+def each_card(deck: Deck) -> Callable[[Sequence[Mapping[str, Any]]], list[Figure]]:
+    """A card that differs between the points is a main figure of the sweep."""
+
+    def value(name: str, outcome: str, answers: Answers) -> Estimate:
+        worth = deck.worth(answers)
+        values: Estimate = getattr(worth, outcome)
+        return (
+            values[:, worth.names.index(name)] if name in worth.names else values[:, 0].where(False)
+        )
+
+    def figures(rules: Sequence[Mapping[str, Any]]) -> list[Figure]:
+        texts: dict[str, list[str]] = {}
+        for design in (design for each in rules for design in deck.designs(each)):
+            if design.generic != design.name:
+                texts.setdefault(design.name, []).append(design.text)
+        return [
+            Figure(
+                f"{key}.{name}",
+                f"{words.capitalize()} added by {name}",
+                f"the {words} that it adds, beside the average design",
+                unit,
+                smallest,
+                partial(value, name, outcome),
+                QUESTION,
+                main=len(set(said)) > 1 and outcome == "wins",
+                subject=said[0],
+            )
+            for name, said in texts.items()
+            for key, outcome, words, unit, smallest in (
+                ("card_wins", "wins", "wins", WIN_GAIN, WINS_THAT_MATTER),
+                ("card_margin", "margin", "points", GAIN, 2.0),
+            )
+        ]
+
+    return figures

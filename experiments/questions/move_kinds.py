@@ -1,0 +1,234 @@
+"""From a survey to a catalogue: few enough kinds of move, their peers, and the cards they name."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+from experiments.questions.move_survey import (
+    ANY_BYTE,
+    GAP,
+    Survey,
+    loses_card,
+    move_names,
+    read_words,
+    shortest,
+)
+from reports.analysis.moves import Catalogue, Kind
+from simulator.forks.kinds import BY_BYTE, MOST_KEYS, MOST_KINDS, NO_PEERS, key_of
+from simulator.game import MoveWords
+
+_FEWEST_PEERS, _FEWEST_UNLIKE_PEERS = 3, 4  # the kind itself included
+_SHUT_OUT = 0.25  # of the peers that are passed over; with less, only their order is chosen
+_NEARLY_ALL = 0.8  # of the offers: a verb that has them says nothing by itself
+_LONG_WORDS = 45
+_DECLINING = re.compile(r"\b(no|not|none|nothing|nobody|declines?)\b")
+
+
+class MoveKinds:
+    def __init__(self, survey: Survey, sheets: Mapping[str, Sequence[str]]) -> None:
+        """`sheets` has the names of each list's rows."""
+        self.survey = survey
+        self.sheet_of = {name: sheet for sheet, names in sheets.items() for name in names}
+        self.move_names = move_names(survey.sightings, survey.views[1], survey.stated)
+        self._parts = dict(survey.stated)
+        said = (words for each in self.move_names.values() for words in each.words.values())
+        self.label = {words: words for words in sorted(set(said))}
+        """The kind of each wording, as kinds are merged."""
+        self._offered = [
+            {self._words(place, move) for move in position.legal}
+            for place, position in enumerate(survey.positions)
+        ]
+        self._merge_by_card()
+        self._merge_giving_up()
+        self._merge_until_few()
+
+    def _words(self, position: int, move: int) -> str:
+        """Empty for a move of no known kind."""
+        if (telling := self.move_names.get(move)) is None:
+            return ""
+        views = self.survey.views[1]
+        value = ANY_BYTE if telling.column is None else int(views[position, telling.column])
+        return telling.words.get(value, "")
+
+    def _offers(self, end: int | None = None) -> list[set[str]]:
+        return [{self.label[words] for words in each if words} for each in self._offered[:end]]
+
+    def _read(self, label: str) -> MoveWords:
+        if label not in self._parts:
+            self._parts[label] = read_words(label, [*self.sheet_of])
+        return self._parts[label]
+
+    def _families(self) -> dict[str, list[str]]:
+        """The kinds of each verb."""
+        families = defaultdict(list)
+        for label in sorted(set(self.label.values())):
+            families[self._read(label).verb].append(label)
+        return families
+
+    def _merge_by_object(self, labels: Iterable[str]) -> None:
+        groups = defaultdict(list)
+        for label in labels:
+            groups[self._read(label).kind].append(label)
+        for members in groups.values():
+            self._merge(members, self._read(members[0]).object, GAP)
+
+    def _merge(self, labels: Sequence[str], thing: str, rest: str = "") -> None:
+        """Make one kind of these, which share a verb."""
+        if len(labels) > 1:
+            first = self._read(labels[0])
+            takes = False if loses_card(first, self.sheet_of) else first.takes
+            whole = MoveWords(first.verb, thing, rest, takes=takes)
+            self._parts[str(whole)], merged = whole, set(labels)
+            self.label = {w: str(whole) if k in merged else k for w, k in self.label.items()}
+
+    def _merge_by_card(self) -> None:
+        """What follows a card's name, such as where it is put, does not make another kind. Where
+        the name comes first, what follows is the verb."""
+        parts = {label: self._read(label) for label in self.label}
+        self._merge_by_object(
+            label
+            for label, words in parts.items()
+            if words.object in self.sheet_of and not label.startswith(words.object)
+        )
+
+    def _merge_giving_up(self) -> None:
+        """The games are shared among the kinds, so discards must not crowd out the others."""
+        labels = set(self.label.values())
+        giving_up = {label for label in labels if loses_card(self._read(label), self.sheet_of)}
+        if len(giving_up) > len(labels - giving_up):
+            for family in self._families().values():
+                self._merge([label for label in family if label in giving_up], GAP)
+
+    def _merge_until_few(self) -> None:
+        """The family that has the most kinds for its offers goes first: by object if that halves
+        it, and otherwise whole."""
+        spent: set[str] = set()
+        while len(set(self.label.values())) > MOST_KINDS:
+            counts, families = _counted(self._offers()), self._families()
+            offers = {verb: 1 + sum(counts[k] for k in each) for verb, each in families.items()}
+            large = [verb for verb in families if len(families[verb]) > 1 and verb not in spent]
+            if not large:
+                return
+            verb = max(large, key=lambda verb: len(families[verb]) ** 3 / offers[verb])
+            family = families[verb]
+            if 2 <= len({self._read(label).kind for label in family}) <= len(family) / 2:
+                self._merge_by_object(family)
+            elif offers[verb] > _NEARLY_ALL * counts.total():
+                spent.add(verb)
+            else:
+                self._merge(family, GAP)
+
+    @cached_property
+    def _by_chance(self) -> list[set[str]]:
+        return self._offers(self.survey.by_chance)
+
+    @cached_property
+    def _peers(self) -> dict[str, int]:
+        """Kinds with one verb, or those with a verb each, if taking one means giving up others.
+
+        What is left when nothing else can be done, such as ending the turn, has no peers.
+        """
+        forced = _counted(each for each in self._by_chance if len(each) == 1)
+        groups, unlike = [], []
+        for family in self._families().values():
+            if len(family) >= _FEWEST_PEERS:
+                half = sum(forced[label] for label in family) / 2
+                groups.append([k for k in family if forced[k] <= half and not self._gives_up(k)])
+            else:
+                unlike += [k for k in family if not forced[k] and not self._gives_up(k)]
+        if len(unlike) >= _FEWEST_UNLIKE_PEERS:
+            groups.append(unlike)
+        rivals = [each for each in groups if len(each) >= _FEWEST_PEERS and self._compete({*each})]
+        return {label: number for number, group in enumerate(rivals) for label in group}
+
+    def _gives_up(self, label: str) -> bool:
+        """A card, or the chance to do something. A "not" in a card's own name declines nothing."""
+        words = self._read(label)
+        said = label.replace(words.object, "") if words.object in self.sheet_of else label
+        if label in self.survey.stated:
+            said = words.verb
+        return loses_card(words, self.sheet_of) or bool(_DECLINING.search(said))
+
+    def _compete(self, group: set[str]) -> bool:
+        positions, passed, lost = self.survey.positions, 0, 0
+        for place, (offers, then) in enumerate(pairwise([*self._by_chance, set()])):
+            if (made := self.label.get(self._words(place, positions[place].made))) in group:
+                others = (offers & group) - {made}
+                goes_on = bool(then) and positions[place].turn == positions[place + 1].turn
+                passed += len(others)
+                lost += len(others - then if goes_on else others)
+        return lost >= _SHUT_OUT * max(1, passed)
+
+    def _cards(self, labels: Sequence[str]) -> dict[str, tuple[str, str]]:
+        """The sheet and row for which a kind stands. One verb speaks for a whole sheet."""
+        first = {
+            k: place for place, offers in reversed([*enumerate(self._offers())]) for k in offers
+        }
+        in_order = sorted(labels, key=lambda label: first.get(label, len(self._offered)))
+        heard = {self._read(words).object for words in self.label}
+        cards: dict[str, tuple[str, str]] = {}
+        for sheet in dict.fromkeys(self.sheet_of.values()):
+            rows = {name for name in heard if self.sheet_of.get(name) == sheet}
+            naming = [label for label in in_order if self._read(label).object in rows]
+            cards |= {k: (sheet, row) for row, k in self._taking(naming, len(rows)).items()}
+        return cards
+
+    def _taking(self, labels: Sequence[str], rows: int) -> dict[str, str]:
+        """By row, the kinds whose verb takes it, from kinds in the order of their first offers.
+
+        Unless the game says which, that verb names most of the rows that any move names, competes,
+        and is offered first. So "buys" comes before "plays", and an attack on a few is never it.
+        """
+        by_verb: dict[str, dict[str, str]] = defaultdict(dict)
+        first_verbs: dict[str, str] = {}
+        for label in labels:
+            if not loses_card(words := self._read(label), self.sheet_of):
+                by_verb[words.verb].setdefault(words.object, label)
+                first_verbs.setdefault(words.object, words.verb)
+        if stated := [label for label in labels if self._read(label).takes]:
+            return {self._read(label).object: label for label in reversed(stated)}
+        firsts = Counter(first_verbs.values())
+
+        def rank(verb: str) -> tuple[bool, int, int, str]:
+            competes = any(label in self._peers for label in by_verb[verb].values())
+            return competes, firsts[verb], len(by_verb[verb]), verb
+
+        wide = [verb for verb in by_verb if 2 * len(by_verb[verb]) >= rows]
+        return by_verb[max(wide, key=rank)] if wide else {}
+
+    def catalogue(self) -> Catalogue:
+        counts, ease = _counted(self._offers()), _counted(self._by_chance)
+        by_offers = sorted(set(self.label.values()), key=lambda label: (-counts[label], label))
+        labels = sorted(by_offers[:MOST_KINDS])
+        names, cards = shortest(labels, self.survey.stated), self._cards(labels)
+        kinds = [
+            Kind(
+                words=names[label] if GAP in label[:-1] or len(label) > _LONG_WORDS else label,
+                name=names[label].removesuffix(f" {GAP}"),
+                peers=self._peers.get(label, NO_PEERS),
+                ease=ease[label],
+                gives_up=self._gives_up(label),
+                **dict(zip(("sheet", "card"), cards.get(label, ("", "")), strict=True)),
+            )
+            for label in labels
+        ]
+        numbers, found = {label: number for number, label in enumerate(labels)}, {}
+        for move, telling in self.move_names.items():
+            if telling.column is not None:
+                found[key_of(move)] = BY_BYTE - self.survey.views[0][telling.column]
+            for value, words in telling.words.items():
+                if self.label[words] in numbers:
+                    found[key_of(move, value)] = numbers[self.label[words]]
+        keys = sorted([*found][:MOST_KEYS])
+        return Catalogue(
+            kinds=kinds,
+            left_out=sorted(by_offers[MOST_KINDS:]),
+            keys=keys,
+            found=[found[key] for key in keys],
+        )
+
+
+def _counted(offers: Iterable[Iterable[str]]) -> Counter[str]:
+    return Counter(label for each in offers for label in each)

@@ -1,1 +1,0 @@
-"""Lost Cities' own part of the report."""

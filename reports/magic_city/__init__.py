@@ -1,1 +1,0 @@
-"""Magic City's own part of the report."""

@@ -1,1 +1,0 @@
-"""The sections and figures that answer questions about any game by experiment."""
