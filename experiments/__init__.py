@@ -4,6 +4,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from experiments.files import errors
+
 if TYPE_CHECKING:
     from experiments.api import Results, open_run, run
     from experiments.files.errors import BadInput, BalanceError
@@ -15,7 +17,7 @@ def __getattr__(name: str) -> Any:
     """Imported on first use, so that `balance --help` answers at once."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from experiments.files import errors
+    pass
 
     for package in ("simulator", "strategies", "reports"):
         found = find_spec(package)

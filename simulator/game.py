@@ -144,6 +144,8 @@ class Game:
     describe_table: hooks.DescribeTable | None = None
     describe_seat: hooks.DescribeSeat | None = None
     announce: hooks.Announce | None = None
+    own_worlds: Callable[[Any, Any, Any], Any] | None = None
+    """The kit's, for checks: (state, rules, rng) gives a world by the author's `imagine` alone."""
 
     @cached_property
     def table_type(self) -> type[Record]:

@@ -17,6 +17,7 @@ from simulator.views import seat_rows, table_rows
 
 MOST_MOVES = 50_000
 MOST_MESSAGES = 3  # for each game
+_KITS_STREAMS = ("dice", "shuffles")
 
 
 def broken_invariants(
@@ -152,12 +153,13 @@ def _check_chance(match: Match, rest: list[int], end: Any, rng: random.Random) -
     """Whatever is hidden, and decides how the rest of the moves go, must come from `rng`."""
     starts = rng.getrandbits(62), rng.getrandbits(62)
     streams = [new(Stream, position=start) for start in starts]
-    one, other = (match.imagined(stream) for stream in streams)
+    own = match.game.own_worlds
+    one, other = (own(match.state, match.rules, s) if own else match.imagined(s) for s in streams)
     world = continued(match, clone(one))
     goes_alike = not any(_refuses(world, move) for move in rest) and same(world.table, end)
     fields = zip(_streams(one), _streams(other), _streams(world.state), strict=True)
     for (name, first), (_, second), (_, last) in fields:
-        is_hidden = not name.startswith(("table.", "seats."))
+        is_hidden = not (name.startswith(("table.", "seats.")) or (own and name in _KITS_STREAMS))
         if is_hidden and any(a == b != c for a, b, c in zip(first, second, last, strict=True)):
             yield (
                 f"`imagine` does not start `{name}` from `rng`, so every world has the same luck; "

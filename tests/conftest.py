@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
+gc.set_threshold(200_000)  # The command does this too, as compiling makes many objects.
 settings.register_profile(
     "seeded",
     derandomize=True,

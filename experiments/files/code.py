@@ -13,7 +13,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from experiments.files.errors import BadInput, read_text
+from experiments.files.errors import BadInput
+from experiments.files.text import read_text
 
 _IMPORTS = (
     ". A file of yours can import installed packages and the .py files beside it, "

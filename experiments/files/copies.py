@@ -20,9 +20,10 @@ from experiments.files.editing import (
     edited_text,
     edited_xlsx,
 )
-from experiments.files.errors import BadInput, read_bytes
+from experiments.files.errors import BadInput
 from experiments.files.grids import is_workbook, is_zipped, text_parts
 from experiments.files.sheets import Origin, file_and_sheet, read_sheet
+from experiments.files.text import read_bytes
 from reports.page.words import listed
 from simulator.settings import Settings
 

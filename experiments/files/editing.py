@@ -12,8 +12,8 @@ from xml.parsers.expat import ParserCreate
 from xml.sax.saxutils import escape, quoteattr
 
 from experiments.files.columns import as_text
-from experiments.files.errors import WESTERN, decoded
 from experiments.files.grids import SEPARATOR_LINE, Outlines, column_letters, column_number
+from experiments.files.text import WESTERN, decoded
 
 Cell = tuple[int, int]  # the row from 1 and the column from 0, as in a grid
 Value = int | float | str

@@ -205,7 +205,8 @@ def _named(file: str, grids: Sequence[Grid], name: str) -> Grid:
 
 
 _TOTALS = ("total", "totals", "sum", "subtotal", "grandtotal")
-_AVERAGES = ("average", "averages", "avg", "mean", "median")  # a card may have such a name
+# A card may have such a name, so these count only in a log.
+_SUMMARIES = ("average", "averages", "avg", "mean", "median", "wins", "best", "max", "min")
 _FIGURE = re.compile(r"[-+]?[\d., ]*|=.*")
 _BREAK_CURE = "if a cell's line break made it, join the two lines with ; or save the sheet as xlsx"
 
@@ -235,24 +236,31 @@ class Entries:
             return
         if list(used) == [self._key] and re.match(r"#(?![A-Z/0]+[!?]?$)", used[self._key]):
             return
-        if self._is_total(row, used):
+        if self._is_total(number, row, used):
             self.warnings.append(f"{self.grid.place(number)}: left out, as a row of totals")
             return
         self.rows[number] = row
         for at, cell in used.items():
             self._sums[at] += _figure(cell)
 
-    def _is_total(self, row: Row, used: Row) -> bool:
+    def _is_total(self, number: int, row: Row, used: Row) -> bool:
         """It says so, or it has no name and adds up a column."""
         named = self.header.kind.named
         words = [cell for cell in used.values() if not _FIGURE.fullmatch(cell)]
-        labels = _TOTALS if named else _TOTALS + _AVERAGES
+        labels = _TOTALS if named else _TOTALS + _SUMMARIES
         if len(words) <= 1 and any(plain(cell) in labels for cell in words or self._labels(row)):
             return True
+        if not named and plain(used.get(self._key, "")) in labels:
+            return True
         adds_up = [0 != _figure(cell) == self._sums[at] for at, cell in used.items()]
-        if words or self._key in used:
+        if words:
             return False
-        return any(adds_up) if named else all(adds_up) and len(self.rows) > 1
+        if named:
+            return any(adds_up) and self._key not in used
+        # A real game may add up by chance, but hardly one that stands apart or ends a long log.
+        ends_log = len(used) > 1 and len(self.rows) > 2 and number == max(self.header.body)
+        stands_apart = self._key not in used or number - 1 not in self.rows or ends_log
+        return all(adds_up) and len(self.rows) > 1 and stands_apart
 
     def _labels(self, row: Row) -> Iterator[str]:
         """The cells that lead up to ours. Those beyond an empty column are another table's."""

@@ -26,8 +26,9 @@ from experiments.files.columns import (
     whole_number,
     yes_or_no,
 )
-from experiments.files.errors import BadInput, Mistakes, read_bytes
+from experiments.files.errors import BadInput, Mistakes
 from experiments.files.sheets import read_list
+from experiments.files.text import read_bytes
 from reports.manifest import GAMES as GAMES
 from reports.manifest import MANIFEST, Manifest
 from simulator.errors import guess_or_choices

@@ -25,16 +25,7 @@ from experiments.files.columns import (
     plain,
     quoted,
 )
-from experiments.files.errors import (
-    WESTERN,
-    BadInput,
-    Mistakes,
-    decoded,
-    explain,
-    log,
-    read_bytes,
-    shown,
-)
+from experiments.files.errors import BadInput, Mistakes, explain, log, shown
 from experiments.files.grids import (
     Grid,
     Row,
@@ -45,6 +36,7 @@ from experiments.files.grids import (
     workbook_grids,
 )
 from experiments.files.headers import EMPTY, Entries, Header, Wanted, chosen_headers
+from experiments.files.text import WESTERN, decoded, read_bytes
 from simulator.errors import guess_or_choices
 from simulator.settings import Settings
 

@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from experiments.files.code import UserFile, start_of
-from experiments.files.errors import BadInput, log, read_text, shown
+from experiments.files.errors import BadInput, log, shown
+from experiments.files.text import read_text
 from reports.manifest import StoredTraining
 from simulator.errors import guess_or_choices
 from simulator.jit.records import dtype_of, new

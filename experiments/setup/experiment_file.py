@@ -18,8 +18,9 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AbstractTable
 
 from experiments.files.columns import SheetOptions
-from experiments.files.errors import BadInput, Mistakes, explain, read_text
+from experiments.files.errors import BadInput, Mistakes, explain
 from experiments.files.sheets import kinds_in
+from experiments.files.text import read_text
 from experiments.plugin.plugin import list_games
 from experiments.plugin.roster import Roster
 from reports.shell import pasteable

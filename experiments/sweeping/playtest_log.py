@@ -1,7 +1,4 @@
-"""The columns of a sheet of playtests, which has a row a game or a row a player.
-
-`docs/playtests.md` describes it, and `playtest_games` makes games of its rows.
-"""
+"""Reading a log of playtests, which has a row a game or a row a player (`docs/playtests.md`)."""
 
 import difflib
 import re
@@ -56,7 +53,7 @@ _WINS = ("w", "win", "won", "victory", "success")
 _LOSSES = ("l", "loss", "lose", "lost", "defeat", "fail", "failure")
 _LAYOUTS = (
     "if each person has a column of scores, name them: --column score_1=Ann --column score_2=Bob; "
-    "if each has a row, the sheet needs the columns game and score"
+    "if each has a row, the sheet needs the columns game and score, or --column game=date"
 )
 
 
@@ -224,6 +221,8 @@ def read_log(
 Cells = Mapping[str, Any]  # a row's filled cells by column; None is "not recorded"
 
 _RARE = 0.01  # a 0 that the simulation gives less often than this stands for a blank
+_PLACE = re.compile(r"(p|player|seat)?\d(st|nd|rd|th)?|(first|second|third|start)(player)?")
+_ORDINALS = {"first": "1", "start": "1", "second": "2", "third": "3"}
 _TIES = ("tie", "tied", "draw", "drawn", "none", "nobody")
 
 
@@ -275,6 +274,9 @@ class _GameReader:
         self.counts = {len(run.cases()[point].strategies) for point in run.played_points}
         self.marks_losses = any(row.model_dump().get("won") is False for row in sheet.rows)
         self.marks_wins = any(row.model_dump().get("won") for row in sheet.rows)
+        cells = [row.model_dump() for row in sheet.rows]
+        self.first_seat = "0" if any(row.get("seat") == "0" for row in cells) else "1"
+        self.starters = {_name(row.get("first_player") or "") for row in cells}
         self.games: list[Playtest] = []
         self.settings: list[Setting] = []
         self.unscored: list[int] = []
@@ -341,9 +343,10 @@ class _GameReader:
             named = {plain(row.get("winner") or "") for row in rows} & {*map(plain, outcome.teams)}
             return plain(outcome.teams[0]) in named if len(named) == 1 else None
         if len(rows) == 1:
-            return _is_winner(rows[0].get("first_player"), rows[0].get("winner"))
-        starters = (r for r in rows if r.get("seat") == "1" or _is_marked(r, "first_player", rows))
-        first = next(starters, None)
+            return self._starter_won(rows[0].get("first_player"), rows[0].get("winner"))
+        seated = (row for row in rows if row.get("seat") == self.first_seat)
+        marked = (row for row in rows if _is_marked(row, "first_player", rows))
+        first = next(seated, None) or next(marked, None)
         if first is None:
             return None
         winners = [row for row in rows if _is_marked(row, "winner", rows)]
@@ -351,6 +354,19 @@ class _GameReader:
             best = min(scores) if outcome.lowest_wins else max(scores)
             winners = [row for row in rows if row.get("score") == best]
         return winners[0] is first if len(winners) == 1 else None
+
+    def _starter_won(self, starter: str | None, winner: str | None) -> bool | None:
+        """Another spelling of the starter's name must not pass for a loss."""
+        won = _is_winner(starter, winner)
+        if won is False and starter and winner and _name(winner) not in self.starters:
+            short, long = sorted((_name(starter), _name(winner)), key=len)
+            is_alike = long.startswith(short) or difflib.get_close_matches(short, [long], 1, 0.75)
+            if is_alike and not _PLACE.fullmatch(short):
+                raise BadInput(
+                    f"is the winner, {shown(winner)}, the first player, {shown(starter)}? Spell "
+                    "one person's name the same in both columns, and two people's more unlike"
+                )
+        return won
 
     def notices(self) -> Iterator[str]:
         if self.unscored:
@@ -404,11 +420,22 @@ def _refuse_repeated_player(rows: Sequence[Cells]) -> None:
             )
 
 
+def _name(cell: str) -> str:
+    """Without a remark, as in "Ann (by 30)"; "P1", "1st" and "first" are all "1"."""
+    name = plain(re.sub(r"\(.*\)", "", cell))
+    if not _PLACE.fullmatch(name):
+        return name
+    return _ORDINALS.get(name.removesuffix("player")) or re.sub(r"\D", "", name)
+
+
 def _is_winner(player: str | None, winner: str | None) -> bool | None:
     """None for a tie, and where one is given by number and the other by name."""
-    if not player or not winner or plain(winner) in _TIES or BETWEEN_NAMES.search(winner):
+    if not player or not winner or _name(winner) in _TIES:
         return None
-    return plain(player) == plain(winner) if player.isdigit() == winner.isdigit() else None
+    if BETWEEN_NAMES.search(re.sub(r"\(.*\)", "", winner)):
+        return None
+    one, other = _name(player), _name(winner)
+    return one == other if one.isdigit() == other.isdigit() else None
 
 
 def _is_marked(row: Cells, column: str, rows: Sequence[Cells]) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from experiments.cases import BadRules, checked_settings
 from experiments.files.columns import ListKind, SheetOptions
-from experiments.files.errors import BadInput, Mistakes, log, read_text
+from experiments.files.errors import BadInput, Mistakes, log
 from experiments.files.lists import shipped_list
 from experiments.files.sheets import (
     ReadList,
@@ -18,6 +18,7 @@ from experiments.files.sheets import (
     read_sheet,
     warn,
 )
+from experiments.files.text import read_text
 from experiments.plugin.plugin import GameSource, Plugin, list_games
 from experiments.plugin.trial_games import is_users, too_many_cards
 from experiments.setup.experiment import Experiment

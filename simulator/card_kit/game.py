@@ -18,11 +18,11 @@ from simulator.card_kit.layout import (
 from simulator.card_kit.piles import MAX_DESIGNS, MAX_HIDDEN, CardState, CardTable
 from simulator.card_kit.resolving import Resolver
 from simulator.card_kit.words import Words, check_arguments
-from simulator.card_kit.worlds import audit_cards, dealer, preparer, start_census
+from simulator.card_kit.worlds import audit_cards, dealer, preparer, start_census, with_true_piles
 from simulator.cards.interpreter import sides
 from simulator.game import Game
 from simulator.jit.kernels import Kernel, kernel
-from simulator.jit.records import Record, dtype_of
+from simulator.jit.records import Record, dtype_of, new
 from simulator.luck import Stream
 from simulator.settings import CARDS, Settings, language_of, sheets_of
 
@@ -88,6 +88,11 @@ def card_game(
         yield from audit_cards(layout, state, partial(card_name, settings))
         yield from audit(state, settings) if audit else ()
 
+    def imagine_the_rest(true_state: Any, rules: Any, rng: Stream) -> Any:
+        with_true_piles(layout, true_state, world := new(state))
+        (imagine or _nothing_else)(world, rules, rng)
+        return world
+
     prepare = preparer(layout)
     parts = {
         "narrate": lambda before, after, settings: changed_piles(layout, before, after, settings),
@@ -103,6 +108,7 @@ def card_game(
         imagine=_imagining(dealer(layout, prepare), imagine or _nothing_else),
         describe_move=describe,
         audit=audit_all,
+        own_worlds=imagine_the_rest if imagine else None,
         wrapped_code=code,
         declared_words=words._declared if words else "",
         **parts,

@@ -10,9 +10,9 @@ from simulator.card_kit.layout import Layout
 from simulator.card_kit.piles import FACE_UP, Census, Pile, can_hold, count_in
 from simulator.cards.piles import MAX_CARDS, cards_in, pop, push
 from simulator.jit.kernels import Kernel, cold, kernel
-from simulator.jit.primitives import scratch
+from simulator.jit.primitives import copy_record, scratch
 from simulator.jit.records import Array, Record, array
-from simulator.luck import Stream, random_below, random_word, shuffle, start_stream
+from simulator.luck import Stream, random_word, shuffle, start_stream
 
 FIRST_PURPOSE = 1 << 20  # of the kit's streams, well clear of a game's own
 
@@ -90,13 +90,17 @@ def _trade_places(census: Census, unseen: Pile, targets: _Places, first: int, rn
     Each card on the path takes the next one's place, and the last place held a misfit too.
     """
     queue, came_from = scratch(_Places), scratch(_Places)  # `came_from` counts from 1.
-    queue.items[0], queued, offset = first, 1, random_below(rng, unseen.length)
+    order = scratch(_Places)  # It is random, so that no place is favoured.
+    for place in range(unseen.length):
+        order.items[place] = place
+    shuffle(order.items, unseen.length, rng)
+    queue.items[0], queued = first, 1
     for head in range(unseen.length):
         if head == queued:
             break
         card = unseen.cards[queue.items[head]]
         for step in range(unseen.length):
-            place = (offset + step) % unseen.length
+            place = order.items[step]
             if came_from.items[place] or not can_hold(census, targets.items[place], card):
                 continue
             came_from.items[place] = queue.items[head] + 1
@@ -111,6 +115,14 @@ def _trade_places(census: Census, unseen: Pile, targets: _Places, first: int, rn
             unseen.cards[place] = moved
             return
     raise ValueError("change piles only with the kit's functions")
+
+
+def with_true_piles(layout: Layout, state: Any, world: Any) -> None:
+    """Gives an empty world all that the kit would imagine, as it truly is."""
+    world.table, seat = state.table, state.table.to_move
+    world.seats[seat], world.dice, world.shuffles = state.seats[seat], state.dice, state.shuffles
+    for place in layout.places:
+        copy_record(place.pile_in(world), place.pile_in(state))
 
 
 def audit_cards(layout: Layout, state: Any, name_of: Callable[[int], str]) -> Iterator[str]:

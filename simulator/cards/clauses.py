@@ -454,6 +454,7 @@ class _Reader:
 
 
 def _unclear(parts: _Parts, cure: str) -> Unreadable:
+    cure = cure.format(n=parts.get("amount", {}).get("amount", 1))
     return Unreadable(f"{' '.join(parts.span)!r} could mean two things; write {cure}")
 
 

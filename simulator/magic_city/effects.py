@@ -388,7 +388,7 @@ WORDS = Vocabulary(
         Cost("discard this card?", DISCARD_THIS, THIS_CARD),
     ),
     unclear_steps={
-        "gain N market? card": "'draw 2', or 'gain 2' for one card from the cheapest 2 rows",
+        "gain N market? card": "'draw {n}', or 'gain {n}' for one market card up to row {n}",
         "(pay | spend) N (CARDS | point)": "a colon and what it buys, as in 'pay 2 cards: score 4'",
     },
     unclear_counts={

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import experiments
-from experiments.commands.tools import _group
+from experiments.commands.listing import _group
 
 pytestmark = pytest.mark.slow
 

@@ -55,7 +55,9 @@ def test_a_run_opens_whole(name, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", RUNS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=pytest.mark.scheduled) if n == "dice" else n for n in RUNS]
+)
 def test_a_run_reports_and_goes_on_or_names_its_version(name, tmp_path, balance):
     then, folder = RUNS[name], tmp_path / "runs" / name
     shutil.copytree(folder, tmp_path / "before")

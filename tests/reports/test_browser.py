@@ -26,6 +26,7 @@ def report(tmp_path_factory):
     run = played(
         folder / "run",
         games=60,
+        effort=0.02,
         title="</title><script>alert(1)</script>",
         rules={"cards": str(folder / "cards.csv")},
         vary={"card_points": {NAMES[0]: [1, 10, 2], NAMES[1]: [1, 20]}},

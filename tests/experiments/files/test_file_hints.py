@@ -2,7 +2,8 @@
 
 import pytest
 
-from experiments.files.errors import BadInput, read_text
+from experiments.files.errors import BadInput
+from experiments.files.text import read_text
 from experiments.setup.experiment_file import ExperimentSource
 
 

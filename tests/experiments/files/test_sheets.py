@@ -11,8 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from experiments.files.columns import SheetOptions
-from experiments.files.errors import BadInput, decoded
+from experiments.files.errors import BadInput
 from experiments.files.sheets import read_list, read_sheet, write_list
+from experiments.files.text import decoded
 from experiments.magic_city.lists import CARDS, CHALLENGES
 from simulator.magic_city.settings import Card
 from tests.conftest import ROOT

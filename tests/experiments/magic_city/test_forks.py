@@ -16,7 +16,7 @@ from tests.support.worlds import asked
 
 DEAF = """
 from simulator.magic_city import SCORE, holds, move_of, moves, my_player, legal_moves
-from simulator.game import Moves
+from simulator import Moves
 from simulator.jit.primitives import scratch
 
 def deaf(table, me, rules, rng):

@@ -63,7 +63,8 @@ def test_every_question_gives_a_page_from_four_games(tmp_path):
     run = swept(tmp_path, [*QUICK, "stronger_players", "kingmaking"], 4)
     write_report(run)
     told = " ".join(section.method for section in sections_of(run))
-    assert {each.name for each in QUESTIONS if f"The table {each.name} has" not in told} <= UNTOLD
+    untold = {each.name for each in QUESTIONS if f"The table {each.name} has" not in told}
+    assert untold <= {*UNTOLD, "styles"}  # That one is not asked here.
     assert not re.search(r"\bnan\b", " ".join(f.text for s in sections_of(run) for f in s.findings))
 
 

@@ -180,6 +180,7 @@ def test_mistakes_are_explained(text, message):
         ("each opponent discards 1 or loses 1", "not clear who is to 'loses'"),
         ("each opponent discards 1 from your hand", "'your' does not fit"),
         ("may trash 1 and draw 1", r"'may: A and B' for all, or '\(may A\) and B'"),
+        ("gain a card", "'draw 1', or 'gain 1'"),
         ("gain 2 cards", "'draw 2', or 'gain 2'"),
         ("Pay 2 cards. Score 4.", "a colon and what it buys"),
         ("score 1 per card in your deck", "'cards owned'"),
