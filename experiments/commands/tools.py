@@ -12,8 +12,6 @@ import click
 
 from experiments.commands.options import answer_each, changes_of, lines_of, shared
 from experiments.files.errors import BadInput, BalanceError, log, shown
-from experiments.plugin.plugin import GameSource, game_names
-from experiments.setup.study import load_experiment
 from reports.shell import pasteable
 
 
@@ -127,6 +125,7 @@ def play_command(game: str, seat: int, deal: int | None, **options: Any) -> None
     from experiments.files.code import place_of
     from experiments.playing.session import Session, seat_person
     from experiments.running.replay import explained
+    from experiments.setup.study import load_experiment
     from simulator.errors import CompileError
 
     experiment = load_experiment(game, replace(changes_of(options), questions=[]))
@@ -197,6 +196,7 @@ def referee_command(file: IO[bytes]) -> None:
 
 
 def _refereed(written: Mapping[str, Any]) -> str:
+    from experiments.plugin.plugin import GameSource, game_names
 
     name = written.get("game")
     referee = GameSource(str(name)).plugin.referee if name in game_names() else None
@@ -230,6 +230,7 @@ def advise_command(game: str, strategy: str, **options: Any) -> None:
       balance advise lost-cities --strategy my_bots.py:hoarder --set suits=6
     """
     from experiments.running.backends import Workers
+    from experiments.setup.study import load_experiment
     from experiments.training.learners import with_trained
     from simulator.errors import CompileError
 

@@ -237,12 +237,9 @@ def test_numba_reaches_every_method_that_we_override(load, monkeypatch):
     for module in (checks, linking, store):
         for _, kind in inspect.getmembers(module, inspect.isclass):
             for name, method in list(vars(kind).items()):
-                is_ours_alone = name in ("_goes_round_again", "_loop_hint")
-                if (
-                    kind.__module__ == module.__name__
-                    and inspect.isfunction(method)
-                    and not is_ours_alone
-                ):
+                if name in ("_goes_round_again", "_loop_hint"):  # These override nothing.
+                    continue
+                if kind.__module__ == module.__name__ and inspect.isfunction(method):
                     watch(kind, name, method)
     for _ in ("compiled", "loaded"):
         played("table.scores[seat] = table.grid[0][seat] + x")

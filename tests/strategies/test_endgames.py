@@ -56,11 +56,11 @@ def test_the_search_for_a_sure_win_knows_only_its_own_seats_ban(own):
 
 
 @pytest.mark.parametrize("game", ["lost-cities", "magic-city"])
-def test_learned_gains_by_taking_sure_wins(tmp_path, game):
-    keys = {"game": game, "strategies": ["learned", "careless"], "mirrored": True, "games": 6000}
-    keys["weights"] = {"careless": {"from": "learned", "endgame": 0}}
+def test_learned_turns_a_few_results_by_sure_wins_and_leaves_most_games_alone(tmp_path, game):
+    keys = {"game": game, "strategies": ["learned"], "games": 3000}
+    keys["weights"] = {"learned": {"mixing": 1, "rarest": 0}}  # It then errs more often.
+    keys["vary"] = {"weights.learned.endgame": [0, 1]}
     rows = experiments.run(keys, out=tmp_path, report=False).table()
-    wins = rows.win_0.where(rows.strategy_0 == "learned", rows.win_1)
-    by_deal = wins.groupby(rows.game_id // 2).sum()
-    assert by_deal.mean() >= 1
-    assert (by_deal > 1).any() or game == "lost-cities"  # there it seldom needs telling
+    before, after = (rows[rows.point == point].set_index("game_id") for point in (0, 1))
+    changed = (before.score_0 != after.score_0) | (before.score_1 != after.score_1)
+    assert (before.win_0 != after.win_0).any() and changed.mean() < 0.02

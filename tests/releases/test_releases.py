@@ -1,4 +1,4 @@
-"""The two promises to users of release 1. That release wrote `data/release-1`: never edit it.
+"""The two promises. Each release wrote its own folder, `data/release-N`: never edit those.
 
 Only public names and commands are used here, so that these tests outlast any change of layout.
 """
@@ -18,19 +18,31 @@ import pytest
 
 import experiments
 
-KEPT = Path(__file__).parent.parent / "data" / "release-1"
-RUNS = json.loads((KEPT / "runs.json").read_bytes())
-OFFERED = json.loads((KEPT / "offered.json").read_bytes())
-NOT_REPLAYED = {"lost-cities", "explorer"}  # They seat that release's own `learned`.
-NOT_RESUMED = {*NOT_REPLAYED, "magic-city", "night-ferry"}
-RETIRED_KEYS = {
-    "magic-city": {"challenge_values", "challenge_classes", "suggested_challenges", "card_values"}
+DATA = Path(__file__).parent.parent / "data"
+VERSIONS = {"release-1": "1.0.0", "release-2": "1.1.0"}
+RUNS = {
+    f"{release}/{name}": run
+    for release in VERSIONS
+    for name, run in json.loads((DATA / release / "runs.json").read_bytes()).items()
 }
+OFFERED = json.loads((DATA / "release-1" / "offered.json").read_bytes())
+NOT_REPLAYED = {"release-1/lost-cities", "release-1/explorer"}  # They seat its own `learned`.
+NOT_RESUMED = {*NOT_REPLAYED, "release-1/magic-city", "release-1/night-ferry"}
+RETIRED_KEYS = {
+    "release-1/magic-city": {
+        "challenge_values", "challenge_classes", "suggested_challenges", "card_values"
+    },
+    "release-2/city": {"challenge_ceilings", "challenge_class_ceilings"},
+}  # fmt: skip
+REWORDED = {"release-2/city"}  # Its sheet is now refused as unclear, so it goes on by its copy.
+LONG = {"release-1/dice"}  # Its second opinion trains `learned`.
 
 
-@pytest.fixture(autouse=True)
-def kept(tmp_path):
-    shutil.copytree(KEPT, tmp_path, dirs_exist_ok=True)
+def copied(name, target):
+    """Returns the run's folder, in a copy of all that its release left."""
+    release, _, run = name.partition("/")
+    shutil.copytree(DATA / release, target, dirs_exist_ok=True)
+    return target / "runs" / run
 
 
 def digests(run, columns):
@@ -45,21 +57,23 @@ def digests(run, columns):
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_opens_whole(name, tmp_path):
-    then, folder = RUNS[name], tmp_path / "runs" / name
+    then, folder = RUNS[name], copied(name, tmp_path)
     run = experiments.open_run(folder / then["part"])
     for table in run.tables:
         rows = then["rows"][str(Path(then["part"], table).as_posix())]
         assert rows.startswith(f"{len(run.table(table))} rows")
     assert sorted(run.tables) == sorted(path.name for path in run.path.glob("*/") if path.is_dir())
+    assert digests(folder, then["columns"]) == then["rows"]
     assert run.figures("mean_score").value[0] == pytest.approx(then["mean_score"])
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=pytest.mark.scheduled) if n == "dice" else n for n in RUNS]
+    "name", [pytest.param(n, marks=pytest.mark.scheduled) if n in LONG else n for n in RUNS]
 )
 def test_a_run_reports_and_goes_on_or_names_its_version(name, tmp_path, balance):
-    then, folder = RUNS[name], tmp_path / "runs" / name
+    then, folder = RUNS[name], copied(name, tmp_path)
+    version = f"balance {VERSIONS[name.partition('/')[0]]}"
     shutil.copytree(folder, tmp_path / "before")
     balance("report", folder)
     summary = json.loads((folder / "summary.json").read_bytes())
@@ -68,14 +82,15 @@ def test_a_run_reports_and_goes_on_or_names_its_version(name, tmp_path, balance)
 
     replay = ("replay", folder / then["part"], then["game_id"])
     if name in NOT_REPLAYED:
-        assert "balance 1.0.0" in balance(*replay, status=2).stderr
+        assert version in balance(*replay, status=2).stderr
     else:
         done = balance(*replay)
         assert done.stdout.splitlines()[-1] == then["scores"] and "Warning" not in done.stderr
 
-    more = (*then["command"].split(), "--games", then["more_games"], "--out", folder, "--no-report")
+    command = ["sweep", folder] if name in REWORDED else then["command"].split()
+    more = (*command, "--games", then["more_games"], "--out", folder, "--no-report")
     if name in NOT_RESUMED:
-        assert "balance 1.0.0" in balance(*more, status=2).stderr
+        assert version in balance(*more, status=2).stderr
         assert digests(folder, then["columns"]) == then["rows"]
     else:
         min((folder / then["part"] / "games").iterdir()).unlink()
@@ -89,9 +104,34 @@ def test_a_run_reports_and_goes_on_or_names_its_version(name, tmp_path, balance)
         assert ("games" in changed) == (name not in NOT_RESUMED)
 
 
-@pytest.mark.scheduled
 @pytest.mark.slow
-def test_a_program_runs(tmp_path):
+@pytest.mark.parametrize(
+    ("release", "game", "file", "points"),
+    [
+        ("release-1", "lost-cities", "learned.json", None),  # Its network is made anew.
+        ("release-1", "magic-city", "default.json", 21245),
+        ("release-2", "lost-cities", "heuristic.json", 9504),
+        ("release-2", "penny_circus.py", "circus.json", 11080),
+    ],
+)
+def test_a_weights_file_plays_and_is_left_alone(release, game, file, points, tmp_path, balance):
+    """The points are those of the same command in release 2."""
+    copied(release, tmp_path)
+    players = "--strategies", f"{file},random", "--ask", "none", "--effort", 0.05
+    done = balance("sweep", game, *players, "--games", 200, "--out", "run", "--no-report")
+    games = experiments.open_run(tmp_path / "run").table()
+    if points:
+        assert games.score_0.sum() + games.score_1.sum() == points
+    else:
+        assert "has a network of version 1.0" in done.stderr
+        assert games.win_0.where(games.strategy_0 == file, games.win_1).mean() > 0.95
+    assert (tmp_path / file).read_bytes() == (DATA / release / file).read_bytes()
+
+
+@pytest.mark.scheduled
+@pytest.mark.parametrize("release", VERSIONS)
+def test_a_program_runs(release, tmp_path):
+    copied(release, tmp_path)
     done = subprocess.run([sys.executable, "program.py"], cwd=tmp_path, capture_output=True)
     assert done.returncode == 0, done.stderr.decode(errors="replace")
 
@@ -108,7 +148,7 @@ def test_every_name_keeps_its_value_or_its_parameters(module):
 
 
 def test_the_kept_programs_use_every_name_and_option():
-    text = "".join(path.read_text(encoding="utf-8") for path in KEPT.glob("*.py"))
+    text = "".join(path.read_text(encoding="utf-8") for path in (DATA / "release-1").glob("*.py"))
     names = [name for names in OFFERED["names"].values() for name in names]
     words = [*names, *OFFERED["commands"], *OFFERED["options"]]
     assert [word for word in words if not re.search(rf"{word}\b", text)] == []
