@@ -1,4 +1,8 @@
-"""What the writers of each format are asked to do, and what they answer."""
+"""Changing some cells of a designer's own file, and leaving all else as it was.
+
+It edits a workbook's XML itself. openpyxl drops the values that formulas last had when it saves, so
+no program but a spreadsheet could read the copy, and it cannot write ods.
+"""
 
 import copy
 import io

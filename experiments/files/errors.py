@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-# The errors and warnings that a user sees, without a traceback.
-
 
 log = logging.getLogger("balance")
 

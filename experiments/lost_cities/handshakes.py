@@ -62,8 +62,6 @@ from reports.page.words import GAIN, ORDINALS, WHOLE, counted
 from reports.statistics.estimates import Interval
 from simulator.lost_cities import forks
 
-# Handshake risk: what each one wins and loses, and whether to play it now or later.
-
 
 _NARROW = 3  # the widest range of totals that is told without an "about"
 _NOW_OR_LATER = "Points gained by playing a first handshake now, against waiting at least a turn."
@@ -293,9 +291,6 @@ def _totals(names: list[str], totals: list[Interval], axis: str) -> list[Finding
         note=note,
     )
     return [Finding(f"{text}.", chart=chart)]
-
-
-# Lost Cities' own questions (`docs/methods.md`).
 
 
 def _handshakes(context: Context) -> list[Case]:

@@ -30,8 +30,6 @@ from simulator.lost_cities import forks
 from simulator.lost_cities.forks import HANDSHAKES
 from simulator.lost_cities.state import LostCities
 
-# Maps of what playing a card now gains: by the suit's sum in hand, and by the time left.
-
 
 AGAINST = ("never", "wait")
 POINTS_THAT_MATTER = 2.0

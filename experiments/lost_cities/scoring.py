@@ -28,8 +28,6 @@ from reports.page.parts import Cell, Cells, Chart, Claim, Columns, Finding, Sect
 from reports.page.words import Unit, listed
 from reports.statistics.estimates import Estimate, bonferroni
 
-# Cost, bonus and multiplier: the game with one scoring rule changed at a time.
-
 
 # The plain games' own figures, in the words of this section's sentences.
 _STARTED = replace(

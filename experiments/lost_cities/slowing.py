@@ -20,8 +20,6 @@ from reports.statistics.estimates import mean
 from reports.statistics.tally import Measures, Rows
 from simulator.lost_cities import forks
 
-# Does slowing the game pay? A player barred from the discard piles, against itself when free.
-
 
 TITLE = "Does slowing the game pay?"
 _TURNS = Unit("turns", signed=True)

@@ -26,9 +26,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-# From which whole number a card pays: a rule for the table, and the sums for each stage.
-
-
 _A_LITTLE = 4
 _SURELY_WORSE = 2.4  # standard errors; more than the usual 2, as the best was picked for being so
 

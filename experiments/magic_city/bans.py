@@ -26,8 +26,6 @@ from reports.statistics.estimates import Estimate, Interval, Verdict, by_size, m
 from reports.statistics.tally import Measures, Rows, tally
 from simulator.magic_city.forks import BAN
 
-# What it costs a player to be barred from a worker spot, or from attacking.
-
 
 SPOTS_TITLE = "Worker spots"
 _OVERRATED = "overrated"

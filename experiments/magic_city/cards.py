@@ -26,8 +26,6 @@ from simulator.magic_city.forks import CARD_SWAPS
 from simulator.magic_city.settings import GENERIC_CARDS, Card, MagicCity
 from simulator.magic_city.state import LETTERS, TYPE_NAMES
 
-# Magic City's cards as the card loop sees them, and what players were seen to do with them.
-
 
 _USAGE = ("seen_in_draft", "picked", "offered", "acquired", "drawn", "plain", "effect", "reserved")
 _MOST_NAMED = 5
@@ -133,9 +131,6 @@ def _in_winning_decks(answers: Answers, names: list[str]) -> tuple[Estimate, Est
 
     sums = tally(answers, "decks", ["card", "won"], measure)
     return mean(sums["won"][0], answers.games.count[0]), rate(sums["won"][0], sums["owned"][0])
-
-
-# What the cards, the worker spots and the attacks are worth.
 
 
 USAGE = Question(

@@ -19,8 +19,6 @@ from reports.page.words import PERCENT, ROUNDS, SHARE, WIN_GAIN, spelt
 from reports.statistics.estimates import Interval, Verdict, mean
 from simulator.forks.interventions import HASTE
 
-# Whether hurrying the Election pays, for a player that was trained to hurry.
-
 
 CALM = "not at all"
 _PAYS, _COSTS, _FREE = "pays", "costs wins", "neither pays nor costs"

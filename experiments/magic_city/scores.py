@@ -14,8 +14,6 @@ from reports.page.parts import Claim, Finding, Section
 from reports.page.words import SHARE
 from reports.statistics.estimates import Verdict, bonferroni, stack
 
-# Where points come from, and whether the score track holds them.
-
 
 def unless_asked(write: Callable[[RunData], Section | None]) -> Callable[[RunData], Section | None]:
     """The question `scores` has the same section, from adapted players."""

@@ -14,8 +14,6 @@ from reports.page.parts import Chart, Claim, Column, Finding, Section, Table
 from reports.page.words import SHARE, SHARE_POINTS, seat_name, spelt
 from reports.statistics.estimates import Interval, bonferroni
 
-# Each seat's share of the wins among equal players.
-
 
 @needs_every_case
 def section(answers: Answers) -> Section:

@@ -375,9 +375,6 @@ def _table(answers: Answers) -> Table:
     return Table.of("Rounds to the Election", columns, columns.values())
 
 
-# How long the Election takes to come, and what sets that.
-
-
 DECK_STEP = 10
 
 

@@ -21,8 +21,6 @@ from reports.page.parts import Chart, Claim, Finding, Section
 from reports.page.words import ROUNDS
 from reports.statistics.estimates import LEVEL, Estimate, Interval, bonferroni, student
 
-# How much games differ with the cards that set-up leaves out.
-
 
 _NORMAL_SCATTER = 2**0.5  # of squares; a sample tends to show less than there is
 
@@ -84,9 +82,6 @@ def _chart(answers: Answers) -> Chart:
     scores = mean_score.of(answers)
     note = "A dot for each subset; some of the scatter is the luck of the sample."
     return charts.lines(title, rounds, scores, "Mean rounds", "Mean score", joined=False, note=note)
-
-
-# Plain games at each player count: the scores, the seats, and the cards left in the box.
 
 
 SUBSETS = 100

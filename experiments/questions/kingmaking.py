@@ -30,8 +30,6 @@ from simulator.forks.probes import (
 )
 from simulator.game import players_of
 
-# Kingmaking: how often a player who cannot win chooses who does.
-
 
 SWINGS = (10, 25, 50)  # percentage points of a rival's chance
 DECISIVE = SWINGS.index(25)
@@ -131,9 +129,6 @@ def _method(answers: Answers) -> str:
         "whether or not it is used, and one chance that lasts for several moves counts for each. "
         "Moves that were not tried, and plots of several moves, are missed."
     )
-
-
-# The questions that can be asked of any game (`docs/methods.md`).
 
 
 def _with_a_third_player(context: Context) -> list[Case]:

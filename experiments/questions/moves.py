@@ -80,9 +80,6 @@ def advice(answers: Answers, case: int, kind: Kind) -> str:
     return "Try making it dearer or weaker, or its peers stronger; then run again and compare."
 
 
-# The section on what each kind of move, and each card that a move names, is worth.
-
-
 TITLE, CARDS_TITLE = "Moves", "Cards and moves"
 _MOST_CHARTED, _MOST_POINTS_SHOWN, _MOST_NAMED = 12, 8, 3
 _VALUES: Columns = [
@@ -330,9 +327,6 @@ def _adapted(answers: Answers) -> str:
     return (
         "Not every player was trained under these bans; name no strategies, in a new run, for that."
     )
-
-
-# The question `moves`: its one case at each point, and what its loop is handed.
 
 
 _MOVES_FOR_A_DEAL, _FEWEST_ARMS, _MOST_ARMS = 2_000, 4, 32

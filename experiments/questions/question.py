@@ -17,8 +17,6 @@ from simulator.jit.kernels import Kernel
 from simulator.jit.records import Record
 from strategies.strategy import Strategy
 
-# What a question is.
-
 
 class Players(Protocol):
     """The game and the strategies that a question can call on, by label."""

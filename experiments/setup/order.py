@@ -194,9 +194,6 @@ def _circles(links: Sequence[Link]) -> Iterator[str]:
             yield f"{link.place}: it puts {link.low} below itself; drop a step, or turn its sign"
 
 
-# The order that `tune` must keep, and how one lever pushes others along to keep it.
-
-
 _MOST_POINTS = 50  # that guide the pushing; `breaches` looks at all
 _MOST_STARTS = 500
 

@@ -98,7 +98,7 @@ def _source(folder: Path, changes: Changes) -> ExperimentSource:
             f"name the experiment itself, as in: {manifest.command or 'balance sweep FILE'}"
         )
     content = dict(manifest.experiment)
-    roster = _cast(manifest, content.pop("players", {}), changes)
+    roster = _roster(manifest, content.pop("players", {}), changes)
     content |= {"game": manifest.game.name, "games": manifest.games, "seed": manifest.seed}
     content |= {"question_games": manifest.questions, "precision": manifest.precision}
     if "from" in content:  # The run's own weights serve it, and the other run may be gone.
@@ -120,7 +120,7 @@ def _source(folder: Path, changes: Changes) -> ExperimentSource:
     return ExperimentSource(manifest.name, content, folder / MANIFEST, roster=roster)
 
 
-def _cast(manifest: Manifest, players: Mapping[str, bool], changes: Changes) -> Roster:
+def _roster(manifest: Manifest, players: Mapping[str, bool], changes: Changes) -> Roster:
     """Those who trained themselves do so again, as the rules may change. A file that is named
     again is read again."""
     roster = roster_of(manifest)

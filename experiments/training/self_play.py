@@ -3,17 +3,13 @@
 A training that is interrupted goes on where it stopped.
 """
 
-import hashlib
 import io
 import json
 import math
 import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any, Self
 
 import joblib
@@ -32,51 +28,10 @@ from experiments.training.plan import TrainingCase, TrainingPlan, Weights, share
 from reports.manifest import GAMES, Result
 from simulator.engine import engine_of
 from simulator.game import players_of
-from simulator.jit.hashes import cache_folder
+from simulator.jit.cache import TRAININGS
 from simulator.play import Batch
 from strategies.learned.network import network_text
 from strategies.learned.trainer import MOVES_PER_STEP, USUAL_STEPS, Environment, Schedule, Trainer
-
-_KEEP_SECONDS = 90 * 24 * 3600
-_MOST_FILES = 200
-
-
-def read(name: str) -> bytes | None:
-    """None if it is missing or damaged."""
-    try:
-        data = (path := _folder() / name).read_bytes()
-    except OSError:
-        return None
-    with suppress(OSError):
-        path.touch()
-    return data[32:] if hashlib.sha256(data[32:]).digest() == data[:32] else None
-
-
-def write(name: str, data: bytes) -> None:
-    """Where nothing can be written, the training is simply done again next time."""
-    with suppress(OSError):
-        _folder().mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=_folder(), delete=False) as file:
-            file.write(hashlib.sha256(data).digest() + data)
-        Path(file.name).replace(_folder() / name)
-        _clear_out()
-
-
-def remove(name: str) -> None:
-    with suppress(OSError):
-        (_folder() / name).unlink()
-
-
-def _folder() -> Path:
-    return cache_folder() / "learned"
-
-
-def _clear_out() -> None:
-    newest_first = sorted(_folder().iterdir(), key=lambda path: -path.stat().st_mtime)
-    for place, path in enumerate(newest_first):
-        if place >= _MOST_FILES or path.stat().st_mtime < time.time() - _KEEP_SECONDS:
-            path.unlink()
-
 
 SNAPSHOTS = 8  # points of the learning curve
 _PILOT_GAMES = 48
@@ -96,10 +51,10 @@ _WORTH_MIXING = 0.02  # what a reply must gain, as a share of a win or of a usua
 def train(plan: TrainingPlan, workers: Workers) -> dict[str, Any]:
     """Returns the network, and an account of its training."""
     name = f"{plan.key}.weights"
-    if not (data := read(name)):
+    if not (data := TRAININGS.read(name)):
         data = json.dumps(_train(plan, workers)).encode()
-        write(name, data)
-        remove(f"{plan.key}.unfinished")
+        TRAININGS.write(name, data)
+        TRAININGS.remove(f"{plan.key}.unfinished")
     return dict(json.loads(data))
 
 
@@ -235,11 +190,11 @@ def _step(plan: TrainingPlan, trainer: Trainer, pool: ThreadPoolExecutor, worker
 def _save(name: str, trainer: Trainer, snapshots: Sequence[Mapping[str, Any]]) -> None:
     text = np.frombuffer(json.dumps(snapshots).encode(), np.uint8)
     np.savez(file := io.BytesIO(), allow_pickle=False, snapshots=text, **trainer.state())
-    write(name, file.getvalue())
+    TRAININGS.write(name, file.getvalue())
 
 
 def _resumed(name: str, trainer: Trainer) -> list[dict[str, Any]]:
-    data = read(name)
+    data = TRAININGS.read(name)
     if data is None:
         return []
     saved = np.load(io.BytesIO(data))

@@ -3,24 +3,17 @@
 import ast
 import hashlib
 import linecache
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, EnumType
 from functools import cache
-from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, get_args, get_type_hints
 
 import numpy as np
-import platformdirs
 
 from simulator.jit.kernels import Kernel, is_shipped, reachable, uses
 from simulator.jit.records import Record, dtype_of
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("BALANCE_CACHE_DIR") or platformdirs.user_cache_dir("balance-sim"))
 
 
 def cache_key(root: Kernel, *extras: object) -> str:

@@ -21,8 +21,6 @@ from simulator.cards.vocabulary import (
 )
 from simulator.magic_city.state import TYPE_NAMES
 
-# Magic City's verbs in the card language (`docs/card-language.md`).
-
 
 PLACES = {
     (RESERVED := 1): Place(

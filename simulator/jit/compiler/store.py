@@ -3,14 +3,11 @@
 numba's own cache misses edits to a callee or a constant in another file, and then serves old code.
 """
 
-import contextlib
 import hashlib
 import io
 import os
 import pickle
 import sys
-import tempfile
-import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -21,10 +18,7 @@ from numba.core import caching, compiler, serialize
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from simulator.jit.hashes import cache_folder
-
-_KEEP_SECONDS = 30 * 24 * 3600
-_SUFFIX = ".kernel"
+from simulator.jit.cache import KERNELS
 
 
 @cache
@@ -51,46 +45,20 @@ class _Loader(pickle.Unpickler):
 
 
 class KernelCache(caching.NullCache):  # type: ignore[misc]
-    """One kernel's file. Where nothing can be read or written, the kernel is compiled afresh."""
+    """One kernel's file."""
 
     def __init__(self, name: str, on_miss: Callable[[], None]) -> None:
-        self._path = cache_folder() / f"{name}_{_toolchain()}{_SUFFIX}"
+        self._name = f"{name}_{_toolchain()}"
         self._on_miss = on_miss
 
     def load_overload(self, sig: object, target_context: Any) -> Any:
-        payload = self._read()
+        payload = KERNELS.read(self._name)
         if payload is None:
             self._on_miss()
             return None
         rtsys.initialize(target_context)
         return compiler.CompileResult._rebuild(target_context, *_Loader(io.BytesIO(payload)).load())
 
-    def _read(self) -> bytes | None:
-        try:
-            data = self._path.read_bytes()
-        except OSError:
-            return None
-        with contextlib.suppress(OSError):
-            self._path.touch()
-        digest, payload = data[:32], data[32:]
-        return payload if hashlib.sha256(payload).digest() == digest else None
-
     def save_overload(self, sig: object, result: Any) -> None:
-        if result.library.has_dynamic_globals:
-            return
-        payload = serialize.dumps(result._reduce())
-        with contextlib.suppress(OSError):
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(
-                dir=cache_folder(), suffix=_SUFFIX, delete=False
-            ) as file:
-                file.write(hashlib.sha256(payload).digest() + payload)
-            Path(file.name).replace(self._path)
-            _clear_out_unused()
-
-
-@cache
-def _clear_out_unused() -> None:
-    for path in cache_folder().glob(f"*{_SUFFIX}"):
-        if path.stat().st_mtime < time.time() - _KEEP_SECONDS:
-            path.unlink()
+        if not result.library.has_dynamic_globals:
+            KERNELS.write(self._name, serialize.dumps(result._reduce()))
