@@ -25,3 +25,14 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: bash .ci/versions ${{ matrix.resolution }}
+
+  installs:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m venv .venv && .venv/bin/pip install -q -e .
+      - run: bash .ci/installs

@@ -41,7 +41,8 @@ def _game(name: str, plugin: Plugin, with_weights: bool) -> Iterator[str]:
         )
         yield from _group("Wishes, for questions (--set)", rows)
     figures = plugin.figures(strategies=["default"], points=_usual_rules(name)).values()
-    yield from _group("Figures ([targets], --precision)", ((f.name, f.about) for f in figures))
+    rows = ((each.name, f"{each.about} (matters from {each.smallest:g})") for each in figures)
+    yield from _group("Figures ([targets], --precision)", rows)
     yield ""
 
 

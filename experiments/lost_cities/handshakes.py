@@ -62,7 +62,6 @@ from reports.page.words import GAIN, ORDINALS, WHOLE, counted
 from reports.statistics.estimates import Interval
 from simulator.lost_cities import forks
 
-
 _NARROW = 3  # the widest range of totals that is told without an "about"
 _NOW_OR_LATER = "Points gained by playing a first handshake now, against waiting at least a turn."
 _SPARE_TURNS = (

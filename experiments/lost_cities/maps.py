@@ -30,7 +30,6 @@ from simulator.lost_cities import forks
 from simulator.lost_cities.forks import HANDSHAKES
 from simulator.lost_cities.state import LostCities
 
-
 AGAINST = ("never", "wait")
 POINTS_THAT_MATTER = 2.0
 MOST_RESERVE = 8  # spare turns that a rule may ask for, whatever the sum

@@ -21,7 +21,6 @@ from reports.page.parts import Chart, Claim, Finding, Section
 from reports.page.words import GAIN, POINTS, WHOLE, listed
 from simulator.lost_cities import forks
 
-
 TITLE = "When to open an expedition"
 _WORDS = {"never": "never opening it", "wait": "waiting a turn"}
 

@@ -28,7 +28,6 @@ from reports.page.parts import Cell, Cells, Chart, Claim, Columns, Finding, Sect
 from reports.page.words import Unit, listed
 from reports.statistics.estimates import Estimate, bonferroni
 
-
 # The plain games' own figures, in the words of this section's sentences.
 _STARTED = replace(
     expeditions_started, title="Expeditions", about=f"the {expeditions_started.about}"

@@ -20,7 +20,6 @@ from reports.statistics.estimates import mean
 from reports.statistics.tally import Measures, Rows
 from simulator.lost_cities import forks
 
-
 TITLE = "Does slowing the game pay?"
 _TURNS = Unit("turns", signed=True)
 

@@ -26,7 +26,6 @@ from reports.statistics.estimates import Estimate, Interval, Verdict, by_size, m
 from reports.statistics.tally import Measures, Rows, tally
 from simulator.magic_city.forks import BAN
 
-
 SPOTS_TITLE = "Worker spots"
 _OVERRATED = "overrated"
 _LOSSES = (Column("Margin lost", POINTS), Column("Wins lost", SHARE_POINTS))

@@ -26,7 +26,6 @@ from simulator.magic_city.forks import CARD_SWAPS
 from simulator.magic_city.settings import GENERIC_CARDS, Card, MagicCity
 from simulator.magic_city.state import LETTERS, TYPE_NAMES
 
-
 _USAGE = ("seen_in_draft", "picked", "offered", "acquired", "drawn", "plain", "effect", "reserved")
 _MOST_NAMED = 5
 

@@ -15,7 +15,6 @@ from reports.page.parts import Chart, Claim, Finding, Section
 from reports.page.words import ROUNDS, with_players
 from reports.statistics.estimates import by_size, overall, stack
 
-
 _KEPT_EQUAL = {"deck size": "the same market deck", "cards left": "as many cards left after set-up"}
 
 

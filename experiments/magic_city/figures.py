@@ -18,7 +18,6 @@ from reports.statistics.estimates import Estimate, Floats, Limits, mean, rate
 from reports.statistics.tally import Measures, Rows, once, tally
 from simulator.magic_city.settings import challenge_class
 
-
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 SOURCES = {
     "politics": "Politics cards",

@@ -19,7 +19,6 @@ from reports.page.words import PERCENT, ROUNDS, SHARE, WIN_GAIN, spelt
 from reports.statistics.estimates import Interval, Verdict, mean
 from simulator.forks.interventions import HASTE
 
-
 CALM = "not at all"
 _PAYS, _COSTS, _FREE = "pays", "costs wins", "neither pays nor costs"
 

@@ -21,7 +21,6 @@ from reports.page.parts import Chart, Claim, Finding, Section
 from reports.page.words import ROUNDS
 from reports.statistics.estimates import LEVEL, Estimate, Interval, bonferroni, student
 
-
 _NORMAL_SCATTER = 2**0.5  # of squares; a sample tends to show less than there is
 
 

@@ -1,4 +1,4 @@
-"""The cast: a game and its strategies, in a form that can be stored or sent to a worker."""
+"""The roster: a game and its strategies, in a form that can be stored or sent to a worker."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace

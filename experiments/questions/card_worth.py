@@ -17,7 +17,6 @@ from reports.statistics.estimates import Estimate, Floats, Verdict, mean
 from reports.statistics.tally import Measures, Rows, tally
 from simulator.forks.interventions import OWN_TAGS, RIVAL_TAGS
 
-
 TOO_STRONG, TOO_WEAK, NEAR_AVERAGE, NOT_SIMULATED = (
     "too strong",
     "too weak",

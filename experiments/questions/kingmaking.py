@@ -30,7 +30,6 @@ from simulator.forks.probes import (
 )
 from simulator.game import players_of
 
-
 SWINGS = (10, 25, 50)  # percentage points of a rival's chance
 DECISIVE = SWINGS.index(25)
 CHOICES_THAT_MATTER = 0.1  # in a game

@@ -29,7 +29,6 @@ from reports.page.words import SHARE, WHOLE, Unit
 from reports.sections.sides import ranking
 from reports.statistics.estimates import Interval, Verdict, bonferroni
 
-
 SURE = 0.95
 _SERIES = np.unique(np.geomspace(1, 1e6, 600).astype(np.int64))  # lengths of a series of games
 

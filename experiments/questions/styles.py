@@ -27,7 +27,6 @@ from reports.statistics.estimates import Estimate, bonferroni, mean, rate
 from reports.statistics.tally import Measures, Rows, tally
 from simulator.game import players_of
 
-
 TITLE = "Paths to victory"
 VIABLE = 0.05  # a style that wins this close to a fair share is a real alternative
 

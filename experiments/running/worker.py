@@ -32,7 +32,6 @@ from simulator.ledger import Ledger
 from simulator.play import Batch, play_games
 from strategies.strategy import Bot
 
-
 # On Windows a thread's own clock ticks only every 15.6 ms, which is too coarse to set a pace by.
 _clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 _own = threading.local()

@@ -18,7 +18,6 @@ from reports.manifest import GAMES, REPEAT
 from simulator.game import Game
 from simulator.luck import luck_of
 
-
 FEWEST_QUESTION_GAMES = 4
 
 

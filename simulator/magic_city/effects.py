@@ -21,7 +21,6 @@ from simulator.cards.vocabulary import (
 )
 from simulator.magic_city.state import TYPE_NAMES
 
-
 PLACES = {
     (RESERVED := 1): Place(
         "in reserve",

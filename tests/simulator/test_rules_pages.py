@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from experiments.commands.listing import listing
 from simulator.cards.vocabulary import POINTS, Unreadable, actions_in
 from simulator.magic_city.effects import FIRST_PLAYER, THIS_CARD, WORDS, read_effect
 from tests.conftest import ROOT
@@ -16,15 +17,14 @@ def page(name):
 
 
 @pytest.mark.parametrize("name", ["lost-cities", "magic-city"])
-def test_every_parameter_with_its_default_and_limits(name):
-    rows = re.findall(r"^\| `(\w+)` \|(.*?)\|(.*?)\|", page(name).split("## Parameters")[1], re.M)
-    fields = subject(name).game.settings.model_fields
-    assert [row[0] for row in rows] == list(fields)
-    for key, default, stated_limits in rows:
-        if isinstance(fields[key].default, int | str):
-            assert default.strip() == str(fields[key].default).lower()
-        if None not in limits(fields[key]):
-            assert stated_limits.strip() == "{:,} to {:,}".format(*limits(fields[key]))
+def test_every_parameter_is_explained_and_listed_with_its_default_and_limits(name):
+    listed = " ".join(" ".join(listing(name)).split()).split("Strategies")[0]
+    for key, field in subject(name).game.settings.model_fields.items():
+        assert key == "players" or f"`{key}" in page(name)
+        if isinstance(field.default, int | str):
+            assert f"{key} = {str(field.default).lower()}" in listed.replace('"', "")
+        if None not in (ends := limits(field)) and ends[0] != ends[1]:
+            assert "({} to {})".format(*ends) in listed.partition(f" {key} ")[2]
 
 
 def test_the_whole_card_language():
