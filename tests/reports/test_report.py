@@ -9,6 +9,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from experiments.commands.listing import listing
 from experiments.magic_city.timer import no_purchase_rounds
 from experiments.plugin.plugin import GameSource
 from experiments.running.backends import Workers
@@ -147,11 +148,14 @@ def test_figures_can_be_listed_without_a_run(study):
     assert list(listed) == list(part_of(study.parts[1]).figures)
 
 
-def test_every_figure_is_documented():
+def test_every_figure_is_listed_and_those_of_any_game_are_in_the_manual():
     manual = (ROOT / "docs" / "report.md").read_text("utf-8")
     for game in ("lost-cities", "magic-city"):
-        for name, figure in GameSource(game).plugin.figures(1).items():
-            assert figure.question or f"`{name}`" in manual
+        plugin, listed = GameSource(game).plugin, " ".join(listing(game))
+        own = {figure.name for figure in plugin.report.figures}
+        for name, figure in plugin.figures(1).items():
+            assert f" {name} " in listed
+            assert figure.question or name in own or f"`{name}`" in manual
 
 
 def test_passive_players_follow_the_exact_timer(tmp_path):

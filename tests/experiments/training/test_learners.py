@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
 from experiments.training import self_play
 from experiments.training.plan import training_cases
+from simulator.jit.cache import TRAININGS
 from strategies.learned.trainer import Trainer
 from tests.conftest import ROOT
 from tests.support.learning import (
@@ -33,7 +35,7 @@ BRIEF = 0.01
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(self_play, "_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(self_play, "TRAININGS", replace(TRAININGS, subfolder=tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
     return tmp_path / "cache"
 

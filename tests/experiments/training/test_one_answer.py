@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
 from experiments.training import self_play
 from experiments.training.learners import trainings_for
+from simulator.jit.cache import TRAININGS
 from simulator.jit.records import new
 from simulator.luck import Stream
 from simulator.match import Match
@@ -37,7 +39,7 @@ SHEETS = {
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(self_play, "_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(self_play, "TRAININGS", replace(TRAININGS, subfolder=tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
     Path("circus.py").write_text(CIRCUS, "utf-8")
     save(CARDS)
