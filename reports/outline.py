@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from reports.analysis.answers import answers_to, trusted, untried
+from reports.analysis.answers import answers_to
 from reports.analysis.figures import Figure
 from reports.analysis.outcome_figures import outcome_figures
 from reports.analysis.recorded import recorded_figures
+from reports.analysis.trust import trusted, untried
 from reports.data import RunData
 from reports.manifest import GAMES, Reported
 from reports.page.parts import Section

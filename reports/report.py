@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from reports.analysis.answers import untried
 from reports.analysis.figures import Figure
 from reports.analysis.moves import of_each_kind
+from reports.analysis.trust import untried
 from reports.data import RunData
 from reports.manifest import Manifest, StudyManifest
 from reports.outline import Outline

@@ -1,4 +1,4 @@
-"""Finding a sheet's header row, and which of its columns are ours."""
+"""Finding a sheet's header row, which of its columns are ours, and which rows are entries."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -206,7 +206,8 @@ def _named(file: str, grids: Sequence[Grid], name: str) -> Grid:
 
 _TOTALS = ("total", "totals", "sum", "subtotal", "grandtotal")
 # A card may have such a name, so these count only in a log.
-_SUMMARIES = ("average", "averages", "avg", "mean", "median", "wins", "best", "max", "min")
+_SUMMARIES = ("average", "averages", "avg", "mean", "median", "wins")
+_EXTREMES = ("best", "max", "min")  # People have such names, so these count only below a summary.
 _FIGURE = re.compile(r"[-+]?[\d., ]*|=.*")
 _BREAK_CURE = "if a cell's line break made it, join the two lines with ; or save the sheet as xlsx"
 
@@ -217,6 +218,7 @@ class Entries:
         self.rows: dict[int, Row] = {}
         self.mistakes, self.warnings = list[str](), list[str]()
         self._key = columns[header.kind.columns[0]]
+        self._last_total = -1
         self._sums = dict.fromkeys(columns.values(), 0)
         for number, row in header.body.items():
             self._sort(number, row)
@@ -238,6 +240,7 @@ class Entries:
             return
         if self._is_total(number, row, used):
             self.warnings.append(f"{self.grid.place(number)}: left out, as a row of totals")
+            self._last_total = number
             return
         self.rows[number] = row
         for at, cell in used.items():
@@ -247,7 +250,9 @@ class Entries:
         """It says so, or it has no name and adds up a column."""
         named = self.header.kind.named
         words = [cell for cell in used.values() if not _FIGURE.fullmatch(cell)]
-        labels = _TOTALS if named else _TOTALS + _SUMMARIES
+        labels: tuple[str, ...] = _TOTALS if named else _TOTALS + _SUMMARIES
+        if not named and self._last_total == number - 1 and not self._is_of_people(used):
+            labels += _EXTREMES
         if len(words) <= 1 and any(plain(cell) in labels for cell in words or self._labels(row)):
             return True
         if not named and plain(used.get(self._key, "")) in labels:
@@ -261,6 +266,9 @@ class Entries:
         ends_log = len(used) > 1 and len(self.rows) > 2 and number == max(self.header.body)
         stands_apart = self._key not in used or number - 1 not in self.rows or ends_log
         return all(adds_up) and len(self.rows) > 1 and stands_apart
+
+    def _is_of_people(self, used: Row) -> bool:
+        return any(column.is_label and at in used for column, at in self.columns.items())
 
     def _labels(self, row: Row) -> Iterator[str]:
         """The cells that lead up to ours. Those beyond an empty column are another table's."""

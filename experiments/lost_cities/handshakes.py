@@ -45,7 +45,7 @@ from experiments.lost_cities.maps import (
     mapped_cases,
     method_of,
 )
-from experiments.lost_cities.stakes import FIGURES, played_of, table
+from experiments.lost_cities.stakes import FIGURES, played_of, stakes_table
 from experiments.lost_cities.thresholds import (
     Rule,
     break_even_rows,
@@ -80,14 +80,14 @@ def section(answers: Answers) -> Section:
         "handshake_spare_turns": by_spare,
         "handshake_rule": _rule_rows(maps, rules),
         "handshake_break_even": break_even_rows(maps),
-        "handshake_stakes": stakes.rows(played),
+        "handshake_stakes": stakes.stakes_rows(played),
     }
     findings: list[Finding] = []
     charts: list[Chart] = []
-    tables = [table(played)]
+    tables = [stakes_table(played)]
     if played.kinds:
-        charts.append(stakes.chart(played))
-        findings += stakes.findings(played, charts[0])
+        charts.append(stakes.risk_chart(played))
+        findings += stakes.risk_findings(played, charts[0])
     if rules[0].total.known and maps.by_cards("wait").known[0, 0].any():
         drawn = _maps(maps, rules[0])
         charts += drawn

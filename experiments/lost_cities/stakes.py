@@ -178,7 +178,7 @@ def handshake_gain(answers: Answers) -> Estimate:
     return played_of(answers).mean("margin")[0]
 
 
-def findings(played: Played, shown: Chart) -> list[Finding]:
+def risk_findings(played: Played, shown: Chart) -> list[Finding]:
     first, *later = played.kinds
     gains, (share, loses, wins) = played.mean("margin"), played.stakes("play")[first].cells
     gain = gains[first].interval()
@@ -226,7 +226,7 @@ def _way(change: Interval) -> str:
     return "larger" if change.low > 0 else "smaller" if change.high < 0 else ""
 
 
-def chart(played: Played) -> Chart:
+def risk_chart(played: Played) -> Chart:
     with_it, without = (played.stakes(arm) for arm in _ARMS)
     bars = []
     for kind in played.kinds:
@@ -241,7 +241,7 @@ def chart(played: Played) -> Chart:
     return stakes_chart("What each handshake loses and wins", bars, note)
 
 
-def table(played: Played) -> Table:
+def stakes_table(played: Played) -> Table:
     columns: Columns = [
         "Handshake",
         "Expedition",
@@ -272,7 +272,7 @@ def table(played: Played) -> Table:
     return Table("The handshakes that these players choose", [*columns, "Forks"], rows, note)
 
 
-def rows(played: Played) -> list[dict[str, Any]]:
-    return table(played).records(
+def stakes_rows(played: Played) -> list[dict[str, Any]]:
+    return stakes_table(played).records(
         "handshake", "expedition", *KEYS, "worst", "margin", "win", "forks"
     )

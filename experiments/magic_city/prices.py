@@ -320,7 +320,7 @@ def _method(answers: Answers) -> str:
 # What each challenge should pay: a wide search, two closer ones, and a trial of the result.
 
 
-TRAININGS = ("learned", "learned-2", "learned-3")
+LEARNERS = ("learned", "learned-2", "learned-3")
 PRACTICE_LISTS = 128
 LISTS = 30  # for each training
 CURVE = (0.2, 0.4, 0.6, 0.8, 1, 1.4)  # multiples of a class's price
@@ -345,7 +345,7 @@ def _players(context: Context) -> list[Case]:
     is_first_opinion = context.base.strategies == ("learned",) and not context.repeat
     return [
         context.base.with_strategies(each) if is_first_opinion else context.base
-        for each in TRAININGS
+        for each in LEARNERS
     ]
 
 

@@ -10,7 +10,7 @@ from zlib import crc32
 from experiments.cases import Case
 from experiments.questions.move_kinds import MoveKinds
 from experiments.questions.move_survey import Survey
-from experiments.questions.question import Context, Loaded, Players, Probe, Question
+from experiments.questions.question import Context, Loaded, Probe, Question, RosterView
 from reports.analysis.answers import NOT_TESTED, RARELY, Answers
 from reports.analysis.moves import (
     DEAD,
@@ -391,7 +391,7 @@ def _focused(catalogue: Catalogue, context: Context) -> Catalogue:
     return catalogue.model_copy(update=changes)
 
 
-def _load(roster: Players, case: Case) -> Loaded:
+def _load(roster: RosterView, case: Case) -> Loaded:
     """A case for practice has no notes, and takes the kinds that random play finds."""
     game, engine = roster.game, engine_of(roster.game)
     catalogue = Catalogue(**case.notes) if case.notes else catalogue_of(game, case.settings(game))

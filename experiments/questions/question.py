@@ -18,7 +18,7 @@ from simulator.jit.records import Record
 from strategies.strategy import Strategy
 
 
-class Players(Protocol):
+class RosterView(Protocol):
     """The game and the strategies that a question can call on, by label."""
 
     @property
@@ -38,7 +38,7 @@ class Players(Protocol):
 class Context:
     """What a question makes its cases from."""
 
-    roster: Players
+    roster: RosterView
     base: Case
     """The experiment's first point."""
     earlier: RunData | None = None
@@ -143,7 +143,7 @@ class Question:
     """Cases for `learned` to train on, where the real ones cannot be known beforehand."""
     practice_share: float = 0.0
     """Of the games of a training, if it needs more than the others."""
-    load: Callable[[Players, Case], Sequence[int]] = lambda roster, case: case.fork_settings
+    load: Callable[[RosterView, Case], Sequence[int]] = lambda roster, case: case.fork_settings
     """The settings that its loop or rehearsal is handed."""
     sections: Sequence[AnswerWriter] = ()
     """Each is given the question's games, in the report of any run that has some."""

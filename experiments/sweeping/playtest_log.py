@@ -223,7 +223,8 @@ Cells = Mapping[str, Any]  # a row's filled cells by column; None is "not record
 _RARE = 0.01  # a 0 that the simulation gives less often than this stands for a blank
 _PLACE = re.compile(r"(p|player|seat)?\d(st|nd|rd|th)?|(first|second|third|start)(player)?")
 _ORDINALS = {"first": "1", "start": "1", "second": "2", "third": "3"}
-_TIES = ("tie", "tied", "draw", "drawn", "none", "nobody")
+_TIES = ("tie", "tied", "draw", "drawn", "none", "nobody", "noone", "both", "all", "shared")
+_NO_NAMES = (*_TIES, "unfinished", "abandoned", "yes", "no", "true", "false", *_WINS, *_LOSSES)
 
 
 @dataclass(frozen=True)
@@ -276,6 +277,8 @@ class _GameReader:
         self.marks_wins = any(row.model_dump().get("won") for row in sheet.rows)
         cells = [row.model_dump() for row in sheet.rows]
         self.first_seat = "0" if any(row.get("seat") == "0" for row in cells) else "1"
+        numbers = {_name(str(row.get("winner") or "")) for row in cells} - {"0", "1"}
+        self.winner_is_seat = any(map(str.isdigit, numbers))  # Otherwise a 1 is a tick.
         self.starters = {_name(row.get("first_player") or "") for row in cells}
         self.games: list[Playtest] = []
         self.settings: list[Setting] = []
@@ -349,11 +352,27 @@ class _GameReader:
         first = next(seated, None) or next(marked, None)
         if first is None:
             return None
-        winners = [row for row in rows if _is_marked(row, "winner", rows)]
+        winners = self._winners(rows)
         if scores and not outcome.is_judged and not any(row.get("winner") for row in rows):
             best = min(scores) if outcome.lowest_wins else max(scores)
             winners = [row for row in rows if row.get("score") == best]
         return winners[0] is first if len(winners) == 1 else None
+
+    def _winners(self, rows: Sequence[Cells]) -> list[Cells]:
+        """A winner who fits no row is refused, since to skip the game would favour the others."""
+        written = {row["winner"] for row in rows if row.get("winner")}
+        if self.winner_is_seat:
+            seats = {_name(each) for each in written}
+            found = [row for row in rows if _name(row.get("seat") or "") in seats]
+        else:
+            found = [row for row in rows if _is_marked(row, "winner", rows)]
+        unknown = sorted(each for each in written if each != "0" and _is_winner(each, each))
+        if unknown and not found:
+            raise BadInput(
+                f"the winner, {shown(unknown[0])}, is none of this game's players; write the name "
+                "as it stands under 'player', or the number as under 'seat'"
+            )
+        return found
 
     def _starter_won(self, starter: str | None, winner: str | None) -> bool | None:
         """Another spelling of the starter's name must not pass for a loss."""
@@ -430,7 +449,7 @@ def _name(cell: str) -> str:
 
 def _is_winner(player: str | None, winner: str | None) -> bool | None:
     """None for a tie, and where one is given by number and the other by name."""
-    if not player or not winner or _name(winner) in _TIES:
+    if not player or not winner or _name(winner) in _NO_NAMES:
         return None
     if BETWEEN_NAMES.search(re.sub(r"\(.*\)", "", winner)):
         return None

@@ -116,7 +116,7 @@ class Finding:
     claims: Sequence[Claim] = ()
     """The main one first."""
     trust: str = ""
-    """What second opinions made of its claims. `reports.analysis.answers` writes it."""
+    """What second opinions made of its claims. `reports.analysis.trust` writes it."""
     action: str = ""
     """What the designer might try."""
     look_up: Sequence[Table | Chart] = ()

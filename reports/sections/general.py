@@ -139,7 +139,7 @@ def _seat_finding(
     verdict, who = advantage.verdict(WIN_SHARE_THAT_MATTERS), f"the {seat_name(seat)}"
     wins = f"wins {SHARE.number(share)} of games, where {SHARE.number(fair)} is fair"
     if verdict == Verdict.MATTERS:
-        claim = f"{who.capitalize()} wins too {'often' if share > fair else 'cold'}"
+        claim = f"{who.capitalize()} wins too {'often' if share > fair else 'seldom'}"
         cure = "less" if share > fair else "more"
         action = f"Try giving {who} a little {cure} at the start, and compare the two runs."
         text = f"{claim_at(run, point, claim)} That seat {wins}."

@@ -189,7 +189,7 @@ class MagicCity(Settings):
     )
     draft_size: int = parameter(10, "cards that each player drafts", 1, 40)
     market_costs: tuple[Cost, Cost, Cost] = Field(
-        (1, 2, 3), strict=False, description="the price of each market row"
+        (1, 2, 3), strict=False, description="the price of each market row, from 0 to 20"
     )
     market_row_size: int = parameter(4, "slots in each of the three rows", 1, s.MAX_ROW_SIZE)
     generic_copies: int = parameter(5, "generic cards of each type", 0, s.MAX_GENERIC_COPIES)

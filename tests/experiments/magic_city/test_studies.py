@@ -7,6 +7,7 @@ import pytest
 from experiments.files.lists import shipped_list
 from experiments.magic_city import QUESTIONS
 from experiments.magic_city.lists import CARDS
+from experiments.plugin.plugin import GameSource, game_names
 from experiments.running.backends import Workers
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import Study, load_experiment, load_study
@@ -106,4 +107,5 @@ def test_the_shipped_studies_ask_what_they_promise():
 
 def test_the_methods_page_names_every_question():
     page = (ROOT / "docs/methods.md").read_text(encoding="utf-8")
-    assert [each.name for each in QUESTIONS if f"`{each.name}`" not in page] == []
+    names = {name for game in game_names() for name in GameSource(game).plugin.questions}
+    assert [name for name in names if f"`{name}`" not in page] == []

@@ -5,7 +5,7 @@ import pytest
 from experiments.setup.experiment import question_series, series_names
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
-from reports.analysis.answers import trusted
+from reports.analysis.trust import trusted
 from reports.page.parts import Claim, Finding, Section
 from reports.page.words import ROUNDS
 from reports.statistics.estimates import Interval

@@ -116,3 +116,10 @@ def test_a_users_function_is_not_taken_for_our_player_of_that_name(name):
 def test_unequal_players_do_not_clear_the_seats():
     found = general("Seats")
     assert found.verdict == "undecided" and "one strategy" in found.action
+
+
+@pytest.mark.parametrize(("chance", "words"), [(0.6, "too often"), (0.1, "too seldom")])
+def test_an_unfair_seat_is_said_to_win_too_often_or_too_seldom(chance, words):
+    sections = general_sections(run_of([({}, ("a", "a", "a"), chance)]))
+    finding = next(each for each in sections if each.title == "Seats").findings[0]
+    assert finding.text.startswith(f"The first player wins {words}.")
