@@ -188,7 +188,8 @@ def test_a_loop_without_end_is_named(tmp_path, balance):
         "    if move == CAST_OFF:",
         "    while move == CAST_OFF:\n        table.load = 0\n    if move == CAST_OFF:",
     )
-    assert "one call of apply has run" in balance("validate", path, status=2).stderr
+    # The loop ends only with its process, so the command gets one of its own.
+    assert "one call of apply has run" in balance("validate", path, status=2, env=os.environ).stderr
 
 
 def test_a_game_inside_a_plugin_is_checked_too(tmp_path):
