@@ -4,9 +4,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
 from dataclasses import replace
-from random import Random
 from types import FrameType, SimpleNamespace
 from typing import Any, cast
 
@@ -19,9 +17,8 @@ from simulator.engine import engine_of
 from simulator.errors import CompileError, PlayError, TooManyCards
 from simulator.game import Game, players_of
 from simulator.invariants import broken_invariants
-from simulator.jit.kernels import Kernel, is_shipped, plainly, reachable
+from simulator.jit.kernels import is_shipped, plainly, reachable
 from simulator.jit.records import dtype_of, new
-from simulator.match import Match
 from simulator.settings import Settings
 
 STUCK_SECONDS = 10
@@ -137,44 +134,3 @@ def _refuse_if_the_games_own(game: Game, frame: FrameType) -> None:
             f"{code.co_filename}, line {code.co_firstlineno}: one call of {code.co_name} has run "
             f"for {STUCK_SECONDS} seconds; look for a loop that never ends, in it or what it calls"
         )
-
-
-# Whether a game deals its teams and factions, or the players' moves decide them.
-
-
-_FEWEST_DEALS, _MOST_DEALS, _ENOUGH_MOVES, _LONGEST_GAME = 4, 40, 8_000, 5_000
-
-
-def chosen_sides(game: Game, settings: Settings) -> set[str]:
-    """Of "team" and "faction", those that two random games of one deal end with differently.
-
-    One that random play never varies counts too, since only a plan could lead to another.
-    """
-    asked: dict[str, Kernel] = {k: f for k in ("team", "faction") if (f := getattr(game, k))}
-    seen: dict[str, set[int]] = {kind: set() for kind in asked}
-    chosen: set[str] = set()
-    moves, lot = 0, Random(0)
-    for deal in range(_MOST_DEALS):
-        if chosen == asked.keys() or (deal >= _FEWEST_DEALS and moves > _ENOUGH_MOVES):
-            break
-        with suppress(Exception):  # The run's own games will meet it, and explain it.
-            ends = [_played_out(Match(game, settings, 0, deal), lot) for _ in range(2)]
-            moves += sum(int(end.table.turns) for end in ends)
-            for kind, side_of in asked.items():
-                first, second = (_sides(end, kind, side_of) for end in ends)
-                seen[kind].update(first)
-                if first != second:
-                    chosen.add(kind)
-    return chosen | {kind for kind in asked if len(seen[kind]) < 2}
-
-
-def _played_out(match: Match, lot: Random) -> Match:
-    while not match.over and match.table.turns < _LONGEST_GAME:
-        match.apply(lot.choice(match.legal_moves()))
-    return match
-
-
-def _sides(match: Match, kind: str, side_of: Kernel) -> list[int]:
-    view = match.table if kind == "team" else match.state
-    seats = range(players_of(match.settings))
-    return [int(plainly(side_of)(view, match.rules, seat)) for seat in seats]

@@ -17,7 +17,7 @@ from experiments.files.lists import Listed
 from experiments.files.strategies import StrategySource
 from experiments.plugin.plugin import GameSource, Plugin, game_names
 from experiments.plugin.roster import Roster
-from experiments.plugin.trial_games import chosen_sides
+from experiments.plugin.sides import chosen_sides
 from experiments.setup.experiment import Experiment
 from experiments.store.layout import question_of, table_names
 from experiments.store.migration import migrate

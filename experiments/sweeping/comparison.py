@@ -10,7 +10,7 @@ from experiments.files.columns import number, yes_or_no
 from experiments.files.errors import BadInput
 from experiments.store.folder import RUNS, RunFolder
 from experiments.store.stored_run import StoredRun
-from experiments.sweeping.playtest_log import PlaytestSheet, read_playtests
+from experiments.sweeping.playtest_games import PlaytestSheet, read_playtests
 from experiments.sweeping.report import parts_of
 from reports.comparison.placing import (
     PLAYERS,

@@ -8,7 +8,7 @@ import pytest
 
 from experiments.files.errors import BadInput
 from experiments.sweeping.comparison import matched
-from experiments.sweeping.playtest_log import read_playtests
+from experiments.sweeping.playtest_games import read_playtests
 from reports.comparison.placing import LEAD, WON, Placing, Playtest
 from reports.comparison.playtests import Playtests
 from reports.manifest import Outcome, StoredList
