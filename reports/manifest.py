@@ -95,6 +95,54 @@ class Result(BaseModel):
     """On a learning curve, the games that it had trained on by then."""
 
 
+class Gain(BaseModel):
+    """What one seat got beyond another player in its place, in wins or in payoff."""
+
+    value: float = 0
+    error: float = 0
+    scale: float = 1
+    """The payoff that counts as one win."""
+
+    @property
+    def low(self) -> float:
+        return self.value - 1.96 * self.error
+
+    @property
+    def high(self) -> float:
+        return self.value + 1.96 * self.error
+
+    @property
+    def share(self) -> float:
+        return self.value / self.scale
+
+
+ALWAYS = 1000  # as a pursuit's `times`
+PLANS = "plans"  # the question
+
+
+class StoredPursuit(BaseModel):
+    """What a copy of `learned` was made to do in training, and how it fared."""
+
+    move: str
+    """A kind of move, or else the value of `column` whose cards it takes."""
+    times: int
+    column: str = ""
+    keys: list[int]
+    """Of its moves, as in a catalogue."""
+    rules: str
+    """The key of the rules that it trained under."""
+    gain: Gain = Gain()
+    games: int = 0
+    is_open: bool = False
+    """It was ahead, or still catching up, when it was stopped."""
+
+    @property
+    def words(self) -> str:
+        move = f"takes cards whose {self.column} is {self.move}" if self.column else self.move
+        often = {1: "once, early", ALWAYS: "whenever it can"}.get(self.times)
+        return f"{move} {often or f'{self.times} times, early'}"
+
+
 class StoredTraining(BaseModel):
     """How a `learned` was trained, and how good it became."""
 
@@ -117,6 +165,16 @@ class StoredTraining(BaseModel):
     """The share of its games that went on for many times as long as random play's."""
     curve: list[Result] = Field(min_length=1)
     ladder: list[Result]
+    earlier: list[Result] = []
+    """Each player that a better plan replaced, against the finished one."""
+    searched: bool = False
+    """It trained long enough to look for other plans."""
+    adopted: list[StoredPursuit] = []
+    """What led to each of those replacements."""
+    tried: list[StoredPursuit] = []
+    """The pursuits that followed the last of them."""
+    adaptation: dict[str, Gain] = {}
+    """By varied rule, what it gains by knowing the value."""
 
 
 class StoredStrategy(Source):

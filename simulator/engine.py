@@ -7,7 +7,7 @@ from simulator.bans import drop_barred_kind, forget_rivals_bans
 from simulator.game import MAX_TURNS, OVER, Game
 from simulator.hooks import Moves, has_move
 from simulator.jit.kernels import Kernel, kernel
-from simulator.jit.primitives import clear_record, copy_record, scratch
+from simulator.jit.primitives import clear_record, copy_record, uncleared
 from simulator.jit.records import Record, new
 from simulator.judging import judge_of, recorder_of
 from simulator.ledger import Ledger
@@ -97,7 +97,8 @@ def _fresh_set_up(set_up: Kernel) -> Kernel:
 def _is_listed(legal_moves: Kernel) -> Kernel:
     @kernel
     def is_listed(table: Record, me: Record, rules: Record, move: int) -> bool:
-        moves = scratch(Moves)
+        moves = uncleared(Moves)
+        moves.length = 0
         legal_moves(table, me, rules, moves)
         return has_move(moves, move)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from simulator.jit.kernels import kernel
-from simulator.jit.primitives import lowest_bit
+from simulator.jit.primitives import Tally, lowest_bit, mix
 from simulator.jit.records import Array, Record, array
 
 KINDS = 256
@@ -12,18 +12,39 @@ MAX_SUBJECTS = 16
 MAX_FACTS = 1 << 16  # in one decision, with the tags of all its moves
 ROOM = 4 * MAX_FACTS  # training keeps many decisions
 CARD_NUMBERS = 256
-MAX_RENUMBERED = 2048  # moves
+MOVE_PLACES = 4096  # of a hash table, which is at most half full
+MAX_TRAITS = 12
+MAX_WORDS, MAX_TALLIES = 8192, 1024  # that a seat remembers
+MOVE, KNOWN_MOVE, VERB, CARD = range(4)  # the columns of `Renumbering.moves`
+_SEATS = 6
+
+
+class Traits(Record):
+    """What a card's row says, as tags."""
+
+    length: int
+    keys: Array[int] = array(MAX_TRAITS, dtype=np.int32)
+    amounts: Array[float] = array(MAX_TRAITS, dtype=np.float32)
 
 
 class Renumbering(Record):
-    """From this sheet's numbers to those that a network knows. With zeros they are the same."""
+    """From this sheet's numbers to what a network knows. With zeros they are the same."""
 
     cards: int
     card_shifts: Array[int] = array(CARD_NUMBERS, dtype=np.int16)
-    moves: int
-    move_numbers: Array[int] = array(MAX_RENUMBERED, dtype=np.int32)  # in rising order
-    known_moves: Array[int] = array(MAX_RENUMBERED, dtype=np.int32)
+    traits: Array[Traits] = array(CARD_NUMBERS)
+    moves: Array[Array[int]] = array(MOVE_PLACES, 4, dtype=np.int32)  # MOVE and VERB count from 1
     order: int  # where cards cannot be matched, which of the orders that it learned apart this is
+
+
+class Told(Record):
+    """What a seat saw when it last decided. With no hook, its facts are only what has changed."""
+
+    words_used: int  # this and the next bound what must be cleared to forget it all
+    tallies_used: int
+    designs: int  # in a card game, the most that there have been
+    words: Array[int] = array(MAX_WORDS)
+    tallies: Array[Tally] = array(MAX_TALLIES)
 
 
 class Facts(Record):
@@ -35,7 +56,9 @@ class Facts(Record):
     slots: Array[int] = array(ROOM, dtype=np.int32)
     amounts: Array[float] = array(ROOM, dtype=np.float32)
     subjects: Array[int] = array(ROOM, dtype=np.int8)
+    former: Array[float] = array(ROOM, dtype=np.float32)  # of a change: the amount that it replaces
     renumbering: Renumbering
+    told: Array[Told] = array(_SEATS)
 
 
 @kernel
@@ -45,18 +68,12 @@ def known_card(facts: Facts, card: int) -> int:
 
 
 @kernel
-def known_move(facts: Facts, move: int) -> int:
-    renumbering = facts.renumbering
-    low, high = 0, renumbering.moves
-    while low < high:
-        middle = (low + high) // 2
-        if renumbering.move_numbers[middle] == move:
-            return renumbering.known_moves[middle]
-        if renumbering.move_numbers[middle] < move:
-            low = middle + 1
-        else:
-            high = middle
-    return move
+def place_of_move(renumbering: Renumbering, move: int) -> int:
+    """Its row of `moves`, or else the empty row where it would go."""
+    place = mix(move) & MOVE_PLACES - 1
+    while renumbering.moves[place][MOVE] and renumbering.moves[place][MOVE] != move + 1:
+        place = place + 1 & MOVE_PLACES - 1
+    return place
 
 
 @kernel
@@ -68,10 +85,17 @@ def add_fact(facts: Facts, kind: int, value: int, amount: float = 1.0) -> None:
             "a decision has room for 65,536 facts and tags, with subjects from 0 to 15 and "
             "amounts from -100 to 100"
         )
-    facts.slots[place] = facts.first_slot + (kind * VALUES + value) % (KINDS * VALUES)
+    facts.slots[place] = facts.first_slot + (kind * VALUES + value & KINDS * VALUES - 1)
     facts.amounts[place] = amount
     facts.subjects[place] = facts.subject
     facts.length = place + 1
+
+
+@kernel
+def add_change(facts: Facts, key: int, former: float, amount: float) -> None:
+    place = facts.length
+    facts.slots[place] = facts.first_slot + (key & KINDS * VALUES - 1)
+    facts.former[place], facts.amounts[place], facts.length = former, amount, place + 1
 
 
 @kernel

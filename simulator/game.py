@@ -8,9 +8,9 @@ from typing import Any, Self, get_args, get_type_hints
 import numpy as np
 
 import simulator.hooks as hooks
-from simulator.jit.hashes import layout_signature, signature
+from simulator.jit.hashes import cache_key, layout_signature, signature
 from simulator.jit.kernels import Kernel
-from simulator.jit.records import Array, Record, array
+from simulator.jit.records import Array, Record, array, dtype_of
 from simulator.settings import Settings, choices_in, packed, record_for
 
 # A move's words, with its verb and its object told apart.
@@ -170,6 +170,11 @@ class Game:
         return self.apply
 
     @property
+    def has_own_facts(self) -> bool:
+        """Whether its author says what `learned` should heed."""
+        return self.facts is not None
+
+    @property
     def matches_cards(self) -> bool:
         """Whether all that `learned` is told of a card can follow that card to another row."""
         return False
@@ -207,6 +212,12 @@ class Game:
             (self.payoffs, self.lowest_wins, list(self.teams), list(self.factions)),
             choices_in(self.settings),
         ]
+
+    @cached_property
+    def exact_key(self) -> str:
+        """Of all the code and constants that training runs. Only this machine can compare two."""
+        code = filter(None, [*self._definition()[0], self.facts, self.tags, self.heuristic])
+        return repr([*map(cache_key, code), dtype_of(self.state).descr])
 
     @cached_property
     def learning_signature(self) -> str:

@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from experiments.balancing.check import ERROR_RATE, check
 from experiments.balancing.evidence import CONFIRMATIONS, VALUE, Evidence
 from experiments.balancing.search import Search
 from experiments.files.errors import BadInput, log
-from experiments.files.strategies import training_of
+from experiments.files.strategies import StrategySource, training_of
 from experiments.plugin.roster import Roster
 from experiments.running.backends import Workers
-from experiments.setup.experiment import Experiment, fresh_seed
+from experiments.setup.experiment import Experiment, fresh_seed, is_playable
 from experiments.setup.levers import AS_NOW, Lever, Setting, Space
 from experiments.setup.order import Order
 from experiments.setup.points import WEIGHTS
@@ -25,6 +26,7 @@ from reports.sections.tuning import Alternative, RuleChange, Tuning
 
 _MOST_SEARCHES = 3  # with retraining
 _FEWEST_GAMES_BEFORE = 5000
+_MOST_PRACTISED = 96  # cases for `learned`, before the search
 
 # These are for retraining a heuristic.
 _GENERATIONS = 20
@@ -92,6 +94,17 @@ class _Tuner:
         self.current = self._fitted(self.given)
         self.searches: list[Evidence] = []
 
+    @cached_property
+    def _for_all_settings(self) -> dict[str, StrategySource]:
+        """Each `learned`, trained across the settings that the search may try."""
+        labels = [each for each in self.adapting if self.given.roster.source_of(each).is_learned]
+        points, game = self.current.points, self.given.roster.game
+        settings = self.space.spread(max(2, _MOST_PRACTISED // len(points))) if labels else []
+        cases = [replace(self.space.set_on(p, each), values={}) for each in settings for p in points]
+        cases = [*(replace(p, values={}) for p in points), *(c for c in cases if is_playable(c, game))]
+        roster = _retrained(replace(self.current, points=cases), labels, self.workers)
+        return {label: roster.source_of(label) for label in labels}
+
     def tuned(self) -> Tuned:
         is_out_of_bounds = self.space.cost(self.space.home) > 0
         if is_out_of_bounds and not self.breaches:
@@ -123,15 +136,18 @@ class _Tuner:
         return replace(answer, confirmation=judged)
 
     def _searched(self, setting: Setting, found: Experiment, seed: int) -> _Answer:
-        """With retraining, rules and players take turns; the players always have the last."""
+        """With retraining, rules and heuristics take turns; the players always have the last."""
         for _ in range(_MOST_SEARCHES):
             untuned = replace(found, points=self.current.points)
+            if wide := self._for_all_settings:
+                named = {**found.roster.named, **wide}
+                untuned = replace(untuned, roster=replace(found.roster, named=named))
             evidence = self._evidence(untuned.with_keys(seed=seed), self.space)
             start, roster = setting, found.roster
             setting = Search(evidence, self.order).best_from(start)
             found = replace(found, points=[self.space.set_on(p, setting) for p in untuned.points])
             found = found if setting == start else self._fitted(found)
-            if found.roster is roster:
+            if all(found.roster.source_of(n) == roster.source_of(n) for n in self.adapting if n not in wide):
                 break
         return _Answer(setting, found, evidence)
 

@@ -33,7 +33,7 @@ REMOVED_WEIGHTS = frozenset(
 
 WEIGHTS_FORMAT = 2
 TRAINED = ("network", "training")  # what a trained `learned` has beside its named weights
-REMAKE = "remake"  # in place of a network of version 1.0: what that was trained for
+REMAKE = "remake"  # in place of a network that is out of date: what that was trained for
 _KEYS = ("format", "game", "strategy", "weights", "command", "rules", "against", "confirmation")
 _LARGEST = 1e9
 _SHARES_AND_SWITCHES = ("mixing", "rarest", "endgame", "abstains")
@@ -47,6 +47,8 @@ class WeightsFile:
     game: str
     strategy: str
     weights: dict[str, Any]
+    trained_for: Mapping[str, Any] = field(default_factory=dict)
+    """The rules and rivals of a `learned`."""
 
 
 def read_weights(path: Path) -> WeightsFile:
@@ -80,12 +82,14 @@ def read_weights(path: Path) -> WeightsFile:
         raise BadInput(f'{path}: there is no key {key!r}{nearest} (a weight goes in "weights")')
     if file.strategy.lower().endswith(".json"):
         raise damaged('"strategy" names another weights file')
-    if file.strategy == "learned" and "rows" in file.weights:
-        rules, against = value("rules", list), value("against", list)
-        if not rules or not all(isinstance(each, dict) for each in rules):
-            raise damaged('"rules" must be a list of tables')
-        return replace(file, weights={REMAKE: {"rules": rules, "against": [*map(str, against)]}})
-    return file
+    if file.strategy != "learned" or not file.weights.keys() & {"rows", "network"}:
+        return file
+    rules, against = value("rules", list), value("against", list)
+    if not rules or not all(isinstance(each, dict) for each in rules):
+        raise damaged('"rules" must be a list of tables')
+    trained_for = {"rules": rules, "against": [*map(str, against)]}
+    weights = {REMAKE: trained_for} if "rows" in file.weights else file.weights
+    return replace(file, weights=weights, trained_for=trained_for)
 
 
 def _out_of_range(strategy: Strategy, name: str, value: float) -> list[str]:
@@ -153,10 +157,12 @@ def _check_network(weights: Mapping[str, Any]) -> None:
 # shares nothing with the others, so that comparing lines shows the luck of training.
 OTHER_LIST = "learned-other-list"
 LINES = {"learned": 1, "learned-2": 2, "learned-3": 3, OTHER_LIST: 1}
+ON_A_PLAN = "plan:"  # before a label: the same player, so that a case can give it other weights
 
 
 def training_of(label: str) -> str:
     """All other labels for `learned` share its training."""
+    label = label.removeprefix(ON_A_PLAN)
     return label if label in LINES else "learned"
 
 
@@ -183,7 +189,7 @@ class StrategySource:
 
     @property
     def awaits_remaking(self) -> bool:
-        """It is a weights file of version 1.0, whose network has yet to be made anew."""
+        """It is an older weights file, whose network has yet to be made anew."""
         return self.is_learned and REMAKE in self.weights and "network" not in self.weights
 
     def with_network(self, weights: Mapping[str, Any]) -> "StrategySource":

@@ -126,7 +126,8 @@ def seat_person(experiment: Experiment, seat: int, deal: int) -> Replay:
     adviser = "default" if roster.plugin.has_heuristic else point.strategies[0]
     seated.insert(seat, adviser)
     roster, point = roster.including(adviser, Path()), point.with_strategies(*seated)
-    experiment = with_trained(replace(experiment, roster=roster, points=[point]), Workers())
+    experiment = replace(experiment, roster=roster, points=[point], questions={}, is_hurried=True)
+    experiment = with_trained(experiment, Workers())
     settings = point.settings(roster.game)
     for name in dict.fromkeys(seated):
         strategy = experiment.roster.strategy(name, point)

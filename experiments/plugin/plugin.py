@@ -22,7 +22,7 @@ from experiments.questions import GENERAL_QUESTIONS
 from experiments.questions.question import Option, Question
 from reports.analysis.figures import Figure
 from reports.analysis.moves import QUESTION as MOVES
-from reports.manifest import Outcome, Recorded, Reported
+from reports.manifest import PLANS, Outcome, Recorded, Reported
 from reports.outline import Outline
 from simulator.errors import guess_or_choices
 from simulator.game import Detail, Game
@@ -186,7 +186,7 @@ def plugin_in(found: object, place: str) -> Plugin:
         with_overrides(game),
         lists=lists_of(game.settings),
         overrides=overrides_of(game.settings),
-        default_questions=[n for n in ("skill", MOVES) if n not in _details_of(game)],
+        default_questions=[n for n in ("skill", MOVES, PLANS) if n not in _details_of(game)],
     )
 
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from experiments.cases import Case
+from experiments.cases import Case, checked_settings
 from experiments.files.code import UserFile, file_and_function, is_python
 from experiments.files.errors import BadInput
 from experiments.files.strategies import (
     LINES,
+    ON_A_PLAN,
+    REMAKE,
     REMOVED_WEIGHTS,
     TRAINED,
     StrategySource,
@@ -26,6 +28,7 @@ from simulator.errors import guess_or_choices
 from simulator.game import Game
 from simulator.settings import sheets_of
 from strategies.learned.numbering import RowsMoved, renumbering_for
+from strategies.learned.player import TOLD, is_outdated
 from strategies.search import search_strategy
 from strategies.strategy import Strategy
 
@@ -61,6 +64,7 @@ class Roster:
         return self.questions[series.partition(REPEAT)[0]]
 
     def source_of(self, label: str) -> StrategySource:
+        label = label.removeprefix(ON_A_PLAN)
         return self.named.get(label) or StrategySource("learned" if label in LINES else label)
 
     def strategy(self, label: str, case: Case | None = None) -> Strategy:
@@ -69,6 +73,8 @@ class Roster:
         if not source.file:
             weights = {name: v for name, v in weights.items() if name not in REMOVED_WEIGHTS}
         strategy = self._base(replace(source, weights=weights), case).variant(label, weights)
+        if strategy.load and TOLD in weights:
+            return replace(strategy, settings=checked_settings(self.game, weights[TOLD]))
         if case and strategy.load and sheets_of(self.game.settings):
             return replace(strategy, settings=case.settings(self.game))
         return strategy
@@ -183,6 +189,10 @@ class Roster:
         try:
             source = replace(self._find(saved.strategy, path.parent), weights=saved.weights)
             check_trained(self._base(source), saved.weights)
+            network = saved.weights.get("network") if source.is_learned else None
+            if network and is_outdated(self.game, network):
+                named = {n: v for n, v in saved.weights.items() if n not in (*TRAINED, "mixing")}
+                source = replace(source, weights={**named, REMAKE: saved.trained_for})
         except BadInput as error:
             raise BadInput(*(f"{path}: {mistake}" for mistake in error.mistakes)) from None
         return source

@@ -5,6 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
+from statistics import mean
+from typing import NamedTuple
+from zlib import crc32
 
 from experiments.questions.move_survey import (
     ANY_BYTE,
@@ -16,14 +19,26 @@ from experiments.questions.move_survey import (
     shortest,
 )
 from reports.analysis.moves import Catalogue, Kind
-from simulator.forks.kinds import BY_BYTE, MOST_KEYS, MOST_KINDS, NO_PEERS, key_of
-from simulator.game import MoveWords
+from simulator.forks.kinds import BY_BYTE, MOST_KEYS, MOST_KINDS, NO_PEERS, Kinds, key_of, move_of
+from simulator.game import Game, MoveWords
+from simulator.jit.records import address_of, as_numpy, new
+from simulator.settings import Settings, sheets_of
+from strategies.learned.network import rules_key
+from strategies.strategy import Strategy
 
 _FEWEST_PEERS, _FEWEST_UNLIKE_PEERS = 3, 4  # the kind itself included
 _SHUT_OUT = 0.25  # of the peers that are passed over; with less, only their order is chosen
 _NEARLY_ALL = 0.8  # of the offers: a verb that has them says nothing by itself
 _LONG_WORDS = 45
 _DECLINING = re.compile(r"\b(no|not|none|nothing|nobody|declines?)\b")
+
+
+class Use(NamedTuple):
+    chances: int
+    made: int
+    games: int
+    """In which a seat had a chance; each seat counts."""
+    games_made: int
 
 
 class MoveKinds:
@@ -198,9 +213,28 @@ class MoveKinds:
         wide = [verb for verb in by_verb if 2 * len(by_verb[verb]) >= rows]
         return by_verb[max(wide, key=rank)] if wide else {}
 
+    @cached_property
+    def _by_offers(self) -> list[str]:
+        counts = _counted(self._offers())
+        return sorted(set(self.label.values()), key=lambda label: (-counts[label], label))
+
+    def uses(self) -> list[Use]:
+        """By kind, in the catalogue's order: what the survey's players did where they had a choice."""
+        offered, made = defaultdict[str, list[object]](list), defaultdict[str, list[object]](list)
+        for place, offers in list(enumerate(self._offers()))[self.survey.by_chance :]:
+            position = self.survey.positions[place]
+            who = position.turn[0], position.turn[2]
+            for label in offers if len(offers) > 1 else ():
+                offered[label].append(who)
+                if self.label.get(self._words(place, position.made)) == label:
+                    made[label].append(who)
+        return [
+            Use(len(offered[k]), len(made[k]), len(set(offered[k])), len(set(made[k])))
+            for k in sorted(self._by_offers[:MOST_KINDS])
+        ]
+
     def catalogue(self) -> Catalogue:
-        counts, ease = _counted(self._offers()), _counted(self._by_chance)
-        by_offers = sorted(set(self.label.values()), key=lambda label: (-counts[label], label))
+        ease, by_offers = _counted(self._by_chance), self._by_offers
         labels = sorted(by_offers[:MOST_KINDS])
         names, cards = shortest(labels, self.survey.stated), self._cards(labels)
         kinds = [
@@ -232,3 +266,45 @@ class MoveKinds:
 
 def _counted(offers: Iterable[Iterable[str]]) -> Counter[str]:
     return Counter(label for each in offers for label in each)
+
+
+_MOVES_FOR_A_DEAL, _FEWEST_ARMS, _MOST_ARMS = 2_000, 4, 32
+_LAPSE_IN_GAMES, _LAPSE_IN_MOVES = 3, 50  # beyond the longest game that was seen
+
+_surveyed: dict[object, tuple[Catalogue, list[Use]]] = {}
+
+
+def kinds_in_play(
+    game: Game, settings: Settings, players: Sequence[Strategy] = ()
+) -> tuple[Catalogue, list[Use]]:
+    """With no players, from random play alone."""
+    seated = tuple((each.decide, crc32(repr(each.weights).encode())) for each in players)
+    if (key := (game, rules_key(settings), seated)) not in _surveyed:
+        survey = Survey(game, settings, players)
+        rows = {n: [row.name for row in getattr(settings, n)] for n in sheets_of(game.settings)}
+        kinds = MoveKinds(survey, rows)
+        found = kinds.catalogue()
+        arms = round(_MOVES_FOR_A_DEAL / max(1, mean(survey.lengths)))
+        found.arms = min(len(found.kinds), _MOST_ARMS, max(_FEWEST_ARMS, arms))
+        found.lapse = _LAPSE_IN_GAMES * survey.longest + _LAPSE_IN_MOVES
+        # A ban goes by a move that random play finds, as those are the bans that are practised.
+        by_chance = {move for each in survey.positions[: survey.by_chance] for move in each.legal}
+        for number, kind in enumerate(found.kinds):
+            kind.tag = min(found.keys_of(number), key=lambda k: move_of(k) not in by_chance, default=0)
+        _surveyed[key] = found, kinds.uses()
+    return _surveyed[key]
+
+
+def catalogue_of(game: Game, settings: Settings, players: Sequence[Strategy] = ()) -> Catalogue:
+    return kinds_in_play(game, settings, players)[0]
+
+
+def loaded_kinds(catalogue: Catalogue) -> Kinds:
+    kinds = new(Kinds, arms=catalogue.arms, wanted=catalogue.wanted, lapse=catalogue.lapse)
+    kinds.count, kinds.length = len(catalogue.kinds), len(catalogue.keys)
+    kinds.itself = address_of(kinds)
+    as_numpy(kinds.keys)[: kinds.length] = catalogue.keys
+    as_numpy(kinds.found)[: kinds.length] = catalogue.found
+    for place, kind in enumerate(catalogue.kinds):
+        kinds.tags[place], kinds.peers[place], kinds.ease[place] = kind.tag, kind.peers, kind.ease
+    return kinds

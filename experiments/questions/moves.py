@@ -3,13 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from statistics import mean
 from typing import Any
-from zlib import crc32
 
 from experiments.cases import Case
-from experiments.questions.move_kinds import MoveKinds
-from experiments.questions.move_survey import Survey
+from experiments.questions.move_kinds import catalogue_of, loaded_kinds
 from experiments.questions.question import Context, Loaded, Probe, Question, RosterView
 from reports.analysis.answers import NOT_TESTED, RARELY, Answers
 from reports.analysis.moves import (
@@ -20,7 +17,6 @@ from reports.analysis.moves import (
     FIGURES,
     QUESTION,
     TIMES_A_PEER,
-    UNUSED,
     Catalogue,
     Kind,
     Valued,
@@ -29,6 +25,7 @@ from reports.analysis.moves import (
     worth_of,
 )
 from reports.analysis.points import at_point, short_label
+from reports.manifest import StoredPursuit
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Section, Table
 from reports.page.words import PERCENT, POINTS, SHARE, SHARE_POINTS, counted, listed, the_players
@@ -47,11 +44,10 @@ from simulator.forks.kinds import (
 )
 from simulator.game import Game, players_of
 from simulator.hooks import Moves
-from simulator.jit.records import address_of, as_numpy, new
 from simulator.ledger import Ledger
 from simulator.luck import Stream
 from simulator.play import Batch
-from simulator.settings import Settings, sheets_of
+from simulator.settings import Settings
 from strategies.learned.network import rules_key
 from strategies.strategy import Strategy
 
@@ -148,10 +144,14 @@ def _findings(answers: Answers, by_case: Sequence[Sequence[Valued]]) -> Iterator
         )
     if dead := _with(rows, DEAD):
         yield _dead(answers, rows, dead)
-    if unused := _with(rows, UNUSED):
-        text = f"{_some(unused, 6)} hardly ever taken by these players, so a good use may exist."
-        yield Finding(text, NOT_TESTED)
-    if untested := [*map(_called, _with(rows, NOT_TESTED)), *_unnamed_cards(answers, 0)]:
+    if unused := [row for row in _with(rows, NOT_TESTED) if row.worth.known]:
+        yield Finding(
+            f"{_some(unused, 6)} hardly ever taken by these players, but no player was trained "
+            f"to the end to use {'them' if unused[1:] else 'it'}. So a good use may exist.",
+            NOT_TESTED,
+        )
+    unoffered = [_called(row) for row in rows if not row.worth.known]
+    if untested := [*unoffered, *_unnamed_cards(answers, 0)]:
         yield Finding(f"No move was offered{where} for {listed(untested)}.", NOT_TESTED)
 
 
@@ -209,7 +209,8 @@ def _dead(answers: Answers, rows: Sequence[Valued], dead: Sequence[Valued]) -> F
     )
     text = (
         f"{_some(told)} dead{where}. Players take {'them' if told[1:] else 'it'} in under "
-        f"{PERCENT.show(RARELY)} of their chances, and lose nothing by going without."
+        f"{PERCENT.show(RARELY)} of their chances. A player that was trained to use "
+        f"{'each' if told[1:] else 'it'} did no better."
     )
     action = f"Try making {_called(told[0])} cheaper or stronger." if cards else ""
     claims = [Claim(row.kind.title, DEAD, row.use, SHARE) for row in told]
@@ -313,7 +314,9 @@ def _method(answers: Answers) -> str:
         "\n\nA move's peers are those that compete with it and have the same verb. It is "
         f"dominant if it is surely worth {SHARE_POINTS.show(worth.far(0))} more than its middle "
         f"peer, is worth {TIMES_A_PEER:g} times as much, and is preferred to peers that are as "
-        "hard to get. The verdicts allow for the number of moves tested.\n\n"
+        "hard to get. It is dead if it is hardly ever taken, and a copy of the player that had to "
+        "make it did no better after training. It may still work beside another unused move. "
+        "The verdicts allow for the number of moves tested.\n\n"
         f"{counted(games, 'barred game')} were played by {the_players(answers.strategies)}. "
         + " ".join([_adapted(answers), *(text for text, applies in notes.items() if applies)])
     )
@@ -327,26 +330,6 @@ def _adapted(answers: Answers) -> str:
     return (
         "Not every player was trained under these bans; name no strategies, in a new run, for that."
     )
-
-
-_MOVES_FOR_A_DEAL, _FEWEST_ARMS, _MOST_ARMS = 2_000, 4, 32
-_LAPSE_IN_GAMES, _LAPSE_IN_MOVES = 3, 50  # beyond the longest game that was seen
-
-_catalogues: dict[object, Catalogue] = {}
-
-
-def catalogue_of(game: Game, settings: Settings, players: Sequence[Strategy] = ()) -> Catalogue:
-    """With no players, from random play alone."""
-    seated = tuple((each.decide, crc32(repr(each.weights).encode())) for each in players)
-    if (key := (game, rules_key(settings), seated)) not in _catalogues:
-        survey = Survey(game, settings, players)
-        rows = {n: [row.name for row in getattr(settings, n)] for n in sheets_of(game.settings)}
-        found = MoveKinds(survey, rows).catalogue()
-        arms = round(_MOVES_FOR_A_DEAL / max(1, mean(survey.lengths)))
-        found.arms = min(len(found.kinds), _MOST_ARMS, max(_FEWEST_ARMS, arms))
-        found.lapse = _LAPSE_IN_GAMES * survey.longest + _LAPSE_IN_MOVES
-        _catalogues[key] = found
-    return _catalogues[key]
 
 
 def move_names(game: Game, settings: Settings) -> list[str]:
@@ -370,7 +353,31 @@ def _cases(context: Context) -> list[Case]:
     made = {label: context.roster.strategy(label, case) for label in case.strategies}
     players = [made[label] for label in case.lineup(players_of(settings))]
     catalogue = _focused(catalogue_of(context.roster.game, settings, players), context)
+    catalogue = _with_tried(catalogue, players, rules_key(settings))
     return [replace(case, notes=catalogue.model_dump())]
+
+
+def _with_tried(catalogue: Catalogue, players: Sequence[Strategy], rules: str) -> Catalogue:
+    """Marks each kind that a copy of every player was trained to make by these rules, in vain."""
+
+    def is_tried(kind: int, player: Strategy) -> bool:
+        tried = (StoredPursuit(**each) for each in player.weights.get("training", {}).get("tried", ()))
+        keys = set(catalogue.keys_of(kind))
+        own = [p for p in tried if p.rules.startswith(rules) and not p.column and keys & {*p.keys}]
+        return bool(own) and not any(each.is_open for each in own)
+
+    kinds = [
+        kind.model_copy(update={"is_tried": all(is_tried(number, each) for each in players)})
+        for number, kind in enumerate(catalogue.kinds)
+    ]
+    return catalogue.model_copy(update={"kinds": kinds})
+
+
+def _reordered(catalogue: Catalogue, order: Sequence[int]) -> Catalogue:
+    numbers = {old: new for new, old in enumerate(order)}
+    found = [numbers.get(each, each) for each in catalogue.found]
+    kinds = [catalogue.kinds[place] for place in order]
+    return catalogue.model_copy(update={"kinds": kinds, "found": found})
 
 
 def _focused(catalogue: Catalogue, context: Context) -> Catalogue:
@@ -381,35 +388,26 @@ def _focused(catalogue: Catalogue, context: Context) -> Catalogue:
     if not wanted or (catalogue.arms == len(kinds) and not is_alone):
         return catalogue
     order = [*wanted, *(place for place in range(len(kinds)) if place not in wanted)]
-    numbers = {old: new for new, old in enumerate(order)}
-    changes = {
-        "kinds": [kinds[place] for place in order],
-        "found": [numbers.get(each, each) for each in catalogue.found],
-        "wanted": len(wanted),
-        "arms": len(wanted) if is_alone else min(len(kinds), len(wanted) + catalogue.arms),
-    }
-    return catalogue.model_copy(update=changes)
+    arms = len(wanted) if is_alone else min(len(kinds), len(wanted) + catalogue.arms)
+    return _reordered(catalogue, order).model_copy(update={"wanted": len(wanted), "arms": arms})
 
 
 def _load(roster: RosterView, case: Case) -> Loaded:
     """A case for practice has no notes, and takes the kinds that random play finds."""
     game, engine = roster.game, engine_of(roster.game)
-    catalogue = Catalogue(**case.notes) if case.notes else catalogue_of(game, case.settings(game))
-    table, seat, rules = engine.view
-    kinds = new(Kinds, arms=catalogue.arms, wanted=catalogue.wanted, lapse=catalogue.lapse)
-    kinds.count, kinds.length = len(catalogue.kinds), len(catalogue.keys)
+    if case.notes:
+        catalogue = Catalogue(**case.notes)
+    else:
+        catalogue = catalogue_of(game, case.settings(game))
+        catalogue = _reordered(catalogue, catalogue.by_move())
+    (table, seat, rules), kinds = engine.view, loaded_kinds(catalogue)
     kinds.drop = engine.compile(drop_kind, (table, seat, Moves, Kinds, int), "bans").address
-    kinds.itself = address_of(kinds)
-    as_numpy(kinds.keys)[: kinds.length] = catalogue.keys
-    as_numpy(kinds.found)[: kinds.length] = catalogue.found
-    for place, kind in enumerate(catalogue.kinds):
-        kinds.tags[place] = crc32(kind.name.encode()) >> 2
-        kinds.peers[place], kinds.ease[place] = kind.peers, kind.ease
+    content = catalogue.keys, catalogue.found, catalogue.lapse
     if case.notes:
         loop = engine.compile(bar_each, (Batch, game.state, rules, Ledger, Kinds), QUESTION)
-        return Loaded(REHEARSAL.settings(kinds=kinds.itself, loop=loop.address), kinds)
+        return Loaded(REHEARSAL.settings(kinds=kinds.itself, loop=loop.address), kinds, content)
     bar = engine.compile(bar_by_lot, (table, int, Stream, Kinds), "bans to practise")
-    return Loaded(REHEARSAL.settings(kinds=kinds.itself, bar=bar.address), kinds)
+    return Loaded(REHEARSAL.settings(kinds=kinds.itself, bar=bar.address), kinds, content)
 
 
 MOVES = Question(

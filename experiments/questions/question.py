@@ -51,6 +51,8 @@ class Context:
     """The figures that targets and precision name."""
     for_goals: bool = False
     """It is asked for their sake alone."""
+    by_default: bool = False
+    """Nobody asked for it by name, so it leaves out what is slow and seldom decides anything."""
 
     def answers(self, question: str) -> Answers | None:
         """Those of a question that this one `needs`, once all its cases have begun."""
@@ -77,16 +79,20 @@ class Probe:
     columns: Sequence[str]
     rehearsal: Fork | None = None
     """What `learned` practises for it."""
+    plays_whole_games: bool = False
+    """It only watches, so each of its games can be replayed."""
 
 
 class Loaded(tuple[int, ...]):
     """Fork settings that hold the address of a record, which lasts as long as they do."""
 
     record: Record
+    content: object
+    """What the record holds, as JSON."""
 
-    def __new__(cls, settings: Iterable[int], record: Record) -> Self:
+    def __new__(cls, settings: Iterable[int], record: Record, content: object) -> Self:
         loaded = super().__new__(cls, settings)
-        loaded.record = record
+        loaded.record, loaded.content = record, content
         return loaded
 
 

@@ -2,7 +2,7 @@
 
 `skill` has mirrored plain games of one `player` against `rivals`. `learned` takes part only if the
 experiment seats it, or the game has no heuristic. `search` gets a `budget` of 3,000, or 1,000 with
-no heuristic.
+no heuristic. It is slow, so it plays only when the question is asked by name.
 """
 
 import math
@@ -107,10 +107,15 @@ def _chart(ladder: MatchUps, order: list[int]) -> Chart:
 
 def _method(answers: Answers, ladder: MatchUps) -> str:
     budget = answers.cases()[-1].weights.get("search", {}).get("budget", 0)
+    search = "Search is slow, so it plays only with --ask skill."
+    if budget:
+        search = (
+            f"To save time, search plays out only about {budget:,} moves for a decision, so a "
+            "larger budget may do better."
+        )
     return (
         f"In games of {ladder.seats} players, each player in turn takes one seat and "
-        f"{ladder.rivals[0]} takes the rest. {ladder.told} To save time, search plays out only "
-        f"about {budget:,} moves for a decision, so a larger budget may do better."
+        f"{ladder.rivals[0]} takes the rest. {ladder.told} {search}"
         "\n\nGames to tell is the length of a series, each game on a new deal, in which the better "
         "side wins more than its fair share 19 times in 20. A verdict says whether the wins are "
         f"over {WIN_SHARE_THAT_MATTERS:.0%} of games from a fair share; all verdicts hold together "
@@ -128,6 +133,8 @@ def _ladder(context: Context) -> Iterator[Case]:
     rivals = next((name for name in ("default", "learned") if name in known), "random")
     rungs = (name for name in ("random", *known) if name != rivals or is_together(context))
     yield from (one_against(context, name, rivals) for name in rungs)
+    if context.by_default:
+        return
     budget = context.roster.source_of("search").weights.get("budget", _SMALL_BUDGET[rivals])
     weights = {"budget": budget, **context.base.weights.get("search", {})}
     case = one_against(context, "search", rivals)

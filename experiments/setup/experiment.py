@@ -34,6 +34,8 @@ class Experiment:
     """The games for each case of each question, in the order to ask them."""
     asked: Sequence[str] = ()
     """The questions that were named, which need or bring the others."""
+    by_default: bool = False
+    """None was named, so they are the game's usual ones."""
     scale: float = 1.0
     """How `--games` scales the questions' games."""
     given: Mapping[str, Any] = field(default_factory=dict)
@@ -44,6 +46,8 @@ class Experiment:
     """Where that was named."""
     starts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Weights to start from in place of that run's, by the training that they are for."""
+    is_hurried: bool = False
+    """Somebody is waiting to play, so `learned` stops at its first player."""
 
     def with_questions(self, names: Iterable[str]) -> "Experiment":
         """With these questions, and all that they need and bring."""
@@ -160,11 +164,14 @@ def cases_for(
     make = question.practice if practice and question.practice else question.cases
     goals = [*experiment.file.targets, *experiment.file.precision]
     for_goals = question.name not in experiment.asked
+    context = Context(
+        roster, experiment.base, earlier, repeat, wishes, goals, for_goals, experiment.by_default
+    )
     everywhere = question.at_every_point and not repeat
     for place, point in enumerate(experiment.points[: None if everywhere else 1]):
         base = opinions(experiment, question, place)[repeat]
         if is_playable(base, roster.game):
-            cases = make(Context(roster, base, earlier, repeat, wishes, goals, for_goals))
+            cases = make(replace(context, base=base))
             yield from (
                 replace(each, values={**point.values, **each.values}) if everywhere else each
                 for each in cases

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
+from random import Random
 from typing import Any
 
 from experiments.cases import Case, by_player_count, column_value
@@ -111,6 +113,16 @@ class Space:
     @property
     def size(self) -> int:
         return math.prod(len(lever.values) for lever in self.levers)
+
+    def spread(self, most: int) -> list[Setting]:
+        """Every setting if they are few, or else a Latin hypercube that has each lever's ends."""
+        sizes = [len(lever.values) for lever in self.levers]
+        if self.size <= most:
+            return list(product(*map(range, sizes)))
+        columns = [[round(n * (size - 1) / (most - 1)) for n in range(most)] for size in sizes]
+        for number, column in enumerate(columns[1:]):
+            Random(number).shuffle(column)
+        return list(zip(*columns, strict=True))
 
     def cost(self, setting: Setting) -> float:
         return round(sum(lever.costs[at] for lever, at in self._pairs(setting)), 9)

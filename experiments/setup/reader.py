@@ -92,7 +92,9 @@ class _Reader:
             "vary": self.varied,
             "wishes": {name: value for name, (value, _) in wishes.items()},
         }
-        experiment = self._with_start(replace(experiment, given=given)).with_questions(questions)
+        by_default = self.changes.questions is None and self.file.questions is None
+        experiment = replace(experiment, given=given, by_default=by_default)
+        experiment = self._with_start(experiment).with_questions(questions)
         if self.file.targets or self.file.precision:
             with self.mistakes.gathered():
                 experiment = check_goals(experiment)

@@ -8,6 +8,7 @@ from experiments.cases import BadRules
 from experiments.files.code import UserFile
 from experiments.files.errors import BadInput, BalanceError
 from experiments.plugin.roster import Roster
+from experiments.questions.question import Probe
 from experiments.running.replay import Replay, diagnosis, explained
 from experiments.running.runner import play_changed, plays_as_recorded, recorded_rows
 from experiments.store.folder import RunFolder
@@ -70,7 +71,8 @@ def _manifest(path: Path, name: str, point: int) -> Manifest:
 
 
 def _refuse_fork(roster: Roster, name: str) -> None:
-    if (question := question_of(roster, name)) and question.method:
+    method = question.method if (question := question_of(roster, name)) else None
+    if method and not (isinstance(method, Probe) and method.plays_whole_games):
         raise BadInput(f"the rows of {name} are forks, not whole games; replay a plain game")
 
 

@@ -25,9 +25,9 @@ from experiments.training.plan import (
     spec_for,
     training_cases,
 )
-from reports.manifest import Manifest, StudyManifest
+from reports.manifest import PLANS, Manifest, StudyManifest
 from strategies.learned.numbering import RowsMoved, renumbering_for
-from strategies.learned.player import shipped_weights
+from strategies.learned.player import is_outdated, shipped_weights
 
 
 def with_trained(experiment: Experiment, workers: Workers) -> Experiment:
@@ -48,7 +48,7 @@ def _weights_from(needed: Weights | TrainingPlan, workers: Workers) -> Weights:
 
 
 def with_remade(experiment: Experiment, workers: Workers) -> Experiment:
-    """Gives a network to each weights file of version 1.0, whose own no longer fits the player."""
+    """Gives a network to each older weights file whose own no longer fits the player."""
     roster = experiment.roster
     remade = {
         label: source.with_network(
@@ -67,7 +67,8 @@ def _remaking(
 ) -> Weights | TrainingPlan:
     """It trains for the file's own rules and rivals. Itself stands in for any that do not ship."""
     roster = Roster(experiment.roster.source)
-    points = [Case(each, ("learned",)) for each in rules]
+    lists = {name: experiment.points[0].rules[name] for name in roster.plugin.lists}
+    points = [Case({**each, **lists}, ("learned",)) for each in rules]
     if not all(is_playable(point, roster.game) for point in points):
         raise BadInput(f'{label}: its "rules" are not those of a game; mend them, or train again')
     alone = replace(
@@ -85,7 +86,7 @@ def _remaking(
     else:
         cure = "the shipped one, which was trained for the same rules, plays in its place"
     _tell_once(
-        f"{label} has a network of version 1.0, which today's learned cannot use; {cure}. "
+        f"{label} has the network of an earlier version, which today's learned cannot use; {cure}. "
         "The file is left as it is."
     )
     return needed
@@ -99,7 +100,9 @@ def trainings_for(experiment: Experiment) -> dict[str, Weights | TrainingPlan]:
             wanted = spec_for(experiment, groups, learner)
             named = usable(named_start(experiment, learner), groups)
             known = [named] if named else _shipped(experiment.roster, wanted.line)
-            ready = next((each for each in known if _spec(each).serves(wanted)), None)
+            needs_plans = learner == "learned" and PLANS in experiment.questions
+            fit = (each for each in known if _spec(each).explored or not needs_plans)
+            ready = next((each for each in fit if _spec(each).serves(wanted)), None)
             start = named or nearest_shipped(experiment.roster, wanted)
             is_edit = bool(start and _spec(start).nearly_serves(wanted))
             found[learner] = ready or TrainingPlan(
@@ -130,6 +133,9 @@ def _networks_in(manifest: Manifest) -> dict[str, Weights]:
 
 def usable(start: Weights | None, groups: Sequence[Sequence[TrainingCase]]) -> Weights | None:
     """A start that would take one card for another is worse than none."""
+    if start and is_outdated(groups[0][0].roster.game, start["network"]):
+        _tell_once("learned starts from nothing, since an earlier version trained its start.")
+        return None
     try:
         if start:
             for each in shared_out(groups):

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from experiments.cases import Case
 from experiments.files.strategies import LINES, training_of
 from experiments.plugin.roster import Roster
-from experiments.questions.question import Question
+from experiments.questions.question import Loaded, Question
 from experiments.setup.experiment import (
     Experiment,
     cases_for,
@@ -56,6 +56,12 @@ class TrainingCase:
     @property
     def fork_settings(self) -> Sequence[int]:
         return self.question.load(self.roster, self.case) if self.question and self.fork else ()
+
+    @property
+    def fork_content(self) -> object:
+        """Its fork settings, less any addresses, which differ from one program to the next."""
+        loaded = self.fork_settings
+        return loaded.content if isinstance(loaded, Loaded) else loaded
 
     @cached_property
     def settings(self) -> Settings:
@@ -129,6 +135,8 @@ class TrainingSpec(BaseModel):
     """The key of each case that it trained on."""
     features: list[str]
     """A short hash of each rule value and list row at the first few points."""
+    explored: bool = False
+    """It looked for other plans. As a wish: it is to."""
 
     def serves(self, wanted: "TrainingSpec") -> bool:
         enough = self.effort >= wanted.effort and set(self.covers) >= set(wanted.covers)
@@ -168,6 +176,7 @@ def spec_for(
         warm_start=file.warm_start,
         covers=[each.key for group in groups for each in group],
         features=_features(groups[0]),
+        explored=not experiment.is_hurried,
     )
 
 
@@ -198,6 +207,10 @@ class TrainingPlan:
     """The start was trained for nearly the same, so a part of the effort will do."""
 
     @property
+    def title(self) -> str:
+        return self.roster.game.title or self.roster.game.name
+
+    @property
     def imitates(self) -> bool:
         """With no weights to start from, it first copies the game's heuristic."""
         return self.start is None and self.roster.plugin.has_heuristic
@@ -219,17 +232,24 @@ class TrainingPlan:
     @cached_property
     def key(self) -> str:
         """Two plans with one key give the same weights, and the same account of them."""
-        labels = dict.fromkeys(self.roster.players_in(["default", *self.against]))
-        players = [(s.name, s.signature, s.weights) for s in map(self.roster.strategy, labels)]
         cases = [
-            [(each.share, each.fork_settings, each.case.weights) for each in group]
+            [(each.share, each.fork_content, each.case.weights) for each in group]
             for group in self.groups
         ]
         file = self.roster.source.file
         code = [text_signature(text) for text in file.texts] if file else []
         start = self.start and [self.start["network"], self.start.get("training")]
-        choices = self.against, self.games, self.itself, self.is_edit
-        return digest([self.spec.model_dump(), cases, start, players, choices, code, _own_code()])
+        choices = self.games, self.itself, self.is_edit
+        return digest([self.basis, self.spec.model_dump(), cases, start, choices, code])
+
+    @cached_property
+    def basis(self) -> str:
+        """What every stage depends on: the code that plays, the seed, and the pilot's case."""
+        labels = dict.fromkeys(self.roster.players_in(["default", *self.against]))
+        players = [(s.name, s.signature, s.weights) for s in map(self.roster.strategy, labels)]
+        game, first = self.roster.game, self.groups[0][0]
+        pilot = first.key, first.case.weights, self.against
+        return digest([game.exact_key, self.spec.signature, self.seed, players, pilot, _own_code()])
 
 
 def digest(value: object) -> str:

@@ -1,6 +1,6 @@
 """Each kind of move's use and worth, its verdict, and its named figures."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -39,6 +39,10 @@ class Kind(BaseModel):
     """The row of that sheet for which it stands."""
     gives_up: bool = False
     """A card, or the chance to do something; so it is no fault if nobody wants to."""
+    tag: int = 0
+    """`learned` knows a ban on it by this."""
+    is_tried: bool = False
+    """A player was trained to make it, and did no better."""
 
     @property
     def title(self) -> str:
@@ -60,6 +64,19 @@ class Catalogue(BaseModel):
     lapse: int = 0
     """This and the four before it are as in `Kinds`."""
 
+    def keys_of(self, kind: int) -> list[int]:
+        return [key for key, found in zip(self.keys, self.found, strict=True) if found == kind]
+
+    def by_move(self) -> list[int]:
+        """The kinds, in an order that their words have no part in."""
+        return list(dict.fromkeys(found for found in self.found if found >= 0))
+
+    def only(self, kinds: Collection[int]) -> dict[str, Any]:
+        """The keys that tell these kinds' moves, as one kind, from all the rest."""
+        pairs = [(k, f) for k, f in zip(self.keys, self.found, strict=True) if f in kinds or f < 0]
+        found = [min(0, each) for _, each in pairs]
+        return {"keys": [key for key, _ in pairs], "found": found, "lapse": self.lapse}
+
 
 def cells_of(manifest: Manifest, case: StoredCase, kind: Kind) -> dict[str, Any]:
     """What its card's row says in this case; nothing, if it stands for no card."""
@@ -72,7 +89,6 @@ def cells_of(manifest: Manifest, case: StoredCase, kind: Kind) -> dict[str, Any]
 
 
 DOMINANT, ESSENTIAL, DEAD, NO_CHOICE = "dominant", "essential", "dead", "never a choice"
-UNUSED = "unused"  # by players who were told how to play, and so may never have tried it
 FAR_ABOVE = 0.3  # of a player's usual wins, beyond what the middle peer is worth
 TIMES_A_PEER = 2.5
 FEWEST_DEALS = 30
@@ -109,8 +125,6 @@ class Worth:
         self.wins = mean(sums["wins"].sum(axis=1), deals.sum(axis=1)).value
         self.lead = self._lead()
         self.level = bonferroni(int(known.sum()))
-        players = answers.manifest.strategies
-        self._have_learned = any(players[label].training for label in answers.strategies)
         self._preferred = rate(sums["preferred"], sums["contests"])
 
     def _measure(self, rows: Rows) -> Measures:
@@ -194,7 +208,7 @@ class Worth:
                 return ESSENTIAL
             is_idle = uses[at].high < RARELY and worth[at].value < WINS_THAT_MATTER
             if is_idle and not self.catalogues[case].kinds[at].gives_up:
-                return DEAD if self._have_learned else UNUSED
+                return DEAD if self.catalogues[case].kinds[at].is_tried else NOT_TESTED
             return ""
 
         rows = [

@@ -16,6 +16,7 @@ from reports.page.parts import Cell, Chapter, Chart, Finding, Section, Shown, Ta
 from reports.page.summary import bullet
 from reports.page.words import SHARE_CHANGES, counted, listed
 from reports.report import RunReport
+from reports.sections.players import BOUND
 from reports.sections.about import games_in, warnings
 from reports.statistics.estimates import Estimate, Interval, Verdict, bonferroni
 
@@ -203,6 +204,8 @@ class Comparison:
                 "The players were trained anew between the runs. The intervals leave out the luck "
                 "of training, so take a small change with care."
             )
+        elif any(each.what.partition(".")[0] in self.after.run.manifest.rules for each in self.differences):
+            yield f"The same players played both runs, and were not trained for the change. {BOUND}"
         for side, run in sides.items():
             for text in told[side]:
                 shared = all(text in each for each in told.values())

@@ -1,8 +1,9 @@
-"""How good a run's `learned` is: its learning curve, whether that levelled off, and a ladder."""
+"""How good a run's `learned` is: its learning curve, the plans that it took up, and a ladder."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from reports.analysis.answers import NOT_TESTED
 from reports.data import RunData
 from reports.manifest import Result, StoredTraining
 from reports.page import charts
@@ -10,11 +11,12 @@ from reports.page.parts import Cell, Chart, Column, Finding, Section, Table
 from reports.page.words import PERCENT, PLAIN, SHARE, WHOLE, Unit, counted, listed
 from reports.statistics.estimates import Interval
 
-# How far the half-trained player may trail the finished one: as a share of an even share of the
-# wins, or of the usual size of a payoff.
-_LEVELLED, _FAR_FROM_LEVEL = 0.1, 0.3
+# How far one player trails another: as a share of an even share of the wins, or of the usual size
+# of a payoff.
+_BEHIND, _FAR_BEHIND = 0.1, 0.3
 _LEAST_SHARE = 0.15
 _OFTEN_DRAGGED = 0.02
+BOUND = "Take what a rule offers them as a lower bound: a player who aims for it may gain more."
 _MORE = "Train it for longer with --effort {:g}, and see whether the findings move."
 
 
@@ -51,8 +53,9 @@ class Learner:
         return Interval(value, *limits, result.games)
 
     @property
-    def halfway(self) -> Interval:
-        return self.measured(self.training.curve[len(self.training.curve) // 2])
+    def late(self) -> Interval:
+        """Its self of a little before the end."""
+        return self.measured(self.training.curve[-2:][0])
 
     def trails_by(self, value: float) -> float:
         return (self.even - value) / self.scale
@@ -61,10 +64,6 @@ class Learner:
     def scale(self) -> float:
         """The usual size of a result. A game that is seldom won would make any gap look wide."""
         return self.point if self.training.payoffs else max(self.even, _LEAST_SHARE)
-
-    @property
-    def levelled_off(self) -> bool:
-        return self.trails_by(self.halfway.value) <= _LEVELLED
 
     def weaknesses(self) -> Iterator[str]:
         more = _MORE.format(float(f"{4 * self.training.effort:.2g}"))
@@ -78,9 +77,11 @@ class Learner:
                     f"{self.label} did no better than random play. Either choices hardly matter in "
                     f"this game, or it is too weak to judge the game by. {more}"
                 )
-            elif (-self.trails_by(wins.low) if together else self.trails_by(wins.high)) > _LEVELLED:
+            elif (-self.trails_by(wins.low) if together else self.trails_by(wins.high)) > _BEHIND:
                 yield f"{self.label} loses to {result.rival}, so it is too weak to judge by. {more}"
-        if self.trails_by(self.halfway.high) > _FAR_FROM_LEVEL:
+        if any(self.trails_by(self.measured(each).low) < 0 for each in self.training.earlier):
+            yield f"{self.label} does worse than a plan that it gave up in training. {more}"
+        if self.trails_by(self.late.high) > _FAR_BEHIND:
             yield (
                 f"{self.label} was still improving fast when its training ended, so it may be too "
                 f"weak to judge the game by. {more}"
@@ -95,6 +96,21 @@ def learners(run: RunData) -> list[Learner]:
             network = strategy.weights["network"]
             found.setdefault(network["rows"], Learner(label, training, network["point"]))
     return list(found.values())
+
+
+def adaptation(run: RunData, rule: str) -> tuple[bool, str]:
+    """Whether the players were shown to play for a varied rule's value, and what that means."""
+    players = [run.manifest.strategies[label] for label in run.strategies]
+    gains = [each.training.adaptation.get(rule) if each.training else None for each in players]
+    if all(gain and gain.low > 0 for gain in gains):
+        return True, "The players adapt to it: they do worse when they are told another value."
+    if not all(each.training for each in players):
+        why = "The players were not trained for each value."
+    elif all(gains):
+        why = "The players do as well when told another value, so they may not have adapted."
+    else:
+        why = "Whether the players adapt to it was not checked."
+    return False, f"{why} {BOUND}"
 
 
 def cautions(run: RunData) -> Iterator[str]:
@@ -144,19 +160,25 @@ def _findings(learner: Learner, curve: Chart) -> Iterator[Finding]:
     earlier = (
         f", on top of {training.earlier_games:,} earlier ones" if training.earlier_games else ""
     )
-    verdict = "It had levelled off" if learner.levelled_off else "It was still improving"
-    yield Finding(
-        f"{label} trained on {counted(training.games, 'game')}{earlier}. {verdict}: half-way "
-        f"through, it {gets} {unit.show(learner.halfway)}{learner.company}.",
-        chart=curve,
-    )
+    yield Finding(f"{label} trained on {counted(training.games, 'game')}{earlier}.", chart=curve)
+    for pursuit, result in zip(training.adopted, training.earlier, strict=False):
+        yield Finding(
+            f"It found a better way to play through a copy that {pursuit.words}. Its self from "
+            f"before that {gets} {unit.show(learner.measured(result))}{learner.company}."
+        )
+    if not training.searched:
+        yield Finding(f"{label} looked for no other plans, so it may have missed one.", NOT_TESTED)
+    elif training.tried:
+        yield Finding(
+            f"Last, {len(training.tried)} copies of it were each trained to do something that it "
+            "seldom does, and none took its place."
+        )
 
 
 def _curve(learner: Learner) -> Chart:
     training = learner.training
-    state = "had levelled off" if learner.levelled_off else "was still improving"
     return charts.lines(
-        f"{learner.label} {state} when its training ended",
+        f"How {learner.label} improved in training",
         [result.trained / 1000 for result in training.curve],
         [learner.measured(result) for result in training.curve],
         "Thousands of games of training",
@@ -164,7 +186,7 @@ def _curve(learner: Learner) -> Chart:
         learner.unit,
         reference=learner.even,
         least_span=0.4 * learner.scale,
-        note="The dashed line is the finished player. A level curve reaches it early.",
+        note="The dashed line is the finished player. A level curve does not show that it plays well.",
     )
 
 
@@ -173,7 +195,8 @@ def _summary(learner: Learner) -> dict[str, object]:
     return {
         "player": learner.label,
         "games": training.games,
-        "levelled_off": learner.levelled_off,
+        "plans_tried": len(training.tried),
+        "plans_adopted": [each.words for each in training.adopted],
         "too_weak": any(learner.weaknesses()),
         "curve": [{"games": r.trained, "result": learner.measured(r)} for r in training.curve],
         "ladder": [{"rival": r.rival, "result": learner.measured(r)} for r in training.ladder],
@@ -183,7 +206,6 @@ def _summary(learner: Learner) -> dict[str, object]:
 _METHOD = (
     "These games were played when the training ended, on fresh deals, under the first rules that "
     "it trained for. The player in question takes one seat and its rival takes the others, and "
-    "each deal is played in every seating. A curve has levelled off if the half-trained player "
-    "comes within a tenth of the finished one's result. Even then a way of playing that it never "
-    "hit upon may be better: `--ask skill` lets search look for one."
+    "each deal is played in every seating. Self-play stops at the first plan that works, so its "
+    "curve goes level whether or not a better plan exists. `--ask plans` shows what else was tried."
 )

@@ -23,6 +23,7 @@ from reports.page import charts
 from reports.page.parts import Cell, Chart, Finding, Section, Shown, Table
 from reports.page.words import SHARE, SHARE_CHANGES, Unit, listed, seat_name, written
 from reports.sections.general import to_aim_for
+from reports.sections.players import adaptation
 from reports.statistics.estimates import Estimate, Verdict, bonferroni
 
 # The setting of a sweep at which the seats, teams or factions are most even.
@@ -167,10 +168,17 @@ def sweep_section(run: RunData, figures: Figures) -> Section | None:
     title = "What the sweep changes"
     by_reach = dict.fromkeys([*(effect.parameter for effect in effects), *parameters])
     fairest = dict(fairest_settings(run, main, parameters))
-    findings = [_finding(each, effects, drawn, len(parameters) > 1, fairest) for each in by_reach]
+    adapted = {p: adaptation(run, p.name) for p in parameters if not _is_about_players(p.name)}
+    findings = [
+        replace(
+            _finding(each, effects, drawn, len(parameters) > 1, fairest),
+            trust=adapted[each][1] if each in adapted else "",
+        )
+        for each in by_reach
+    ]
     tables = [_effect_table(effects), point_table(run, "Every setting", main, every=True)]
     method = _METHOD + (_FITTED if fitted else _HELD) + players_named(run)
-    summary = {"effects": [_row(effect) for effect in effects]}
+    summary = {"effects": [_row(e) | {"adapted": adapted.get(e.parameter, [None])[0]} for e in effects]}
     shown = [*(each.chart for each in fairest.values() if each.chart), *overview, *drawn.values()]
     return Section(title, [*fairest.values(), *findings], shown, tables, method, summary=summary)
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, get_type_hints
 
 import simulator.hooks as hooks
-from simulator.card_kit.facts import card_facts
+from simulator.card_kit.facts import card_facts, card_tags
 from simulator.card_kit.layout import (
     Layout,
     card_name,
@@ -38,12 +38,16 @@ class _CardGame(Game):
     has_usual_facts: bool = False
 
     @property
+    def has_own_facts(self) -> bool:
+        return not self.has_usual_facts
+
+    @property
     def own_code(self) -> Kernel:
         return self.wrapped_code[0]
 
     @property
     def matches_cards(self) -> bool:
-        return self.has_usual_facts and not self.tags
+        return self.tags is card_tags
 
     def _definition(self) -> tuple[list[Kernel | None], list[object]]:
         code, declared = super()._definition()
@@ -115,7 +119,8 @@ def card_game(
     )
     if game.facts:
         return game
-    return replace(game, facts=card_facts(game, layout), has_usual_facts=True)
+    facts, tags = card_facts(game, layout), game.tags or card_tags
+    return replace(game, facts=facts, tags=tags, has_usual_facts=True)
 
 
 def _resolver(words: Words, layout: Layout, after_texts: Kernel, parts: dict[str, Any]) -> Resolver:

@@ -24,6 +24,7 @@ from simulator.play import (
     make_move,
     margin_of,
     next_move,
+    payoff_of,
     start_game,
     win_of,
 )
@@ -41,6 +42,7 @@ KIND_COLUMNS = (
     *("sixtieths_free", "margin_free", "score_free"),
     *("sixtieths_barred", "margin_barred", "score_barred", "overruled_barred", "lapsed_barred"),
 )
+USE_COLUMNS = ("kind_made", "choices_made", "times_made", "sixtieths_made", "payoff_made")
 
 
 class Kinds(Record):
@@ -87,6 +89,10 @@ class BarredKind(Moment):
 @kernel
 def key_of(move: int, byte: int = -1) -> int:
     return move * 512 + byte + 1
+
+
+def move_of(key: int) -> int:
+    return key // 512
 
 
 @kernel
@@ -166,6 +172,24 @@ def bar_each(batch: Batch, state: Any, rules: Record, ledger: Ledger, kinds: Kin
             contests = (use.contests[kind], use.preferred[kind], use.moves, use.unknown)
             barred = _play_barred(batch, state, rules, kinds, seat, kind)
             write_row(ledger, OUTCOMES, offers + contests + unbarred + barred)
+        batch.game_id += 1
+    return 0
+
+
+@kernel
+def count_each(batch: Batch, state: Any, rules: Record, ledger: Ledger, kinds: Kinds) -> int:
+    """For the first player of the lineup: a row for its result, and one for each kind it chose."""
+    while has_next(batch, ledger):
+        use, seat = scratch(Use), 0
+        start_game(batch, state, rules, ledger)
+        while batch.seated.players[seat].weights != batch.lineup[0].weights:
+            seat += 1
+        _play_freely(batch, state, rules, kinds, seat, use)
+        win, payoff = win_of(state.table, batch.players, seat), payoff_of(state.table, seat)
+        write_row(ledger, OUTCOMES, (NO_KIND, 0, 0, win, payoff))
+        for kind in range(kinds.count):
+            if use.choices[kind] and use.taken[kind]:
+                write_row(ledger, OUTCOMES, (kind, use.choices[kind], use.taken[kind], 0, 0))
         batch.game_id += 1
     return 0
 

@@ -63,4 +63,4 @@ class Cache:
 
 
 KERNELS = Cache("", ".kernel", days=30, most_files=10_000)
-TRAININGS = Cache("learned", ".training", days=90, most_files=200)
+TRAININGS = Cache("learned", ".training", days=90, most_files=2000)

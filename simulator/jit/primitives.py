@@ -86,6 +86,12 @@ def scratch(record: type[R]) -> R:
 
 
 @kernel
+def uncleared(record: type[R]) -> R:
+    """As `scratch`, but it may hold anything: for a large record of which little is used."""
+    return scratch(record)
+
+
+@kernel
 def scratch_like(record: R) -> R:
     """As `scratch`, for the type of a record in hand."""
     return cast(R, np.zeros(1, cast(Any, record).dtype)[0])
@@ -155,8 +161,13 @@ def add_product(target: Vector, first: Vector, second: Vector, factor: float) ->
 
 @kernel
 def add_to_tally(target: Tally, source: Vector, factor: float) -> None:
-    """Each product is rounded, and must be within four million."""
+    """Each product is rounded, and must be within two thousand million."""
     _numbers(target)[:] += np.rint(_numbers(source) * np.float32(factor)).astype(np.int32)
+
+
+@kernel
+def add_tally(target: Vector, source: Tally, factor: float) -> None:
+    _numbers(target)[:] += _numbers(source).astype(np.float32) * np.float32(factor)
 
 
 @kernel
@@ -168,7 +179,23 @@ def keep_where_positive(target: Vector, source: Vector, test: Vector) -> None:
 @kernel
 def positive_bits(vector: Vector) -> int:
     """A bit for each number above 0."""
-    return int(np.packbits(_numbers(vector) > 0, bitorder="little").view("<i8")[0])
+    return _bits(_numbers(vector) > 0)
+
+
+@kernel
+def differing_bits(first: Tally, second: Tally) -> int:
+    """A bit for each place at which they differ."""
+    return _bits(_numbers(first) != _numbers(second))
+
+
+def _bits(tests: Any) -> int:
+    return int(np.packbits(tests, bitorder="little").view("<i8")[0])
+
+
+@kernel
+def next_bit(bits: int) -> tuple[int, int]:
+    """The place of the lowest set bit, and the other bits."""
+    return lowest_bit(bits), bits & wrapping_add(bits, -1)
 
 
 @kernel

@@ -24,6 +24,7 @@ from simulator.jit.primitives import (
     clear_record,
     copy_record,
     keep_where_positive,
+    next_bit,
     positive_bits,
     scratch,
     total,
@@ -31,6 +32,7 @@ from simulator.jit.primitives import (
 from simulator.jit.records import Aligned, Array, Record, array
 from simulator.luck import FIRST_PLAYER, luck_of, random_fraction, start_stream
 from simulator.play import WHOLE_WIN, Batch, ask, make_move, margin_of, payoff_of, win_of
+from simulator.view_facts import forget
 from strategies.learned.network import (
     BIASES,
     CONTEXT,
@@ -44,15 +46,12 @@ from strategies.learned.network import (
     WIN_ROWS,
     Network,
     Units,
-    activate,
     chance_to_win,
     exp,
-    next_unit,
-    score_of,
     subject_of,
     value_of,
 )
-from strategies.learned.player import LONGEST_GAME, Observation
+from strategies.learned.player import LONGEST_GAME, Observation, evaluate, is_pursued, score_move
 
 UNIT = 1 << 13  # a gradient of 1, in a tally
 MAX_TRANSITIONS = 1024
@@ -66,6 +65,7 @@ class Objective(Record):
     """The coefficients of the objective, for one step of training."""
 
     imitates: bool  # the moves are a teacher's, to be copied
+    adopts: bool  # so are those of a pursuit
     gae_lambda: float
     entropy_bonus: float
     log_barrier: float  # unlike the entropy bonus, it still lifts a move whose chance is near 0
@@ -79,9 +79,12 @@ class Transition(Aligned):
     units: Units
     seat: int
     first_fact: int
+    changes_end: int
     first_option: int
     options: int
     chosen: int
+    is_forced: bool  # by a pursuit
+    is_ignored: bool
     win: float  # the chance that the network gave
     points: float  # those so far and those that it expected, in the network's units
 
@@ -94,6 +97,8 @@ class NextValue(Record):
     points: float
     win_advantage: float
     points_advantage: float
+    later: int  # the seat's transitions from here on that have a gradient
+    later_sum: Vector  # of their gradients; a change to its facts lasts through them all
 
 
 class Rollout(Aligned):
@@ -105,6 +110,7 @@ class Rollout(Aligned):
     ends: Array[int] = array(MAX_OPTIONS, dtype=np.int32)
     scores: Array[float] = array(MAX_OPTIONS)
     chances: Array[float] = array(MAX_OPTIONS)
+    pushes: Array[float] = array(ROOM)  # by a tag's place
     next_values: Array[NextValue] = array(MAX_PLAYERS)
 
 
@@ -145,6 +151,9 @@ def roll_out(batch: Batch, state: Any, rules: Record, actor: Actor, network: Net
         call(batch.engine.set_up, state, rules, luck)
         if batch.rehearse:
             call(batch.rehearse, batch, state, rules, luck)
+        pursuit = actor.observation.pursuit
+        for seat in range(batch.players):
+            pursuit.owed[seat] = pursuit.times if seat == batch.game_id % batch.players else 0
         while table.to_move != OVER and table.turns < LONGEST_GAME:
             player, rng = batch.lineup[seating[table.to_move]], batch.seated.rngs[table.to_move]
             move = ask(player, state, rules, rng) if player.strategy else -1
@@ -171,8 +180,12 @@ def _points(table: Table, players: int, seat: int, payoffs: bool, usual: float) 
 
 @kernel
 def _learn(actor: Actor, network: Network) -> None:
-    facts = actor.observation.facts
-    call(actor.add_gradient, actor.gradient, network, actor.rollout, facts, actor.objective)
+    """Each seat is then told all its facts anew, since the weights may change."""
+    observation = actor.observation
+    call(actor.add_gradient, actor.gradient, network, actor.rollout, observation, actor.objective)
+    for seat in range(MAX_PLAYERS):
+        forget(observation.facts.told[seat])
+        clear_record(observation.lasting[seat])
 
 
 @kernel
@@ -191,15 +204,13 @@ def _act(
     transition.first_fact = observation.facts.length
     if call(actor.observe, table, state.seats[seat], rules, observation, 0) == 1:
         return observation.moves.items[0]
-    activate(
-        network, observation.facts, transition.first_fact, observation.ends[0], transition.units
-    )
-    transition.seat = seat
+    evaluate(network, observation, seat, transition.first_fact, transition.units)
+    transition.seat, transition.changes_end = seat, observation.changes_end
     transition.first_option, transition.options = rollout.options, observation.moves.length
     transition.win = chance_to_win(network, transition.units)
     transition.points = _points(table, batch.players, seat, actor.payoffs, network.point)
     transition.points += value_of(network, transition.units, POINTS_ROWS)
-    _apply_policy(rollout, observation, network)
+    _apply_policy(rollout, observation)
     for option in range(transition.options):
         if lot >= 0:
             transition.chosen = option
@@ -208,25 +219,40 @@ def _act(
         for option in range(transition.options):
             if observation.moves.items[option] == told:
                 transition.chosen = option
-    if has_barred_kind(table) and table.fork_bans.seat != seat:
-        # It would learn to count on a rival's ban, and so play the true game worse.
-        observation.facts.length = transition.first_fact
-    else:
-        rollout.length += 1
-        rollout.options += transition.options + 1
+    transition.is_forced = False
+    if observation.pursuit.owed[seat]:
+        _pursue(table, state.seats[seat], observation, rollout, transition)
+    # It would learn to count on a rival's ban, and so play the true game worse.
+    transition.is_ignored = has_barred_kind(table) and table.fork_bans.seat != seat
+    rollout.length += 1
+    rollout.options += transition.options + 1
     return observation.moves.items[transition.chosen]
 
 
 @kernel
-def _apply_policy(rollout: Rollout, observation: Observation, network: Network) -> None:
+def _pursue(
+    table: Table, me: Record, observation: Observation, rollout: Rollout, transition: Transition
+) -> None:
+    """Of the moves that are pursued, it keeps the one that it chose or else takes the likeliest."""
+    best, top = -1, -1e300
+    for option in range(transition.options):
+        if is_pursued(table, me, observation.pursuit, observation.moves.items[option]):
+            score = rollout.scores[transition.first_option + option]
+            score = 1e300 if option == transition.chosen else score
+            best, top = (option, score) if score > top else (best, top)
+    if best >= 0:
+        transition.chosen, transition.is_forced = best, True
+        observation.pursuit.owed[transition.seat] -= 1
+
+
+@kernel
+def _apply_policy(rollout: Rollout, observation: Observation) -> None:
     """Notes each option's score, and its chance by softmax."""
-    units = rollout.transitions[rollout.length].units
     first, count = rollout.options, observation.moves.length
     best, chances = -1e300, 0.0
     rollout.ends[first] = observation.ends[0]
     for option in range(count):
-        start, stop = observation.ends[option], observation.ends[option + 1]
-        score = score_of(network, units, observation.facts, start, stop)
+        score, stop = score_move(observation, option), observation.ends[option + 1]
         rollout.scores[first + option], rollout.ends[first + option + 1] = score, stop
         best = max(best, score)
     for option in range(first, first + count):
@@ -238,25 +264,46 @@ def _apply_policy(rollout: Rollout, observation: Observation, network: Network) 
 
 @kernel
 def add_gradient(
-    gradient: Gradient, network: Network, rollout: Rollout, facts: Facts, objective: Objective
+    gradient: Gradient, network: Network, rollout: Rollout, seen: Observation, objective: Objective
 ) -> int:
     """Adds the gradient of the whole rollout, going backwards, and then empties the rollout."""
+    facts = seen.facts
     for place in range(rollout.length - 1, -1, -1):
         transition = rollout.transitions[place]
         ahead = rollout.next_values[transition.seat]
-        if ahead.is_known:
+        if ahead.is_known and not transition.is_ignored:
             ahead.win_advantage = (
                 ahead.win - transition.win + objective.gae_lambda * ahead.win_advantage
             )
             ahead.points_advantage = _clipped(
                 ahead.points - transition.points + objective.gae_lambda * ahead.points_advantage
             )
-            _learn_from(gradient, network, rollout, facts, objective, transition)
+            if transition.is_forced and not objective.adopts:
+                # It teaches nothing, and earlier choices are not blamed for it.
+                ahead.win_advantage = ahead.points_advantage = 0.0
+            _learn_from(gradient, network, rollout, seen, objective, transition)
+            ahead.later += 1
+            add_scaled(ahead.later_sum, gradient.by_subject[0], 1.0)
         ahead.is_known, ahead.win, ahead.points = True, transition.win, transition.points
+        if ahead.later:
+            _through_changes(gradient, network, facts, transition, ahead)
     for seat in range(MAX_PLAYERS):
         clear_record(rollout.next_values[seat])
     rollout.length = rollout.options = facts.length = 0
     return 0
+
+
+@kernel
+def _through_changes(
+    gradient: Gradient, network: Network, facts: Facts, transition: Transition, ahead: NextValue
+) -> None:
+    later_sum = scratch(Vector)
+    copy_record(later_sum, ahead.later_sum)
+    for place in range(transition.first_fact, transition.changes_end):
+        row = _row_met(gradient, network, facts.slots[place])
+        change = int(facts.amounts[place] * UNIT) - int(facts.former[place] * UNIT)
+        add_to_tally(gradient.rows[row], later_sum, change)
+        gradient.inputs[row][POSITION] += change * ahead.later
 
 
 @kernel
@@ -269,11 +316,11 @@ def _learn_from(
     gradient: Gradient,
     network: Network,
     rollout: Rollout,
-    facts: Facts,
+    seen: Observation,
     objective: Objective,
     transition: Transition,
 ) -> None:
-    ahead, units = rollout.next_values[transition.seat], transition.units
+    ahead, units, facts = rollout.next_values[transition.seat], transition.units, seen.facts
     win, points = ahead.win_advantage, ahead.points_advantage
     gradient.transitions += 1
     gradient.win_squares += int(win * win * UNIT * UNIT)
@@ -284,14 +331,14 @@ def _learn_from(
         _through_output(gradient, network, units, subject, WIN_ROWS + own, _WIN_CRITIC * win)
         _through_output(gradient, network, units, subject, POINTS_ROWS + own, points)
     advantage = _clipped(objective.win_weight * win + objective.points_weight * points)
-    if objective.imitates:
+    if objective.imitates or (objective.adopts and transition.is_forced):
         advantage = 1.0
-    _through_policy(gradient, network, rollout, facts, transition, advantage, objective)
+    _through_policy(gradient, network, rollout, seen, transition, advantage, objective)
     _through_second_layer(gradient, network, units)
     for subject in range(units.subjects):
         kind = SUBJECT if subject else POSITION
         _through_input(gradient, BIASES + kind, kind, gradient.by_subject[subject], 1.0)
-    for place in range(transition.first_fact, rollout.ends[transition.first_option]):
+    for place in range(transition.changes_end, rollout.ends[transition.first_option]):
         row, subject = _row_met(gradient, network, facts.slots[place]), facts.subjects[place]
         kind = SUBJECT if subject else POSITION
         _through_input(gradient, row, kind, gradient.by_subject[subject], facts.amounts[place])
@@ -308,7 +355,7 @@ def _through_policy(
     gradient: Gradient,
     network: Network,
     rollout: Rollout,
-    tags: Facts,
+    seen: Observation,
     transition: Transition,
     advantage: float,
     objective: Objective,
@@ -326,25 +373,22 @@ def _through_policy(
         push -= objective.entropy_bonus * chance * (rollout.scores[option] - mean_score)
         push += barrier * (1 / transition.options - chance)
         if option != likeliest and abs(push) > _NEGLIGIBLE:
-            _through_tags(gradient, network, rollout, tags, transition.units, option, push)
+            _push(rollout, seen, option, push)
             pushed += push
-    _through_tags(gradient, network, rollout, tags, transition.units, likeliest, -pushed)
+    _push(rollout, seen, likeliest, -pushed)
+    tags, units = seen.facts, transition.units
+    for place in range(rollout.ends[first], rollout.ends[first + transition.options]):
+        if rollout.pushes[place]:
+            row, subject = _row_met(gradient, network, tags.slots[place]), subject_of(units, tags, place)
+            _through_output(gradient, network, units, subject, row, rollout.pushes[place])
+            rollout.pushes[place] = 0.0
 
 
 @kernel
-def _through_tags(
-    gradient: Gradient,
-    network: Network,
-    rollout: Rollout,
-    tags: Facts,
-    units: Units,
-    option: int,
-    push: float,
-) -> None:
+def _push(rollout: Rollout, seen: Observation, option: int, push: float) -> None:
+    """A tag that several moves have is pushed once, at its first place."""
     for place in range(rollout.ends[option], rollout.ends[option + 1]):
-        row = _row_met(gradient, network, tags.slots[place])
-        subject = subject_of(units, tags, place)
-        _through_output(gradient, network, units, subject, row, push * tags.amounts[place])
+        rollout.pushes[seen.scored.firsts[place]] += push * seen.facts.amounts[place]
 
 
 @kernel
@@ -366,7 +410,7 @@ def _through_second_layer(gradient: Gradient, network: Network, units: Units) ->
         add_scaled(context, own, 1.0)
     active = positive_bits(units.pool)
     while active:
-        unit, active = next_unit(active)
+        unit, active = next_bit(active)
         products = scratch(Vector)
         add_product(products, network.rows[SECOND_LAYER + unit], context, 1.0)
         pool.of[unit] = total(products)

@@ -17,22 +17,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.facts import KINDS, MAX_SUBJECTS, VALUES, Facts
+from simulator.facts import KINDS, MAX_SUBJECTS, ROOM, VALUES, Facts
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import (
     WIDTH,
+    Tally,
     Vector,
     add_product,
     add_scaled,
+    add_tally,
+    add_to_tally,
     copy_record,
+    either,
     keep_where_positive,
-    lowest_bit,
+    next_bit,
     positive_bits,
     scratch,
     total,
-    wrapping_add,
 )
-from simulator.jit.records import Aligned, Array, array, as_numpy
+from simulator.jit.records import Aligned, Array, Record, array, as_numpy
 from simulator.settings import FOR_KEY, Settings
 
 # Runs of slots: for the game's facts, its tags, and what the learner notes by itself.
@@ -43,6 +46,9 @@ MAX_ROWS = 1 << 14
 UNKNOWN, BIASES, WIN_ROWS, POINTS_ROWS, SECOND_LAYER = 0, 1, 4, 6, 8
 POSITION, SUBJECT, CONTEXT = range(3)  # the three kinds of sum, each with its row from BIASES on
 FIXED_ROWS = SECOND_LAYER + WIDTH
+
+_LASTING_UNIT = 1 << 16
+_HASHES, _SCATTER = 1024, 2654435761
 
 
 class Network(Aligned):
@@ -60,10 +66,34 @@ class Units(Aligned):
     subjects: int
 
 
+class Scored(Record):
+    """The tags of a decision, so that each distinct one is multiplied out once."""
+
+    latest: Array[int] = array(_HASHES, dtype=np.int32)  # the latest first place with each hash
+    distinct: Array[int] = array(ROOM, dtype=np.int32)  # the places of the distinct ones
+    firsts: Array[int] = array(ROOM, dtype=np.int32)  # by place: where its decision first has it
+    products: Array[float] = array(ROOM)  # by first place
+
+
 @kernel
-def activate(network: Network, facts: Facts, start: int, stop: int, units: Units) -> None:
+def add_changes(network: Network, facts: Facts, start: int, stop: int, lasting: Tally) -> None:
+    """Whole numbers are taken away just as they were added, so the sum forgets its history."""
+    sums = scratch(Tally)
+    copy_record(sums, lasting)
+    for place in range(start, stop):
+        row = network.rows[network.row_of[facts.slots[place]]]
+        add_to_tally(sums, row, facts.amounts[place] * _LASTING_UNIT)
+        add_to_tally(sums, row, facts.former[place] * -_LASTING_UNIT)
+    copy_record(lasting, sums)
+
+
+@kernel
+def activate(
+    network: Network, lasting: Tally, facts: Facts, start: int, stop: int, units: Units
+) -> None:
     sums, subject = scratch(Vector), 0
     copy_record(sums, network.rows[BIASES + POSITION])
+    add_tally(sums, lasting, 1 / _LASTING_UNIT)
     units.subjects = 1
     for place in range(start, stop):
         if facts.subjects[place] != subject:
@@ -91,7 +121,7 @@ def _second_layer(network: Network, units: Units) -> None:
     copy_record(context, network.rows[BIASES + CONTEXT])
     active = positive_bits(units.pool)
     while active:
-        unit, active = next_unit(active)
+        unit, active = next_bit(active)
         add_scaled(context, network.rows[SECOND_LAYER + unit], units.pool.of[unit])
     for subject in range(units.subjects):
         sums = units.last[subject]
@@ -100,18 +130,32 @@ def _second_layer(network: Network, units: Units) -> None:
 
 
 @kernel
-def next_unit(active: int) -> tuple[int, int]:
-    """The lowest of a set of units, and the others."""
-    return lowest_bit(active), active & wrapping_add(active, -1)
+def score_tags(
+    network: Network, units: Units, tags: Facts, scored: Scored, start: int, stop: int
+) -> None:
+    """Takes all of a decision's tags. Which are repeats is hard to foresee, so it has no `if`."""
+    count = 0
+    for place in range(start, stop):
+        slot, subject = tags.slots[place], tags.subjects[place]
+        hashed = (16 * slot + subject) * _SCATTER >> 20 & _HASHES - 1
+        first = scored.latest[hashed]
+        is_same = (tags.slots[first] == slot) & (tags.subjects[first] == subject)
+        first = either(is_same & (start <= first) & (first < place), first, place)
+        scored.latest[hashed], scored.firsts[place], scored.distinct[count] = first, first, place
+        count += first == place
+    for number in range(count):
+        place, products = scored.distinct[number], scratch(Vector)
+        row = network.rows[network.row_of[tags.slots[place]]]
+        add_product(products, row, units.last[subject_of(units, tags, place)], 1.0)
+        scored.products[place] = total(products)
 
 
 @kernel
-def score_of(network: Network, units: Units, tags: Facts, start: int, stop: int) -> float:
-    products = scratch(Vector)
+def score_of(tags: Facts, scored: Scored, start: int, stop: int) -> float:
+    score = 0.0
     for place in range(start, stop):
-        row = network.rows[network.row_of[tags.slots[place]]]
-        add_product(products, row, units.last[subject_of(units, tags, place)], tags.amounts[place])
-    return total(products)
+        score += scored.products[scored.firsts[place]] * tags.amounts[place]
+    return score
 
 
 @kernel
@@ -148,6 +192,7 @@ def exp(power: float) -> float:
 # A network as text, for weights files and manifests.
 
 
+VERSION = 3  # of the facts and tags that a game gets when it has none of its own
 _SLOT, _WEIGHT = "<i4", "<f2"
 
 
@@ -166,6 +211,7 @@ def network_text(network: Network, usual_rules: Mapping[str, float]) -> dict[str
     slots = slots_of(network)
     rows = rows_of(network.rows)[: FIXED_ROWS + len(slots)]
     return {
+        "version": VERSION,
         "point": float(network.point),
         "usual_rules": dict(usual_rules),
         "slots": _encoded(slots, _SLOT),

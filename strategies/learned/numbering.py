@@ -5,10 +5,12 @@ rows, the card kit's cards are matched to those by name, and moves by their word
 be done, each order of the rows is learned apart, so that no card is taken for another.
 """
 
+import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from enum import IntEnum
 from itertools import count
 from random import Random
 from typing import Any
@@ -16,18 +18,20 @@ from zlib import crc32
 
 from pydantic import BaseModel, Field
 
-from simulator.facts import CARD_NUMBERS, MAX_RENUMBERED, Renumbering
+from simulator.facts import CARD_NUMBERS, MAX_TRAITS, MOVE_PLACES, Renumbering, place_of_move
 from simulator.game import Game
 from simulator.jit.records import as_numpy, new
 from simulator.match import Match
-from simulator.settings import CARDS, Row, Settings, cells_in, sheets_of
+from simulator.settings import CARDS, Row, Settings, cells_in, language_of, sheets_of, word_for
 from strategies.learned.network import rules_key
 
 _POSITIONS, _LONGEST_GAME, _LOOKS = 3_000, 500, 6  # the last is for each move
+_TRAIT = float(__import__("os").environ.get("TRAIT",0.2))  # the amount of a trait of size 1, beside 1 for the move itself
 _NAME = "\0"  # stands for a card's name in a move's words
 
 Order = dict[str, list[str]]  # the names in each sheet
-_surveys: dict[tuple[Game, str], dict[str, int]] = {}
+Named = tuple[dict[str, int], list[str]]  # moves by their words, and the verbs among those
+_surveys: dict[tuple[Game, str], Named] = {}
 
 
 class RowsMoved(ValueError):
@@ -44,12 +48,15 @@ class Numbering(BaseModel):
     """By number. Each new card is added at the end."""
     moves: dict[str, int]
     """By their words; none if the game's cards cannot be matched."""
+    verbs: list[str] = []
+    """The words of those that name a card, less its name. They go by their moves' numbers, so
+    rewording one changes nothing."""
 
     @classmethod
     def of(cls, game: Game, settings: Settings) -> "Numbering":
         order = _order(settings)
-        moves = _moves_by_words(game, settings) if game.matches_cards else {}
-        return cls(orders=[order], cards=order.get(CARDS, []), moves=moves)
+        moves, verbs = _moves_by_words(game, settings) if game.matches_cards else ({}, [])
+        return cls(orders=[order], cards=order.get(CARDS, []), moves=moves, verbs=verbs)
 
     def including(self, settings: Settings) -> "Numbering":
         """Ready to be trained for these sheets too."""
@@ -63,27 +70,38 @@ class Numbering(BaseModel):
     def renumbering(self, game: Game, settings: Settings) -> Renumbering:
         """Raises RowsMoved."""
         order, found = _order(settings), new(Renumbering)
-        if order == self.orders[0]:
-            return found
         if self._can_match(order) and game.matches_cards:
             numbers = {name: number for number, name in enumerate(self._cards_with(order))}
             found.cards = len(order[CARDS])
             for row, name in enumerate(order[CARDS]):
                 found.card_shifts[row] = numbers[name] - row
-            known = {
-                move: self.moves.get(words, crc32(words.encode()) >> 1)
-                for words, move in _moves_by_words(game, settings).items()
-            }
-            pairs = sorted(pair for pair in known.items() if pair[0] != pair[1])[:MAX_RENUMBERED]
-            found.moves = len(pairs)
-            as_numpy(found.move_numbers)[: len(pairs)] = [move for move, _ in pairs]
-            as_numpy(found.known_moves)[: len(pairs)] = [number for _, number in pairs]
+            is_first = order == self.orders[0]
+            moves = self.moves if is_first else _moves_by_words(game, settings)[0]
+            self._add_moves(found, moves, getattr(settings, CARDS))
             return found
         for place, each in enumerate(self.orders):
             if _agree(order, each):
                 found.order = place
                 return found
         raise RowsMoved
+
+    def _add_moves(self, found: Renumbering, moves: Mapping[str, int], rows: Sequence[Row]) -> None:
+        about = {
+            verb.replace(_NAME, row.name): (number, card)
+            for number, verb in enumerate(self.verbs, 1)
+            for card, row in enumerate(rows)
+        }
+        for words, move in sorted(moves.items(), key=lambda pair: pair[1])[: MOVE_PLACES // 2]:
+            known = self.moves.get(words, crc32(words.encode()) >> 1)
+            place = place_of_move(found, move)
+            as_numpy(found.moves)[place] = (move + 1) % 2**31, known, *about.get(words, (0, 0))
+        for card, row in enumerate(rows):
+            traits, said = found.traits[card], list(_traits(row))[:MAX_TRAITS if _TRAIT else 0]
+            traits.length = len(said)
+            for place, (words, number) in enumerate(said):
+                traits.keys[place] = crc32(words.encode()) >> 1
+                size = math.sqrt(min(abs(number), 100))
+                traits.amounts[place] = math.copysign(size, number) * _TRAIT
 
     def _cards_with(self, order: Order) -> list[str]:
         return list(dict.fromkeys([*self.cards, *order[CARDS]]))
@@ -96,6 +114,24 @@ class Numbering(BaseModel):
             and _agree(others, self.orders[0])
             and len(self._cards_with(order)) <= CARD_NUMBERS
         )
+
+
+def _traits(row: Row) -> Iterator[tuple[str, float]]:
+    """Each number that is not 0, each choice, and each clause of its text with its first figure."""
+    for column, value in row:
+        if language_of(type(row).model_fields[column]):
+            label = ""
+            for clause, end in re.findall(r"([^.;:]+)([.;:]?)", value.lower()):
+                if end == ":":
+                    label = clause
+                    continue
+                figure = re.search(r"\d+", clause)
+                stem = re.sub(r"\d+|\ban?\b|s\b|\s", "", label + clause)
+                yield f"{column} {stem}", int(figure[0][:9]) if figure else 1
+        elif isinstance(value, IntEnum):
+            yield f"{column} {word_for(value)}", 1
+        elif not isinstance(value, str) and value:
+            yield column, value
 
 
 def numbering_in(network: Mapping[str, Any]) -> Numbering | None:
@@ -153,7 +189,7 @@ def _agree(order: Order, other: Order) -> bool:
     )
 
 
-def _moves_by_words(game: Game, settings: Settings) -> dict[str, int]:
+def _moves_by_words(game: Game, settings: Settings) -> Named:
     """The moves that are always about the same card, or about none. It is empty if no move names
     a card. A count tells moves with the same words apart."""
     if (key := (game, rules_key(settings))) not in _surveys:
@@ -169,7 +205,8 @@ def _moves_by_words(game: Game, settings: Settings) -> dict[str, int]:
             for row, move in _with_unseen(moves, len(names)).items():
                 named = words.replace(_NAME, names[row]) if row >= 0 else words
                 found.setdefault(f"{named} #{like}", move)
-        _surveys[key] = found if any(_NAME in words for words, _ in families) else {}
+        verbs = [f"{words} #{like}" for words, like in families if _NAME in words]
+        _surveys[key] = (found, verbs) if verbs else ({}, [])
     return _surveys[key]
 
 

@@ -25,30 +25,34 @@ from simulator.facts import (
     add_fact,
     add_levels,
     add_number,
-    known_move,
 )
-from simulator.game import MAX_BANS, Game, Table
+from simulator.forks.kinds import NO_KIND, Kinds, kind_of
+from simulator.game import MAX_BANS, MAX_PLAYERS, Game, Table
 from simulator.hooks import MAX_LEGAL_MOVES, Moves, add_move
-from simulator.jit.kernels import Kernel, kernel
-from simulator.jit.primitives import call, mix
+from simulator.jit.kernels import Kernel, cold, kernel
+from simulator.jit.primitives import Tally, call, mix
 from simulator.jit.records import Aligned, Array, Record, array, as_numpy, new
-from simulator.luck import Stream, random_fraction
+from simulator.luck import Stream, random_fraction, random_word
 from simulator.play import margin_of
 from simulator.settings import Settings, cells_in, sheets_of
-from simulator.view_facts import every_number
+from simulator.view_facts import every_number, number_as_tags
 from strategies.learned.network import (
     FACT_SLOTS,
     OWN_SLOTS,
     POINTS_ROWS,
     TAG_SLOTS,
+    VERSION,
     Network,
+    Scored,
     Units,
     activate,
+    add_changes,
     chance_to_win,
     exp,
     read_network,
     rules_key,
     score_of,
+    score_tags,
     value_of,
 )
 from strategies.learned.numbering import renumbering_for
@@ -60,6 +64,10 @@ if TYPE_CHECKING:
 MAX_RULES = 24
 LONGEST_GAME = 20_000  # moves; a player that has yet to learn may never end a game
 SHORTLIST = 4
+# These may stand among its weights.
+PURSUIT = "pursuit"  # what it must do
+PLAN = "plan"  # which of the other players of its training it is to be
+TOLD = "told"  # the rules that it believes it plays by
 _UNLIKELY = 5.0  # a move that scores this far below the best is not worth a search
 _NO_CHANCE = 1e-300  # stands for 0, which has no logarithm
 _MARGIN = 1.0  # so that the way a system rounds `log` never decides a move
@@ -77,15 +85,44 @@ class UnusualRules(Record):
     numbers: Array[int] = array(MAX_RULES)
 
 
+class Pursuit(Record):
+    """A kind of move that a seat must make at its first so many chances."""
+
+    times: int
+    owed: Array[int] = array(MAX_PLAYERS)  # in this game
+    kinds: Kinds  # It knows this kind alone.
+
+
 class Observation(Record):
-    """Tags follow the position's facts: those of move n lie from `ends[n]` to `ends[n + 1]`."""
+    """First come the changes to what the seat was last told, and then the position's other facts.
+    Tags follow: those of move n lie from `ends[n]` to `ends[n + 1]`."""
 
     legal_moves: int  # an address
     patience: int  # the moves after which a game seems stuck, or 0
     rules: UnusualRules
     moves: Moves
+    changes_end: int
     ends: Array[int] = array(MAX_LEGAL_MOVES + 1, dtype=np.int32)
+    lasting: Array[Tally] = array(MAX_PLAYERS)  # by seat, the rows of all its changes so far
     facts: Facts
+    scored: Scored
+    pursuit: Pursuit
+
+
+def load_pursuit(pursuit: Pursuit, stored: Mapping[str, Any] | None) -> None:
+    kinds, keys = pursuit.kinds, stored["keys"] if stored else ()
+    pursuit.times, kinds.length = stored["times"] if stored else 0, len(keys)
+    if stored:
+        kinds.lapse = stored["lapse"]
+        as_numpy(kinds.keys)[: len(keys)] = keys
+        as_numpy(kinds.found)[: len(keys)] = stored["found"]
+
+
+@kernel
+def is_pursued(table: Table, me: Record, pursuit: Pursuit, move: int) -> bool:
+    """It lapses in a long game, since the move may be one that can be made for ever."""
+    is_owed = pursuit.owed[table.to_move] > 0 and table.turns < pursuit.kinds.lapse
+    return is_owed and kind_of(table, me, pursuit.kinds, move) != NO_KIND
 
 
 def rule_numbers(rules: Any, renumbering: Renumbering) -> dict[str, float]:
@@ -120,11 +157,18 @@ def observer(game: Game) -> "Compiled":
     Unless `always` is set, it adds no facts where there is no choice.
     """
     engine = engine_of(game)
-    observe = _observe(game.facts or every_number(game), game.tags or _number_as_tags)
+    usual = _add_nothing if game.has_own_facts else game.facts or every_number(game)
+    own = game.facts if game.facts and game.has_own_facts else _add_nothing
+    observe = _observe(usual, own, game.tags or number_as_tags)
     return engine.compile(observe, (*engine.view, Observation, int), "what learned sees")
 
 
-def _observe(add_facts: Kernel, add_tags: Kernel) -> Kernel:
+@kernel
+def _add_nothing(table: Table, me: Record, rules: Record, facts: Facts) -> None:
+    pass
+
+
+def _observe(add_changes: Kernel, add_facts: Kernel, add_tags: Kernel) -> Kernel:
     @kernel
     def observe(table: Table, me: Record, rules: Any, observation: Observation, always: int) -> int:
         facts, moves = observation.facts, observation.moves
@@ -132,9 +176,11 @@ def _observe(add_facts: Kernel, add_tags: Kernel) -> Kernel:
             raise ValueError("the game is not over, yet the seat to move has no legal move")
         if moves.length == 1 and not always:
             return 1
-        facts.first_slot, facts.subject = OWN_SLOTS, 0
+        facts.first_slot, facts.subject, first = FACT_SLOTS, 0, facts.length
+        add_changes(table, me, rules, facts)
+        facts.first_slot, observation.changes_end = OWN_SLOTS, facts.length
         _add_common_facts(table, rules.players, observation)
-        facts.first_slot, first = FACT_SLOTS, facts.length
+        facts.first_slot = FACT_SLOTS
         add_facts(table, me, rules, facts)
         facts.first_slot, observation.ends[0] = TAG_SLOTS, facts.length
         for place in range(moves.length):
@@ -155,7 +201,8 @@ def _set_apart(facts: Facts, first: int) -> None:
     shift = mix(facts.renumbering.order) % run
     for place in range(first, facts.length):
         slot = facts.slots[place]
-        facts.slots[place] = slot - slot % run + (slot + shift) % run
+        if slot < OWN_SLOTS:
+            facts.slots[place] = slot - slot % run + (slot + shift) % run
 
 
 @kernel
@@ -178,15 +225,6 @@ def _add_common_facts(table: Table, players: int, observation: Observation) -> N
             add_bits(facts, _BAN, mix(-bans.tag), 1)
 
 
-@kernel
-def _number_as_tags(table: Table, me: Record, rules: Record, move: int, tags: Facts) -> None:
-    """Moves are often packed from smaller numbers, so each byte is a tag too."""
-    known = known_move(tags, move)
-    add_fact(tags, 0, mix(known))
-    for byte in range(4):
-        add_fact(tags, byte, known >> 8 * byte & 255)
-
-
 class Weights(Aligned):
     network: Network
     mixing: float = 1.0  # 1 picks by the chances that it learned, and 0 always picks the likeliest
@@ -194,6 +232,7 @@ class Weights(Aligned):
     endgame: int = 1  # it takes a sure win, in a game that can tell one
     observe: int  # this and the next are addresses
     step: int
+    luck: Array[int] = array(MAX_PLAYERS)  # by seat, where its last move left its stream
     units: Units  # this and the rest are room to think in
     scores: Array[float] = array(MAX_LEGAL_MOVES)
     observation: Observation
@@ -228,6 +267,11 @@ def shipped_weights(path: Path) -> dict[str, Any]:
     return dict(json.loads(path.read_bytes())["weights"]) if path.is_file() else {}
 
 
+def is_outdated(game: Game, network: Mapping[str, Any]) -> bool:
+    """Whether it learned from other facts or tags than those that today's player gives it."""
+    return network.get("version") != VERSION and not (game.has_own_facts and game.tags)
+
+
 def _caveat(settings: Settings, weights: Mapping[str, Any]) -> str | None:
     key = rules_key(settings)
     if any(each.startswith(key) for each in weights.get("training", {}).get("covers", ())):
@@ -239,16 +283,22 @@ def _caveat(settings: Settings, weights: Mapping[str, Any]) -> str | None:
 
 
 def _load(game: Game, weights: Weights, rules: Record, strategy: Strategy) -> None:
-    if network := strategy.weights.get("network"):
+    stored = strategy.weights
+    if PLAN in stored:
+        stored = stored["training"]["plans"][stored[PLAN]]
+    if network := stored.get("network"):
         observation = weights.observation
         read_network(network, weights.network)
         if sheets_of(game.settings):
             assert strategy.settings, "the cards' names are needed"
             observation.facts.renumbering = renumbering_for(game, strategy.settings, network)
+        if TOLD in stored and strategy.settings:
+            rules = game.packed(strategy.settings)
         observation.rules = unusual_rules(
             rules, network["usual_rules"], observation.facts.renumbering
         )
         observation.patience = network.get("patience", 0)
+        load_pursuit(observation.pursuit, stored.get(PURSUIT))
     engine = engine_of(game)
     weights.observation.legal_moves, weights.step = engine.legal_moves.address, engine.step.address
     weights.observe = observer(game).address
@@ -259,6 +309,7 @@ def _learned(finish: Kernel) -> Kernel:
     @kernel
     def learned(table: Any, me: Record, rules: Record, rng: Stream, weights: Weights) -> int:
         planned = _pick(table, me, rules, rng, weights)
+        weights.luck[table.to_move] = rng.position
         return finish(table, me, rules, weights.step, planned) if weights.endgame else planned
 
     return learned
@@ -267,6 +318,8 @@ def _learned(finish: Kernel) -> Kernel:
 @kernel
 def _pick(table: Any, me: Record, rules: Record, rng: Stream, weights: Weights) -> int:
     count, scores = _think(table, me, rules, weights, 0), weights.scores
+    if weights.observation.pursuit.times:
+        _pursue(table, me, rng, weights, count)
     moves, best = weights.observation.moves, _best(weights, count)
     mixing, rarest = weights.mixing, weights.rarest
     if 0 < weights.observation.patience < table.turns:
@@ -288,19 +341,51 @@ def _pick(table: Any, me: Record, rules: Record, rng: Stream, weights: Weights) 
     return moves.items[best]
 
 
+@cold
+def _pursue(table: Table, me: Record, rng: Stream, weights: Weights, count: int) -> None:
+    """Rules out the other moves, if one is pursued. A stream that has jumped tells a new game."""
+    pursuit, moves, seat = weights.observation.pursuit, weights.observation.moves, table.to_move
+    if rng.position != weights.luck[seat]:
+        pursuit.owed[seat] = pursuit.times
+    random_word(rng)
+    is_offered = False
+    for place in range(count):
+        is_offered |= is_pursued(table, me, pursuit, moves.items[place])
+    if is_offered and count > 1:
+        for place in range(count):
+            if not is_pursued(table, me, pursuit, moves.items[place]):
+                weights.scores[place] = -1e300
+        pursuit.owed[seat] -= 1
+
+
 @kernel
-def _think(table: Record, me: Record, rules: Record, weights: Weights, always: int) -> int:
+def _think(table: Table, me: Record, rules: Record, weights: Weights, always: int) -> int:
     """Scores each legal move, and returns how many there are."""
-    network, observation, facts = weights.network, weights.observation, weights.observation.facts
-    facts.length = 0
+    observation = weights.observation
+    observation.facts.length = 0
     count = call(weights.observe, table, me, rules, observation, always)
     if count > 1 or always:
-        activate(network, facts, 0, observation.ends[0], weights.units)
-    if count > 1:
-        for place in range(count):
-            start, stop = observation.ends[place], observation.ends[place + 1]
-            weights.scores[place] = score_of(network, weights.units, facts, start, stop)
+        evaluate(weights.network, observation, table.to_move, 0, weights.units)
+    for place in range(count if count > 1 else 0):
+        weights.scores[place] = score_move(observation, place)
     return count
+
+
+@kernel
+def evaluate(
+    network: Network, observation: Observation, seat: int, first_fact: int, units: Units
+) -> None:
+    facts, lasting = observation.facts, observation.lasting[seat]
+    add_changes(network, facts, first_fact, observation.changes_end, lasting)
+    activate(network, lasting, facts, observation.changes_end, observation.ends[0], units)
+    tags_end = observation.ends[observation.moves.length]
+    score_tags(network, units, facts, observation.scored, observation.ends[0], tags_end)
+
+
+@kernel
+def score_move(observation: Observation, place: int) -> float:
+    start, stop = observation.ends[place], observation.ends[place + 1]
+    return score_of(observation.facts, observation.scored, start, stop)
 
 
 @kernel
@@ -314,7 +399,7 @@ def _best(weights: Weights, count: int) -> int:
 
 @kernel
 def likeliest_moves(
-    table: Record, me: Record, rules: Record, weights: Weights, moves: Moves
+    table: Table, me: Record, rules: Record, weights: Weights, moves: Moves
 ) -> None:
     count = _think(table, me, rules, weights, 0)
     top = weights.scores[_best(weights, count)]
@@ -326,7 +411,7 @@ def likeliest_moves(
 
 
 @kernel
-def forecast(table: Record, me: Record, rules: Record, weights: Weights, found: Forecast) -> int:
+def forecast(table: Table, me: Record, rules: Record, weights: Weights, found: Forecast) -> int:
     _think(table, me, rules, weights, 1)
     found.win = chance_to_win(weights.network, weights.units)
     found.points = value_of(weights.network, weights.units, POINTS_ROWS) * weights.network.point

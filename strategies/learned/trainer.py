@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from simulator.engine import engine_of
-from simulator.facts import Facts, Renumbering
+from simulator.facts import Renumbering
 from simulator.game import Game
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import (
@@ -50,7 +50,14 @@ from strategies.learned.network import (
     rows_of,
     slots_of,
 )
-from strategies.learned.player import MAX_RULES, observer, rule_numbers, unusual_rules
+from strategies.learned.player import (
+    MAX_RULES,
+    Observation,
+    load_pursuit,
+    observer,
+    rule_numbers,
+    unusual_rules,
+)
 from strategies.strategy import Bot, Strategy
 
 USUAL_STEPS = 2400  # for an effort of 1
@@ -58,7 +65,7 @@ MOVES_PER_STEP = 8192
 
 
 _LEARNING_RATE = 0.005  # for up to the usual steps; a longer training gains from smaller ones
-_UNAIDED_RATE = 3.2  # this and the next are multiples of that
+_UNAIDED_RATE = 4.0  # this and the next are multiples of that
 _WARM_RATE = 0.5
 _MOST_SHORT_RATE = 2.2  # a short training that starts by imitating gains from larger steps
 _WARM_UP_STEPS = 50
@@ -91,6 +98,8 @@ class Schedule:
     """It starts from trained weights, which smaller steps disturb less."""
     is_unaided: bool = False
     """The game has no `facts`. Its raw numbers are far from what matters, so steps are larger."""
+    adoption_steps: int = 0
+    """If any, pursuits last for only so many steps, in which their moves are copied."""
 
     @property
     def imitation_steps(self) -> int:
@@ -120,6 +129,7 @@ class Schedule:
         return new(
             Objective,
             imitates=step < self.imitation_steps,
+            adopts=step < self.adoption_steps,
             gae_lambda=_GAE_LAMBDA,
             entropy_bonus=_ENTROPY_BONUS * fade,
             log_barrier=_LOG_BARRIER * fade,
@@ -215,6 +225,8 @@ class Environment:
     rivals: Sequence[Strategy] = ()
     """They take the other seats; with none, the actor takes them all."""
     teacher: Strategy | None = None
+    pursuit: Mapping[str, Any] | None = None
+    """One seat in each game must follow it."""
     renumbering: Renumbering = field(default_factory=lambda: new(Renumbering))
 
 
@@ -344,7 +356,7 @@ class _Worker:
         engine = engine_of(game)
         self.game, self.state = game, new(game.state)
         self.actor = new(Actor, observe=observer(game).address, payoffs=game.payoffs)
-        arguments = (Gradient, Network, Rollout, Facts, Objective)
+        arguments = (Gradient, Network, Rollout, Observation, Objective)
         self.actor.add_gradient = engine.compile(
             add_gradient, arguments, "learning, 3 of 4"
         ).address
@@ -352,6 +364,7 @@ class _Worker:
         whole = (Batch, game.state, game.rules_type, Actor, Network)
         self._roll_out = engine.compile(roll_out, whole, "learning, 4 of 4").run
         self._batches: dict[tuple[Environment, bool], tuple[Batch, Any, list[Bot]]] = {}
+        self._loaded: object = None
 
     def work(
         self, trainer: Trainer, objective: Objective, shares: Iterator[tuple[Environment, range]]
@@ -362,8 +375,12 @@ class _Worker:
             key = environment, bool(objective.imitates)
             if key not in self._batches:
                 self._batches[key] = self._batch(*key, trainer)
-            batch, self.actor.observation.rules, _ = self._batches[key]
-            self.actor.observation.facts.renumbering = environment.renumbering
+            batch, unusual, _ = self._batches[key]
+            is_free = trainer.schedule.adoption_steps and not objective.adopts
+            if (environment, is_free) != self._loaded:
+                observation, self._loaded = self.actor.observation, (environment, is_free)
+                observation.rules, observation.facts.renumbering = unusual, environment.renumbering
+                load_pursuit(observation.pursuit, None if is_free else environment.pursuit)
             batch.game_id, batch.stop = games.start, games.stop
             self._roll_out(batch, self.state, environment.rules, self.actor, trainer.network)
         return int(self.actor.moves)

@@ -16,7 +16,9 @@ from simulator.jit.primitives import (
     WIDTH,
     add_product,
     add_scaled,
+    add_tally,
     add_to_tally,
+    differing_bits,
     keep_where_positive,
     positive_bits,
     total,
@@ -36,6 +38,7 @@ def install() -> None:
     define(primitives.of_one_type, _of_one_type, returns=_widest_type)
     define(primitives.mix, _mix)
     define(primitives.scratch, _scratch, returns=lambda record: record.instance_type)
+    define(primitives.uncleared, _uncleared, returns=lambda record: record.instance_type)
     define(primitives.scratch_like, _scratch, returns=lambda record: record)
     define(primitives.copy_record, _copy, returns=lambda a, b: types.none if a == b else None)
     define(primitives.clear_record, _clear, returns=lambda _: types.none)
@@ -119,12 +122,16 @@ def _mix(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return word
 
 
-def _scratch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    record = signature.return_type
+def _uncleared(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     with builder.goto_entry_block():
-        space = builder.alloca(context.get_data_type(record))
+        space = builder.alloca(context.get_data_type(signature.return_type))
         space.align = 8
-    cgutils.memset(builder, space, _WORD(record.size), 0)
+    return space
+
+
+def _scratch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    space = _uncleared(context, builder, signature, values)
+    cgutils.memset(builder, space, _WORD(signature.return_type.size), 0)
     return space
 
 
@@ -177,8 +184,10 @@ def install_vectors() -> None:
     _define_update(add_scaled, lambda b, old, x, k: b.fadd(old, b.fmul(x, k)))
     _define_update(add_product, _add_product)
     _define_update(add_to_tally, _add_to_tally)
+    _define_update(add_tally, lambda b, old, x, k: b.fadd(old, b.fmul(b.sitofp(x, _FLOATS), k)))
     _define_update(keep_where_positive, _keep_where_positive)
     define(positive_bits, _positive_bits)
+    define(differing_bits, _differing_bits)
     define(total, _total, returns=lambda _: types.float64)
 
 
@@ -208,10 +217,11 @@ def _add_product(builder: Any, old: Any, first: Any, second: Any, factor: Any) -
 
 
 def _add_to_tally(builder: Any, old: Any, source: Any, factor: Any) -> Any:
-    """Adding 1.5 x 2^23 to a float leaves its nearest whole number in the low bits."""
-    shift = _FLOATS([1.5 * 2**23] * WIDTH)
-    shifted = builder.bitcast(builder.fadd(builder.fmul(source, factor), shift), _WHOLES)
-    return builder.add(old, builder.sub(shifted, builder.bitcast(shift, _WHOLES)))
+    rint = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(_FLOATS, [_FLOATS]), f"llvm.rint.v{WIDTH}f32"
+    )
+    rounded = builder.call(rint, [builder.fmul(source, factor)])
+    return builder.add(old, builder.fptosi(rounded, _WHOLES))
 
 
 def _keep_where_positive(builder: Any, _old: Any, source: Any, test: Any) -> Any:
@@ -221,6 +231,12 @@ def _keep_where_positive(builder: Any, _old: Any, source: Any, test: Any) -> Any
 def _positive_bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     numbers = _as_vector(context, builder, signature.args[0], values[0])
     return builder.bitcast(builder.fcmp_ordered(">", numbers, _FLOATS(None)), ir.IntType(WIDTH))
+
+
+def _differing_bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    typed = zip(signature.args, values, strict=True)
+    first, second = (_as_vector(context, builder, *each) for each in typed)
+    return builder.bitcast(builder.icmp_signed("!=", first, second), ir.IntType(WIDTH))
 
 
 def _total(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -1,0 +1,237 @@
+"""Looking for plans that self-play has missed.
+
+Self-play never learns to use what it does not take. So copies of the best player, the incumbent,
+are each made to pursue one thing that it seldom does. Successive halving gives more training to
+those that improve. One that wins is set free, and replaces the incumbent if it still wins.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from experiments.questions.move_kinds import Use, kinds_in_play
+from experiments.running.backends import progress
+from experiments.training.evaluation import Evaluation
+from experiments.training.plan import TrainingCase, Weights
+from experiments.training.stages import Practice, Snapshot, Stages
+from reports.analysis.moves import Catalogue
+from reports.manifest import ALWAYS, Gain, StoredPursuit
+from simulator.game import players_of
+from strategies.learned.player import PURSUIT
+from strategies.learned.trainer import Schedule
+
+log = logging.getLogger("balance.exploring")
+
+LEAST_SCALE = 0.1  # of the usual effort; with less, a copy could learn nothing
+_MOST_ROUNDS, _MOST_POINTS, _MOST_PLANS = 3, 3, 4
+_FEW = 3
+_NEGLECTED, _OTHERS = 12, 5  # copies that are trained in a round, of each sort
+_MOST_SCREENED = 48
+_RUNGS = ((110, 0), (260, 3), (600, 1))  # the steps of each, and the copies that reach it
+_FREE_STEPS, _ADOPTION_STEPS = 900, 40
+_SELDOM = 0.35  # of the games in which it could, or of its chances
+_OFTEN_OFFERED = 0.2  # of games; a copy could learn little from a rarer move
+# These are gains, as shares of a win.
+_HOPELESS, _LEAST_HOPE, _IMPROVES = -0.25, -0.08, 0.03
+_MOST_VALUES = 6  # of a column that sorts cards into groups
+
+
+@dataclass
+class _Copy:
+    about: StoredPursuit
+    point: TrainingCase
+    pursuit: Weights
+    snapshot: Snapshot
+    gains: list[Gain] = field(default_factory=list)
+    """Before any training, and then after each rung."""
+
+    @property
+    def gain(self) -> float:
+        return self.gains[-1].share
+
+    @property
+    def hope(self) -> float:
+        """Its gain if it were to improve as much again."""
+        return 2 * self.gain - self.gains[-2].share
+
+    @property
+    def is_promising(self) -> bool:
+        improves = self.hope - self.gain > _IMPROVES
+        return self.gains[-1].low > 0 or (improves and self.hope > _LEAST_HOPE)
+
+    @property
+    def weights(self) -> Weights:
+        return {"network": self.snapshot.network, PURSUIT: self.pursuit}
+
+
+@dataclass
+class Explorer:
+    stages: Stages
+    points: Sequence[TrainingCase]
+    scale: float
+    """Of the usual effort."""
+    mixing: float
+    incumbent: Snapshot
+    earlier: list[Snapshot] = field(default_factory=list)
+    """The incumbents that were replaced."""
+    adopted: list[StoredPursuit] = field(default_factory=list)
+    copies: list[_Copy] = field(default_factory=list)
+    """Those that were trained from the present incumbent."""
+
+    def explore(self) -> None:
+        title = self.stages.plan.title
+        for number in range(1, _MOST_ROUNDS + 1):
+            self.copies = self._screened(f"round {number}")
+            steps = sum(self._steps(r) * (n or len(self.copies)) for r, (_, n) in enumerate(_RUNGS))
+            if not self.copies:
+                return
+            with progress(f"Trying other plans for {title}", steps, "steps") as advance:
+                best = self._halved(f"round {number}", advance)
+            if not best or not self._is_adopted(best, f"round {number}"):
+                return
+            self.copies = []
+
+    def account(self) -> dict[str, Any]:
+        """What was tried from the last incumbent, and the other players that are worth a look."""
+        tried = [self._stored(each) for each in self.copies]
+        committed = [each for each in self.copies if each.about.times > 1 and self._is_first(each)]
+        ranked = sorted(committed, key=lambda each: (len(each.gains) < 3, -each.gain))
+        plans = [{"network": each.network} for each in self.earlier[::-1]]
+        plans += [{**c.weights, "about": self._stored(c)} for c in ranked[:_MOST_PLANS]]
+        adopted = [each.model_dump() for each in self.adopted]
+        return {"tried": tried, "adopted": adopted, "plans": plans}
+
+    def _is_first(self, copy: _Copy) -> bool:
+        return copy.point.key == self.points[0].key
+
+    def _stored(self, copy: _Copy) -> dict[str, Any]:
+        games, is_open = copy.snapshot.games - self.incumbent.games, copy.is_promising
+        found = {"gain": copy.gains[-1], "games": games, "is_open": is_open}
+        return copy.about.model_copy(update=found).model_dump()
+
+    def _steps(self, rung: int) -> int:
+        """However little the effort, a copy that is trained at all gets a fair try."""
+        return round(_RUNGS[rung][0] * max(self.scale, 1 if rung == 0 else 0.4))
+
+    def _schedule(self, steps: int, adoption_steps: int = 0) -> Schedule:
+        is_unaided = not self.stages.plan.roster.game.has_own_facts
+        return Schedule(steps, is_unaided=is_unaided, adoption_steps=adoption_steps)
+
+    def _judge(self, copies: Sequence[_Copy], share: float, purpose: str) -> None:
+        for point in {each.point.key: each.point for each in copies}.values():
+            here = [each for each in copies if each.point is point]
+            evaluation = Evaluation(self.stages, self.incumbent.network, point, self.mixing)
+            gains = evaluation.gains([each.weights for each in here], share, purpose)
+            for copy, gain in zip(here, gains, strict=True):
+                copy.gains.append(gain)
+                log.debug("%s, %s at %s: %+.3f", purpose, copy.about.words, point.case.values, gain.share)
+
+    def _screened(self, purpose: str) -> list[_Copy]:
+        """Each pursuit is first played untrained, and goes on at the point where it does best."""
+        last = len(self.points) - 1
+        places = dict.fromkeys(round(last * n / (_MOST_POINTS - 1)) for n in range(_MOST_POINTS))
+        most = round(_MOST_SCREENED * min(1, self.scale) ** 0.5)
+        copies = [c for place in places for c in list(self._candidates(self.points[place]))[:most]]
+        self._judge(copies, 0.25, purpose)
+        best: dict[str, _Copy] = {}
+        for copy in copies:
+            other = best.setdefault(copy.about.words, copy)
+            if copy.gains[0].low > other.gains[0].value:
+                best[copy.about.words] = copy
+        once = [each for each in best.values() if each.about.times == 1]
+        others = [each for each in best.values() if each.about.times > 1 and each.gain > _HOPELESS]
+        others.sort(key=lambda each: (each.gains[0].low <= 0, not each.about.column, -each.gain))
+        share = min(1.0, self.scale)
+        return once[: round(_NEGLECTED * share)] + others[: max(1, round(_OTHERS * share))]
+
+    def _candidates(self, point: TrainingCase) -> Iterator[_Copy]:
+        """Those that take a card come first. Their order does not go by their words."""
+        roster = self.stages.seated(self.incumbent.network, self.mixing)
+        player = roster.strategy("learned", replace(point.case, weights={}))
+        players = [player] * players_of(point.settings)
+        catalogue, uses = kinds_in_play(roster.game, point.settings, players)
+        fewest = max(1, _OFTEN_OFFERED * max((use.games for use in uses), default=0))
+        kinds = [n for n in catalogue.by_move() if uses[n].games >= fewest]
+        kinds = [n for n in kinds if not catalogue.kinds[n].gives_up]
+        kinds.sort(key=lambda n: not catalogue.kinds[n].card)
+
+        def copy(members: Sequence[int], times: int, move: str, column: str = "") -> _Copy:
+            pursuit = catalogue.only(members) | {"times": times}
+            moves = [key for n in members for key in catalogue.keys_of(n)]
+            about = StoredPursuit(move=move, times=times, column=column, keys=moves, rules=point.key)
+            return _Copy(about, point, pursuit, self.incumbent)
+
+        for kind in (n for n in kinds if uses[n].games_made < _SELDOM * uses[n].games):
+            yield copy([kind], 1, catalogue.kinds[kind].name)
+        for (column, value), members in _groups(catalogue, kinds, point).items():
+            yield copy(members, ALWAYS, value, column)
+        for times in (ALWAYS, _FEW):
+            for kind in (n for n in kinds if _has_room(uses[n], times)):
+                yield copy([kind], times, catalogue.kinds[kind].name)
+
+    def _halved(self, purpose: str, advance: Callable[[int], None]) -> _Copy | None:
+        """The copy that ends surely ahead of the incumbent, if one does."""
+        running = self.copies
+        for rung, (_, most) in enumerate(_RUNGS):
+            if most:
+                promising = (each for each in running if each.is_promising)
+                running = sorted(promising, key=lambda each: -each.hope)[:most]
+            for copy in running:
+                practice = [Practice(replace(copy.point, share=1.0), pursuit=copy.pursuit)]
+                schedule = self._schedule(self._steps(rung))
+                (copy.snapshot,) = self.stages.train(practice, schedule, copy.snapshot, advance)
+            self._judge(running, 0.6 * (1 + rung), f"{purpose}, rung {rung}")
+        return next((each for each in running if each.gains[-1].low > 0), None)
+
+    def _is_adopted(self, copy: _Copy, purpose: str) -> bool:
+        """It copies its own forced moves for a moment, and then plays freely at every point. It
+        must beat the incumbent, and lose to none before that."""
+        whole = sum(each.share for each in self.points)
+        practice = [Practice(each) for each in self.points]
+        practice += [Practice(replace(copy.point, share=whole), pursuit=copy.pursuit)]
+        steps = round(_FREE_STEPS * max(self.scale, 0.3))
+        with progress(f"Taking up “{copy.about.words}”", steps, "steps") as advance:
+            schedule = self._schedule(steps, _ADOPTION_STEPS)
+            (free,) = self.stages.train(practice, schedule, copy.snapshot, advance)
+        first, *others = (
+            Evaluation(self.stages, rival.network, copy.point, self.mixing).gains(
+                [{"network": free.network}], 2, purpose
+            )[0]
+            for rival in (self.incumbent, *self.earlier)
+        )
+        log.debug("Set free, it gains %s", [each.share for each in (first, *others)])
+        if first.low <= 0 or any(each.high < 0 for each in others):
+            return False
+        self.adopted.append(StoredPursuit(**self._stored(copy)))
+        self.earlier.append(self.incumbent)
+        self.incumbent = free
+        return True
+
+
+def _has_room(use: Use, times: int) -> bool:
+    """Whether the pursuit would differ both from ordinary play and from a smaller one."""
+    if times == ALWAYS:
+        return use.made < 2 * _SELDOM * use.chances and use.chances >= 2 * use.games
+    return use.made < use.games * times / 2 and use.chances >= 2 * times * use.games
+
+
+def _groups(
+    catalogue: Catalogue, kinds: Sequence[int], point: TrainingCase
+) -> dict[tuple[str, str], list[int]]:
+    """The kinds that take a card, by each column of a few words, such as a faction."""
+    columns: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    cards = [number for number in kinds if catalogue.kinds[number].card]
+    for number in cards:
+        kind = catalogue.kinds[number]
+        row = next(row for row in getattr(point.settings, kind.sheet) if row.name == kind.card)
+        for column, cell in row.model_dump(exclude={"name"}).items():
+            if isinstance(cell, str):
+                columns[column][cell].append(number)
+    return {
+        (column, value): members
+        for column, groups in columns.items()
+        for value, members in groups.items()
+        if len(groups) <= _MOST_VALUES and value and 1 < len(members) <= len(cards) / 2
+    }
