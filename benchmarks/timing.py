@@ -37,6 +37,10 @@ def timed(command: Sequence[object], one_core: bool = False, **environment: str)
     return Timed(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
 
 
+def balance(*arguments: object, one_core: bool = False, **environment: str) -> Timed:
+    return timed([Path(sys.executable).with_name("balance"), *arguments], one_core, **environment)
+
+
 def against(value: float, target: float, most: bool = False) -> str:
     met = value <= target if most else value >= target
     return f"target {'at most' if most else 'at least'} {target:g}: {'met' if met else 'MISSED'}"
@@ -63,9 +67,7 @@ class Bench:
         """The cache is the benchmark's own, and never holds a training that is to be timed."""
         environment.setdefault("BALANCE_CACHE_DIR", str(self.folder / "compiled"))
         shutil.rmtree(self.folder / "compiled" / "learned", ignore_errors=True)
-        return timed(
-            [Path(sys.executable).with_name("balance"), *arguments], one_core, **environment
-        )
+        return balance(*arguments, one_core=one_core, **environment)
 
     def sweep(self, *arguments: object, one_core: bool = False, **environment: str) -> Timed:
         shutil.rmtree(self.out, ignore_errors=True)

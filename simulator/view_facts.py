@@ -34,8 +34,6 @@ _STEP = 4  # a count whose size is 1
 _SMALL_ARRAY = 16  # up to this length it may be dice or a hand, whose order hardly matters
 FEW = 8  # in a long array, larger numbers are known only by their size
 _LARGEST = 1_000_000
-import os
-SZ,LV=float(os.environ.get("SZ",.5)),float(os.environ.get("LV",1))
 _GUESS = 0.5  # the amount of a second reading of a number, which is more often useless
 
 Layout = np.dtype[Any]
@@ -87,7 +85,9 @@ def _reader(found: Sequence[_Place], half: int) -> Kernel:
     places, first_word = np.array(found), half * MOST_PLACES
     words, starts = np.unique(places[:, _OFFSET] >> 3, return_index=True)
     starts = np.append(starts, len(places))
-    counted = np.array([0, *_small_arrays(found)[: MOST_COUNTED // 2]])  # numba has no empty constant
+    counted = np.array(
+        [0, *_small_arrays(found)[: MOST_COUNTED // 2]]
+    )  # numba has no empty constant
     first_tally = half * MOST_COUNTED
 
     @kernel
@@ -101,7 +101,9 @@ def _reader(found: Sequence[_Place], half: int) -> Kernel:
                 for place in range(starts[index], starts[index + 1]):
                     _change(facts, places, place, old, word, seat, players)
         for index in range(1, len(counted) if facts.length > before else 0):
-            _tell_small_array(facts, told, first_tally + 2 * index - 2, record, places, counted[index])
+            _tell_small_array(
+                facts, told, first_tally + 2 * index - 2, record, places, counted[index]
+            )
 
     return read
 
@@ -140,7 +142,9 @@ def _change(
         return
     index, seat = places[place, _POSITION], places[place, _SEAT]
     if places[place, _LENGTH] > MAX_PLAYERS and facts.renumbering.cards <= places[place, _LENGTH]:
-        index = known_card(facts, index)  # It has room for every card, so it is taken to be by card.
+        index = known_card(
+            facts, index
+        )  # It has room for every card, so it is taken to be by card.
     key = places[place, _KEY] + (index << 32)
     most_exact = _LARGEST if places[place, _LENGTH] <= _SMALL_ARRAY else FEW
     if seat >= 0:
@@ -161,7 +165,7 @@ def change_quantity(
     """A quantity is its size, by the square root. From 2 to `most_exact` it is also a level."""
     key = mix(key) >> 1
     add_change(facts, key, amount * _size_of(old), amount * _size_of(number))
-    for value, share in ((old, -amount * LV), (number, amount * LV)):
+    for value, share in ((old, -amount), (number, amount)):
         if value != 0 and value != 1 and abs(value) <= most_exact:
             level = level_of(value)
             below = int(level)
@@ -172,7 +176,7 @@ def change_quantity(
 
 @kernel
 def _size_of(number: int) -> float:
-    return math.copysign(math.sqrt(min(abs(number), 144)), number) * SZ
+    return math.copysign(math.sqrt(min(abs(number), 144)), number) / 2
 
 
 @cold

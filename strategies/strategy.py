@@ -101,7 +101,7 @@ class Bot:
 
     @property
     def compiled(self) -> "Compiled":
-        return _compiled(self.game, self.strategy.decide, self.strategy.is_users)
+        return compiled_player(self.game, self.strategy.decide, self.strategy.is_users)
 
     @property
     def compiled_shortlist(self) -> "Compiled | None":
@@ -136,7 +136,7 @@ def _weights_type(decide: Kernel) -> type[Record]:
 
 
 @cache
-def _compiled(game: Game, decide: Kernel, guarded: bool) -> "Compiled":
+def compiled_player(game: Game, decide: Kernel, guarded: bool) -> "Compiled":
     engine = engine_of(game)
     arguments = (*engine.view, Stream, _weights_type(decide))
     try:

@@ -100,8 +100,13 @@ class _Tuner:
         labels = [each for each in self.adapting if self.given.roster.source_of(each).is_learned]
         points, game = self.current.points, self.given.roster.game
         settings = self.space.spread(max(2, _MOST_PRACTISED // len(points))) if labels else []
-        cases = [replace(self.space.set_on(p, each), values={}) for each in settings for p in points]
-        cases = [*(replace(p, values={}) for p in points), *(c for c in cases if is_playable(c, game))]
+        cases = [
+            replace(self.space.set_on(p, each), values={}) for each in settings for p in points
+        ]
+        cases = [
+            *(replace(p, values={}) for p in points),
+            *(c for c in cases if is_playable(c, game)),
+        ]
         roster = _retrained(replace(self.current, points=cases), labels, self.workers)
         return {label: roster.source_of(label) for label in labels}
 
@@ -147,7 +152,11 @@ class _Tuner:
             setting = Search(evidence, self.order).best_from(start)
             found = replace(found, points=[self.space.set_on(p, setting) for p in untuned.points])
             found = found if setting == start else self._fitted(found)
-            if all(found.roster.source_of(n) == roster.source_of(n) for n in self.adapting if n not in wide):
+            if all(
+                found.roster.source_of(n) == roster.source_of(n)
+                for n in self.adapting
+                if n not in wide
+            ):
                 break
         return _Answer(setting, found, evidence)
 

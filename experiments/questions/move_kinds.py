@@ -290,7 +290,9 @@ def kinds_in_play(
         # A ban goes by a move that random play finds, as those are the bans that are practised.
         by_chance = {move for each in survey.positions[: survey.by_chance] for move in each.legal}
         for number, kind in enumerate(found.kinds):
-            kind.tag = min(found.keys_of(number), key=lambda k: move_of(k) not in by_chance, default=0)
+            kind.tag = min(
+                found.keys_of(number), key=lambda k: move_of(k) not in by_chance, default=0
+            )
         _surveyed[key] = found, kinds.uses()
     return _surveyed[key]
 

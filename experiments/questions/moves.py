@@ -361,7 +361,9 @@ def _with_tried(catalogue: Catalogue, players: Sequence[Strategy], rules: str) -
     """Marks each kind that a copy of every player was trained to make by these rules, in vain."""
 
     def is_tried(kind: int, player: Strategy) -> bool:
-        tried = (StoredPursuit(**each) for each in player.weights.get("training", {}).get("tried", ()))
+        tried = (
+            StoredPursuit(**each) for each in player.weights.get("training", {}).get("tried", ())
+        )
         keys = set(catalogue.keys_of(kind))
         own = [p for p in tried if p.rules.startswith(rules) and not p.column and keys & {*p.keys}]
         return bool(own) and not any(each.is_open for each in own)

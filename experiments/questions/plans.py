@@ -54,7 +54,9 @@ class Plan:
         verbs = {kind.name.removesuffix(kind.card) for kind in self.kinds}
         if len(verbs) == 1 and all(kind.card for kind in self.kinds):
             return verbs.pop() + listed((kind.card for kind in self.kinds), _MOST_NAMED)
-        return listed((kind.name for kind in self.kinds), _MOST_NAMED) or "does a little of everything"
+        return (
+            listed((kind.name for kind in self.kinds), _MOST_NAMED) or "does a little of everything"
+        )
 
 
 class Plans:
@@ -140,7 +142,9 @@ def _finding(measured: Plans, plans: Sequence[Plan], training: StoredTraining) -
     best, *others = plans
     tried = counted(len(training.tried) + len(training.adopted), "other way")
     if not others:
-        return Finding(f"Only one plan was found. Copies that were made to try {tried} had no other.")
+        return Finding(
+            f"Only one plan was found. Copies that were made to try {tried} had no other."
+        )
     nearest, unit = others[0], POINTS if measured.payoffs else PERCENT
     gets = f"{'scores' if measured.payoffs else 'wins'} {unit.show(nearest.result.value)}"
     told = f"{gets}, where the best gets {unit.number(measured.fair)}"

@@ -64,7 +64,7 @@ class Workers:
         if self.client:
             yield from _on_cluster(self.client, work, iter(jobs), 2 * self.count)
             return
-        processes = {"backend": "loky", "initializer": _end_with, "initargs": (os.getpid(),)}
+        processes = {"backend": "loky", "initializer": end_with, "initargs": (os.getpid(),)}
         where = processes if self.backend == "processes" else {"backend": "threading"}
         try:
             with joblib.parallel_config(n_jobs=self.count, **where):
@@ -144,7 +144,7 @@ def _dask_client(workers: Workers, stack: ExitStack) -> Any:
     return client
 
 
-def _end_with(parent: int) -> None:
+def end_with(parent: int) -> None:
     """A worker process must not outlive a run that was killed."""
 
     def watch() -> None:

@@ -16,6 +16,8 @@ import pandas as pd
 from experiments.cases import Series
 from experiments.files.errors import log
 from experiments.running.backends import Workers
+from experiments.running.compiling import Share, compile_ahead, shares_of
+from experiments.setup.experiment import Experiment, opinions
 from experiments.setup.study import Study
 from experiments.setup.targets import figures_of
 from experiments.store.folder import RunFolder, default_paths
@@ -121,6 +123,7 @@ def sweep(
     study: Study, out: Path | None, workers: Workers, command: str = "", kind: str = "sweep"
 ) -> StoredRun:
     """With no `out`, the first folder under `runs/` that is free or holds a start on this run."""
+    compile_ahead([share for part in study.parts for share in _to_compile(part)], workers)
     runs = [Run(part, command, kind) for part in study.parts]
     free = (path for path in default_paths(study.name) if not _obstacles(runs, path, False))
     path = out or next(free)
@@ -150,11 +153,16 @@ def sweep(
     )
 
 
+def _to_compile(experiment: Experiment) -> Iterator[Share]:
+    roster, questions = experiment.roster, list(experiment.questions)
+    bases = (base for q in questions for base in opinions(experiment, roster.question(q)).values())
+    labels = [label for case in (*experiment.points, *bases) for label in case.strategies]
+    return shares_of(roster, list(dict.fromkeys(labels)), questions)
+
+
 def _play(run: Run) -> None:
     for series in run.all_series():
         if run.experiment.file.precision:
-            pass  # It loads pandas.
-
             play_precisely(run, series)
         else:
             run.play(series)

@@ -126,7 +126,9 @@ class Explorer:
             gains = evaluation.gains([each.weights for each in here], share, purpose)
             for copy, gain in zip(here, gains, strict=True):
                 copy.gains.append(gain)
-                log.debug("%s, %s at %s: %+.3f", purpose, copy.about.words, point.case.values, gain.share)
+                log.debug(
+                    "%s, %s at %s: %+.3f", purpose, copy.about.words, point.case.values, gain.share
+                )
 
     def _screened(self, purpose: str) -> list[_Copy]:
         """Each pursuit is first played untrained, and goes on at the point where it does best."""
@@ -135,11 +137,13 @@ class Explorer:
         most = round(_MOST_SCREENED * min(1, self.scale) ** 0.5)
         copies = [c for place in places for c in list(self._candidates(self.points[place]))[:most]]
         self._judge(copies, 0.25, purpose)
-        best: dict[str, _Copy] = {}
+        best: dict[object, _Copy] = {}
         for copy in copies:
             other = best.setdefault(copy.about.words, copy)
             if copy.gains[0].low > other.gains[0].value:
                 best[copy.about.words] = copy
+        # Two pursuits of one move that play just alike are one.
+        best = {(c.about.move, c.gain, c.about.times > 1): c for c in best.values()}
         once = [each for each in best.values() if each.about.times == 1]
         others = [each for each in best.values() if each.about.times > 1 and each.gain > _HOPELESS]
         others.sort(key=lambda each: (each.gains[0].low <= 0, not each.about.column, -each.gain))
@@ -160,7 +164,9 @@ class Explorer:
         def copy(members: Sequence[int], times: int, move: str, column: str = "") -> _Copy:
             pursuit = catalogue.only(members) | {"times": times}
             moves = [key for n in members for key in catalogue.keys_of(n)]
-            about = StoredPursuit(move=move, times=times, column=column, keys=moves, rules=point.key)
+            about = StoredPursuit(
+                move=move, times=times, column=column, keys=moves, rules=point.key
+            )
             return _Copy(about, point, pursuit, self.incumbent)
 
         for kind in (n for n in kinds if uses[n].games_made < _SELDOM * uses[n].games):

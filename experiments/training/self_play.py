@@ -16,7 +16,7 @@ from strategies.learned.trainer import MOVES_PER_STEP, USUAL_STEPS, Schedule
 
 SNAPSHOTS = 4  # of a stage, for the learning curve
 _AFTER_AN_EDIT, _WARM = 0.25, 0.5  # of the effort
-_FIRST_STEPS = USUAL_STEPS // 2
+_FIRST_STEPS, _LAST_STEPS = 1200, 4000
 _AGAINST_EARLIER = 0.1  # of the last stage's games
 
 
@@ -77,7 +77,7 @@ def _last_stage(explorer: Explorer, scale: float) -> list[Snapshot]:
             Practice(replace(points[0], share=share / len(explorer.earlier)), each.network)
             for each in explorer.earlier
         ]
-    steps = scale * (_FIRST_STEPS if explorer.earlier else USUAL_STEPS)
+    steps = scale * (_FIRST_STEPS if explorer.earlier else _LAST_STEPS)
     return _stage(stages, "Finishing", practice, steps, explorer.incumbent, explorer.mixing)
 
 
@@ -103,7 +103,7 @@ def _stage(
     schedule = Schedule(
         max(SNAPSHOTS, round(steps)),
         imitates=plan.imitates and not start,
-        is_warm=start is not None,
+        is_warm=bool(start and (plan.start or steps < _LAST_STEPS * plan.spec.effort)),
         is_unaided=not plan.roster.game.has_own_facts,
     )
     with progress(f"{doing} learned for {plan.title}", schedule.steps, "steps") as advance:

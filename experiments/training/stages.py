@@ -94,7 +94,14 @@ class Stages:
         numbering = self.plan.numbering
         tables = numbering and raw(numbering.renumbering(self.plan.roster.game, case.settings))
         numbers = network and {n: v for n, v in network.items() if n != "numbering"}
-        return [case.key, case.share, case.fork_content, case.case.weights, numbers, crc32(tables or b"")]
+        return [
+            case.key,
+            case.share,
+            case.fork_content,
+            case.case.weights,
+            numbers,
+            crc32(tables or b""),
+        ]
 
     def whole(self, network: Weights) -> dict[str, Any]:
         """With what it needs to play, beside its numbers."""
@@ -104,7 +111,9 @@ class Stages:
     def seated(self, network: Weights, mixing: float) -> Roster:
         """Its `learned` has this network."""
         roster = self.plan.roster.untrained("learned")
-        source = replace(roster.source_of("learned"), weights={"network": network, "mixing": mixing})
+        source = replace(
+            roster.source_of("learned"), weights={"network": network, "mixing": mixing}
+        )
         return replace(roster, named={**roster.named, "learned": source})
 
     def train(
@@ -166,7 +175,9 @@ class Stages:
         if isinstance(practice.rival, str):
             rival = roster.strategy(practice.rival, case)
         else:
-            rival = self.seated(practice.rival, mixing).strategy("learned", replace(case, weights={}))
+            rival = self.seated(practice.rival, mixing).strategy(
+                "learned", replace(case, weights={})
+            )
         return replace(environment, rivals=[rival] * (players - 1))
 
     def _run(
@@ -197,7 +208,9 @@ class Stages:
             # Plain games of the learner are likely to meet the same fault, and then it has its line.
             plan, seated = self.plan, ("learned", *self.plan.against)
             roster = self.seated(self.whole(network_text(trainer.network, trainer.usual_rules)), 1)
-            cases = [replace(each.case, strategies=seated, values={}) for each in plan.groups[0][:8]]
+            cases = [
+                replace(each.case, strategies=seated, values={}) for each in plan.groups[0][:8]
+            ]
             play_cases(roster, cases, 5_000, plan.seed, workers=self.workers)
             reason = f"{type(error).__name__}: {error}"
             raise BalanceError(f"while learned was training: {reason}") from None

@@ -52,7 +52,10 @@ def trusted(write: AnswerWriter, answers: Answers) -> Section | None:
 def untried(section: Section, run: RunData) -> Section:
     """Plain games get no second opinion, and their leading findings say so."""
     trust = f"Tried only with {listed(run.strategies)} players."
-    findings = [replace(each, trust=trust) if each.rank else each for each in section.findings]
+    findings = [
+        replace(each, trust=f"{trust} {each.trust}".strip()) if each.rank else each
+        for each in section.findings
+    ]
     return replace(section, findings=findings)
 
 

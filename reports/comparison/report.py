@@ -1,5 +1,6 @@
 """How far each figure moved from one run to another."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,8 +17,8 @@ from reports.page.parts import Cell, Chapter, Chart, Finding, Section, Shown, Ta
 from reports.page.summary import bullet
 from reports.page.words import SHARE_CHANGES, counted, listed
 from reports.report import RunReport
-from reports.sections.players import BOUND
 from reports.sections.about import games_in, warnings
+from reports.sections.players import BOUND
 from reports.statistics.estimates import Estimate, Interval, Verdict, bonferroni
 
 _ORDER = [Verdict.MATTERS, Verdict.UNDECIDED, Verdict.NEGLIGIBLE]
@@ -199,12 +200,13 @@ class Comparison:
         sides = {"before": self.before.run, "after": self.after.run}
         parts = {"before": self.before, "after": self.after}
         told = {side: [*warnings(p.run), *p.outline.notices(p.run)] for side, p in parts.items()}
+        rules = self.after.run.manifest.rules
         if any(each.what.endswith(".network") for each in self.differences):
             yield (
                 "The players were trained anew between the runs. The intervals leave out the luck "
                 "of training, so take a small change with care."
             )
-        elif any(each.what.partition(".")[0] in self.after.run.manifest.rules for each in self.differences):
+        elif any(re.split("[.: ]", each.what)[0] in rules for each in self.differences):
             yield f"The same players played both runs, and were not trained for the change. {BOUND}"
         for side, run in sides.items():
             for text in told[side]:

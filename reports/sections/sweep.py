@@ -178,7 +178,9 @@ def sweep_section(run: RunData, figures: Figures) -> Section | None:
     ]
     tables = [_effect_table(effects), point_table(run, "Every setting", main, every=True)]
     method = _METHOD + (_FITTED if fitted else _HELD) + players_named(run)
-    summary = {"effects": [_row(e) | {"adapted": adapted.get(e.parameter, [None])[0]} for e in effects]}
+    summary = {
+        "effects": [_row(e) | {"adapted": adapted.get(e.parameter, [None])[0]} for e in effects]
+    }
     shown = [*(each.chart for each in fairest.values() if each.chart), *overview, *drawn.values()]
     return Section(title, [*fairest.values(), *findings], shown, tables, method, summary=summary)
 

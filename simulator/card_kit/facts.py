@@ -148,7 +148,9 @@ def _swap_single(facts: Facts, seat: int, place: int, number: int) -> int:
 
 
 @cold
-def _tell_number(facts: Facts, seat: int, place: int, key: int, number: int, is_exact: bool) -> None:
+def _tell_number(
+    facts: Facts, seat: int, place: int, key: int, number: int, is_exact: bool
+) -> None:
     old = _swap_single(facts, seat, place, number)
     if old != number:
         change_quantity(facts, key, old, number, 1.0, MAX_CARDS if is_exact else 0)

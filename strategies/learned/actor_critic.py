@@ -379,7 +379,10 @@ def _through_policy(
     tags, units = seen.facts, transition.units
     for place in range(rollout.ends[first], rollout.ends[first + transition.options]):
         if rollout.pushes[place]:
-            row, subject = _row_met(gradient, network, tags.slots[place]), subject_of(units, tags, place)
+            row, subject = (
+                _row_met(gradient, network, tags.slots[place]),
+                subject_of(units, tags, place),
+            )
             _through_output(gradient, network, units, subject, row, rollout.pushes[place])
             rollout.pushes[place] = 0.0
 

@@ -26,7 +26,7 @@ from simulator.settings import CARDS, Row, Settings, cells_in, language_of, shee
 from strategies.learned.network import rules_key
 
 _POSITIONS, _LONGEST_GAME, _LOOKS = 3_000, 500, 6  # the last is for each move
-_TRAIT = float(__import__("os").environ.get("TRAIT",0.2))  # the amount of a trait of size 1, beside 1 for the move itself
+_TRAIT = 0.2  # the amount of a trait of size 1, beside 1 for the move itself
 _NAME = "\0"  # stands for a card's name in a move's words
 
 Order = dict[str, list[str]]  # the names in each sheet
@@ -96,7 +96,7 @@ class Numbering(BaseModel):
             place = place_of_move(found, move)
             as_numpy(found.moves)[place] = (move + 1) % 2**31, known, *about.get(words, (0, 0))
         for card, row in enumerate(rows):
-            traits, said = found.traits[card], list(_traits(row))[:MAX_TRAITS if _TRAIT else 0]
+            traits, said = found.traits[card], list(_traits(row))[:MAX_TRAITS]
             traits.length = len(said)
             for place, (words, number) in enumerate(said):
                 traits.keys[place] = crc32(words.encode()) >> 1

@@ -10,8 +10,8 @@ from experiments.training import self_play
 from experiments.training.learners import with_trained
 from tests.conftest import ROOT
 
-GAMES = ROOT / "tests" / "data" / "games"
-PIG, KUHN, TIC_TAC_TOE = (str(GAMES / f"{n}.py") for n in ("pig", "kuhn_poker", "tic_tac_toe"))
+GAMES, KNOWN = ROOT / "tests" / "data" / "games", ROOT / "benchmarks" / "games"
+PIG, KUHN, TIC_TAC_TOE = (str(KNOWN / f"{n}.py") for n in ("pig", "kuhn_poker", "tic_tac_toe"))
 FERRY = str(ROOT / "examples" / "night_ferry.py")
 
 

@@ -74,7 +74,7 @@ def test_a_run_without_them_keeps_its_commands(folder):
 
 
 def test_chances_in_kuhn_poker_are_the_exact_ones_and_ignore_the_hidden_card():
-    roster = Roster(subject("tests/data/games/kuhn_poker.py").source)
+    roster = Roster(subject("benchmarks/games/kuhn_poker.py").source)
     replay = Replay(roster, Series(GAMES, [Case({}, ("random",))], 1, 1), 0, 0)
     state = replay.match.state
     state.seats[0].card, state.seats[1].card = 2, 3

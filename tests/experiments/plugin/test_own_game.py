@@ -239,7 +239,7 @@ def test_a_fraction_is_refused_in_pack_too(tmp_path):
 @pytest.mark.parametrize(
     ("source", "old", "new", "words"),
     [
-        ("tests/data/games/pig.py", "start_stream(state.", "pass  # ", "never started"),
+        ("benchmarks/games/pig.py", "start_stream(state.", "pass  # ", "never started"),
         (
             "tests/data/release-1/dice.py",
             "packed.players, packed.length = settings.players,",

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support import kuhn
+from benchmarks.games import kuhn_exact as kuhn
 from tests.support.learning import FERRY, KUHN, PIG, TIC_TAC_TOE, results, trained, weights_of
 
 

@@ -1,0 +1,188 @@
+"""Play the games whose answers are known, as a designer would, and print truth beside result."""
+
+import json
+import resource
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+import pandas as pd
+
+from benchmarks.games import kuhn_exact
+from benchmarks.timing import balance
+from experiments.store.manifest import read_manifest, roster_of
+from reports.manifest import MANIFEST, Manifest
+
+GAMES = Path(__file__).with_name("games")
+
+Row = tuple[str, str, str, bool]  # what is asked, what is wanted, the result, and whether it is met
+
+
+@dataclass(frozen=True)
+class Sweeps:
+    folder: Path
+    seed: int
+
+    def sweep(self, game: str, name: str, *options: object) -> dict[str, Any]:
+        named = GAMES / game if game.endswith(".py") else game
+        balance("sweep", named, "--seed", self.seed, "--out", self.folder / name, *options)
+        return dict(json.loads((self.folder / name / "summary.json").read_bytes()))
+
+    def bots_wins(self, game: str, bot: str, seats: int, games: int, *options: object) -> Any:
+        """One seat's share of the win in each fresh game, among the players of the run `main`."""
+        named = GAMES / game if game.endswith(".py") else game
+        label = str(GAMES / bot) if ":" in bot else bot
+        start = ("--from", self.folder / "main") if game.endswith(".py") else ()
+        with tempfile.TemporaryDirectory() as run:
+            players = ",".join([label, *["learned"] * (seats - 1)])
+            fresh = ("--seed", self.seed + 1000, "--games", games, "--ask", "none", "--no-report")
+            balance("sweep", named, "--strategies", players, *start, *fresh, "--out", run, *options)
+            rows = pd.read_parquet(Path(run) / "games")
+        return sum(rows[f"win_{n}"] * (rows[f"strategy_{n}"] != "learned") for n in range(seats))
+
+
+def _verdicts(summary: dict[str, Any]) -> dict[str, str | None]:
+    return {row["move"]: row["verdict"] for row in summary["moves"]}
+
+
+def _processor_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def kingdom(runs: Sweeps) -> Iterator[Row]:
+    fixed, before = ("--set", "fixed=true"), _processor_seconds()
+    summary = runs.sweep("kingdom.py", "main", *fixed)
+    click.echo(f"kingdom: the sweep took {_processor_seconds() - before:.0f} s of processor time")
+    wins = 1 - runs.bots_wins("kingdom.py", "kingdom_bots.py:two_witches", 2, 4000, *fixed).mean()
+    yield "wins against two_witches", "90 %, of about 98", f"{wins:.1%}", wins >= 0.9
+    engine = [f"buys {card}" for card in ("Chapel", "Village", "Laboratory")]
+    dead = [move for move in engine if _verdicts(summary)[move] == "dead"]
+    yield (
+        "of Chapel, Village and Laboratory, called dead",
+        "none",
+        ", ".join(dead) or "none",
+        not dead,
+    )
+    best = summary["plans"][0]
+    yield "the best plan", "the engine", best["plan"], len({*engine} & {*best["moves"]}) >= 2
+
+
+def _dice(runs: Sweeps, game: str, least: float) -> Iterator[Row]:
+    summary = runs.sweep(game, "main", "--vary", "upper_bonus=35,0")
+    usual, without = (each["figures"]["mean_score"]["value"] for each in summary["points"])
+    yield "mean score", f"{least:g}, of 253.97", f"{usual:.1f}", usual >= least
+    worth = usual - without
+    is_bound = not next(e["adapted"] for e in summary["effects"] if e["figure"] == "mean_score")
+    told = f"{worth:.1f}" + (", as a lower bound" if is_bound else "")
+    yield (
+        "the bonus's worth",
+        "13 to 20, of 16.6",
+        told,
+        13 <= worth <= 20 or (is_bound and worth < 13),
+    )
+
+
+def five_dice(runs: Sweeps) -> Iterator[Row]:
+    return _dice(runs, "five_dice.py", 246)
+
+
+def five_dice_bare(runs: Sweeps) -> Iterator[Row]:
+    return _dice(runs, "five_dice_bare.py", 232)
+
+
+def posy(runs: Sweeps) -> Iterator[Row]:
+    points, rule = (8, 16, 30), "card_points.Peony"
+    summary = runs.sweep("posy.py", "main", "--vary", f"{rule}={','.join(map(str, points))}")
+    uses = [row["use"] for row in summary["moves_by_point"] if row["card"] == "Peony"]
+    rises = uses[0] < uses[1] < uses[2]
+    yield "Peony's use at 8, 16 and 30", "rising", ", ".join(f"{use:.0%}" for use in uses), rises
+    for bot in ("florist", "hoarder"):
+        set_to = (("--set", f"{rule}={each}") for each in points)
+        wins = [
+            runs.bots_wins("posy.py", f"posy_bots.py:{bot}", 3, 3000, *s).mean() for s in set_to
+        ]
+        shown = ", ".join(f"{each:.0%}" for each in wins)
+        yield f"wins of {bot} at each", "33 % at most", shown, max(wins) <= 1 / 3
+
+
+def pilgrims(runs: Sweeps) -> Iterator[Row]:
+    summary = runs.sweep("pilgrims.py", "main")
+    told = [each["text"] for each in summary["headlines"] if "prays" in each["text"]]
+    yield "the move that pays at its tenth making", "a headline", "".join(told[:1]), bool(told)
+    verdict = _verdicts(summary)["whistles"]
+    yield "the move that does nothing", "dead", str(verdict), verdict == "dead"
+
+
+def magic_city(runs: Sweeps) -> Iterator[Row]:
+    wins = 1 - runs.bots_wins("magic-city", "default", 2, 12_000).mean()
+    yield "wins against default", "90 %", f"{wins:.1%}", wins >= 0.9
+
+
+def pig(runs: Sweeps) -> Iterator[Row]:
+    runs.sweep("pig.py", "main", "--ask", "none", "--games", 400_000)
+    first = pd.read_parquet(runs.folder / "main" / "games")["win_0"].mean()
+    yield (
+        "the first player's wins",
+        "53.06 %, within 0.3",
+        f"{first:.2%}",
+        abs(first - 0.5306) < 0.003,
+    )
+    wins = 1 - runs.bots_wins("pig.py", "pig.py:hold_at_20", 2, 400_000).mean()
+    yield "wins against holding at 20", "53.4 %", f"{wins:.1%}", wins >= 0.534
+
+
+def tic_tac_toe(runs: Sweeps) -> Iterator[Row]:
+    runs.sweep("tic_tac_toe.py", "main", "--ask", "none")
+    lost = (runs.bots_wins("tic_tac_toe.py", "tic_tac_toe.py:perfect", 2, 20_000) == 1).sum()
+    yield "losses to perfect play in 20,000", "none", str(lost), not lost
+
+
+def kuhn_poker(runs: Sweeps) -> Iterator[Row]:
+    runs.sweep("kuhn_poker.py", "main", "--ask", "none")
+    manifest = read_manifest(runs.folder / "main" / MANIFEST)
+    assert isinstance(manifest, Manifest)
+    roster = roster_of(manifest)
+    chances = kuhn_exact.chances_to_bet(roster.game, roster.strategy("learned"), 20_000)
+    gain = kuhn_exact.exploitability(chances)
+    yield "chips that the best reply gains", "0.01 at most, of 0", f"{gain:.3f}", gain <= 0.01
+
+
+_IN_ORDER = (
+    kingdom,
+    five_dice,
+    five_dice_bare,
+    posy,
+    pilgrims,
+    magic_city,
+    pig,
+    tic_tac_toe,
+    kuhn_poker,
+)
+CHECKS: dict[str, Callable[[Sweeps], Iterator[Row]]] = {each.__name__: each for each in _IN_ORDER}
+
+
+@click.command()
+@click.argument("games", nargs=-1, type=click.Choice(list(CHECKS)))
+@click.option(
+    "--seed", "seeds", multiple=True, type=int, default=(1, 2, 3), help="May be repeated."
+)
+@click.option("--keep", type=click.Path(path_type=Path), help="Keep the runs in this folder.")
+def main(games: Sequence[str], seeds: Sequence[int], keep: Path | None) -> None:
+    """With no GAMES, all of them: about a quarter of an hour of two cores for each seed."""
+    with tempfile.TemporaryDirectory() as temporary:
+        for seed in seeds:
+            for name in games or CHECKS:
+                runs = Sweeps((keep or Path(temporary)) / f"{name}-{seed}", seed)
+                for asked, wanted, result, is_met in CHECKS[name](runs):
+                    verdict = "met" if is_met else "MISSED"
+                    click.echo(
+                        f"{name}, seed {seed}: {asked}: {result} (wanted {wanted}: {verdict})"
+                    )
+
+
+if __name__ == "__main__":
+    main()
