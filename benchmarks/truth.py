@@ -1,6 +1,7 @@
 """Play the games whose answers are known, as a designer would, and print truth beside result."""
 
 import json
+import re
 import resource
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -76,7 +77,7 @@ def _dice(runs: Sweeps, game: str, least: float) -> Iterator[Row]:
     usual, without = (each["figures"]["mean_score"]["value"] for each in summary["points"])
     yield "mean score", f"{least:g}, of 253.97", f"{usual:.1f}", usual >= least
     worth = usual - without
-    is_bound = not next(e["adapted"] for e in summary["effects"] if e["figure"] == "mean_score")
+    is_bound = next(e["bound"] for e in summary["effects"] if e["figure"] == "mean_score")
     told = f"{worth:.1f}" + (", as a lower bound" if is_bound else "")
     yield (
         "the bonus's worth",
@@ -98,8 +99,8 @@ def posy(runs: Sweeps) -> Iterator[Row]:
     points, rule = (8, 16, 30), "card_points.Peony"
     summary = runs.sweep("posy.py", "main", "--vary", f"{rule}={','.join(map(str, points))}")
     uses = [row["use"] for row in summary["moves_by_point"] if row["card"] == "Peony"]
-    rises = uses[0] < uses[1] < uses[2]
-    yield "Peony's use at 8, 16 and 30", "rising", ", ".join(f"{use:.0%}" for use in uses), rises
+    rises = uses[0] + 0.005 < uses[1] < uses[2] - 0.005
+    yield "Peony's use at 8, 16 and 30", "rising", ", ".join(f"{use:.1%}" for use in uses), rises
     for bot in ("florist", "hoarder"):
         set_to = (("--set", f"{rule}={each}") for each in points)
         wins = [
@@ -111,8 +112,9 @@ def posy(runs: Sweeps) -> Iterator[Row]:
 
 def pilgrims(runs: Sweeps) -> Iterator[Row]:
     summary = runs.sweep("pilgrims.py", "main")
-    told = [each["text"] for each in summary["headlines"] if "prays" in each["text"]]
-    yield "the move that pays at its tenth making", "a headline", "".join(told[:1]), bool(told)
+    printed = balance("report", runs.folder / "main").output
+    told = re.findall(r"One plan dominates: it prays\.", printed)
+    yield "the move that pays at its tenth making", "a headline", "".join(told), bool(told)
     verdict = _verdicts(summary)["whistles"]
     yield "the move that does nothing", "dead", str(verdict), verdict == "dead"
 

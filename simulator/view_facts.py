@@ -201,7 +201,7 @@ def number_as_tags(table: Table, me: Record, rules: Record, move: int, tags: Fac
     add_fact(tags, 0, mix(move))
     for byte in range(4):
         if move >> 8 and move >> 8 * byte:
-            add_fact(tags, byte, move >> 8 * byte & 255)
+            add_fact(tags, byte, move >> 8 * byte & 255, _GUESS)
 
 
 @kernel

@@ -219,7 +219,7 @@ class MoveKinds:
         return sorted(set(self.label.values()), key=lambda label: (-counts[label], label))
 
     def uses(self) -> list[Use]:
-        """By kind, in the catalogue's order: what the survey's players did where they had a choice."""
+        """In the catalogue's order, what the survey's players did where they had a choice."""
         offered, made = defaultdict[str, list[object]](list), defaultdict[str, list[object]](list)
         for place, offers in list(enumerate(self._offers()))[self.survey.by_chance :]:
             position = self.survey.positions[place]
@@ -244,7 +244,8 @@ class MoveKinds:
                 peers=self._peers.get(label, NO_PEERS),
                 ease=ease[label],
                 gives_up=self._gives_up(label),
-                **dict(zip(("sheet", "card"), cards.get(label, ("", "")), strict=True)),
+                sheet=cards.get(label, ("", ""))[0],
+                card=cards.get(label, ("", ""))[1],
             )
             for label in labels
         ]

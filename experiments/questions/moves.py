@@ -193,6 +193,10 @@ def _no_alarm(answers: Answers, by_case: Sequence[Sequence[Valued]]) -> Finding:
         f"No {thing} {'is shown to stand' if doubts else 'stands'} far above its peers. Barring "
         f"{_called(top)} costs a player {SHARE_POINTS.show(top.worth.value)} of wins."
     )
+    if len(answers.lineup()) == 1 and answers.manifest.game.outcome.payoffs:  # Nobody wins.
+        top = max(shown, key=lambda row: row.margin.value)
+        text = f"The {thing} that a player misses most is {_called(top)}."
+        return Finding(f"{text} Barring it costs {POINTS.show(top.margin.value)}.", "", 25)
     return Finding(text, Verdict.UNDECIDED if doubts else "", 25, chart, top.worth)
 
 

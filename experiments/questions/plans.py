@@ -142,14 +142,13 @@ def _finding(measured: Plans, plans: Sequence[Plan], training: StoredTraining) -
     best, *others = plans
     tried = counted(len(training.tried) + len(training.adopted), "other way")
     if not others:
-        return Finding(
-            f"Only one plan was found. Copies that were made to try {tried} had no other."
-        )
+        return Finding(f"Only one plan was found, though copies were made to try {tried}.")
     nearest, unit = others[0], POINTS if measured.payoffs else PERCENT
     gets = f"{'scores' if measured.payoffs else 'wins'} {unit.show(nearest.result.value)}"
     told = f"{gets}, where the best gets {unit.number(measured.fair)}"
     if viable := [each for each in others if each.verdict == VIABLE]:
-        text = f"There is more than one way to win. A plan that {viable[0].words} keeps up with the best."
+        second = f"A plan that {viable[0].words} keeps up with the best."
+        text = f"There is more than one way to win. {second}"
         return Finding(text, Verdict.NEGLIGIBLE, 40, interval=viable[0].result)
     if not all(each.verdict == LOSES for each in others):
         text = f"There may be a second way to win. A plan that {nearest.words} {told}."
@@ -159,7 +158,8 @@ def _finding(measured: Plans, plans: Sequence[Plan], training: StoredTraining) -
         key = next((each.move for each in training.adopted if not each.column), best.kinds[0].name)
         action = f"If that plan should not win, try making “{key}” dearer or weaker, and run again."
         return Finding(text, Verdict.MATTERS, 90, interval=nearest.result, action=action)
-    text = f"No fixed plan that was tried keeps up with free play. The nearest {nearest.words}, and {told}."
+    text = "No fixed plan that was tried keeps up with free play."
+    text += f" The nearest {nearest.words}, and {told}."
     return Finding(text, "", 20, interval=nearest.result)
 
 
@@ -207,7 +207,7 @@ def _tried_table(measured: Plans, tried: Sequence[StoredPursuit]) -> Iterator[Ta
     ]
     if rows:
         columns: Columns = ["A copy that", Column("Games of training", WHOLE), gain]
-        note = "The gain is over the player that it was copied from; wins are in percentage points."
+        note = "The gain is over the player that it was copied from. Wins are in percentage points."
         yield Table("What was tried last", columns, rows, note)
 
 

@@ -1,7 +1,7 @@
 """Compiling a large game's kernels side by side, before its run needs them.
 
 Each child process leaves its work in the cache and ends, which gives the compiler's memory back.
-This only saves time: whatever fails or is missed here is compiled, and explained, when it is needed.
+This only saves time: what fails or is missed here is compiled, and explained, when it is needed.
 """
 
 import gc
@@ -31,7 +31,7 @@ _MOST_CHILDREN = 4  # each needs about 600 MB
 
 @dataclass(frozen=True)
 class Share:
-    """A game's rules and loops, or else one player. Kernels that share their callees go together."""
+    """A game's rules and loops, or else one player: kernels that have callees in common."""
 
     roster: Roster
     player: str = ""
@@ -57,7 +57,7 @@ class Share:
     @property
     def receipt(self) -> str:
         """A file of this name in the cache says that it has been done."""
-        return f"done_{self.roster.game.name}_{cache_key(self.roots[0], *map(cache_key, self.roots))[:24]}"
+        return f"done_{cache_key(play_games, *map(cache_key, self.roots))[:24]}"
 
     def compile(self) -> None:
         game, engine = self.roster.game, engine_of(self.roster.game)

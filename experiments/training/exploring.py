@@ -25,7 +25,7 @@ from strategies.learned.trainer import Schedule
 log = logging.getLogger("balance.exploring")
 
 LEAST_SCALE = 0.1  # of the usual effort; with less, a copy could learn nothing
-_MOST_ROUNDS, _MOST_POINTS, _MOST_PLANS = 3, 3, 4
+_MOST_ROUNDS, _MOST_POINTS, _MOST_PLANS, _MOST_NEAR = 3, 3, 4, 2
 _FEW = 3
 _NEGLECTED, _OTHERS = 12, 5  # copies that are trained in a round, of each sort
 _MOST_SCREENED = 48
@@ -34,7 +34,7 @@ _FREE_STEPS, _ADOPTION_STEPS = 900, 40
 _SELDOM = 0.35  # of the games in which it could, or of its chances
 _OFTEN_OFFERED = 0.2  # of games; a copy could learn little from a rarer move
 # These are gains, as shares of a win.
-_HOPELESS, _LEAST_HOPE, _IMPROVES = -0.25, -0.08, 0.03
+_HOPELESS, _NEAR, _LEAST_HOPE, _IMPROVES = -0.25, -0.12, -0.08, 0.03
 _MOST_VALUES = 6  # of a column that sorts cards into groups
 
 
@@ -102,6 +102,18 @@ class Explorer:
         plans += [{**c.weights, "about": self._stored(c)} for c in ranked[:_MOST_PLANS]]
         adopted = [each.model_dump() for each in self.adopted]
         return {"tried": tried, "adopted": adopted, "plans": plans}
+
+    def near_misses(self, share: float) -> list[Practice]:
+        """Pursuits that nearly kept up, though made blindly. They may pay at the right moment."""
+        near = {
+            each.about.move: each
+            for each in sorted(self.copies, key=lambda each: each.gain)
+            if each.about.times > 1 and each.gain > _NEAR
+        }
+        best = sorted(near.values(), key=lambda each: -each.gain)[:_MOST_NEAR]
+        return [
+            Practice(replace(c.point, share=share / len(best)), pursuit=c.pursuit) for c in best
+        ]
 
     def _is_first(self, copy: _Copy) -> bool:
         return copy.point.key == self.points[0].key

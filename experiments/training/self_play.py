@@ -16,8 +16,8 @@ from strategies.learned.trainer import MOVES_PER_STEP, USUAL_STEPS, Schedule
 
 SNAPSHOTS = 4  # of a stage, for the learning curve
 _AFTER_AN_EDIT, _WARM = 0.25, 0.5  # of the effort
-_FIRST_STEPS, _LAST_STEPS = 1200, 4000
-_AGAINST_EARLIER = 0.1  # of the last stage's games
+_FIRST_STEPS, _LAST_STEPS = 1200, 5000
+_AGAINST_EARLIER, _NEAR_MISSES = 0.1, 0.3  # the last stage's games for them, beside its own
 
 
 def train(plan: TrainingPlan, workers: Workers) -> dict[str, Any]:
@@ -39,10 +39,11 @@ def _train(plan: TrainingPlan, workers: Workers) -> dict[str, Any]:
         if plan.games:
             steps = plan.games * stages.pilot[1] / MOVES_PER_STEP
             account["effort"] = max(SNAPSHOTS, round(steps)) / USUAL_STEPS
-        curve = _stage(stages, "Training", _practice(plan), steps, start)
+        curve = _stage(stages, "Training", _practice(plan), _schedule(plan, steps), start)
         account["explored"] = False
     else:
-        curve = _stage(stages, "Training", [*map(Practice, points)], scale * _FIRST_STEPS, start)
+        schedule = _schedule(plan, scale * _FIRST_STEPS)
+        curve = _stage(stages, "Training", [*map(Practice, points)], schedule, start)
     best = curve[-1]
     mixing = Evaluation(stages, best.network, points[0]).best_mixing()
     if account["explored"]:
@@ -67,18 +68,23 @@ def _train(plan: TrainingPlan, workers: Workers) -> dict[str, Any]:
 
 
 def _last_stage(explorer: Explorer, scale: float) -> list[Snapshot]:
-    """It also meets the earlier incumbents, so that it cannot forget how to beat them. Where
-    there are none, it has the time that they would have taken."""
-    stages, points = explorer.stages, explorer.points
+    """It meets the earlier incumbents, so that it cannot forget how to beat them. Where there are
+    none, it has the time that they would have taken. For a while it also tries the near misses."""
+    stages, first, earlier = explorer.stages, explorer.points[0], explorer.earlier
     practice = _practice(stages.plan)
-    share = _AGAINST_EARLIER * sum(each.case.share for each in practice)
-    if not Evaluation(stages, explorer.incumbent.network, points[0]).together:
-        practice += [
-            Practice(replace(points[0], share=share / len(explorer.earlier)), each.network)
-            for each in explorer.earlier
-        ]
-    steps = scale * (_FIRST_STEPS if explorer.earlier else _LAST_STEPS)
-    return _stage(stages, "Finishing", practice, steps, explorer.incumbent, explorer.mixing)
+    whole = sum(each.case.share for each in practice)
+    if earlier and not Evaluation(stages, explorer.incumbent.network, first).together:
+        rivalled = replace(first, share=whole * _AGAINST_EARLIER / len(earlier))
+        practice += [Practice(rivalled, each.network) for each in earlier]
+    practice += explorer.near_misses(whole * _NEAR_MISSES)
+    schedule = _schedule(stages.plan, scale * (_FIRST_STEPS if earlier else _LAST_STEPS))
+    schedule = replace(
+        schedule,
+        imitates=False,
+        is_warm=schedule.is_warm or bool(earlier),
+        weighing_steps=schedule.steps // 2,
+    )
+    return _stage(stages, "Finishing", practice, schedule, explorer.incumbent, explorer.mixing)
 
 
 def _practice(plan: TrainingPlan) -> list[Practice]:
@@ -91,22 +97,20 @@ def _practice(plan: TrainingPlan) -> list[Practice]:
     ]
 
 
+def _schedule(plan: TrainingPlan, steps: float) -> Schedule:
+    is_warm, is_unaided = plan.start is not None, not plan.roster.game.has_own_facts
+    return Schedule(max(SNAPSHOTS, round(steps)), plan.imitates, is_warm, is_unaided)
+
+
 def _stage(
     stages: Stages,
     doing: str,
     practice: Sequence[Practice],
-    steps: float,
+    schedule: Schedule,
     start: Snapshot | None,
     mixing: float = 1.0,
 ) -> list[Snapshot]:
-    plan = stages.plan
-    schedule = Schedule(
-        max(SNAPSHOTS, round(steps)),
-        imitates=plan.imitates and not start,
-        is_warm=bool(start and (plan.start or steps < _LAST_STEPS * plan.spec.effort)),
-        is_unaided=not plan.roster.game.has_own_facts,
-    )
-    with progress(f"{doing} learned for {plan.title}", schedule.steps, "steps") as advance:
+    with progress(f"{doing} learned for {stages.plan.title}", schedule.steps, "steps") as advance:
         return stages.train(practice, schedule, start, advance, SNAPSHOTS, mixing)
 
 

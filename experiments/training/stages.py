@@ -126,11 +126,7 @@ class Stages:
         mixing: float = 1.0,
     ) -> list[Snapshot]:
         """The last snapshot is the finished network. `mixing` is that of rivals' networks."""
-        cases = [
-            [self.identity(each.case, None if isinstance(each.rival, str) else each.rival)]
-            + [each.rival if isinstance(each.rival, str) else "", each.pursuit]
-            for each in practice
-        ]
+        cases = [self._described(each) for each in practice]
         begun = start and self.identity(practice[0].case, start.network)
         key = digest([self.plan.basis, cases, asdict(schedule), begun, snapshots, mixing])
         seed = self.plan.seed + (crc32(start.network["rows"].encode()) if start else 0)  # new deals
@@ -150,6 +146,11 @@ class Stages:
             Snapshot(self.whole(each["network"]), before + each["games"])
             for each in self.remembered(key, work)
         ]
+
+    def _described(self, practice: Practice) -> object:
+        if isinstance(practice.rival, str):
+            return self.identity(practice.case), practice.rival, practice.pursuit
+        return self.identity(practice.case, practice.rival), practice.pursuit
 
     def _environment(self, practice: Practice, schedule: Schedule, mixing: float) -> Environment:
         training_case, roster = practice.case, self.plan.roster
@@ -205,7 +206,7 @@ class Stages:
         try:
             trainer.step(pool)
         except Exception as error:
-            # Plain games of the learner are likely to meet the same fault, and then it has its line.
+            # Plain games of the learner are likely to meet the same fault, and name its line.
             plan, seated = self.plan, ("learned", *self.plan.against)
             roster = self.seated(self.whole(network_text(trainer.network, trainer.usual_rules)), 1)
             cases = [

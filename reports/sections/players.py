@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from reports.analysis.answers import NOT_TESTED
 from reports.data import RunData
@@ -98,19 +99,32 @@ def learners(run: RunData) -> list[Learner]:
     return list(found.values())
 
 
-def adaptation(run: RunData, rule: str) -> tuple[bool, str]:
-    """Whether the players were shown to play for a varied rule's value, and what that means."""
+class Adaptation(NamedTuple):
+    adapted: bool
+    """The players were shown to play for a varied rule's value."""
+    is_bound: bool
+    """Better players might well get more out of the rule."""
+    words: str
+
+
+def adaptation(run: RunData, rule: str) -> Adaptation:
     players = [run.manifest.strategies[label] for label in run.strategies]
     gains = [each.training.adaptation.get(rule) if each.training else None for each in players]
     if all(gain and gain.low > 0 for gain in gains):
-        return True, "The players adapt to it: they do worse when they are told another value."
+        if any(each.trails_by(each.late.high) > 0 for each in learners(run)):
+            return Adaptation(
+                True, True, f"The players adapt to it, but were still improving. {BOUND}"
+            )
+        return Adaptation(
+            True, False, "The players adapt to it: told another value, they do worse."
+        )
     if not all(each.training for each in players):
         why = "The players were not trained for each value."
     elif all(gains):
         why = "The players do as well when told another value, so they may not have adapted."
     else:
         why = "Whether the players adapt to it was not checked."
-    return False, f"{why} {BOUND}"
+    return Adaptation(False, True, f"{why} {BOUND}")
 
 
 def cautions(run: RunData) -> Iterator[str]:
@@ -186,7 +200,7 @@ def _curve(learner: Learner) -> Chart:
         learner.unit,
         reference=learner.even,
         least_span=0.4 * learner.scale,
-        note="The dashed line is the finished player. A level curve does not show that it plays well.",
+        note="The dashed line is the finished player. A level curve proves nothing.",
     )
 
 

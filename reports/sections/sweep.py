@@ -23,7 +23,7 @@ from reports.page import charts
 from reports.page.parts import Cell, Chart, Finding, Section, Shown, Table
 from reports.page.words import SHARE, SHARE_CHANGES, Unit, listed, seat_name, written
 from reports.sections.general import to_aim_for
-from reports.sections.players import adaptation
+from reports.sections.players import Adaptation, adaptation
 from reports.statistics.estimates import Estimate, Verdict, bonferroni
 
 # The setting of a sweep at which the seats, teams or factions are most even.
@@ -172,15 +172,13 @@ def sweep_section(run: RunData, figures: Figures) -> Section | None:
     findings = [
         replace(
             _finding(each, effects, drawn, len(parameters) > 1, fairest),
-            trust=adapted[each][1] if each in adapted else "",
+            trust=adapted[each].words if each in adapted else "",
         )
         for each in by_reach
     ]
     tables = [_effect_table(effects), point_table(run, "Every setting", main, every=True)]
     method = _METHOD + (_FITTED if fitted else _HELD) + players_named(run)
-    summary = {
-        "effects": [_row(e) | {"adapted": adapted.get(e.parameter, [None])[0]} for e in effects]
-    }
+    summary = {"effects": [_row(each, adapted.get(each.parameter)) for each in effects]}
     shown = [*(each.chart for each in fairest.values() if each.chart), *overview, *drawn.values()]
     return Section(title, [*fairest.values(), *findings], shown, tables, method, summary=summary)
 
@@ -366,7 +364,7 @@ def _effect_table(effects: Sequence[RuleEffect]) -> Table:
     return Table("What each parameter does", columns, rows, SHARE_CHANGES)
 
 
-def _row(effect: RuleEffect) -> dict[str, object]:
+def _row(effect: RuleEffect, players: Adaptation | None) -> dict[str, object]:
     return {
         "parameter": effect.parameter.name,
         "figure": effect.figure.name,
@@ -377,4 +375,6 @@ def _row(effect: RuleEffect) -> dict[str, object]:
         "high": effect.change.high,
         "verdict": effect.verdict,
         "with": dict(effect.held),
+        "adapted": players and players.adapted,
+        "bound": players and players.is_bound,
     }

@@ -58,6 +58,7 @@ MAX_TRANSITIONS = 1024
 MAX_OPTIONS = 16 * MAX_LEGAL_MOVES
 _LARGEST = 8.0  # of an error or an advantage, so that one freak game cannot wreck the weights
 _NEGLIGIBLE = 3e-4
+_WEIGHED = 5.0  # times its chance, up to 1: how far a forced move that went badly counts
 _WIN_CRITIC = 2.0  # the weight of an error in the chance to win, beside one in the points
 
 
@@ -66,6 +67,7 @@ class Objective(Record):
 
     imitates: bool  # the moves are a teacher's, to be copied
     adopts: bool  # so are those of a pursuit
+    weighs_pursuit: bool  # those are judged by how they turn out, as if it had chosen them
     gae_lambda: float
     entropy_bonus: float
     log_barrier: float  # unlike the entropy bonus, it still lifts a move whose chance is near 0
@@ -278,7 +280,7 @@ def add_gradient(
             ahead.points_advantage = _clipped(
                 ahead.points - transition.points + objective.gae_lambda * ahead.points_advantage
             )
-            if transition.is_forced and not objective.adopts:
+            if transition.is_forced and not (objective.adopts or objective.weighs_pursuit):
                 # It teaches nothing, and earlier choices are not blamed for it.
                 ahead.win_advantage = ahead.points_advantage = 0.0
             _learn_from(gradient, network, rollout, seen, objective, transition)
@@ -333,6 +335,11 @@ def _learn_from(
     advantage = _clipped(objective.win_weight * win + objective.points_weight * points)
     if objective.imitates or (objective.adopts and transition.is_forced):
         advantage = 1.0
+    elif transition.is_forced and advantage < 0:
+        # A move that it would never choose must not be pushed down without end.
+        advantage *= min(
+            1.0, _WEIGHED * rollout.chances[transition.first_option + transition.chosen]
+        )
     _through_policy(gradient, network, rollout, seen, transition, advantage, objective)
     _through_second_layer(gradient, network, units)
     for subject in range(units.subjects):

@@ -1,7 +1,7 @@
 """`learned` at the table: what it observes, and how it picks a move.
 
-It observes one seat's view alone. A game without `facts` has every number in that view as a fact,
-and without `tags` each move's number is its tag.
+It observes one seat's view alone. For a game without `facts` or `tags`, `simulator.view_facts`
+and the card kit give them.
 """
 
 import json

@@ -100,12 +100,18 @@ class Schedule:
     """The game has no `facts`. Its raw numbers are far from what matters, so steps are larger."""
     adoption_steps: int = 0
     """If any, pursuits last for only so many steps, in which their moves are copied."""
+    weighing_steps: int = 0
+    """Or else for so many, in which it learns when their moves pay."""
 
     @property
     def imitation_steps(self) -> int:
         if not self.imitates:
             return 0
         return min(round(_IMITATION_SHARE * self.steps), _MOST_IMITATION_STEPS)
+
+    @property
+    def pursuing_steps(self) -> int:
+        return self.adoption_steps or self.weighing_steps
 
     def left(self, step: int) -> float:
         """The share of self-play that is still to come."""
@@ -130,6 +136,7 @@ class Schedule:
             Objective,
             imitates=step < self.imitation_steps,
             adopts=step < self.adoption_steps,
+            weighs_pursuit=step < self.weighing_steps,
             gae_lambda=_GAE_LAMBDA,
             entropy_bonus=_ENTROPY_BONUS * fade,
             log_barrier=_LOG_BARRIER * fade,
@@ -376,7 +383,7 @@ class _Worker:
             if key not in self._batches:
                 self._batches[key] = self._batch(*key, trainer)
             batch, unusual, _ = self._batches[key]
-            is_free = trainer.schedule.adoption_steps and not objective.adopts
+            is_free = 0 < trainer.schedule.pursuing_steps <= trainer.progress.step
             if (environment, is_free) != self._loaded:
                 observation, self._loaded = self.actor.observation, (environment, is_free)
                 observation.rules, observation.facts.renumbering = unusual, environment.renumbering

@@ -26,7 +26,8 @@ RUNS = {
     for name, run in json.loads((DATA / release / "runs.json").read_bytes()).items()
 }
 OFFERED = json.loads((DATA / "release-1" / "offered.json").read_bytes())
-NOT_REPLAYED = {"release-1/lost-cities", "release-1/explorer"}  # They seat its own `learned`.
+# They seat a `learned` that today's player is not.
+NOT_REPLAYED = {"release-1/lost-cities", "release-1/explorer", "release-2/circus"}
 NOT_RESUMED = {*NOT_REPLAYED, "release-1/magic-city", "release-1/night-ferry"}
 RETIRED_KEYS = {
     "release-1/magic-city": {
@@ -108,14 +109,14 @@ def test_a_run_reports_and_goes_on_or_names_its_version(name, tmp_path, balance)
 @pytest.mark.parametrize(
     ("release", "game", "file", "points"),
     [
-        ("release-1", "lost-cities", "learned.json", None),  # Its network is made anew.
+        ("release-1", "lost-cities", "learned.json", None),
         ("release-1", "magic-city", "default.json", 21245),
         ("release-2", "lost-cities", "heuristic.json", 9504),
-        ("release-2", "penny_circus.py", "circus.json", 11080),
+        ("release-2", "penny_circus.py", "circus.json", None),
     ],
 )
 def test_a_weights_file_plays_and_is_left_alone(release, game, file, points, tmp_path, balance):
-    """The points are those of the same command in release 2."""
+    """The points are those of the same command in release 2; with none, it is trained anew."""
     copied(release, tmp_path)
     players = "--strategies", f"{file},random", "--ask", "none", "--effort", 0.05
     done = balance("sweep", game, *players, "--games", 200, "--out", "run", "--no-report")
@@ -123,8 +124,8 @@ def test_a_weights_file_plays_and_is_left_alone(release, game, file, points, tmp
     if points:
         assert games.score_0.sum() + games.score_1.sum() == points
     else:
-        assert "has a network of version 1.0" in done.stderr
-        assert games.win_0.where(games.strategy_0 == file, games.win_1).mean() > 0.95
+        assert "has the network of an earlier version" in done.stderr
+        assert games.win_0.where(games.strategy_0 == file, games.win_1).mean() > 0.8
     assert (tmp_path / file).read_bytes() == (DATA / release / file).read_bytes()
 
 

@@ -1,13 +1,16 @@
 """Training `learned` as a sweep would, and playing it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from experiments.running.backends import Workers
 from experiments.running.runner import play_cases
 from experiments.setup.experiment_file import Changes, ExperimentSource
 from experiments.setup.reader import experiment_of
-from experiments.training import self_play
+from experiments.training import self_play, stages
 from experiments.training.learners import with_trained
+from simulator.jit.cache import TRAININGS
 from tests.conftest import ROOT
 
 GAMES, KNOWN = ROOT / "tests" / "data" / "games", ROOT / "benchmarks" / "games"
@@ -19,6 +22,11 @@ def trained(game, jobs=2, **keys):
     content = {"game": game, "strategies": ["learned"], "questions": []}
     content |= {"second_opinions": False} | keys
     return with_trained(experiment_of(ExperimentSource("test", content), Changes()), Workers(jobs))
+
+
+def use_own_cache(monkeypatch, folder):
+    for module in (self_play, stages):
+        monkeypatch.setattr(module, "TRAININGS", replace(TRAININGS, subfolder=folder))
 
 
 def watch_trainings(monkeypatch):

@@ -50,7 +50,7 @@ def test_a_card_is_one_kind_whatever_its_slot(fair):
 
 def test_use_and_worth_are_exact_where_the_rules_fix_them(fair):
     dust, gold = (by_move(fair["moves"])[f"takes {good}"] for good in ("Dust", "Gold"))
-    assert (dust["use"], dust["worth"], dust["verdict"]) == (0, 0, "unused")
+    assert (dust["use"], dust["worth"], dust["verdict"]) == (0, 0, "not tested")
     assert gold["use"] == 1 and gold["low"] > 0
 
 
@@ -111,3 +111,14 @@ def test_it_is_asked_by_default_of_a_player_that_knows_its_bans(folder):
     assert not barred.overruled_barred.any()
     assert (barred.score_barred < barred.score_free).mean() > 0.2
     assert "has adapted to them" in (folder / "plain" / "report.html").read_text("utf-8")
+
+
+def test_a_sweep_says_whether_its_players_adapted(folder):
+    """Salt is to be left at 0 points and taken at 20. Dust is never worth taking, at any cost."""
+    varied = ("--vary", "good_points.Salt=0,20", "--vary", "good_cost.Dust=0,1", "--ask", "none")
+    for players, wanted in (("learned", True), ("default", False)):
+        options = ("--strategies", players, "--games", 300, "--effort", 0.08, "--jobs", 1)
+        summary = swept(folder / players, *varied, *options)
+        adapted = {row["parameter"]: row["adapted"] for row in summary["effects"]}
+        assert adapted == {"good_points.Salt": wanted, "good_cost.Dust": False}
+        assert "as a lower bound" in (folder / players / "report.html").read_text("utf-8")

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,9 +11,8 @@ import experiments
 from experiments.files.errors import BadInput, BalanceError
 from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
-from experiments.training import self_play
+from experiments.training import self_play, stages
 from experiments.training.plan import training_cases
-from simulator.jit.cache import TRAININGS
 from strategies.learned.trainer import Trainer
 from tests.conftest import ROOT
 from tests.support.learning import (
@@ -24,6 +22,7 @@ from tests.support.learning import (
     PIG,
     results,
     trained,
+    use_own_cache,
     watch_trainings,
     weights_of,
 )
@@ -35,7 +34,7 @@ BRIEF = 0.01
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(self_play, "TRAININGS", replace(TRAININGS, subfolder=tmp_path / "cache"))
+    use_own_cache(monkeypatch, tmp_path / "cache")
     monkeypatch.chdir(tmp_path)
     return tmp_path / "cache"
 
@@ -64,16 +63,16 @@ def test_an_interrupted_training_goes_on_to_the_same_weights(own_cache, monkeypa
 
     def stopping(trainer, threads):
         steps.append(int(trainer.progress.step))
-        if len(steps) == 15:
+        if len(steps) == 8:
             raise KeyboardInterrupt
         step(trainer, threads)
 
     monkeypatch.setattr(Trainer, "step", stopping)
-    monkeypatch.setattr(self_play, "_SAVE_SECONDS", 0)
+    monkeypatch.setattr(stages, "_SAVE_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         trained(FERRY, effort=BRIEF)
     assert weights_of(trained(FERRY, effort=BRIEF)) == whole
-    assert steps[13:17] == [13, 14, 14, 15]
+    assert steps[6:10] == [6, 7, 7, 8]
 
 
 def test_it_is_seated_by_default_and_one_training_serves_every_point(trainings):
@@ -112,8 +111,10 @@ def test_a_damaged_cache_is_trained_again(own_cache):
 
 
 @pytest.mark.parametrize("game", ["lost-cities", "magic-city"])
-def test_shipped_weights_serve_the_shipped_rules_and_every_question_but_moves(game, trainings):
-    questions = [name for name in load_experiment(game).roster.questions if name != "moves"]
+def test_shipped_weights_serve_the_shipped_rules_and_every_question_but_moves_and_plans(
+    game, trainings
+):
+    questions = sorted(load_experiment(game).roster.questions.keys() - {"moves", "plans"})
     weights = weights_of(
         trained(game, questions=questions, strategies=None, seed=5, second_opinions=True)
     )
@@ -176,7 +177,7 @@ def test_search_builds_on_any_player_and_its_long_shots_find_a_blind_spot():
 def test_the_report_says_how_good_it_is_and_warns_of_a_weak_one():
     sweep(KUHN, effort=0.2, report=True)
     (learned,) = json.loads(Path("run/summary.json").read_text())["learned"]
-    assert len(learned["curve"]) == self_play.SNAPSHOTS - 1 and not learned["too_weak"]
+    assert len(learned["curve"]) == 2 * self_play.SNAPSHOTS - 1 and not learned["too_weak"]
     assert learned["ladder"][0]["rival"] == "random"
     sweep(
         "magic-city",
@@ -192,7 +193,7 @@ def test_the_report_says_how_good_it_is_and_warns_of_a_weak_one():
     assert "learned loses to default" in Path("weaker/report.html").read_text("utf-8")
 
 
-def test_check_tournament_train_and_tune_work_with_it(balance, tmp_path):
+def test_check_tournament_train_and_tune_work_with_it(balance, tmp_path, trainings):
     shutil.copy(FERRY, tmp_path)
     Path("x.toml").write_text(
         f'game = "night_ferry.py"\ngames = 2000\neffort = {BRIEF}\n'
@@ -200,6 +201,8 @@ def test_check_tournament_train_and_tune_work_with_it(balance, tmp_path):
     )
     assert "mean_rounds" in balance("check", "x.toml", status=1).stdout
     assert "players retrained for each design" in balance("tune", "x.toml", "--out", "t").stdout
+    searched_with = {case.settings.copies for case in trainings[1].groups[0]}
+    assert searched_with == set(range(3, 9))
     assert "network" not in Path("t/tuned.toml").read_text()
     balance("train", "x.toml", "--out", "w.json")
     assert json.loads(Path("w.json").read_text())["format"] == 2

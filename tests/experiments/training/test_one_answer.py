@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,15 +13,15 @@ from experiments.setup.experiment_file import Changes
 from experiments.setup.study import load_experiment
 from experiments.training import self_play
 from experiments.training.learners import trainings_for
-from simulator.jit.cache import TRAININGS
 from simulator.jit.records import new
 from simulator.luck import Stream
 from simulator.match import Match
 from strategies.learned.numbering import Numbering, RowsMoved
+from strategies.learned.trainer import Trainer
 from strategies.strategy import Bot
 from tests.conftest import ROOT
 from tests.support import bazaar
-from tests.support.learning import FERRY, watch_trainings
+from tests.support.learning import FERRY, use_own_cache, watch_trainings
 from tests.support.runs import command, rows
 
 pytestmark = pytest.mark.slow
@@ -39,7 +38,7 @@ SHEETS = {
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(self_play, "TRAININGS", replace(TRAININGS, subfolder=tmp_path / "cache"))
+    use_own_cache(monkeypatch, tmp_path / "cache")
     monkeypatch.chdir(tmp_path)
     Path("circus.py").write_text(CIRCUS, "utf-8")
     save(CARDS)
@@ -163,13 +162,20 @@ def test_it_knows_a_card_by_its_name_in_any_row():
     for cards in (sorted(one_each), ["Usher,1,0,0,+1 coin", *one_each]):
         assert first_scores(cards) == pytest.approx(trained, abs=1e-4)
 
-    # The networks of release 2 kept no names.
-    saved = json.loads(Path("w.json").read_bytes())
-    del saved["weights"]["network"]["numbering"]
-    Path("w.json").write_text(json.dumps(saved))
-    assert first_scores(one_each) == trained
-    with pytest.raises(BadInput, match=r"w\.json: the rows of the sheet have moved.*train again"):
-        first_scores(sorted(one_each))
+
+def test_rewording_a_move_or_playing_first_costs_no_training(balance, monkeypatch):
+    steps, step = [], Trainer.step
+    monkeypatch.setattr(Trainer, "step", lambda *given: (steps.append(1), step(*given)))
+    balance("play", "circus.py", "--effort", BRIEF, input="q\n")
+    for_play = len(steps)
+    first = sweep(out="first", questions=["moves"], games=40)
+    assert len(steps) - for_play == round(BRIEF * self_play._LAST_STEPS)
+    steps.clear()
+    assert CIRCUS.count('"hires') == 1
+    Path("circus.py").write_text(CIRCUS.replace('"hires', '"engages'), "utf-8")
+    second = sweep(out="second", questions=["moves"], games=40)
+    assert not steps and rows(first).equals(rows(second))
+    assert "engages" in json.dumps(weights_in(second)["network"]["numbering"])
 
 
 def test_orders_that_cannot_be_matched_are_learned_apart():

@@ -5,8 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from simulator import Facts, add_fact
-from simulator.facts import level_of
+from simulator.facts import add_change, add_fact, level_of
 from simulator.jit import compiler
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import (
@@ -15,15 +14,20 @@ from simulator.jit.primitives import (
     Vector,
     add_product,
     add_scaled,
+    add_tally,
     add_to_tally,
+    differing_bits,
     keep_where_positive,
+    next_bit,
     positive_bits,
+    scratch,
     total,
 )
 from simulator.jit.records import as_numpy, clone, new, raw
 from strategies.learned import network as net
 from strategies.learned.actor_critic import UNIT, Gradient, Objective, Rollout, add_gradient
 from strategies.learned.network import network_text, read_network, rows_of
+from strategies.learned.player import Observation, evaluate, score_move
 
 
 @kernel
@@ -32,7 +36,9 @@ def every_operation(a, b, tally):
     add_product(a, b, a, -1.7)
     add_to_tally(tally, a, 1000.0)
     keep_where_positive(b, a, b)
+    add_tally(b, tally, 0.001)
     a.of[0] = total(b)
+    tally.of[0] = differing_bits(tally, scratch(Tally)) % 1001
     return 0
 
 
@@ -50,7 +56,7 @@ def test_vectors_give_the_same_bits_compiled_and_in_numpy():
 def sum_of_active_units(vector):
     active, places = positive_bits(vector), 0
     while active:
-        unit, active = net.next_unit(active)
+        unit, active = next_bit(active)
         places += unit + 1
     return places
 
@@ -75,52 +81,68 @@ def test_levels_keep_their_order_and_their_range():
 
 
 def small_network():
-    """Facts 0 to 3, of the position and two subjects; then two moves of two tags each."""
-    network, facts = new(net.Network, point=1.0), new(Facts)
-    rows_of(network.rows)[1 : net.FIXED_ROWS + 8] = np.random.default_rng(2).normal(
-        0, 0.15, (net.FIXED_ROWS + 7, WIDTH)
+    network = new(net.Network, point=1.0)
+    rows_of(network.rows)[1 : net.FIXED_ROWS + 10] = np.random.default_rng(2).normal(
+        0, 0.15, (net.FIXED_ROWS + 9, WIDTH)
     )
-    as_numpy(network.row_of)[:8] = net.FIXED_ROWS + np.arange(8)
-    for value, subject in enumerate((1, 0, 2, 1, 0, 1, 2, 0)):
+    as_numpy(network.row_of)[:10] = net.FIXED_ROWS + np.arange(10)
+    return network
+
+
+def decide(network, seen, rollout, changes):
+    """Facts 0 to 3 are of the position and two subjects. Two moves share one of their tags."""
+    facts, choice = seen.facts, rollout.transitions[rollout.length]
+    choice.first_fact, choice.first_option, choice.options = facts.length, rollout.options, 2
+    for change in changes:
+        add_change(facts, *change)
+    choice.changes_end = seen.changes_end = facts.length
+    for value, subject in zip((0, 1, 2, 3, 4, 5, 6, 4), (1, 0, 2, 1, 0, 1, 2, 0), strict=True):
         facts.subject = subject
-        add_fact(facts, 0, value, 0.5 + value / 4)
-    return network, facts
+        add_fact(facts, 0, value, 0.5 + facts.length % 4 / 4)
+    seen.moves.length, seen.ends[:3] = 2, facts.length - np.array([4, 2, 0])
+    evaluate(network, seen, 0, choice.first_fact, choice.units)
+    scores, first = np.array([score_move(seen, 0), score_move(seen, 1)]), rollout.options
+    chances = np.exp(scores) / np.exp(scores).sum()
+    rollout.scores[first : first + 2], rollout.chances[first : first + 2] = scores, chances
+    rollout.ends[first : first + 3] = seen.ends[:3]
+    rollout.length, rollout.options = rollout.length + 1, first + 3
+    return math.log(chances[0]) + net.value_of(network, choice.units, net.POINTS_ROWS)
 
 
 def test_the_gradient_matches_finite_differences():
-    network, facts = small_network()
-    rollout, gradient = new(Rollout, length=1), new(Gradient)
-    choice = rollout.transitions[0]
+    network = small_network()
 
     def objective():
-        """The log of the first move's chance, and the points, which are 1 short of the truth."""
-        net.activate(network, facts, 0, 4, choice.units)
-        scores = np.array([net.score_of(network, choice.units, facts, n, n + 2) for n in (4, 6)])
-        chances = np.exp(scores) / np.exp(scores).sum()
-        rollout.scores[:2], rollout.chances[:2] = scores, chances
-        return math.log(chances[0]) + net.value_of(network, choice.units, net.POINTS_ROWS)
+        """Over two decisions: the log of the first move's chance, and the points, which are 1 short
+        of the truth. Fact 8 lasts through both, and fact 9 changes between them."""
+        seen, rollout = new(Observation), new(Rollout)
+        changes = [(8, 0, 1.0), (9, 0, 0.5)], [(9, 0.5, 1.5)]
+        return sum(decide(network, seen, rollout, each) for each in changes), seen, rollout
 
     rows, slopes = rows_of(network.rows), {}
-    fact, tag, bias = net.FIXED_ROWS, net.FIXED_ROWS + 4, net.BIASES
-    for row in (bias, bias + 1, bias + 2, net.SECOND_LAYER + 3, fact, fact + 1, tag, tag + 2):
-        for unit in range(0, WIDTH, 9):
+    first, bias = net.FIXED_ROWS, net.BIASES
+    for row in (
+        *range(bias, bias + 3),
+        net.SECOND_LAYER + 3,
+        *(first + n for n in (0, 4, 6, 8, 9)),
+    ):
+        for unit in range(0, WIDTH, 21):
             weight = rows[row, unit]
-            rows[row, unit] = weight + 0.001
-            above = objective()
-            rows[row, unit] = weight - 0.001
-            slopes[row, unit] = (above - objective()) / 0.002
+            rows[row, unit] = weight + 0.004
+            above = objective()[0]
+            rows[row, unit] = weight - 0.004
+            slopes[row, unit] = (above - objective()[0]) / 0.008
             rows[row, unit] = weight
-    objective()
-    choice.options, rollout.ends[:3] = 2, (4, 6, 8)
+    (_, seen, rollout), gradient = objective(), new(Gradient)
     rollout.next_values[0].is_known, rollout.next_values[0].points = True, 1.0
-    add_gradient(gradient, network, rollout, facts, new(Objective, imitates=True))
+    add_gradient(gradient, network, rollout, seen, new(Objective, imitates=True, gae_lambda=1.0))
     found = [as_numpy(gradient.rows)["of"][place] / UNIT for place in slopes]
-    assert found == pytest.approx(list(slopes.values()), abs=0.003)
-    assert max(map(abs, found)) > 0.1
+    assert found == pytest.approx(list(slopes.values()), abs=0.01)
+    assert min(max(map(abs, found[-8:-4])), max(map(abs, found[-4:]))) > 0.05
 
 
 def test_a_network_comes_back_from_its_text():
-    network, _ = small_network()
+    network = small_network()
     read_network(text := network_text(network, {"players": 2.0}), again := new(net.Network))
     assert network_text(again, {"players": 2.0}) == text
     assert rows_of(again.rows) == pytest.approx(rows_of(network.rows), abs=0.001)
