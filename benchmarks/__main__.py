@@ -9,16 +9,25 @@ from pathlib import Path
 import click
 import pandas as pd
 
-from benchmarks.learning import cards, edit, training
-from benchmarks.timing import ROUNDS, Bench, against, hearts_decisions_a_second, tenfold
+from benchmarks.learning import cards, edit, kingdom, training
+from benchmarks.timing import (
+    BALANCE,
+    ROUNDS,
+    Bench,
+    Timed,
+    against,
+    hearts_decisions_a_second,
+    tenfold,
+    timed,
+)
 
 # Game, strategy, games to time, the column that counts decisions, and the target in C.
 WORK = (
     ("lost-cities", "yardstick", 1_000_000, "turns", 1.0),
     ("lost-cities", "default", 400_000, "turns", 0.33),
-    ("lost-cities", "learned", 40_000, "turns", 0.31),
+    ("lost-cities", "learned", 40_000, "turns", 0.15),
     ("magic-city", "default", 120_000, "decisions", 0.15),
-    ("magic-city", "learned", 12_000, "decisions", 0.05),
+    ("magic-city", "learned", 12_000, "decisions", 0.04),
 )
 YARDSTICK = ("lost-cities", "--strategies", "yardstick")
 
@@ -52,11 +61,26 @@ def jobs(bench: Bench) -> Iterator[str]:
     yield f"two jobs against one: {ratio:.2f} times ({against(ratio, 1.8)})"
 
 
+def first(bench: Bench) -> Iterator[str]:
+    """The README's first command, less the install, with an empty cache."""
+
+    def cold(program: Path, name: str) -> Timed:
+        command = [program, "sweep", "--out", bench.folder / name]
+        return timed(command, BALANCE_CACHE_DIR=str(bench.folder / f"{name}-cache"))
+
+    now = cold(BALANCE, "first")
+    memory = f"{now.peak_mb:.0f} MB in all ({against(now.peak_mb, 1200, True)})"
+    yield f"the default study with an empty cache: {now.seconds:.0f} s, {memory}"
+    if bench.earlier:
+        then = cold(bench.earlier, "earlier")
+        ratio = now.seconds / then.seconds
+        yield (
+            f"the earlier release took {then.seconds:.0f} s and {then.peak_mb:.0f} MB, so this is "
+            f"{ratio:.2f} of its time ({against(ratio, 0.5, True)})"
+        )
+
+
 def start(bench: Bench) -> Iterator[str]:
-    cache = str(bench.folder / "cache")
-    cold, warm = (bench.sweep("--games", 100, BALANCE_CACHE_DIR=cache).seconds for _ in range(2))
-    seconds = cold - warm
-    yield f"first compile of the default study: {seconds:.0f} s ({against(seconds, 60, True)})"
     for game in ("lost-cities", "magic-city"):
         seconds = statistics.median(
             bench.sweep(game, "--games", 2000).seconds for _ in range(ROUNDS)
@@ -103,16 +127,17 @@ def scale(bench: Bench) -> Iterator[str]:
         )
 
 
-_IN_ORDER = (speed, jobs, training, edit, study, start, cards, points, scale)
+_IN_ORDER = (speed, jobs, kingdom, training, edit, first, study, start, cards, points, scale)
 PARTS = {part.__name__: part for part in _IN_ORDER}
 
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-def main(parts: tuple[str, ...]) -> None:
+@click.option("--earlier", type=click.Path(exists=True, path_type=Path), help="Another `balance`.")
+def main(parts: tuple[str, ...], earlier: Path | None) -> None:
     """Measure the installed `balance`. With no PARTS, all: about 35 minutes and 2 GB of disk."""
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder))
+        bench = Bench(Path(folder), earlier)
         for name in parts or PARTS:
             for line in PARTS[name](bench):
                 click.echo(line)

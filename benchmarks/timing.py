@@ -7,10 +7,15 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 ROUNDS = 3
+BALANCE = Path(sys.executable).with_name("balance")
 
 
 @dataclass(frozen=True)
@@ -29,16 +34,29 @@ def timed(command: Sequence[object], one_core: bool = False, **environment: str)
         stderr=subprocess.STDOUT,
         text=True,
         env=os.environ | environment,
-    ) as process:
+    ) as process, ThreadPoolExecutor(1) as thread:
+        peak = thread.submit(_peak_mb, psutil.Process(process.pid))
         output = process.stdout.read() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
     if status:
         raise SystemExit(f"{command} failed:\n{output}")
-    return Timed(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+    return Timed(seconds, max(usage.ru_maxrss / 1024, peak.result()), output)
+
+
+def _peak_mb(process: psutil.Process) -> float:
+    """Of it and its children together, until it ends."""
+    peak = 0
+    while process.is_running():
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(each.memory_info().rss for each in family))
+        time.sleep(0.25)
+    return peak / 2**20
 
 
 def balance(*arguments: object, one_core: bool = False, **environment: str) -> Timed:
-    return timed([Path(sys.executable).with_name("balance"), *arguments], one_core, **environment)
+    return timed([BALANCE, *arguments], one_core, **environment)
 
 
 def against(value: float, target: float, most: bool = False) -> str:
@@ -53,7 +71,8 @@ def tenfold(what: str, small: Timed, large: Timed) -> str:
 
 
 class Bench:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, earlier: Path | None = None) -> None:
+        self.earlier = earlier
         self.folder, self.out, self._baseline = folder, folder / "run", folder / "baseline"
         source = Path(__file__).with_name("baseline.c")
         timed(["gcc", "-O3", "-march=native", "-o", self._baseline, source])

@@ -217,8 +217,8 @@ _METHOD = (
     "faction. Those that improved were trained further, and one that won became the new best. "
     "Here the earlier bests, and the strongest of the last copies, each take one seat among "
     f"finished players.\n\nA plan is a variation unless {_DISTINCT:.0%} of its choices differ from "
-    f"those of each stronger one. It is viable if it surely gets within {_BEHIND:.0%} of the best's "
-    f"wins, or {_BEHIND_IN_PAYOFF:.0%} of its payoff. The best has trained longer than the others, "
+    f"those of each stronger one. It is viable if it surely gets within {_BEHIND:.0%} of the "
+    f"best's wins, or {_BEHIND_IN_PAYOFF:.0%} of its payoff. The best has trained longer, "
     "which flatters it. A plan that needs two neglected moves at once may still be missed."
 )
 

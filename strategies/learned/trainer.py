@@ -294,8 +294,8 @@ class Trainer:
         fields = {"rows": self.network.rows, "means": self.adam.means, "squares": self.adam.squares}
         return {name: rows_of(vectors) for name, vectors in fields.items()}
 
-    def step(self, threads: Executor) -> None:
-        """Plays about MOVES_PER_STEP moves, and updates the network once."""
+    def step(self, threads: Executor) -> int:
+        """Plays about MOVES_PER_STEP moves, and updates the network once. Returns how many."""
         step, sizes = int(self.progress.step), (self.progress.win_size, self.progress.points_size)
         objective = self.schedule.objective(step, self.game.payoffs, *sizes)
         shares = iter(self._shares())
@@ -310,6 +310,7 @@ class Trainer:
         self._take_step(self.adam, self.network, gradients[0])
         self._add_rows(gradients)
         self._advance(gradients, moves)
+        return moves
 
     def _shares(self) -> list[tuple[Environment, range]]:
         """The golden ratio spreads the shares evenly over the environments."""
