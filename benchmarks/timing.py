@@ -28,13 +28,16 @@ class Timed:
 def timed(command: Sequence[object], one_core: bool = False, **environment: str) -> Timed:
     pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if one_core else []
     start = time.perf_counter()
-    with subprocess.Popen(
-        [*pinned, *map(str, command)],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        env=os.environ | environment,
-    ) as process, ThreadPoolExecutor(1) as thread:
+    with (
+        subprocess.Popen(
+            [*pinned, *map(str, command)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            env=os.environ | environment,
+        ) as process,
+        ThreadPoolExecutor(1) as thread,
+    ):
         peak = thread.submit(_peak_mb, psutil.Process(process.pid))
         output = process.stdout.read() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)

@@ -48,7 +48,13 @@ class WeightsFile:
     strategy: str
     weights: dict[str, Any]
     trained_for: Mapping[str, Any] = field(default_factory=dict)
-    """The rules and rivals of a `learned`."""
+    """The rules and rivals that it records."""
+
+    def to_remake(self) -> dict[str, Any]:
+        """In place of the weights of a `learned` whose network is out of date."""
+        if not self.trained_for:
+            raise BadInput('its "rules" must be a list of tables; mend it, or train again')
+        return {REMAKE: self.trained_for}
 
 
 def read_weights(path: Path) -> WeightsFile:
@@ -82,14 +88,11 @@ def read_weights(path: Path) -> WeightsFile:
         raise BadInput(f'{path}: there is no key {key!r}{nearest} (a weight goes in "weights")')
     if file.strategy.lower().endswith(".json"):
         raise damaged('"strategy" names another weights file')
-    if file.strategy != "learned" or not file.weights.keys() & {"rows", "network"}:
-        return file
-    rules, against = value("rules", list), value("against", list)
-    if not rules or not all(isinstance(each, dict) for each in rules):
-        raise damaged('"rules" must be a list of tables')
-    trained_for = {"rules": rules, "against": [*map(str, against)]}
-    weights = {REMAKE: trained_for} if "rows" in file.weights else file.weights
-    return replace(file, weights=weights, trained_for=trained_for)
+    rules, against = saved.get("rules"), saved.get("against")
+    if isinstance(rules, list) and rules and all(isinstance(each, dict) for each in rules):
+        rivals = [*map(str, against)] if isinstance(against, list) else []
+        file = replace(file, trained_for={"rules": rules, "against": rivals})
+    return file
 
 
 def _out_of_range(strategy: Strategy, name: str, value: float) -> list[str]:
@@ -124,7 +127,7 @@ def check_weights(strategy: Strategy, weights: Mapping[str, Any], trained: bool 
 def check_trained(strategy: Strategy, weights: Mapping[str, Any]) -> None:
     """Those of `learned` come with its network."""
     if strategy.load:
-        named = {name: v for name, v in weights.items() if name not in (*TRAINED, REMAKE)}
+        named = {name: v for name, v in weights.items() if name not in TRAINED}
         check_weights(strategy, named)
         _check_network(weights)
     else:

@@ -11,7 +11,6 @@ from experiments.files.errors import BadInput
 from experiments.files.strategies import (
     LINES,
     ON_A_PLAN,
-    REMAKE,
     REMOVED_WEIGHTS,
     TRAINED,
     StrategySource,
@@ -188,11 +187,13 @@ class Roster:
             raise BadInput(f"{path}: it holds weights for {saved.game}, not for {self.game.name}")
         try:
             source = replace(self._find(saved.strategy, path.parent), weights=saved.weights)
+            if source.is_learned and "rows" in saved.weights:  # Version 1.0 wrote it.
+                return replace(source, weights=saved.to_remake())
             check_trained(self._base(source), saved.weights)
             network = saved.weights.get("network") if source.is_learned else None
             if network and is_outdated(self.game, network):
                 named = {n: v for n, v in saved.weights.items() if n not in (*TRAINED, "mixing")}
-                source = replace(source, weights={**named, REMAKE: saved.trained_for})
+                return replace(source, weights=named | saved.to_remake())
         except BadInput as error:
             raise BadInput(*(f"{path}: {mistake}" for mistake in error.mistakes)) from None
         return source

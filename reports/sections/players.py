@@ -108,9 +108,9 @@ class Adaptation(NamedTuple):
 
 
 def adaptation(run: RunData, rule: str) -> Adaptation:
-    players = [run.manifest.strategies[label] for label in run.strategies]
+    players = [each for label, each in run.manifest.strategies.items() if label in run.strategies]
     gains = [each.training.adaptation.get(rule) if each.training else None for each in players]
-    if all(gain and gain.low > 0 for gain in gains):
+    if gains and all(gain and gain.low > 0 for gain in gains):
         if any(each.trails_by(each.late.high) > 0 for each in learners(run)):
             return Adaptation(
                 True, True, f"The players adapt to it, but were still improving. {BOUND}"

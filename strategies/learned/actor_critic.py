@@ -51,7 +51,7 @@ from strategies.learned.network import (
     subject_of,
     value_of,
 )
-from strategies.learned.player import LONGEST_GAME, Observation, evaluate, is_pursued, score_move
+from strategies.learned.player import LONGEST_GAME, Observation, evaluate, score_move
 
 UNIT = 1 << 13  # a gradient of 1, in a tally
 MAX_TRANSITIONS = 1024
@@ -135,7 +135,9 @@ class Actor(Aligned):
     rollout: Rollout
     observation: Observation
     objective: Objective
-    observe: int  # this and the next are addresses
+    lot: float  # for the move in hand
+    observe: int  # this and the next two are addresses
+    choose_move: int
     add_gradient: int
     payoffs: bool
     moves: int  # made so far
@@ -160,7 +162,8 @@ def roll_out(batch: Batch, state: Any, rules: Record, actor: Actor, network: Net
             player, rng = batch.lineup[seating[table.to_move]], batch.seated.rngs[table.to_move]
             move = ask(player, state, rules, rng) if player.strategy else -1
             if actor.objective.imitates or not player.strategy:
-                move = _act(batch, state, rules, actor, network, move, random_fraction(rng))
+                actor.lot = random_fraction(rng)
+                move = _act(state, rules, actor, network, move)
             make_move(batch.engine, state, rules, move)
         for seat in range(batch.players):
             end = actor.rollout.next_values[seat]
@@ -182,19 +185,12 @@ def _points(table: Table, players: int, seat: int, payoffs: bool, usual: float) 
 
 @kernel
 def _learn(actor: Actor, network: Network) -> None:
-    """Each seat is then told all its facts anew, since the weights may change."""
     observation = actor.observation
     call(actor.add_gradient, actor.gradient, network, actor.rollout, observation, actor.objective)
-    for seat in range(MAX_PLAYERS):
-        forget(observation.facts.told[seat])
-        clear_record(observation.lasting[seat])
 
 
 @kernel
-def _act(
-    batch: Batch, state: Any, rules: Record, actor: Actor, network: Network, told: int, lot: float
-) -> int:
-    """Returns the move that it is told, if that is legal, or else one sampled from the policy."""
+def _act(state: Any, rules: Any, actor: Actor, network: Network, told: int) -> int:
     table, observation, rollout = state.table, actor.observation, actor.rollout
     if (
         rollout.length == MAX_TRANSITIONS
@@ -202,15 +198,25 @@ def _act(
         or observation.facts.length + MAX_FACTS > ROOM
     ):
         _learn(actor, network)
-    transition, seat = rollout.transitions[rollout.length], table.to_move
-    transition.first_fact = observation.facts.length
-    if call(actor.observe, table, state.seats[seat], rules, observation, 0) == 1:
+    rollout.transitions[rollout.length].first_fact = observation.facts.length
+    if call(actor.observe, table, state.seats[table.to_move], rules, observation, 0) == 1:
         return observation.moves.items[0]
+    return call(actor.choose_move, actor, network, table, rules.players, told)
+
+
+@kernel
+def choose_move(actor: Actor, network: Network, table: Table, players: int, told: int) -> int:
+    """Returns the move that it is told, if that is legal, or else one sampled from the policy.
+
+    It reads only what all tables have, so it is compiled once for every game.
+    """
+    observation, rollout, seat, lot = actor.observation, actor.rollout, table.to_move, actor.lot
+    transition = rollout.transitions[rollout.length]
     evaluate(network, observation, seat, transition.first_fact, transition.units)
     transition.seat, transition.changes_end = seat, observation.changes_end
     transition.first_option, transition.options = rollout.options, observation.moves.length
     transition.win = chance_to_win(network, transition.units)
-    transition.points = _points(table, batch.players, seat, actor.payoffs, network.point)
+    transition.points = _points(table, players, seat, actor.payoffs, network.point)
     transition.points += value_of(network, transition.units, POINTS_ROWS)
     _apply_policy(rollout, observation)
     for option in range(transition.options):
@@ -221,9 +227,10 @@ def _act(
         for option in range(transition.options):
             if observation.moves.items[option] == told:
                 transition.chosen = option
-    transition.is_forced = False
-    if observation.pursuit.owed[seat]:
-        _pursue(table, state.seats[seat], observation, rollout, transition)
+    transition.is_forced = observation.pursuit.is_offered
+    observation.pursuit.owed[seat] -= transition.is_forced
+    if transition.is_forced and not observation.pursuit.marks[transition.chosen]:
+        transition.chosen = _likeliest_pursued(observation, rollout, transition)
     # It would learn to count on a rival's ban, and so play the true game worse.
     transition.is_ignored = has_barred_kind(table) and table.fork_bans.seat != seat
     rollout.length += 1
@@ -232,19 +239,13 @@ def _act(
 
 
 @kernel
-def _pursue(
-    table: Table, me: Record, observation: Observation, rollout: Rollout, transition: Transition
-) -> None:
-    """Of the moves that are pursued, it keeps the one that it chose or else takes the likeliest."""
-    best, top = -1, -1e300
+def _likeliest_pursued(observation: Observation, rollout: Rollout, transition: Transition) -> int:
+    best, top = 0, -1e300
     for option in range(transition.options):
-        if is_pursued(table, me, observation.pursuit, observation.moves.items[option]):
-            score = rollout.scores[transition.first_option + option]
-            score = 1e300 if option == transition.chosen else score
-            best, top = (option, score) if score > top else (best, top)
-    if best >= 0:
-        transition.chosen, transition.is_forced = best, True
-        observation.pursuit.owed[transition.seat] -= 1
+        score = rollout.scores[transition.first_option + option]
+        if observation.pursuit.marks[option] and score > top:
+            best, top = option, score
+    return best
 
 
 @kernel
@@ -291,6 +292,8 @@ def add_gradient(
             _through_changes(gradient, network, facts, transition, ahead)
     for seat in range(MAX_PLAYERS):
         clear_record(rollout.next_values[seat])
+        forget(facts.told[seat])  # It must be told all anew, since the weights may change.
+        clear_record(seen.lasting[seat])
     rollout.length = rollout.options = facts.length = 0
     return 0
 

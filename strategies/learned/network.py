@@ -137,7 +137,7 @@ def score_tags(
     count = 0
     for place in range(start, stop):
         slot, subject = tags.slots[place], tags.subjects[place]
-        hashed = (16 * slot + subject) * _SCATTER >> 20 & _HASHES - 1
+        hashed = (16 * int(slot) + int(subject)) * _SCATTER >> 20 & _HASHES - 1
         first = scored.latest[hashed]
         is_same = (tags.slots[first] == slot) & (tags.subjects[first] == subject)
         first = either(is_same & (start <= first) & (first < place), first, place)

@@ -29,7 +29,7 @@ from simulator.facts import (
 from simulator.forks.kinds import NO_KIND, Kinds, kind_of
 from simulator.game import MAX_BANS, MAX_PLAYERS, Game, Table
 from simulator.hooks import MAX_LEGAL_MOVES, Moves, add_move
-from simulator.jit.kernels import Kernel, cold, kernel
+from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import Tally, call, mix
 from simulator.jit.records import Aligned, Array, Record, array, as_numpy, new
 from simulator.luck import Stream, random_fraction, random_word
@@ -90,6 +90,8 @@ class Pursuit(Record):
 
     times: int
     owed: Array[int] = array(MAX_PLAYERS)  # in this game
+    is_offered: bool  # in this decision, and owed
+    marks: Array[bool] = array(MAX_LEGAL_MOVES)  # if so, on the moves that are of that kind
     kinds: Kinds  # It knows this kind alone.
 
 
@@ -119,10 +121,14 @@ def load_pursuit(pursuit: Pursuit, stored: Mapping[str, Any] | None) -> None:
 
 
 @kernel
-def is_pursued(table: Table, me: Record, pursuit: Pursuit, move: int) -> bool:
+def _mark_pursued(table: Table, me: Record, moves: Moves, pursuit: Pursuit) -> None:
     """It lapses in a long game, since the move may be one that can be made for ever."""
-    is_owed = pursuit.owed[table.to_move] > 0 and table.turns < pursuit.kinds.lapse
-    return is_owed and kind_of(table, me, pursuit.kinds, move) != NO_KIND
+    pursuit.is_offered = False
+    if pursuit.owed[table.to_move] > 0 and table.turns < pursuit.kinds.lapse:
+        for place in range(moves.length):
+            is_pursued = kind_of(table, me, pursuit.kinds, moves.items[place]) != NO_KIND
+            pursuit.marks[place] = is_pursued
+            pursuit.is_offered |= is_pursued
 
 
 def rule_numbers(rules: Any, renumbering: Renumbering) -> dict[str, float]:
@@ -189,6 +195,7 @@ def _observe(add_changes: Kernel, add_facts: Kernel, add_tags: Kernel) -> Kernel
             observation.ends[place + 1] = facts.length
         if facts.renumbering.order:
             _set_apart(facts, first)
+        _mark_pursued(table, me, moves, observation.pursuit)
         return moves.length
 
     return observe
@@ -317,9 +324,18 @@ def _learned(finish: Kernel) -> Kernel:
 
 @kernel
 def _pick(table: Any, me: Record, rules: Record, rng: Stream, weights: Weights) -> int:
+    pursuit = weights.observation.pursuit
+    if pursuit.times:
+        if (
+            rng.position != weights.luck[table.to_move]
+        ):  # A stream that has jumped tells a new game.
+            pursuit.owed[table.to_move] = pursuit.times
+        random_word(rng)
     count, scores = _think(table, me, rules, weights, 0), weights.scores
-    if weights.observation.pursuit.times:
-        _pursue(table, me, rng, weights, count)
+    if pursuit.is_offered and count > 1:
+        pursuit.owed[table.to_move] -= 1
+        for place in range(count):
+            scores[place] = scores[place] if pursuit.marks[place] else -1e300
     moves, best = weights.observation.moves, _best(weights, count)
     mixing, rarest = weights.mixing, weights.rarest
     if 0 < weights.observation.patience < table.turns:
@@ -339,23 +355,6 @@ def _pick(table: Any, me: Record, rules: Record, rng: Stream, weights: Weights) 
         if lot < 0:
             return moves.items[place]
     return moves.items[best]
-
-
-@cold
-def _pursue(table: Table, me: Record, rng: Stream, weights: Weights, count: int) -> None:
-    """Rules out the other moves, if one is pursued. A stream that has jumped tells a new game."""
-    pursuit, moves, seat = weights.observation.pursuit, weights.observation.moves, table.to_move
-    if rng.position != weights.luck[seat]:
-        pursuit.owed[seat] = pursuit.times
-    random_word(rng)
-    is_offered = False
-    for place in range(count):
-        is_offered |= is_pursued(table, me, pursuit, moves.items[place])
-    if is_offered and count > 1:
-        for place in range(count):
-            if not is_pursued(table, me, pursuit, moves.items[place]):
-                weights.scores[place] = -1e300
-        pursuit.owed[seat] -= 1
 
 
 @kernel

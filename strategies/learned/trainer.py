@@ -14,7 +14,7 @@ import numpy as np
 
 from simulator.engine import engine_of
 from simulator.facts import Renumbering
-from simulator.game import Game
+from simulator.game import Game, Table
 from simulator.jit.kernels import kernel
 from simulator.jit.primitives import (
     WIDTH,
@@ -34,6 +34,7 @@ from strategies.learned.actor_critic import (
     Objective,
     Rollout,
     add_gradient,
+    choose_move,
     roll_out,
 )
 from strategies.learned.network import (
@@ -260,8 +261,8 @@ class Trainer:
         self.network, self.adam, self.progress = new(Network), new(Adam), new(Progress)
         self.usual_rules = rule_numbers(environments[0].rules, environments[0].renumbering)
         compiled = engine_of(game).compile
-        self._gather = compiled(gather, (Gradient, Gradient, int), "learning, 1 of 4").run
-        self._take_step = compiled(take_step, (Adam, Network, Gradient), "learning, 2 of 4").run
+        self._gather = compiled(gather, (Gradient, Gradient, int), "learning, 1 of 5").run
+        self._take_step = compiled(take_step, (Adam, Network, Gradient), "learning, 2 of 5").run
         self._workers = [_Worker(game) for _ in range(min(threads, _SHARES))]
         self._bounds = np.cumsum([environment.share for environment in environments])
 
@@ -366,11 +367,14 @@ class _Worker:
         self.actor = new(Actor, observe=observer(game).address, payoffs=game.payoffs)
         arguments = (Gradient, Network, Rollout, Observation, Objective)
         self.actor.add_gradient = engine.compile(
-            add_gradient, arguments, "learning, 3 of 4"
+            add_gradient, arguments, "learning, 3 of 5"
+        ).address
+        self.actor.choose_move = engine.compile(
+            choose_move, (Actor, Network, Table, int, int), "learning, 4 of 5"
         ).address
         self.actor.observation.legal_moves = engine.legal_moves.address
         whole = (Batch, game.state, game.rules_type, Actor, Network)
-        self._roll_out = engine.compile(roll_out, whole, "learning, 4 of 4").run
+        self._roll_out = engine.compile(roll_out, whole, "learning, 5 of 5").run
         self._batches: dict[tuple[Environment, bool], tuple[Batch, Any, list[Bot]]] = {}
         self._loaded: object = None
 

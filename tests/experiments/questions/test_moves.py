@@ -114,11 +114,18 @@ def test_it_is_asked_by_default_of_a_player_that_knows_its_bans(folder):
 
 
 def test_a_sweep_says_whether_its_players_adapted(folder):
-    """Salt is to be left at 0 points and taken at 20. Dust is never worth taking, at any cost."""
-    varied = ("--vary", "good_points.Salt=0,20", "--vary", "good_cost.Dust=0,1", "--ask", "none")
+    """Salt is to be left at 0 points and taken at 20. Nobody can afford the Moon."""
+    varied = (
+        "--vary",
+        "good_points.Salt=0,20",
+        "--vary",
+        "good_points.Moon=50,40",
+        "--ask",
+        "none",
+    )
     for players, wanted in (("learned", True), ("default", False)):
         options = ("--strategies", players, "--games", 300, "--effort", 0.08, "--jobs", 1)
         summary = swept(folder / players, *varied, *options)
         adapted = {row["parameter"]: row["adapted"] for row in summary["effects"]}
-        assert adapted == {"good_points.Salt": wanted, "good_cost.Dust": False}
+        assert adapted == {"good_points.Salt": wanted, "good_points.Moon": False}
         assert "as a lower bound" in (folder / players / "report.html").read_text("utf-8")

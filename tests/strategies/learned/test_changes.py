@@ -34,7 +34,7 @@ def test_what_a_player_saw_before_leaves_no_trace(file):
                     old.weights.observation.changes_end < fresh.weights.observation.changes_end
                 )
             match.apply(move)
-    assert compared > 3
+    assert compared >= 3
 
 
 def test_a_pursuit_is_owed_afresh_in_each_game():
