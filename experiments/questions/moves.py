@@ -213,8 +213,8 @@ def _dead(answers: Answers, rows: Sequence[Valued], dead: Sequence[Valued]) -> F
     )
     text = (
         f"{_some(told)} dead{where}. Players take {'them' if told[1:] else 'it'} in under "
-        f"{PERCENT.show(RARELY)} of their chances. A player that was trained to use "
-        f"{'each' if told[1:] else 'it'} did no better."
+        f"{PERCENT.show(RARELY)} of their chances. A player that had to use "
+        f"{'each' if told[1:] else 'it'}, and was trained for that, did no better."
     )
     action = f"Try making {_called(told[0])} cheaper or stronger." if cards else ""
     claims = [Claim(row.kind.title, DEAD, row.use, SHARE) for row in told]

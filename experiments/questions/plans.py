@@ -33,7 +33,8 @@ TITLE = "Ways to win"
 BEST, VIABLE, LOSES, VARIATION = "the best", "viable", "loses", "a variation"
 _DISTINCT = 0.15  # of two players' moves, by kind, that the other does not match
 _BEHIND = 0.2  # of a fair share; a plan that trails by less is a real alternative
-_BEHIND_IN_PAYOFF = 0.05  # of the best player's
+_BEHIND_IN_PAYOFF = 0.25  # of the standard deviation of the best player's
+_LEAST_SHARE = 0.15  # A game that is seldom won would make any gap look wide.
 _MOST_NAMED, _MOST_KINDS_SHOWN = 6, 12
 
 
@@ -62,18 +63,23 @@ class Plan:
 class Plans:
     def __init__(self, answers: Answers) -> None:
         self.answers, self.kinds = answers, Catalogue(**answers.cases()[0].notes).kinds
-        self.payoffs = answers.manifest.game.outcome.payoffs
+        self.outcome = answers.manifest.game.outcome
+        self.payoffs = self.outcome.payoffs
         self.unit = POINTS if self.payoffs else SHARE
         sums = tally(answers, GAMES, USE_COLUMNS, self._measure)
         games = sums["rows"][:, 0]
         self.results = mean(sums["payoff" if self.payoffs else "wins"][:, 0], games)
         self.times = mean(sums["times"][:, 1:], games[:, None])
         self.fair = float(self.results.value[0])
-        self.margin = abs(self.fair) * (_BEHIND_IN_PAYOFF if self.payoffs else _BEHIND)
+        self.margin = _BEHIND * max(self.fair, _LEAST_SHARE)
+        if self.payoffs:
+            squares = mean(sums["squares"][:, 0], games).value[0]
+            self.margin = _BEHIND_IN_PAYOFF * float(np.sqrt(max(0, squares - self.fair**2)))
 
     def _measure(self, rows: Rows) -> Measures:
         by = rows.by(rows["kind_made"] + 1, len(self.kinds) + 1)
         results = {"wins": rows["sixtieths_made"] / WHOLE_WIN, "payoff": rows["payoff_made"]}
+        results["squares"] = results["payoff"].astype(float) ** 2
         counts = {"rows": by.sums(), "times": by.sums(rows["times_made"])}
         return counts | {name: by.sums(values) for name, values in results.items()}
 
@@ -89,7 +95,9 @@ class Plans:
             if all(self._distance(times[case], times[each]) >= _DISTINCT for each in distinct):
                 distinct.append(case)
                 trails = gaps[case].high < -self.margin
-                verdict = LOSES if trails else VIABLE if gaps[case].low > -self.margin else ""
+                # In a team, a partner may have carried it.
+                keeps_up = gaps[case].low > -self.margin and not self.outcome.teams
+                verdict = LOSES if trails else VIABLE if keeps_up else ""
             origin, is_earlier = str(values["origin"]), bool(values["earlier"])
             others.append(Plan(case, origin, is_earlier, kinds, results[case], verdict))
         earlier = [each.case for each in others if each.is_earlier]
@@ -115,7 +123,7 @@ def section(answers: Answers) -> Section:
     training = answers.manifest.strategies[answers.lineup()[0]].training
     if not training or not training.searched:
         text = "No other plans were sought, since learned trained too briefly, or was given."
-        cure = "Sweep into a new folder with learned, at an --effort of 0.5 or more."
+        cure = "Sweep into a new folder with learned, at the usual --effort."
         return Section(TITLE, [Finding(text, NOT_TESTED, action=cure)], summary={PLANS: []})
     measured = Plans(answers)
     plans = measured.found()
@@ -140,9 +148,10 @@ def section(answers: Answers) -> Section:
 
 def _finding(measured: Plans, plans: Sequence[Plan], training: StoredTraining) -> Finding:
     best, *others = plans
-    tried = counted(len(training.tried) + len(training.adopted), "other way")
     if not others:
-        return Finding(f"Only one plan was found, though copies were made to try {tried}.")
+        copies = len(training.tried) + len(training.adopted)
+        text = f"Only one plan was found. Training tried {counted(copies, 'other way')} to play."
+        return Finding(text, "" if copies else NOT_TESTED)
     nearest, unit = others[0], POINTS if measured.payoffs else PERCENT
     gets = f"{'scores' if measured.payoffs else 'wins'} {unit.show(nearest.result.value)}"
     told = f"{gets}, where the best gets {unit.number(measured.fair)}"
@@ -213,13 +222,13 @@ def _tried_table(measured: Plans, tried: Sequence[StoredPursuit]) -> Iterator[Ta
 
 _METHOD = (
     "In training, copies of the best player so far had to make a move that it seldom made: once, "
-    "three times, or whenever they could. Others had to take every card of one group, such as a "
+    "several times, or whenever they could. Others had to take every card of a group, such as a "
     "faction. Those that improved were trained further, and one that won became the new best. "
     "Here the earlier bests, and the strongest of the last copies, each take one seat among "
     f"finished players.\n\nA plan is a variation unless {_DISTINCT:.0%} of its choices differ from "
     f"those of each stronger one. It is viable if it surely gets within {_BEHIND:.0%} of the "
-    f"best's wins, or {_BEHIND_IN_PAYOFF:.0%} of its payoff. The best has trained longer, "
-    "which flatters it. A plan that needs two neglected moves at once may still be missed."
+    f"best's wins, or {_BEHIND_IN_PAYOFF:.0%} of a deviation in payoff. The best has "
+    "trained longer, which flatters it. A plan that needs two neglected moves may be missed."
 )
 
 
@@ -235,13 +244,17 @@ def _cases(context: Context) -> Iterator[Case]:
     (label,), seats = base.strategies, players_of(settings)
     best, own = context.roster.strategy(label, base), ON_A_PLAN + label
     catalogue = catalogue_of(context.roster.game, settings, [best] * seats)
-    base = replace(base, strategies=(own, *[label] * (seats - 1)), notes=catalogue.model_dump())
+    # Where all win together, the others would carry one player, so all follow the plan.
+    seated = (own, *[own if context.roster.game.won else label] * (seats - 1))
+    weights = base.weights.get(label, {})
+    base = replace(base, strategies=seated, notes=catalogue.model_dump())
+    base = replace(base, weights={**base.weights, own: weights})
     yield base.labelled(origin=BEST, earlier=False)
     for number, plan in enumerate(best.weights.get("training", {}).get("plans", ())):
         about = plan.get("about") and StoredPursuit(**plan["about"])
         origin = f"a copy that {about.words}" if about else "an earlier best"
         case = base.labelled(origin=origin, earlier=not about)
-        yield replace(case, weights={**case.weights, own: {PLAN: number}})
+        yield replace(case, weights={**case.weights, own: {**weights, PLAN: number}})
 
 
 def _load(roster: RosterView, case: Case) -> Loaded:

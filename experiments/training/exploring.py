@@ -26,16 +26,18 @@ log = logging.getLogger("balance.exploring")
 
 LEAST_SCALE = 0.1  # of the usual effort; with less, a copy could learn nothing
 _MOST_ROUNDS, _MOST_POINTS, _MOST_PLANS, _MOST_NEAR = 3, 3, 4, 2
-_FEW = 3
+_TIMES = (ALWAYS, 12, 3, 6, 24)  # Some moves pay only at so many makings, and more are a waste.
 _NEGLECTED, _OTHERS = 12, 5  # copies that are trained in a round, of each sort
-_MOST_SCREENED = 48
-_RUNGS = ((110, 0), (260, 3), (600, 1))  # the steps of each, and the copies that reach it
+_MOST_SCREENED = 80
+_RUNGS = ((140, 0), (260, 3), (400, 1))  # the steps of each, and the copies that reach it
 _FREE_STEPS, _ADOPTION_STEPS = 900, 40
 _SELDOM = 0.35  # of the games in which it could, or of its chances
 _OFTEN_OFFERED = 0.2  # of games; a copy could learn little from a rarer move
 # These are gains, as shares of a win.
-_HOPELESS, _NEAR, _LEAST_HOPE, _IMPROVES = -0.25, -0.12, -0.08, 0.03
+_HOPELESS, _NEAR, _IMPROVES, _FAR_AHEAD = -0.25, -0.12, 0.03, 0.2
 _MOST_VALUES = 6  # of a column that sorts cards into groups
+
+Advance = Callable[[int], None]
 
 
 @dataclass
@@ -59,7 +61,7 @@ class _Copy:
     @property
     def is_promising(self) -> bool:
         improves = self.hope - self.gain > _IMPROVES
-        return self.gains[-1].low > 0 or (improves and self.hope > _LEAST_HOPE)
+        return self.gains[-1].low > 0 or (improves and self.hope > _NEAR)
 
     @property
     def weights(self) -> Weights:
@@ -127,9 +129,18 @@ class Explorer:
         """However little the effort, a copy that is trained at all gets a fair try."""
         return round(_RUNGS[rung][0] * max(self.scale, 1 if rung == 0 else 0.4))
 
-    def _schedule(self, steps: int, adoption_steps: int = 0) -> Schedule:
-        is_unaided = not self.stages.plan.roster.game.has_own_facts
-        return Schedule(steps, is_unaided=is_unaided, adoption_steps=adoption_steps)
+    def _train(
+        self, copy: _Copy, practice: Sequence[Practice], schedule: Schedule, advance: Advance
+    ) -> Snapshot:
+        """Some of its games are against the incumbent, or it might learn only to beat itself."""
+        if not Evaluation(self.stages, self.incumbent.network, copy.point).together:
+            share = sum(each.case.share for each in practice) / len(practice)
+            practice = [
+                *practice,
+                Practice(replace(copy.point, share=share), self.incumbent.network, copy.pursuit),
+            ]
+        schedule = replace(schedule, is_unaided=not self.stages.plan.roster.game.has_own_facts)
+        return self.stages.train(practice, schedule, copy.snapshot, advance, 1, self.mixing)[0]
 
     def _judge(self, copies: Sequence[_Copy], share: float, purpose: str) -> None:
         for point in {each.point.key: each.point for each in copies}.values():
@@ -143,19 +154,21 @@ class Explorer:
                 )
 
     def _screened(self, purpose: str) -> list[_Copy]:
-        """Each pursuit is first played untrained, and goes on at the point where it does best."""
+        """All are first played untrained. A move goes on once, and as often as does best."""
         last = len(self.points) - 1
         places = dict.fromkeys(round(last * n / (_MOST_POINTS - 1)) for n in range(_MOST_POINTS))
         most = round(_MOST_SCREENED * min(1, self.scale) ** 0.5)
         copies = [c for place in places for c in list(self._candidates(self.points[place]))[:most]]
-        self._judge(copies, 0.25, purpose)
+        self._judge(copies, 0.15, purpose)
         best: dict[object, _Copy] = {}
         for copy in copies:
-            other = best.setdefault(copy.about.words, copy)
-            if copy.gains[0].low > other.gains[0].value:
-                best[copy.about.words] = copy
-        # Two pursuits of one move that play just alike are one.
-        best = {(c.about.move, c.gain, c.about.times > 1): c for c in best.values()}
+            key = copy.about.move, copy.about.times > 1
+            other = best.setdefault(key, copy)
+            if copy.point is other.point:
+                is_better = copy.gain > other.gain
+            else:  # The report's verdicts are for the first point.
+                is_better = copy.gains[0].low > max(other.gains[0].value, _NEAR if key[1] else 0)
+            best[key] = copy if is_better else other
         once = [each for each in best.values() if each.about.times == 1]
         others = [each for each in best.values() if each.about.times > 1 and each.gain > _HOPELESS]
         others.sort(key=lambda each: (each.gains[0].low <= 0, not each.about.column, -each.gain))
@@ -185,11 +198,11 @@ class Explorer:
             yield copy([kind], 1, catalogue.kinds[kind].name)
         for (column, value), members in _groups(catalogue, kinds, point).items():
             yield copy(members, ALWAYS, value, column)
-        for times in (ALWAYS, _FEW):
+        for times in _TIMES:
             for kind in (n for n in kinds if _has_room(uses[n], times)):
                 yield copy([kind], times, catalogue.kinds[kind].name)
 
-    def _halved(self, purpose: str, advance: Callable[[int], None]) -> _Copy | None:
+    def _halved(self, purpose: str, advance: Advance) -> _Copy | None:
         """The copy that ends surely ahead of the incumbent, if one does."""
         running = self.copies
         for rung, (_, most) in enumerate(_RUNGS):
@@ -198,9 +211,12 @@ class Explorer:
                 running = sorted(promising, key=lambda each: -each.hope)[:most]
             for copy in running:
                 practice = [Practice(replace(copy.point, share=1.0), pursuit=copy.pursuit)]
-                schedule = self._schedule(self._steps(rung))
-                (copy.snapshot,) = self.stages.train(practice, schedule, copy.snapshot, advance)
+                schedule = Schedule(self._steps(rung), is_trial=True)
+                copy.snapshot = self._train(copy, practice, schedule, advance)
             self._judge(running, 0.6 * (1 + rung), f"{purpose}, rung {rung}")
+            best = max(running, key=lambda each: each.gain, default=None)
+            if best and best.gain > _FAR_AHEAD:
+                return best
         return next((each for each in running if each.gains[-1].low > 0), None)
 
     def _is_adopted(self, copy: _Copy, purpose: str) -> bool:
@@ -211,8 +227,9 @@ class Explorer:
         practice += [Practice(replace(copy.point, share=whole), pursuit=copy.pursuit)]
         steps = round(_FREE_STEPS * max(self.scale, 0.3))
         with progress(f"Taking up “{copy.about.words}”", steps, "steps") as advance:
-            schedule = self._schedule(steps, _ADOPTION_STEPS)
-            (free,) = self.stages.train(practice, schedule, copy.snapshot, advance)
+            free = self._train(
+                copy, practice, Schedule(steps, adoption_steps=_ADOPTION_STEPS), advance
+            )
         first, *others = (
             Evaluation(self.stages, rival.network, copy.point, self.mixing).gains(
                 [{"network": free.network}], 2, purpose
@@ -232,7 +249,7 @@ def _has_room(use: Use, times: int) -> bool:
     """Whether the pursuit would differ both from ordinary play and from a smaller one."""
     if times == ALWAYS:
         return use.made < 2 * _SELDOM * use.chances and use.chances >= 2 * use.games
-    return use.made < use.games * times / 2 and use.chances >= 2 * times * use.games
+    return use.made < use.games * times / 2 and use.chances >= 1.5 * times * use.games
 
 
 def _groups(

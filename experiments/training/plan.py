@@ -233,7 +233,7 @@ class TrainingPlan:
     def key(self) -> str:
         """Two plans with one key give the same weights, and the same account of them."""
         cases = [
-            [(each.share, each.fork_content, each.case.weights) for each in group]
+            [(each.share, each.fork_content, each.case.weights, each.case.values) for each in group]
             for group in self.groups
         ]
         file = self.roster.source.file

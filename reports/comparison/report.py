@@ -18,7 +18,7 @@ from reports.page.summary import bullet
 from reports.page.words import SHARE_CHANGES, counted, listed
 from reports.report import RunReport
 from reports.sections.about import games_in, warnings
-from reports.sections.players import BOUND
+from reports.sections.players import MAY_MOVE
 from reports.statistics.estimates import Estimate, Interval, Verdict, bonferroni
 
 _ORDER = [Verdict.MATTERS, Verdict.UNDECIDED, Verdict.NEGLIGIBLE]
@@ -196,18 +196,28 @@ class Comparison:
             return "Both runs have the same seed, so games are compared deal by deal."
         return "The seeds differ, so games cannot be paired; one seed gives narrower intervals."
 
+    @property
+    def _is_unadapted(self) -> bool:
+        """A rule differs, the players do not, and one of them has not learned both rules."""
+        runs = self.before.run, self.after.run
+        changed = {re.split("[.: ]", each.what)[0] for each in self.differences}
+        players = [run.manifest.strategies[label] for run in runs for label in run.strategies]
+        is_fixed = any(each.caveats or not each.training for each in players)
+        return (
+            is_fixed and "strategies" not in changed and bool(changed & {*runs[1].manifest.rules})
+        )
+
     def notices(self) -> Iterator[str]:
         sides = {"before": self.before.run, "after": self.after.run}
         parts = {"before": self.before, "after": self.after}
         told = {side: [*warnings(p.run), *p.outline.notices(p.run)] for side, p in parts.items()}
-        rules = self.after.run.manifest.rules
         if any(each.what.endswith(".network") for each in self.differences):
             yield (
                 "The players were trained anew between the runs. The intervals leave out the luck "
                 "of training, so take a small change with care."
             )
-        elif any(re.split("[.: ]", each.what)[0] in rules for each in self.differences):
-            yield f"The same players played both runs, and were not trained for the change. {BOUND}"
+        elif self._is_unadapted:
+            yield f"The players were not trained for the change. {MAY_MOVE}"
         for side, run in sides.items():
             for text in told[side]:
                 shared = all(text in each for each in told.values())

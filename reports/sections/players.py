@@ -17,7 +17,9 @@ from reports.statistics.estimates import Interval
 _BEHIND, _FAR_BEHIND = 0.1, 0.3
 _LEAST_SHARE = 0.15
 _OFTEN_DRAGGED = 0.02
-BOUND = "Take what a rule offers them as a lower bound: a player who aims for it may gain more."
+_AIMS = ("mean_score", "mean_winning_score", "win_rate")
+_BOUND = "So take the gain from the more generous value as a lower bound."
+MAY_MOVE = "Players who adapt to it may move the figures, and get more from what it offers."
 _MORE = "Train it for longer with --effort {:g}, and see whether the findings move."
 
 
@@ -107,13 +109,15 @@ class Adaptation(NamedTuple):
     words: str
 
 
-def adaptation(run: RunData, rule: str) -> Adaptation:
+def adaptation(run: RunData, rule: str, figure: str) -> Adaptation:
+    """Only what players aim for, such as a score, is bounded by how well they have adapted."""
     players = [each for label, each in run.manifest.strategies.items() if label in run.strategies]
     gains = [each.training.adaptation.get(rule) if each.training else None for each in players]
+    is_aim = figure in _AIMS
     if gains and all(gain and gain.low > 0 for gain in gains):
-        if any(each.trails_by(each.late.high) > 0 for each in learners(run)):
+        if is_aim and any(each.trails_by(each.late.high) > 0 for each in learners(run)):
             return Adaptation(
-                True, True, f"The players adapt to it, but were still improving. {BOUND}"
+                True, True, f"The players adapt to it, but were still improving. {_BOUND}"
             )
         return Adaptation(
             True, False, "The players adapt to it: told another value, they do worse."
@@ -124,7 +128,7 @@ def adaptation(run: RunData, rule: str) -> Adaptation:
         why = "The players do as well when told another value, so they may not have adapted."
     else:
         why = "Whether the players adapt to it was not checked."
-    return Adaptation(False, True, f"{why} {BOUND}")
+    return Adaptation(False, is_aim, f"{why} {_BOUND if is_aim else MAY_MOVE}")
 
 
 def cautions(run: RunData) -> Iterator[str]:

@@ -168,17 +168,12 @@ def sweep_section(run: RunData, figures: Figures) -> Section | None:
     title = "What the sweep changes"
     by_reach = dict.fromkeys([*(effect.parameter for effect in effects), *parameters])
     fairest = dict(fairest_settings(run, main, parameters))
-    adapted = {p: adaptation(run, p.name) for p in parameters if not _is_about_players(p.name)}
     findings = [
-        replace(
-            _finding(each, effects, drawn, len(parameters) > 1, fairest),
-            trust=adapted[each].words if each in adapted else "",
-        )
-        for each in by_reach
+        _finding(run, each, effects, drawn, len(parameters) > 1, fairest) for each in by_reach
     ]
     tables = [_effect_table(effects), point_table(run, "Every setting", main, every=True)]
     method = _METHOD + (_FITTED if fitted else _HELD) + players_named(run)
-    summary = {"effects": [_row(each, adapted.get(each.parameter)) for each in effects]}
+    summary = {"effects": [_row(run, each) for each in effects]}
     shown = [*(each.chart for each in fairest.values() if each.chart), *overview, *drawn.values()]
     return Section(title, [*fairest.values(), *findings], shown, tables, method, summary=summary)
 
@@ -202,7 +197,13 @@ def _name(figure: Figure) -> str:
     return figure.title[0].lower() + figure.title[1:]
 
 
+def _adapted(run: RunData, effect: RuleEffect) -> Adaptation | None:
+    name = effect.parameter.name
+    return None if _is_about_players(name) else adaptation(run, name, effect.figure.name)
+
+
 def _finding(
+    run: RunData,
     parameter: Parameter,
     effects: Sequence[RuleEffect],
     drawn: dict[RuleEffect, Chart],
@@ -216,11 +217,12 @@ def _finding(
             Verdict.UNDECIDED,
         )
     top, name = _leading(own), _rule(parameter)
-    chart = drawn.get(top)
+    chart, players = drawn.get(top), _adapted(run, top)
+    trust = players.words if players else ""
     if all(effect.verdict == Verdict.NEGLIGIBLE for effect in own):
         text = f"Changing {name} moves none of the main figures by enough to matter."
         action = "Of the values tried, pick the one that feels best at the table."
-        return Finding(text, Verdict.NEGLIGIBLE, 55, chart, action=action)
+        return Finding(text, Verdict.NEGLIGIBLE, 55, chart, trust=trust, action=action)
     told = top.from_today if top.from_today and top.from_today.verdict == top.verdict else top
     text = _change(told, is_today=told.levels[told.start] == parameter.today)
     if top.held:
@@ -238,7 +240,7 @@ def _finding(
     rank, action = (15, "") if parameter.name == "players" else (rank, action)
     if top.figure in settled:  # The fairest setting is the one thing to try for it.
         rank, action = 0, ""
-    return Finding(text, top.verdict, rank, chart, told.change, action=action)
+    return Finding(text, top.verdict, rank, chart, told.change, trust=trust, action=action)
 
 
 def _leading(effects: Sequence[RuleEffect]) -> RuleEffect:
@@ -364,7 +366,8 @@ def _effect_table(effects: Sequence[RuleEffect]) -> Table:
     return Table("What each parameter does", columns, rows, SHARE_CHANGES)
 
 
-def _row(effect: RuleEffect, players: Adaptation | None) -> dict[str, object]:
+def _row(run: RunData, effect: RuleEffect) -> dict[str, object]:
+    players = _adapted(run, effect)
     return {
         "parameter": effect.parameter.name,
         "figure": effect.figure.name,

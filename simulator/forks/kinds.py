@@ -42,7 +42,7 @@ KIND_COLUMNS = (
     *("sixtieths_free", "margin_free", "score_free"),
     *("sixtieths_barred", "margin_barred", "score_barred", "overruled_barred", "lapsed_barred"),
 )
-USE_COLUMNS = ("kind_made", "choices_made", "times_made", "sixtieths_made", "payoff_made")
+USE_COLUMNS = ("kind_made", "times_made", "sixtieths_made", "payoff_made")
 
 
 class Kinds(Record):
@@ -186,10 +186,10 @@ def count_each(batch: Batch, state: Any, rules: Record, ledger: Ledger, kinds: K
             seat += 1
         _play_freely(batch, state, rules, kinds, seat, use)
         win, payoff = win_of(state.table, batch.players, seat), payoff_of(state.table, seat)
-        write_row(ledger, OUTCOMES, (NO_KIND, 0, 0, win, payoff))
+        write_row(ledger, OUTCOMES, (NO_KIND, 0, win, payoff))
         for kind in range(kinds.count):
             if use.choices[kind] and use.taken[kind]:
-                write_row(ledger, OUTCOMES, (kind, use.choices[kind], use.taken[kind], 0, 0))
+                write_row(ledger, OUTCOMES, (kind, use.taken[kind], 0, 0))
         batch.game_id += 1
     return 0
 

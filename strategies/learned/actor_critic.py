@@ -145,7 +145,8 @@ class Actor(Aligned):
 
 @kernel
 def roll_out(batch: Batch, state: Any, rules: Record, actor: Actor, network: Network) -> int:
-    """The actor takes each seat of the lineup that has no strategy, or imitates those that have."""
+    """The actor takes each seat of the lineup that has no strategy, or imitates those that have.
+    One of its seats follows any pursuit."""
     table = state.table
     while batch.game_id < batch.stop:
         luck = luck_of(batch.seed, batch.game_id)
@@ -157,7 +158,8 @@ def roll_out(batch: Batch, state: Any, rules: Record, actor: Actor, network: Net
             call(batch.rehearse, batch, state, rules, luck)
         pursuit = actor.observation.pursuit
         for seat in range(batch.players):
-            pursuit.owed[seat] = pursuit.times if seat == batch.game_id % batch.players else 0
+            is_bound = batch.lineup[0].strategy or seat == batch.game_id % batch.players
+            pursuit.owed[seat] = pursuit.times if is_bound else 0
         while table.to_move != OVER and table.turns < LONGEST_GAME:
             player, rng = batch.lineup[seating[table.to_move]], batch.seated.rngs[table.to_move]
             move = ask(player, state, rules, rng) if player.strategy else -1

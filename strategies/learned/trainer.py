@@ -69,9 +69,10 @@ _LEARNING_RATE = 0.005  # for up to the usual steps; a longer training gains fro
 _UNAIDED_RATE = 4.0  # this and the next are multiples of that
 _WARM_RATE = 0.5
 _MOST_SHORT_RATE = 2.2  # a short training that starts by imitating gains from larger steps
-_WARM_UP_STEPS = 50
+_WARM_UP_STEPS, _TRIAL_WARM_UP_STEPS = 50, 10
 _IMITATION_SHARE, _MOST_IMITATION_STEPS = 0.08, 400
 _GAE_LAMBDA = 0.9
+_TRIAL_LAMBDA = 0.95  # The critic does not yet know the new plan, so what follows counts for more.
 _ENTROPY_BONUS, _LOG_BARRIER, _LAST_SHARE = 0.05, 0.04, 0.08  # both fade to that share
 _FIRST_FOR_WIN, _LAST_FOR_WIN = 0.3, 0.8
 
@@ -99,6 +100,8 @@ class Schedule:
     """It starts from trained weights, which smaller steps disturb less."""
     is_unaided: bool = False
     """The game has no `facts`. Its raw numbers are far from what matters, so steps are larger."""
+    is_trial: bool = False
+    """It has few steps in which to show what it can learn, so it wastes none on small ones."""
     adoption_steps: int = 0
     """If any, pursuits last for only so many steps, in which their moves are copied."""
     weighing_steps: int = 0
@@ -121,12 +124,13 @@ class Schedule:
     def learning_rate(self, step: int) -> float:
         """It lingers near 0, so that bluffs and calls stop chasing each other and settle."""
         peak = _LEARNING_RATE * math.sqrt(math.sqrt(min(1.0, USUAL_STEPS / self.steps)))
-        peak *= (_WARM_RATE if self.is_warm else 1) * min(1.0, (step + 1) / _WARM_UP_STEPS)
+        warm_up = _TRIAL_WARM_UP_STEPS if self.is_trial else _WARM_UP_STEPS
+        peak *= (_WARM_RATE if self.is_warm else 1) * min(1.0, (step + 1) / warm_up)
         if self.is_unaided:
             peak *= _UNAIDED_RATE
         elif self.imitates:
             peak *= min(max(1.0, USUAL_STEPS / self.steps), _MOST_SHORT_RATE)
-        return peak * self.left(step) * self.left(step)
+        return peak * self.left(step) * (1 if self.is_trial else self.left(step))
 
     def objective(self, step: int, payoffs: bool, win_size: float, points_size: float) -> Objective:
         """Points teach more quickly at first, but winning is the aim."""
@@ -138,7 +142,7 @@ class Schedule:
             imitates=step < self.imitation_steps,
             adopts=step < self.adoption_steps,
             weighs_pursuit=step < self.weighing_steps,
-            gae_lambda=_GAE_LAMBDA,
+            gae_lambda=_TRIAL_LAMBDA if self.is_trial else _GAE_LAMBDA,
             entropy_bonus=_ENTROPY_BONUS * fade,
             log_barrier=_LOG_BARRIER * fade,
             win_weight=for_win / win_size,

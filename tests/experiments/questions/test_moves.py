@@ -128,4 +128,7 @@ def test_a_sweep_says_whether_its_players_adapted(folder):
         summary = swept(folder / players, *varied, *options)
         adapted = {row["parameter"]: row["adapted"] for row in summary["effects"]}
         assert adapted == {"good_points.Salt": wanted, "good_points.Moon": False}
-        assert "as a lower bound" in (folder / players / "report.html").read_text("utf-8")
+        bounds = {row["figure"] for row in summary["effects"] if row["bound"]}
+        assert "mean_score" in bounds and "mean_rounds" not in bounds
+        page = (folder / players / "report.html").read_text("utf-8")
+        assert ("were not trained for each value" in page) != wanted
