@@ -216,7 +216,7 @@ def _tried_table(measured: Plans, tried: Sequence[StoredPursuit]) -> Iterator[Ta
     ]
     if rows:
         columns: Columns = ["A copy that", Column("Games of training", WHOLE), gain]
-        note = "The gain is over the player that it was copied from. Wins are in percentage points."
+        note = "The gain is beside a copy that played freely. Wins are in percentage points."
         yield Table("What was tried last", columns, rows, note)
 
 

@@ -6,6 +6,7 @@ those that improve. One that wins is set free, and replaces the incumbent if it 
 """
 
 import logging
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -97,11 +98,12 @@ class Explorer:
 
     def account(self) -> dict[str, Any]:
         """What was tried from the last incumbent, and the other players that are worth a look."""
-        tried = [self._stored(each) for each in self.copies]
+        control = self._control()
+        tried = [self._stored(each, control) for each in self.copies]
         committed = [each for each in self.copies if each.about.times > 1 and self._is_first(each)]
         ranked = sorted(committed, key=lambda each: (len(each.gains) < 3, -each.gain))
         plans = [{"network": each.network} for each in self.earlier[::-1]]
-        plans += [{**c.weights, "about": self._stored(c)} for c in ranked[:_MOST_PLANS]]
+        plans += [{**c.weights, "about": self._stored(c, control)} for c in ranked[:_MOST_PLANS]]
         adopted = [each.model_dump() for each in self.adopted]
         return {"tried": tried, "adopted": adopted, "plans": plans}
 
@@ -120,9 +122,26 @@ class Explorer:
     def _is_first(self, copy: _Copy) -> bool:
         return copy.point.key == self.points[0].key
 
-    def _stored(self, copy: _Copy) -> dict[str, Any]:
-        games, is_open = copy.snapshot.games - self.incumbent.games, copy.is_promising
-        found = {"gain": copy.gains[-1], "games": games, "is_open": is_open}
+    def _control(self) -> Gain:
+        """A trial's large steps unsettle any copy. This is what one with no pursuit loses."""
+        if not self.copies:
+            return Gain()
+        point = self.points[0]
+        free = _Copy(self.copies[0].about, point, {}, self.incumbent)
+        practice, schedule = (
+            [Practice(replace(point, share=1.0))],
+            Schedule(self._steps(0), is_trial=True),
+        )
+        free.snapshot = self._train(free, practice, schedule, lambda _: None)
+        self._judge([free], 1, "a control")
+        return free.gains[0] if free.gain < 0 else Gain()
+
+    def _stored(self, copy: _Copy, control: Gain) -> dict[str, Any]:
+        own = copy.gains[-1]
+        value, error = own.value - control.value, math.hypot(own.error, control.error)
+        gain = Gain(value=round(value, 5), error=round(error, 5), scale=own.scale)
+        found = {"gain": gain, "games": copy.snapshot.games - self.incumbent.games}
+        found["is_open"] = copy.is_promising or gain.low > 0
         return copy.about.model_copy(update=found).model_dump()
 
     def _steps(self, rung: int) -> int:
@@ -239,7 +258,7 @@ class Explorer:
         log.debug("Set free, it gains %s", [each.share for each in (first, *others)])
         if first.low <= 0 or any(each.high < 0 for each in others):
             return False
-        self.adopted.append(StoredPursuit(**self._stored(copy)))
+        self.adopted.append(StoredPursuit(**self._stored(copy, Gain())))
         self.earlier.append(self.incumbent)
         self.incumbent = free
         return True

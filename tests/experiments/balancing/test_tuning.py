@@ -109,6 +109,7 @@ def test_a_real_value_is_tuned_between_whole_bounds():
     assert 0.37 in lever.values and lever.values[-1] == 2
 
 
+@pytest.mark.scheduled
 def test_a_real_value_moves_no_further_than_it_must(tmp_path):
     (tmp_path / "a.toml").write_text("""
         game = "lost-cities"

@@ -38,6 +38,7 @@ def test_the_ladder_finds_the_players_who_take_an_edge():
     assert all(row["verdict"] == "matters" and row["games_to_tell"].value < 10 for row in rows)
 
 
+@pytest.mark.scheduled
 def test_the_ladder_finds_no_skill_in_dice():
     section = skill.section(planted("skill", 200, players=3))
     assert all(

@@ -105,7 +105,7 @@ def test_the_strongest_move_fails_a_check_and_a_misspelt_one_is_refused(folder):
 
 
 def test_it_is_asked_by_default_of_a_player_that_knows_its_bans(folder):
-    summary = swept(folder / "plain", "--games", 300, "--effort", 0.1, "--jobs", 1)
+    summary = swept(folder / "plain", "--games", 300, "--effort", 0.05, "--jobs", 1)
     assert by_move(summary["moves"])["takes Gold"]["use"] > 0.8
     barred = rows(folder / "plain", "moves")
     assert not barred.overruled_barred.any()

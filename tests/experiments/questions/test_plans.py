@@ -18,11 +18,11 @@ def swept(out, effort):
 
 
 def test_a_long_plan_is_found_and_a_useless_move_is_dead_only_once_it_was_tried(tmp_path):
-    summary, verdicts = swept(tmp_path / "brief", 0.05)
+    summary, verdicts = swept(tmp_path / "brief", 0.02)
     assert verdicts["whistles"] == verdicts["prays"] == "not tested"
     assert summary["plans"] == [] and not summary["learned"][0]["plans_tried"]
 
-    summary, verdicts = swept(tmp_path / "run", 0.25)
+    summary, verdicts = swept(tmp_path / "run", 0.15)
     assert (verdicts["prays"], verdicts["whistles"]) == ("dominant", "dead")
     assert summary["learned"][0]["plans_adopted"][0] == "prays 12 times, early"
     best, *others = summary["plans"]

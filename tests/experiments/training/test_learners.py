@@ -82,6 +82,7 @@ def test_it_is_seated_by_default_and_one_training_serves_every_point(trainings):
     assert [len(plan.spec.covers) for plan in trainings] == [4]
 
 
+@pytest.mark.scheduled
 def test_an_edited_card_needs_less_training_than_an_edited_rule(trainings):
     sheet = (ROOT / "experiments/magic_city/cards.csv").read_text("utf-8")
     Path("cards.csv").write_text(
@@ -140,6 +141,7 @@ def test_a_game_can_name_its_own_heuristic(trainings):
     assert table.score_0.equals(own.score_0)
 
 
+@pytest.mark.scheduled
 def test_a_games_own_facts_and_tags_are_what_it_sees():
     """Told nothing of its card, it can do no better than play blind."""
     hooks = "def facts(table, me, rules, facts):\n    add_fact(facts, 0, table.turns)\n\n"
@@ -174,6 +176,7 @@ def test_search_builds_on_any_player_and_its_long_shots_find_a_blind_spot():
     assert not (results(city, "search", "default", 40) == plain).all()
 
 
+@pytest.mark.scheduled
 def test_the_report_says_how_good_it_is_and_warns_of_a_weak_one():
     sweep(KUHN, effort=0.2, report=True)
     (learned,) = json.loads(Path("run/summary.json").read_text())["learned"]
@@ -221,6 +224,7 @@ def test_stored_weights_play_the_same_on_any_processor_and_back_end(balance, tmp
     assert rows("here").equals(rows("there"))
 
 
+@pytest.mark.scheduled
 def test_a_game_that_can_be_stalled_for_ever_ends_and_is_reported():
     sweep(str(GAMES / "standoff.py"), effort=0.05, report=True)
     assert rows("run").turns.max() < 30_000

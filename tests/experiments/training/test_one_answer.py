@@ -67,7 +67,10 @@ def key(game="circus.py"):
     return trainings_for(load_experiment(game, Changes(questions=[])))["learned"].key
 
 
-@pytest.mark.parametrize("change", SHEETS)
+@pytest.mark.parametrize(
+    "change",
+    ["inserted", *(pytest.param(n, marks=pytest.mark.scheduled) for n in ("edited", "sorted"))],
+)
 def test_a_warm_cache_gives_the_rows_of_an_empty_one(change, own_cache):
     sweep()
     save(SHEETS[change])

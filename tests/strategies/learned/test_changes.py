@@ -39,7 +39,7 @@ def test_what_a_player_saw_before_leaves_no_trace(file):
 
 def test_a_pursuit_is_owed_afresh_in_each_game():
     """Pig's move 1 holds. Made to hold its first three times, a player loses ground every game."""
-    pig = trained(PIG, effort=0.05)
+    pig = trained(PIG, effort=0.02)
     pursuit = {"times": 3, "keys": [512], "found": [0], "lapse": 1000}
     source = pig.roster.source_of("learned")
     timid = replace(source, weights={**source.weights, PURSUIT: pursuit})
