@@ -126,6 +126,7 @@ class StoredPursuit(BaseModel):
     move: str
     """A kind of move, or else the value of `column` whose cards it takes."""
     times: int
+    is_late: bool = False
     column: str = ""
     keys: list[int]
     """Of its moves, as in a catalogue."""
@@ -139,7 +140,10 @@ class StoredPursuit(BaseModel):
     @property
     def words(self) -> str:
         move = f"takes cards whose {self.column} is {self.move}" if self.column else self.move
-        often = {1: "once, early", ALWAYS: "whenever it can"}.get(self.times)
+        often = {
+            1: "once, in mid-game" if self.is_late else "once, early",
+            ALWAYS: "whenever it can",
+        }.get(self.times)
         return f"{move} {often or f'{self.times} times, early'}"
 
 

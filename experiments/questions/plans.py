@@ -31,6 +31,7 @@ from strategies.learned.player import PLAN
 
 TITLE = "Ways to win"
 BEST, VIABLE, LOSES, VARIATION = "the best", "viable", "loses", "a variation"
+_EARLIER, _FREE = "an earlier best", "a copy that played freely"
 _DISTINCT = 0.15  # of two players' moves, by kind, that the other does not match
 _BEHIND = 0.2  # of a fair share; a plan that trails by less is a real alternative
 _BEHIND_IN_PAYOFF = 0.25  # of the standard deviation of the best player's
@@ -42,22 +43,27 @@ _MOST_NAMED, _MOST_KINDS_SHOWN = 6, 12
 class Plan:
     case: int
     origin: str
-    is_earlier: bool
-    """It was once the best."""
     kinds: Sequence[Kind]
     """What it does far more than the best; for the best, than some other plan."""
     result: Interval
     verdict: str
 
     @property
+    def is_earlier(self) -> bool:
+        return self.origin == _EARLIER
+
+    @property
     def words(self) -> str:
+        return (
+            "plays much as a stronger one" if self.verdict == VARIATION else self.told(_MOST_NAMED)
+        )
+
+    def told(self, most: int) -> str:
         """Kinds that share their verb say it once, as in "buys Hex and Imp"."""
         verbs = {kind.name.removesuffix(kind.card) for kind in self.kinds}
         if len(verbs) == 1 and all(kind.card for kind in self.kinds):
-            return verbs.pop() + listed((kind.card for kind in self.kinds), _MOST_NAMED)
-        return (
-            listed((kind.name for kind in self.kinds), _MOST_NAMED) or "does a little of everything"
-        )
+            return verbs.pop() + listed((kind.card for kind in self.kinds), most)
+        return listed((kind.name for kind in self.kinds), most) or "does a little of everything"
 
 
 class Plans:
@@ -86,23 +92,27 @@ class Plans:
     def found(self) -> list[Plan]:
         """The best, and then the others from the strongest down."""
         times, results = self.times.value, self.results.intervals()
-        gaps = (self.results - self.results[0]).intervals(bonferroni(len(times)))
+        origins = self.answers.column("origin")
+        # A copy had less training than the finished player, so it is judged beside the free one.
+        free = origins.index(_FREE) if _FREE in origins else 0
+        beside = [0 if origin == _EARLIER else free for origin in origins]
+        gaps = (self.results - self.results[beside]).intervals(bonferroni(len(times)))
         others: list[Plan] = []
         distinct = [0]
         for case in sorted(range(1, len(times)), key=lambda case: -results[case].value):
-            values, kinds = self.answers.values[case], self._more(times[case], times[0])
+            kinds = self._more(times[case], times[0])
             verdict = VARIATION
-            if all(self._distance(times[case], times[each]) >= _DISTINCT for each in distinct):
+            distances = [self._distance(times[case], times[each]) for each in (*distinct, free)]
+            if min(distances) >= _DISTINCT:
                 distinct.append(case)
                 trails = gaps[case].high < -self.margin
                 # In a team, a partner may have carried it.
                 keeps_up = gaps[case].low > -self.margin and not self.outcome.teams
                 verdict = LOSES if trails else VIABLE if keeps_up else ""
-            origin, is_earlier = str(values["origin"]), bool(values["earlier"])
-            others.append(Plan(case, origin, is_earlier, kinds, results[case], verdict))
+            others.append(Plan(case, origins[case], kinds, results[case], verdict))
         earlier = [each.case for each in others if each.is_earlier]
         fewest = times[earlier or distinct[1:] or [0]].min(axis=0)
-        best = Plan(0, "the finished player", False, self._more(times[0], fewest), results[0], BEST)
+        best = Plan(0, "the finished player", self._more(times[0], fewest), results[0], BEST)
         return [best, *others]
 
     def _distance(self, one: Floats, other: Floats) -> float:
@@ -175,7 +185,7 @@ def _finding(measured: Plans, plans: Sequence[Plan], training: StoredTraining) -
 def _chart(measured: Plans, plans: Sequence[Plan]) -> Chart:
     return charts.dots(
         "How each plan fares" + ("" if measured.payoffs else " against the best"),
-        [each.words if each.case else BEST for each in plans],
+        [each.told(2) if each.case else BEST for each in plans],
         [each.result for each in plans],
         "Payoff" if measured.payoffs else "Games won",
         measured.unit,
@@ -227,8 +237,9 @@ _METHOD = (
     "Here the earlier bests, and the strongest of the last copies, each take one seat among "
     f"finished players.\n\nA plan is a variation unless {_DISTINCT:.0%} of its choices differ from "
     f"those of each stronger one. It is viable if it surely gets within {_BEHIND:.0%} of the "
-    f"best's wins, or {_BEHIND_IN_PAYOFF:.0%} of a deviation in payoff. The best has "
-    "trained longer, which flatters it. A plan that needs two neglected moves may be missed."
+    f"best's wins, or {_BEHIND_IN_PAYOFF:.0%} of a deviation in payoff. A copy is judged "
+    "beside one that trained as briefly, but freely. A plan that needs two neglected moves at once "
+    "may be missed."
 )
 
 
@@ -249,11 +260,11 @@ def _cases(context: Context) -> Iterator[Case]:
     weights = base.weights.get(label, {})
     base = replace(base, strategies=seated, notes=catalogue.model_dump())
     base = replace(base, weights={**base.weights, own: weights})
-    yield base.labelled(origin=BEST, earlier=False)
+    yield base.labelled(origin=BEST)
     for number, plan in enumerate(best.weights.get("training", {}).get("plans", ())):
         about = plan.get("about") and StoredPursuit(**plan["about"])
-        origin = f"a copy that {about.words}" if about else "an earlier best"
-        case = base.labelled(origin=origin, earlier=not about)
+        other = _FREE if plan.get("is_control") else _EARLIER
+        case = base.labelled(origin=f"a copy that {about.words}" if about else other)
         yield replace(case, weights={**case.weights, own: {**weights, PLAN: number}})
 
 

@@ -28,12 +28,14 @@ log = logging.getLogger("balance.exploring")
 LEAST_SCALE = 0.1  # of the usual effort; with less, a copy could learn nothing
 _MOST_ROUNDS, _MOST_POINTS, _MOST_PLANS, _MOST_NEAR = 3, 3, 4, 2
 _TIMES = (ALWAYS, 12, 3, 6, 24)  # Some moves pay only at so many makings, and more are a waste.
-_NEGLECTED, _OTHERS = 12, 5  # copies that are trained in a round, of each sort
+_NEGLECTED, _OTHERS = 12, 4  # copies that are trained in a round, of each sort
 _MOST_SCREENED = 80
 _RUNGS = ((140, 0), (260, 3), (400, 1))  # the steps of each, and the copies that reach it
 _FREE_STEPS, _ADOPTION_STEPS = 900, 40
 _SELDOM = 0.35  # of the games in which it could, or of its chances
 _OFTEN_OFFERED = 0.2  # of games; a copy could learn little from a rarer move
+_LATER = 0.3  # of a game's moves
+_SCREENING = 0.15  # of an evaluation's usual games
 # These are gains, as shares of a win.
 _HOPELESS, _NEAR, _IMPROVES, _FAR_AHEAD = -0.25, -0.12, 0.03, 0.2
 _MOST_VALUES = 6  # of a column that sorts cards into groups
@@ -84,26 +86,42 @@ class Explorer:
     """Those that were trained from the present incumbent."""
 
     def explore(self) -> None:
-        title = self.stages.plan.title
         for number in range(1, _MOST_ROUNDS + 1):
-            self.copies = self._screened(f"round {number}")
-            steps = sum(self._steps(r) * (n or len(self.copies)) for r, (_, n) in enumerate(_RUNGS))
-            if not self.copies:
-                return
-            with progress(f"Trying other plans for {title}", steps, "steps") as advance:
-                best = self._halved(f"round {number}", advance)
-            if not best or not self._is_adopted(best, f"round {number}"):
+            purpose = f"round {number}"
+            self.copies = self._screened(purpose)
+            best = self._halved(self.copies, purpose)
+            if not best:
+                later = self._later(purpose)
+                self.copies += later
+                best = self._halved(later, purpose)
+            if not best or not self._is_adopted(best, purpose):
                 return
             self.copies = []
 
+    def _later(self, purpose: str) -> list[_Copy]:
+        """A move that fails as an opening may yet be good in the middle of a game."""
+        later = []
+        for copy in (each for each in self.copies if each.about.times == 1):
+            lengths = Evaluation(
+                self.stages, self.incumbent.network, copy.point, self.mixing
+            ).lengths
+            pursuit = {**copy.pursuit, "start": round(_LATER * float(lengths.mean()))}
+            about = copy.about.model_copy(update={"is_late": True})
+            later.append(_Copy(about, copy.point, pursuit, self.incumbent))
+        self._judge(later, _SCREENING, purpose)
+        return later
+
     def account(self) -> dict[str, Any]:
         """What was tried from the last incumbent, and the other players that are worth a look."""
-        control = self._control()
+        free = self._control() if self.copies else None
+        control = free.gains[0] if free and free.gain < 0 else Gain()
         tried = [self._stored(each, control) for each in self.copies]
         committed = [each for each in self.copies if each.about.times > 1 and self._is_first(each)]
         ranked = sorted(committed, key=lambda each: (len(each.gains) < 3, -each.gain))
-        plans = [{"network": each.network} for each in self.earlier[::-1]]
+        plans: list[Weights] = [{"network": each.network} for each in self.earlier[::-1]]
         plans += [{**c.weights, "about": self._stored(c, control)} for c in ranked[:_MOST_PLANS]]
+        if free and ranked:
+            plans.append({"network": free.snapshot.network, "is_control": True})
         adopted = [each.model_dump() for each in self.adopted]
         return {"tried": tried, "adopted": adopted, "plans": plans}
 
@@ -122,19 +140,12 @@ class Explorer:
     def _is_first(self, copy: _Copy) -> bool:
         return copy.point.key == self.points[0].key
 
-    def _control(self) -> Gain:
-        """A trial's large steps unsettle any copy. This is what one with no pursuit loses."""
-        if not self.copies:
-            return Gain()
-        point = self.points[0]
-        free = _Copy(self.copies[0].about, point, {}, self.incumbent)
-        practice, schedule = (
-            [Practice(replace(point, share=1.0))],
-            Schedule(self._steps(0), is_trial=True),
-        )
-        free.snapshot = self._train(free, practice, schedule, lambda _: None)
+    def _control(self) -> _Copy:
+        """A trial's large steps unsettle any copy, so the others are judged beside a free one."""
+        free = _Copy(self.copies[0].about, self.points[0], {}, self.incumbent)
+        self._try(free, 0, lambda _: None)
         self._judge([free], 1, "a control")
-        return free.gains[0] if free.gain < 0 else Gain()
+        return free
 
     def _stored(self, copy: _Copy, control: Gain) -> dict[str, Any]:
         own = copy.gains[-1]
@@ -178,7 +189,7 @@ class Explorer:
         places = dict.fromkeys(round(last * n / (_MOST_POINTS - 1)) for n in range(_MOST_POINTS))
         most = round(_MOST_SCREENED * min(1, self.scale) ** 0.5)
         copies = [c for place in places for c in list(self._candidates(self.points[place]))[:most]]
-        self._judge(copies, 0.15, purpose)
+        self._judge(copies, _SCREENING, purpose)
         best: dict[object, _Copy] = {}
         for copy in copies:
             key = copy.about.move, copy.about.times > 1
@@ -221,22 +232,28 @@ class Explorer:
             for kind in (n for n in kinds if _has_room(uses[n], times)):
                 yield copy([kind], times, catalogue.kinds[kind].name)
 
-    def _halved(self, purpose: str, advance: Advance) -> _Copy | None:
+    def _halved(self, running: Sequence[_Copy], purpose: str) -> _Copy | None:
         """The copy that ends surely ahead of the incumbent, if one does."""
-        running = self.copies
-        for rung, (_, most) in enumerate(_RUNGS):
-            if most:
-                promising = (each for each in running if each.is_promising)
-                running = sorted(promising, key=lambda each: -each.hope)[:most]
-            for copy in running:
-                practice = [Practice(replace(copy.point, share=1.0), pursuit=copy.pursuit)]
-                schedule = Schedule(self._steps(rung), is_trial=True)
-                copy.snapshot = self._train(copy, practice, schedule, advance)
-            self._judge(running, 0.6 * (1 + rung), f"{purpose}, rung {rung}")
-            best = max(running, key=lambda each: each.gain, default=None)
-            if best and best.gain > _FAR_AHEAD:
-                return best
-        return next((each for each in running if each.gains[-1].low > 0), None)
+        steps = sum(self._steps(rung) * (n or len(running)) for rung, (_, n) in enumerate(_RUNGS))
+        what = f"Trying other plans for {self.stages.plan.title}"
+        with progress(what, steps, "steps", quiet=not running) as advance:
+            for rung, (_, most) in enumerate(_RUNGS):
+                if most:
+                    promising = (each for each in running if each.is_promising)
+                    running = sorted(promising, key=lambda each: -each.hope)[:most]
+                for copy in running:
+                    self._try(copy, rung, advance)
+                self._judge(running, 0.6 * (1 + rung), f"{purpose}, rung {rung}")
+                best = max(running, key=lambda each: each.gain, default=None)
+                if best and best.gain > _FAR_AHEAD:
+                    break
+        return best if best and best.gains[-1].low > 0 else None
+
+    def _try(self, copy: _Copy, rung: int, advance: Advance) -> None:
+        practice = [Practice(replace(copy.point, share=1.0), pursuit=copy.pursuit)]
+        copy.snapshot = self._train(
+            copy, practice, Schedule(self._steps(rung), is_trial=True), advance
+        )
 
     def _is_adopted(self, copy: _Copy, purpose: str) -> bool:
         """It copies its own forced moves for a moment, and then plays freely at every point. It

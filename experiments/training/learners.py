@@ -25,6 +25,7 @@ from experiments.training.plan import (
     spec_for,
     training_cases,
 )
+from reports.analysis.moves import QUESTION as MOVES
 from reports.manifest import PLANS, Manifest, StudyManifest
 from strategies.learned.numbering import RowsMoved, renumbering_for
 from strategies.learned.player import is_outdated, shipped_weights
@@ -101,12 +102,19 @@ def trainings_for(experiment: Experiment) -> dict[str, Weights | TrainingPlan]:
             named = usable(named_start(experiment, learner), groups)
             known = [named] if named else _shipped(experiment.roster, wanted.line)
             needs_plans = learner == "learned" and PLANS in experiment.questions
-            fit = (each for each in known if _spec(each).explored or not needs_plans)
+            fit = (each for each in known if each["training"].get("searched") or not needs_plans)
             ready = next((each for each in fit if _spec(each).serves(wanted)), None)
             start = named or nearest_shipped(experiment.roster, wanted)
             is_edit = bool(start and _spec(start).nearly_serves(wanted))
             found[learner] = ready or TrainingPlan(
-                experiment.roster, groups, wanted, start, is_edit=is_edit
+                experiment.roster,
+                groups,
+                wanted,
+                start,
+                is_edit=is_edit,
+                # The loop of editing a card must be quick, unless a verdict needs the search.
+                searches=not is_edit or bool({PLANS, MOVES} & experiment.questions.keys()),
+                is_hurried=experiment.is_hurried,
             )
     return found
 

@@ -135,8 +135,6 @@ class TrainingSpec(BaseModel):
     """The key of each case that it trained on."""
     features: list[str]
     """A short hash of each rule value and list row at the first few points."""
-    explored: bool = False
-    """It looked for other plans. As a wish: it is to."""
 
     def serves(self, wanted: "TrainingSpec") -> bool:
         enough = self.effort >= wanted.effort and set(self.covers) >= set(wanted.covers)
@@ -176,7 +174,6 @@ def spec_for(
         warm_start=file.warm_start,
         covers=[each.key for group in groups for each in group],
         features=_features(groups[0]),
-        explored=not experiment.is_hurried,
     )
 
 
@@ -205,6 +202,10 @@ class TrainingPlan:
     """Among the rivals, this label stands for the learner."""
     is_edit: bool = False
     """The start was trained for nearly the same, so a part of the effort will do."""
+    searches: bool = True
+    """It looks for plans that its first player has missed."""
+    is_hurried: bool = False
+    """It stops at its first player."""
 
     @property
     def title(self) -> str:
@@ -239,7 +240,7 @@ class TrainingPlan:
         file = self.roster.source.file
         code = [text_signature(text) for text in file.texts] if file else []
         start = self.start and [self.start["network"], self.start.get("training")]
-        choices = self.games, self.itself, self.is_edit
+        choices = self.games, self.itself, self.is_edit, self.searches, self.is_hurried
         return digest([self.basis, self.spec.model_dump(), cases, start, choices, code])
 
     @cached_property

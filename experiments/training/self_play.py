@@ -15,8 +15,8 @@ from simulator.jit.cache import TRAININGS
 from strategies.learned.trainer import MOVES_PER_STEP, USUAL_STEPS, Schedule
 
 SNAPSHOTS = 4  # of a stage, for the learning curve
-_AFTER_AN_EDIT, _WARM = 0.25, 0.5  # of the effort
-_FIRST_STEPS, _LAST_STEPS = 1200, 5000
+_AFTER_AN_EDIT, _WARM = 0.2, 0.5  # of the effort
+_FIRST_STEPS, _LAST_STEPS, _LAST_WARM_STEPS = 1200, 5000, 2400
 _AGAINST_EARLIER, _NEAR_MISSES = 0.1, 0.3  # the last stage's games for them, beside its own
 
 
@@ -40,15 +40,14 @@ def _train(plan: TrainingPlan, workers: Workers) -> dict[str, Any]:
             steps = plan.games * stages.pilot[1] / MOVES_PER_STEP
             account["effort"] = max(SNAPSHOTS, round(steps)) / USUAL_STEPS
         curve = _stage(stages, "Training", _practice(plan), _schedule(plan, steps), start)
-        account["explored"] = False
     else:
         schedule = _schedule(plan, scale * _FIRST_STEPS)
         curve = _stage(stages, "Training", [*map(Practice, points)], schedule, start)
     best = curve[-1]
     mixing = Evaluation(stages, best.network, points[0]).best_mixing()
-    if account["explored"]:
+    if not (plan.games or plan.against or plan.is_hurried):
         explorer = Explorer(stages, points, scale, mixing, best)
-        if scale >= LEAST_SCALE:
+        if plan.searches and scale >= LEAST_SCALE:
             explorer.explore()
             account |= {"searched": True, **explorer.account()}
         earlier = explorer.earlier
@@ -77,7 +76,8 @@ def _last_stage(explorer: Explorer, scale: float) -> list[Snapshot]:
         rivalled = replace(first, share=whole * _AGAINST_EARLIER / len(earlier))
         practice += [Practice(rivalled, each.network) for each in earlier]
     practice += explorer.near_misses(whole * _NEAR_MISSES)
-    schedule = _schedule(stages.plan, scale * (_FIRST_STEPS if earlier else _LAST_STEPS))
+    steps = _FIRST_STEPS if earlier else _LAST_WARM_STEPS if stages.plan.start else _LAST_STEPS
+    schedule = _schedule(stages.plan, scale * steps)
     schedule = replace(
         schedule,
         imitates=False,

@@ -89,6 +89,7 @@ class Pursuit(Record):
     """A kind of move that a seat must make at its first so many chances."""
 
     times: int
+    start: int  # the turn from which its chances count
     owed: Array[int] = array(MAX_PLAYERS)  # in this game
     is_offered: bool  # in this decision, and owed
     marks: Array[bool] = array(MAX_LEGAL_MOVES)  # if so, on the moves that are of that kind
@@ -115,7 +116,7 @@ def load_pursuit(pursuit: Pursuit, stored: Mapping[str, Any] | None) -> None:
     kinds, keys = pursuit.kinds, stored["keys"] if stored else ()
     pursuit.times, kinds.length = stored["times"] if stored else 0, len(keys)
     if stored:
-        kinds.lapse = stored["lapse"]
+        pursuit.start, kinds.lapse = stored.get("start", 0), stored["lapse"]
         as_numpy(kinds.keys)[: len(keys)] = keys
         as_numpy(kinds.found)[: len(keys)] = stored["found"]
 
@@ -124,7 +125,7 @@ def load_pursuit(pursuit: Pursuit, stored: Mapping[str, Any] | None) -> None:
 def _mark_pursued(table: Table, me: Record, moves: Moves, pursuit: Pursuit) -> None:
     """It lapses in a long game, since the move may be one that can be made for ever."""
     pursuit.is_offered = False
-    if pursuit.owed[table.to_move] > 0 and table.turns < pursuit.kinds.lapse:
+    if pursuit.owed[table.to_move] > 0 and pursuit.start <= table.turns < pursuit.kinds.lapse:
         for place in range(moves.length):
             is_pursued = kind_of(table, me, pursuit.kinds, moves.items[place]) != NO_KIND
             pursuit.marks[place] = is_pursued
