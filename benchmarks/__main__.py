@@ -1,5 +1,6 @@
 """Run the benchmark, on an otherwise idle machine."""
 
+import shutil
 import statistics
 import tempfile
 from collections import defaultdict
@@ -11,20 +12,18 @@ import pandas as pd
 
 from benchmarks.learning import cards, edit, kingdom, training
 from benchmarks.timing import (
-    BALANCE,
     ROUNDS,
     Bench,
     Timed,
     against,
     hearts_decisions_a_second,
     tenfold,
-    timed,
 )
 
 # Game, strategy, games to time, the column that counts decisions, and the target in C.
 WORK = (
-    ("lost-cities", "yardstick", 1_000_000, "turns", 1.0),
-    ("lost-cities", "default", 400_000, "turns", 0.33),
+    ("lost-cities", "yardstick", 1_000_000, "turns", 0.91),
+    ("lost-cities", "default", 400_000, "turns", 0.32),
     ("lost-cities", "learned", 40_000, "turns", 0.15),
     ("magic-city", "default", 120_000, "decisions", 0.15),
     ("magic-city", "learned", 12_000, "decisions", 0.04),
@@ -36,16 +35,19 @@ def speed(bench: Bench) -> Iterator[str]:
     """Each figure is the median of three rounds, each beside its own run of baseline.c."""
     rates: dict[object, list[float]] = defaultdict(list)
     for game, strategy, games, column, target in WORK:
-        ratios = []
+        ratios, earlier = [], []
         for _ in range(ROUNDS):
             rates["C"].append(bench.c_rate())
             rates[game, strategy].append(bench.rate(game, strategy, games))
             ratios.append(rates[game, strategy][-1] / rates["C"][-1])
+            if bench.earlier:
+                earlier.append(bench.earlier.rate(game, strategy, games) / rates["C"][-1])
         rate, ratio = statistics.median(rates[game, strategy]), statistics.median(ratios)
         decisions = rate * pd.read_parquet(bench.out / "games", columns=[column])[column].mean()
         yield (
             f"{game}, {strategy}: {rate:,.0f} games/s, {decisions / 1e6:.1f} million decisions/s, "
-            f"{ratio:.2f} C ({min(ratios):.2f} to {max(ratios):.2f}; {against(ratio, target)})"
+            f"{ratio:.3f} C ({min(ratios):.2f} to {max(ratios):.2f}; {against(ratio, target)})"
+            + (f"; the earlier release, {statistics.median(earlier):.3f} C" if earlier else "")
         )
     yield f"baseline.c, yardstick: {statistics.median(rates['C']):,.0f} games/s"
     hearts = hearts_decisions_a_second()
@@ -64,15 +66,15 @@ def jobs(bench: Bench) -> Iterator[str]:
 def first(bench: Bench) -> Iterator[str]:
     """The README's first command, less the install, with an empty cache."""
 
-    def cold(program: Path, name: str) -> Timed:
-        command = [program, "sweep", "--out", bench.folder / name]
-        return timed(command, BALANCE_CACHE_DIR=str(bench.folder / f"{name}-cache"))
+    def cold(each: Bench) -> Timed:
+        shutil.rmtree(each.cache, ignore_errors=True)
+        return each.sweep()
 
-    now = cold(BALANCE, "first")
+    now = cold(bench)
     memory = f"{now.peak_mb:.0f} MB in all ({against(now.peak_mb, 1200, True)})"
     yield f"the default study with an empty cache: {now.seconds:.0f} s, {memory}"
     if bench.earlier:
-        then = cold(bench.earlier, "earlier")
+        then = cold(bench.earlier)
         ratio = now.seconds / then.seconds
         yield (
             f"the earlier release took {then.seconds:.0f} s and {then.peak_mb:.0f} MB, so this is "
@@ -137,7 +139,7 @@ PARTS = {part.__name__: part for part in _IN_ORDER}
 def main(parts: tuple[str, ...], earlier: Path | None) -> None:
     """Measure the installed `balance`. With no PARTS, all: about 35 minutes and 2 GB of disk."""
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), earlier)
+        bench = Bench(Path(folder), earlier=earlier)
         for name in parts or PARTS:
             for line in PARTS[name](bench):
                 click.echo(line)

@@ -74,8 +74,10 @@ def tenfold(what: str, small: Timed, large: Timed) -> str:
 
 
 class Bench:
-    def __init__(self, folder: Path, earlier: Path | None = None) -> None:
-        self.earlier = earlier
+    def __init__(self, folder: Path, program: Path = BALANCE, earlier: Path | None = None) -> None:
+        folder.mkdir(exist_ok=True)
+        self.program, self.cache = program, folder / "compiled"
+        self.earlier = Bench(folder / "earlier", earlier) if earlier else None
         self.folder, self.out, self._baseline = folder, folder / "run", folder / "baseline"
         source = Path(__file__).with_name("baseline.c")
         timed(["gcc", "-O3", "-march=native", "-o", self._baseline, source])
@@ -87,9 +89,9 @@ class Bench:
 
     def balance(self, *arguments: object, one_core: bool = False, **environment: str) -> Timed:
         """The cache is the benchmark's own, and never holds a training that is to be timed."""
-        environment.setdefault("BALANCE_CACHE_DIR", str(self.folder / "compiled"))
-        shutil.rmtree(self.folder / "compiled" / "learned", ignore_errors=True)
-        return balance(*arguments, one_core=one_core, **environment)
+        environment.setdefault("BALANCE_CACHE_DIR", str(self.cache))
+        shutil.rmtree(self.cache / "learned", ignore_errors=True)
+        return timed([self.program, *arguments], one_core, **environment)
 
     def sweep(self, *arguments: object, one_core: bool = False, **environment: str) -> Timed:
         shutil.rmtree(self.out, ignore_errors=True)
