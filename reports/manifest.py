@@ -135,7 +135,7 @@ class StoredPursuit(BaseModel):
     gain: Gain = Gain()
     games: int = 0
     is_open: bool = False
-    """It was ahead, or still catching up, when it was stopped."""
+    """It may have been level, or was still catching up, when it was stopped."""
 
     @property
     def words(self) -> str:

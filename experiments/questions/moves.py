@@ -146,8 +146,8 @@ def _findings(answers: Answers, by_case: Sequence[Sequence[Valued]]) -> Iterator
         yield _dead(answers, rows, dead)
     if unused := [row for row in _with(rows, NOT_TESTED) if row.worth.known]:
         yield Finding(
-            f"{_some(unused, 6)} hardly ever taken by these players, but no player was trained "
-            f"to the end to use {'them' if unused[1:] else 'it'}. So a good use may exist.",
+            f"{_some(unused, 6)} hardly ever taken by these players. Training did not show "
+            f"{'them' if unused[1:] else 'it'} to be weak, so a good use may exist.",
             NOT_TESTED,
         )
     unoffered = [_called(row) for row in rows if not row.worth.known]

@@ -152,7 +152,7 @@ class Explorer:
         value, error = own.value - control.value, math.hypot(own.error, control.error)
         gain = Gain(value=round(value, 5), error=round(error, 5), scale=own.scale)
         found = {"gain": gain, "games": copy.snapshot.games - self.incumbent.games}
-        found["is_open"] = copy.is_promising or gain.low > 0
+        found["is_open"] = copy.is_promising or gain.high > 0
         return copy.about.model_copy(update=found).model_dump()
 
     def _steps(self, rung: int) -> int:
