@@ -139,16 +139,17 @@ class Evaluation:
         return self.stages.remembered(self._identity(networks, "results"), work)
 
     def adaptation(self, points: Sequence[TrainingCase]) -> dict[str, Any]:
-        """By varied rule: what it gains by knowing the value, at the worse of the rule's two ends
-        for a player that is told the other end."""
+        """By varied rule: what it gains over a self that is told the rule's other end. This is the
+        mean of both ends, since it may just play better when told one value, true or not."""
         found = {}
         for name, ends in list(_ends(points))[:_MOST_RULES_CHECKED]:
             losses = [
                 replace(self, point=here).gains([{TOLD: there.case.rules}], 3, "adapting")[0]
                 for here, there in (ends, ends[::-1])
             ]
-            worst = min(losses, key=lambda loss: loss.high)
-            found[name] = worst.model_copy(update={"value": -worst.value}).model_dump()
+            value = -(losses[0].value + losses[1].value) / 2
+            error = (losses[0].error + losses[1].error) / 2  # They share their deals.
+            found[name] = Gain(value=value, error=error, scale=losses[0].scale).model_dump()
         return found
 
 

@@ -15,6 +15,7 @@ from tests.support.runs import command
 FERRY = ROOT / "examples" / "night_ferry.py"
 
 
+@pytest.mark.scheduled
 @pytest.mark.slow
 def test_search_beats_random(tmp_path):
     options = {"strategies": ["search", "random"], "set": {"weights.search.budget": 1000}}
@@ -268,6 +269,7 @@ def test_a_state_at_the_limit_can_be_searched(tmp_path, balance):
     assert len(pd.read_parquet(tmp_path / "run" / "games")) == 2
 
 
+@pytest.mark.scheduled
 @pytest.mark.slow
 def test_a_game_and_a_bot_print_from_a_cold_cache_and_a_warm_one(tmp_path, balance):
     path = edited(

@@ -151,6 +151,7 @@ def test_weights_can_be_swept_with_no_code(tmp_path, bot):
     assert list(scores.apply(any)) == [True, False]
 
 
+@pytest.mark.scheduled
 @pytest.mark.slow
 def test_a_second_start_compiles_nothing_and_an_edit_only_what_it_touches(tmp_path, bot, balance):
     cache = os.environ | {"BALANCE_CACHE_DIR": str(tmp_path / "cache")}

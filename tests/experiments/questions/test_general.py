@@ -26,6 +26,7 @@ def chance_to_win(head_start):
     return lead[margins > 0].sum() + lead[margins == 0].sum() / 2
 
 
+@pytest.mark.scheduled
 @pytest.mark.slow
 def test_the_ladder_finds_the_players_who_take_an_edge():
     rows = skill.section(planted("skill", 600, edge=3)).summary["skill"]
@@ -58,6 +59,7 @@ def test_that_many_games_tell_the_better_player_and_far_fewer_do_not(share):
     assert told(games) >= 0.95 > told(int(0.8 * games))
 
 
+@pytest.mark.scheduled
 @pytest.mark.slow
 def test_match_ups_cover_the_exact_chance():
     wins = (MatchUps(planted("styles", 600, seed, edge=1)).wins for seed in range(100))
@@ -82,6 +84,7 @@ def test_equal_styles_are_both_viable():
     assert "against it: none" not in second.text
 
 
+@pytest.mark.scheduled
 @pytest.mark.slow
 def test_a_gift_that_may_be_doubled_grows_by_half():
     runs = [planted("runaway_leader", 300, seed, doubling=True) for seed in range(100)]

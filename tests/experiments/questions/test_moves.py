@@ -104,6 +104,7 @@ def test_the_strongest_move_fails_a_check_and_a_misspelt_one_is_refused(folder):
     assert "move_use.Salt" in refused.output
 
 
+@pytest.mark.scheduled
 def test_it_is_asked_by_default_of_a_player_that_knows_its_bans(folder):
     summary = swept(folder / "plain", "--games", 300, "--effort", 0.05, "--jobs", 1)
     assert by_move(summary["moves"])["takes Gold"]["use"] > 0.8
@@ -113,6 +114,7 @@ def test_it_is_asked_by_default_of_a_player_that_knows_its_bans(folder):
     assert "has adapted to them" in (folder / "plain" / "report.html").read_text("utf-8")
 
 
+@pytest.mark.scheduled
 def test_a_sweep_says_whether_its_players_adapted(folder):
     """Salt is to be left at 0 points and taken at 20. Nobody can afford the Moon."""
     varied = (

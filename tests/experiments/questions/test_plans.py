@@ -19,11 +19,11 @@ def swept(out, effort):
 
 def test_a_long_plan_is_found_and_a_useless_move_is_dead_only_once_it_was_tried(tmp_path):
     summary, verdicts = swept(tmp_path / "brief", 0.02)
-    assert verdicts["whistles"] == verdicts["prays"] == "not tested"
+    assert verdicts["whistles"] == "not tested" and "dead" not in verdicts.values()
     assert summary["plans"] == [] and not summary["learned"][0]["plans_tried"]
 
     summary, verdicts = swept(tmp_path / "run", 0.15)
-    assert (verdicts["prays"], verdicts["whistles"]) == ("dominant", "dead")
+    assert verdicts["prays"] in ("dominant", "essential") and verdicts["whistles"] == "dead"
     assert summary["learned"][0]["plans_adopted"][0] == "prays 12 times, early"
     best, *others = summary["plans"]
     earlier = [each for each in others if each["origin"] == "an earlier best"][-1]

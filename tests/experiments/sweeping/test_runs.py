@@ -106,6 +106,7 @@ def test_a_questions_rows_are_not_adopted_by_another_experiment(tmp_path):
         play(tmp_path, games=5, questions=["slowing"], seed=7, **YARDSTICK)
 
 
+@pytest.mark.scheduled
 @pytest.mark.slow
 def test_a_question_that_builds_on_another_is_played_anew_when_that_answer_moves(tmp_path):
     def suggested(out, games):

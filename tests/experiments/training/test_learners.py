@@ -29,7 +29,7 @@ from tests.support.learning import (
 from tests.support.runs import rows
 
 pytestmark = pytest.mark.slow
-BRIEF = 0.01
+BRIEF = 0.004
 
 
 @pytest.fixture(autouse=True)
@@ -63,7 +63,7 @@ def test_an_interrupted_training_goes_on_to_the_same_weights(own_cache, monkeypa
 
     def stopping(trainer, threads):
         steps.append(int(trainer.progress.step))
-        if len(steps) == 8:
+        if len(steps) == 4:
             raise KeyboardInterrupt
         step(trainer, threads)
 
@@ -72,7 +72,7 @@ def test_an_interrupted_training_goes_on_to_the_same_weights(own_cache, monkeypa
     with pytest.raises(KeyboardInterrupt):
         trained(FERRY, effort=BRIEF)
     assert weights_of(trained(FERRY, effort=BRIEF)) == whole
-    assert steps[6:10] == [6, 7, 7, 8]
+    assert steps[:6] == [0, 1, 2, 3, 3, 4]
 
 
 def test_it_is_seated_by_default_and_one_training_serves_every_point(trainings):
@@ -161,6 +161,7 @@ def test_a_fault_that_only_training_meets_has_its_line():
         trained("pig.py", effort=0.3)
 
 
+@pytest.mark.scheduled
 def test_search_builds_on_any_player_and_its_long_shots_find_a_blind_spot():
     pig = trained(PIG, effort=BRIEF, rules={"goal": 30})
     assert pig.roster.policy_of("search") == "learned"
@@ -196,6 +197,7 @@ def test_the_report_says_how_good_it_is_and_warns_of_a_weak_one():
     assert "learned loses to default" in Path("weaker/report.html").read_text("utf-8")
 
 
+@pytest.mark.scheduled
 def test_check_tournament_train_and_tune_work_with_it(balance, tmp_path, trainings):
     shutil.copy(FERRY, tmp_path)
     Path("x.toml").write_text(

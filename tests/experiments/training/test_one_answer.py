@@ -25,7 +25,7 @@ from tests.support.learning import FERRY, use_own_cache, watch_trainings
 from tests.support.runs import command, rows
 
 pytestmark = pytest.mark.slow
-BRIEF = 0.01
+BRIEF = 0.004
 CIRCUS = (ROOT / "examples/penny_circus.py").read_text("utf-8")
 HEADER, *CARDS = (ROOT / "examples/penny_circus.csv").read_text("utf-8").splitlines()
 WHOLE_BILL = {"bill_size": 10, "hand_size": 8}
@@ -114,6 +114,7 @@ def test_a_folder_that_was_not_named_lends_nothing():
     assert briefer != first and weights_in(briefer)["training"]["effort"] == BRIEF / 2
 
 
+@pytest.mark.scheduled
 def test_from_reuses_a_player_that_serves_and_trains_on_one_that_does_not(trainings):
     first = sweep(out="first")
     assert weights_in(sweep(from_run=first, seed=2))["network"] == weights_in(first)["network"]

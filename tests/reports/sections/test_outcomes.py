@@ -109,6 +109,7 @@ def test_a_faction_that_moves_decide_is_observed_and_gets_no_advice(tmp_path):
     assert "own moves decide" in found["text"]
 
 
+@pytest.mark.scheduled
 @pytest.mark.parametrize(
     ("way_to_win", "pushes"), [("lowest_wins=True", False), (COOPERATIVE, True)]
 )

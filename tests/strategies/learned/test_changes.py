@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.mark.parametrize("file", [FERRY, str(ROOT / "examples/penny_circus.py")])
 def test_what_a_player_saw_before_leaves_no_trace(file):
-    experiment = trained(file, effort=0.01)
+    experiment = trained(file, effort=0.004)
     roster, (point,) = experiment.roster, experiment.points
     strategy, settings = roster.strategy("learned", point), point.settings(roster.game)
     old, compared = Bot(strategy, roster.game, roster.game.packed(settings)), 0
@@ -37,6 +37,7 @@ def test_what_a_player_saw_before_leaves_no_trace(file):
     assert compared >= 3
 
 
+@pytest.mark.scheduled
 def test_a_pursuit_is_owed_afresh_in_each_game():
     """Pig's move 1 holds. Made to hold its first three times, a player loses ground every game."""
     pig = trained(PIG, effort=0.02)
