@@ -28,6 +28,7 @@ WORK = (
     ("magic-city", "default", 120_000, "decisions", 0.15),
     ("magic-city", "learned", 12_000, "decisions", 0.04),
 )
+HEURISTIC = ("--strategies", "default", "--ask", "none")
 YARDSTICK = ("lost-cities", "--strategies", "yardstick")
 
 
@@ -85,7 +86,7 @@ def first(bench: Bench) -> Iterator[str]:
 def start(bench: Bench) -> Iterator[str]:
     for game in ("lost-cities", "magic-city"):
         seconds = statistics.median(
-            bench.sweep(game, "--games", 2000).seconds for _ in range(ROUNDS)
+            bench.sweep(game, *HEURISTIC, "--games", 2000).seconds for _ in range(ROUNDS)
         )
         yield f"{game}, 2,000 games and report: {seconds:.1f} s ({against(seconds, 5, True)})"
 
@@ -101,8 +102,9 @@ def points(bench: Bench) -> Iterator[str]:
         ("lost-cities", 2000, "expedition_cost=1..40", "bonus_points=1..25"),
         ("magic-city", 500, "market_deck_size=51..75", "challenge_points.pure4=1..40"),
     ):
-        wide = bench.sweep(game, "--vary", first, "--vary", second, "--games", games).seconds
-        one = bench.sweep(game, "--games", 1000 * games).seconds
+        varied = ("--vary", first, "--vary", second)
+        wide = bench.sweep(game, *HEURISTIC, *varied, "--games", games).seconds
+        one = bench.sweep(game, *HEURISTIC, "--games", 1000 * games).seconds
         yield (
             f"{game}, 1,000 points of {games:,} games, report included: {wide:.1f} s, "
             f"{wide / one:.2f} times the same games at one point"

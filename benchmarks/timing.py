@@ -103,7 +103,15 @@ class Bench:
         """Games a second with records written, start-up taken off. One job gets one core."""
 
         def seconds(count: int) -> float:
-            options = ("--strategies", strategy, "--games", count, "--jobs", jobs, "--no-report")
+            options: tuple[object, ...] = (
+                "--strategies",
+                strategy,
+                "--games",
+                count,
+                "--jobs",
+                jobs,
+            )
+            options += ("--ask", "none", "--no-report")
             return self.sweep(game, *options, one_core=jobs == 1).seconds
 
         start_up = min(seconds(1), seconds(1))

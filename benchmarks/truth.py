@@ -35,7 +35,7 @@ class Sweeps:
     def bots_wins(self, game: str, bot: str, seats: int, games: int, *options: object) -> Any:
         """One seat's share of the win in each fresh game, among the players of the run `main`."""
         named = GAMES / game if game.endswith(".py") else game
-        label = str(GAMES / bot) if ":" in bot else bot
+        label = str(GAMES / bot) if "." in bot else bot
         start = ("--from", self.folder / "main") if game.endswith(".py") else ()
         with tempfile.TemporaryDirectory() as run:
             players = ",".join([label, *["learned"] * (seats - 1)])
@@ -72,7 +72,7 @@ def kingdom(runs: Sweeps) -> Iterator[Row]:
     yield "the best plan", "the engine", best["plan"], len({*engine} & {*best["moves"]}) >= 2
 
 
-def _dice(runs: Sweeps, game: str, least: float) -> Iterator[Row]:
+def _dice(runs: Sweeps, game: str, least: float, may_be_a_bound: bool) -> Iterator[Row]:
     summary = runs.sweep(game, "main", "--vary", "upper_bonus=35,0")
     usual, without = (each["figures"]["mean_score"]["value"] for each in summary["points"])
     yield "mean score", f"{least:g}, of 253.97", f"{usual:.1f}", usual >= least
@@ -83,16 +83,16 @@ def _dice(runs: Sweeps, game: str, least: float) -> Iterator[Row]:
         "the bonus's worth",
         "13 to 20, of 16.6",
         told,
-        13 <= worth <= 20 or (is_bound and worth < 13),
+        13 <= worth <= 20 or (may_be_a_bound and is_bound and worth < 13),
     )
 
 
 def five_dice(runs: Sweeps) -> Iterator[Row]:
-    return _dice(runs, "five_dice.py", 246)
+    return _dice(runs, "five_dice.py", 246, may_be_a_bound=False)
 
 
 def five_dice_bare(runs: Sweeps) -> Iterator[Row]:
-    return _dice(runs, "five_dice_bare.py", 232)
+    return _dice(runs, "five_dice_bare.py", 232, may_be_a_bound=True)
 
 
 def posy(runs: Sweeps) -> Iterator[Row]:
@@ -120,8 +120,10 @@ def pilgrims(runs: Sweeps) -> Iterator[Row]:
 
 
 def magic_city(runs: Sweeps) -> Iterator[Row]:
-    wins = 1 - runs.bots_wins("magic-city", "default", 2, 12_000).mean()
-    yield "wins against default", "90 %", f"{wins:.1%}", wins >= 0.9
+    """With the deck and the heuristic of version 1.1, so that the figure can be followed."""
+    engines = ("--set", "cards=engines")
+    wins = 1 - runs.bots_wins("magic-city", "magic_city_default.json", 2, 12_000, *engines).mean()
+    yield "wins against the heuristic", "90 %", f"{wins:.1%}", wins >= 0.9
 
 
 def pig(runs: Sweeps) -> Iterator[Row]:

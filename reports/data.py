@@ -12,6 +12,7 @@ from reports.manifest import GAMES, Manifest, StoredCase
 from reports.shell import pasteable
 
 T = TypeVar("T")
+MOST_SHOWN = 4
 
 
 class Tables(Protocol):
@@ -39,11 +40,11 @@ class RunData:
     remembered: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
     """What `tally.once` has worked out from it."""
 
-    def command(self, purpose: str, *options: str) -> tuple[str, str]:
-        """For a section's `commands`: this run's own experiment again, with further options."""
+    def command(self, *options: str) -> str:
+        """This run's own experiment again, with further options; empty if it holds none."""
         if self.manifest.experiment:
-            return purpose, pasteable("balance", "sweep", self.folder, *options)
-        return f"{purpose}, add this to the command that made the run", pasteable(*options)
+            return pasteable("balance", "sweep", self.folder, *options)
+        return ""
 
     def cases(self, series: str = GAMES) -> Sequence[StoredCase]:
         """In the order of the `point` column; empty if the series was not asked for."""
@@ -76,6 +77,17 @@ class RunData:
     @property
     def played_points(self) -> list[int]:
         return [point for point, games in enumerate(self.games_played) if games]
+
+    @property
+    def shown_points(self) -> list[int]:
+        """The few that get sentences and distributions: all, or one for each player count."""
+        played, cases = self.played_points, self.cases()
+        if len(played) <= MOST_SHOWN:
+            return played
+        firsts = {len(cases[point].strategies): point for point in reversed(played)}
+        if len(firsts) > 1 or self.manifest.sample:
+            return sorted(firsts.values())[:MOST_SHOWN]
+        return [played[0], played[-1]]
 
     @property
     def has_stand_in(self) -> bool:

@@ -11,7 +11,21 @@ from reports.analysis.recorded import recorded_figures
 from reports.analysis.trust import trusted, untried
 from reports.data import RunData
 from reports.manifest import GAMES, Reported
-from reports.page.parts import Section
+from reports.page.parts import Section, Table
+from reports.statistics.estimates import Verdict
+
+WORRIES = "The designer's worries"
+_MORE_GAMES = "These games cannot tell. Ask again with more (--games)."
+
+
+@dataclass(frozen=True)
+class Worry:
+    """Something that a game's designer wants to know. A section's first finding answers it."""
+
+    name: str
+    title: str
+    """Of that section."""
+    question: str
 
 
 @dataclass(frozen=True)
@@ -31,6 +45,7 @@ class Outline:
     """From the rules at some points, a figure for each row of a list. Targets can name them."""
     notices: Callable[[RunData], Iterable[str]] = lambda run: ()
     """What the reader must know before any finding."""
+    worries: Sequence[Worry] = ()
 
     def catalogue(
         self, game: Reported, seats: int, strategies: Sequence[str], run: RunData | None = None
@@ -50,3 +65,22 @@ class Outline:
                 yield section and untried(section, run)
             elif (answers := answers_to(run, series)).played:
                 yield trusted(write, answers)
+
+    def worries_section(self, run: RunData, sections: Sequence[Section]) -> Section | None:
+        """It only repeats what the sections say. A run that answers no worry has none."""
+        leads = {each.title: each.findings[0] for each in reversed(sections) if each.findings}
+        if not any(worry.title in leads for worry in self.worries):
+            return None
+        rows, commands = [], []
+        for worry in self.worries:
+            if lead := leads.get(worry.title):
+                usual = _MORE_GAMES if lead.verdict == Verdict.UNDECIDED else "Leave it."
+                rows.append([worry.name, lead.text, lead.action or usual])
+            else:
+                command = run.command("--ask", worry.question)
+                action = "Run its command, below." if command else f"Ask {worry.question}."
+                rows.append([worry.name, "Not asked in this run.", action])
+                commands += [(f"To ask about {worry.name.lower()}", command)] if command else []
+        table = Table("In brief", ["Worry", "Answer", "What to try"], rows)
+        summary = {"worries": table.records("worry", "answer", "action")}
+        return Section(WORRIES, tables=[table], summary=summary, commands=commands)

@@ -80,6 +80,7 @@ class RunReport:
         plain = (*outcome_sections(run), *general_sections(run), *recorded_sections(run))
         general = [untried(section, run) for section in plain]
         body = [section for title in headlines for section in own if section.title == title]
+        body += filter(None, [self.outline.worries_section(run, own)])
         body += [section for section in general if section.title not in self.outline.replaces]
         body += [section for section in own if section.title not in headlines]
         if not (sweep := sweep_section(run, self.figures)):

@@ -225,5 +225,10 @@ class Game:
         return self.signature + signature(*filter(None, (self.facts, self.tags)))
 
 
+def player_name(seat: int) -> str:
+    """People count from 1."""
+    return f"player {seat + 1}"
+
+
 def players_of(settings: Settings) -> int:
     return int(settings.players)  # type: ignore[attr-defined]

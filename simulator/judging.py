@@ -7,7 +7,7 @@ wins if `won` says so. The result is kept on the table, where `simulator.play` r
 
 from typing import Any
 
-from simulator.game import MAX_PLAYERS, OVER, Game, Standing, Table
+from simulator.game import MAX_PLAYERS, OVER, Game, Standing, Table, player_name
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.primitives import scratch
 from simulator.jit.records import Array, Record, array
@@ -73,14 +73,14 @@ def recorder_of(game: Game) -> Kernel:
 
 
 def result_words(game: Game, state: Any, rules: Any) -> str:
-    """Who won a finished game, with seats counted from 0; empty where the scores tell that."""
+    """Who won a finished game; empty where the scores tell that."""
     if not game.is_judged:
         return ""
     winners = [seat for seat in range(rules.players) if win_of(state.table, rules.players, seat)]
     if game.won:
         return "the game is won" if winners else "the game is lost"
     names = [
-        game.teams[int(game.team(state.table, rules, seat))] if game.team else f"seat {seat}"
+        game.teams[int(game.team(state.table, rules, seat))] if game.team else player_name(seat)
         for seat in winners
     ]
     names = list(dict.fromkeys(names))

@@ -1,16 +1,19 @@
 """The table and a seat's own part, as rows of words: the game's own, or else its plain fields."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, zip_longest
 from typing import Any
 
 import numpy as np
 
-from simulator.game import Game, Table, players_of
+from simulator.game import Game, Table, player_name, players_of
 from simulator.jit.records import dtype_of
-from simulator.settings import Settings
+from simulator.settings import Settings, is_choice, language_of, sheets_of, word_for
 
 Row = tuple[str, ...]  # A label and its cells, or one line alone.
 
+_NOT_PRINTED = ("name", "copies")
 _SHORT_ARRAY = 12  # A longer one loses its trailing zeros.
 
 
@@ -19,7 +22,7 @@ def table_rows(game: Game, table: Any, settings: Settings) -> list[Row]:
     scores = table.scores[: players_of(settings)]
     rounds = game.columns.get("rounds", "rounds").removesuffix("s")
     rows: list[Row] = [(rounds, str(table.rounds))] if rounds else []
-    rows.append(("scores", ", ".join(f"seat {seat}: {n}" for seat, n in enumerate(scores))))
+    rows.append(("scores", ", ".join(f"{player_name(s)}: {n}" for s, n in enumerate(scores))))
     if game.describe_table:
         return [*rows, *_rows(game.describe_table(table, settings))]
     return [*rows, *_fields(table, leave_out=dtype_of(Table).names or ())]
@@ -30,6 +33,26 @@ def seat_rows(game: Game, me: Any, settings: Settings) -> list[Row]:
     if game.describe_seat:
         return list(_rows(game.describe_seat(me, settings)))
     return list(_fields(me, leave_out=["unused"]))
+
+
+def cards_named(settings: Settings, texts: Iterable[str]) -> list[Row]:
+    """Each row of the game's sheets that the texts name, with what its filled cells say."""
+    told = "\n".join(texts)
+
+    def cells(row: Any) -> Iterator[str]:
+        for column, field in type(row).model_fields.items():
+            language, cell = language_of(field), getattr(row, column)
+            if language and cell:
+                yield language.meaning(cell)
+            elif column not in _NOT_PRINTED and (cell or column == "cost" or is_choice(type(cell))):
+                yield f"{column.replace('_', ' ')} {word_for(cell)}"
+
+    return [
+        (row.name, "; ".join(cells(row)))
+        for sheet in sheets_of(type(settings))
+        for row in getattr(settings, sheet)
+        if re.search(rf"(?<!\w){re.escape(row.name)}(?!\w)", told)
+    ]
 
 
 def _rows(given: Iterable[Any]) -> Iterator[Row]:
@@ -74,3 +97,13 @@ def _number(value: Any) -> str:
     if isinstance(value, np.bool_):
         return "yes" if value else "no"
     return f"{value:g}" if isinstance(value, np.floating) else str(value)
+
+
+def aligned(rows: Sequence[Row]) -> Iterator[str]:
+    """All labels line up, as do the cells of neighbouring rows of one length."""
+    labels = max((len(row[0]) for row in rows if row[1:]), default=0)
+    for _, group in groupby(rows, len):
+        cells = ([cell.split("\n") for cell in row] for row in group)
+        lines = [line for row in cells for line in zip_longest(*row, fillvalue="")]
+        widths = [labels, *(max(map(len, column)) for column in list(zip(*lines, strict=True))[1:])]
+        yield from (("  " + "  ".join(map(str.ljust, line, widths))).rstrip() for line in lines)

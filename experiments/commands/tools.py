@@ -127,6 +127,7 @@ def play_command(game: str, seat: int, deal: int | None, **options: Any) -> None
     from experiments.running.replay import explained
     from experiments.setup.study import load_experiment
     from simulator.errors import CompileError
+    from simulator.game import player_name
 
     experiment = load_experiment(game, replace(changes_of(options), questions=[]))
     if deal is None:
@@ -146,7 +147,7 @@ def play_command(game: str, seat: int, deal: int | None, **options: Any) -> None
         title, seed = roster.game.title or roster.game.name, experiment.file.seed
         click.echo(f"{title}. For this deal again, add: --seed {seed} --deal {deal}")
         for each, name in enumerate(replay.seated):
-            click.echo(f"seat {each}: {'you' if each == seat else name}")
+            click.echo(f"{player_name(each)} (seat {each}): {'you' if each == seat else name}")
         lay_out = _in_columns if at_a_terminal else "\n".join
         try:
             Session(replay, seat, ask, click.echo, lay_out).play()

@@ -170,9 +170,10 @@ def _finding(run: RunData, point: int, rows: list[dict[str, Any]], chart: Chart 
     if many["negative"].high < few["negative"].low:
         text += " Good hands make handshakes look safe."
     first = point == next(iter(shown_labels(run)))
-    action = "To see what a handshake itself wins and loses, add --ask handshake_risk."
+    action = "To see what a handshake itself wins and loses, ask handshake_risk."
     action *= first and "handshake_risk" not in run.manifest.series
-    return Finding(text, "", 70 * first, chart, many["negative"], action=action)
+    command = action and run.command("--ask", "handshake_risk")
+    return Finding(text, "", 70 * first, chart, many["negative"], action=action, command=command)
 
 
 def _share(row: dict[str, Any]) -> str:

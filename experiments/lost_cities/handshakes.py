@@ -40,16 +40,16 @@ from experiments.lost_cities.maps import (
     AGAINST,
     POINTS_THAT_MATTER,
     Maps,
-    cell_table,
     for_each_player,
     mapped_cases,
     method_of,
+    span_name,
 )
 from experiments.lost_cities.stakes import FIGURES, played_of, stakes_table
 from experiments.lost_cities.thresholds import (
+    HARDLY,
     Rule,
     break_even_rows,
-    break_even_table,
     map_chart,
     misfits,
     rule_of,
@@ -58,7 +58,7 @@ from experiments.questions.question import Context, Question, heuristics
 from reports.analysis.answers import Answers
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Section, Table
-from reports.page.words import GAIN, ORDINALS, WHOLE, counted
+from reports.page.words import GAIN, WHOLE, counted
 from reports.statistics.estimates import Interval
 from simulator.lost_cities import forks
 
@@ -83,35 +83,29 @@ def section(answers: Answers) -> Section:
         "handshake_stakes": stakes.stakes_rows(played),
     }
     findings: list[Finding] = []
-    charts: list[Chart] = []
+    drawn: list[Chart] = []
     tables = [stakes_table(played)]
     if played.kinds:
-        charts.append(stakes.risk_chart(played))
-        findings += stakes.risk_findings(played, charts[0])
+        drawn.append(stakes.risk_chart(played))
+        findings += stakes.risk_findings(played, drawn[0])
     if rules[0].total.known and maps.by_cards("wait").known[0, 0].any():
-        drawn = _maps(maps, rules[0])
-        charts += drawn
+        drawn.append(chart := _chart(maps, rules[0]))
         by_hand = list(_least_sums(maps, rules[0]))
         tables = [*by_hand, *tables]
-        findings += [
-            replace(_now_or_later(maps, rules, drawn[0]), look_up=by_hand),
-            *_what_it_is_worth(rules[0], drawn[0]),
-        ]
+        findings.append(replace(_now_or_later(maps, rules[0], chart), look_up=by_hand))
+        findings += _what_it_is_worth(rules[0], chart) if _fits(maps, rules[0]) else []
         findings[0] = replace(findings[0], look_up=by_hand)
-        columns = {f"{ORDINALS[k].title()} handshake": ("wait", k) for k in range(maps.kinds)}
-        note = "Against waiting. The last column is where a first one beats never playing it."
-        columns["First, against never"] = ("never", 0)
-        tables += [_rule_table(maps, rules), break_even_table(maps, columns, note)]
-    tables.append(cell_table("Every cell, by spare turns", maps.spare, by_spare))
-    tables.append(cell_table("Every cell, by cards left", maps.cards, cells))
     never = "it may play no more handshakes in that suit"
     method = method_of(maps, "a player could play a handshake", never)
     findings = findings or [answers.too_few()]
-    return Section(HANDSHAKE_RISK, findings, charts, tables, method, summary=summary)
+    return Section(HANDSHAKE_RISK, findings, drawn, tables, method, summary=summary)
 
 
-def _now_or_later(maps: Maps, rules: list[Rule], chart: Chart) -> Finding:
-    rule = rules[0]
+def _fits(maps: Maps, rule: Rule) -> bool:
+    return math.isfinite(rule.total.value) and not misfits(maps, rule)
+
+
+def _now_or_later(maps: Maps, rule: Rule, chart: Chart) -> Finding:
     if rule.total.value == math.inf:
         text = "Now or later? Waiting is better than playing a first handshake, on any hand."
     elif misfits(maps, rule):
@@ -123,37 +117,44 @@ def _now_or_later(maps: Maps, rules: list[Rule], chart: Chart) -> Finding:
             f"reaches {about}{rule.total.value:.0f}, with at least {rule.reserve} "
             f"{'spare' if maps.has_spare else 'left'}. Otherwise wait."
         )
-    claims = [
-        Claim(f"the total for a {ORDINALS[kind]} handshake", "", each.total.interval, WHOLE)
-        for kind, each in enumerate(rules)
-    ]
+        if close := rule.close:
+            text += (
+                f" From a total of {close[0]} to {close[1]} it hardly matters: now or next turn "
+                "differ by under a point."
+            )
+    claims = [Claim("the total for a first handshake", "", rule.total.interval, WHOLE)]
     return Finding(text, "", 85, chart, rule.total.interval, claims, action=_example(maps, rule))
 
 
 def _what_it_is_worth(rule: Rule, chart: Chart) -> list[Finding]:
     """What it costs to go against the rule for one turn, on each side of it."""
-    early, late = (-rule.sides[0]).interval(), rule.sides[1].interval()
-    if not (math.isfinite(early.low) and math.isfinite(late.low)):
+    early, late = rule.band_at(rule.total.value - 1), rule.band_at(rule.total.value)
+    if not (early.known and late.known):
         return []
-    lopsided = (rule.sides[0] + rule.sides[1]).interval()
-    worse = "too soon" if lopsided.high < 0 else "too late" if lopsided.low > 0 else ""
-    hardly = "only " if late.verdict(POINTS_THAT_MATTER) == "negligible" else ""
-    text = (f"Playing {worse} is the worse mistake. " if worse else "") + (
-        f"Playing just before the rule for a first handshake says so costs {early.value:z.1f} "
-        f"points. Waiting a turn too long costs {hardly}{late.value:z.1f}."
+    text = (
+        f"Just short of the rule's total, playing now gains {GAIN.show(early.value)}. Just at it "
+        f"or over, it gains {GAIN.number(late.value)}."
     )
-    return [Finding(text, "", 0, chart, early, claims=[Claim("the worse mistake", worse)])]
+    return [Finding(text, "", 0, chart, early)]
 
 
-def _maps(maps: Maps, rule: Rule) -> list[Chart]:
-    title = "Now or later, by the cards left in the draw pile alone"
-    by_cards = map_chart(title, maps.by_cards("wait"), _NOW_OR_LATER)
-    if not maps.by_spare:
-        return [by_cards]
-    note = f"{_SPARE_TURNS} {_NOW_OR_LATER}"
-    title = "Now or later, by the sum in hand and the turns to spare"
-    fits = np.isfinite(rule.total.value) and not misfits(maps, rule)
-    return [map_chart(title, maps.by_spare, note, rule if fits else None), by_cards]
+def _chart(maps: Maps, rule: Rule) -> Chart:
+    """A map is drawn only where there is no rule, or the two would differ on close calls."""
+    if not (_fits(maps, rule) and rule.bands):
+        note = f"{_SPARE_TURNS} {_NOW_OR_LATER}" if maps.by_spare else _NOW_OR_LATER
+        return map_chart("Now or later", maps.by_spare or maps.by_cards("wait"), note)
+    return charts.changes(
+        f"Playing now, by the sum in hand plus the {maps.turns_name}",
+        [
+            f"{span_name(span)}: {'play' if span[0] >= rule.total.value else 'wait'}"
+            for span, _ in rule.bands
+        ],
+        [gain for _, gain in rule.bands],
+        "Points gained by playing now, not next turn",
+        GAIN,
+        band=(-HARDLY, HARDLY),
+        note="In the grey band it hardly matters." + (f" {_SPARE_TURNS}" if maps.has_spare else ""),
+    )
 
 
 def _example(maps: Maps, rule: Rule) -> str:
@@ -172,7 +173,7 @@ def _example(maps: Maps, rule: Rule) -> str:
 
 def _least_sums(maps: Maps, rule: Rule) -> Iterator[Table]:
     """The rule, worked out for each size of the draw pile."""
-    if not maps.has_spare or not math.isfinite(rule.total.value) or misfits(maps, rule):
+    if not (maps.has_spare and _fits(maps, rule)):
         return
 
     def least(spare: int) -> str:
@@ -190,22 +191,6 @@ def _least_sums(maps: Maps, rule: Rule) -> Iterator[Table]:
         "other expeditions."
     )
     yield Table("Play a first handshake now? The sum that it takes", columns, rows, note)
-
-
-def _rule_table(maps: Maps, rules: list[Rule]) -> Table:
-    columns: Columns = ["Handshake", f"Play when sum + {maps.turns_name} reaches"]
-    columns += [f"And {maps.turns_name} are at least"]
-    columns += [Column(f"Playing {where}", GAIN) for where in ("1 short", "just there")]
-    rows: list[list[Cell]] = [
-        [kind + 1, rule.total.in_a_cell, rule.reserve, *rule.edges]
-        for kind, rule in enumerate(rules)
-        if rule.total.known
-    ]
-    note = (
-        "The last two columns are the points gained by playing now, on either side of the line. "
-        "Waiting leaves you free to play the handshake later, or to discard it."
-    )
-    return Table("When to play a handshake", columns, rows, note)
 
 
 def _rule_rows(maps: Maps, rules: list[Rule]) -> list[dict[str, Any]]:
@@ -308,8 +293,9 @@ RISK_QUESTION = Question(
     "handshake_risk",
     "What does a handshake risk, and should it be played now or later?",
     _handshakes,
-    games=150_000,
+    games=30_000,
     method=forks.HANDSHAKES,
+    adapted=True,
     sections=[section],
     figures=FIGURES,
 )

@@ -313,6 +313,8 @@ def sampling_steps(settings: LostCities) -> tuple[int, int]:
 def mapped_cases(context: Context) -> list[Case]:
     sum_step, stage_step = sampling_steps(context.settings)
     close_total = context.settings.expedition_cost + sum_step - 1
+    if context.roster.source_of(context.base.strategies[0]).is_learned:
+        close_total += sum_step - 1  # It waits for better hands, so its close calls are higher.
     steps = forks.HANDSHAKES.settings(
         sum_step=sum_step, stage_step=stage_step, denser=_DENSER, close_total=close_total
     )

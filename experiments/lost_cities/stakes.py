@@ -115,8 +115,8 @@ def stakes_chart(title: str, bars: Sequence[Bar], note: str) -> Chart:
 _ARMS = ("play", "never")
 _WITH = {"play": "with it", "never": "without it"}
 _TO_TRY = (
-    "To change how often it backfires, try another expedition_cost; "
-    "to change the stakes, another handshake_step."
+    "Leave it, unless you want more risk. Then try a higher expedition cost (expedition_cost), "
+    "or higher stakes (handshake_step)."
 )
 FIGURES = FigureList()
 
@@ -180,20 +180,24 @@ def handshake_gain(answers: Answers) -> Estimate:
 
 def risk_findings(played: Played, shown: Chart) -> list[Finding]:
     first, *later = played.kinds
-    gains, (share, loses, wins) = played.mean("margin"), played.stakes("play")[first].cells
+    gains, (share, loses, _) = played.mean("margin"), played.stakes("play")[first].cells
     gain = gains[first].interval()
     bet = "a good bet" if gain.low > 0 else "a bad bet" if gain.high < 0 else ""
-    text = f"A {ORDINALS[first]} handshake is {bet or 'a bet'} that "
-    if loses.known and wins.known:
+    without = played.stakes("never")[first].cells
+    text = (
+        f"A {ORDINALS[first]} handshake is {bet or 'a bet'}: it adds {WHOLE.number(gain.value)} "
+        f"points to a player's lead. Its expedition ends below zero {PERCENT.number(share.value)} "
+        f"of the time, and {PERCENT.number(without[0].value)} without the handshake."
+    )
+    if loses.known and without[1].known:
         text += (
-            f"backfires {PERCENT.number(share.value)} of the time. Its expedition then loses "
-            f"{WHOLE.number(loses.value)} points, and otherwise makes {WHOLE.number(wins.value)}."
+            f" Such a loss is {WHOLE.number(loses.value)} points with it, and "
+            f"{WHOLE.number(without[1].value)} without."
         )
-    else:
-        text += f"{'always' if loses.known else 'never'} backfired in these games."
     claims = [
         Claim("how often it backfires", "", share, PERCENT),
-        Claim("its worth against never playing it", bet, gain, GAIN),
+        Claim("how often the expedition does without it", "", without[0], PERCENT),
+        Claim("what it adds to the lead", bet, gain, GAIN),
     ]
     verdict = gains.verdicts(POINTS_THAT_MATTER)[first]
     found = [Finding(text, verdict, 90, shown, gain, claims=claims, action=_TO_TRY)]
@@ -267,9 +271,9 @@ def stakes_table(played: Played) -> Table:
     ]
     note = (
         "The first four figures are of the expedition's own score. Margin and chance to win are "
-        "what the handshake gains, against never playing it."
+        "what the handshake gains."
     )
-    return Table("The handshakes that these players choose", [*columns, "Forks"], rows, note)
+    return Table("The handshakes that these players choose", [*columns, "Positions"], rows, note)
 
 
 def stakes_rows(played: Played) -> list[dict[str, Any]]:

@@ -1,7 +1,9 @@
 """From which number a card pays: a rule for the table, and the chart of a map."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,19 +16,20 @@ from experiments.lost_cities.maps import (
     Advice,
     Map,
     Maps,
+    Span,
     span_name,
 )
 from reports.analysis.forks import Contrast
-from reports.page.charts import INK
 from reports.page.parts import Cell, Chart, Table
 from reports.page.words import WHOLE
-from reports.statistics.estimates import FOLDS, Estimate, Floats, Interval, mean
+from reports.statistics.estimates import FOLDS, Floats, Interval, Verdict, mean
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-_A_LITTLE = 4
+HARDLY = POINTS_THAT_MATTER / 2
+_BAND, _BANDS = 4, 3  # totals in a band, and bands on each side of the rule
 _SURELY_WORSE = 2.4  # standard errors; more than the usual 2, as the best was picked for being so
 
 
@@ -91,19 +94,22 @@ class Rule:
 
     total: Threshold
     reserve: int
-    gains: Estimate
-    """Against waiting, by that total, where the player has the reserve."""
-    sides: Estimate
-    """The same, a little short of the total, and from it up."""
+    bands: Sequence[tuple[Span, Interval]]
+    """Playing now against waiting, where the player has the reserve, for bands of that total on
+    both sides of the rule's. Every figure about the rule is read from these."""
+
+    def band_at(self, total: float) -> Interval:
+        found = (gain for (low, high), gain in self.bands if low <= total <= high)
+        return next(found, Interval(math.nan))
 
     @property
-    def edges(self) -> list[Interval]:
-        """The gains one short of the total, and just at it."""
-        places = (self.total.value - 1, self.total.value)
-        return [
-            self.gains[int(at)].interval() if 0 <= at < math.inf else Interval(math.nan)
-            for at in places
-        ]
+    def close(self) -> Span | None:
+        """The totals around the rule's at which the choice hardly matters."""
+        spans = []
+        for side in (-1, 1):
+            beyond = [each for each in self.bands if (each[0][0] >= self.total.value) == (side > 0)]
+            spans += [span for span, _ in takewhile(_hardly_matters, beyond[::side])]
+        return (min(spans)[0], max(spans)[1]) if spans else None
 
     def plays(self, hand_sum: float, spare: float) -> bool:
         return spare >= self.reserve and hand_sum + spare >= self.total.value
@@ -118,13 +124,19 @@ def rule_of(maps: Maps, kind: int = 0, case: int = 0) -> Rule:
     reserve = max(reserves, key=lambda n: _from_each(gains[n:].sum(axis=(0, 2))).max())
     gain, weight, count = (each[reserve:].sum(axis=0) for each in (gains, weights, forks))
     total = Threshold.best(gain, count)
-    curve = mean(gain, weight).where(Contrast({"all forks": count}, "all").known)
+    if not math.isfinite(total.value):
+        return Rule(total, reserve, [])
+    starts = int(total.value) + _BAND * np.arange(-_BANDS, _BANDS)
+    members = (np.arange(len(gain)) - starts[:, None]) // _BAND == 0
+    known = Contrast({"all forks": members @ count}, "all").known
+    found = mean(members @ gain, members @ weight).where(known).intervals()
+    spans = [(max(0, start), start + _BAND - 1) for start in starts.tolist()]
+    return Rule(total, reserve, [each for each in zip(spans, found, strict=True) if each[1].known])
 
-    def sides(whole: Floats) -> Floats:
-        short = total.value - np.arange(len(whole))
-        return np.stack([(short > 0) & (short <= _A_LITTLE), short <= 0]) @ whole
 
-    return Rule(total, reserve, curve, mean(sides(gain), sides(weight)))
+def _hardly_matters(band: tuple[Span, Interval]) -> bool:
+    is_small = band[1].verdict(POINTS_THAT_MATTER) == Verdict.NEGLIGIBLE
+    return is_small and abs(band[1].value) < HARDLY
 
 
 def misfits(maps: Maps, rule: Rule, kind: int = 0) -> int:
@@ -179,7 +191,7 @@ COLOURS = {
 }
 
 
-def map_chart(title: str, shown: Map, note: str, rule: Rule | None = None) -> Chart:
+def map_chart(title: str, shown: Map, note: str) -> Chart:
     """Of the first kind, with the start of the deal on the left."""
     gains, advice = shown.gain.value[0, 0, :, -MOST_BANDS:], shown.advice[0, :, -MOST_BANDS:]
     bands = ["0", *map(span_name, shown.sums.spans[1:-1]), f"{shown.sums.spans[-1][0]}+"]
@@ -199,8 +211,6 @@ def map_chart(title: str, shown: Map, note: str, rule: Rule | None = None) -> Ch
         for column, (low, high) in enumerate(stages):
             name = f"≤{high}" if low < 0 else f"{high}\n{low}" if low < high else str(low)
             axes.text(column + 0.5, -0.15, name, ha="center", va="top", c=SOFT_INK)
-        if rule:
-            axes.plot(*_outline(shown, rule), color=INK, linewidth=2, clip_on=False)
         axes.set(xlim=(len(stages), 0), ylim=(0, len(bands)), xticks=[], yticks=[], frame_on=False)
         axes.set_xlabel(f"{shown.time.title} (early → late)", labelpad=40)
         axes.set_ylabel("Sum of the suit in hand", labelpad=48)
@@ -220,17 +230,4 @@ def map_chart(title: str, shown: Map, note: str, rule: Rule | None = None) -> Ch
         Advice.MIXED: "it depends: the cell's edges differ",
     }
     legend = [(words[each], colour) for each, colour in COLOURS.items() if each in advice]
-    if rule:
-        legend.append(("the rule, at each cell's middle", INK))
     return Chart(title, alt, draw, height, 68, legend, f"{note} Blank: too rare to measure.")
-
-
-def _outline(shown: Map, rule: Rule) -> tuple[list[int], list[int]]:
-    """A staircase under the cells whose middle hand the rule plays."""
-    x: list[int] = []
-    y: list[int] = []
-    for stage, turns in enumerate(shown.time.spans):
-        waits = sum(not rule.plays(sum(hands) / 2, sum(turns) / 2) for hands in shown.sums.spans)
-        x, y = [*x, stage, stage + 1], [*y, waits, waits]
-    first = max(0, 2 * (y[::2].count(len(shown.sums))) - 1)
-    return x[first:], y[first:]

@@ -14,6 +14,7 @@ from experiments.magic_city import (
     challenges,
     draft,
     figures,
+    fit,
     hurrying,
     lists,
     prices,
@@ -25,12 +26,10 @@ from experiments.magic_city import (
     variety,
 )
 from experiments.plugin.plugin import Plugin
-from experiments.questions import styles
+from experiments.questions import kingmaking, leaders, plans, styles
 from experiments.questions.card_worth import each_card
-from experiments.questions.kingmaking import KINGMAKING
-from experiments.questions.leaders import LEADER_CHANCES, RUNAWAY_LEADER
 from reports.analysis.answers import Answers, needs_every_case
-from reports.outline import Outline
+from reports.outline import Outline, Worry
 from reports.page.parts import Section
 from reports.sections.general import LENGTH
 from reports.shell import pasteable
@@ -51,6 +50,7 @@ def _exploit(answers: Answers) -> Section:
 
 QUESTIONS = (
     *prices.QUESTIONS,
+    fit.FIT,
     timer.ELECTION_TIMER,
     hurrying.HURRYING,
     draft.DRAFT_SIZE,
@@ -61,13 +61,14 @@ QUESTIONS = (
     scores.SCORES,
     seats.SEATS,
     variety.VARIETY,
+    texts.AGENDAS,
     robustness.OPEN_READINGS,
     robustness.OTHER_PLAYERS,
     robustness.STRONGER_PLAYERS,
     replace(styles.STYLES, sections=[_exploit, *styles.STYLES.sections]),
-    replace(RUNAWAY_LEADER, method=POINTS_OR_WORKER, games=30_000, adapted=True),
-    replace(LEADER_CHANCES, games=20_000, adapted=True),
-    replace(KINGMAKING, games=2_000, adapted=True),
+    replace(leaders.RUNAWAY_LEADER, method=POINTS_OR_WORKER, games=30_000, adapted=True),
+    replace(leaders.LEADER_CHANCES, games=20_000, adapted=True),
+    replace(kingmaking.KINGMAKING, games=2_000, adapted=True),
 )
 OUTLINE = Outline(
     [
@@ -83,6 +84,16 @@ OUTLINE = Outline(
     item_figures=figures.item_figures,
     row_figures=each_card(cards.DECK),
     notices=texts.notices,
+    worries=[
+        Worry("A draft of 8 or 10", draft.TITLE, "draft_size"),
+        Worry("Kingmaking", kingmaking.TITLE, "kingmaking"),
+        Worry("A runaway leader", leaders.TITLE, "runaway_leader"),
+        Worry("Paths to victory", plans.TITLE, "plans"),
+        Worry("Variety", variety.TITLE, "variety"),
+        Worry("Tension", leaders.TENSION, "leader_chances"),
+        Worry("Interaction", bans.ATTACKS_TITLE, "attacks"),
+        Worry("Secret agendas", texts.AGENDAS_TITLE, "secret_agendas"),
+    ],
     readings={
         "size_spots": "whether a size spot adds 1 every round, or 1 while held",
         "discard_hand": "whether unplayed cards are discarded",
@@ -100,5 +111,7 @@ plugin = Plugin(
     overrides=lists.OVERRIDES,
     search_weights={"budget": 22_000},
     own_questions=QUESTIONS,
+    default_questions=[fit.FIT.name],
+    seats_learned=True,
     report=OUTLINE,
 )

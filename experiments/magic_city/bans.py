@@ -26,7 +26,7 @@ from reports.statistics.estimates import Estimate, Interval, Verdict, by_size, m
 from reports.statistics.tally import Measures, Rows, tally
 from simulator.magic_city.forks import BAN
 
-SPOTS_TITLE = "Worker spots"
+SPOTS_TITLE, ATTACKS_TITLE = "Worker spots", "Attacks"
 _OVERRATED = "overrated"
 _LOSSES = (Column("Margin lost", POINTS), Column("Wins lost", SHARE_POINTS))
 
@@ -175,8 +175,13 @@ def attacks_section(answers: Answers) -> Section:
         )
         for count, cost in zip(counts, costs, strict=True)
     ]
-    finding = Finding(text, verdict, rank_of(verdict) // 2, chart, costs[0], claims)
-    return Section("Attacks", [finding], [chart], [table], method, summary=summary)
+    action = ""
+    if verdict == Verdict.NEGLIGIBLE:
+        action = "Attacks hardly count. For more interaction, try cards that take or evict more."
+    elif verdict == Verdict.MATTERS:
+        action = "Leave it: attacks count."
+    finding = Finding(text, verdict, rank_of(verdict) // 2, chart, costs[0], claims, action=action)
+    return Section(ATTACKS_TITLE, [finding], [chart], [table], method, summary=summary)
 
 
 def spot_cases(context: Context) -> Iterator[Case]:

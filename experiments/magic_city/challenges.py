@@ -10,14 +10,13 @@ from experiments.magic_city import figures
 from reports.analysis.games import games_of
 from reports.analysis.points import (
     at_point,
-    depending,
     each_point,
     players_named,
     point_table,
     record_table,
     shown_labels,
-    shown_points,
     value_range,
+    which_is_which,
 )
 from reports.data import RunData
 from reports.page import charts
@@ -37,8 +36,9 @@ _COLUMNS = {
 _TYPES = listed(f"{a} is {name}" for a, name in zip(LETTERS, TYPE_NAMES, strict=True))
 LETTER_KEY = f"The letters are card types: {_TYPES}."
 _METHOD = (
-    "An offer is a challenge that was turned up in a game, however late. A deck has the letters if "
-    "its owner holds all the cards needed by the end. A round is clogged when every open challenge "
+    "An offer is a challenge that was turned up in a game, however late, and not swapped away "
+    "before the last round. A deck has the letters if its owner holds all the cards needed by "
+    "the end. A round is clogged when every open challenge "
     "needs four letters or more. Classes go by length, and a pure challenge has one kind of letter."
     "\n\nPlayers chase the challenges that pay, so these figures cannot say what one is worth. The "
     "question challenge_values does, by experiment. "
@@ -72,7 +72,7 @@ def _estimates(run: RunData, members: Floats) -> dict[str, Estimate]:
     names = ("offers", "completed", "points", "rounds_open", "decks_with_letters")
     sums = figures.offers_of(run)
     offers, completed, points, rounds, decks = (members @ sums[name] for name in names)
-    players = games_of(run).players[shown_points(run), None, None]
+    players = games_of(run).players[run.shown_points, None, None]
     return {
         "printed": mean(points, offers),
         "completions_per_offer": rate(completed, offers),
@@ -84,7 +84,7 @@ def _estimates(run: RunData, members: Floats) -> dict[str, Estimate]:
 def _rows(
     run: RunData, key: str, names: Sequence[str], estimates: dict[str, Estimate]
 ) -> list[dict[str, Any]]:
-    places = [(point, name) for point in shown_points(run) for name in names]
+    places = [(point, name) for point in run.shown_points for name in names]
     rows = []
     columns = zip(*(each.intervals() for each in estimates.values()), strict=True)
     for (point, name), intervals in zip(places, columns, strict=True):
@@ -111,15 +111,17 @@ def _findings(run: RunData, class_rows: list[dict[str, Any]], chart: Chart) -> l
     share, clogged = figures.challenge_share.of(run), figures.clog_rate.of(run)
     text = "Nobody scores."
     if np.isfinite(share.value).any():
-        text = f"Challenges give {value_range(run, share, SHARE)} of all points{depending(run)}."
+        text = f"Challenges give {value_range(run, share, SHARE)} of all points."
+        text += which_is_which(run, share, SHARE)
     for name in dict.fromkeys([order[0], order[-1]]):
         ends = dict.fromkeys(SHARE.number(end(by_class[name])) for end in (min, max))
         text += f" Players complete {figures.class_words(name)} in {' to '.join(ends)} of offers."
     asked = "challenge_values" in run.manifest.series
-    action = "" if asked else "To find what each should pay, add --ask challenge_values."
+    action = "" if asked else "To find what each should pay, ask challenge_values."
+    command = action and run.command("--ask", "challenge_values")
     interval = share[class_rows[0]["point"]].interval()
     return [
-        Finding(text, rank=70, chart=chart, interval=interval, action=action),
+        Finding(text, rank=70, chart=chart, interval=interval, action=action, command=command),
         Finding(
             "Rounds in which the row is clogged (every open challenge needs four letters or more): "
             f"{each_point(run, clogged, SHARE)}."

@@ -13,7 +13,7 @@ import numpy as np
 import scipy
 
 from experiments.magic_city.challenges import CHALLENGE_VALUES
-from experiments.magic_city.figures import class_words, in_order
+from experiments.magic_city.figures import OFFER_COLUMNS, class_words, in_order, real_offers
 from reports.analysis.answers import Answers, needs_every_case
 from reports.page import charts
 from reports.page.parts import Section
@@ -76,10 +76,10 @@ class Demand:
         self.prices = np.array([[each[letters] for letters in self.letters] for each in tried])
 
         def measure(rows: Rows) -> Measures:
-            each = rows.by(rows.codes("letters", self.letters), len(self.letters))
+            each = real_offers(rows).by(rows.codes("letters", self.letters), len(self.letters))
             return {"offers": each.sums(), "completed": each.sums(rows["completed_by"] >= 0)}
 
-        sums = tally(answers, "challenges", ["letters", "completed_by"], measure)
+        sums = tally(answers, "challenges", OFFER_COLUMNS, measure)
         self.offers, self.completed = sums["offers"], sums["completed"]
 
     @property

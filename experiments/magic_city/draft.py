@@ -4,7 +4,8 @@
 `cards left`).
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from experiments.cases import Case
 from experiments.magic_city.figures import MainFigure, outcome_table, outcomes_of
@@ -13,8 +14,9 @@ from reports.analysis.answers import ANSWERS, JOINT, Answers, needs_every_case
 from reports.page import charts
 from reports.page.parts import Chart, Claim, Finding, Section
 from reports.page.words import ROUNDS, with_players
-from reports.statistics.estimates import by_size, overall, stack
+from reports.statistics.estimates import Verdict, by_size, overall, stack
 
+TITLE = "Draft of 8 or 10"
 _KEPT_EQUAL = {"deck size": "the same market deck", "cards left": "as many cards left after set-up"}
 
 
@@ -39,14 +41,26 @@ def section(answers: Answers) -> Section | None:
         f"a deck cut so that as many cards are left after set-up. {JOINT} {answers.account}"
     )
     findings = [f for equal, each in changes.items() for f in _findings(equal, each, counts, chart)]
+    findings[0] = _with_advice(findings, answers.run.rules()["draft_size"])
     first = {"Players": answers.column("players"), "Draft": answers.column("draft_size")}
     first["Market deck"] = answers.rule("market_deck_size")
     table = outcome_table("Games by draft size", first, outcomes)
-    return Section("Draft of 8 or 10", findings, [chart], [table], method)
+    return Section(TITLE, findings, [chart], [table], method)
+
+
+def _with_advice(findings: Sequence[Finding], today: int) -> Finding:
+    """The later half of the findings are for a deck that is cut to match."""
+    lead, matched = findings[0], findings[len(findings) // 2 :]
+    action = "With 8, take 2 cards for each player out of the market deck, to keep the length."
+    if any(each.verdict == Verdict.MATTERS for each in matched[1:]):
+        action += " Then see below what still differs."
+    else:
+        action = f"Pick the one that feels better. {action}"
+    return replace(lead, text=f"{lead.text} Today's draft is {today}.", action=action)
 
 
 def _chart(changes: dict[str, list[MainFigure]], counts: list[int]) -> Chart:
-    rounds = {f"equal {equal}": each[0].estimate for equal, each in changes.items()}
+    rounds = {f"with {_KEPT_EQUAL[equal]}": each[0].estimate for equal, each in changes.items()}
     added, left = (ROUNDS.change.number(each.value[0]) for each in rounds.values())
     return charts.changes(
         f"A draft of 8 moves a {counts[0]}-player game by {added} rounds, or by {left} with the "
@@ -72,7 +86,7 @@ def _findings(
     )
     claims = [
         Claim(
-            f"a draft of 8 with {count} players, at equal {equal}",
+            f"a draft of 8 with {count} players and {_KEPT_EQUAL[equal]}",
             ANSWERS[each.verdict(length.smallest)],
             each,
             ROUNDS.change,

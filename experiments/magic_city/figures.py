@@ -1,6 +1,6 @@
 """Magic City's plain tables, each scanned once, and the figures that come from them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 
 from reports.analysis.answers import Answers
-from reports.analysis.figures import Figure, FigureList, mean_score
+from reports.analysis.figures import Figure, FigureList, mean_score, seat_figure
 from reports.analysis.games import games_of
-from reports.analysis.points import shown_points
 from reports.data import RunData
 from reports.page.parts import Cells, Column, Table
 from reports.page.words import PLAIN, POINTS, ROUNDS, SHARE, Unit
-from reports.statistics.estimates import Estimate, Floats, Limits, mean, rate
+from reports.statistics.estimates import Estimate, Floats, Limits, mean, rate, stack
 from reports.statistics.tally import Measures, Rows, once, tally
 from simulator.magic_city.settings import challenge_class
 
@@ -30,7 +29,7 @@ SOURCES = {
 @once
 def timers_of(run: RunData) -> dict[str, Any]:
     """`reached` and `ended` are by shown point and last round."""
-    shown, seats = shown_points(run), range(games_of(run).players.max())
+    shown, seats = run.shown_points, range(games_of(run).players.max())
     longest = max((run.rules(point)["max_rounds"] for point in shown), default=0)
     tracks = np.array(run.rule("score_track"))
 
@@ -54,7 +53,7 @@ def timers_of(run: RunData) -> dict[str, Any]:
 @once
 def letters_of(run: RunData) -> list[str]:
     """Every challenge in the lists of the shown points, once."""
-    lists = (run.rules(point)["challenges"] for point in shown_points(run))
+    lists = (run.rules(point)["challenges"] for point in run.shown_points)
     return list(dict.fromkeys(row["letters"] for rows in lists for row in rows))
 
 
@@ -79,13 +78,26 @@ def classes_of(run: RunData) -> tuple[list[str], Floats]:
     return in_order(of_each), np.array(in_order(of_each))[:, None] == np.array(of_each)
 
 
+OFFER_COLUMNS = ("letters", "completed_by", "first_round", "rounds_open")
+
+
+def real_offers(rows: Rows) -> Rows:
+    """One that was swapped away was not refused. The rest are completed, or see the last round."""
+    # Those of the set-up are counted in their first round, and later ones from the next.
+    last = rows["first_round"] + rows["rounds_open"] - (rows["first_round"] == 1)
+    games = rows.frame.assign(last=last).groupby(["point", "game_id"], sort=False)
+    return rows.where(
+        (rows["completed_by"] >= 0) | (last == games["last"].transform("max").to_numpy())
+    )
+
+
 @once
 def offers_of(run: RunData) -> dict[str, Any]:
     """`all_offers` and `all_completed` are by point; the rest by shown point and letters."""
-    shown, letters = shown_points(run), letters_of(run)
+    shown, letters = run.shown_points, letters_of(run)
 
     def measure(rows: Rows) -> Measures:
-        completed = rows["completed_by"] >= 0
+        completed, rows = rows["completed_by"] >= 0, real_offers(rows)
         each = rows.at(shown).by(rows.codes("letters", letters), len(letters))
         return {
             "all_offers": rows.sums(),
@@ -96,7 +108,7 @@ def offers_of(run: RunData) -> dict[str, Any]:
         }
 
     summed = ["points", "rounds_open", "decks_with_letters"]
-    return tally(run, "challenges", ["letters", "completed_by", *summed], measure)
+    return tally(run, "challenges", [*OFFER_COLUMNS, *summed], measure)
 
 
 @once
@@ -124,9 +136,18 @@ SOURCE_SHARES = (*(_source_figure(*each) for each in _OTHER_SHARES.items()), cha
 FIGURES = FigureList(SOURCE_SHARES)
 
 
+def source_shares(run: RunData) -> Estimate:
+    """By point and source."""
+    return stack([figure.of(run) for figure in SOURCE_SHARES])
+
+
+def length(run: RunData) -> Estimate:
+    return games_of(run).length
+
+
 @FIGURES.add("Completions per offer", SHARE, 0.02, main=True)
 def completions_per_offer(run: RunData) -> Estimate:
-    """The share of the challenges turned up that somebody completes."""
+    """The share of the challenges turned up, and not swapped away, that somebody completes."""
     return rate(offers_of(run)["all_completed"], offers_of(run)["all_offers"])
 
 
@@ -186,7 +207,7 @@ def off_track_rate(run: RunData) -> Estimate:
 
 def item_figures(run: RunData) -> list[Figure]:
     """Each challenge's completions per offer, at the shown points."""
-    sums, shown, points = offers_of(run), shown_points(run), np.arange(len(run.cases()))
+    sums, shown, points = offers_of(run), run.shown_points, np.arange(len(run.cases()))
     if not shown:
         return []
     places = np.minimum(np.searchsorted(shown, points), len(shown) - 1)
@@ -218,6 +239,8 @@ class MainFigure:
     unit: Unit
     smallest: float
     estimate: Estimate
+    shown: Estimate | None = None
+    """As the rest of the page has it."""
 
     @property
     def column(self) -> Column:
@@ -226,7 +249,7 @@ class MainFigure:
 
     def changed(self, cases: Any, usual: Any) -> "MainFigure":
         change = self.estimate[cases] - self.estimate[usual]
-        return replace(self, unit=self.unit.change, estimate=change)
+        return replace(self, unit=self.unit.change, estimate=change, shown=None)
 
     @property
     def sized(self) -> Estimate:
@@ -236,16 +259,19 @@ class MainFigure:
 
 def outcome_table(title: str, first: Mapping[str, Cells], outcomes: Sequence[MainFigure]) -> Table:
     """A row for each case: these columns, and then the outcomes."""
-    cells = [*first.values(), *(each.estimate for each in outcomes)]
+    cells = [*first.values(), *(each.shown or each.estimate for each in outcomes)]
     return Table.of(title, [*first, *(each.column for each in outcomes)], cells)
 
 
 def outcomes_of(answers: Answers) -> list[MainFigure]:
     """By case, the length first."""
-    games, share = answers.games, challenge_share.of(answers)
+    figures: list[tuple[str, Unit, float, Callable[[RunData], Estimate]]] = [
+        ("the length", ROUNDS, ROUNDS_THAT_MATTER, length),
+        ("the mean score", POINTS, POINTS_THAT_MATTER, mean_score.of),
+        ("the challenges' share of points", SHARE, SHARE_THAT_MATTERS, challenge_share.of),
+        ("the first player's wins", SHARE, SHARE_THAT_MATTERS, seat_figure(0).of),
+    ]
     return [
-        MainFigure("the length", ROUNDS, ROUNDS_THAT_MATTER, answers.games.length),
-        MainFigure("the mean score", POINTS, POINTS_THAT_MATTER, mean_score.of(answers)),
-        MainFigure("the challenges' share of points", SHARE, SHARE_THAT_MATTERS, share),
-        MainFigure("the first seat's wins", SHARE, SHARE_THAT_MATTERS, games.seat_wins[:, 0]),
+        MainFigure(name, unit, smallest, of(answers), answers.shown(of))
+        for name, unit, smallest, of in figures
     ]

@@ -111,7 +111,7 @@ HURRYING = Question(
     "hurrying",
     "Whether a player who has been trained to hurry the Election wins more or less.",
     haste_cases,
-    games=3_000,
+    games=1_500,
     method=HASTE,
     adapted=True,
     practice_share=0.1,

@@ -97,7 +97,7 @@ CARDS = ListKind(
     stand_in=True,
     meaning=lambda card: in_english(read_effect(card.effect)),
     doubts=_card_doubts,
-    others={"plain": _HERE / "plain.csv", "rich": _HERE / "rich.csv"},
+    others={name: _HERE / f"{name}.csv" for name in ("engines", "plain", "rich")},
 )
 
 CHALLENGES = ListKind(

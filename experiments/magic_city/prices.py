@@ -14,9 +14,6 @@ Prices are tried up to 9 points for a pair, 20 and 28 for three cards, and 36 an
 the column `scale`: a half or two for a list whose scores are about half or twice the stand-in's. In
 the first step none passes two thirds of a typical final score.
 
-`suggested_challenges` plays the `printed` and the `suggested` list (column `challenge_list`) on
-fresh deals, and only then is the list written. Second opinions try that same list.
-
 `summary.json` gains `challenge_values` (`letters`, `printed`, `fair`, `low`, `high`,
 `share_of_score`, `completion`, `verdict`, `games`), `challenge_classes`, `challenge_curves`,
 `suggested_challenges` and `suggested_completions`.
@@ -32,7 +29,6 @@ from itertools import cycle, product
 import numpy as np
 
 from experiments.cases import Case
-from experiments.files.lists import Listed
 from experiments.magic_city import demand, suggested
 from experiments.magic_city.challenges import CHALLENGE_VALUES, LETTER_KEY
 from experiments.magic_city.demand import (
@@ -56,7 +52,7 @@ from reports.analysis.answers import Answers, needs_every_case
 from reports.analysis.figures import FigureList
 from reports.manifest import REPEAT
 from reports.page import charts
-from reports.page.parts import Cells, Chart, Claim, Column, Finding, Section, Table
+from reports.page.parts import Cells, Chart, Claim, Column, Columns, Finding, Section, Table
 from reports.page.words import GAIN, PERCENT, POINTS, WHOLE, listed, spelt
 from reports.statistics.estimates import Estimate, Floats, Interval, Verdict, by_size
 from simulator.magic_city import GAME
@@ -65,7 +61,7 @@ from simulator.magic_city.settings import MagicCity, challenge_class
 from strategies.learned.network import rules_key
 
 FIGURES = FigureList()
-_MOST_CHARTED = 45
+_ASK_AGAIN = "Raise --effort or --games, and ask again."
 _IN_A_CELL = {"": "cannot tell", TOO_HARD: "too little, at any sane price"}
 
 
@@ -91,8 +87,13 @@ def section(answers: Answers) -> Section:
     headline = replace(_headline(answers, prices, chart), look_up=[singly])
     return Section(
         CHALLENGE_VALUES,
-        [headline, *_class_findings(prices, score, chart), *_extremes(prices)],
-        [chart, *_challenge_charts(prices.challenges)],
+        [
+            headline,
+            *_shape(answers, classes),
+            *_class_findings(prices, score, chart),
+            *_extremes(prices),
+        ],
+        [chart],
         [_table(classes, "Class", [*map(class_words, classes.names)], score), singly],
         method,
         summary=summary,
@@ -125,6 +126,13 @@ def _told(verdicts: Mapping[str, str]) -> str:
     return text[0].upper() + text[1:]
 
 
+def _most_underpaid(classes: Priced) -> str:
+    """Empty unless it surely needs more than it pays."""
+    needed = np.nan_to_num(classes.found.value / np.maximum(1, classes.printed))
+    place = int(needed.argmax())
+    return classes.names[place] if classes.found.limits()[0][place] > classes.printed[place] else ""
+
+
 def _lead(answers: Answers, classes: Priced) -> str:
     """What the other stand-in deck contradicts is not claimed of the game."""
     own, other = _plainly(classes), answers.beside("challenge_values" + REPEAT + "cards")
@@ -133,11 +141,38 @@ def _lead(answers: Answers, classes: Priced) -> str:
     theirs = _plainly(fair_prices(other).classes)
     moved = [name for name in own if own[name] and theirs.get(name) not in (None, "", own[name])]
     held = {name: verdict if theirs.get(name) == verdict else "" for name, verdict in own.items()}
-    if not moved:
-        return f"{_told(own)}."
     if not any(held.values()):
+        worst = {_most_underpaid(each) for each in (classes, fair_prices(other).classes)}
+        if len(worst) == 1 and (name := worst.pop()):
+            return (
+                f"With either stand-in deck, the most underpaid challenge is {class_words(name)}. "
+                f"The right level depends on the cards. With this deck, {_told(own).lower()}. "
+                f"With the other, {_told(theirs).lower()}."
+            )
         return f"What challenges should pay depends on the cards. {_told(own)} with these."
-    return f"{_told(held)}, with either stand-in deck. With these cards, {_told(own).lower()}."
+    text = f"{_told(held)}, with either stand-in deck."
+    if moved:
+        rest = _told({name: verdict if name in moved else "" for name, verdict in own.items()})
+        text += f" With this deck alone, {rest.lower()}."
+    return text
+
+
+def _shape(answers: Answers, classes: Priced) -> Iterator[Finding]:
+    """The cards move all prices together, so their ratios are what carries over to other decks."""
+    if len(classes.names) > 1 and np.isfinite(classes.found.value).all() and classes.printed[0]:
+
+        def ratios(prices: Floats) -> str:
+            return " : ".join(f"{each:.2g}" for each in prices / prices[0])
+
+        text = f"From class to class, fair prices rise as {ratios(classes.found.value)}"
+        text += " or more" if classes.is_beyond[-1] else ""
+        other = answers.beside("challenge_values" + REPEAT + "cards")
+        if REPEAT not in answers.name and other.complete:
+            theirs = fair_prices(other).classes
+            if theirs.names == classes.names and np.isfinite(theirs.found.value).all():
+                text += f", and with the other stand-in deck as {ratios(theirs.found.value)}"
+                text += " or more" if theirs.is_beyond[-1] else ""
+        yield Finding(f"{text}. The printed ones rise as {ratios(classes.printed)}.")
 
 
 def _headline(answers: Answers, prices: FairPrices, chart: Chart) -> Finding:
@@ -149,13 +184,9 @@ def _headline(answers: Answers, prices: FairPrices, chart: Chart) -> Finding:
         for place in sorted(order, key=lambda place: not sane[place].known)
     ]
     verdict = _verdict(*classes.verdicts)
-    actions = {
-        Verdict.MATTERS: advice(answers, prices),
-        Verdict.NEGLIGIBLE: "Keep the printed points.",
-        Verdict.UNDECIDED: "Raise --effort or --games, and ask again.",
-    }
+    action, command = (_ASK_AGAIN, "") if verdict == Verdict.UNDECIDED else advice(answers)
     text = _lead(answers, classes)
-    return Finding(text, verdict, 92, chart, fair[order[0]], claims, action=actions[verdict])
+    return Finding(text, verdict, 92, chart, fair[order[0]], claims, action=action, command=command)
 
 
 def _verdict(*verdicts: str) -> Verdict:
@@ -176,8 +207,7 @@ def _class_findings(prices: FairPrices, score: float, chart: Chart) -> Iterator[
         if classes.is_beyond[place]:
             text = (
                 f"{lead}, and no sane price will do: even at {classes.highest[place]:.0f} points, "
-                f"under {PERCENT.number(demand.share)} of their offers are completed. Make them "
-                "easier, or leave them as rare feats."
+                f"under {PERCENT.number(demand.share)} of their offers are completed."
             )
         elif fair.known:
             text = (
@@ -209,7 +239,7 @@ def _class_chart(prices: FairPrices) -> Chart:
     classes = prices.classes
     note = (
         f"At its fair price a challenge is completed in {PERCENT.number(prices.demand.share)} of "
-        f"the {spelt(len(prices.demand.answers.lineup()))}-player games in which it is turned up."
+        f"the {spelt(len(prices.demand.answers.lineup()))}-player games that offer it."
     )
     fair, texts = classes.fair.intervals(), []
     for place, (printed, top) in enumerate(zip(classes.printed, classes.highest, strict=True)):
@@ -218,39 +248,12 @@ def _class_chart(prices: FairPrices) -> Chart:
         fair[place] = Interval(top) if classes.is_beyond[place] else fair[place]
     if classes.is_beyond.any():
         hard = listed(class_words(n) for n in np.array(classes.names)[classes.is_beyond])
-        note += f" No sane price does that for {hard}: make them easier, or leave them rare."
+        note += f" No sane price does that for {hard}."
     names, marks = [*map(class_words, classes.names)], {"printed": classes.printed.tolist()}
     title = "What each class pays, and what it should"
     return charts.changes(
         title, names, {"fair": fair}, "Points", marks=marks, texts=texts, note=note
     )
-
-
-def _challenge_charts(challenges: Priced) -> Iterator[Chart]:
-    """The short challenges, and then the long ones."""
-    fair, gaps = challenges.fair.intervals(), challenges.overpaid.intervals()
-    for what, lengths in (("up to three", range(4)), ("four or more", range(4, 99))):
-        places = [
-            p for p in by_size(gaps, abs) if len(challenges.names[p]) in lengths and fair[p].known
-        ]
-        if shown := sorted(places[:_MOST_CHARTED], key=lambda place: fair[place].value):
-            low, high = (WHOLE.number(fair[shown[end]].value) for end in (0, -1))
-            unpriced = sum(len(name) in lengths for name in challenges.names) - len(places)
-            note = (
-                "Only those furthest from their printed points. "
-                if len(shown) < len(places)
-                else ""
-            )
-            if unpriced:
-                note += f"Left out: {unpriced} for which no fair price was found."
-            yield charts.changes(
-                f"Fair prices for {what} cards run from {low} to {high} points",
-                [challenges.names[place] for place in shown],
-                {"fair": [fair[place] for place in shown]},
-                "Points",
-                marks={"printed": [challenges.printed[place] for place in shown]},
-                note=note.strip(),
-            )
 
 
 def _table(priced: Priced, what: str, names: list[str], score: float) -> Table:
@@ -259,28 +262,36 @@ def _table(priced: Priced, what: str, names: list[str], score: float) -> Table:
         Column(what): names,
         Column("Printed", WHOLE if is_whole else POINTS): priced.printed.tolist(),
         Column("Fair", POINTS): priced.fair,
-        Column("Fair less printed", GAIN): (priced.fair.value - priced.printed).tolist(),
-        Column("Of a typical score", PERCENT): (priced.fair.value / score).tolist(),
+        Column("Fair less printed", GAIN): (priced.found.value - priced.printed).tolist(),
         Column("It pays"): [_IN_A_CELL.get(verdict, verdict) for verdict in priced.verdicts],
     }
     note = f"A typical final score is {score:.0f} at these prices."
+    if priced.is_beyond.any():
+        note += " Where no fair price was found, the gap is to the highest one tried."
     return Table.of(f"Fair prices by {what.lower()}", columns, columns.values(), note)
 
 
 def _list_table(answers: Answers, prices: FairPrices, score: float) -> Table:
     """A row for each of the list's own, so that it loads as the suggested list once it is saved."""
     names, listed_rows = prices.challenges.names, answers.rules()["challenges"]
-    table, points = _table(prices.challenges, "Challenge", names, score), suggested_points(prices)
+    table, points = _table(prices.challenges, "Challenge", names, score), suggested_points(answers)
     rewards = ["Reward"] if any(row.get("reward") for row in listed_rows) else []
     columns = [Column("Challenge", saved_as="letters"), Column("Should pay", saved_as="points")]
+    reasons = suggested.reasons(answers)
     rows = [
-        [row["letters"], points[at], *table.rows[at][1:], *(row["reward"] for _ in rewards)]
+        [
+            row["letters"],
+            points[at],
+            *table.rows[at][1:],
+            reasons[at],
+            *(row["reward"] for _ in rewards),
+        ]
         for row in listed_rows
         for at in [names.index(row["letters"])]
     ]
     note = f"“Should pay” is the suggested list. {table.note} {LETTER_KEY}"
-    title = "What each challenge should pay"
-    return Table(title, [*columns, *table.columns[1:], *rewards], rows, note)
+    every: Columns = [*columns, *table.columns[1:], "Why not the fair price", *rewards]
+    return Table("What each challenge should pay", every, rows, note)
 
 
 def _rows(priced: Priced, key: str, score: float, demand: Demand) -> list[dict[str, object]]:
@@ -308,7 +319,8 @@ def _method(answers: Answers) -> str:
     return (
         f"A challenge is an option, so its fair price is the one at which it is completed in "
         f"{share} of its offers, while all the others have their fair prices too. For another "
-        "share, use --set completion_share=0.2. An offer is a game in which it is turned up.\n\n"
+        "share, use --set completion_share=0.2. An offer is a game in which it is turned up, "
+        "and not swapped away before the last round: such a one was not refused.\n\n"
         "Games are played with lists of random prices, first widely spread and then close to the "
         "answer, and a curve of completions against price is fitted for each class. The printed "
         f"points play no part. {players}\n\n"
@@ -321,7 +333,7 @@ def _method(answers: Answers) -> str:
 
 
 LEARNERS = ("learned", "learned-2", "learned-3")
-PRACTICE_LISTS = 128
+PRACTICE_LISTS, _TRIAL_LISTS = 128, 32
 LISTS = 30  # for each training
 CURVE = (0.2, 0.4, 0.6, 0.8, 1, 1.4)  # multiples of a class's price
 _WISHES = {
@@ -455,32 +467,18 @@ def curve_cases(context: Context) -> list[Case]:
     return _on_their_own_deals(cases)
 
 
-def trial_cases(context: Context) -> Iterator[Case]:
-    """The second opinions try the same list: it is the one on offer."""
-    answers = replace(context, repeat="").answers("challenge_values")
-    yield from trial_of(context, suggested.suggested_list(answers) if answers else [])
+def _trial_practice(context: Context) -> Iterator[Case]:
+    """Random prices at each player count, with market decks a little either side of today's."""
+    (usual, highest), luck = _usual(context), random.Random(2)
+    for base, settings in context.by_player_count():
+        yield base
+        for _ in range(_TRIAL_LISTS if usual and not context.repeat else 0):
+            size = settings.deck_size + luck.randint(-8, 8)
+            yield _priced(base, _scattered(usual, _WIDE, luck), highest).with_rules(
+                market_deck_size=size
+            )
 
 
-def trial_of(context: Context, rows: list[tuple[str, int]]) -> Iterator[Case]:
-    if rows and context.settings.open_challenges:
-        cards = zip(context.settings.challenges, rows, strict=True)
-        listed = tuple(card.model_copy(update={"points": points}) for card, (_, points) in cards)
-        rules = {"challenges": Listed("suggested", listed), "challenge_points": {}}
-        yield context.base.labelled(challenge_list="printed")
-        yield context.base.with_rules(**rules).labelled(challenge_list="suggested")
-
-
-TRIAL = Question(
-    "suggested_challenges",
-    "What loading the suggested challenge values does, on fresh deals.",
-    trial_cases,
-    games=6_000,
-    details=("challenges", "points"),
-    needs=("challenge_values",),
-    adapted=True,
-    practice=lambda context: [context.base],
-    sections=[suggested.section],
-)
 QUESTIONS = (
     Question(
         "challenge_demand",
@@ -514,14 +512,15 @@ QUESTIONS = (
         share_per_case=0.1,
         details=("challenges",),
         needs=("challenge_narrowing",),
-        brings=("challenge_curves", TRIAL.name),
+        brings=("challenge_curves", suggested.TRIAL.name),
         wishes=_WISHES,
         adapted=True,
         practice=lambda context: [],
         sections=[section],
         figures=FIGURES,
     ),
-    TRIAL,
+    suggested.LISTS,
+    replace(suggested.TRIAL, practice=_trial_practice, practice_share=0.1),
     Question(
         "challenge_curves",
         "How often each class is completed at other prices, while the rest have their fair ones.",

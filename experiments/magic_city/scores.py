@@ -1,27 +1,44 @@
 """Where points come from, and whether the score track holds them."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
 from experiments.magic_city import figures
 from experiments.questions.question import Question
-from reports.analysis.answers import answers_to
+from reports.analysis.answers import Answers, answers_to
 from reports.analysis.points import at_point, claim_at, players_named, point_table, shown_labels
 from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Claim, Finding, Section
 from reports.page.words import SHARE
-from reports.statistics.estimates import Verdict, bonferroni, stack
+from reports.statistics.estimates import Verdict, bonferroni
+
+TRIAL = "suggested_challenges"
+_STEP = 5  # A suggested track is a multiple of this.
 
 
 def unless_asked(write: Callable[[RunData], Section | None]) -> Callable[[RunData], Section | None]:
-    """The question `scores` has the same section, from adapted players."""
+    """The question `scores` has the same section, for every player count."""
     return lambda run: None if answers_to(run, "scores").played else write(run)
 
 
+def track_for(run: RunData) -> int:
+    """One length for the whole page: it holds today's games, and those with the suggested list."""
+    run = run.run if isinstance(run, Answers) else run
+    played = (
+        each
+        for each in (run, answers_to(run, "scores"), answers_to(run, TRIAL))
+        if each.played_points
+    )
+    tops = (figures.winning_score_p99.of(each) for each in played)
+    top = np.nanmax(np.concatenate([np.fmax(each.value, each.limits()[1]) for each in tops]))
+    return _STEP * math.ceil(float(top) / _STEP)
+
+
 def source_section(run: RunData) -> Section | None:
-    shares = stack([figure.of(run) for figure in figures.SOURCE_SHARES])
+    shares = figures.source_shares(run)
     labels = {at: text for at, text in shown_labels(run).items() if shares[at, 0].interval().known}
     if not labels:
         return None
@@ -61,6 +78,7 @@ def track_section(run: RunData) -> Section:
         "Points",
         marks={"today": [run.rule("score_track")[point] for point in labels]},
         reference=0,
+        note="A suggested track also allows for the doubt in these, and for any suggested list.",
     )
 
     def finding(point: int) -> Finding:
@@ -79,15 +97,14 @@ def track_section(run: RunData) -> Section:
             {"matters": "too short", "negligible": "long enough"}.get(verdict, ""),
             at_point(run, point),
         )
+        track, needed = track_for(run), tops[point].interval()
+        is_enough = "long enough" if needed.value <= track else "too short"
         claims = [
-            Claim(f"the track needed{where}", answer, tops[point].interval(), top.unit),
+            Claim(f"the track needed{where}", answer, needed, top.unit),
             Claim(f"winners beyond the track{where}", "", intervals[point], SHARE),
+            *([Claim(f"a track of {track}", is_enough)] if point == worst else []),
         ]
-        longest = (
-            f"Try a track of {np.nanmax(tops.value):.0f}. With today's points, it holds at least "
-            "99 games in 100."
-        )
-        action = longest if rank else ""
+        action = f"Try a track of {track}. It holds at least 99 of these games in 100." * bool(rank)
         return Finding(text, verdict, rank, chart, intervals[point], claims, action=action)
 
     return Section(

@@ -2,7 +2,13 @@
 
 from collections.abc import Iterator
 
+from experiments.cases import Case
+from experiments.files.lists import shipped_list
+from experiments.magic_city import lists
 from experiments.magic_city.figures import points_of
+from experiments.questions.question import Context, Question
+from reports.analysis.answers import Answers
+from reports.analysis.figures import mean_margin
 from reports.analysis.points import at_point
 from reports.data import RunData
 from reports.page.parts import Column, Finding, Section, Table
@@ -12,7 +18,9 @@ from reports.statistics.tally import Measures, Rows, tally
 from simulator.cards.steps import MAX_CHAIN
 from simulator.magic_city.state import MAX_PLAYS
 
+AGENDAS_TITLE = "Secret agendas"
 _MOST_NAMED = 30
+_UNEVEN = 0.25  # of the usual winning margin
 
 
 def notices(run: RunData) -> Iterator[str]:
@@ -61,16 +69,39 @@ def agenda_section(run: RunData) -> Section | None:
     points = mean(sums["points"], sums["dealt"])[point]
     paid = rate(sums["paid"], sums["dealt"])[point]
     share = rate(points_of(run)["agendas"], points_of(run)["all"])[point].interval()
-    each = points.simultaneous()
-    order = by_size(each)
+    order = by_size(each := points.intervals())
+    most, least = each[order[0]], each[order[-1]]
     text = (
-        f"Agendas bring {SHARE.show(share)} of all points{at_point(run, point)}. "
-        f"{names[order[0]]} pays most, {POINTS.show(each[order[0]])}, and {names[order[-1]]} "
-        f"least, {POINTS.show(each[order[-1]])}."
+        f"Agendas bring {SHARE.show(share.value)} of all points{at_point(run, point)}. "
+        f"{names[order[0]]} pays most, {POINTS.show(most.value)}, and {names[order[-1]]} "
+        f"least, {POINTS.show(least.value)}."
     )
+    action = ""
+    if isinstance(run, Answers):
+        text = f"There are none today, so our example list was tried. {text}"
+    if most.low - least.high > _UNEVEN * mean_margin.of(run).value[point]:
+        action = "That gap is dealt by luck, and can decide a game. Even them out, or do without."
     columns = [Column("Agenda"), Column("Points", POINTS), Column("Pays anything", SHARE)]
     table = Table.of("What each agenda pays", columns, [names, points, paid]).in_order(order)
     method = "What each agenda scored for the players who were dealt it, not what it cost them."
     summary = {"agendas": table.records("agenda", "points", "paid")}
-    findings = [Finding(text, interval=share)]
-    return Section("Secret agendas", findings, [], [table], method, summary=summary, watched=True)
+    findings = [Finding(text, interval=share, action=action)]
+    return Section(AGENDAS_TITLE, findings, [], [table], method, summary=summary, watched=True)
+
+
+def _with_agendas(context: Context) -> list[Case]:
+    """A game that has its own is told of from its plain games."""
+    example = shipped_list(lists.AGENDAS, "example")
+    return [] if context.settings.agendas else [context.base.with_rules(agendas=example)]
+
+
+AGENDAS = Question(
+    "secret_agendas",
+    "What secret agendas would bring, from an example list.",
+    _with_agendas,
+    games=2_000,
+    details=("points",),
+    adapted=True,
+    repeated=False,
+    sections=[agenda_section],
+)

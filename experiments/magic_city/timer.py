@@ -17,6 +17,7 @@ import numpy as np
 from experiments.cases import Case
 from experiments.magic_city.figures import (
     ROUNDS_THAT_MATTER,
+    length,
     mean_election_draw,
     mean_purchases,
     timers_of,
@@ -27,19 +28,20 @@ from reports.analysis.figures import Figure, stall_rate
 from reports.analysis.games import games_of
 from reports.analysis.points import (
     at_point,
-    depending,
     players_named,
     point_table,
     record_table,
     shown_labels,
     value_range,
+    which_is_which,
 )
 from reports.data import RunData
+from reports.manifest import REPEAT
 from reports.page import charts
 from reports.page.parts import Cell, Cells, Chart, Claim, Column, Columns, Finding, Section, Table
 from reports.page.words import PERCENT, ROUNDS, SHARE, WHOLE, Unit, listed, spelt, with_players
 from reports.sections.general import stalls, usual_lengths
-from reports.statistics.estimates import Estimate, Verdict, mean, overall, rate, stack
+from reports.statistics.estimates import Estimate, mean, overall, rate, stack
 from reports.statistics.tally import Histogram, tally
 from simulator.magic_city.settings import MagicCity
 from simulator.magic_city.state import MAX_MARKET_DECK
@@ -80,8 +82,9 @@ def watched_section(run: RunData) -> Section:
     note = "Dashed: the exact curve if nobody takes a market card or moves the market."
     chart = charts.histogram(title, series, "Rounds", exact=exact, note=note)
     text = (
-        f"Games last {value_range(run, rounds, ROUNDS)} on average{depending(run)}. "
-        f"If nobody took a market card, they would last {unhurried}."
+        f"Games last {value_range(run, rounds, ROUNDS)} on average."
+        f"{which_is_which(run, rounds, ROUNDS)} If nobody took a market card, they would last "
+        f"{unhurried}."
     )
     columns: list[Figure | tuple[Column, Cells]] = [
         (Column("Mean rounds", ROUNDS), rounds),
@@ -90,10 +93,15 @@ def watched_section(run: RunData) -> Section:
         *(mean_election_draw, mean_purchases, replace(stall_rate, title="Stalled")),
     ]
     rows, asked = _round_rows(run), "election_timer" in run.manifest.series
-    action = "" if asked else "To find the deck size for a wanted length, add --ask election_timer."
+    action = "" if asked else "To find the deck size for a wanted length, ask election_timer."
+    command = action and run.command("--ask", "election_timer")
     return Section(
         TIMER,
-        [Finding(text, rank=70, chart=chart, action=action), usual_lengths(run), *stalls(run)],
+        [
+            Finding(text, rank=70, chart=chart, action=action, command=command),
+            usual_lengths(run),
+            *stalls(run),
+        ],
         [chart, *_ending_chart(run)],
         [
             point_table(run, "Rounds", columns),
@@ -149,7 +157,6 @@ def _round_rows(run: RunData) -> list[dict[str, Any]]:
 # Election-timer length: rounds against the market deck's size, and what moves the market.
 
 
-NOTED_DECKS = range(60, 101)  # the sizes that the designer's notes allow
 CAUSES = {
     "clean_up": "clean-up",
     "purchases": "purchases",
@@ -157,12 +164,6 @@ CAUSES = {
     "effects": "card effects",
 }
 _MOST_LENGTHS = 30
-_NOTICED = 1  # rounds between one player count and another
-_A_STEP = 2  # rounds more than today, as an example of a wanted length
-_BY_PLAYERS: dict[str, str] = {
-    Verdict.NEGLIGIBLE: " More players change the length by under a round.",
-    Verdict.UNDECIDED: " Whether more players change the length by a full round is undecided.",
-}
 
 
 @dataclass(frozen=True)
@@ -194,13 +195,13 @@ def _field(answers: Answers) -> str:
 
 
 def lengths_of(answers: Answers) -> Iterator[Lengths]:
-    sizes, field = answers.rule("market_deck_size"), _field(answers)
+    sizes, field, rounds = answers.rule("market_deck_size"), _field(answers), answers.shown(length)
     for today in answers.where(field=field, change="none"):
         players = answers.values[today]["players"]
         others = answers.where(players=players, field=field, change="market_deck_size")
         cases = sorted([today, *others], key=sizes.__getitem__)
         tried = [sizes[case] for case in cases]
-        yield Lengths(players, cases, tried, answers.games.length[cases], cases.index(today))
+        yield Lengths(players, cases, tried, rounds[cases], cases.index(today))
 
 
 @needs_every_case
@@ -208,7 +209,7 @@ def timer_section(answers: Answers) -> Section:
     found = [*lengths_of(answers)]
     chart, sizes, table = _chart(found), _size_rows(found), _table(answers)
     drawn, tables = [chart], [_size_table(found, sizes)]
-    findings = [replace(_headline(found, chart), look_up=tables[:1])]
+    findings = [replace(_headline(answers, found, chart), look_up=tables[:1])]
     keys = ("players", "field", "change", "rounds", "percentile_5", "percentile_95")
     summary = {
         "election_timer": table.records(*keys, "no_purchases", "stalled"),
@@ -225,50 +226,49 @@ def timer_section(answers: Answers) -> Section:
         f"counts against the effects. {answers.account}"
     )
     findings += [finding for each in found for finding in _window(answers, each)]
-    return Section(TIMER, findings, drawn, [*tables, table], method, summary=summary)
+    return Section(
+        TIMER,
+        findings,
+        drawn,
+        [*tables, table],
+        method,
+        summary=summary,
+        commands=[*_example(answers, found)],
+    )
 
 
-def _headline(found: list[Lengths], chart: Chart) -> Finding:
+def _headline(answers: Answers, found: list[Lengths], chart: Chart) -> Finding:
+    """The designer has named no length, so none is advised."""
     first, *others = found
     claims = [
         Claim(f"rounds with {e.players} players", "", e.now.interval(), ROUNDS) for e in found
     ]
-    gaps, uneven = [(each.now - first.now).interval() for each in others], []
-    for each, gap in zip(others, gaps, strict=True):
-        answer = (
-            "as long" if abs(gap.value) < _NOTICED else "longer" if gap.value > 0 else "shorter"
-        )
-        about = f"{spelt(each.players)}-player games, beside {spelt(first.players)}-player ones"
-        claims.append(Claim(about, answer, gap, ROUNDS.change))
-        if answer != "as long":
-            uneven.append(each)
-    counts = [each.players for each in found]
-    rounds = [f"{first.now.value:.0f} rounds", *(f"{each.now.value:.0f}" for each in others)]
-    decks = listed(each.sizes[each.today] for each in found)
-    text = f"Games last about {with_players(rounds, counts)}."
-    text += f" Today's market deck has {decks} cards."
-    longer = round(float(first.now.value)) + _A_STEP
+    rounds = [ROUNDS.show(float(first.now.value)), *(f"{e.now.value:.1f}" for e in others)]
+    text = f"Games last {with_players(rounds, [each.players for each in found])}."
+    weaker = answers.beside(ELECTION_TIMER.name + REPEAT + "players")
+    if REPEAT not in answers.name and weaker.complete and weaker.lineup()[0] == "default":
+        theirs = float(next(lengths_of(weaker)).now.value)
+        if abs(theirs - first.now.value) >= ROUNDS_THAT_MATTER:
+            text += (
+                f" That is between strong players: {spelt(first.players)} weaker ones take "
+                f"{ROUNDS.show(theirs)}."
+            )
+    text += f" Today's market deck has {listed(each.sizes[each.today] for each in found)} cards."
     action = (
-        _advice("To even that out, use", uneven, float(first.now.value))
-        or _advice(f"Want {longer} rounds, with no other change? Use", found, longer)
-        or "For another length, change market_deck_size."
+        "If that suits you, leave it. For another length, look up its market deck in the table."
     )
-    verdict = overall(gaps, _NOTICED) if gaps else ""
-    text += _BY_PLAYERS.get(verdict, "")
-    return Finding(text, verdict, 91, chart, first.now.interval(), claims, action=action)
+    return Finding(text, "", 91, chart, first.now.interval(), claims, action=action)
 
 
-def _advice(lead: str, found: list[Lengths], rounds: float) -> str:
-    """Empty if no deck that was tried gives that length."""
-    sizes = {each.players: size for each in found if (size := each.size_for(rounds))}
-    if not sizes:
-        return ""
-    first, *others = sizes.values()
-    text = f"{lead} {with_players([f'{first} cards', *map(str, others)], [*sizes])}."
-    if beyond := [size for size in sizes.values() if size not in NOTED_DECKS]:
-        deck = "That" if beyond[1:] else f"A deck of {beyond[0]}"
-        text += f" {deck} departs from the designer's notes, which allow 60 to 100."
-    return text
+def _example(answers: Answers, found: list[Lengths]) -> Iterator[tuple[str, str]]:
+    """How to try a row of the table."""
+    first = found[0]
+    rounds = math.floor(first.now.value) + 2
+    if size := first.size_for(rounds):
+        rules = f"players={first.players}", f"market_deck_size={size}"
+        command = answers.run.command("--set", rules[0], "--set", rules[1], "--ask", "none")
+        if command and answers.source_of(first.cases[first.today])[0] is answers.run:
+            yield f"To try a row, such as {rounds} rounds with {first.players} players", command
 
 
 def _chart(found: list[Lengths]) -> Chart:
@@ -315,10 +315,15 @@ def _size_table(found: list[Lengths], rows: list[dict[str, Any]]) -> Table:
     return Table("The market deck for a wanted length", ["Rounds", *columns], cells, note)
 
 
-def _causes(answers: Answers, found: list[Lengths]) -> tuple[Finding, Chart, Table]:
+def market_draws(answers: Answers) -> Estimate:
+    """In a game, by case and cause."""
     sums = tally(answers, "market", [*CAUSES], lambda rows: {n: rows.sums(rows[n]) for n in CAUSES})
+    return stack([mean(sums[name], answers.games.count) for name in CAUSES])
+
+
+def _causes(answers: Answers, found: list[Lengths]) -> tuple[Finding, Chart, Table]:
     cases, words = [each.cases[each.today] for each in found], [*CAUSES.values()]
-    draws = stack([mean(sums[name], answers.games.count) for name in CAUSES])[cases]
+    draws = market_draws(answers)[cases]
     shares = (draws[0] / draws[0].sum()).intervals()
     most = 1 + int(draws.value[0, 1:].argmax())
     title = f"Beside clean-up, {words[most]} move the market most"
@@ -343,28 +348,30 @@ def _window(answers: Answers, lengths: Lengths) -> Iterator[Finding]:
     today, games = lengths.cases[lengths.today], answers.games
     cases = answers.where(field=_field(answers), change="election_window", players=lengths.players)
     for case in cases[-1:]:
-        length, spread = (
+        longer, spread = (
             (e[case] - e[today]).interval() for e in (games.length, games.length_spread)
         )
         text = (
-            f"An election_window of {answers.values[case]['to']}, in place of today's "
+            f"Shuffling the Election into the last {answers.values[case]['to']} cards, in place of "
+            "today's "
             f"{answers.rules(today)['election_window']}, changes the length by "
-            f"{ROUNDS.change.show(length)} with {lengths.players} players, and its standard "
+            f"{ROUNDS.change.show(longer)} with {lengths.players} players, and its standard "
             f"deviation by {ROUNDS.change.show(spread)}."
         )
-        claim = Claim("the change from that window", "", length, ROUNDS.change)
-        yield Finding(text, overall([length, spread], ROUNDS_THAT_MATTER), 0, None, length, [claim])
+        claim = Claim("the change from that window", "", longer, ROUNDS.change)
+        yield Finding(text, overall([longer, spread], ROUNDS_THAT_MATTER), 0, None, longer, [claim])
 
 
 def _table(answers: Answers) -> Table:
     cases = range(len(answers.values))
-    ends = np.array([answers.games.sums["lengths"][case].quantile([0.05, 0.95]) for case in cases])
+    lengths = (games_of(run).sums["lengths"][at] for run, at in map(answers.source_of, cases))
+    ends = np.array([each.quantile([0.05, 0.95]) for each in lengths])
     changed = [f"{has['change']} = {has['to']}" if "to" in has else "" for has in answers.values]
     columns: dict[Column | str, Cells] = {
         "Players": answers.column("players"),
         "Played by": answers.column("field"),
         "Rule changed": changed,
-        Column("Mean rounds", ROUNDS): answers.games.length,
+        Column("Mean rounds", ROUNDS): answers.shown(length),
         Column("Short game (5%)", WHOLE): ends[:, 0],
         Column("Long game (95%)", WHOLE): ends[:, 1],
         Column("Rounds with no purchases", ROUNDS): [
@@ -392,10 +399,23 @@ def timer_cases(context: Context) -> Iterator[Case]:
             yield changed.labelled(players=players, field=field, change=name, to=value)
 
 
-def _deck_sizes(settings: MagicCity) -> list[int]:
+def _every_size(context: Context) -> Iterator[Case]:
+    """For `learned` to practise on, so that it is ready for any size that the report names."""
+    yield from timer_cases(context)
+    for base, settings in () if context.repeat else context.by_player_count():
+        yield from (base.with_rules(market_deck_size=size) for size in allowed_sizes(settings))
+
+
+def allowed_sizes(settings: MagicCity) -> range:
     deck = settings.deck_size
     least = deck - settings.cards_after_set_up + settings.election_window
     most = min(sum(card.copies for card in settings.designs), MAX_MARKET_DECK, 2 * deck)
+    return range(least, most + 1)
+
+
+def _deck_sizes(settings: MagicCity) -> list[int]:
+    deck, sizes = settings.deck_size, allowed_sizes(settings)
+    least, most = sizes[0], sizes[-1]
     step = DECK_STEP * max(1, round((most - least) / (8 * DECK_STEP)))
     between = [size for size in range(deck % step, most, step) if size > least + step // 3]
     return sorted({least, *between, most})
@@ -409,6 +429,7 @@ ELECTION_TIMER = Question(
     details=("market",),
     brings=("hurrying",),
     adapted=True,
+    practice=_every_size,
     practice_share=0.15,
     sections=[timer_section],
 )

@@ -19,8 +19,9 @@ from reports.analysis.figures import mean_score
 from reports.page import charts
 from reports.page.parts import Chart, Claim, Finding, Section
 from reports.page.words import ROUNDS
-from reports.statistics.estimates import LEVEL, Estimate, Interval, bonferroni, student
+from reports.statistics.estimates import LEVEL, Estimate, Interval, Verdict, bonferroni, student
 
+TITLE = "Variety"
 _NORMAL_SCATTER = 2**0.5  # of squares; a sample tends to show less than there is
 
 
@@ -62,16 +63,29 @@ def section(answers: Answers) -> Section:
         f"{JOINT} {answers.account}"
     )
     table = outcome_table("Games by card subset", {"Subset": answers.column("subset")}, outcomes)
-    return Section("Variety between card subsets", findings, [chart], [table], method)
+    return Section(TITLE, _with_advice(findings), [chart], [table], method)
 
 
 def _finding(outcome: MainFigure, spread: Interval, chart: Chart) -> Finding:
-    average = outcome.unit.show(float(outcome.estimate.average().value))
     size = replace(outcome.unit.change, signed=False).show(spread)
-    text = f"From subset to subset, the spread in {outcome.name} is {size}, around {average}."
+    text = f"With the cards that set-up leaves out, {outcome.name} varies by about {size}."
     verdict, unit = spread.verdict(outcome.smallest), replace(outcome.unit.change, signed=False)
     claim = Claim(f"the spread in {outcome.name}", ANSWERS[verdict], spread, unit)
     return Finding(text, verdict, 0, chart, spread, [claim])
+
+
+def _with_advice(findings: list[Finding]) -> list[Finding]:
+    """The one that shows the most variety goes first."""
+    verdicts = [each.verdict for each in findings]
+    if Verdict.MATTERS in verdicts:
+        findings.insert(0, findings.pop(verdicts.index(Verdict.MATTERS)))
+        findings[0] = replace(findings[0], action="Leave it: the cards do change the game.")
+    elif set(verdicts) == {Verdict.NEGLIGIBLE}:
+        action = (
+            "For more variety, try a few cards that change the rules, or a smaller market deck."
+        )
+        findings[0] = replace(findings[0], action=action)
+    return findings
 
 
 def _chart(answers: Answers) -> Chart:

@@ -157,10 +157,10 @@ def _stored(match: Match, step: ReplayedMove | None, earlier: Sequence[Rows]) ->
 
 
 def _events(match: Match, step: ReplayedMove | None) -> Iterator[str]:
-    """`announce` comes first, since `narrate` may repeat what the table shows."""
+    """`narrate` comes first, since it may also tell what only one player saw."""
     game = match.game
-    if game.announce and step:
+    if game.narrate:
+        yield from game.narrate(step and step.before, match.state, match.settings)
+    elif game.announce and step:
         told = game.announce(step.before.table, match.table, match.settings, step.move)
         yield from islice(told, 1, None)
-    elif game.narrate and not game.announce:
-        yield from game.narrate(step and step.before, match.state, match.settings)

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby, takewhile, zip_longest
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +20,12 @@ from experiments.running.replay import Replay, fault_in_next_move, result_of, sc
 from experiments.setup.experiment import Experiment
 from experiments.training.learners import with_trained
 from simulator.errors import CompileError
+from simulator.game import player_name
 from simulator.invariants import continued
 from simulator.jit.records import clone, new, raw
 from simulator.luck import OBSERVER, Stream, start_stream
 from simulator.match import Match
-from simulator.views import Row, seat_rows, table_rows
+from simulator.views import Row, aligned, cards_named, seat_rows, table_rows
 
 # Moves in words that give away nothing which one seat cannot see.
 
@@ -55,7 +56,9 @@ class Onlooker:
         words = _agreed(self._fitting_wordings(before, own_move)) or "moves"
         old, rows = table_rows(game, before.table, settings), table_rows(game, table, settings)
         is_whole = game.describe_move and words != "moves" and _UNKNOWN not in words.split()
-        changed = (row for row in rows if row not in old and (row[0] == "scores" or not is_whole))
+        changed = [row for row in rows if row not in old]
+        if is_whole:  # Cards may still have played themselves.
+            changed = [r for r in changed if r[0] == "scores" or cards_named(settings, r[1:])]
         return [words, *(f"{row[0]} now: {' | '.join(row[1:])}" for row in changed)]
 
     def _fitting_wordings(self, before: Any, known: Sequence[int]) -> list[str]:
@@ -163,6 +166,7 @@ class Session:
         self.onlooker = Onlooker(self.match, seat)
         self.history: list[tuple[Any, list[Any]]] = []  # before each of the person's moves
         self.shown: list[Row] = []  # the rows that the person has just seen
+        self.explained: set[Row] = set()
 
     def play(self) -> None:
         while not self.match.over:
@@ -186,7 +190,7 @@ class Session:
         listed = self.lay_out([f"{place}. {each}" for place, each in enumerate(words.values(), 1)])
         numbers = {str(place): move for place, move in enumerate(legal, 1)}
         choices = "1" if len(legal) == 1 else f"1 to {len(legal)}"
-        self._show_table()
+        self._show_table(moves=[*words.values()])
         self.say(f"\n{listed}")
         while (line := self.ask(f"Your move ({choices}; {_KEYS}):")) is not None:
             typed = line.strip().lower()
@@ -240,9 +244,9 @@ class Session:
             self.say(f"    {event}")
 
     def _name(self, seat: int) -> str:
-        return f"seat {seat}" + (" (you)" if int(seat) == self.seat else "")
+        return player_name(seat) + (" (you)" if int(seat) == self.seat else "")
 
-    def _show_table(self, whole: bool = False) -> None:
+    def _show_table(self, whole: bool = False, moves: Sequence[str] = ()) -> None:
         """Between one person's own moves, only what has changed."""
         game, settings = self.match.game, self.match.settings
         own = seat_rows(game, self.match.state.seats[self.seat], settings)
@@ -250,8 +254,14 @@ class Session:
         rows += [(f"your {row[0]}", *row[1:]) if row[1:] else row for row in own]
         # A row of several cells means little without those above it.
         news = [row for row in rows if whole or row not in self.shown or len(row) > 2]
-        self.say("\n".join(["", *_aligned(news)]))
+        self.say("\n".join(["", *aligned(news)]))
         self.shown = rows
+        named = cards_named(settings, [*moves, *(cell for row in rows for cell in row[1:])])
+        # A card is explained when it first shows, and whenever a move names it.
+        wanted = cards_named(settings, moves)
+        if key := [r for r in named if whole or r in wanted or r not in self.explained]:
+            self.say("\n".join(["", *aligned(key)]))
+        self.explained |= {*named}
 
     def _hint(self, words: dict[int, str]) -> Iterator[str]:
         replay, legal, (state, rngs) = self.replay, list(words), self._saved()
@@ -271,13 +281,3 @@ class Session:
             mine = {move: wins[self.seat] for move, wins in zip(moves, found, strict=True)}
             for move in sorted(moves, key=mine.__getitem__, reverse=True):
                 yield f"  {mine[move]:4.0%} after {legal.index(move) + 1} ({words[move]})"
-
-
-def _aligned(rows: Sequence[Row]) -> Iterator[str]:
-    """All labels line up, as do the cells of neighbouring rows of one length."""
-    labels = max((len(row[0]) for row in rows if row[1:]), default=0)
-    for _, group in groupby(rows, len):
-        cells = ([cell.split("\n") for cell in row] for row in group)
-        lines = [line for row in cells for line in zip_longest(*row, fillvalue="")]
-        widths = [labels, *(max(map(len, column)) for column in list(zip(*lines, strict=True))[1:])]
-        yield from (("  " + "  ".join(map(str.ljust, line, widths))).rstrip() for line in lines)

@@ -19,6 +19,7 @@ from experiments.files.lists import (
 )
 from experiments.plugin.contract import check_contract
 from experiments.questions import GENERAL_QUESTIONS
+from experiments.questions.misfires import MISFIRES
 from experiments.questions.question import Option, Question
 from reports.analysis.figures import Figure
 from reports.analysis.moves import QUESTION as MOVES
@@ -84,6 +85,8 @@ class Plugin:
     own_questions: Sequence[Question] = ()
     default_questions: Sequence[str] = ()
     """Asked when an experiment names none."""
+    seats_learned: bool = False
+    """Its heuristic plays so unlike `learned` that their figures must not meet in a report."""
     report: Outline = field(default_factory=Outline)
     """Its own sections and figures, beside those of its questions."""
     referee: Callable[[Mapping[str, Any]], Mapping[str, Any]] | None = None
@@ -186,7 +189,9 @@ def plugin_in(found: object, place: str) -> Plugin:
         with_overrides(game),
         lists=lists_of(game.settings),
         overrides=overrides_of(game.settings),
-        default_questions=[n for n in ("skill", MOVES, PLANS) if n not in _details_of(game)],
+        default_questions=[
+            n for n in ("skill", MOVES, PLANS, MISFIRES.name) if n not in _details_of(game)
+        ],
     )
 
 

@@ -2,12 +2,22 @@
 
 from experiments.questions.kingmaking import KINGMAKING
 from experiments.questions.leaders import LEADER_CHANCES, RUNAWAY_LEADER
+from experiments.questions.misfires import MISFIRES
 from experiments.questions.moves import MOVES
 from experiments.questions.plans import WAYS_TO_WIN
 from experiments.questions.skill import SKILL
 from experiments.questions.styles import STYLES
 
-GENERAL_QUESTIONS = (SKILL, MOVES, WAYS_TO_WIN, STYLES, RUNAWAY_LEADER, LEADER_CHANCES, KINGMAKING)
+GENERAL_QUESTIONS = (
+    SKILL,
+    MOVES,
+    WAYS_TO_WIN,
+    MISFIRES,
+    STYLES,
+    RUNAWAY_LEADER,
+    LEADER_CHANCES,
+    KINGMAKING,
+)
 
 REMOVED_QUESTIONS = {
     "challenge_ceilings": "challenge_values",

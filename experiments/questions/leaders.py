@@ -35,9 +35,14 @@ from simulator.play import WHOLE_WIN
 # Runaway leader: what a gift grows into.
 
 
-TITLE = "Runaway leader"
+TITLE, TENSION = "Runaway leader", "Tension"
 GROWTH_THAT_MATTERS = 1.0
 STANDINGS = ("behind", "level", "ahead")
+_COURSES = {
+    "grows": "A lead in points grows by itself. ",
+    "shrinks": "A lead in points fades. ",
+    "stays": "A lead in points does not run away. ",
+}
 RUNAWAY_FIGURES = FigureList()
 
 
@@ -85,7 +90,7 @@ def runaway_section(answers: Answers) -> Section:
         return Section(TITLE, [answers.too_few()])
     chart = _gift_chart(gifts)
     others = [_worth(gifts, g, chart) for g in gifts.names[1:] if gifts.contrast(g).known[0]]
-    columns: Columns = ["Gift", "To a player who is", Column("Final margin", GAIN), CHANCE, "Forks"]
+    columns: Columns = ["Gift", "To a player who is", Column("Final margin", GAIN), CHANCE, "Games"]
     table = Table("What a gift changes", columns, _gift_rows(gifts))
     summary = {answers.name: table.records("gift", "standing", "margin", "win", "forks")}
     findings = [_growth(gifts, chart), *others]
@@ -113,6 +118,7 @@ def _growth(gifts: Gifts, chart: Chart) -> Finding:
         text += f"The gift itself {course}: by the end it is worth {POINTS.show(worth.value)}."
     answer = {"matters": "grows" if growth.value > 0 else "shrinks", "negligible": "stays"}
     claims = [Claim("the gift's final worth", answer.get(verdict, ""), worth, POINTS)]
+    text = _COURSES.get(answer.get(verdict, ""), "") + text
     rank = 55 if verdict == "matters" else 25
     action = "To keep games close, try a rule that helps whoever is behind."
     action *= answer.get(verdict) == "grows"
@@ -187,6 +193,7 @@ def _gift_method(gifts: Gifts) -> str:
 
 
 _FEWEST_STILL_PLAYING = 0.05
+_DECIDED = 0.8  # of games, won by the halfway leader
 LEADER_FIGURES = FigureList()
 
 
@@ -225,7 +232,7 @@ def leader_section(answers: Answers) -> Section:
     halfway, seats = halfway_leader_wins.estimate(answers).interval(), len(answers.lineup())
     if not (len(shown) and halfway.known):
         text = "No game had a leader halfway: it has a single round, or no score before its end."
-        return Section(TITLE, [Finding(text)], watched=True)
+        return Section(TENSION, [Finding(text)], watched=True)
     wins, leads = rate(sums["wins"][0], led)[shown], mean(sums["lead"][0], led)[shown]
     title = "How often the leader goes on to win"
     y_axis = "Games that the leader wins"
@@ -248,8 +255,13 @@ def leader_section(answers: Answers) -> Section:
         "win because of the cards that made it the leader: only a gift shows what the lead does."
     )
     claim = Claim("the halfway leader's wins", "", halfway, SHARE)
-    finding = Finding(text, rank=20, chart=chart, interval=halfway, claims=[claim])
-    return Section(TITLE, [finding], [chart], [table], method, watched=True, summary=summary)
+    action = ""
+    if halfway.low > _DECIDED:
+        action = (
+            "Most games are decided by then. Try keeping some points hidden, or paying more late."
+        )
+    finding = Finding(text, rank=20, chart=chart, interval=halfway, claims=[claim], action=action)
+    return Section(TENSION, [finding], [chart], [table], method, watched=True, summary=summary)
 
 
 def _if_rivals(context: Context) -> list[Case]:

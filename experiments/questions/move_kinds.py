@@ -18,10 +18,26 @@ from experiments.questions.move_survey import (
     read_words,
     shortest,
 )
+from experiments.questions.question import Loaded
 from reports.analysis.moves import Catalogue, Kind
-from simulator.forks.kinds import BY_BYTE, MOST_KEYS, MOST_KINDS, NO_PEERS, Kinds, key_of, move_of
+from simulator.engine import engine_of
+from simulator.forks.kinds import (
+    BY_BYTE,
+    MOST_KEYS,
+    MOST_KINDS,
+    NO_PEERS,
+    REHEARSAL,
+    Kinds,
+    drop_kind,
+    key_of,
+    move_of,
+)
 from simulator.game import Game, MoveWords
+from simulator.hooks import Moves
+from simulator.jit.kernels import Kernel
 from simulator.jit.records import address_of, as_numpy, new
+from simulator.ledger import Ledger
+from simulator.play import Batch
 from simulator.settings import Settings, sheets_of
 from strategies.learned.network import rules_key
 from strategies.strategy import Strategy
@@ -30,6 +46,7 @@ _FEWEST_PEERS, _FEWEST_UNLIKE_PEERS = 3, 4  # the kind itself included
 _SHUT_OUT = 0.25  # of the peers that are passed over; with less, only their order is chosen
 _NEARLY_ALL = 0.8  # of the offers: a verb that has them says nothing by itself
 _LONG_WORDS = 45
+_FEWEST_REWARDS = 3  # makings of a kind, before it is taken for a reward
 _DECLINING = re.compile(r"\b(no|not|none|nothing|nobody|declines?)\b")
 
 
@@ -42,8 +59,10 @@ class Use(NamedTuple):
 
 
 class MoveKinds:
-    def __init__(self, survey: Survey, sheets: Mapping[str, Sequence[str]]) -> None:
-        """`sheets` has the names of each list's rows."""
+    def __init__(
+        self, survey: Survey, sheets: Mapping[str, Sequence[str]], by_verb: bool = False
+    ) -> None:
+        """`sheets` has the names of each list's rows. With `by_verb`, a kind is a whole rule."""
         self.survey = survey
         self.sheet_of = {name: sheet for sheet, names in sheets.items() for name in names}
         self.move_names = move_names(survey.sightings, survey.views[1], survey.stated)
@@ -55,8 +74,12 @@ class MoveKinds:
             {self._words(place, move) for move in position.legal}
             for place, position in enumerate(survey.positions)
         ]
-        self._merge_by_card()
-        self._merge_giving_up()
+        if by_verb:
+            for family in self._families().values():
+                self._merge([label for label in family if not self._declines(label)], GAP)
+        else:
+            self._merge_by_card()
+            self._merge_giving_up()
         self._merge_until_few()
 
     def _words(self, position: int, move: int) -> str:
@@ -159,12 +182,41 @@ class MoveKinds:
         return {label: number for number, group in enumerate(rivals) for label in group}
 
     def _gives_up(self, label: str) -> bool:
-        """A card, or the chance to do something. A "not" in a card's own name declines nothing."""
+        """A card, or the chance to do something."""
+        return loses_card(self._read(label), self.sheet_of) or self._declines(label)
+
+    def _declines(self, label: str) -> bool:
+        """A "not" in a card's own name declines nothing."""
         words = self._read(label)
         said = label.replace(words.object, "") if words.object in self.sheet_of else label
         if label in self.survey.stated:
             said = words.verb
-        return loses_card(words, self.sheet_of) or bool(_DECLINING.search(said))
+        return bool(_DECLINING.search(said))
+
+    def rewards(self, direction: int) -> dict[str, str]:
+        """Each kind that scores within the turn, by the kind that is its one alternative and only
+        declines it. `direction` is what a point is worth."""
+        positions, made, scored = self.survey.positions, Counter[str](), Counter[str]()
+        beside: dict[str, Counter[frozenset[str]]] = defaultdict(Counter)
+        after = None
+        for place, offers in reversed([*enumerate(self._offers()[:-1])]):
+            here, then = positions[place], positions[place + 1]
+            if then.turn != here.turn:
+                after = then.scores if then.turn[0] == here.turn[0] else None
+            for label in offers:
+                beside[label][frozenset(offers - {label})] += 1
+            if after and (label := self.label.get(self._words(place, here.made), "")):
+                seat = here.turn[2]
+                made[label] += 1
+                scored[label] += direction * (after[seat] - here.scores[seat]) > 0
+        found = {}
+        for label, count in made.items():
+            ((others, times),) = beside[label].most_common(1)
+            is_alone = len(others) == 1 and times >= _NEARLY_ALL * beside[label].total()
+            pays = count >= _FEWEST_REWARDS and scored[label] >= _NEARLY_ALL * count
+            if is_alone and pays and self._declines(min(others)) and not self._declines(label):
+                found[min(others)] = label
+        return found
 
     def _compete(self, group: set[str]) -> bool:
         positions, passed, lost = self.survey.positions, 0, 0
@@ -230,12 +282,16 @@ class MoveKinds:
                     made[label].append(who)
         return [
             Use(len(offered[k]), len(made[k]), len(set(offered[k])), len(set(made[k])))
-            for k in sorted(self._by_offers[:MOST_KINDS])
+            for k in self.listed
         ]
 
+    @cached_property
+    def listed(self) -> list[str]:
+        """The kinds of the catalogue, in its order."""
+        return sorted(self._by_offers[:MOST_KINDS])
+
     def catalogue(self) -> Catalogue:
-        ease, by_offers = _counted(self._by_chance), self._by_offers
-        labels = sorted(by_offers[:MOST_KINDS])
+        ease, by_offers, labels = _counted(self._by_chance), self._by_offers, self.listed
         names, cards = shortest(labels, self.survey.stated), self._cards(labels)
         kinds = [
             Kind(
@@ -272,18 +328,26 @@ def _counted(offers: Iterable[Iterable[str]]) -> Counter[str]:
 _MOVES_FOR_A_DEAL, _FEWEST_ARMS, _MOST_ARMS = 2_000, 4, 32
 _LAPSE_IN_GAMES, _LAPSE_IN_MOVES = 3, 50  # beyond the longest game that was seen
 
-_surveyed: dict[object, tuple[Catalogue, list[Use]]] = {}
+
+class Surveyed(NamedTuple):
+    catalogue: Catalogue
+    uses: list[Use]
+    rewards: dict[int, int]
+    """Each kind that scores, by the kind that declines it."""
+
+
+_surveyed: dict[object, Surveyed] = {}
 
 
 def kinds_in_play(
-    game: Game, settings: Settings, players: Sequence[Strategy] = ()
-) -> tuple[Catalogue, list[Use]]:
+    game: Game, settings: Settings, players: Sequence[Strategy] = (), by_verb: bool = False
+) -> Surveyed:
     """With no players, from random play alone."""
     seated = tuple((each.decide, crc32(repr(each.weights).encode())) for each in players)
-    if (key := (game, rules_key(settings), seated)) not in _surveyed:
+    if (key := (game, rules_key(settings), seated, by_verb)) not in _surveyed:
         survey = Survey(game, settings, players)
         rows = {n: [row.name for row in getattr(settings, n)] for n in sheets_of(game.settings)}
-        kinds = MoveKinds(survey, rows)
+        kinds = MoveKinds(survey, rows, by_verb)
         found = kinds.catalogue()
         arms = round(_MOVES_FOR_A_DEAL / max(1, mean(survey.lengths)))
         found.arms = min(len(found.kinds), _MOST_ARMS, max(_FEWEST_ARMS, arms))
@@ -294,12 +358,15 @@ def kinds_in_play(
             kind.tag = min(
                 found.keys_of(number), key=lambda k: move_of(k) not in by_chance, default=0
             )
-        _surveyed[key] = found, kinds.uses()
+        pairs = kinds.rewards(-1 if game.lowest_wins else 1).items() if by_verb else ()
+        numbers = {label: number for number, label in enumerate(kinds.listed)}
+        rewards = {numbers[a]: numbers[b] for a, b in pairs if {a, b} <= numbers.keys()}
+        _surveyed[key] = Surveyed(found, kinds.uses(), rewards)
     return _surveyed[key]
 
 
 def catalogue_of(game: Game, settings: Settings, players: Sequence[Strategy] = ()) -> Catalogue:
-    return kinds_in_play(game, settings, players)[0]
+    return kinds_in_play(game, settings, players).catalogue
 
 
 def loaded_kinds(catalogue: Catalogue) -> Kinds:
@@ -311,3 +378,12 @@ def loaded_kinds(catalogue: Catalogue) -> Kinds:
     for place, kind in enumerate(catalogue.kinds):
         kinds.tags[place], kinds.peers[place], kinds.ease[place] = kind.tag, kind.peers, kind.ease
     return kinds
+
+
+def loaded_loop(game: Game, loop: Kernel, kinds: Kinds, name: str) -> Loaded:
+    """The settings with which `probe_kinds` calls a loop that also takes these kinds."""
+    engine = engine_of(game)
+    table, seat, rules = engine.view
+    kinds.drop = engine.compile(drop_kind, (table, seat, Moves, Kinds, int), "bans").address
+    compiled = engine.compile(loop, (Batch, game.state, rules, Ledger, Kinds), name)
+    return Loaded(REHEARSAL.settings(kinds=kinds.itself, loop=compiled.address), kinds, None)

@@ -115,6 +115,7 @@ class Position:
     turn: tuple[int, int, int]
     """The game, the round and the seat."""
     view: bytes
+    scores: Sequence[int]
 
 
 class Survey:
@@ -150,6 +151,7 @@ class Survey:
         """Python is slow to reach a record's fields, so each is fetched as seldom as may be."""
         table, moves = match.table, new(Moves)
         seats, listed = list(match.state.seats), as_numpy(moves.items)
+        scores = as_numpy(table.scores)
         for _ in range(_LONGEST_GAME):
             if (seat := int(table["to_move"])) == OVER:
                 return
@@ -160,7 +162,7 @@ class Survey:
                 self._listen(match, move)
             seen = raw(table)[:VIEW_BYTES] + raw(seats[seat])[:VIEW_BYTES]
             turn = self._deals, int(table["rounds"]), seat
-            self.positions.append(Position(legal, made, turn, seen))
+            self.positions.append(Position(legal, made, turn, seen, scores.tolist()))
             match.apply(made)
 
     def _listen(self, match: Match, move: int) -> None:

@@ -6,8 +6,16 @@ from dataclasses import replace
 from typing import Any
 
 from experiments.cases import Case
-from experiments.questions.move_kinds import catalogue_of, loaded_kinds
-from experiments.questions.question import Context, Loaded, Probe, Question, RosterView
+from experiments.questions.move_kinds import catalogue_of, loaded_kinds, loaded_loop
+from experiments.questions.question import (
+    Context,
+    Loaded,
+    Probe,
+    Question,
+    RosterView,
+    seated_in,
+    without_search,
+)
 from reports.analysis.answers import NOT_TESTED, RARELY, Answers
 from reports.analysis.moves import (
     DEAD,
@@ -29,7 +37,6 @@ from reports.manifest import StoredPursuit
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Section, Table
 from reports.page.words import PERCENT, POINTS, SHARE, SHARE_POINTS, counted, listed, the_players
-from reports.shell import pasteable
 from reports.statistics.estimates import Verdict
 from simulator.engine import engine_of
 from simulator.forks.kinds import (
@@ -42,11 +49,9 @@ from simulator.forks.kinds import (
     drop_kind,
     probe_kinds,
 )
-from simulator.game import Game, players_of
+from simulator.game import Game
 from simulator.hooks import Moves
-from simulator.ledger import Ledger
 from simulator.luck import Stream
-from simulator.play import Batch
 from simulator.settings import Settings
 from strategies.learned.network import rules_key
 from strategies.strategy import Strategy
@@ -57,23 +62,24 @@ from strategies.strategy import Strategy
 _PRICE = re.compile(r"cost|price", re.IGNORECASE)
 
 
-def advice(answers: Answers, case: int, kind: Kind) -> str:
-    manifest, stored = answers.manifest, answers.cases()[case]
-    cells = cells_of(manifest, stored, kind)
+def advice(answers: Answers, alarms: Sequence[int], kind: Kind) -> tuple[str, str]:
+    """What to try, and its command. `alarms` are the cases in which the kind is dominant."""
+    manifest, cases = answers.manifest, answers.cases()
     for rule, columns in manifest.cell_rules.items():
         column = columns.get(kind.sheet, "")
-        if _PRICE.search(column) and type(now := cells[column]) is int:
-            dearest = max(row[column] for row in manifest.rows_of(stored, kind.sheet))
-            step = max(1, round((dearest - now) / 3))
-            values = ",".join(str(now + step * times) for times in (1, 2, 3))
-            option = pasteable("--vary", f"{rule}.{kind.card}={values}")
-            advice = f"Try a higher {column} than {now}: add {option} to your command"
-            if kind.card in manifest.rules_of(stored)[rule]:
-                return f"{advice}, in place of any --set or --vary for that cell."
-            return f"{advice}."
+        prices = [cells_of(manifest, case, kind).get(column, "") for case in cases]
+        if _PRICE.search(column) and all(type(each) is int for each in prices):
+            failed = max(prices[case] for case in alarms)
+            if higher := [each for each in prices if each > failed]:
+                return f"Try a {column} of {min(higher)}, where it no longer stands out.", ""
+            dearest = max(row[column] for row in manifest.rows_of(cases[0], kind.sheet))
+            step = max(1, round((dearest - failed) / 3), round(failed / 4))
+            values = ",".join(str(failed + step * times) for times in (1, 2, 3))
+            command = answers.run.command("--vary", f"{rule}.{kind.card}={values}")
+            return f"Try a higher {column} than {failed}.", command
     if kind.card:
-        return f"Try making {kind.card} dearer or weaker, then run again and compare."
-    return "Try making it dearer or weaker, or its peers stronger; then run again and compare."
+        return f"Try making {kind.card} dearer or weaker, then run again and compare.", ""
+    return "Try making it dearer or weaker, or its peers stronger; then run again and compare.", ""
 
 
 TITLE, CARDS_TITLE = "Moves", "Cards and moves"
@@ -172,8 +178,13 @@ def _dominant(answers: Answers, by_case: Sequence[Sequence[Valued]], alarms: lis
     peers = [row for row in by_case[case] if row.kind.peers == top.kind.peers]
     chart = _chart(f"{_called(top)} is worth far more than its peers{at_point(run, case)}", peers)
     claims = [Claim(row.kind.title, DOMINANT, row.worth, SHARE_POINTS) for row in found]
-    action = advice(answers, case, top.kind)
-    return Finding(text, Verdict.MATTERS, 95, chart, top.worth, claims, action=action)
+    failed = [
+        n for n in alarms if any(r.kind.name == top.kind.name for r in _with(by_case[n], DOMINANT))
+    ]
+    action, command = advice(answers, failed, top.kind)
+    return Finding(
+        text, Verdict.MATTERS, 95, chart, top.worth, claims, action=action, command=command
+    )
 
 
 def _no_alarm(answers: Answers, by_case: Sequence[Sequence[Valued]]) -> Finding:
@@ -344,18 +355,9 @@ def move_names(game: Game, settings: Settings) -> list[str]:
     return [*cards, *(name for kind in kinds for name in (kind.name, kind.words))]
 
 
-def _quick(context: Context) -> Case:
-    """A search would take hours over so many games, so the player that it builds on sits in."""
-    roster = context.roster
-    labels = (roster.players_in([label])[-1] for label in context.base.strategies)
-    quick = ("default" if roster.source_of(each).is_search else each for each in labels)
-    return context.base.with_strategies(*quick)
-
-
 def _cases(context: Context) -> list[Case]:
-    case, settings = _quick(context), context.settings
-    made = {label: context.roster.strategy(label, case) for label in case.strategies}
-    players = [made[label] for label in case.lineup(players_of(settings))]
+    case, settings = without_search(context), context.settings
+    players = seated_in(context, case)
     catalogue = _focused(catalogue_of(context.roster.game, settings, players), context)
     catalogue = _with_tried(catalogue, players, rules_key(settings))
     return [replace(case, notes=catalogue.model_dump())]
@@ -379,13 +381,6 @@ def _with_tried(catalogue: Catalogue, players: Sequence[Strategy], rules: str) -
     return catalogue.model_copy(update={"kinds": kinds})
 
 
-def _reordered(catalogue: Catalogue, order: Sequence[int]) -> Catalogue:
-    numbers = {old: new for new, old in enumerate(order)}
-    found = [numbers.get(each, each) for each in catalogue.found]
-    kinds = [catalogue.kinds[place] for place in order]
-    return catalogue.model_copy(update={"kinds": kinds, "found": found})
-
-
 def _focused(catalogue: Catalogue, context: Context) -> Catalogue:
     """The kinds that targets name are barred on every deal, and alone if nothing else is asked."""
     kinds, own = catalogue.kinds, [name for name in context.goals if is_of_one_kind(name)]
@@ -395,24 +390,20 @@ def _focused(catalogue: Catalogue, context: Context) -> Catalogue:
         return catalogue
     order = [*wanted, *(place for place in range(len(kinds)) if place not in wanted)]
     arms = len(wanted) if is_alone else min(len(kinds), len(wanted) + catalogue.arms)
-    return _reordered(catalogue, order).model_copy(update={"wanted": len(wanted), "arms": arms})
+    return catalogue.reordered(order).model_copy(update={"wanted": len(wanted), "arms": arms})
 
 
 def _load(roster: RosterView, case: Case) -> Loaded:
     """A case for practice has no notes, and takes the kinds that random play finds."""
     game, engine = roster.game, engine_of(roster.game)
     if case.notes:
-        catalogue = Catalogue(**case.notes)
-    else:
-        catalogue = catalogue_of(game, case.settings(game))
-        catalogue = _reordered(catalogue, catalogue.by_move())
-    (table, seat, rules), kinds = engine.view, loaded_kinds(catalogue)
+        return loaded_loop(game, bar_each, loaded_kinds(Catalogue(**case.notes)), QUESTION)
+    catalogue = catalogue_of(game, case.settings(game))
+    catalogue = catalogue.reordered(catalogue.by_move())
+    (table, seat, _), kinds = engine.view, loaded_kinds(catalogue)
     kinds.drop = engine.compile(drop_kind, (table, seat, Moves, Kinds, int), "bans").address
-    content = catalogue.keys, catalogue.found, catalogue.lapse
-    if case.notes:
-        loop = engine.compile(bar_each, (Batch, game.state, rules, Ledger, Kinds), QUESTION)
-        return Loaded(REHEARSAL.settings(kinds=kinds.itself, loop=loop.address), kinds, content)
     bar = engine.compile(bar_by_lot, (table, int, Stream, Kinds), "bans to practise")
+    content = catalogue.keys, catalogue.found, catalogue.lapse
     return Loaded(REHEARSAL.settings(kinds=kinds.itself, bar=bar.address), kinds, content)
 
 
@@ -426,7 +417,7 @@ MOVES = Question(
     adapted=True,
     repeated=False,
     watches_players=True,
-    practice=lambda context: [_quick(context)],
+    practice=lambda context: [without_search(context)],
     load=_load,
     sections=[section],
     figures=FIGURES,

@@ -11,7 +11,7 @@ import numpy as np
 
 from experiments.cases import Case
 from experiments.files.strategies import ON_A_PLAN
-from experiments.questions.move_kinds import catalogue_of, loaded_kinds
+from experiments.questions.move_kinds import catalogue_of, loaded_kinds, loaded_loop
 from experiments.questions.question import Context, Loaded, Probe, Question, RosterView
 from reports.analysis.answers import NOT_TESTED, Answers, needs_every_case
 from reports.analysis.moves import Catalogue, Kind
@@ -22,11 +22,9 @@ from reports.page.words import PERCENT, PLAIN, POINTS, SHARE, WHOLE, Unit, count
 from reports.shell import pasteable
 from reports.statistics.estimates import Floats, Interval, Verdict, bonferroni, mean
 from reports.statistics.tally import Measures, Rows, tally
-from simulator.engine import engine_of
-from simulator.forks.kinds import REHEARSAL, USE_COLUMNS, Kinds, count_each, probe_kinds
+from simulator.forks.kinds import USE_COLUMNS, count_each, probe_kinds
 from simulator.game import players_of
-from simulator.ledger import Ledger
-from simulator.play import WHOLE_WIN, Batch
+from simulator.play import WHOLE_WIN
 from strategies.learned.player import PLAN
 
 TITLE = "Ways to win"
@@ -148,7 +146,7 @@ def section(answers: Answers) -> Section:
     ]
     replay = ("balance", "replay", ".", "0", "--question", PLANS, "--point")
     commands = [
-        (f"To watch seat 0 play the plan that {each.words}", pasteable(*replay, str(each.case)))
+        (f"To watch player 1 play the plan that {each.words}", pasteable(*replay, str(each.case)))
         for each in shown
     ]
     tables = [table, _use_table(measured, plans), *_tried_table(measured, training.tried)]
@@ -269,10 +267,7 @@ def _cases(context: Context) -> Iterator[Case]:
 
 
 def _load(roster: RosterView, case: Case) -> Loaded:
-    game, kinds = roster.game, loaded_kinds(Catalogue(**case.notes))
-    arguments = (Batch, game.state, game.rules_type, Ledger, Kinds)
-    loop = engine_of(game).compile(count_each, arguments, PLANS)
-    return Loaded(REHEARSAL.settings(kinds=kinds.itself, loop=loop.address), kinds, None)
+    return loaded_loop(roster.game, count_each, loaded_kinds(Catalogue(**case.notes)), PLANS)
 
 
 WAYS_TO_WIN = Question(

@@ -193,3 +193,16 @@ def one_against(context: Context, player: str, rivals: str) -> Case:
     rivals = player if is_together(context) else rivals
     field = [rivals] * (players_of(context.settings) - 1)
     return context.base.with_strategies(player, *field).labelled(player=player, rivals=rivals)
+
+
+def without_search(context: Context) -> Case:
+    """A search would take hours over so many games, so the player that it builds on sits in."""
+    roster = context.roster
+    labels = (roster.players_in([label])[-1] for label in context.base.strategies)
+    quick = ("default" if roster.source_of(each).is_search else each for each in labels)
+    return context.base.with_strategies(*quick)
+
+
+def seated_in(context: Context, case: Case) -> list[Strategy]:
+    made = {label: context.roster.strategy(label, case) for label in case.strategies}
+    return [made[label] for label in case.lineup(players_of(context.settings))]

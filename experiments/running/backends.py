@@ -43,6 +43,11 @@ class Workers:
     def count(self) -> int:
         return self.jobs or int(joblib.cpu_count())
 
+    @property
+    def here(self) -> int:
+        """For work that cannot leave this machine."""
+        return min(self.count, int(joblib.cpu_count()))
+
     @contextmanager
     def started(self) -> Iterator["Workers"]:
         """Holds a dask cluster open over several series. The other back ends need no start."""

@@ -11,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 
-import joblib
 from joblib.externals.loky import ProcessPoolExecutor
 
 from experiments.plugin.roster import Roster
@@ -80,7 +79,7 @@ def shares_of(roster: Roster, labels: Sequence[str], questions: Sequence[str]) -
 
 
 def compile_ahead(shares: Sequence[Share], workers: Workers) -> None:
-    children = min(workers.count, joblib.cpu_count(), _MOST_CHILDREN)
+    children = min(workers.here, _MOST_CHILDREN)
     todo = [each for each in shares if children > 1 and not KERNELS.read(each.receipt)]
     sizes = {id(each): each.size for each in todo}
     if sum(sizes.values()) - max(sizes.values(), default=0) < _WORTH_CHILDREN:

@@ -15,13 +15,14 @@ from experiments.running.worker import GameFailed
 from reports.manifest import GAMES
 from reports.shell import pasteable
 from simulator.errors import CompileError, IllegalMove, PlayError
-from simulator.game import players_of
+from simulator.game import player_name, players_of
 from simulator.hooks import Moves
 from simulator.jit.kernels import Kernel, plainly
 from simulator.jit.records import as_numpy, clone, new, raw
 from simulator.judging import result_words
 from simulator.match import Match
 from simulator.play import NOBODY, leader_of, win_of
+from simulator.views import aligned, seat_rows, table_rows
 from strategies.roster import random_strategy
 from strategies.strategy import Bot
 
@@ -137,23 +138,37 @@ class Replay:
             yield ReplayedMove(before, move, match.describe(move, before), why, others, lead)
 
     def _overtaking(self, seat: int, former: int) -> str:
+        new, old, scores = player_name(seat), player_name(former), self.match.scores
         if self.roster.game.team:
-            return f"the team of seat {seat} overtakes that of seat {former}"
-        scores = self.match.scores
-        return f"seat {seat} overtakes seat {former}, {scores[seat]} to {scores[former]}"
+            return f"the team of {new} overtakes that of {old}"
+        return f"{new} overtakes {old}, {scores[seat]} to {scores[former]}"
+
+    def _position(self, before: Any) -> Iterator[str]:
+        """The table as a round begins, and a player's own cards as its turn does."""
+        match, game, table = self.match, self.match.game, self.match.table
+        if match.over:
+            return
+        if game.describe_table and (before is None or before.table.rounds != table.rounds):
+            yield from ("", *aligned(table_rows(game, table, match.settings)), "")
+        if game.describe_seat and (before is None or before.table.to_move != table.to_move):
+            rows = seat_rows(game, match.state.seats[table.to_move], match.settings)
+            name = player_name(table.to_move)
+            yield from aligned([(f"{name}'s {row[0]}", *row[1:]) for row in rows])
 
     def lines(self) -> Iterator[str]:
         """Plays the game, telling it in its own words. The last line has the scores."""
         match, narrate = self.match, self.match.game.narrate or (lambda *_: ())
-        yield from (f"seat {seat}: {name}" for seat, name in enumerate(self.seated))
+        yield from (f"{player_name(n)} (seat {n}): {name}" for n, name in enumerate(self.seated))
         yield from narrate(None, match.state, match.settings)
+        yield from self._position(None)
         for step in self.steps():
-            yield f"{match.table.turns}. seat {step.before.table.to_move} {step.words}"
+            yield f"{match.table.turns}. {player_name(step.before.table.to_move)} {step.words}"
             others = " | ".join(match.describe(each, step.before) for each in step.others)
             yield f"    why: {step.why}" + (f": {others}" if others else "")
             if step.lead:
                 yield f"    ** {step.lead}"
             yield from narrate(step.before, match.state, match.settings)
+            yield from self._position(step.before)
         yield from filter(None, [result_words(match.game, match.state, match.rules)])
         yield scores_line(match)
 
@@ -161,7 +176,7 @@ class Replay:
 def result_of(match: Match) -> str:
     """Who won, as a sentence."""
     seats = range(len(match.rngs))
-    winners = [f"seat {seat}" for seat in seats if win_of(match.table, len(seats), seat)]
+    winners = [player_name(seat) for seat in seats if win_of(match.table, len(seats), seat)]
     plain = f"{' and '.join(winners)} {'share the win' if winners[1:] else 'wins'}"
     words = result_words(match.game, match.state, match.rules) or plain
     stalled = " The game stalled, and was scored as it stood." if match.table.stalled else ""

@@ -117,8 +117,9 @@ def opinions(experiment: Experiment, question: Question, point: int = 0) -> dict
 
 
 def share_of_games(repeat: str, base: Case) -> float:
-    is_slower = repeat == PLAYERS and base.strategies == ("learned",)
-    return _SLOW_SHARE if is_slower else _SHARE if repeat else 1
+    if not repeat or (repeat == PLAYERS and base.strategies == ("default",)):
+        return 1
+    return _SLOW_SHARE if repeat == PLAYERS and base.strategies == ("learned",) else _SHARE
 
 
 def _other_kind(experiment: Experiment, base: Case) -> str:
@@ -134,10 +135,11 @@ def _other_lists(experiment: Experiment, base: Case) -> Iterator[tuple[str, Case
     players = (OTHER_LIST if label == "learned" else label for label in base.strategies)
     seated = base.with_strategies(*players)
     for name, kind in experiment.roster.plugin.lists.items():
-        label = base.rules[name].label
-        others = [each for each in kind.own_lists if each != label]
-        if kind.stand_in and label in kind.own_lists and others:
-            yield REPEAT + name, seated.with_rules(**{name: shipped_list(kind, others[0])})
+        own = base.rules[name]
+        if kind.stand_in and own.label in kind.own_lists:
+            lists = (shipped_list(kind, label) for label in kind.own_lists)
+            if other := next((each for each in lists if each.rows != own.rows), None):
+                yield REPEAT + name, seated.with_rules(**{name: other})
 
 
 # From an experiment's questions to series that can be played.

@@ -38,6 +38,8 @@ from reports.manifest import MANIFEST
 from simulator.errors import guess_or_choices
 from simulator.settings import CARDS
 
+_GAMES_OF_LEARNED = 10_000  # in place of a heuristic, which is ten times as fast
+
 
 def experiment_of(source: ExperimentSource, changes: Changes) -> Experiment:
     """Raises BadInput with every mistake."""
@@ -79,9 +81,11 @@ class _Reader:
         points = self._points(base)
         self._check(points)
         self._take_wishes(wishes, points[0])
-        if self._is_beyond_the_heuristic(points):
+        if self.plugin.seats_learned and not self._names_players(points):
             self.roster = self.roster.including("learned")
             base, *points = (case.with_strategies("learned") for case in (base, *points))
+            if self.changes.games is None and "games" not in self.source.content:
+                self.file = self.file.model_copy(update={"games": _GAMES_OF_LEARNED})
         questions = self._questions()
         for name in self.file.sheets.keys() - self.plugin.lists.keys():
             nearest = guess_or_choices(name, self.plugin.lists)
@@ -136,15 +140,11 @@ class _Reader:
             )
         return replace(experiment, start_run=path, start_place=place)
 
-    def _is_beyond_the_heuristic(self, points: Sequence[Case]) -> bool:
-        """Unless the experiment says anything of who is to play."""
+    def _names_players(self, points: Sequence[Case]) -> bool:
+        """Whether the experiment says anything of who is to play."""
         given = (*self.changes.set, *points[0].values) if points else ()
         named = any(key.partition(".")[0] in (STRATEGIES, WEIGHTS) for key in given)
-        if self.mistakes or named or self.file.strategies or "default" in self.file.weights:
-            return False
-        default = self.roster.strategy("default")
-        cases = unlike_in_lists(points) if default.caveat else ()
-        return any(default.caveat(c.settings(self.roster.game), default.weights) for c in cases)  # type: ignore[misc]
+        return bool(named or self.file.strategies or "default" in self.file.weights)
 
     def _take_numbers(self) -> float:
         """Returns how `--games` scales the questions."""

@@ -43,7 +43,8 @@ def write_report(run: StoredRun, just_played: bool = False) -> str:
     page = render(replace(report.page, chapters=chapters))
     for name, text in {"summary.json": as_json(report.summary), **report.files}.items():
         run.folder.write_editable(name, text)
-    return f"{as_text(report.page)}\n{run.folder.write_editable('report.html', page)}"
+    path = run.folder.write_editable("report.html", page)
+    return f"{as_text(report.page, str(run.folder.path))}\n{path}"
 
 
 def _keep_notable_games(run: StoredRun, page: Page) -> None:

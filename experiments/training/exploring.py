@@ -84,6 +84,7 @@ class Explorer:
     adopted: list[StoredPursuit] = field(default_factory=list)
     copies: list[_Copy] = field(default_factory=list)
     """Those that were trained from the present incumbent."""
+    _evaluations: dict[tuple[int, str], Evaluation] = field(default_factory=dict)
 
     def explore(self) -> None:
         for number in range(1, _MOST_ROUNDS + 1):
@@ -98,13 +99,16 @@ class Explorer:
                 return
             self.copies = []
 
+    def _evaluation(self, point: TrainingCase) -> Evaluation:
+        """Of the incumbent. It is kept, since it plays games to learn their length."""
+        new = Evaluation(self.stages, self.incumbent.network, point, self.mixing)
+        return self._evaluations.setdefault((len(self.earlier), point.key), new)
+
     def _later(self, purpose: str) -> list[_Copy]:
         """A move that fails as an opening may yet be good in the middle of a game."""
         later = []
         for copy in (each for each in self.copies if each.about.times == 1):
-            lengths = Evaluation(
-                self.stages, self.incumbent.network, copy.point, self.mixing
-            ).lengths
+            lengths = self._evaluation(copy.point).lengths
             pursuit = {**copy.pursuit, "start": round(_LATER * float(lengths.mean()))}
             about = copy.about.model_copy(update={"is_late": True})
             later.append(_Copy(about, copy.point, pursuit, self.incumbent))
@@ -142,7 +146,8 @@ class Explorer:
 
     def _control(self) -> _Copy:
         """A trial's large steps unsettle any copy, so the others are judged beside a free one."""
-        free = _Copy(self.copies[0].about, self.points[0], {}, self.incumbent)
+        about = self.copies[0].about.model_copy(update={"move": "anything", "times": ALWAYS})
+        free = _Copy(about, self.points[0], {}, self.incumbent)
         self._try(free, 0, lambda _: None)
         self._judge([free], 1, "a control")
         return free
@@ -163,7 +168,7 @@ class Explorer:
         self, copy: _Copy, practice: Sequence[Practice], schedule: Schedule, advance: Advance
     ) -> Snapshot:
         """Some of its games are against the incumbent, or it might learn only to beat itself."""
-        if not Evaluation(self.stages, self.incumbent.network, copy.point).together:
+        if not self._evaluation(copy.point).together:
             share = sum(each.case.share for each in practice) / len(practice)
             practice = [
                 *practice,
@@ -175,8 +180,7 @@ class Explorer:
     def _judge(self, copies: Sequence[_Copy], share: float, purpose: str) -> None:
         for point in {each.point.key: each.point for each in copies}.values():
             here = [each for each in copies if each.point is point]
-            evaluation = Evaluation(self.stages, self.incumbent.network, point, self.mixing)
-            gains = evaluation.gains([each.weights for each in here], share, purpose)
+            gains = self._evaluation(point).gains([each.weights for each in here], share, purpose)
             for copy, gain in zip(here, gains, strict=True):
                 copy.gains.append(gain)
                 log.debug(
@@ -210,7 +214,7 @@ class Explorer:
         roster = self.stages.seated(self.incumbent.network, self.mixing)
         player = roster.strategy("learned", replace(point.case, weights={}))
         players = [player] * players_of(point.settings)
-        catalogue, uses = kinds_in_play(roster.game, point.settings, players)
+        catalogue, uses, _ = kinds_in_play(roster.game, point.settings, players)
         fewest = max(1, _OFTEN_OFFERED * max((use.games for use in uses), default=0))
         kinds = [n for n in catalogue.by_move() if uses[n].games >= fewest]
         kinds = [n for n in kinds if not catalogue.kinds[n].gives_up]

@@ -13,7 +13,6 @@ from functools import cached_property
 from typing import Any, TypeVar
 from zlib import crc32
 
-import joblib
 import numpy as np
 
 from experiments.cases import Series
@@ -135,7 +134,7 @@ class Stages:
             first = practice[0].case.case
             with explained(self.plan.roster, Series(GAMES, [first], 0, self.plan.seed)):
                 environments = [self._environment(each, schedule, mixing) for each in practice]
-                threads = min(self.workers.count, joblib.cpu_count())
+                threads = self.workers.here
                 trainer = Trainer(self.plan.roster.game, environments, schedule, seed, threads)
             trainer.start_from(start.network if start else None, self.pilot[0])
             with ThreadPoolExecutor(threads) as pool:

@@ -10,7 +10,7 @@ from reports.data import RunData, Tables
 from reports.manifest import GAMES, REPEAT
 from reports.page.parts import Finding, Section
 from reports.page.words import counted, listed, the_players
-from reports.statistics.estimates import Floats, Verdict
+from reports.statistics.estimates import Estimate, Floats, Verdict, stack
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -77,6 +77,22 @@ class Answers(RunData):
 
     def distinct(self, name: str, **wanted: Any) -> list[Any]:
         return list(dict.fromkeys(self.column(name, self.where(**wanted))))
+
+    def source_of(self, case: int) -> tuple[RunData, int]:
+        """Where the page takes this case's figures from. If the run's plain games have the very
+        same rules and players, it is those, so that no figure is estimated twice."""
+        own, run = self.cases()[case], self.run
+        for point in run.shown_points:
+            plain = run.cases()[point]
+            is_alike = (plain.strategies, plain.weights) == (own.strategies, own.weights)
+            if is_alike and run.rules(point) == self.rules(case):
+                return run, point
+        return self, case
+
+    def shown(self, figure: Callable[[RunData], Estimate]) -> Estimate:
+        """A figure by case, each from its `source_of`. For a change, use the paired games."""
+        sources = map(self.source_of, range(len(self.values)))
+        return stack([figure(source)[place] for source, place in sources])
 
     def lineup(self, case: int = 0) -> list[str]:
         return self.cases()[case].strategies

@@ -1,6 +1,6 @@
 """Each kind of move's use and worth, its verdict, and its named figures."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -70,6 +70,11 @@ class Catalogue(BaseModel):
     def by_move(self) -> list[int]:
         """The kinds, in an order that their words have no part in."""
         return list(dict.fromkeys(found for found in self.found if found >= 0))
+
+    def reordered(self, order: Sequence[int]) -> "Catalogue":
+        numbers = {old: new for new, old in enumerate(order)}
+        found = [numbers.get(each, each) for each in self.found]
+        return self.model_copy(update={"kinds": [self.kinds[n] for n in order], "found": found})
 
     def only(self, kinds: Collection[int]) -> dict[str, Any]:
         """The keys that tell these kinds' moves, as one kind, from all the rest."""

@@ -8,16 +8,12 @@ from typing import Any
 import numpy as np
 
 from reports.analysis.figures import Figure
-from reports.data import RunData
+from reports.data import MOST_SHOWN, RunData
 from reports.page.parts import Cell, Cells, Column, Table
-from reports.page.words import Unit, listed, spelt, the_players, written
+from reports.page.words import Unit, listed, rule_words, spelt, the_players, written
 from reports.statistics.estimates import Estimate, Floats, Interval, Verdict, bonferroni, student
-from reports.statistics.tally import once
 
 # Showing a figure point by point. Points have different rules, so they are never pooled.
-
-
-_MOST_SHOWN = 4
 
 
 def _match_up(run: RunData, point: int) -> str:
@@ -29,14 +25,14 @@ def _match_up(run: RunData, point: int) -> str:
 
 
 def point_label(run: RunData, point: int) -> str:
-    """As in "3 players, draft_size = 8"; empty if nothing is varied."""
+    """As in "3 players, draft size = 8"; empty if nothing is varied."""
     if run.is_tournament:
         return _match_up(run, point)
     values = run.values[point].items()
     return ", ".join(
         f"{value} player{'s' if value != 1 else ''}"
         if name == "players"
-        else f"{name} = {written(value)}"
+        else f"{rule_words(name)} = {written(value)}"
         for name, value in values
     )
 
@@ -57,22 +53,16 @@ def claim_at(run: RunData, point: int, claim: str) -> str:
     return f"{claim}. That is{at_point(run, point)}." if run.varied else f"{claim}."
 
 
-def depending(run: RunData) -> str:
-    """As in ", depending on draft_size", to follow a `value_range`."""
-    names = ["the number of players" if name == "players" else name for name in run.varied]
-    return f", depending on {listed(names) if len(names) < 3 else 'the setting'}" if names else ""
-
-
-@once
-def shown_points(run: RunData) -> list[int]:
-    """The few that get sentences and distributions: all, or one for each player count."""
-    played = run.played_points
-    if len(played) <= _MOST_SHOWN:
-        return played
-    firsts = {len(run.cases()[point].strategies): point for point in reversed(played)}
-    if len(firsts) > 1 or run.manifest.sample:
-        return sorted(firsts.values())[:_MOST_SHOWN]
-    return [played[0], played[-1]]
+def which_is_which(run: RunData, estimate: Estimate, unit: Unit) -> str:
+    """Sentences to follow one with a `value_range`; none if its ends are alike."""
+    known = [point for point in run.played_points if np.isfinite(estimate.value[point])]
+    ends = [end(known, key=lambda point: estimate.value[point]) for end in (min, max) if known]
+    if len({unit.number(estimate.value[point]) for point in ends}) < 2:
+        return ""
+    least, most = (at_point(run, point) for point in ends)
+    if len(run.varied) == 1:
+        return f" The least is{least}, and the most{most}."
+    return f" The least is{least}. The most is{most}."
 
 
 def short_label(run: RunData, point: int) -> str:
@@ -81,7 +71,7 @@ def short_label(run: RunData, point: int) -> str:
 
 
 def shown_labels(run: RunData) -> dict[int, str]:
-    labels = {point: short_label(run, point) for point in shown_points(run)}
+    labels = {point: short_label(run, point) for point in run.shown_points}
     if len(set(labels.values())) < len(labels):
         return {point: f"setting {point}" for point in labels}
     return labels
@@ -89,7 +79,7 @@ def shown_labels(run: RunData) -> dict[int, str]:
 
 def each_point(run: RunData, estimate: Estimate, unit: Unit) -> str:
     """As in "12.1 rounds (12.0 to 12.2) with 2 players and 14.3 rounds (...) with 3 players"."""
-    points = shown_points(run)
+    points = run.shown_points
     intervals = zip(points, estimate[points].intervals(), strict=True)
     return listed(unit.show(interval) + at_point(run, point) for point, interval in intervals)
 
@@ -114,9 +104,9 @@ def point_table(
     pairs = [(each.column, each.of(run)) if isinstance(each, Figure) else each for each in shown]
     own = Table.of(title, (column for column, _ in pairs), (cells for _, cells in pairs))
     few = len(run.cases()) <= 12
-    points = range(len(run.cases())) if every or few else shown_points(run)
+    points = range(len(run.cases())) if every or few else run.shown_points
     names, games = run.varied, run.games_played
-    numbered = ["Setting"] if len(run.cases()) > _MOST_SHOWN else []
+    numbered = ["Setting"] if len(run.cases()) > MOST_SHOWN else []
     rows = [
         [*(at for _ in numbered), *_value_cells(run.values[at], names), games[at], *own.rows[at]]
         for at in points

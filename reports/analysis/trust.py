@@ -2,18 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from reports.analysis.answers import NOT_TESTED, Answers, AnswerWriter
 from reports.data import RunData
 from reports.page.parts import TRUST, Cell, Claim, Finding, Section, Shown, Table
 from reports.page.words import listed
 
-if TYPE_CHECKING:
-    pass
-
-
 Claims = Mapping[str, Claim]
+_MOST_NAMED = 2
 _NO_ANSWERS = ("", NOT_TESTED)
 _METHOD = (
     "The question was asked again, on fewer games, with one thing changed at a time. Default "
@@ -76,7 +72,7 @@ def _trust(finding: Finding, players: str, others: Mapping[str, Claims]) -> str:
         pairs = [(mine, theirs.get(mine.about, Claim(""))) for mine in answered]
         told = [(mine, other) for mine, other in pairs if other.answer not in _NO_ANSWERS]
         if unlike := [f"{o.about}: {o.answer}" for mine, o in told if o.answer != mine.answer]:
-            how = f"in {len(unlike)} ways" if unlike[1:] else f"({unlike[0]})"
+            how = f"({'; '.join(unlike[:_MOST_NAMED])}{'; and more' * bool(unlike[_MOST_NAMED:])})"
             exceptions.setdefault(how, []).append(words)
         else:
             (holds if len(told) == len(pairs) else partly if told else untold).append(words)

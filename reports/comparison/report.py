@@ -42,6 +42,11 @@ class FigureChange:
         return self.change.low > 0 or self.change.high < 0
 
     @property
+    def is_length(self) -> bool:
+        """A game's length is told first, as other figures follow from it."""
+        return self.figure.name == f"mean_{self.figure.unit.name}"
+
+    @property
     def scaled(self) -> Interval:
         """The change, in multiples of the smallest that matters."""
         return self.change.scaled(1 / self.figure.smallest)
@@ -92,7 +97,12 @@ def moves(
         found += [FigureChange(figure, *row) for row in rows if row[-1].known]
     return sorted(
         found,
-        key=lambda each: (_ORDER.index(each.verdict), not each.is_real, -abs(each.scaled.value)),
+        key=lambda each: (
+            _ORDER.index(each.verdict),
+            not each.is_real,
+            not (each.is_length and each.verdict == Verdict.MATTERS),
+            -abs(each.scaled.value),
+        ),
     )
 
 
@@ -242,7 +252,11 @@ class Comparison:
 
     def _inputs(self) -> Section:
         count = len(self.differences)
-        text = f"The inputs differ in {counted(count, 'way')}." if count else _SAME_INPUTS
+        text = (
+            f"There {'are' if count > 1 else 'is'} {counted(count, 'change')}."
+            if count
+            else _SAME_INPUTS
+        )
         table = Table("Every difference", ["What", "Before", "After"], self.differences)
         return Section("What was changed", [Finding(text)], tables=[table])
 
@@ -314,7 +328,7 @@ class Comparison:
         rest = dict.fromkeys(each.name for each in small if not each.is_real)
         unmoved = [f"No change shown in: {listed(rest, 12)}."] if rest else []
         yield from _block("Negligible", [*unmoved, *(str(each) for each in small if each.is_real)])
-        yield _tally(self.moves)
+        yield _tally(every)
         yield self.pairing
 
 
@@ -360,8 +374,8 @@ def _chart(found: Sequence[FigureChange]) -> Chart:
     shown = found[:_MOST_CHARTED]
     labels = [each.name for each in shown]
     series = [each.scaled for each in shown]
-    axis = "Change, in smallest steps"
-    note = "A step is the smallest change that matters, so the grey band is negligible."
+    axis = "Times the least change that matters"
+    note = "A change within the grey band is too small to matter."
     return charts.changes(
         "How far each figure moved", labels, series, axis, band=(-1, 1), note=note
     )

@@ -119,6 +119,8 @@ class Finding:
     """What second opinions made of its claims. `reports.analysis.trust` writes it."""
     action: str = ""
     """What the designer might try."""
+    command: str = ""
+    """It tries that. Its paths are as in a section's `commands`."""
     look_up: Sequence[Table | Chart] = ()
     """Those of its topic that answer a question about one case. A headline links to them."""
 

@@ -117,6 +117,7 @@ def summary_of(sections: Sequence[Section]) -> dict[str, Any]:
             "size": finding.interval,
             "trust": finding.trust or None,
             "action": finding.action or None,
+            "command": finding.command or None,
             "stand_in": section.stand_in,
         }
         for section in sections
@@ -148,8 +149,8 @@ def _plain(value: Any) -> Any:
     return [_plain(each) for each in value] if isinstance(value, list | tuple) else value
 
 
-def as_text(page: Page) -> str:
-    """The title, the headlines and the notices."""
+def as_text(page: Page, folder: str = ".") -> str:
+    """The title, the headlines and the notices. The page lies in `folder`."""
     lines = [page.title, *textwrap.wrap(page.subtitle, _WIDTH), ""]
     for each in headlines_of(page, [topic for c in page.chapters for topic in topics_of(c)]):
         finding, section = each.finding, each.section
@@ -161,13 +162,25 @@ def as_text(page: Page) -> str:
         ]
         labels = ", ".join(filter(None, marks))
         lines.append(bullet("*", place + each.topic.title + (f" [{labels}]" if labels else "")))
-        told = (finding.text, finding.action and f"-> {finding.action}", finding.trust)
-        lines += [*(bullet(" ", text) for text in told if text), ""]
+        told = (finding.text, finding.action and f"-> {finding.action}")
+        lines += [bullet(" ", text) for text in told if text]
+        if finding.command:  # It is not wrapped, so that it can be pasted.
+            lines += [
+                bullet(" ", f"In the folder {folder}, run:"),
+                f"    {_printable(finding.command)}",
+            ]
+        lines += [bullet(" ", finding.trust), ""] if finding.trust else [""]
     lines += [bullet("!", notice) for notice in page.notices]
     return "\n".join(lines).rstrip() + "\n"
 
 
 def bullet(mark: str, text: str) -> str:
-    """Wrapped for a terminal, and without any control codes from a user's text."""
-    text = "".join(each if each.isprintable() else " " for each in text)
-    return textwrap.fill(text, _WIDTH, initial_indent=f"{mark} ", subsequent_indent="  ")
+    """Wrapped for a terminal."""
+    return textwrap.fill(
+        _printable(text), _WIDTH, initial_indent=f"{mark} ", subsequent_indent="  "
+    )
+
+
+def _printable(text: str) -> str:
+    """Without any control codes from a user's text."""
+    return "".join(each if each.isprintable() else " " for each in text)

@@ -84,6 +84,15 @@ def seat_name(seat: int) -> str:
     return f"{ORDINALS[seat]} player"
 
 
+def rule_words(name: str) -> str:
+    """As in "draft size", or "card cost of Hex" for `card_cost.Hex`."""
+    rule, _, inner = name.partition(".")
+    if rule == "weights":
+        return name
+    whose = f" for {inner} players" if inner.isdigit() else f" of {inner}"
+    return rule.replace("_", " ") + (whose if inner else "")
+
+
 def the_players(names: Iterable[str], most: int = 6) -> str:
     """As in "the default player", since "played by default" says something else."""
     distinct = dict.fromkeys(names)

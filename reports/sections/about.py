@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath
 
 from reports.analysis.games import games_of
-from reports.analysis.points import at_point, point_label, short_label, shown_points
+from reports.analysis.points import at_point, point_label, short_label
 from reports.data import RunData
 from reports.manifest import REPEAT
 from reports.page.parts import Cell, Finding, NotableGame, Section, Table
@@ -37,6 +37,7 @@ def warnings(run: RunData) -> Iterator[str]:
             f"{stalled:,} of {counted(games_in(run), 'game')} stalled: they were stopped at the "
             "cap on length and scored as they stood. They count in every figure."
         )
+    yield from cautions(run)
     for name, by_label in run.manifest.lists.items():
         stand_ins = [label for label in dict.fromkeys(run.rule(name)) if by_label[label].stand_in]
         if loaded := [PurePath(label).name for label in stand_ins if "." in label]:
@@ -51,7 +52,6 @@ def warnings(run: RunData) -> Iterator[str]:
             )
     for label, strategy in run.manifest.strategies.items():
         yield from (f"{label}: {caveat}" for caveat in strategy.caveats[:_MOST_CAVEATS])
-    yield from cautions(run)
     for name, plan in run.manifest.retired.items():
         if REPEAT not in name:
             yield (
@@ -66,7 +66,7 @@ def notices(run: RunData) -> Iterator[str]:
     yield from warnings(run)
     if run.is_tournament:
         return
-    if len(shown := shown_points(run)) < len(run.played_points):
+    if len(shown := run.shown_points) < len(run.played_points):
         yield (
             f"Of {counted(len(run.cases()), 'setting')}, the sections on single ones show "
             f"{'; '.join(_spelt_out(run, point) for point in shown)}. "

@@ -21,13 +21,12 @@ from reports.analysis.games import games_of
 from reports.analysis.points import (
     at_point,
     claim_at,
-    depending,
     players_named,
     point_table,
     short_label,
     shown_labels,
-    shown_points,
     value_range,
+    which_is_which,
 )
 from reports.data import RunData
 from reports.page import charts
@@ -63,7 +62,9 @@ def _length(run: RunData) -> Section:
     mean, unit = games.length, Unit(name)
     lengths = {label: games.sums["lengths"][point] for point, label in shown_labels(run).items()}
     chart = charts.histogram("How long games last", lengths, name.capitalize())
-    text = f"A game lasts {value_range(run, mean, unit)} on average{depending(run)}."
+    text = (
+        f"A game lasts {value_range(run, mean, unit)} on average.{which_is_which(run, mean, unit)}"
+    )
     aim = to_aim_for(f"mean_{name}", "length")
     findings = [Finding(text, "", 25, chart, action=aim), usual_lengths(run)]
     ends = [games.sums["lengths"][point].quantile([0, 1]) for point in run.played_points]
@@ -87,7 +88,7 @@ def usual_lengths(run: RunData) -> Finding:
         span = WHOLE.number(low) + (f" to {WHOLE.number(high)}" if high > low else "")
         return f"{span} {run.manifest.game.length}{at_point(run, point)}"
 
-    return Finding(f"Nine games in ten last {listed(map(middle, shown_points(run)))}.")
+    return Finding(f"Nine games in ten last {listed(map(middle, run.shown_points))}.")
 
 
 def stalls(run: RunData) -> list[Finding]:
@@ -215,7 +216,7 @@ def _outclasses(run: RunData, point: int, best: str) -> bool:
 
 def _strategy_table(run: RunData) -> Table:
     games = games_of(run)
-    points = run.played_points if len(run.cases()) <= 12 else shown_points(run)
+    points = run.played_points if len(run.cases()) <= 12 else run.shown_points
     wins, scores = games.strategy_wins[points], games.strategy_scores[points]
     labels = [short_label(run, point) for point in points for _ in games.strategies]
     columns: dict[Column | str, Cells] = {"Strategy": games.strategies * len(points)}
@@ -231,8 +232,8 @@ def _scores(run: RunData) -> Section:
     )
     chart, figures = _score_chart(run), (mean_score, sd_score, mean_winning_score, mean_margin)
     text = (
-        f"A player scores {scores} on average{depending(run)}. The winner is ahead by {margins}. "
-        f"Ties make up {ties} of games."
+        f"A player scores {scores} on average.{which_is_which(run, mean_score.of(run), POINTS)} "
+        f"The winner is ahead by {margins}. Ties make up {ties} of games."
     )
     findings = [Finding(text, "", 10, chart)]
     tables = [point_table(run, "Scores", [*figures, tie_rate])]

@@ -17,7 +17,6 @@ from reports.analysis.points import (
     point_table,
     short_label,
     shown_labels,
-    shown_points,
     value_range,
 )
 from reports.data import RunData
@@ -46,7 +45,7 @@ def outcome_sections(run: RunData) -> list[Section]:
 
 def _difficulty(run: RunData) -> Section:
     rates, played = WIN_RATE.of(run), run.played_points
-    points = played if len(played) <= _MOST_BARS else shown_points(run)
+    points = played if len(played) <= _MOST_BARS else run.shown_points
     who = "The players win" if games_of(run).players.max() > 1 else "The player wins"
     hardest, easiest = (played[pick(rates.value[played])] for pick in (np.argmin, np.argmax))
     low, high = (PERCENT.number(rates.value[point]) for point in (hardest, easiest))
@@ -110,7 +109,7 @@ def _seats(run: RunData) -> list[Section]:
 
 
 def _strategies(run: RunData) -> list[Section]:
-    lineups = {point: dict.fromkeys(run.cases()[point].strategies) for point in shown_points(run)}
+    lineups = {point: dict.fromkeys(run.cases()[point].strategies) for point in run.shown_points}
     return [
         ranking(run, "Strategies", [(point, name) for name in names], at_point(run, point), 65)
         for point, names in lineups.items()

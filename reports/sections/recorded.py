@@ -12,6 +12,7 @@ from reports.manifest import GAMES
 from reports.page import charts
 from reports.page.parts import Cells, Column, Finding, Section, Table
 from reports.page.words import PERCENT, PLAIN, SHARE
+from reports.statistics.estimates import by_size
 
 TITLE = "Your own figures"
 _MOST_CHARTS = 8  # for each table
@@ -68,15 +69,36 @@ def _labelled(run: RunData, own: OwnTable) -> Iterator[Finding]:
         shares = own.shares(column)
         if not np.isfinite(shares.value[first]).any():
             continue
+        if np.ptp(shares.value[first]) == 0 and len(names) > 1:
+            # Each has a row in every game, so only the numbers beside them tell anything.
+            yield from _by_label(run, own, column)
+            continue
         order = np.argsort(-shares.value[first], kind="stable")[:_MOST_BARS]
         share, rows = PERCENT.number(shares.value[first, order[0]]), spoken(own.recorded.table)
         claim = (
-            f"The commonest {spoken(column)} is {names[order[0]]}, in {share} of {rows}"
-            f"{at_point(run, first)}"
+            f"The commonest {spoken(column)} is {names[order[0]]}, in {share} of the rows of "
+            f"“{rows}”{at_point(run, first)}"
         )
         series = {label: shares[point, order] for point, label in labels.items()}
-        chart = charts.share_bars(claim, [names[at] for at in order], series, f"Share of {rows}")
+        chart = charts.share_bars(claim, [names[at] for at in order], series, "Share of the rows")
         yield Finding(f"{claim}.", chart=chart)
+
+
+def _by_label(run: RunData, own: OwnTable, column: str) -> Iterator[Finding]:
+    labels, names = shown_labels(run), own.recorded.labels[column]
+    first = next(iter(labels))
+    for number in own.recorded.numbers:
+        means, said = own.means_by(number, column), spoken(number)
+        if order := by_size(means[first].intervals())[:_MOST_BARS]:
+            claim = (
+                f"“{said.capitalize()}” is highest for {names[order[0]]}, at "
+                f"{PLAIN.number(means.value[first, order[0]])} on average{at_point(run, first)}"
+            )
+            series = {label: means[point, order] for point, label in labels.items()}
+            chart = charts.dots(
+                claim, [names[at] for at in order], series, f"Mean {said}", bars=True
+            )
+            yield Finding(f"{claim}.", chart=chart)
 
 
 def _label_table(run: RunData, own: OwnTable, column: str) -> Table:

@@ -21,7 +21,7 @@ from reports.analysis.points import (
 from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Finding, Section, Shown, Table
-from reports.page.words import SHARE, SHARE_CHANGES, Unit, listed, seat_name, written
+from reports.page.words import SHARE, SHARE_CHANGES, Unit, listed, rule_words, seat_name, written
 from reports.sections.general import to_aim_for
 from reports.sections.players import Adaptation, adaptation
 from reports.statistics.estimates import Estimate, Verdict, bonferroni
@@ -223,7 +223,7 @@ def _finding(
         text = f"Changing {name} moves none of the main figures by enough to matter."
         action = "Of the values tried, pick the one that feels best at the table."
         return Finding(text, Verdict.NEGLIGIBLE, 55, chart, trust=trust, action=action)
-    told = top.from_today if top.from_today and top.from_today.verdict == top.verdict else top
+    told = _as_told(top)
     text = _change(told, is_today=told.levels[told.start] == parameter.today)
     if top.held:
         text += f" That is with {_held(top)}."
@@ -243,6 +243,12 @@ def _finding(
     return Finding(text, top.verdict, rank, chart, told.change, trust=trust, action=action)
 
 
+def _as_told(effect: RuleEffect) -> RuleEffect:
+    """From today's value, where that gives the same verdict."""
+    is_alike = effect.from_today and effect.from_today.verdict == effect.verdict
+    return effect.from_today if effect.from_today and is_alike else effect
+
+
 def _leading(effects: Sequence[RuleEffect]) -> RuleEffect:
     """Of one parameter's, largest first. A game's length goes first, as the rest follow from it."""
     matter = [each for each in effects if each.verdict == Verdict.MATTERS]
@@ -252,11 +258,13 @@ def _leading(effects: Sequence[RuleEffect]) -> RuleEffect:
 
 
 def _held(effect: RuleEffect) -> str:
-    return listed((f"{name} = {written(value)}" for name, value in effect.held.items()), 99)
+    return listed(
+        (f"{rule_words(name)} = {written(value)}" for name, value in effect.held.items()), 99
+    )
 
 
 def _rule(parameter: Parameter) -> str:
-    return "the number of players" if parameter.name == "players" else parameter.name
+    return "the number of players" if parameter.name == "players" else rule_words(parameter.name)
 
 
 def _change(effect: RuleEffect, is_today: bool) -> str:
@@ -359,7 +367,7 @@ def _effect_table(effects: Sequence[RuleEffect]) -> Table:
             effect.verdict,
             *([_held(effect) or "the others averaged"] if is_held else []),
         ]
-        for effect in effects
+        for effect in map(_as_told, effects)
     ]
     columns = ["Parameter", "Figure", "Going from", "Change", "Matters from", "Verdict"]
     columns += ["With"] if is_held else []

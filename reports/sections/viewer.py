@@ -16,6 +16,7 @@ from reports.page.parts import Chapter, Section
 from reports.page.words import PERCENT
 from reports.sections.about import WORTH_A_LOOK
 from reports.statistics.estimates import Floats
+from simulator.game import player_name
 
 _DASHES = ("none", "7 4", "2 4", "10 4 2 4", "14 4", "4 7")
 # The largest of a hundred swings that are only noise seldom passes this many standard errors.
@@ -23,7 +24,7 @@ _BEYOND_NOISE = 3.3
 _METHOD = """\
 The chance to win is an estimate. At the start of a turn, all that the player to move cannot see \
 is dealt afresh, and the same players finish the game many times; a search is replaced by the \
-quick player that it builds on. The curve averages the latest such estimates, one for each seat, \
+quick player that it builds on. The curve averages the latest such estimates, one for each player, \
 since each player knows only their own cards. It is the chance with these players, not with \
 perfect ones, and in a long game some turns are skipped. The last point is the result.
 
@@ -130,8 +131,8 @@ class Viewer:
             else ""
         )
         return (
-            f"{result} The turning point is {moves}, where seat {seat}’s chance goes from "
-            f"{before} to {after}.{doubt}"
+            f"{result} The turning point is {moves}, where {player_name(seat)}’s chance goes "
+            f"from {before} to {after}.{doubt}"
         )
 
     @property
@@ -152,7 +153,7 @@ class Viewer:
 
         return [
             {
-                "name": f"Seat {seat} ({name}{', first player' if seat == self._first else ''})",
+                "name": f"{player_name(seat).capitalize()} (seat {seat}, {name})",
                 "colour": COLOURS[seat],
                 "dashes": _DASHES[seat],
                 "line": line(seat),
@@ -161,8 +162,10 @@ class Viewer:
         ]
 
     @property
-    def _first(self) -> int | None:
-        return self.game.steps[1].seat if len(self.game.players) > 1 else None
+    def has_rounds(self) -> bool:
+        """A table's first row is its round, if it has any, and else the scores."""
+        first, last = (self.game.steps[end].table[0] for end in (0, -1))
+        return first[0] != "scores" and first != last
 
     def across(self, step: int) -> str:
         return f"{100 * step / self.moves:.2f}"

@@ -12,7 +12,7 @@ import numpy as np
 from simulator.card_kit.piles import FACE_UP, CardTable, Pile
 from simulator.cards.piles import cards_in
 from simulator.cards.steps import NOBODY
-from simulator.game import players_of
+from simulator.game import player_name, players_of
 from simulator.jit.kernels import Kernel, kernel
 from simulator.jit.records import Record, dtype_of
 from simulator.settings import CARDS, sheets_of
@@ -188,7 +188,10 @@ def changed_piles(layout: Layout, before: Any, after: Any, settings: Any) -> Ite
     for place in filter(lambda place: place.is_face_up, layout.places):
         pile = place.pile_in(after)
         if cards_in(pile) != ([] if before is None else cards_in(place.pile_in(before))):
-            yield f"{str(place).removeprefix('table.')}: {_listed(pile, settings)}"
+            name = str(place).removeprefix("table.")
+            if place.owner != NOBODY:
+                name = name.replace(f"[{place.owner}]", "", 1) + f" of {player_name(place.owner)}"
+            yield f"{name}: {_listed(pile, settings)}"
 
 
 def table_in_words(layout: Layout, table: Any, settings: Any) -> Iterator[Row]:
@@ -197,7 +200,7 @@ def table_in_words(layout: Layout, table: Any, settings: Any) -> Iterator[Row]:
     for index in layout.hidden:
         if (place := layout.places[index]).owner < players_of(settings):
             label = place.field.replace("_", " ") + (
-                f" of seat {place.owner}" if place.owner >= 0 else ""
+                f" of {player_name(place.owner)}" if place.owner >= 0 else ""
             )
             length = table.census.lengths[layout.numbers[index]]
             yield label, f"{length} card{'s' * int(length != 1)}"
@@ -218,7 +221,7 @@ def _record_in_words(
             for each in value[players_of(settings) :]
         ):
             for seat in range(players_of(settings)):
-                yield from rows(value[seat], f"{label} of seat {seat}")
+                yield from rows(value[seat], f"{label} of {player_name(seat)}")
         elif value.dtype.names and value.shape:
             for place, each in enumerate(value):
                 yield from rows(each, f"{label} {place}")

@@ -49,6 +49,7 @@ class Kinds(Record):
     count: int
     arms: int  # kinds to bar on each deal
     wanted: int  # so many of the first are barred on every deal
+    spares_others: bool  # the rest are only counted
     lapse: int  # the turn at which a ban is lifted, since the game may not end under it
     drop: int  # this and the next are addresses: of `drop_kind`, and of this record
     itself: int
@@ -170,7 +171,9 @@ def bar_each(batch: Batch, state: Any, rules: Record, ledger: Ledger, kinds: Kin
             kind = arm if arm < kinds.wanted else kinds.wanted + (first + arm) % others
             offers = (kind, seat, use.offered[kind], use.taken[kind], use.choices[kind])
             contests = (use.contests[kind], use.preferred[kind], use.moves, use.unknown)
-            barred = _play_barred(batch, state, rules, kinds, seat, kind)
+            barred = unbarred + (0, 0)  # noqa: RUF005
+            if arm < kinds.wanted or not kinds.spares_others:
+                barred = _play_barred(batch, state, rules, kinds, seat, kind)
             write_row(ledger, OUTCOMES, offers + contests + unbarred + barred)
         batch.game_id += 1
     return 0

@@ -7,6 +7,7 @@ one. Screening, picking the two moves that differ most, and measuring them each 
 from typing import Any
 
 from simulator.forks.fork import Moment
+from simulator.forks.kinds import NO_KIND, Kinds, kind_of
 from simulator.game import MAX_PLAYERS, NO_MOVE, OVER, Table
 from simulator.hooks import Moves
 from simulator.jit.kernels import kernel
@@ -90,6 +91,7 @@ SCREENING_WORLDS, PICKING_WORLDS, MEASURING_WORLDS = 60, 24, 200
 WORTH_MEASURING = 80  # thousandths; a swing of a quarter is seldom picked at less
 KINGMAKING_COLUMNS = (
     "seat", "turn", "late_turns", "moves", "hopeless", "rival", "picked", "swing", "stalled",
+    "kind_helping", "kind_harming",
 )  # fmt: skip
 
 
@@ -107,10 +109,12 @@ class Probing(Record):
     rival: int
     picked: int  # this and the next: the swing in the rival's chance, in thousandths
     swing: int
+    helping: int  # this and the next: the two moves
+    harming: int
 
 
 @kernel
-def probe_kingmakers(batch: Batch, state: Any, rules: Record, ledger: Ledger) -> int:
+def probe_kingmakers(batch: Batch, state: Any, rules: Record, ledger: Ledger, kinds: Kinds) -> int:
     """Each game is played twice: to learn its length, and then to stop at its late choices."""
     while has_next(batch, ledger):
         start_game(batch, state, rules, ledger)
@@ -122,7 +126,7 @@ def probe_kingmakers(batch: Batch, state: Any, rules: Record, ledger: Ledger) ->
             moment.planned = next_move(batch.seated, state, rules)
             is_late = state.table.turns >= turns - late_turns
             if is_late and random_below(moment.rng, late_turns) < PROBES:
-                probe(batch, state, rules, moment, late_turns, ledger)
+                probe(batch, state, rules, moment, late_turns, ledger, kinds)
             make_move(batch.engine, state, rules, moment.planned)
         batch.game_id += 1
     return 0
@@ -130,7 +134,13 @@ def probe_kingmakers(batch: Batch, state: Any, rules: Record, ledger: Ledger) ->
 
 @kernel
 def probe(
-    batch: Batch, state: Any, rules: Record, moment: Moment, late_turns: int, ledger: Ledger
+    batch: Batch,
+    state: Any,
+    rules: Record,
+    moment: Moment,
+    late_turns: int,
+    ledger: Ledger,
+    kinds: Kinds,
 ) -> None:
     table, moves, probing = state.table, scratch(Moves), scratch(Probing)
     if call(batch.engine.legal_moves, table, state.seats[table.to_move], rules, moves) < 2:
@@ -143,7 +153,13 @@ def probe(
         find_swing(batch, state, rules, trial, probing)
     choice = (table.to_move, table.turns, late_turns, moves.length, 1 if hopeless else 0)
     found = (probing.rival, probing.picked, probing.swing, probing.stalled)
-    write_row(ledger, OUTCOMES, choice + found)
+    me, named = state.seats[table.to_move], (NO_KIND, NO_KIND)
+    if probing.rival != NOBODY:
+        named = (
+            kind_of(table, me, kinds, probing.helping),
+            kind_of(table, me, kinds, probing.harming),
+        )
+    write_row(ledger, OUTCOMES, choice + found + named)
 
 
 @kernel
@@ -174,6 +190,7 @@ def find_swing(batch: Batch, state: Any, rules: Record, trial: Trial, probing: P
         try_moves(batch, state, rules, trial, probing)
     pair = scratch(Trial)
     pick_pair(trial, batch.players, state.table.to_move, pair, probing)
+    probing.helping, probing.harming = pair.moves[0], pair.moves[1]
     if probing.picked >= WORTH_MEASURING:
         for _ in range(MEASURING_WORLDS):
             try_moves(batch, state, rules, pair, probing)

@@ -1,10 +1,10 @@
-"""Lost Cities in words: cards (`Y2`, `BH`), moves (`play G5 B`), the table, and the audit."""
+"""Lost Cities in notation (`BH`, `play G5 B`) and in words, and the audit."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from simulator.game import OVER
+from simulator.game import OVER, MoveWords, player_name
 from simulator.jit.records import as_numpy
 from simulator.lost_cities.rules import DECK, discard, parts, play
 from simulator.lost_cities.state import (
@@ -71,22 +71,52 @@ def read_move(text: str) -> int:
     return (play if found[1] == "PLAY" else discard)(*read_card(found[2]), source)
 
 
+def _rank_words(name: str) -> str:
+    return "handshake" if name[1:] == "H" else name[1:]
+
+
+def _card_words(name: str) -> str:
+    return f"the {_COLOURS[name[0]]} {_rank_words(name)}"
+
+
+def _of_suit(names: Iterable[str], suit: int) -> str:
+    return ", ".join(_rank_words(name) for name in names if name[0] == SUITS[suit])
+
+
+def _by_colour(cards: Cards) -> str:
+    held = ((_COLOURS[each], _of_suit(card_names(cards), n)) for n, each in enumerate(SUITS))
+    return "; ".join(f"{colour} {ranks}" for colour, ranks in held if ranks)
+
+
+def _move_words(table: Table, move: int) -> str:
+    discards, suit, rank, source = parts(move)
+    if not (0 <= move < 1 << 25 and suit < len(SUITS) and (source == DECK or source < len(SUITS))):
+        return move_name(move)
+    drawn = "from the draw pile"
+    if source != DECK:
+        pile, colour = table.discards[source], _COLOURS[SUITS[source]]
+        drawn = f"from the empty {colour} discards"
+        if pile.length:
+            top = card_name(source, pile.ranks[pile.length - 1])
+            drawn = f"{_card_words(top)} from the discards"
+    verb = "discards" if discards else "plays"
+    return MoveWords(verb, _card_words(card_name(suit, rank)), f"and draws {drawn}")
+
+
 def describe_move(state: State, settings: LostCities, move: int) -> str:
-    return move_name(move)
+    return _move_words(state.table, move)
 
 
 def narrate(before: State | None, after: State, settings: LostCities) -> Iterator[str]:
-    """The hands at each deal, each card drawn, and the scoring."""
-    if before is not None and _ends_deal(before.table, after.table):
+    """Each card that comes from the draw pile, and the scoring."""
+    if before is None:
+        return
+    left = before.table.cards_left
+    if _ends_deal(before.table, after.table):
         yield from (f"    {line}" for line in scoring(before.table, after.table, settings))
-    elif before is not None:
-        seat = before.table.to_move
-        hand = " ".join(card_names(after.seats[seat].hand))
-        yield f"    holds {hand}; {after.table.cards_left} cards left"
-    if before is None or before.table.rounds < after.table.rounds:
-        yield f"deal {after.table.rounds}"
-        for seat in range(2):
-            yield f"    seat {seat} holds {' '.join(card_names(after.seats[seat].hand))}"
+    elif after.table.cards_left < left:
+        drawn = _card_words(card_name(*suit_and_rank(before.deck[left - 1])))
+        yield f"    the card drawn is {drawn}, which leaves {left - 1}"
 
 
 def _ends_deal(before: Table, after: Table) -> bool:
@@ -100,9 +130,9 @@ def scoring(before: Table, after: Table, settings: LostCities) -> Iterator[str]:
     for seat in range(2):
         cards = after.finished[before.rounds - 1][seat]
         for suit in range(settings.suits):
-            if played := [name for name in card_names(cards) if name[0] == SUITS[suit]]:
+            if played := _of_suit(card_names(cards), suit):
                 score = expedition_score(cards, pack(settings), suit)
-                yield f"seat {seat} scores {score} for {' '.join(played)}"
+                yield f"{player_name(seat)} scores {score} for {_COLOURS[SUITS[suit]]} {played}"
 
 
 def describe_table(table: Table, settings: LostCities) -> Iterator[tuple[str, ...]]:
@@ -113,29 +143,29 @@ def describe_table(table: Table, settings: LostCities) -> Iterator[tuple[str, ..
     if settings.deals > 1:
         yield "deal", f"{table.rounds} of {settings.deals}"
     yield "draw pile", f"{table.cards_left} left"
-    yield "", "seat 0", "seat 1", "discards, top last"
+    yield "", player_name(0), player_name(1), "discards, top last"
     for suit in suits:
         pile = table.discards[suit]
-        discards = " ".join(card_name(suit, pile.ranks[place]) for place in range(pile.length))
+        discards = _of_suit((card_name(suit, pile.ranks[n]) for n in range(pile.length)), suit)
         played = (_expedition(names[seat], suit, worth[seat][suit]) for seat in range(2))
         yield _COLOURS[SUITS[suit]], *played, discards
     yield "worth now", *(str(sum(each)) for each in worth), ""
-    known = [" ".join(card_names(table.sides[seat].known)) for seat in range(2)]
+    known = [_by_colour(table.sides[seat].known) for seat in range(2)]
     if any(known):
         yield "seen to hold", *known, ""
 
 
 def _expedition(played: list[str], suit: int, worth: int) -> str:
-    names = [name for name in played if name[0] == SUITS[suit]]
-    return f"{' '.join(names)} ({worth:+})" if names else ""
+    ranks = _of_suit(played, suit)
+    return f"{ranks} ({worth:+})" if ranks else ""
 
 
 def describe_seat(me: Seat, settings: LostCities) -> Iterator[tuple[str, ...]]:
-    yield "hand", " ".join(card_names(me.hand))
+    yield "hand", _by_colour(me.hand)
 
 
 def announce(before: Table, after: Table, settings: LostCities, move: int) -> Iterator[str]:
-    yield move_name(move)
+    yield _move_words(before, move)
     yield from scoring(before, after, settings)
 
 

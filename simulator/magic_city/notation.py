@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from simulator.cards import steps as e
 from simulator.cards.meaning import steps_meaning
 from simulator.cards.piles import Pile, cards_in
 from simulator.cards.steps import Assembled
-from simulator.game import OVER
+from simulator.game import OVER, MoveWords, player_name
 from simulator.magic_city import moves as m
 from simulator.magic_city import state as s
-from simulator.magic_city.effects import WORDS, read_effect
+from simulator.magic_city.effects import WORDS, in_english, read_effect
 from simulator.magic_city.packing import other_texts, pack
 from simulator.magic_city.settings import MagicCity
 from simulator.magic_city.state import EVENT, HIRELING, LETTERS, TYPE_NAMES, Seat, State, Table
@@ -61,40 +62,42 @@ def move_words(table: s.Table, settings: MagicCity, move: int) -> str:
     if kind == m.DONE:
         return _DECLINES[table.decision]
     if kind in _ABOUT_A_CARD:
-        words = "pays with {}" if table.decision == m.TO_PAY else _ABOUT_A_CARD[kind]
-        return words.format(_card(settings, first))
+        verb = "pays with {}" if table.decision == m.TO_PAY else _ABOUT_A_CARD[kind]
+        return MoveWords(verb, _card(settings, first))
     if kind in (m.EFFECT, m.USE):
-        return f"plays {_card(settings, first)} {_purpose(settings, kind, first, second)}"
+        return _play(settings, kind, first, second)
     if kind in (m.BUY, m.GAIN):
-        place = "" if first >= GENERIC_SLOT else f" from slot {first + 1}"
+        row = (
+            "" if first >= GENERIC_SLOT else f"from market {first // settings.market_row_size + 1}"
+        )
         verb = "buys" if kind == m.BUY else "takes"
-        return f"{verb} {_card(settings, card_at(table, first))}{place}"
+        return MoveWords(verb, _card(settings, card_at(table, first)), row)
     if kind in (m.SWAP, m.COMPLETE):
-        name = _challenge(settings, table.row[first])
-        return f"{'swaps' if kind == m.SWAP else 'completes'} challenge {name}"
+        letters, points = settings.priced_challenges[table.row[first]]
+        verb = "swaps challenge" if kind == m.SWAP else "completes challenge"
+        return MoveWords(verb, letters, f"({points} points)")
     if kind == m.KNOCK:
-        return f"knocks {_card(settings, first)} out of seat {second}'s reserve"
-    if kind == m.TAKE_POINT:
-        return f"takes a point from seat {first}"
-    if kind == m.STEAL:
-        return f"steals a card from seat {first}"
+        whose = f"of {player_name(second)}"
+        return MoveWords("knocks {} out of the reserve", _card(settings, first), whose)
+    if kind in (m.TAKE_POINT, m.STEAL):
+        verb = "takes a point" if kind == m.TAKE_POINT else "steals a card"
+        return MoveWords(verb, "", f"from {player_name(first)}")
     if kind == m.REACT:
-        place = ("hand", "reserve")[second]
-        return f"cancels the attack with {_card(settings, first)} from the {place}"
+        place = ("from the hand", "from the reserve")[second]
+        return MoveWords("cancels the attack with", _card(settings, first), place)
     if kind == m.CHOOSE:
         return _choice(table.effect, settings, first)
-    spots = settings.spot_names
-    return {
-        m.PLACE: f"places on {spots[first]}",
-        m.RECALL: f"recalls from {spots[first]}",
-        m.MOVE: f"moves from {spots[first]} to {spots[second * (kind == m.MOVE)]}",
-        m.EVICT: f"evicts seat {second} from {spots[first]}",
-    }[kind]
+    spot = settings.spot_names[first]
+    if kind == m.MOVE:
+        return MoveWords("moves a worker from", spot, f"to {settings.spot_names[second]}")
+    if kind == m.EVICT:
+        return MoveWords("evicts a worker", "", f"of {player_name(second)} from {spot}")
+    return MoveWords({m.PLACE: "places a worker on", m.RECALL: "recalls a worker from"}[kind], spot)
 
 
 def _choice(effect: e.Effect, settings: MagicCity, option: int) -> str:
     if effect.asking == e.TARGET:
-        return f"chooses seat {(effect.owner + 1 + option) % settings.players}"
+        return f"chooses {player_name((effect.owner + 1 + option) % settings.players)}"
     if effect.text < s.SPOT_TEXTS:
         text = read_effect(settings.designs[effect.text].effect)
     else:
@@ -107,15 +110,21 @@ def _choice(effect: e.Effect, settings: MagicCity, option: int) -> str:
     return f"chooses: {steps_meaning(WORDS, options[option])}"
 
 
-def _purpose(settings: MagicCity, kind: int, card: int, spot: int) -> str:
-    design = settings.designs[card]
+def _play(settings: MagicCity, kind: int, card: int, spot: int) -> MoveWords:
+    design, name = settings.designs[card], _card(settings, card)
     if kind == m.EFFECT:
-        return f"for its effect: {' '.join(design.effect.split()) or 'none'}"
+        return MoveWords("plays {} for its effect", name, f"({_meaning(design.effect) or 'none'})")
     if design.type == LETTERS[HIRELING]:
-        return f"to place on {settings.spot_names[spot]}"
+        return MoveWords("plays {} to place a worker", name, f"on {settings.spot_names[spot]}")
     if design.type == LETTERS[EVENT]:
-        return f"to recall from {settings.spot_names[spot]}"
-    return f"to score {design.points}"
+        return MoveWords("plays {} to recall a worker", name, f"from {settings.spot_names[spot]}")
+    return MoveWords("plays {} to score", name, str(design.points))
+
+
+@lru_cache(maxsize=1024)
+def _meaning(effect: str) -> str:
+    """A sheet's shorthand, such as `knock 2`, means nothing to one who knows only the rules."""
+    return in_english(read_effect(effect)) if effect.strip() else ""
 
 
 def _card(settings: MagicCity, card: int) -> str:
@@ -124,18 +133,6 @@ def _card(settings: MagicCity, card: int) -> str:
 
 def card_names(settings: MagicCity, pile: Pile) -> str:
     return ", ".join(_card(settings, card) for card in sorted(cards_in(pile))) or "nothing"
-
-
-def _challenge(settings: MagicCity, challenge: int) -> str:
-    return "{} ({} points)".format(*settings.priced_challenges[challenge])
-
-
-def _market(table: s.Table, settings: MagicCity) -> Iterator[str]:
-    size = settings.market_row_size
-    for row in range(3):
-        cards = (card_at(table, slot) for slot in range(row * size, (row + 1) * size))
-        names = ("empty" if card == s.NO_CARD else _card(settings, card) for card in cards)
-        yield f"    market {row + 1}: {', '.join(names)}"
 
 
 def spots_held(player: s.Player, settings: MagicCity) -> str:
@@ -152,9 +149,7 @@ def events(old: s.Table, table: s.Table, settings: MagicCity) -> Iterator[str]:
         yield "a chain of triggers or plays is cut short"
     yield from _points(old, table, settings)
     if table.to_move == OVER:
-        ending = (
-            f"the Election is draw {table.draws}" if table.election_drawn else "the game stalls"
-        )
+        ending = "the Election is drawn" if table.election_drawn else "the game stalls"
         yield f"{ending}, in round {table.rounds}"
 
 
@@ -169,35 +164,12 @@ def _points(old: s.Table, table: s.Table, settings: MagicCity) -> Iterator[str]:
                 if source == s.FROM_SPOT and not settings.board.own:
                     words = f"from the {settings.spot_names[s.SCORE]} spot"
                 then = "then, as workers act, " if source == s.FROM_SPOT else ""
-                yield f"{then}seat {seat} scores {change:+} {words}, now {scores[seat]}"
+                yield f"{then}{player_name(seat)} scores {change:+} {words}, now {scores[seat]}"
 
 
 def narrate(before: State | None, after: State, settings: MagicCity) -> Iterator[str]:
-    """Changes of score, each round's opening position, each actor's hand, and the end."""
-    if before is None:
-        for seat in range(settings.players if settings.agendas else 0):
-            agenda = settings.agendas[after.seats[seat].agenda - s.AGENDA_TEXTS]
-            yield f"seat {seat} has the agenda {agenda.agenda}: {agenda.effect}"
-        yield "the draft"
-        return
-    old, table = before.table, after.table
-    yield from (f"    {line}" for line in events(old, table, settings))
-    if table.to_move == OVER:
-        return
-    if table.rounds != old.rounds or old.phase == s.DRAFT_PHASE != table.phase:
-        row = [_challenge(settings, number) for number in table.row if number != s.NO_CHALLENGE]
-        yield f"round {table.rounds}: seat {table.first_player} first, market draws {table.draws}"
-        yield f"    challenges: {', '.join(row) or 'none'}"
-        yield from _market(table, settings)
-    if table.decision == m.TO_ACT:
-        seat, player = table.to_move, table.players[table.to_move]
-        yield f"    seat {seat} holds {card_names(settings, after.seats[seat].hand)}"
-        yield (
-            f"    seat {seat} reserve: {card_names(settings, player.reserve)}; "
-            f"workers on: {spots_held(player, settings)}; in pool: {player.pool}"
-        )
-        if player.ongoing.length:
-            yield f"    seat {seat} has at work: {card_names(settings, player.ongoing)}"
+    if before is not None:
+        yield from (f"    {line}" for line in events(before.table, after.table, settings))
 
 
 # The table and a player's own cards in words, for a person who plays or watches.
@@ -233,7 +205,7 @@ def describe_table(table: Table, settings: MagicCity) -> Rows:
     for number in sorted(settings.board.own):
         yield f"spot {settings.board.spots[number].spot}", settings.board.spots[number].effect
     for seat in range(settings.players):
-        label = f"seat {seat}" + (", first" if seat == table.first_player else "")
+        label = player_name(seat) + (", goes first" if seat == table.first_player else "")
         yield label, "\n".join(_player(table.players[seat], settings))
 
 
@@ -271,8 +243,9 @@ def _in_full(settings: MagicCity, cards: Iterable[int]) -> str:
     def words(card: int) -> str:
         design = designs[card]
         points = f", scores {design.points}" if design.points else ""
-        effect = " ".join(design.effect.split())
-        return f"{design.name} ({design.type}{points})" + (f": {effect}" if effect else "")
+        effect = _meaning(design.effect)
+        kind = f"{TYPE_NAMES[LETTERS.index(design.type)]}, {design.type}"
+        return f"{design.name} ({kind}{points})" + (f": {effect}" if effect else "")
 
     designs = settings.designs
     return "\n".join(words(card) for card in cards if card != s.NO_CARD) or "nothing"

@@ -69,8 +69,7 @@ DEFAULT = Strategy(
 
 POLITICIAN = DEFAULT.variant(
     "politician",
-    {"own_points": 5.0, "usual_played": 0.3, "usual_workers": 0.3, "usual_reserve": 0.2}
-    | {"score_spot": 3.5, "challenge": 0.0, "evict": 0.2, "own_evict": 0.5},
+    {"own_points": 20.0, "score_spot": 12.0, "challenge": 0.0, "evict": 0.1, "own_evict": 0.2},
     "Collects cards that score at once, and ignores challenges.",
 )
 CHALLENGE_CHASER = DEFAULT.variant(
@@ -80,7 +79,7 @@ CHALLENGE_CHASER = DEFAULT.variant(
 )
 ENGINE_BUILDER = DEFAULT.variant(
     "engine-builder",
-    {"own_draw": 1.5, "own_play": 5.5, "own_gain": 5.5, "own_hire": 7.0, "hire_spot": 12.0}
+    {"own_draw": 1.5, "own_play": 8.0, "own_gain": 8.0, "own_hire": 7.0, "hire_spot": 12.0}
     | {"lag": 1.0, "market_1_spot": 0.8, "market_2_spot": 0.8},
     "Invests in workers, draws, extra plays and new cards.",
 )
@@ -110,7 +109,9 @@ def _finish(table: Table, me: Seat, rules: Rules, step: int, planned: int) -> in
 
 
 LEARNED = learned_strategy(GAME, shipped_weights(Path(__file__).with_name("learned.json")), _finish)
-OTHER_WEIGHTS = [Path(__file__).with_name(f"learned-{name}.json") for name in ("plain", 2, 3)]
+OTHER_WEIGHTS = [
+    Path(__file__).with_name(f"learned-{name}.json") for name in ("engines", "plain", 2, 3)
+]
 
 
 STRATEGIES = (

@@ -28,7 +28,12 @@ RUNS = {
 OFFERED = json.loads((DATA / "release-1" / "offered.json").read_bytes())
 # They seat a `learned` that today's player is not.
 NOT_REPLAYED = {"release-1/lost-cities", "release-1/explorer", "release-2/circus"}
-NOT_RESUMED = {*NOT_REPLAYED, "release-1/magic-city", "release-1/night-ferry"}
+# Today's Magic City has other cards and weights, and `handshake_risk` has other players.
+NOT_RESUMED = {
+    *NOT_REPLAYED,
+    *(f"release-1/{name}" for name in ("magic-city", "plain", "citizen", "study", "night-ferry")),
+    *("release-2/city", "release-2/lost-cities"),
+}
 RETIRED_KEYS = {
     "release-1/magic-city": {
         "challenge_values", "challenge_classes", "suggested_challenges", "card_values"
@@ -119,6 +124,7 @@ def test_a_weights_file_plays_and_is_left_alone(release, game, file, points, tmp
     """The points are those of the same command in release 2; with none, it is trained anew."""
     copied(release, tmp_path)
     players = "--strategies", f"{file},random", "--ask", "none", "--effort", 0.05
+    players += ("--set", "cards=engines") if game == "magic-city" else ()
     done = balance("sweep", game, *players, "--games", 200, "--out", "run", "--no-report")
     games = experiments.open_run(tmp_path / "run").table()
     if points:

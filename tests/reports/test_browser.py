@@ -57,30 +57,41 @@ def test_a_headline_is_not_said_again_below(page):
     assert len(said) > 3 and [each for each in said if each in below] == []
 
 
-@pytest.mark.parametrize("screen", [LAPTOP, PHONE])
-def test_a_table_keeps_its_names_in_view(page, screen):
-    page.set_viewport_size(screen)
-    table = page.locator(".scroll:has([data-name=what-each-card-is-worth])")
-    table.scroll_into_view_if_needed()
-    table.evaluate("box => box.scrollTo(1e6, 1e6)")
-    assert table.evaluate("box => box.scrollTop") > 100
-    for cell in (table.locator("th").last, table.locator("tr:last-child td").first):
-        expect(cell).to_be_in_viewport(ratio=0.9)
-    if screen == PHONE:
-        assert table.evaluate("box => box.scrollLeft") > 100
-        expect(table.locator("..").get_by_text("More columns")).to_be_visible()
+def test_a_table_keeps_its_names_in_view(browser, report):
+    with opened(browser, report, LAPTOP) as page:
+        unfold(page)
+        table = page.locator(".scroll:has([data-name=what-each-card-is-worth])")
+        table.scroll_into_view_if_needed()
+        table.evaluate("box => box.scrollTo(1e6, 1e6)")
+        assert table.evaluate("box => box.scrollTop") > 100
+        for cell in (table.locator("th").last, table.locator("tr:last-child td").first):
+            expect(cell).to_be_in_viewport(ratio=0.9)
 
 
-def test_a_row_can_be_found(page):
-    rows = page.locator(".rows:has([data-name=what-each-card-is-worth])")
-    rows.locator("input").fill("@HOME")
-    assert rows.locator("tr:visible td:first-child").all_text_contents() == ["@home"]
+def test_on_a_phone_a_wide_table_names_each_cell_and_does_not_scroll(page):
+    table = page.locator(".stacked:has([data-name=what-each-card-is-worth])")
+    assert table.evaluate("box => box.scrollWidth - box.clientWidth") == 0
+    names = table.locator("tr:last-child td").evaluate_all("all => all.map(c => c.dataset.name)")
+    assert names == table.locator("th").all_text_contents()
+
+
+def test_found_rows_are_counted_and_saved_and_none_is_said_so(page):
+    table = page.locator("details.table:has([data-name=what-each-card-is-worth])")
+    count = table.locator("summary small").inner_text()
+    table.locator("input").fill("@HOME")
+    assert table.locator("tr:visible td:first-child").all_text_contents() == ["@home"]
+    assert table.locator("summary small").inner_text() == f"1 of {count}"
+    assert len(saved(page, table)) == 2
+    expect(table.get_by_text("No row has those words")).to_be_hidden()
+    table.locator("input").fill("unicorn")
+    expect(table.get_by_text("No row has those words")).to_be_visible()
 
 
 def test_a_printed_table_is_whole_and_repeats_its_headings(browser, report):
     """A PDF's text is packed, but it names each link on each page in plain."""
     with opened(browser, report, LAPTOP) as page:
         page.locator("[data-name=what-each-card-is-worth]").evaluate("""table => {
+            table.closest("details").open = true;
             const link = name => `<a href="mailto:${name}">x</a>`;
             table.querySelector("th button").innerHTML = link("heading");
             table.querySelector("tr:last-child td").innerHTML = link("last-row");

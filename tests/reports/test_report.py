@@ -75,6 +75,11 @@ def test_magic_city_figures_are_those_of_its_tables(study, outputs, point):
     names = ("games", "challenges", "points")
     games, offers, points = (table(study, "magic", name, point) for name in names)
     scores, wins = games.filter(like="score_"), games.filter(like="win_").mean()
+    offers = offers.merge(games[["game_id", "rounds"]])
+    seen = offers.rounds - offers.first_round + (offers.first_round == 1)
+    swapped = offers.completed_by.isna() & (offers.rounds_open < seen)
+    assert 0.1 < swapped.mean() < 0.9
+    offers = offers[~swapped]
     wanted = {
         "mean_rounds": games.rounds.mean(),
         "mean_score": scores.stack().mean(),

@@ -16,7 +16,10 @@ AWKWARD = '</script><img src=x onerror="alert(1)">&amp;'
 
 def viewer(first_seats_chances, wins=(1, 0), together=False, playouts=400):
     def step(n):
-        view = {"table": [["round", "1"], [AWKWARD, f"{n} cards"]], "seats": [[["hand", "Y2"]], []]}
+        view = {
+            "table": [["round", str(1 + n // 5)], [AWKWARD, f"{n} cards"]],
+            "seats": [[["hand", "Y2"]], []],
+        }
         told = {"seat": (n - 1) % 2, "words": AWKWARD, "why": "ahead of", "others": [f"other {n}"]}
         return StoredStep(**view | (told if n else {}))
 
@@ -36,7 +39,7 @@ def viewer(first_seats_chances, wins=(1, 0), together=False, playouts=400):
 def test_the_turning_point_is_the_swing_to_the_winner_and_not_the_zigzag_of_views():
     found = viewer([0.7, 0.3, 0.7, 0.3, 0.1, 0.1, 0.7, 0.5, 0.7, 0.7])
     assert found.curve[1:4, 0] == pytest.approx(0.5)
-    assert "move 6, where seat 0’s chance goes from 10% to 40%." in found.story
+    assert "move 6, where player 1’s chance goes from 10% to 40%." in found.story
     assert "noise" not in found.story
 
 
@@ -48,7 +51,7 @@ def test_the_last_move_turns_a_game_only_if_it_upsets_the_favourite():
 
 def test_a_game_lost_together_turns_where_the_chance_falls():
     found = viewer([0.8, 0.8, 0.8, 0.2, 0.3, 0.2], wins=(0, 0), together=True)
-    assert "move 3, where seat 0’s chance goes from 80% to 50%" in found.story
+    assert "move 3, where player 1’s chance goes from 80% to 50%" in found.story
 
 
 def test_a_swing_within_the_noise_is_called_so_and_a_sure_game_has_none():
@@ -72,13 +75,15 @@ def test_a_game_is_stepped_through_by_keyboard_on_a_phone(tmp_path):
         move = page.locator(".viewer-move")
         expect(move).to_contain_text("Start")
         page.get_by_role("slider").press("ArrowRight")
-        expect(move).to_contain_text(f"Move 1 of 6: seat 0 {AWKWARD}")
+        expect(move).to_contain_text(f"Move 1 of 6: player 1 {AWKWARD}")
         page.get_by_role("button", name="Turning point").press("Enter")
         expect(move).to_contain_text("other 3")
         assert page.locator(".viewer .legend b").all_text_contents() == ["70%", "30%"]
         assert page.locator("mark").all_text_contents() == ["3 cards"]
         page.keyboard.press("ArrowLeft")
         expect(move).to_contain_text("Move 2 of 6")
+        page.get_by_role("button", name="Next round").press("Enter")
+        expect(move).to_contain_text("Move 5 of 6")
         sizes = page.locator(".curve span, .curve em").evaluate_all(
             "all => all.map(each => parseFloat(getComputedStyle(each).fontSize))"
         )

@@ -27,7 +27,7 @@ def test_a_game_with_no_words_is_shown_by_its_own_fields():
     push(table.stalls[1].wares, 9)
     assert dict(table_rows(FERRY, table, FERRY.settings())) == {
         "round": "3",
-        "scores": "seat 0: 0, seat 1: -4",
+        "scores": "player 1: 0, player 2: -4",
         "going rate": "0.5",
         "stalls 0 is open": "no",
         "stalls 0 wares": "none",

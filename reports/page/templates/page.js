@@ -28,7 +28,7 @@ function csvOf(table) {
   const names = headers.flatMap((th, at) =>
     endings[at].map((end) => csvText((th.dataset.savedAs ?? th.textContent) + end)),
   );
-  const rows = [...table.tBodies[0].rows].map((row) =>
+  const rows = [...table.querySelectorAll("tbody tr:not([hidden])")].map((row) =>
     [...row.cells].flatMap((cell, at) => {
       const fields = cell.dataset.n?.split(" ") ?? [csvText(cell.textContent)];
       return endings[at].map((_, place) => fields[place] ?? "");
@@ -54,17 +54,31 @@ function fileName(table) {
 
 function keepRowsWith(box) {
   const words = box.value.toLowerCase().split(/\s+/);
-  for (const row of box.parentElement.querySelector("tbody").rows) {
+  const rows = [...box.parentElement.querySelector("tbody").rows];
+  for (const row of rows) {
     const text = [...row.cells].map((cell) => cell.firstChild?.textContent).join(" ").toLowerCase();
     row.hidden = !words.every((word) => text.includes(word));
   }
+  const count = box.closest("details").querySelector("summary small");
+  const kept = rows.filter((row) => !row.hidden).length;
+  count.dataset.all ??= count.textContent;
+  count.textContent = kept < rows.length ? `${kept} of ${count.dataset.all}` : count.dataset.all;
+  box.parentElement.querySelector(".none").hidden = kept > 0;
 }
 
 document.addEventListener("input", ({ target }) => target.matches(".rows > input") && keepRowsWith(target));
 
+// On a phone, a table that is too wide gives each row a block of its own, with every cell named.
+const phone = matchMedia("screen and (max-width: 40rem)");
 const hints = new ResizeObserver((changes) => {
   for (const { target } of changes) {
-    target.previousElementSibling.hidden = target.scrollWidth <= target.clientWidth + 1;
+    const isTooWide = () => target.scrollWidth > target.clientWidth + 1;
+    if (phone.matches && isTooWide()) {
+      const names = [...target.querySelectorAll("th")].map((each) => each.textContent);
+      for (const cell of target.querySelectorAll("td")) cell.dataset.name = names[cell.cellIndex];
+      requestAnimationFrame(() => target.classList.add("stacked"));
+    }
+    target.previousElementSibling.hidden = phone.matches || !isTooWide();
   }
 });
 for (const each of document.querySelectorAll(".rows > .scroll")) hints.observe(each);
@@ -94,13 +108,4 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("th")) sortBy(target.closest("th"));
   if (target.matches("a[href^='#']")) unfold(target);
   if (target.closest(".save")) save(target.closest("details").querySelector("table"));
-});
-
-let folded = [];
-addEventListener("beforeprint", () => {
-  folded = [...document.querySelectorAll("details:not([open])")];
-  for (const details of folded) details.open = true;
-});
-addEventListener("afterprint", () => {
-  for (const details of folded) details.open = false;
 });

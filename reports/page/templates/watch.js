@@ -27,12 +27,12 @@
   const tableOf = (step, before) => [
     ...rowsOf(step.table, before.table),
     ...step.seats.flatMap((rows, seat) =>
-      rows.length ? [element("h4", `Only seat ${seat} sees`), ...rowsOf(rows, before.seats[seat])] : [],
+      rows.length ? [element("h4", `Only player ${seat + 1} sees`), ...rowsOf(rows, before.seats[seat])] : [],
     ),
   ];
 
   const moveOf = (step, title) => [
-    element("p", [element("b", `${title}: `), step.seat === null ? "the game is set up" : `seat ${step.seat} ${step.words}`]),
+    element("p", [element("b", `${title}: `), step.seat === null ? "the game is set up" : `player ${step.seat + 1} ${step.words}`]),
     ...(step.why ? [element("p", `Why: ${step.why}${step.others.length ? ":" : "."}`, "why")] : []),
     ...(step.others.length ? [element("ul", step.others.map((each) => element("li", each)))] : []),
     ...step.events.map((event) => element("p", event)),
@@ -59,8 +59,14 @@
       });
     };
 
+    const nextRound = (from) => {
+      const found = steps.findIndex((step, at) => at > from && step.table[0][1] !== steps[from].table[0][1]);
+      return found < 0 ? last : found;
+    };
+
     slider.addEventListener("input", () => show(slider.valueAsNumber));
     part(".viewer-buttons").addEventListener("click", ({ target: { dataset } }) => {
+      if ("round" in dataset) show(nextRound(slider.valueAsNumber));
       if (dataset.to || dataset.by) show(Number(dataset.to ?? slider.valueAsNumber + Number(dataset.by)));
     });
     part(".viewer-buttons").addEventListener("keydown", (event) => {

@@ -97,6 +97,21 @@ def test_a_planted_rule_comes_back(manifests):
     assert not any(misfits(maps, rule_of(maps)) for maps in runs)
 
 
+def test_there_is_one_rule_and_one_table_and_it_says_where_it_hardly_matters(manifests):
+    def gently(rows):
+        return np.where(
+            rows.spare_turns >= 3, 0.35 * (rows.hand_sum + rows.spare_turns - 21.5), -15
+        )
+
+    answers = made_up(manifests, forks(gently, 1, deals=200_000))
+    section, rule = handshakes.section(answers), rule_of(Maps(answers))
+    low, high = rule.close
+    assert low <= 21 < 22 <= high < low + 9
+    (told,) = (each for each in section.findings if "Play a first handshake now" in each.text)
+    assert f"From a total of {low} to {high} it hardly matters" in told.text
+    assert len(told.look_up) == 1 and len(section.tables) == len(section.charts) == 2
+
+
 def test_no_rule_is_offered_where_none_of_that_form_fits(manifests):
     def middling_hands(rows):
         return np.where(rows.hand_sum.between(5, 19), 30, -12)
@@ -162,8 +177,9 @@ def test_planted_stakes_come_back(manifests):
     rows["result_never"] = np.where(loses, -6, 12) * rows.handshake
     rows["margin_play"] = rows.result_play - rows.result_never
     first, further = handshakes.section(made_up(manifests, rows)).findings[:2]
-    assert "good bet that backfires 20% of the time" in first.text
-    assert "loses 12 points, and otherwise makes 24" in first.text
+    assert "a good bet: it adds 8 points" in first.text
+    assert "below zero 20% of the time, and 20% without the handshake" in first.text
+    assert "loss is 12 points with it, and 6 without" in first.text
     assert "a win 12 points larger and a loss 6 points larger" in further.text
 
 

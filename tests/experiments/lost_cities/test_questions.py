@@ -91,6 +91,7 @@ def test_every_section_survives_few_games_and_other_rules(games, keys):
         names += [RISK, "handshake_players", "opening", "slowing", "scoring_rules"]
     counts = dict.fromkeys(names, games) | {"skill": 4, "styles": 4}
     written = {"game": "lost-cities", "games": 4, "questions": names, "question_games": counts}
+    written["strategies"] = ["default"]
     experiment = experiment_of(ExperimentSource("test", written | keys), Changes())
     run = run_in_memory(experiment.with_keys(second_opinions=False))
     report = report_of(run.manifest, [part_of(run)])

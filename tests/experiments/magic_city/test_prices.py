@@ -13,6 +13,7 @@ from scipy.special import expit, logit
 from experiments.files.errors import BadInput
 from experiments.magic_city import prices, suggested
 from experiments.magic_city.demand import demand_of, fair_prices
+from experiments.magic_city.figures import challenge_share
 from experiments.setup.experiment_file import Changes, read_assignments
 from experiments.setup.study import load_experiment
 from experiments.sweeping.resuming import study_named
@@ -33,7 +34,7 @@ def wide():
     return asked("challenge_demand", 4)
 
 
-def made_up_demand(wide, rng, fair=FAIR, luck=0.0, slope=1.5, offers=40):
+def made_up_demand(wide, rng, fair=FAIR, luck=0.0, slope=1.5, offers=40, swapped=False):
     """At the fair prices each challenge is done in 3 offers of 10. Dear rivals lessen that."""
     demand = demand_of(wide)
     truth = (fair @ demand.members) * np.exp(0.2 * np.sin(np.arange(61)))
@@ -45,6 +46,13 @@ def made_up_demand(wide, rng, fair=FAIR, luck=0.0, slope=1.5, offers=40):
     done = rng.random(len(case)) < chances[case, challenge]
     letters = pd.Categorical.from_codes(challenge, demand.letters)
     table = {"point": case, "game_id": game, "letters": letters, "completed_by": done - 1}
+    table |= {"first_round": 1, "rounds_open": 9}
+    if swapped:  # As many again are swapped away, whatever they pay.
+        table = {
+            name: np.tile(cells, 2) if np.ndim(cells) else cells for name, cells in table.items()
+        }
+        table["completed_by"][len(case) :] = -1
+        table["rounds_open"] = np.repeat([9, 4], len(case))
     frames = {
         f"{wide.name}_challenges": pd.DataFrame(table),
         wide.name: table_of(wide).assign(score_0=150, score_1=150),
@@ -71,10 +79,23 @@ def test_intervals_cover_the_true_prices_with_the_luck_of_training(wide, luck):
     assert np.abs(np.mean(errors, axis=0)).max() < 0.02 + luck / 2
 
 
+def test_an_offer_that_was_swapped_away_was_not_refused(wide):
+    usual, swapped = (
+        fair_prices(made_up_demand(wide, np.random.default_rng(1), swapped=each)[0]).classes.fair
+        for each in (False, True)
+    )
+    assert swapped.value == pytest.approx(usual.value) and usual.value == pytest.approx(FAIR, 0.1)
+
+
 def test_where_no_sane_price_is_enough_it_says_so(wide):
     answers, _ = made_up_demand(wide, np.random.default_rng(2), FAIR * [1, 1, 1, 1, 8])
     section = prices.section(answers)
-    assert "Four of a kind, such as AAAA, pay 6, and no sane price" in section.findings[5].text
+    assert "Four of a kind, such as AAAA, pay 6, and no sane price" in section.findings[6].text
+    table = section.tables[1]
+    hardest = [row for row in table.rows if len(set(row[0])) == 1 and len(row[0]) == 4]
+    assert {row[-1] for row in hardest} == {"left as a rare feat"}
+    assert min(row[4] for row in hardest) == max(row[4] for row in table.rows)
+    assert max(row[1] for row in hardest) < 20
     assert [np.isnan(row["fair"]) for row in section.summary["challenge_classes"]] == [
         0,
         0,
@@ -87,7 +108,7 @@ def test_where_no_sane_price_is_enough_it_says_so(wide):
 def test_players_who_ignore_prices_give_none(wide):
     answers, _ = made_up_demand(wide, np.random.default_rng(3), slope=0)
     assert prices.section(answers).findings[0].text.startswith("No price could be found")
-    assert suggested.suggested_list(answers) == []
+    assert not np.isfinite(fair_prices(answers).classes.found.value).any()
 
 
 def test_right_prices_raise_no_alarm(wide):
@@ -97,7 +118,11 @@ def test_right_prices_raise_no_alarm(wide):
 
 def test_a_harder_class_never_pays_less(wide):
     answers, _ = made_up_demand(wide, np.random.default_rng(5), np.array([6, 5, 14, 11, 24]))
-    rows = suggested.suggested_list(answers)
+    rows = [
+        *zip(
+            fair_prices(answers).challenges.names, suggested.suggested_points(answers), strict=True
+        )
+    ]
     by_class = [[p for text, p in rows if challenge_class(text) == n] for n in CHALLENGE_CLASSES]
     assert all(max(easy) <= min(hard) for easy, hard in pairwise(by_class))
     assert {type(points) for _, points in rows} == {int}
@@ -136,6 +161,7 @@ def priced(tmp_path_factory):
         "suggested_challenges": 800,
     }
     asked_for = {"questions": ["challenge_values"], "question_games": counts}
+    counts["challenge_lists"] = 200
     wish = {"completion_share": 0.15}
     rules = {"spot_points": 2, "challenge_points": {"AB": 1}}
     run = played(folder, games=4, strategies=["default"], wishes=wish, rules=rules, **asked_for)
@@ -176,15 +202,35 @@ def test_the_list_downloads_from_the_page_and_loads_back(priced, browser, tmp_pa
 def test_the_pages_command_tries_the_list_with_the_runs_own_rules(priced, browser, tmp_path):
     moved = shutil.copytree(priced[0], tmp_path / "Ann's new folder")
     with opened(browser, moved / "report.html", LAPTOP) as page:
-        command = page.locator(".command", has_text="suggested list").locator("pre").text_content()
+        command = page.locator(".headline .command pre").text_content()
     _, verb, run, *options = shlex.split(command)
-    changes = Changes(set=read_assignments("--set", options[1::2]))
+    changes = Changes(set=read_assignments("--set", options[1:-2:2]))
     (again,) = study_named(run, changes).parts
     rules = again.points[0].settings(again.roster.game)
     assert (verb, rules.spot_points, again.file.wishes) == ("sweep", 2, {"completion_share": 0.15})
     suggested = [(row.letters, row.points) for row in again.base.rules["challenges"].rows]
     assert list(rules.priced_challenges) == suggested
     assert not rules.challenge_points and max(points for _, points in suggested) > 5
+
+
+def test_a_list_that_would_give_challenges_most_of_the_points_is_not_recommended():
+    """To have most offers completed, fair prices must be far above what else there is to score."""
+    wish = {"completion_share": 0.8}
+    run = run_in_memory(context(["challenge_values"], 300, wishes=wish))
+    lists, answers = (answers_to(run, name) for name in ("challenge_lists", "challenge_values"))
+    assert challenge_share.of(lists).value[lists.where(step=1.0)].max() > 0.5
+    assert suggested.step_of(answers) < 1
+    assert "the fair price would unbalance the game" in suggested.reasons(answers)
+    rows = suggested.section(answers_to(run, "suggested_challenges")).summary["suggested_game"]
+    assert [row["players"] for row in rows] == [2, 3, 4]
+    assert all(row["largest_source"].value < 0.5 for row in rows)
+    assert suggested.advice(answers)[0].startswith("Try the suggested list")
+
+
+def test_no_list_is_recommended_if_one_source_has_most_of_the_points_with_any():
+    answers = asked("challenge_values", 200, spot_points=20)
+    action, command = suggested.advice(answers)
+    assert action.startswith("No list is recommended") and "worker spots" in action and not command
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from experiments.files.lists import shipped_list
-from experiments.magic_city import QUESTIONS
+from experiments.magic_city import QUESTIONS, fit
 from experiments.magic_city.lists import CARDS
 from experiments.plugin.plugin import GameSource, game_names
 from experiments.running.backends import Workers
@@ -14,7 +14,6 @@ from experiments.setup.study import Study, load_experiment, load_study
 from experiments.sweeping.report import stored_report, write_report
 from experiments.sweeping.sweep import sweep
 from tests.conftest import ROOT
-from tests.support.asking import table_of
 from tests.support.worlds import asked, bare_rules, context
 
 QUICK = [
@@ -27,6 +26,8 @@ QUICK = [
 UNTOLD = {
     "challenge_demand",
     "suggested_challenges",
+    "challenge_lists",
+    "secret_agendas",
     "hurrying",
     "scores",
     "card_versions",
@@ -45,18 +46,28 @@ def sections_of(run):
     return chapter.sections
 
 
-def test_the_plain_deck_has_the_same_names_and_plays_as_the_notes_tell():
-    usage = asked("usage", 600, ["learned"], cards="plain")
-    games, cards = table_of(usage), table_of(usage, "cards")
-    assert 2 <= (cards.plain + cards.effect).sum() / (2 * games.rounds.sum()) <= 3.2
-    assert (games[["score_0", "score_1"]].max(axis=1) <= 69).mean() > 0.7
-    bought = table_of(asked("scores", 200, ["learned"], cards="plain"), "points").query(
-        "point == 0"
+def fit_of(cards):
+    rows = fit.section(asked("fit", 1000, ["learned"], cards=cards)).summary["fit"]
+    return {row["figure"] for row in rows if row["decided_by"] == "cards" and not row["in_range"]}
+
+
+def test_the_shipped_deck_plays_as_the_notes_tell_and_the_one_with_engines_does_not():
+    assert fit_of("shipped") == set()
+    assert fit_of("engines") >= {"cards played a round", "cards gained without buying"}
+    names = {
+        tuple(card.name for card in shipped_list(CARDS, n).rows)
+        for n in ("shipped", "engines", "plain")
+    }
+    assert len(names) == 1
+
+
+def test_the_fit_has_the_exact_figures_of_a_game_with_no_choices(tmp_path):
+    rows = fit.section(asked("fit", 20, **bare_rules(tmp_path, reserve_size=0))).summary["fit"]
+    found = {row["figure"]: row["found"].value for row in rows}
+    assert found["cards played a round"] == 2 and found["workers at the end"] == 0
+    assert (
+        found["games with no challenge completed"] == found["points from the largest source"] == 1
     )
-    assert bought.purchases.mean() > 0.7 * cards.acquired.sum() / (2 * len(games))
-    plain, first = (shipped_list(CARDS, name) for name in ("plain", "shipped"))
-    assert [card.name for card in plain.rows] == [card.name for card in first.rows]
-    assert plain.stand_in
 
 
 @pytest.mark.slow
@@ -90,17 +101,9 @@ def test_odd_rules_and_players_give_sound_sentences(tmp_path, changes):
 
 def test_the_shipped_studies_ask_what_they_promise():
     _, default = load_study("default", Changes()).parts
-    assert list(default.questions) == [
-        "challenge_demand",
-        "challenge_narrowing",
-        "challenge_values",
-        "challenge_curves",
-        "suggested_challenges",
-        "election_timer",
-        "hurrying",
-        "scores",
-    ]
-    assert default.file.games * len(default.points) == 150_000
+    headlines = {"challenge_values", "suggested_challenges", "election_timer", "fit", "misfires"}
+    assert headlines < default.questions.keys()
+    assert {point.strategies for point in default.points} == {("learned",)}
     full = load_experiment("magic-city-full")
     assert full.questions.keys() == full.roster.plugin.questions.keys()
 

@@ -67,16 +67,13 @@ def test_a_written_list_keeps_a_reward_that_only_a_later_row_has(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "seated"),
     [
-        ({}, "default"),
-        ({"set": {"card_effect.Glamour": "Draw 2 cards.", "score_track": 99}}, "default"),
-        ({"set": {"cards": "rich"}}, "learned"),
-        ({"set": {"agendas": "example"}}, "learned"),
+        ({}, "learned"),
         ({"vary": {"card_effect.Glamour": ["score 2", "if behind: score 3"]}}, "learned"),
         ({"set": {"cards": "rich"}, "strategies": ["default"]}, "default"),
         ({"set": {"cards": "rich", "weights.default.draw": 2}}, "default"),
     ],
 )
-def test_learned_is_seated_where_the_heuristic_cannot_rate_a_list(changes, seated):
+def test_learned_is_seated_unless_the_experiment_speaks_of_players(changes, seated):
     (experiment,) = load_study("magic-city", Changes(**changes)).parts
     assert {point.strategies for point in experiment.points} == {(seated,)}
 
@@ -101,4 +98,4 @@ def test_the_report_tells_what_it_must(tmp_path, balance):
     assert (points[sources].sum(axis=1) == scores).all()
     summary = json.loads((tmp_path / "run" / "summary.json").read_bytes())
     assert {row["agenda"] for row in summary["agendas"]} == set(points.agenda)
-    assert "has the agenda" in balance("replay", "run", 0).stdout
+    assert "player 1's agenda" in balance("replay", "run", 0).stdout

@@ -18,18 +18,16 @@ def test_where_nobody_buys_each_card_of_the_deck_is_a_round(tmp_path):
     )
     assert section.findings[0].interval.value == 29
     assert sizes_for(section, 13) == {2: 44, 3: 54, 4: 64}
-    assert "70 cards with three players and 80 with four" in section.findings[0].action
+    assert "29.0 rounds with two players, 39.0 with three" in section.findings[0].text
+    assert not any(map(str.isdigit, section.findings[0].action))  # It names no length to aim for.
     assert "has 60, 80 and 100 cards" in section.findings[0].text
     assert [row["clean_up"].value for row in section.summary["market_draws"]] == [29, 39, 49]
     assert not any(row["purchases"].value for row in section.summary["market_draws"])
 
 
-def test_advice_beyond_the_designers_notes_says_so(tmp_path):
-    rules = bare_rules(tmp_path, market_deck_size={"2": 44, "3": 80, "4": 100})
-    assert (
-        "departs from"
-        in timer.timer_section(asked("election_timer", 8, **rules)).findings[0].action
-    )
+def test_decks_beyond_the_designers_notes_are_said_to_be(tmp_path):
+    section = timer.timer_section(asked("election_timer", 8, **bare_rules(tmp_path)))
+    assert "outside 60 to 100 departs" in section.findings[0].look_up[0].note
 
 
 def test_the_deck_named_for_a_length_gives_it_in_other_games():

@@ -44,9 +44,9 @@ def test_a_person_who_moves_as_a_strategy_did_gets_that_whole_game(game, strateg
     options = ["--seed", 5, "--deal", 3, "--seat", seat, "--strategies", strategy]
     text = play(game, *options, typed=numbers)
     assert text.splitlines()[-1] == "scores: {} {}".format(*match.scores)
-    assert f"Game over. Seat {match.scores.index(max(match.scores))} wins." in text
+    assert f"Game over. Player {match.scores.index(max(match.scores)) + 1} wins." in text
     assert len(re.findall(r"(?m)^1\. ", text)) == text.count("Your move") == len(numbers)
-    assert not re.search(r"seat 0 picks (?!a card)|stowaway of \d\n\d", text)
+    assert not re.search(r"player 1 picks (?!a card)|stowaway of \d\n\d", text)
 
 
 def test_a_mistyped_line_is_asked_again_and_changes_nothing():
@@ -55,7 +55,7 @@ def test_a_mistyped_line_is_asked_again_and_changes_nothing():
     assert text.count("is not on the list") == len(slips)
     assert "no move to take back" in text
     clean = play("lost-cities", "--seed", 1, typed=[2])
-    assert text.partition("seat 0 (you)")[2] == clean.partition("seat 0 (you)")[2]
+    assert text.partition("player 1 (you)")[2] == clean.partition("player 1 (you)")[2]
     assert clean.endswith("left unfinished, with these scores so far.\nscores: 0 0\n")
 
 
@@ -63,8 +63,8 @@ def test_an_undo_and_a_hint_leave_the_luck_as_it_was():
     options = ["lost-cities", "--seed", 2, "--strategies", "random"]
     straight = play(*options, typed=[1] * 8)
     wavering = play(*options, typed=[3, "h", 4, "u", "undo", *[1] * 8])
-    assert straight.count("seat 1 ") > 8
-    assert wavering.rpartition("followed it.\n")[2] == straight.partition("seat 1: random\n")[2]
+    assert straight.count("player 2 ") > 8
+    assert wavering.rpartition("followed it.\n")[2] == straight.partition("(seat 1): random\n")[2]
 
 
 def test_a_hint_names_the_default_players_move():
@@ -79,9 +79,18 @@ def test_a_hint_names_the_default_players_move():
 def test_only_cards_that_the_seat_has_seen_are_named():
     match = swept("lost-cities", "default", 0).match
     text = play("lost-cities", "--seed", 5, "--seat", 1, typed=["t", "h"])
-    played = re.search(r"seat 0 \w+ (\w+)", text)[1]
-    named = set(re.findall(r"\b[YBWGR](?:H|\d+)\b", text))
-    assert named == {played, *card_names(match.state.seats[1].hand)}
+    played = re.search(r"player 1 \w+ the (\w+) (\w+)", text).groups()
+    named = set(re.findall(r"the (yellow|blue|white|green|red) (handshake|\d+)", text))
+    assert {
+        colour[0].upper() + rank.replace("handshake", "H") for colour, rank in named - {played}
+    } == {*card_names(match.state.seats[1].hand)}
+
+
+def test_a_card_game_tells_what_each_card_costs_and_does_and_what_the_rival_played():
+    circus = ROOT / "examples" / "penny_circus.py"
+    text = play(circus, "--strategies", "random", "--seed", 1, typed=[1] * 6)
+    assert re.search(r"Acrobat +cost 3; Draw 1 card\. Then score 1 point\.", text)
+    assert re.search(r"ring now: .*Acrobat", text)
 
 
 def test_bad_options_name_the_cure():

@@ -46,7 +46,10 @@ def test_a_written_out_game_is_the_recorded_one(swept):
     row = swept.table().iloc[game.game_id]
     assert game.players == [row.strategy_0, row.strategy_1]
     assert (game.wins, len(game.steps) - 1) == ([row.win_0, row.win_1], row.turns)
-    assert game.steps[-1].table[0] == ["scores", f"seat 0: {row.score_0}, seat 1: {row.score_1}"]
+    assert game.steps[-1].table[0] == [
+        "scores",
+        f"player 1: {row.score_0}, player 2: {row.score_1}",
+    ]
     assert game.chances and all(sum(each) == pytest.approx(1) for each in game.chances.values())
 
 

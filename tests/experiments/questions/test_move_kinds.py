@@ -22,7 +22,7 @@ def catalogue(offer, count=600, turn=lambda place: place, sheets=None):
     views = np.array([[lot.randrange(5) for _ in range(8)] for _ in range(count)], np.uint8)
     for place, view in enumerate(views.tolist()):
         words = offer(view, lot, place)
-        positions.append(Position([*words], lot.choice([*words]), (0, turn(place), 0), b""))
+        positions.append(Position([*words], lot.choice([*words]), (0, turn(place), 0), b"", [0]))
         for move, text in words.items():
             if isinstance(text, MoveWords):
                 stated[text.kind], text = text, text.kind

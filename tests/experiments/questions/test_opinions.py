@@ -30,7 +30,7 @@ def test_adapted_players_lead_and_one_thing_changes_at_a_time():
     assert openings("magic-city", "scores") == {
         "": ("learned", "shipped"),
         "@players": ("default", "shipped"),
-        "@cards": ("learned-other-list", "plain"),
+        "@cards": ("learned-other-list", "engines"),
     }
 
 

@@ -28,7 +28,7 @@ def game():
 
 def test_each_recorded_lead_change_is_marked(game):
     row, text = game
-    changes = re.findall(r"lead change \d+: seat \d overtakes seat \d, (\d+) to (\d+)", text)
+    changes = re.findall(r"lead change \d+: player \d overtakes player \d, (\d+) to (\d+)", text)
     assert len(changes) == row.lead_changes > 1
     assert all(int(ahead) > int(behind) for ahead, behind in changes)
 
@@ -38,13 +38,13 @@ def test_a_card_scores_what_it_says_and_the_spot_scores_apart(game):
     plays = re.findall(r"to score ([1-9]\d*)\n(?:    (?:why|\*\*).*\n)+(.*)\n(.*)", text)
     assert all(f"scores +{points} for Politics" in first for points, first, _ in plays)
     assert any("+1 from the score spot" in second for *_, second in plays)
-    assert sum(map(int, re.findall(r"seat 0 scores ([+-]\d+)", text))) == row.score_0
+    assert sum(map(int, re.findall(r"player 1 scores ([+-]\d+)", text))) == row.score_0
     assert text.endswith(f"scores: {row.score_0} {row.score_1}")
 
 
 def test_every_move_has_a_reason_that_names_only_other_moves(game):
     row, text = game
-    moves = re.findall(r"(?m)^\d+\. seat \d (.*)\n    why: ([^:\n]*)(?:: (.*))?", text)
+    moves = re.findall(r"(?m)^\d+\. player \d (.*)\n    why: ([^:\n]*)(?:: (.*))?", text)
     assert len(moves) == row.decisions
     assert sum("ahead of" in why for _, why, _ in moves) > len(moves) / 5
     assert not any(move in others.split(" | ") for move, _, others in moves)

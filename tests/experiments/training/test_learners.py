@@ -120,7 +120,7 @@ def test_shipped_weights_serve_the_shipped_rules_and_every_question_but_moves_an
         trained(game, questions=questions, strategies=None, seed=5, second_opinions=True)
     )
     assert not trainings
-    assert weights["training"]["earlier_games"] == 0
+    assert weights["network"] == load_experiment(game).roster.strategy("learned").weights["network"]
 
 
 def test_training_covers_the_bans_and_prices_that_questions_try():

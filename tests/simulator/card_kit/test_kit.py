@@ -100,7 +100,7 @@ def test_a_world_deals_each_unseen_card_with_its_true_chance():
 def test_the_table_names_its_cards_and_shows_neither_empty_seats_nor_the_kits_own_fields():
     play = Play(penny_circus)
     shown = dict(table_rows(play.game, play.table, play.settings))
-    assert (shown["ring"], shown["hand of seat 1"]) == ("Busker ×4", "4 cards")
+    assert (shown["ring"], shown["hand of player 2"]) == ("Busker ×4", "4 cards")
     assert not any(word in label for label in shown for word in ("seat 2", "census", "effect"))
     assert seat_rows(play.game, play.state.seats[1], play.settings) == [("hand", "Busker ×4")]
 

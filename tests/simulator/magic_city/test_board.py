@@ -27,7 +27,7 @@ def test_the_shipped_sheets_are_the_defaults():
 def test_a_spot_can_be_added_removed_or_changed():
     board = [*USUAL_SPOTS[:3], Spot(spot="hire", effect="hire 2"), *spots("if behind: score 3")]
     names = {"turn order", "hand size", "reserve size", "hire", "if behind: score 3"}
-    assert act(spots=board).offers("places on") == names
+    assert act(spots=board).offers("places a worker on") == names
     scene = work(side(on="hire, if behind: score 3"), side("C", score=1), spots=board)
     assert (scene.me.pool, scene.scores[0]) == (3, 3)
     assert scene.table.players[0].points[s.FROM_SPOT] == 3
@@ -41,7 +41,9 @@ def test_spots_act_in_the_order_of_the_list():
 
 def test_a_spot_of_ones_own_has_two_singles_and_a_double():
     sides = side(pool=2), side(on="draw 1"), side(on="draw 1")
-    assert act(*sides, spots=spots("draw 1", "turn order")).do("places on draw").me.pool == 0
+    assert (
+        act(*sides, spots=spots("draw 1", "turn order")).do("places a worker on draw").me.pool == 0
+    )
 
 
 def test_a_usual_spot_is_known_by_its_text():

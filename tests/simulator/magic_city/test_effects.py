@@ -39,7 +39,9 @@ class TestEngine:
     @pytest.mark.parametrize("rows", [1, 2, 3])
     def test_gain_takes_one_card_from_the_cheapest_rows(self, rows):
         scene = effect(f"gain {rows}")
-        assert scene.offers() == {f"takes m{n} from slot {n}" for n in range(1, 4 * rows + 1)}
+        assert scene.offers() == {
+            f"takes m{n + 1} from market {n // 4 + 1}" for n in range(4 * rows)
+        }
         assert (scene.do("takes m3").me.discards, scene.market[-1], scene.to_move) == (
             "m3",
             "m13",
@@ -54,7 +56,7 @@ class TestEngine:
     def test_discounts_add_up_and_end_with_the_round(self):
         scene = effect("discount 1; discount 2")
         assert scene.me.discount == 3
-        assert scene.do("places on score").me.discount == 0
+        assert scene.do("places a worker on score").me.discount == 0
 
 
 class TestPoints:
@@ -92,28 +94,34 @@ class TestPoints:
 class TestWorkers:
     def test_place(self):
         assert (
-            effect("place 3", pool=2).do("places on hire", "places on score").me.on == "hire, score"
+            effect("place 3", pool=2)
+            .do("places a worker on hire", "places a worker on score")
+            .me.on
+            == "hire, score"
         )
 
     def test_recall(self):
-        assert effect("recall", on="hire, score").do("recalls from score").me.on == "hire"
+        assert effect("recall", on="hire, score").do("recalls a worker from score").me.on == "hire"
 
     def test_move_goes_to_another_spot(self):
         scene = effect("move", on="turn order", pool=0)
-        assert scene.offers("moves from turn order to") == set(SPOT_NAMES[1:])
-        assert scene.do("moves from turn order to score").me.on == "score"
+        assert scene.offers("moves a worker from turn order to") == set(SPOT_NAMES[1:])
+        assert scene.do("moves a worker from turn order to score").me.on == "score"
 
     def test_move_fills_a_double_from_the_pool(self):
         crowd = [side(on="score")] * 2
-        assert not effect("move", *crowd, on="hire", pool=0).offers("moves from hire to score")
+        assert not effect("move", *crowd, on="hire", pool=0).offers(
+            "moves a worker from hire to score"
+        )
         assert (
-            effect("move", *crowd, on="hire").do("moves from hire to score").me.on == "score, score"
+            effect("move", *crowd, on="hire").do("moves a worker from hire to score").me.on
+            == "score, score"
         )
 
     def test_a_moved_double_leaves_its_spare_in_the_pool(self):
         me = (
             act(side("move", on="hire", pool=0), single_places=0)
-            .do("plays", "moves from hire to market 1")
+            .do("plays", "moves a worker from hire to market 1")
             .me
         )
         assert (me.on, me.pool) == ("market 1", 1)
@@ -125,8 +133,11 @@ class TestWorkers:
 class TestAttacks:
     def test_evict_picks_a_target_for_each_unit(self):
         scene = effect("evict 2", side(on="hire", pool=0), side(on="score"), on="market 1")
-        assert scene.offers() == {"evicts seat 1 from hire", "evicts seat 2 from score"}
-        scene.do("evicts seat 1", "evicts seat 2")
+        assert scene.offers() == {
+            "evicts a worker of player 2 from hire",
+            "evicts a worker of player 3 from score",
+        }
+        scene.do("evicts a worker of player 2", "evicts a worker of player 3")
         assert (scene.rival.pool, scene.seat(2).on) == (1, "")
 
     def test_a_double_is_evicted_whole(self):
@@ -135,7 +146,7 @@ class TestAttacks:
 
     def test_a_worker_evicted_before_its_phase_3_does_not_act(self):
         scene = work(side("evict", on="extra card"), side(on="score"), WAITING)
-        assert scene.do("plays evict", "evicts seat 1").scores == [0, 0, 0]
+        assert scene.do("plays evict", "evicts a worker of player 2").scores == [0, 0, 0]
 
     def test_discard_hits_every_opponent_in_turn_and_they_choose(self):
         scene = effect("each opponent discards 2", side("A1, B, C"), side("D"), hand="C")
@@ -151,13 +162,13 @@ class TestAttacks:
 
     def test_take_needs_a_target_with_a_point(self):
         assert effect("take", side(), side(score=1), score=3).offers() == {
-            "takes a point from seat 2"
+            "takes a point from player 3"
         }
 
     @pytest.mark.parametrize("attack", ["evict", "each opponent discards", "knock", "take"])
     def test_immune_stops_every_attack(self, attack):
         scene = effect(attack, side("B", reserve=IMMUNE, on="hire", score=1))
-        assert scene.offers("places on")
+        assert scene.offers("places a worker on")
 
 
 class TestBoard:
@@ -252,7 +263,7 @@ class TestForkBans:
     def test_a_barred_spot_is_closed(self):
         scene = act()
         bar(scene.state.table, 0, SPOT_BANS, 1 << SPOT_NAMES.index("hire"))
-        assert scene.offers("places on") == set(SPOT_NAMES) - {"hire"}
+        assert scene.offers("places a worker on") == set(SPOT_NAMES) - {"hire"}
 
     def test_barred_attacks_come_to_nothing(self):
         scene = act(side("take; score 1"), side(score=3))

@@ -23,7 +23,11 @@ def test_reshuffled_discards_are_known_and_drafted_cards_are_not():
 
 def test_a_challenge_keeps_its_first_round_and_counts_the_rounds_that_open_with_it():
     scene = draw(side(on="swap challenge"), side(pool=0), row="AB, CD", open_challenges=1)
-    for action in ("places on score", "recalls from score", "places on score"):
+    for action in (
+        "places a worker on score",
+        "recalls a worker from score",
+        "places a worker on score",
+    ):
         scene.do(action, "swaps")
     offers = [
         (scene.table.offers.first_round[n], scene.table.offers.rounds_open[n]) for n in (0, 1)

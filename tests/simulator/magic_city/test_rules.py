@@ -109,22 +109,22 @@ class TestAct:
 
     def test_no_worker_after_a_card(self):
         assert act(side("C, C", on="score")).do("plays C").offers() == {
-            "plays C for its effect: none",
+            "plays C for its effect",
             "reserves C",
             "plays no more",
         }
 
-    @pytest.mark.parametrize("action", ["places on hire", "recalls from score"])
+    @pytest.mark.parametrize("action", ["places a worker on hire", "recalls a worker from score"])
     def test_a_worker_is_the_whole_action(self, action):
         assert act(side("C", on="score")).do(action).to_move == 1
 
     def test_pass_only_when_nothing_is_legal(self):
         assert act(side(pool=0)).to_move == 1
-        assert act(side(on="score", pool=0)).offers() == {"recalls from score"}
+        assert act(side(on="score", pool=0)).offers() == {"recalls a worker from score"}
 
     def test_clockwise_from_the_first_player(self):
         scene = act(players=3, first=2)
-        assert [scene.to_move, scene.do("places on score").to_move] == [2, 0]
+        assert [scene.to_move, scene.do("places a worker on score").to_move] == [2, 0]
 
     def test_a_full_reserve_takes_no_more(self):
         assert act(side("B", reserve="C, C")).offers("reserves") == {"B"}
@@ -135,16 +135,19 @@ class TestAct:
         assert act(side("A3: score 1")).do("plays A3: score 1 for").scores == [1, 0]
 
     def test_an_event_recalls(self):
-        assert act(side("B", on="hire, score")).do("plays B to recall from hire").me.on == "score"
+        assert (
+            act(side("B", on="hire, score")).do("plays B to recall a worker from hire").me.on
+            == "score"
+        )
 
     def test_some_events_do_not_recall(self):
         assert not act(side("B-", on="score")).offers("plays B- to")
 
     def test_magic_has_no_plain_use(self):
-        assert act(side("C", on="score")).offers("plays C") == {"for its effect: none"}
+        assert act(side("C", on="score")).offers("plays C") == {"for its effect"}
 
     def test_a_hireling_places(self):
-        assert act(side("D")).do("plays D to place on hire").me.on == "hire"
+        assert act(side("D")).do("plays D to place a worker on hire").me.on == "hire"
         assert not act(side("D", pool=0)).offers("plays D to")
 
     def test_a_reserved_card_has_no_effect(self):
@@ -155,11 +158,13 @@ class TestSpots:
     def test_workers_stay_and_score_again(self):
         scene = work(side(on="score"), side(), spot_points=3)
         assert (scene.scores, scene.me.on, scene.table.rounds) == ([3, 0], "score", 2)
-        assert scene.do("places on turn order", "places on turn order").scores == [6, 0]
+        assert scene.do(
+            "places a worker on turn order", "places a worker on turn order"
+        ).scores == [6, 0]
 
     def test_size_spots_add_for_good_up_to_their_caps(self):
         scene = work(side(on="hand size, reserve size", pool=0), side(pool=0), max_hand_size=6)
-        scene.do("recalls from hand size")
+        scene.do("recalls a worker from hand size")
         assert (scene.me.hand_size, scene.me.reserve_size) == (6, 5)
         me = work(side(on="hand size, reserve size"), max_hand_size=5, max_reserve_size=3).me
         assert (me.hand_size, me.reserve_size) == (5, 3)
@@ -170,7 +175,7 @@ class TestSpots:
     def test_size_spots_while_present(self):
         scene = act(side(on="hand size"), size_spots="while_present")
         assert scene.me.hand_size == 6
-        assert scene.do("recalls from hand size").me.hand_size == 5
+        assert scene.do("recalls a worker from hand size").me.hand_size == 5
 
     def test_a_reserve_over_its_size_keeps_its_cards(self):
         scene = act(
@@ -190,7 +195,7 @@ class TestSpots:
 
     def test_the_free_card_is_any_of_the_first_row(self):
         scene = work(side(on="free card"))
-        assert scene.offers() == {f"takes m{n} from slot {n}" for n in (1, 2, 3, 4)}
+        assert scene.offers() == {f"takes m{n} from market 1" for n in (1, 2, 3, 4)}
         assert scene.do("takes m2").me.discards == "m2"
 
     def test_a_swapped_challenge_goes_under_the_deck(self):
@@ -213,15 +218,25 @@ class TestSpots:
         assert scene.me.discards == "A1, B, C, m1, m2"
 
     def test_a_place_taken_in_phase_3_does_not_act(self):
-        assert work(side("D", on="extra card")).do("plays D to place on score").scores == [0, 0]
+        assert work(side("D", on="extra card")).do("plays D to place a worker on score").scores == [
+            0,
+            0,
+        ]
 
     def test_nor_does_one_that_was_left_and_taken_again(self):
         scene = work(side("recall; place", on="extra card, score", pool=0))
-        assert scene.do("plays recall", "recalls from score", "places on score").scores == [0, 0]
+        assert scene.do(
+            "plays recall", "recalls a worker from score", "places a worker on score"
+        ).scores == [0, 0]
 
     def test_of_two_workers_on_a_market_space_the_one_that_stayed_buys(self):
         scene = work(side("recall; place, C, C", on="extra card, market 1, market 1", pool=0))
-        scene.do("plays recall", "recalls from market 1", "places on market 1", "does not buy")
+        scene.do(
+            "plays recall",
+            "recalls a worker from market 1",
+            "places a worker on market 1",
+            "does not buy",
+        )
         assert scene.to_move == 1
 
 
@@ -229,7 +244,7 @@ class TestMarket:
     @pytest.mark.parametrize("row", [1, 2, 3])
     def test_a_space_buys_from_its_row_at_its_cost(self, row):
         scene, slots = work(side(FIVE, on=f"market {row}")), range(4 * row - 3, 4 * row + 1)
-        assert scene.offers("buys") == {f"m{n} from slot {n}" for n in slots}
+        assert scene.offers("buys") == {f"m{n} from market {row}" for n in slots}
         scene.do(f"buys m{4 * row} ", *["pays with C"] * row)
         assert (scene.me.discards, scene.to_move) == ("C, " * row + f"m{4 * row}", 1)
 
@@ -268,7 +283,7 @@ class TestMarket:
         scene = work(side(on="generic market"), side(pool=0), generic_cost=0)
         assert scene.do("buys Generic Politics").offers("plays Generic Politics") == {
             "to score 1",
-            "for its effect: none",
+            "for its effect",
         }
 
 
@@ -325,25 +340,25 @@ class TestCleanUp:
 
 class TestRoom:
     def test_an_empty_board_is_open(self):
-        assert act().offers("places on") == set(SPOT_NAMES)
+        assert act().offers("places a worker on") == set(SPOT_NAMES)
 
     @pytest.mark.parametrize(
         ("spot", "room"), [("turn order", 4), ("market 2", 2), ("generic market", 2)]
     )
     def test_spots_where_one_player_may_fill_several_places(self, spot, room):
         crowd = side(on=", ".join([spot] * (room - 1)), pool=3)
-        assert act(crowd).offers(f"places on {spot}")
-        assert not act(crowd, side(on=spot)).offers(f"places on {spot}")
+        assert act(crowd).offers(f"places a worker on {spot}")
+        assert not act(crowd, side(on=spot)).offers(f"places a worker on {spot}")
 
     def test_one_place_each_on_the_other_spots(self):
-        assert not act(side(on="score", pool=3)).offers("places on score")
+        assert not act(side(on="score", pool=3)).offers("places a worker on score")
 
     def test_a_third_player_must_place_two_and_a_fourth_cannot(self):
         there = side(on="score")
-        assert act(side(pool=2), there).do("places on score").me.pool == 1
-        assert act(side(pool=2), there, there).do("places on score").me.pool == 0
-        assert not act(side(pool=1), there, there).offers("places on score")
-        assert not act(side(pool=2), there, there, there).offers("places on score")
+        assert act(side(pool=2), there).do("places a worker on score").me.pool == 1
+        assert act(side(pool=2), there, there).do("places a worker on score").me.pool == 0
+        assert not act(side(pool=1), there, there).offers("places a worker on score")
+        assert not act(side(pool=2), there, there, there).offers("places a worker on score")
 
     def test_a_double_acts_once_and_is_recalled_whole(self):
         assert work(side(on="score"), single_places=0).scores == [1, 0]
@@ -351,7 +366,7 @@ class TestRoom:
 
     def test_a_double_stays_one_when_a_single_empties(self):
         scene = act(side(on="score"), side(), side(on="score"), single_places=1)
-        scene.do("recalls from score", "places on score")
+        scene.do("recalls a worker from score", "places a worker on score")
         assert (scene.rival.on, scene.seat(2).on) == ("score", "score, score")
 
 
@@ -374,7 +389,7 @@ class TestTheEnd:
             side("advance 2; delay; score 5", on="score"), election=1, election_end="finish_round"
         )
         assert scene.do("plays").market == [*MARKET[2:12], None, None]
-        scene.do("places on score")
+        scene.do("places a worker on score")
         assert (scene.to_move, scene.scores, scene.trash, scene.market_discards) == (
             OVER,
             [6, 1],

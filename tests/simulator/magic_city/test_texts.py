@@ -17,7 +17,7 @@ def stayed(text, *rivals, hand="", row="", **mine):
     """Seat 0 has played the card in phase 2, and phase 3 has begun."""
     me = side([text, *filter(None, hand.split(", "))], **mine)
     scene = act(me, *rivals or [WAITING], plays_per_round=1, row=row)
-    return scene.do(f"plays {text} for its effect", "places on turn order")
+    return scene.do(f"plays {text} for its effect", "places a worker on turn order")
 
 
 class TestProse:
@@ -215,7 +215,7 @@ class TestWho:
 
     def test_an_opponent_is_chosen_once(self):
         scene = effect("an opponent loses 1; an opponent loses 2", side(score=5), side(score=5))
-        assert scene.do("chooses seat 2").scores == [0, 5, 2]
+        assert scene.do("chooses player 3").scores == [0, 5, 2]
 
     def test_harm_is_an_attack_that_a_fork_can_bar(self):
         scene = act(side("every player loses 1", score=3), side(score=3))
@@ -252,7 +252,7 @@ class TestZones:
 
     def test_steal(self):
         scene = effect("steal 1", side("B"), side(), side("D", reserve=IMMUNE))
-        assert scene.offers() == {"steals a card from seat 1"}
+        assert scene.offers() == {"steals a card from player 2"}
         assert (scene.do("steals").me.hand, scene.rival.hand) == ("B", "")
 
     def test_the_stolen_card_is_a_random_one(self):
@@ -295,12 +295,20 @@ class TestWhatLasts:
     def test_a_card_that_stays_acts_each_round(self):
         scene = stayed("stays; each round: score 1")
         assert scene.scores[0] == 1
-        scene.do("plays no more", "recalls from turn order", "places on hire", "plays no more")
+        scene.do(
+            "plays no more",
+            "recalls a worker from turn order",
+            "places a worker on hire",
+            "plays no more",
+        )
         assert (scene.scores[0], scene.me.ongoing) == (2, "stays; each round: score 1")
 
     def test_only_if_it_was_played_for_its_effect(self):
         scene = act(side("A1: stays; each round: score 5"), WAITING)
-        assert scene.do("plays A1: stays; each round: score 5 to", "places on hire").scores[0] == 1
+        assert (
+            scene.do("plays A1: stays; each round: score 5 to", "places a worker on hire").scores[0]
+            == 1
+        )
 
     def test_a_discount_from_the_reserve(self):
         scene = work(side("B, D", reserve="in reserve: discount 1", on="market 1"))
@@ -314,7 +322,7 @@ class TestWhatLasts:
     def test_opponents_pay_more_for_this_round(self):
         buyer = side("B, B, B", on="market 1")
         scene = act(side("each opponent pays 1 more"), buyer, WAITING)
-        scene.do("plays each", "places on hire", "places on hire", "buys m1")
+        scene.do("plays each", "places a worker on hire", "places a worker on hire", "buys m1")
         assert scene.do("pays with B", "pays with B").rival.discards == "B, B, m1"
         assert scene.do("plays no more").table.players[1].surcharge == 0
 
@@ -348,8 +356,8 @@ class TestTriggers:
 
     def test_when_you_place_a_worker(self):
         scene = act(side("stays; when you place a worker: score 1, D, move 1"), plays_per_round=3)
-        assert scene.do("plays stays", "plays D to place on hire").scores[0] == 1
-        assert scene.do("plays move", "moves from hire to score").scores[0] == 1
+        assert scene.do("plays stays", "plays D to place a worker on hire").scores[0] == 1
+        assert scene.do("plays move", "moves a worker from hire to score").scores[0] == 1
 
     def test_at_the_start_of_your_turn(self):
         scene = act(
@@ -417,8 +425,8 @@ class TestReactions:
 
     def test_the_attacker_may_aim_what_is_left_elsewhere(self):
         scene = effect("take 2", side(SHIELD, score=2), side(score=2))
-        scene.do("takes a point from seat 1", "cancels")
-        assert scene.offers() == {"takes a point from seat 2"}
+        scene.do("takes a point from player 2", "cancels")
+        assert scene.offers() == {"takes a point from player 3"}
         assert scene.do("takes").scores == [1, 2, 1]
 
     def test_the_next_card_gets_through(self):

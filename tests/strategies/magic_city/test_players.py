@@ -138,8 +138,8 @@ def test_a_card_that_counts_others_waits_for_them():
 
 
 def test_it_reads_the_score_spots_points():
-    assert choice_in(act(side(), spot_points=30)) == "places on score"
-    assert choice_in(act(side(), spot_points=0)) != "places on score"
+    assert choice_in(act(side(), spot_points=30)) == "places a worker on score"
+    assert choice_in(act(side(), spot_points=0)) != "places a worker on score"
 
 
 def test_it_hurries_the_election_only_when_ahead():
@@ -153,7 +153,7 @@ def test_it_hurries_the_election_only_when_ahead():
 
 def test_it_takes_points_from_the_leader():
     scene = act(side("take 1", pool=0), side(score=3), side(score=9), side(score=5))
-    assert choice_in(scene.do("plays take 1")) == "takes a point from seat 2"
+    assert choice_in(scene.do("plays take 1")) == "takes a point from player 3"
 
 
 def test_it_wastes_no_play_on_a_barred_attack():
@@ -225,11 +225,11 @@ def test_default_beats_random_with_the_whole_card_language():
         ("pay 3 points: score 1", "declines"),
         ("may lose 1; if you do: score 5", "chooses: lose"),
         ("lose up to 2", "stops"),
-        ("an opponent loses 2", "chooses seat 2"),
-        ("an opponent scores 2", "chooses seat 1"),
+        ("an opponent loses 2", "chooses player 3"),
+        ("an opponent scores 2", "chooses player 2"),
         ("return 1 from discards", "returns A3"),
         ("look at 2 and keep 1", "keeps A3"),
-        ("steal 1", "steals a card from seat 2"),
+        ("steal 1", "steals a card from player 3"),
         ("trash 1 event", "trashes B"),
     ],
 )
