@@ -4,7 +4,7 @@
 those that decline a reward, whose kinds are the `rewards` in the case's `notes`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from experiments.cases import Case
@@ -43,7 +43,8 @@ def section(answers: Answers) -> Section:
     kinds, deals = worth.catalogues[0].kinds, worth.sums["deals"][0]
     made, chances = (mean(worth.sums[name][0], deals) for name in ("taken", "choices"))
     shown = [n for n in made.value.argsort(kind="stable") if not kinds[n].gives_up]
-    findings = [*_declined(answers), *_unused(answers, made, chances)]
+    declined = dict(_declined(answers))
+    findings = [*declined.values(), *_unused(answers, made, chances, declined)]
     text = "No rule is shown to misfire. Players use each one, and lose nothing by any reward."
     columns: Columns = ["A player", Column("Times a game", PLAIN), Column("Of its chances", SHARE)]
     cells = [kinds[n].words for n in shown], made[shown], worth.use[0, shown]
@@ -65,7 +66,7 @@ def section(answers: Answers) -> Section:
     )
 
 
-def _declined(answers: Answers) -> Iterator[Finding]:
+def _declined(answers: Answers) -> Iterator[tuple[int, Finding]]:
     worth, rewards = worth_of(answers), answers.cases()[0].notes["rewards"]
     for declining, reward in enumerate(rewards):
         lost = worth.worth[0, declining].interval(bonferroni(len(rewards)))
@@ -81,10 +82,13 @@ def _declined(answers: Answers) -> Iterator[Finding]:
         chart = charts.share_bars(f"A player who “{words}”", labels, wins, "Games won")
         claims = [Claim(f"wins lost by one who always “{words}”", _DECLINED, lost, SHARE_POINTS)]
         action = "If it should be a prize and not a dilemma, try making it pay more or cost less."
-        yield Finding(text, lost.verdict(WINS_THAT_MATTER), 45, chart, lost, claims, action=action)
+        verdict = lost.verdict(WINS_THAT_MATTER)
+        yield reward, Finding(text, verdict, 45, chart, lost, claims, action=action)
 
 
-def _unused(answers: Answers, made: Estimate, chances: Estimate) -> Iterator[Finding]:
+def _unused(
+    answers: Answers, made: Estimate, chances: Estimate, told: Collection[int]
+) -> Iterator[Finding]:
     """What `moves` has valued one by one is not told again."""
     worth, times = worth_of(answers), made.simultaneous()
     kinds, uses = worth.catalogues[0].kinds, worth.use[0].simultaneous()
@@ -95,12 +99,11 @@ def _unused(answers: Answers, made: Estimate, chances: Estimate) -> Iterator[Fin
         if times[number].high < _SELDOM
         and uses[number].high < RARELY
         and chances.value[number] >= _OFTEN_OFFERED
-        and not kind.gives_up
+        and not (kind.gives_up or number in told)
     ]
     if new := [n for n in unused if not any(k.name == kinds[n].name for v in valued for k in v)]:
-        text = (
-            f"A player hardly ever {' or '.join(f'“{kinds[n].words}”' for n in new[:_MOST_NAMED])}."
-        )
+        named = " or ".join(f"“{kinds[n].words}”" for n in new[:_MOST_NAMED])
+        text = f"A player hardly ever {named}."
         text += " That is what these players do, and no proof that it is weak."
         claims = [Claim(f"times that one “{kinds[n].words}”", _UNUSED, times[n]) for n in new]
         action = "If it should be part of the game, try making it stronger. If not, cut the rule."

@@ -28,6 +28,7 @@ class Run:
     def __init__(self, experiment: Experiment, command: str, kind: str = "sweep") -> None:
         self._keys = keys_of(experiment) if kind == "sweep" else {}
         self._plan(experiment, command, kind)
+        command.encode()  # A name that cannot be stored is refused now, and not after a training.
         if experiment.start_run and not trainings_for(experiment):
             log.warning("%s does nothing, since learned does not train", experiment.start_place)
 

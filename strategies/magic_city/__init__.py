@@ -69,7 +69,8 @@ DEFAULT = Strategy(
 
 POLITICIAN = DEFAULT.variant(
     "politician",
-    {"own_points": 20.0, "score_spot": 12.0, "challenge": 0.0, "evict": 0.1, "own_evict": 0.2},
+    dict.fromkeys(("own_evict", "own_hire", "own_play", "own_gain", "challenge"), 0.0)
+    | {"score_spot": 0.3, "own_hireling": 1.0, "evict": 0.1},
     "Collects cards that score at once, and ignores challenges.",
 )
 CHALLENGE_CHASER = DEFAULT.variant(
@@ -80,7 +81,7 @@ CHALLENGE_CHASER = DEFAULT.variant(
 ENGINE_BUILDER = DEFAULT.variant(
     "engine-builder",
     {"own_draw": 1.5, "own_play": 8.0, "own_gain": 8.0, "own_hire": 7.0, "hire_spot": 12.0}
-    | {"lag": 1.0, "market_1_spot": 0.8, "market_2_spot": 0.8},
+    | {"own_points": 3.0, "market_1_spot": 0.8, "market_2_spot": 0.8},
     "Invests in workers, draws, extra plays and new cards.",
 )
 ATTACKER = DEFAULT.variant(

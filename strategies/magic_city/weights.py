@@ -21,14 +21,14 @@ class Weights(Record):
     endgame: int = 1  # 1 searches up to 250 ways to play its turn for a sure win
 
     # Owning a card: its best use in an ordinary round, for picks, purchases, discards and trashing
-    own_points: float = 5.33  # a point that it scores
+    own_points: float = 8.0  # a point that it scores
     own_draw: float = 0.56  # one unit of that step
-    own_play: float = 5.67  # one unit of that step
+    own_play: float = 3.5  # one unit of that step
     own_trash: float = -0.39  # one unit of that step
-    own_gain: float = 5.42  # one unit of that step
+    own_gain: float = 3.5  # one unit of that step
     own_discount: float = -0.07  # one unit of that step
     own_worker_step: float = 1.09  # a place, recall or move
-    own_hire: float = 5.22  # one unit of that step
+    own_hire: float = 3.5  # one unit of that step
     own_evict: float = 0.9  # one unit of that step
     own_discard: float = -0.17  # one unit of that step
     own_knock: float = 0.28  # one unit of that step
@@ -36,7 +36,7 @@ class Weights(Record):
     own_timer: float = -0.15  # an advance or delay
     own_lasting: float = 5.76  # rounds that a reserve effect is counted for
     own_any_letter: float = 0.41  # counting as any letter
-    own_hireling: float = 5.8  # a Hireling's plain use
+    own_hireling: float = 3.3  # a Hireling's plain use
     own_event: float = 0.57  # an Event's plain use
     usual_played: float = 0.35  # other cards of a type that it expects `score per` to count
     usual_workers: float = 0.63  # the same, as a share of `max_workers`
@@ -81,7 +81,7 @@ class Weights(Record):
     extra_card_spot: float = 6.09  # a round there
     free_card_spot: float = -0.04  # how much better than the deck its card is, in deviations
     swap_spot: float = -0.32  # a round there
-    score_spot: float = 4.29  # each of its `spot_points`
+    score_spot: float = 3.0  # each of its `spot_points`
     market_1_spot: float = 0.12  # as `free_card_spot`, for that row
     market_2_spot: float = 0.05  # as `free_card_spot`, for that row
     market_3_spot: float = 2.71  # as `free_card_spot`, for that row

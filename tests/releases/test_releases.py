@@ -32,7 +32,7 @@ NOT_REPLAYED = {"release-1/lost-cities", "release-1/explorer", "release-2/circus
 NOT_RESUMED = {
     *NOT_REPLAYED,
     *(f"release-1/{name}" for name in ("magic-city", "plain", "citizen", "study", "night-ferry")),
-    *("release-2/city", "release-2/lost-cities"),
+    "release-2/lost-cities",
 }
 RETIRED_KEYS = {
     "release-1/magic-city": {

@@ -10,6 +10,7 @@ from simulator.magic_city import GAME
 from simulator.magic_city.state import ATTACK_BAN, State
 from simulator.match import Match
 from strategies.magic_city.endgame import _imagine_blanks
+from tests.support.games import EARLIER_WEIGHTS
 
 # Seed 1's games in which the players of release 1 did so.
 THROWN_AWAY = [
@@ -24,9 +25,20 @@ THROWN_AWAY = [
 def test_a_sure_win_is_taken_and_other_games_go_as_before(
     tmp_path, game, player, rules, thrown_away
 ):
+    if game == "magic-city":
+        rules, style = (
+            rules | {"cards": "engines"},
+            {"haste": 6, "hurry": 0.0} if player == "rusher" else {},
+        )
+        rules |= {
+            f"weights.{player}.{n}": v
+            for n, v in (EARLIER_WEIGHTS | style).items()
+            if n != "endgame"
+        }
     rows = experiments.run(
         game,
         out=tmp_path,
+        questions=[],
         games=thrown_away[-1] + 1,
         strategies=[player],
         set=rules,

@@ -1,5 +1,6 @@
 """The games that the contract covers, and quick ways to play them."""
 
+import json
 from dataclasses import dataclass
 from functools import cache
 
@@ -99,3 +100,9 @@ def tables_of(name, strategies, games, seed=1, **rules):
     tables, series = PartTables({}), Series(GAMES, [Case(rules, strategies)], games, seed)
     play_into(tables, Roster(subject(name).source), series, Workers(jobs=1))
     return tables
+
+
+EARLIER_WEIGHTS = json.loads((ROOT / "benchmarks/games/magic_city_default.json").read_bytes())[
+    "weights"
+]
+"""Those of Magic City's `default` in releases 1 and 2."""

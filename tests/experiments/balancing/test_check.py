@@ -73,7 +73,7 @@ def test_a_handful_of_games_decides_nothing():
 def test_each_point_stops_when_it_is_decided():
     tables = f"[vary]\nelection_window = [2, 10]\n[targets]\nmean_rounds = [{TRUTH}, 99]"
     easy, hard = checked(tables, games=2000)
-    assert (easy.status, easy.games, easy.label) == ("met", 600, "election_window = 2")
+    assert (easy.status, easy.games, easy.label) == ("met", 600, "election window = 2")
     assert (hard.status, hard.games, hard.point) == ("undecided", 2000, 1)
 
 

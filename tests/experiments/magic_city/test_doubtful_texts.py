@@ -90,9 +90,9 @@ def test_a_clear_text_gets_no_warning():
     assert not list(CARDS.doubts({"effect": "you draw 2 and discard 1"}))
 
 
-def test_a_starter_list_of_an_earlier_release_is_todays():
+def test_a_starter_list_of_an_earlier_release_is_the_deck_with_engines():
     rows = read_list(ROOT / "tests/data/format-1/cards.csv", CARDS, SheetOptions())
-    assert rows == shipped_list(CARDS).rows
+    assert rows == shipped_list(CARDS, "engines").rows
 
 
 def test_a_stored_run_keeps_the_meaning_of_its_texts(tmp_path):

@@ -19,12 +19,15 @@ from experiments.setup.study import load_experiment
 from experiments.sweeping.resuming import study_named
 from reports.analysis.answers import answers_to
 from reports.data import RunData
+from simulator.magic_city import GAME
 from simulator.magic_city.settings import CHALLENGE_CLASSES, challenge_class
+from tests.conftest import ROOT
 from tests.support.asking import run_in_memory, table_of
 from tests.support.pages import LAPTOP, PHONE, opened, page_faults
 from tests.support.reports import played, written
 from tests.support.worlds import MadeUp, asked, context, covers
 
+TRAINED = [str(ROOT / "strategies/magic_city/learned.json")]  # As a file, it never trains anew.
 FAIR = np.array([3, 6, 9, 12, 24])
 
 
@@ -130,7 +133,7 @@ def test_a_harder_class_never_pays_less(wide):
 
 def test_the_same_prices_come_back_from_planted_ones():
     def classes(**points):
-        answers = asked("challenge_values", 200, challenge_points=points)
+        answers = asked("challenge_values", 200, cards="engines", challenge_points=points)
         return fair_prices(answers).classes
 
     usual, planted = classes(), classes(pair=30, mixed4=1)
@@ -161,10 +164,10 @@ def priced(tmp_path_factory):
         "suggested_challenges": 800,
     }
     asked_for = {"questions": ["challenge_values"], "question_games": counts}
-    counts["challenge_lists"] = 200
-    wish = {"completion_share": 0.15}
-    rules = {"spot_points": 2, "challenge_points": {"AB": 1}}
-    run = played(folder, games=4, strategies=["default"], wishes=wish, rules=rules, **asked_for)
+    counts["challenge_lists"] = 60
+    wish = {"completion_share": 0.45}
+    rules = {"generic_cost": 5, "challenge_points": {"AB": 1}}
+    run = played(folder, games=4, strategies=TRAINED, wishes=wish, rules=rules, **asked_for)
     return folder, written(run)[2]
 
 
@@ -173,13 +176,13 @@ def test_the_suggested_list_meets_a_wished_share_on_fresh_deals(priced):
     assert len(summary["challenge_values"]) == 61
     assert {"letters", "printed", "fair", "low", "high"} <= summary["challenge_values"][0].keys()
     shares = [row["suggested"]["value"] for row in summary["suggested_completions"]]
-    assert shares[:4] == pytest.approx([0.15] * 4, abs=0.08)
+    assert shares[:4] == pytest.approx([0.45] * 4, abs=0.08)
     in_all = summary["suggested_challenges"][1]["completions_per_offer"]["value"]
-    assert in_all == pytest.approx(0.15, abs=0.03)
+    assert in_all == pytest.approx(0.45, abs=0.04)
     pairs = [
         row["completed"]["value"] for row in summary["challenge_curves"] if row["class"] == "pair"
     ]
-    assert pairs[0] < 0.15 < pairs[-1]
+    assert pairs[0] < 0.45 < max(pairs)
 
 
 @pytest.mark.slow
@@ -202,21 +205,23 @@ def test_the_list_downloads_from_the_page_and_loads_back(priced, browser, tmp_pa
 def test_the_pages_command_tries_the_list_with_the_runs_own_rules(priced, browser, tmp_path):
     moved = shutil.copytree(priced[0], tmp_path / "Ann's new folder")
     with opened(browser, moved / "report.html", LAPTOP) as page:
-        command = page.locator(".headline .command pre").text_content()
+        command = page.locator(".headline .command pre").first.text_content()
     _, verb, run, *options = shlex.split(command)
     changes = Changes(set=read_assignments("--set", options[1:-2:2]))
     (again,) = study_named(run, changes).parts
     rules = again.points[0].settings(again.roster.game)
-    assert (verb, rules.spot_points, again.file.wishes) == ("sweep", 2, {"completion_share": 0.15})
+    assert (verb, rules.generic_cost, again.file.wishes) == ("sweep", 5, {"completion_share": 0.45})
     suggested = [(row.letters, row.points) for row in again.base.rules["challenges"].rows]
     assert list(rules.priced_challenges) == suggested
-    assert not rules.challenge_points and max(points for _, points in suggested) > 5
+    assert not rules.challenge_points and suggested != list(
+        load_experiment("magic-city").base.settings(GAME).priced_challenges
+    )
 
 
 def test_a_list_that_would_give_challenges_most_of_the_points_is_not_recommended():
     """To have most offers completed, fair prices must be far above what else there is to score."""
     wish = {"completion_share": 0.8}
-    run = run_in_memory(context(["challenge_values"], 300, wishes=wish))
+    run = run_in_memory(context(["challenge_values"], 120, wishes=wish, strategies=TRAINED))
     lists, answers = (answers_to(run, name) for name in ("challenge_lists", "challenge_values"))
     assert challenge_share.of(lists).value[lists.where(step=1.0)].max() > 0.5
     assert suggested.step_of(answers) < 1

@@ -276,7 +276,7 @@ def test_a_sheet_of_another_length_plays_its_own_rows_and_compiles_nothing():
     experiments.run("design/game.py", out="gems", set={"cards": "one.csv"}, **options)
     assert _compiled.cache_info().misses == compiled
     assert {score % 7 for score in rows("gems").score_0} == {0}
-    moves = re.findall(r"seat \d (save|buy.*)", command("replay", "gems", 0).stdout)
+    moves = re.findall(r"player \d (save|buy.*)", command("replay", "gems", 0).stdout)
     assert set(moves) == {"save", "buy Gem for 2"}
 
 

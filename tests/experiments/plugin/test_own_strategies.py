@@ -54,7 +54,7 @@ def bot(tmp_path, monkeypatch):
         ("suit = me.hand.ranks[table.turns]", "line 19: at move 31, tidy raised IndexError"),
         (
             "return play(suit, 15, DECK)",
-            r"line 16: at move 31, tidy chose an illegal move: play .15",
+            r"line 16: at move 31, tidy chose an illegal move: plays the \w+ 15",
         ),
         ("suit = int(1 / table.scores[5])", "line 19: at move 31, tidy raised ZeroDivisionError"),
         ("suit %= table.scores[5]", "line 19: at move 31, tidy raised ZeroDivisionError"),

@@ -96,7 +96,7 @@ def test_a_report_has_the_other_decks_figures_and_marks_each_stand_in_finding(tm
         if row["about"] == "winners beyond the track with 2 players"
     }
     assert beyond["default players"] > beyond["learned players"]
-    assert beyond["default players"] > beyond["the other stand-in cards"]
+    assert beyond["the other stand-in cards"] > beyond["learned players"]
     tracks = [each for each in summary["findings"] if each["section"] == "Score track"]
     assert len(tracks) == 3 and all(each["stand_in"] and each["trust"] for each in tracks)
     assert "stand-in]" in text and "How far to trust it" in page

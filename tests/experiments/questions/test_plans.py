@@ -35,9 +35,6 @@ def test_a_long_plan_is_found_and_a_useless_move_is_dead_only_once_it_was_tried(
         told = command(
             "replay", tmp_path / "run", 0, "--question", "plans", "--point", plan["point"]
         )
-        return sum(
-            "seat 0" in line and " prays" in line.partition("(")[0]
-            for line in told.stdout.splitlines()
-        )
+        return sum(". player 1 prays" in line for line in told.stdout.splitlines())
 
     assert prayers(best) >= 10 > 2 > prayers(earlier)

@@ -37,7 +37,7 @@ def test_a_card_scores_what_it_says_and_the_spot_scores_apart(game):
     row, text = game
     plays = re.findall(r"to score ([1-9]\d*)\n(?:    (?:why|\*\*).*\n)+(.*)\n(.*)", text)
     assert all(f"scores +{points} for Politics" in first for points, first, _ in plays)
-    assert any("+1 from the score spot" in second for *_, second in plays)
+    assert re.search(r"then, as workers act, player \d scores \+1 from the score spot", text)
     assert sum(map(int, re.findall(r"player 1 scores ([+-]\d+)", text))) == row.score_0
     assert text.endswith(f"scores: {row.score_0} {row.score_1}")
 

@@ -26,7 +26,7 @@ def city(tmp_path_factory):
 def people(tmp_path_factory):
     """Games on other deals, as a sheet has them, by the size of the deck."""
     folder = tmp_path_factory.mktemp("people")
-    table = rows(played(folder, games=5, seed=2, strategies=["default"], vary=DECKS).folder.path)
+    table = rows(played(folder, games=5, seed=3, strategies=["default"], vary=DECKS).folder.path)
     table = table.rename(columns={f"score_{seat}": f"score_{seat + 1}" for seat in range(3)})
     columns = ["players", "rounds", "score_1", "score_2", "score_3"]
     return {size: own[columns] for size, own in table.groupby("market_deck_size")}

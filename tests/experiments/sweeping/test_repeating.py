@@ -71,7 +71,7 @@ def test_a_change_is_told_from_todays_rule(moved):
     run = StoredRun.open(moved)
     assert run.manifest.today == {"draft_size": 10}
     texts = [each.text for each in section(report(run).page, "What the sweep changes").findings]
-    assert any("draft_size to 6, in place of today's 10, raises mean rounds" in t for t in texts)
+    assert any("draft size to 6, in place of today's 10, raises mean rounds" in t for t in texts)
 
 
 def test_an_older_run_names_its_own_command():

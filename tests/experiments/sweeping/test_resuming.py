@@ -21,6 +21,7 @@ from experiments.sweeping.report import write_report
 from simulator import Record
 from simulator.jit.hashes import cache_key, signature, source_signature
 from tests.conftest import ROOT
+from tests.support.games import EARLIER_WEIGHTS
 
 KEPT = ROOT / "tests/data/release-1"
 QUIETLY = {"report": False, "jobs": 1, "questions": [], "strategies": ["default"]}
@@ -135,7 +136,10 @@ def test_a_run_resumes_from_another_directory(monkeypatch):
 
 
 def test_an_old_run_minds_an_edit_of_its_strategy_and_of_nothing_else():
-    keys = {"strategies": ["citizen.py:citizen", "default"], "game": "magic-city"}
+    keys = {"strategies": ["citizen.py:citizen", "default"]}
+    earlier = {name: value for name, value in EARLIER_WEIGHTS.items() if name != "endgame"}
+    keys["game"] = {"game": "magic-city", "weights": {"default": earlier}}
+    keys["set"] = {"cards": "runs/citizen"}
     edit("citizen.py", "def citizen(", "def unused(n):\n    return n\n\n\ndef citizen(")
     edit("citizen.py", "Stirs all", "It stirs all")
     shutil.copytree("runs/citizen", "copy")

@@ -129,7 +129,7 @@ def test_training_covers_the_bans_and_prices_that_questions_try():
         each for group in training_cases(load_experiment("magic-city", changes)) for each in group
     ]
     assert len({each.case.fork_settings for each in practice if "Ban" in each.key}) == 13
-    assert len({each.settings.priced_challenges[0] for each in practice}) > 5
+    assert len({each.settings.priced_challenges[-1] for each in practice}) > 5
 
 
 def test_a_game_can_name_its_own_heuristic(trainings):
