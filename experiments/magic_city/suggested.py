@@ -97,8 +97,12 @@ def step_of(answers: Answers) -> float:
 
 
 def suggested_points(answers: Answers) -> list[int]:
-    """From the answers to `challenge_values`."""
-    return points_at(fair_prices(answers), step_of(answers))
+    """From the answers to `challenge_values`. Once a list has been tried, it is that one."""
+    prices, trial = fair_prices(answers), answers_to(answers.run, TRIAL.name)
+    if not trial.complete:
+        return points_at(prices, step_of(answers))
+    tried = {row["letters"]: row["points"] for row in trial.rules(1)["challenges"]}
+    return [tried[letters] for letters in prices.challenges.names]
 
 
 def reasons(answers: Answers) -> list[str]:
@@ -130,7 +134,10 @@ def _tried(trial: Answers) -> list[int]:
 
 
 def _fault(trial: Answers) -> str:
-    return fault_of(trial, _tried(trial), trial.games.length.value[:1])
+    """Today's length is known here only for the first; the others' decks are sized to keep it."""
+    today = np.full(len(_tried(trial)), np.inf)
+    today[0] = trial.games.length.value[0]
+    return fault_of(trial, _tried(trial), today)
 
 
 def advice(answers: Answers) -> tuple[str, str]:
@@ -142,18 +149,18 @@ def advice(answers: Answers) -> tuple[str, str]:
         return "Try the points in the table of what each challenge should pay.", ""
     if fault := _fault(trial):
         return f"No list is recommended: with fair prices, {fault}. Change the cards first.", ""
-    classes, levels = prices.classes, prices.demand.by_class(np.array(suggested_points(answers)))
-    changed = np.flatnonzero(~classes.is_beyond & ~_is_kept(prices))
+    classes, points = prices.classes, np.array(suggested_points(answers))
+    levels, words = prices.demand.by_class(points), np.array([*map(class_words, classes.names)])
+    is_same = prices.demand.members @ (points != prices.challenges.printed) == 0
+    changed = np.flatnonzero(~classes.is_beyond & ~is_same)
     ends = dict.fromkeys((*changed[:1], *changed[-1:]))
-    told = " up to ".join(f"{levels[n]:.0f} for {class_words(classes.names[n])}" for n in ends)
+    told = " up to ".join(f"{levels[n]:.0f} for {words[n]}" for n in ends)
     text = "Try the suggested list" + (f", which pays about {told}." if told else ".")
-    if kept := [class_words(name) for name in np.array(classes.names)[_is_kept(prices)]]:
-        text += (
-            " The others stay as printed."
-            if len(kept) > 2
-            else f" It leaves {listed(kept)} as printed."
-        )
-    if rare := [class_words(name) for name in np.array(classes.names)[classes.is_beyond]]:
+    if len(changed) == 1 and is_same.sum() == len(words) - 1:
+        text += " The others stay as printed."
+    elif kept := [*words[is_same & ~classes.is_beyond]]:
+        text += f" It leaves {listed(kept)} as printed."
+    if rare := [*words[classes.is_beyond]]:
         text += f" It leaves {listed(rare)} as rare feats."
     if decks := _other_decks(trial):
         sizes = with_players([*map(str, decks.values())], [*decks])
@@ -330,9 +337,8 @@ def list_cases(context: Context) -> Iterator[Case]:
 def trial_cases(context: Context) -> Iterator[Case]:
     if not (answers := _priced(context)):
         return
-    points = dict(
-        zip(fair_prices(answers).challenges.names, suggested_points(answers), strict=True)
-    )
+    prices = fair_prices(answers)
+    points = dict(zip(prices.challenges.names, points_at(prices, step_of(answers)), strict=True))
     cards = context.settings.challenges
     rows = tuple(card.model_copy(update={"points": points[card.letters]}) for card in cards)
     yield context.base.labelled(challenge_list="printed", resized=False)
