@@ -15,7 +15,7 @@ from reports.page.parts import Section, Table
 from reports.statistics.estimates import Verdict
 
 WORRIES = "The designer's worries"
-_MORE_GAMES = "These games cannot tell. Ask again with more (--games)."
+_MORE_GAMES = "These games cannot tell. Try more, with --games."
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,8 @@ class Outline:
         rows, commands = [], []
         for worry in self.worries:
             if lead := leads.get(worry.title):
-                usual = _MORE_GAMES if lead.verdict == Verdict.UNDECIDED else "Leave it."
+                is_told = lead.verdict != Verdict.UNDECIDED and lead.interval is not None
+                usual = "Leave it." if is_told else _MORE_GAMES
                 rows.append([worry.name, lead.text, lead.action or usual])
             else:
                 command = run.command("--ask", worry.question)

@@ -58,7 +58,7 @@ from experiments.questions.question import Context, Question, heuristics
 from reports.analysis.answers import Answers
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Section, Table
-from reports.page.words import GAIN, WHOLE, counted
+from reports.page.words import GAIN, POINTS, WHOLE, counted
 from reports.statistics.estimates import Interval
 from simulator.lost_cities import forks
 
@@ -131,10 +131,11 @@ def _what_it_is_worth(rule: Rule, chart: Chart) -> list[Finding]:
     early, late = rule.band_at(rule.total.value - 1), rule.band_at(rule.total.value)
     if not (early.known and late.known):
         return []
-    text = (
-        f"Just short of the rule's total, playing now gains {GAIN.show(early.value)}. Just at it "
-        f"or over, it gains {GAIN.number(late.value)}."
+    before, after = (
+        f"{'gains' if each.value > 0 else 'costs'} {POINTS.show(abs(each.value))}"
+        for each in (early, late)
     )
+    text = f"Just short of the rule's total, playing now {before}. At it or just over, it {after}."
     return [Finding(text, "", 0, chart, early)]
 
 

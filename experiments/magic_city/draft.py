@@ -52,6 +52,10 @@ def _with_advice(findings: Sequence[Finding], today: int) -> Finding:
     """The later half of the findings are for a deck that is cut to match."""
     lead, matched = findings[0], findings[len(findings) // 2 :]
     action = "With 8, take 2 cards for each player out of the market deck, to keep the length."
+    if today == min(DRAFTS):
+        action = "With 10, add 2 cards for each player to the market deck, to keep the length."
+    elif today != max(DRAFTS):
+        action = "To keep the length, add to the market deck as many cards as the draft takes more."
     if any(each.verdict == Verdict.MATTERS for each in matched[1:]):
         action += " Then see below what still differs."
     else:

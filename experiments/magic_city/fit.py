@@ -23,6 +23,10 @@ from simulator.magic_city.settings import MagicCity
 from simulator.magic_city.state import EVENT, LETTERS
 
 TITLE = "How the cards fit the notes"
+_NOTE = (
+    "The rows on the track ask only whether scores are of the size that the notes tell of. Whether "
+    "the track is long enough is a stricter test, under “Score track”."
+)
 _METHOD = (
     "The notes describe no finished game, only rules and aims, so the ranges are our inference "
     "from them. A row that the cards decide tells whether this list plays like the designer's own. "
@@ -144,7 +148,9 @@ def section(answers: Answers) -> Section:
         ]
         for row in rows
     ]
-    table = Table("The fit", ["Figure", "The notes", "Here", "In range", "Decided by"], cells)
+    table = Table(
+        "The fit", ["Figure", "The notes", "Here", "In range", "Decided by"], cells, _NOTE
+    )
     summary = [
         {"figure": row.name, "range": row.range, "found": row.found, "in_range": not row.is_off}
         | {"decided_by": "cards" if row.is_of_cards else "rules"}

@@ -7,6 +7,8 @@ usual margin for each round. A heuristic cannot be trained so, and has no cases.
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from experiments.cases import Case
 from experiments.magic_city.figures import ROUNDS_THAT_MATTER, SHARE_THAT_MATTERS
 from experiments.magic_city.timer import TIMER
@@ -31,7 +33,7 @@ def section(answers: Answers) -> Section:
     counts, hastes = forks.column("players", cases), forks.column("hurries", cases)
     calm = [forks.where(players=count, hurries=CALM)[0] for count in counts]
     saved, gained = (rounds[calm] - rounds[cases]).intervals(), forks.wins[cases] - forks.wins[calm]
-    wins, gains = forks.wins[cases], gained.simultaneous()
+    wins, gains = gained + 1 / np.array(counts), gained.simultaneous()
     verdicts = [*map(_judged, gains, saved)]
     claims = [
         Claim(f"hurrying {haste} with {count} players", verdict, gain, WIN_GAIN)

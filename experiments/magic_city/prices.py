@@ -144,10 +144,11 @@ def _lead(answers: Answers, classes: Priced) -> str:
     if not any(held.values()):
         worst = {_most_underpaid(each) for each in (classes, fair_prices(other).classes)}
         if len(worst) == 1 and (name := worst.pop()):
+            is_near = set(own.values()) == {ABOUT_RIGHT}
+            here = "even that is not far off" if is_near else _told(own).lower()
             return (
                 f"With either stand-in deck, the most underpaid challenge is {class_words(name)}. "
-                f"The right level depends on the cards. With this deck, {_told(own).lower()}. "
-                f"With the other, {_told(theirs).lower()}."
+                f"With this deck, {here}. With the other, {_told(theirs).lower()}."
             )
         return f"What challenges should pay depends on the cards. {_told(own)} with these."
     text = f"{_told(held)}, with either stand-in deck."
@@ -241,10 +242,10 @@ def _class_chart(prices: FairPrices) -> Chart:
         f"At its fair price a challenge is completed in {PERCENT.number(prices.demand.share)} of "
         f"the {spelt(len(prices.demand.answers.lineup()))}-player games that offer it."
     )
-    fair, texts = classes.fair.intervals(), []
+    fair, texts, is_kept = classes.fair.intervals(), [], suggested.is_kept(prices)
     for place, (printed, top) in enumerate(zip(classes.printed, classes.highest, strict=True)):
         needs = f"over {top:.0f}" if classes.is_beyond[place] else WHOLE.number(fair[place].value)
-        texts.append(f"{printed:.3g} → {needs}")
+        texts.append(f"keep {printed:.3g}" if is_kept[place] else f"{printed:.3g} → {needs}")
         fair[place] = Interval(top) if classes.is_beyond[place] else fair[place]
     if classes.is_beyond.any():
         hard = listed(class_words(n) for n in np.array(classes.names)[classes.is_beyond])
@@ -324,7 +325,7 @@ def _method(answers: Answers) -> str:
         "Games are played with lists of random prices, first widely spread and then close to the "
         "answer, and a curve of completions against price is fitted for each class. The printed "
         f"points play no part. {players}\n\n"
-        "A price is about right if it is within a point, or a fifth, of the fair one. The question "
+        "A price is about right if it is within a point, or a fifth, of the fair one. "
         f"{answers.account}"
     )
 

@@ -105,6 +105,8 @@ def track_section(run: RunData) -> Section:
             *([Claim(f"a track of {track}", is_enough)] if point == worst else []),
         ]
         action = f"Try a track of {track}. It holds at least 99 of these games in 100." * bool(rank)
+        if action and not math.isfinite(needed.high):
+            action = "Play more games (--games) to tell how long it must be."
         return Finding(text, verdict, rank, chart, intervals[point], claims, action=action)
 
     return Section(

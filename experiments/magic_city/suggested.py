@@ -44,7 +44,7 @@ _NOTICED = 0.75  # rounds; a smaller change of length gets no other market deck
 _NEAR_ENOUGH = 1 / 3  # of the wanted share, to either side
 
 
-def _is_kept(prices: FairPrices) -> Floats:
+def is_kept(prices: FairPrices) -> Floats:
     """By class: the games give no reason to change its printed points."""
     classes = prices.classes
     low, high = classes.found.limits()
@@ -57,7 +57,7 @@ def points_at(prices: FairPrices, step: float = 1.0) -> list[int]:
     challenges, demand = prices.challenges, prices.demand
     printed = np.maximum(1, challenges.printed)
     fair = np.where(np.isnan(challenges.found.value), printed, challenges.found.value)
-    fair = np.where(_is_kept(prices) @ demand.members, printed, fair)
+    fair = np.where(is_kept(prices) @ demand.members, printed, fair)
     for place in np.flatnonzero(prices.classes.is_beyond):
         # No price will do, so it stays a rare feat, and only keeps its lead over the class below.
         rise = (demand.by_class(fair) / demand.by_class(printed))[place - 1] if place else 1
@@ -109,16 +109,17 @@ def reasons(answers: Answers) -> list[str]:
     """By challenge, why its suggested points are not simply its fair price, rounded."""
     prices = fair_prices(answers)
     fair, is_rare = prices.challenges.fair.value, prices.classes.is_beyond @ prices.demand.members
-    is_kept = _is_kept(prices) @ prices.demand.members
+    members = prices.demand.members
+    stays, is_alone = is_kept(prices) @ members, members.sum(axis=1) @ members == 1
 
     def reason(place: int, whole: int, suggested: int) -> str:
         if is_rare[place] or np.isnan(fair[place]):
             return "left as a rare feat" if is_rare[place] else "no fair price was found"
         if abs(suggested - fair[place]) <= 0.5:
             return ""
-        if is_kept[place] and suggested == prices.challenges.printed[place]:
+        if stays[place] and suggested == prices.challenges.printed[place]:
             return "its class is about right as printed"
-        if abs(suggested - fair[place]) < 1:
+        if abs(suggested - fair[place]) < 1 and not is_alone[place]:
             return "rounded to keep its class's average"
         if suggested != whole:
             return "the fair price would unbalance the game"

@@ -13,7 +13,7 @@ from reports.analysis.points import at_point
 from reports.data import RunData
 from reports.page.parts import Column, Finding, Section, Table
 from reports.page.words import POINTS, SHARE, counted, listed
-from reports.statistics.estimates import by_size, mean, rate
+from reports.statistics.estimates import Verdict, by_size, mean, rate
 from reports.statistics.tally import Measures, Rows, tally
 from simulator.cards.steps import MAX_CHAIN
 from simulator.magic_city.state import MAX_PLAYS
@@ -79,13 +79,16 @@ def agenda_section(run: RunData) -> Section | None:
     action = ""
     if isinstance(run, Answers):
         text = f"There are none today, so our example list was tried. {text}"
-    if most.low - least.high > _UNEVEN * mean_margin.of(run).value[point]:
+    wide = _UNEVEN * mean_margin.of(run).value[point]
+    verdict = "" if most.high - least.low < wide else Verdict.UNDECIDED
+    if most.low - least.high > wide:
+        verdict = ""
         action = "That gap is dealt by luck, and can decide a game. Even them out, or do without."
     columns = [Column("Agenda"), Column("Points", POINTS), Column("Pays anything", SHARE)]
     table = Table.of("What each agenda pays", columns, [names, points, paid]).in_order(order)
     method = "What each agenda scored for the players who were dealt it, not what it cost them."
     summary = {"agendas": table.records("agenda", "points", "paid")}
-    findings = [Finding(text, interval=share, action=action)]
+    findings = [Finding(text, verdict, interval=share, action=action)]
     return Section(AGENDAS_TITLE, findings, [], [table], method, summary=summary, watched=True)
 
 

@@ -68,7 +68,7 @@ def section(answers: Answers) -> Section:
 
 def _finding(outcome: MainFigure, spread: Interval, chart: Chart) -> Finding:
     size = replace(outcome.unit.change, signed=False).show(spread)
-    text = f"With the cards that set-up leaves out, {outcome.name} varies by about {size}."
+    text = f"The cards that set-up leaves out shift {outcome.name} by about {size}."
     verdict, unit = spread.verdict(outcome.smallest), replace(outcome.unit.change, signed=False)
     claim = Claim(f"the spread in {outcome.name}", ANSWERS[verdict], spread, unit)
     return Finding(text, verdict, 0, chart, spread, [claim])

@@ -23,7 +23,7 @@ from reports.analysis.moves import Catalogue
 from reports.manifest import GAMES
 from reports.page import charts
 from reports.page.parts import Claim, Column, Columns, Finding, Section, Table
-from reports.page.words import PLAIN, SHARE, counted, listed, spelt
+from reports.page.words import PLAIN, SHARE, counted, spelt
 from reports.statistics.estimates import FOLDS, Estimate, Interval, Verdict, by_size, mean, rate
 from reports.statistics.tally import Measures, Rows, once, tally
 from simulator.forks import probes as probe
@@ -35,7 +35,7 @@ from simulator.forks.probes import (
 from simulator.game import players_of
 
 TITLE = "Kingmaking"
-_NAMED = 3
+_NAMED, _FEWEST_CHOICES = 3, 20
 SWINGS = (10, 25, 50)  # percentage points of a rival's chance
 DECISIVE = SWINGS.index(25)
 CHOICES_THAT_MATTER = 0.1  # in a game
@@ -88,20 +88,20 @@ def per_game(answers: Answers) -> Estimate:
 def deciding_moves(answers: Answers) -> list[tuple[str, Interval]]:
     """Each kind, with the share of the decisive choices that it is part of; the commonest first.
     A run of an earlier version has none."""
-    if not (notes := answers.cases()[0].notes):
+    notes, decisive = answers.cases()[0].notes, choices_of(answers)[f"over {SWINGS[DECISIVE]}"]
+    if not notes or decisive.sum() < _FEWEST_CHOICES:
         return []
     kinds, columns = Catalogue(**notes).kinds, ["kind_helping", "kind_harming"]
 
     def measure(rows: Rows) -> Measures:
-        decisive = rows.where(rows["swing"] >= 10 * SWINGS[DECISIVE])
+        picking = rows.where(rows["swing"] >= 10 * SWINGS[DECISIVE])
         helping, harming = (rows[name] for name in columns)
         return {
-            "helping": decisive.by(helping, len(kinds)).sums(),
-            "harming": decisive.where(helping != harming).by(harming, len(kinds)).sums(),
+            "helping": picking.by(helping, len(kinds)).sums(),
+            "harming": picking.where(helping != harming).by(harming, len(kinds)).sums(),
         }
 
     sums = tally(answers, GAMES, ["swing", *columns], measure)
-    decisive = choices_of(answers)[f"over {SWINGS[DECISIVE]}"]
     shares = rate(sums["helping"][0] + sums["harming"][0], decisive).intervals()
     return [
         (kinds[place].words, shares[place])
@@ -135,7 +135,8 @@ def section(answers: Answers) -> Section:
     )
     moves, verdict = deciding_moves(answers), often.verdict(CHOICES_THAT_MATTER)
     if moves:
-        text += f" It does so most often when it {listed(f'“{w}”' for w, _ in moves[:_NAMED])}."
+        told = " or ".join(f"“{words}”" for words, _ in moves[:_NAMED])
+        text += f" It does so most often when it {told}."
     claims = [Claim("kingmaking choices in a game", ANSWERS[verdict], often)]
     action = ""
     if verdict == Verdict.MATTERS:

@@ -22,7 +22,7 @@ from reports.manifest import GAMES
 from reports.page import charts
 from reports.page.parts import Cell, Cells, Chart, Claim, Column, Columns, Finding, Section, Table
 from reports.page.words import GAIN, POINTS, SHARE, WIN_GAIN
-from reports.statistics.estimates import Estimate, bonferroni, mean, rate
+from reports.statistics.estimates import Estimate, Verdict, bonferroni, mean, rate
 from reports.statistics.tally import Measures, Rows, once, tally
 from simulator.forks.interventions import GIFT_OF_POINTS, GIFT_POINTS
 from simulator.forks.probes import (
@@ -260,7 +260,8 @@ def leader_section(answers: Answers) -> Section:
         action = (
             "Most games are decided by then. Try keeping some points hidden, or paying more late."
         )
-    finding = Finding(text, rank=20, chart=chart, interval=halfway, claims=[claim], action=action)
+    verdict = "" if action or halfway.high < _DECIDED else Verdict.UNDECIDED
+    finding = Finding(text, verdict, 20, chart, halfway, [claim], action=action)
     return Section(TENSION, [finding], [chart], [table], method, watched=True, summary=summary)
 
 

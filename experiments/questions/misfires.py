@@ -18,14 +18,14 @@ from experiments.questions.question import (
     seated_in,
     without_search,
 )
-from reports.analysis.answers import RARELY, Answers, needs_every_case
+from reports.analysis.answers import NOT_TESTED, RARELY, Answers, needs_every_case
 from reports.analysis.forks import WINS_THAT_MATTER
 from reports.analysis.moves import FEWEST_DEALS, Catalogue, worth_of
 from reports.analysis.moves import QUESTION as MOVES
 from reports.page import charts
 from reports.page.parts import Claim, Column, Columns, Finding, Section, Table
 from reports.page.words import PERCENT, PLAIN, SHARE, SHARE_POINTS
-from reports.statistics.estimates import Estimate, Interval, Verdict, bonferroni, mean
+from reports.statistics.estimates import Estimate, Interval, bonferroni, mean
 from simulator.forks.kinds import KIND_COLUMNS, bar_each, probe_kinds
 
 TITLE = "Rules that misfire"
@@ -45,7 +45,6 @@ def section(answers: Answers) -> Section:
     shown = [n for n in made.value.argsort(kind="stable") if not kinds[n].gives_up]
     declined = dict(_declined(answers))
     findings = [*declined.values(), *_unused(answers, made, chances, declined)]
-    text = "No rule is shown to misfire. Players use each one, and lose nothing by any reward."
     columns: Columns = ["A player", Column("Times a game", PLAIN), Column("Of its chances", SHARE)]
     cells = [kinds[n].words for n in shown], made[shown], worth.use[0, shown]
     table = Table.of("How often each rule is used", columns, cells)
@@ -56,14 +55,26 @@ def section(answers: Answers) -> Section:
         "decline it. The same deal is played again with a player who may not decline, and was not "
         f"trained for that. {answers.played_by}."
     )
+    if unknown := worth.total("unknown")[0, 0] / max(1, worth.total("moves")[0, 0]):
+        method += f" {SHARE.show(unknown)} of the moves made were too rare to have a known verb."
     return Section(
         TITLE,
-        findings or [Finding(text, Verdict.NEGLIGIBLE)],
+        findings or [_no_alarm(answers, len(shown))],
         [each.chart for each in findings if each.chart],
         [table],
         method,
         summary={answers.name: table.records("move", "times", "use")},
     )
+
+
+def _no_alarm(answers: Answers, kinds: int) -> Finding:
+    if kinds < 2:
+        action = "Give the game a describe_move, with a verb for each kind of move."
+        return Finding("The moves' words do not tell its rules apart.", NOT_TESTED, action=action)
+    text = "No rule is shown to go unused."
+    if answers.cases()[0].notes["rewards"]:
+        return Finding(f"{text} No reward is shown to be better declined.")
+    return Finding(f"{text} No move was found that scores and can only be declined.")
 
 
 def _declined(answers: Answers) -> Iterator[tuple[int, Finding]]:
@@ -81,7 +92,9 @@ def _declined(answers: Answers) -> Iterator[tuple[int, Finding]]:
         labels, wins = ["when it chooses", "whenever it can"], [Interval(usual), forced]
         chart = charts.share_bars(f"A player who “{words}”", labels, wins, "Games won")
         claims = [Claim(f"wins lost by one who always “{words}”", _DECLINED, lost, SHARE_POINTS)]
-        action = "If it should be a prize and not a dilemma, try making it pay more or cost less."
+        action = (
+            "That makes it a real choice, so leave it. To make it a plain prize, let it cost less."
+        )
         verdict = lost.verdict(WINS_THAT_MATTER)
         yield reward, Finding(text, verdict, 45, chart, lost, claims, action=action)
 

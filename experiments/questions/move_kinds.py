@@ -63,7 +63,7 @@ class MoveKinds:
         self, survey: Survey, sheets: Mapping[str, Sequence[str]], by_verb: bool = False
     ) -> None:
         """`sheets` has the names of each list's rows. With `by_verb`, a kind is a whole rule."""
-        self.survey = survey
+        self.survey, self.by_verb = survey, by_verb
         self.sheet_of = {name: sheet for sheet, names in sheets.items() for name in names}
         self.move_names = move_names(survey.sightings, survey.views[1], survey.stated)
         self._parts = dict(survey.stated)
@@ -307,6 +307,10 @@ class MoveKinds:
         ]
         numbers, found = {label: number for number, label in enumerate(labels)}, {}
         for move, telling in self.move_names.items():
+            own = {self.label[words] for words in telling.words.values()}
+            if self.by_verb and len(own) == 1 and own <= numbers.keys():
+                found[key_of(move)] = numbers[own.pop()]  # It holds for cards not yet seen there.
+                continue
             if telling.column is not None:
                 found[key_of(move)] = BY_BYTE - self.survey.views[0][telling.column]
             for value, words in telling.words.items():

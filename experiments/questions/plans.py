@@ -159,7 +159,10 @@ def _finding(measured: Plans, plans: Sequence[Plan], training: StoredTraining) -
     if not others:
         copies = len(training.tried) + len(training.adopted)
         text = f"Only one plan was found. Training tried {counted(copies, 'other way')} to play."
-        return Finding(text, "" if copies else NOT_TESTED)
+        action = (
+            "If there should be more, try a stronger reward for something that players seldom do."
+        )
+        return Finding(text, "" if copies else NOT_TESTED, action=action)
     nearest, unit = others[0], POINTS if measured.payoffs else PERCENT
     gets = f"{'scores' if measured.payoffs else 'wins'} {unit.show(nearest.result.value)}"
     told = f"{gets}, where the best gets {unit.number(measured.fair)}"

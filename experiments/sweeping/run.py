@@ -158,6 +158,9 @@ class Run:
             self._plan_anew(series)
             if series.cases:
                 yield series
+        for name in () if self.experiment.by_default else self.experiment.asked:
+            if name not in self.manifest.series:
+                log.info("%s is left out, since it makes no sense for these rules.", name)
 
     def _plan_anew(self, series: Series) -> None:
         """If more games have changed the answer that it builds on, its old rows no longer apply."""

@@ -9,7 +9,6 @@ from reports.page.parts import TRUST, Cell, Claim, Finding, Section, Shown, Tabl
 from reports.page.words import listed
 
 Claims = Mapping[str, Claim]
-_MOST_NAMED = 2
 _NO_ANSWERS = ("", NOT_TESTED)
 _METHOD = (
     "The question was asked again, on fewer games, with one thing changed at a time. Default "
@@ -71,8 +70,9 @@ def _trust(finding: Finding, players: str, others: Mapping[str, Claims]) -> str:
     for words, theirs in others.items() if answered else ():
         pairs = [(mine, theirs.get(mine.about, Claim(""))) for mine in answered]
         told = [(mine, other) for mine, other in pairs if other.answer not in _NO_ANSWERS]
-        if unlike := [f"{o.about}: {o.answer}" for mine, o in told if o.answer != mine.answer]:
-            how = f"({'; '.join(unlike[:_MOST_NAMED])}{'; and more' * bool(unlike[_MOST_NAMED:])})"
+        if unlike := [o for mine, o in told if o.answer != mine.answer]:
+            more = f", and {len(unlike) - 1} more in the table" if unlike[1:] else ""
+            how = f"({unlike[0].about}: {unlike[0].answer}{more})"
             exceptions.setdefault(how, []).append(words)
         else:
             (holds if len(told) == len(pairs) else partly if told else untold).append(words)

@@ -81,7 +81,7 @@ CHALLENGE_CHASER = DEFAULT.variant(
 ENGINE_BUILDER = DEFAULT.variant(
     "engine-builder",
     {"own_draw": 1.5, "own_play": 8.0, "own_gain": 8.0, "own_hire": 7.0, "hire_spot": 12.0}
-    | {"own_points": 5.0, "lag": 0.0, "market_1_spot": 0.8, "market_2_spot": 0.8},
+    | {"own_points": 4.0, "lag": 0.0, "market_1_spot": 0.8, "market_2_spot": 0.8},
     "Invests in workers, draws, extra plays and new cards.",
 )
 ATTACKER = DEFAULT.variant(

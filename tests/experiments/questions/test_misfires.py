@@ -25,7 +25,7 @@ def test_a_reward_that_pays_raises_no_alarm():
 
 def test_players_who_use_everything_show_no_misfire():
     (only,) = findings(rules={"fine": 1}, strategies=["random"])
-    assert only.verdict == "negligible"
+    assert only.text == "No rule is shown to go unused. No reward is shown to be better declined."
 
 
 def test_in_magic_city_nobody_plays_an_event_to_recall_a_worker():
