@@ -244,7 +244,7 @@ def _class_chart(prices: FairPrices) -> Chart:
     )
     fair, texts, is_kept = classes.fair.intervals(), [], suggested.is_kept(prices)
     for place, (printed, top) in enumerate(zip(classes.printed, classes.highest, strict=True)):
-        needs = f"over {top:.0f}" if classes.is_beyond[place] else WHOLE.number(fair[place].value)
+        needs = f"over {top:.0f}" if classes.is_beyond[place] else f"{fair[place].value:.1f}"
         texts.append(f"keep {printed:.3g}" if is_kept[place] else f"{printed:.3g} → {needs}")
         fair[place] = Interval(top) if classes.is_beyond[place] else fair[place]
     if classes.is_beyond.any():

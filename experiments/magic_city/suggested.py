@@ -155,7 +155,7 @@ def advice(answers: Answers) -> tuple[str, str]:
     is_same = prices.demand.members @ (points != prices.challenges.printed) == 0
     changed = np.flatnonzero(~classes.is_beyond & ~is_same)
     ends = dict.fromkeys((*changed[:1], *changed[-1:]))
-    told = " up to ".join(f"{levels[n]:.0f} for {words[n]}" for n in ends)
+    told = " up to ".join(f"{round(levels[n], 1):g} for {words[n]}" for n in ends)
     text = "Try the suggested list" + (f", which pays about {told}." if told else ".")
     if len(changed) == 1 and is_same.sum() == len(words) - 1:
         text += " The others stay as printed."
