@@ -102,17 +102,12 @@ class Bench:
     def rate(self, game: str, strategy: str, games: int, jobs: int = 1) -> float:
         """Games a second with records written, start-up taken off. One job gets one core."""
 
+        options = ["--strategies", strategy, "--jobs", jobs, "--ask", "none", "--no-report"]
+        if game == "magic-city" and self.program == BALANCE:
+            options += ["--set", "cards=engines"]  # These are the earlier release's usual cards.
+
         def seconds(count: int) -> float:
-            options: tuple[object, ...] = (
-                "--strategies",
-                strategy,
-                "--games",
-                count,
-                "--jobs",
-                jobs,
-            )
-            options += ("--ask", "none", "--no-report")
-            return self.sweep(game, *options, one_core=jobs == 1).seconds
+            return self.sweep(game, *options, "--games", count, one_core=jobs == 1).seconds
 
         start_up = min(seconds(1), seconds(1))
         return (games - 1) / (seconds(games) - start_up)

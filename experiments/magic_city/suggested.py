@@ -32,7 +32,7 @@ from reports.analysis.answers import Answers, answers_to, needs_every_case
 from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Cells, Chart, Claim, Column, Finding, Section, Table
-from reports.page.words import PERCENT, ROUNDS, SHARE, listed, with_players
+from reports.page.words import PERCENT, ROUNDS, SHARE, listed, spelt, with_players
 from reports.statistics.estimates import Estimate, Floats, Interval, rate
 from simulator.magic_city.settings import MagicCity
 
@@ -226,7 +226,7 @@ def section(answers: Answers) -> Section:
     keys = ("challenge_list", "completions_per_offer", "challenge_share")
     summary = Table.of("", keys, [answers.column(keys[0])[:2], in_all, share]).records(*keys)
     trial, table = Table.of("", keys, [classes, before, after]), _game_table(answers)
-    findings = [_trial(classes, after.intervals(), wanted, chart)] if wanted else []
+    findings = [_trial(answers, wanted, chart)] if wanted else []
     return Section(
         CHALLENGE_VALUES,
         [*findings, *_the_game_then(answers)],
@@ -284,7 +284,13 @@ def _lines(rows: list[dict[str, Any]]) -> Iterator[str]:
         yield f"{row['letters']},{row['points']}" + (f'," {reward}"' if has_rewards else "") + "\n"
 
 
-def _trial(classes: list[str], done: list[Interval], wanted: float, chart: Chart) -> Finding:
+def _trial(trial: Answers, wanted: float, chart: Chart) -> Finding:
+    classes, done = classes_of(trial)[0], _by_class(trial, 1).intervals()
+
+    def span(case: int) -> str:
+        shares = [each.value for each in _by_class(trial, case).intervals() if each.known] or [0]
+        return f"{PERCENT.number(min(shares))} to {PERCENT.number(max(shares))}"
+
     def judged(share: Interval) -> str:
         if abs(share.value - wanted) <= _NEAR_ENOUGH * wanted:
             return "near the aim"
@@ -294,16 +300,19 @@ def _trial(classes: list[str], done: list[Interval], wanted: float, chart: Chart
         Claim(f"{class_words(name)} completed", judged(share), share, SHARE)
         for name, share in zip(classes, done, strict=True)
     ]
-    low, high = (PERCENT.number(end(each.value for each in done)) for end in (min, max))
     off = [
         f"{class_words(name)} {claim.answer}"
         for name, claim in zip(classes, claims, strict=True)
         if claim.answer.startswith("too")
     ]
     text = (
-        f"The suggested list was tried on fresh deals. Each class was completed in {low} to {high} "
-        "of its offers" + (f", which misses the aim: {listed(off)}." if off else ".")
+        f"The suggested list was tried on fresh deals. With {spelt(len(trial.lineup()))} players, "
+        f"each class was completed in {span(1)} of its offers"
+        + (f", which misses the aim: {listed(off)}." if off else ".")
     )
+    if others := {len(trial.lineup(case)): span(case) for case in _tried(trial)[1:]}:
+        spans = with_players([*others.values()], [*others])
+        text += f" One list cannot suit every player count: it is {spans}."
     return Finding(text, chart=chart, claims=claims)
 
 
