@@ -16,18 +16,21 @@ from tests.support.reports import written
 
 pytestmark = pytest.mark.slow
 
-GAMES = {"lost-cities": 185_000, "magic-city": 600}
+
+def default_study(folder, city_games):
+    games = {"lost-cities": 185_000, "magic-city": city_games}
+    parts = [
+        load_experiment(str(STUDIES / "default" / f"{name}.toml"), Changes(games=n, effort=0.02))
+        for name, n in games.items()
+    ]
+    run = sweep(Study("default", "", parts), folder, Workers(1))
+    written(run)
+    return run.folder.path
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    parts = [
-        load_experiment(str(STUDIES / "default" / f"{name}.toml"), Changes(games=n, effort=0.02))
-        for name, n in GAMES.items()
-    ]
-    run = sweep(Study("default", "", parts), tmp_path_factory.mktemp("default"), Workers(1))
-    written(run)
-    return run.folder.path
+    return default_study(tmp_path_factory.mktemp("default"), 600)
 
 
 def summary_in(folder):
@@ -90,7 +93,9 @@ def test_it_fits_a_phone_and_prints_in_fifteen_pages(browser, folder):
 
 
 @pytest.mark.scheduled
-def test_every_command_runs_from_the_pages_folder_and_gives_what_it_promised(browser, folder, city):
+def test_every_command_runs_from_the_pages_folder_and_gives_what_it_promised(browser, tmp_path):
+    folder = default_study(tmp_path, 1_800)  # With fewer games, no list is recommended.
+    city = summary_in(folder)["parts"]["magic-city"]
     text = (folder / "report.html").read_text("utf-8")
     with opened(browser, folder / "report.html", PHONE) as page:
         shown = page.locator(".command pre").count()
