@@ -94,7 +94,7 @@ def test_it_fits_a_phone_and_prints_in_fifteen_pages(browser, folder):
 
 @pytest.mark.scheduled
 def test_every_command_runs_from_the_pages_folder_and_gives_what_it_promised(browser, tmp_path):
-    folder = default_study(tmp_path, 1_800)  # With fewer games, no list is recommended.
+    folder = default_study(tmp_path, 4_000)  # With fewer games, it may recommend no list.
     city = summary_in(folder)["parts"]["magic-city"]
     text = (folder / "report.html").read_text("utf-8")
     with opened(browser, folder / "report.html", PHONE) as page:
