@@ -78,7 +78,7 @@ class RunData:
     def played_points(self) -> list[int]:
         return [point for point, games in enumerate(self.games_played) if games]
 
-    @property
+    @cached_property
     def shown_points(self) -> list[int]:
         """The few that get sentences and distributions: all, or one for each player count."""
         played, cases = self.played_points, self.cases()

@@ -32,7 +32,7 @@ def section(answers: Answers) -> Section:
     findings = [*_worth_opening(maps), *_now_or_later(maps, answers.rules()["expedition_cost"])]
     charts: list[Chart] = [each.chart for each in findings if each.chart]
     columns = {f"Against {_WORDS[arm]}": (arm, 0) for arm in AGAINST}
-    tables = [break_even_table(maps, columns, "")] if findings else []
+    tables = [break_even_table(maps, columns)] if findings else []
     tables.append(cell_table("Every cell of the maps", maps.cards, cells))
     moment = "a player with no handshake of a suit could open it with its lowest number"
     method = method_of(maps, moment, "it may never open that suit")

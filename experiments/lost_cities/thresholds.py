@@ -167,7 +167,7 @@ def break_even_rows(maps: Maps) -> list[dict[str, Any]]:
     ]
 
 
-def break_even_table(maps: Maps, columns: dict[str, tuple[str, int]], note: str) -> Table:
+def break_even_table(maps: Maps, columns: dict[str, tuple[str, int]]) -> Table:
     """Each column is against an arm, for a kind."""
     evens = [break_even(maps, *each) for each in columns.values()]
     rows: list[list[Cell]] = [
@@ -175,7 +175,7 @@ def break_even_table(maps: Maps, columns: dict[str, tuple[str, int]], note: str)
         for place, stage in enumerate(maps.cards.spans)
     ]
     title = "By cards left alone: the sum in hand from which to play"
-    return Table(title, ["Cards left", *columns], rows[::-1], note)
+    return Table(title, ["Cards left", *columns], rows[::-1])
 
 
 # The chart of a map: numbered cells, coloured by their advice.

@@ -134,6 +134,10 @@ def _tried(trial: Answers) -> list[int]:
     return trial.where(challenge_list="suggested")
 
 
+def _by_players(trial: Answers) -> list[int]:
+    return sorted(_tried(trial), key=lambda case: len(trial.lineup(case)))
+
+
 def _fault(trial: Answers) -> str:
     """Today's length is known here only for the first; the others' decks are sized to keep it."""
     today = np.full(len(_tried(trial)), np.inf)
@@ -173,7 +177,7 @@ def advice(answers: Answers) -> tuple[str, str]:
 
 def _other_decks(trial: Answers) -> dict[int, int]:
     """By player count; none if all stay as they are."""
-    cases = sorted(_tried(trial), key=lambda case: len(trial.lineup(case)))
+    cases = _by_players(trial)
     if not any(trial.values[case].get("resized") for case in cases):
         return {}
     return {len(trial.lineup(case)): trial.rules(case)["market_deck_size"] for case in cases}
@@ -245,7 +249,7 @@ def section(answers: Answers) -> Section:
 
 
 def _game_table(trial: Answers) -> Table:
-    cases = sorted(_tried(trial), key=lambda case: len(trial.lineup(case)))
+    cases = _by_players(trial)
     columns: dict[Column | str, Cells] = {
         "Players": [len(trial.lineup(case)) for case in cases],
         "Market deck": [trial.rules(case)["market_deck_size"] for case in cases],
@@ -333,13 +337,17 @@ def _tables(context: Context) -> list[tuple[Case, MagicCity]]:
     return sorted(context.by_player_count(), key=lambda table: table[1].players != own)
 
 
+def _by_letters(answers: Answers, step: float) -> dict[str, int]:
+    prices = fair_prices(answers)
+    return dict(zip(prices.challenges.names, points_at(prices, step), strict=True))
+
+
 def list_cases(context: Context) -> Iterator[Case]:
     if answers := _priced(context):
-        prices = fair_prices(answers)
+        lists = {step: _by_letters(answers, step) for step in STEPS}
         for base, settings in _tables(context):
             yield base.labelled(players=settings.players, step=0.0)
-            for step in STEPS:
-                points = dict(zip(prices.challenges.names, points_at(prices, step), strict=True))
+            for step, points in lists.items():
                 case = base.with_rules(challenge_points=points)
                 yield case.labelled(players=settings.players, step=step)
 
@@ -347,9 +355,7 @@ def list_cases(context: Context) -> Iterator[Case]:
 def trial_cases(context: Context) -> Iterator[Case]:
     if not (answers := _priced(context)):
         return
-    prices = fair_prices(answers)
-    points = dict(zip(prices.challenges.names, points_at(prices, step_of(answers)), strict=True))
-    cards = context.settings.challenges
+    points, cards = _by_letters(answers, step_of(answers)), context.settings.challenges
     rows = tuple(card.model_copy(update={"points": points[card.letters]}) for card in cards)
     yield context.base.labelled(challenge_list="printed", resized=False)
     for base, settings in _tables(context):

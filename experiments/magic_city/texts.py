@@ -80,9 +80,9 @@ def agenda_section(run: RunData) -> Section | None:
     if isinstance(run, Answers):
         text = f"There are none today, so our example list was tried. {text}"
     wide = _UNEVEN * mean_margin.of(run).value[point]
-    verdict = "" if most.high - least.low < wide else Verdict.UNDECIDED
-    if most.low - least.high > wide:
-        verdict = ""
+    is_even, is_uneven = most.high - least.low < wide, most.low - least.high > wide
+    verdict = "" if is_even or is_uneven else Verdict.UNDECIDED
+    if is_uneven:
         action = "That gap is dealt by luck, and can decide a game. Even them out, or do without."
     columns = [Column("Agenda"), Column("Points", POINTS), Column("Pays anything", SHARE)]
     table = Table.of("What each agenda pays", columns, [names, points, paid]).in_order(order)

@@ -53,6 +53,11 @@ class Figure:
             return found
         return (found[0] if found.shape else found).where(points == 0)
 
+    @property
+    def is_length(self) -> bool:
+        """A game's length is told first, as other figures follow from it."""
+        return self.name == f"mean_{self.unit.name}"
+
 
 Figures = Mapping[str, Figure]
 

@@ -42,11 +42,6 @@ class FigureChange:
         return self.change.low > 0 or self.change.high < 0
 
     @property
-    def is_length(self) -> bool:
-        """A game's length is told first, as other figures follow from it."""
-        return self.figure.name == f"mean_{self.figure.unit.name}"
-
-    @property
     def scaled(self) -> Interval:
         """The change, in multiples of the smallest that matters."""
         return self.change.scaled(1 / self.figure.smallest)
@@ -100,7 +95,7 @@ def moves(
         key=lambda each: (
             _ORDER.index(each.verdict),
             not each.is_real,
-            not (each.is_length and each.verdict == Verdict.MATTERS),
+            not (each.figure.is_length and each.verdict == Verdict.MATTERS),
             -abs(each.scaled.value),
         ),
     )

@@ -245,14 +245,14 @@ def _finding(
 
 def _as_told(effect: RuleEffect) -> RuleEffect:
     """From today's value, where that gives the same verdict."""
-    is_alike = effect.from_today and effect.from_today.verdict == effect.verdict
-    return effect.from_today if effect.from_today and is_alike else effect
+    other = effect.from_today
+    return other if other and other.verdict == effect.verdict else effect
 
 
 def _leading(effects: Sequence[RuleEffect]) -> RuleEffect:
     """Of one parameter's, largest first. A game's length goes first, as the rest follow from it."""
     matter = [each for each in effects if each.verdict == Verdict.MATTERS]
-    lengths = (e for e in matter if e.figure.name == f"mean_{e.figure.unit.name}")
+    lengths = (e for e in matter if e.figure.is_length)
     undecided = (each for each in effects if each.verdict == Verdict.UNDECIDED)
     return next(chain(lengths, matter, undecided, effects))
 
