@@ -1,5 +1,6 @@
 """Where joblib's workers run, and the bar that shows their progress."""
 
+import asyncio
 import logging
 import os
 import threading
@@ -128,6 +129,7 @@ def _dask_client(workers: Workers, stack: ExitStack) -> Any:
         distributed.LocalCluster(
             n_workers=workers.count,
             threads_per_worker=1,
+            worker_class=_nanny_class(),
             host="127.0.0.1",
             dashboard_address=None,
             scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
@@ -147,6 +149,26 @@ def _dask_client(workers: Workers, stack: ExitStack) -> Any:
             "start them with `dask scheduler` and `dask worker ADDRESS`"
         ) from None
     return client
+
+
+def _nanny_class() -> type:
+    from distributed import Nanny, Status
+
+    class OneStartAtATime(Nanny):
+        """A worker may die before its nanny has seen it start. That start would then mark the next
+        one as done, and closing the cluster would wait on a process that does not exist yet."""
+
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            self._starting = asyncio.Lock()
+            super().__init__(*arguments, **options)
+
+        async def instantiate(self) -> Status:
+            async with self._starting:
+                if self.status in (Status.closing, Status.closed):
+                    return Status.stopped
+                return await super().instantiate()
+
+    return OneStartAtATime
 
 
 def end_with(parent: int) -> None:

@@ -135,6 +135,27 @@ def test_a_part_that_kills_its_worker_is_an_error(backend):
         list(workers.map(os._exit, [1]))
 
 
+@pytest.mark.scheduled
+def test_a_dask_worker_is_not_restarted_until_its_last_start_has_ended(monkeypatch):
+    nanny = pytest.importorskip("distributed.nanny", reason="the dask extra is not installed")
+    start, starting, overlaps = nanny.WorkerProcess.start, set(), []
+
+    async def noted(process):
+        overlaps.append(process in starting)
+        starting.add(process)
+        try:
+            return await start(process)
+        finally:
+            starting.discard(process)
+
+    monkeypatch.setattr(nanny.WorkerProcess, "start", noted)
+    # The nanny looks so seldom that the worker is dead before it is seen to have started.
+    monkeypatch.setattr(nanny.WorkerProcess, "_init_msg_interval", 2)
+    with Workers(1, "dask").started() as workers, pytest.raises(BalanceError, match="crashed"):
+        list(workers.map(os._exit, [1]))
+    assert len(overlaps) > 2 and not any(overlaps)
+
+
 def die_once_games_are_kept(folder, job):
     if multiprocessing.parent_process() and any(folder.glob("games/p*.parquet")):
         os._exit(1)
