@@ -18,6 +18,7 @@ from benchmarks.timing import (
     against,
     hearts_decisions_a_second,
     tenfold,
+    timed,
 )
 
 # Game, strategy, games to time, the column that counts decisions, and the target in C.
@@ -131,7 +132,28 @@ def scale(bench: Bench) -> Iterator[str]:
         )
 
 
-_IN_ORDER = (speed, jobs, kingdom, training, edit, first, study, start, cards, points, scale)
+def watch(bench: Bench) -> Iterator[str]:
+    """Each release has swept the sheet once, so the earlier one keeps its compiled code and its
+    training for the edit."""
+    game, sheet = (
+        Path(shutil.copy(Path(__file__).with_name("games") / name, bench.folder))
+        for name in ("wrack.py", "wrack.csv")
+    )
+    if bench.earlier:
+        bench.earlier.sweep(game)
+    edited = sheet.read_text("utf-8").replace("Kraken Calf,Ember,2,", "Kraken Calf,Ember,6,")
+    seconds = bench.watched(game, lambda: sheet.write_text(edited, "utf-8"))
+    yield f"under --watch, a changed cost to its first answer: {seconds:.1f} s"
+    if earlier := bench.earlier:
+        command = [earlier.program, "sweep", game, "--out", earlier.folder / "edited"]
+        then = timed(command, False, BALANCE_CACHE_DIR=str(earlier.cache)).seconds
+        yield (
+            f"the earlier release swept that edit in {then:.0f} s, so this is "
+            f"{seconds / then:.3f} of its time ({against(seconds / then, 1 / 3, True)})"
+        )
+
+
+_IN_ORDER = (speed, jobs, kingdom, training, edit, watch, first, study, start, cards, points, scale)
 PARTS = {part.__name__: part for part in _IN_ORDER}
 
 

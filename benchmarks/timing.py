@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -98,6 +98,29 @@ class Bench:
         return self.balance(
             "sweep", *arguments, "--out", self.out, one_core=one_core, **environment
         )
+
+    def watched(self, experiment: Path, save: Callable[[], object]) -> float:
+        """Seconds from a save under `--watch` to its first answer."""
+        shutil.rmtree(self.out, ignore_errors=True)
+        command = [*map(str, (self.program, "sweep", experiment, "--out", self.out, "--watch"))]
+        environment = os.environ | {"BALANCE_CACHE_DIR": str(self.cache)}
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=environment
+        ) as process:
+
+            def wait_for(words: str) -> float:
+                line = next(x for x in process.stdout or () if x.startswith((words, "Error")))
+                if line.startswith("Error"):
+                    raise SystemExit(line)
+                return time.perf_counter()
+
+            try:
+                start = wait_for("Watching")
+                save()
+                return wait_for("Rough answer") - start
+            finally:
+                process.terminate()
+                process.communicate()
 
     def rate(self, game: str, strategy: str, games: int, jobs: int = 1) -> float:
         """Games a second with records written, start-up taken off. One job gets one core."""

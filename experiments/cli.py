@@ -2,37 +2,15 @@
 
 import atexit
 import gc
-import logging
 import os
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NoReturn
+
+from experiments.files.errors import messages_printed
 
 INTERRUPTED = 130
 _KEEP_THEIR_GAMES = {"sweep", "tournament"}
-
-
-class _Messages(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
-        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
-
-
-@contextmanager
-def messages_printed() -> Iterator[None]:
-    """Progress and warnings go to standard error, and nowhere else."""
-    log, handler = logging.getLogger("balance"), _Messages()
-    level, log.propagate = log.level, False
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    try:
-        yield
-    finally:
-        log.removeHandler(handler)
-        log.setLevel(level)
-        log.propagate = True
 
 
 def _stop_now(*_: object) -> NoReturn:

@@ -1,5 +1,6 @@
 """The commands that make a run or read one."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,8 @@ from reports.shell import pasteable
 @click.argument("experiment", required=False)
 @shared("out", "games", "seed", "strategies", "set", "vary", "sample", "ask", "precision")
 @shared("effort", "from", "no-second-opinions", *WORKERS, "no-report")
-def sweep_command(experiment: str | None, **options: Any) -> None:
+@click.option("--watch", is_flag=True, help="Sweep again on each save, and show what changed.")
+def sweep_command(experiment: str | None, watch: bool, **options: Any) -> None:
     """Play games, record them and write a report.
 
     EXPERIMENT is a TOML file, a shipped study, a game, or the folder of a run to repeat. With
@@ -35,7 +37,15 @@ def sweep_command(experiment: str | None, **options: Any) -> None:
       balance sweep my-experiment.toml --out runs/first
       balance sweep lost-cities --vary expedition_cost=10,20,30 --games 200000
       balance sweep magic-city --set cards=cards.xlsx --ask challenge_values
+      balance sweep my_game.py --watch
     """
+    if watch:
+        from experiments.sweeping.watch_steps import Request
+        from experiments.sweeping.watching import Watch
+
+        out, workers, reports = options["out"], workers_of(options), not options["no_report"]
+        Watch(Request(experiment, changes_of(options), out, workers, reports, sys.argv[1:])).run()
+
     from experiments.sweeping.resuming import study_named
 
     sweep_and_report(study_named(experiment, changes_of(options)), options)

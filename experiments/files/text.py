@@ -1,6 +1,7 @@
 """Reading a user's text files, however their editor saved them."""
 
 import math
+import zlib
 from itertools import islice
 from pathlib import Path
 
@@ -15,8 +16,12 @@ WESTERN = "cp1252"
 _CLOSE_NAME = 0.75
 _UNICODE = ("utf_8", "utf_16", "utf_32")
 
+files_read: dict[Path, int | None] = {}
+"""Each file that was asked for, with its checksum if it could be read. `--watch` watches these."""
+
 
 def read_bytes(path: Path) -> bytes:
+    files_read[path] = None
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -27,6 +32,7 @@ def read_bytes(path: Path) -> bytes:
         raise BadInput(f"{path}: it cannot be read as a file ({reason})") from None
     if len(data) > MAX_FILE_BYTES:
         raise BadInput(f"{path}: it is over the file size limit of {MAX_FILE_BYTES // 10**6} MB")
+    files_read[path] = zlib.crc32(data)
     return data
 
 

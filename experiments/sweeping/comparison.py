@@ -33,14 +33,14 @@ from reports.shell import pasteable
 from simulator.errors import guess_or_choices
 
 
-def comparisons(before: StoredRun, after: StoredRun) -> list[Comparison]:
+def comparisons(before: StoredRun, after: StoredRun, is_rough: bool = False) -> list[Comparison]:
     """Parts go together if they are of one game; of several such, those with one name."""
     earlier, later = parts_of(before), parts_of(after)
     found = []
     for part in later:
         matches = [each for each in earlier if _game(each) == _game(part)]
         named = [each for each in matches if each.run.manifest.name == part.run.manifest.name]
-        found += [Comparison(match, part) for match in (named or matches)[:1]]
+        found += [Comparison(match, part, is_rough) for match in (named or matches)[:1]]
     paths = before.folder.path, after.folder.path
     if not found:
         games = (listed(map(_game, parts)) or "no game yet" for parts in (earlier, later))
@@ -62,11 +62,9 @@ def write_comparison(before: StoredRun, after: StoredRun, out: Path | None, comm
     """Returns the comparison for the terminal; its last line is the report's path."""
     found = comparisons(before, after)
     names = [run.folder.path.resolve().name for run in (before, after)]
-    notices = list(dict.fromkeys(_notices(found, [before, after])))
+    notices = notices_of(found, [before, after])
     subtitle = f"Before: {before.folder.path}. After: {after.folder.path}."
-    chapters = [each.chapter for each in found]
-    described = " ".join([*(each.described for each in found), subtitle])
-    page = render(Page(f"From {names[0]} to {names[1]}", chapters, described, notices, command))
+    page = render(page_of(found, f"From {names[0]} to {names[1]}", subtitle, notices, command))
     summary = {
         "before": str(before.folder.path),
         "after": str(after.folder.path),
@@ -76,9 +74,24 @@ def write_comparison(before: StoredRun, after: StoredRun, out: Path | None, comm
     with folder.writing():
         folder.write_editable("compare.json", as_json(summary))
         path = folder.write_editable("compare.html", page)
+    return f"{text_of(found, subtitle, notices)}\n\n{path}"
+
+
+def page_of(
+    found: Sequence[Comparison], title: str, subtitle: str, notices: Sequence[str], command: str
+) -> Page:
+    described = " ".join([*(each.described for each in found), subtitle])
+    return Page(title, [each.chapter for each in found], described, notices, command)
+
+
+def text_of(found: Sequence[Comparison], subtitle: str, notices: Sequence[str]) -> str:
     blocks = ["\n".join(each.lines()) for each in found]
     warnings = "\n".join(bullet("!", notice) for notice in notices)
-    return "\n\n".join(filter(None, [subtitle, *blocks, warnings, str(path)]))
+    return "\n\n".join(filter(None, [subtitle, *blocks, warnings]))
+
+
+def notices_of(found: Sequence[Comparison], runs: Sequence[StoredRun]) -> list[str]:
+    return list(dict.fromkeys(_notices(found, runs)))
 
 
 def _notices(found: Sequence[Comparison], runs: Sequence[StoredRun]) -> Iterator[str]:

@@ -5,7 +5,7 @@ on nothing but the experiment and its seed.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -120,12 +120,19 @@ class _FirstGames(Tables):
 
 
 def sweep(
-    study: Study, out: Path | None, workers: Workers, command: str = "", kind: str = "sweep"
+    study: Study,
+    out: Path | None,
+    workers: Workers,
+    command: str = "",
+    kind: str = "sweep",
+    paths: Iterable[Path] | None = None,
 ) -> StoredRun:
-    """With no `out`, the first folder under `runs/` that is free or holds a start on this run."""
+    """With no `out`, the first of the `paths` that is free or holds a start on this run. By
+    default they are under `runs/`."""
     compile_ahead([share for part in study.parts for share in _to_compile(part)], workers)
     runs = [Run(part, command, kind) for part in study.parts]
-    free = (path for path in default_paths(study.name) if not _obstacles(runs, path, False))
+    paths = paths or default_paths(study.name)
+    free = (path for path in paths if not _obstacles(runs, path, False))
     path = out or next(free)
     refuse_obstacles(path, _obstacles(runs, path))
     with ExitStack() as stack:

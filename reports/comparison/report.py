@@ -11,6 +11,7 @@ import numpy as np
 
 from reports.analysis.figures import Figure, Figures
 from reports.comparison.inputs import Difference, Pair, differences, paired_points
+from reports.comparison.prices import PriceChange, price_changes, price_section
 from reports.data import RunData
 from reports.page import charts
 from reports.page.parts import Cell, Chapter, Chart, Finding, Section, Shown, Table
@@ -104,12 +105,18 @@ def moves(
 _MOST_TOLD = 8
 _MOST_CHARTED = 9
 _MOST_PRINTED = 20
+_MOST_ROUGH_DOUBTS = 3
 _EDITED = "The cards that changed"
 _MOST_IN_A_HEADLINE = 2
 _SAME_INPUTS = "The two runs have the same inputs."
 _NOTHING_MATTERS = {
     Verdict.UNDECIDED: "These games do not show a change that matters.",
     Verdict.NEGLIGIBLE: "Nothing changed by enough to matter.",
+}
+_ACTIONS = {
+    Verdict.MATTERS: "If that is more than you wanted, try half the change and compare again.",
+    Verdict.UNDECIDED: "Run both again with more games (--games) to tell.",
+    Verdict.NEGLIGIBLE: "Keep whichever feels better at the table, or try a bolder change.",
 }
 _UNRECORDED = Difference(
     "something that the runs do not record, such as a file that your code reads",
@@ -124,6 +131,8 @@ class Comparison:
 
     before: RunReport
     after: RunReport
+    is_rough: bool = False
+    """The later run is a first look, with fewer games and questions, which are no edit."""
 
     @property
     def title(self) -> str:
@@ -137,6 +146,8 @@ class Comparison:
     def differences(self) -> list[Difference]:
         """The same recorded inputs give the same games, unless a user's code reads others."""
         found = differences(self.before.run, self.after.run, self.pairs)
+        if self.is_rough:
+            return [each for each in found if not re.match(r"games\b|questions\.", each.what)]
         if found or self._partial:
             return found
         moved = any(each.change.value for each in self._moves(same=True))
@@ -148,7 +159,7 @@ class Comparison:
 
     @property
     def _same_games(self) -> bool:
-        return not self.differences and not self._partial
+        return not (self.differences or self._partial or self.is_rough)
 
     @property
     def paired(self) -> bool:
@@ -161,6 +172,10 @@ class Comparison:
     @cached_property
     def item_moves(self) -> list[FigureChange]:
         return self._moves(self._same_games, items=True)
+
+    @cached_property
+    def prices(self) -> list[PriceChange]:
+        return price_changes(self.before, self.after, self.differences, self.is_rough)
 
     @cached_property
     def _edited(self) -> list[dict[str, Figure]]:
@@ -177,7 +192,7 @@ class Comparison:
 
     @property
     def _edits_told(self) -> list[str]:
-        if self._edited[0] and not self.edit_moves:
+        if self._edited[0] and not self.edit_moves and not self.is_rough:
             question = next(iter(self._edited[0].values())).question
             return [f"To see what each is worth now, run both with --ask {question}."]
         return [f"{each} {self._standing(each)}".strip() for each in self.edit_moves]
@@ -238,6 +253,8 @@ class Comparison:
             sections.insert(1, self._edits())
         if self.item_moves:
             sections.append(self._figures("Item by item", self.item_moves, 0))
+        if self.prices:
+            sections.insert(0, price_section(self.prices))
         return Chapter(self.title, sections)
 
     @property
@@ -263,7 +280,7 @@ class Comparison:
             Finding(f"{m.claim} {self._standing(m)}".strip(), m.verdict, interval=m.change)
             for m in found[:_MOST_TOLD]
         ]
-        findings[0] = replace(findings[0], rank=95, chart=chart, action=_action(found[0]))
+        findings[0] = replace(findings[0], rank=95, chart=chart, action=self._action(found[0]))
         return Section(_EDITED, findings, [chart], [_table(_EDITED, found)])
 
     def _figures(self, title: str, found: Sequence[FigureChange], rank: float) -> Section:
@@ -294,8 +311,11 @@ class Comparison:
             *([f"{more:,} more are listed below."] if more else []),
         ]
         trust = f"Tried only with {listed(self.after.run.strategies)} players."
-        text, action = " ".join(told), _action(top)
+        text, action = " ".join(told), self._action(top)
         return Finding(text, top.verdict, interval=top.change, trust=trust, action=action)
+
+    def _action(self, top: FigureChange) -> str:
+        return "" if self.is_rough else _ACTIONS[top.verdict]
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -309,6 +329,7 @@ class Comparison:
         }
 
     def lines(self) -> Iterator[str]:
+        yield from _block("Prices", list(map(str, self.prices)))
         inputs = list(map(str, self.differences))
         if self.moves:
             lead = self.moves[0]
@@ -318,21 +339,18 @@ class Comparison:
         every = [*self.moves, *(each for each in self.item_moves if each.is_real)]
         headings = {Verdict.MATTERS: "Moved", Verdict.UNDECIDED: "Undecided: more games would tell"}
         for verdict, heading in headings.items():
-            yield from _block(heading, [str(each) for each in every if each.verdict == verdict])
+            told = [str(each) for each in every if each.verdict == verdict]
+            is_brief = self.is_rough and verdict == Verdict.UNDECIDED
+            yield from _block(heading, told, _MOST_ROUGH_DOUBTS if is_brief else _MOST_PRINTED)
+        if self.is_rough:
+            yield _tally(every)
+            return
         small = [each for each in every if each.verdict == Verdict.NEGLIGIBLE]
         rest = dict.fromkeys(each.name for each in small if not each.is_real)
         unmoved = [f"No change shown in: {listed(rest, 12)}."] if rest else []
         yield from _block("Negligible", [*unmoved, *(str(each) for each in small if each.is_real)])
         yield _tally(every)
         yield self.pairing
-
-
-def _action(top: FigureChange) -> str:
-    return {
-        Verdict.MATTERS: "If that is more than you wanted, try half the change and compare again.",
-        Verdict.UNDECIDED: "Run both again with more games (--games) to tell.",
-        Verdict.NEGLIGIBLE: "Keep whichever feels better at the table, or try a bolder change.",
-    }[top.verdict]
 
 
 def _beside_the_average(move: FigureChange) -> str:
@@ -348,10 +366,10 @@ def _beside_the_average(move: FigureChange) -> str:
     )
 
 
-def _block(heading: str, items: Sequence[str]) -> list[str]:
-    more = len(items) - _MOST_PRINTED
+def _block(heading: str, items: Sequence[str], most: int = _MOST_PRINTED) -> list[str]:
+    more = len(items) - most
     shown = [
-        *items[:_MOST_PRINTED],
+        *items[:most],
         *([f"... and {more:,} more in the report"] if more > 0 else []),
     ]
     return [heading, *(bullet("*", item) for item in shown), ""] if items else []

@@ -180,3 +180,5 @@ class Page:
     """Its verdicts are met and missed, so its key explains those."""
     repeat: str = ""
     """A command that plays it again from the page's own folder."""
+    version: str = ""
+    """With one, an open tab reloads when `changes.js` beside the page names another."""
