@@ -46,7 +46,8 @@ class Watch:
         self.has_swept = False
 
     def run(self) -> NoReturn:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        for ending in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(ending, signal.default_int_handler)
         try:
             self.quick.start(partial(read, self.request), self._on_reading)
             while True:
