@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from random import Random
 from typing import Any, TypeVar
 from zlib import crc32
 
@@ -28,12 +29,14 @@ from simulator.engine import engine_of
 from simulator.game import players_of
 from simulator.jit.cache import TRAININGS
 from simulator.jit.records import raw
+from simulator.match import Match
 from simulator.play import Batch
 from strategies.learned.network import network_text
 from strategies.learned.trainer import Environment, Schedule, Trainer
 
 _PILOT_GAMES = 48
 _SAVE_SECONDS = 5
+_LINES_COMPARED, _MOST_EPSILON = 8, 0.15
 _LEAST_PATIENCE, _PATIENCE_IN_GAMES = 200, 10  # in moves, and in games of the pilot
 
 T = TypeVar("T")
@@ -81,6 +84,18 @@ class Stages:
     def patience(self) -> int:
         return max(_LEAST_PATIENCE, round(_PATIENCE_IN_GAMES * self.pilot[1]))
 
+    @cached_property
+    def epsilon(self) -> float:
+        """With no luck, self-play soon keeps to a few lines and forgets how to answer the rest. So
+        about one move in a game is made by lot."""
+        game, settings = self.plan.roster.game, self.plan.groups[0][0].settings
+        epsilon = min(_MOST_EPSILON, 1 / self.pilot[1])
+        for line in range(_LINES_COMPARED):
+            one, other = (_views(Match(game, settings, line, deal), line) for deal in (0, 1))
+            if one != other:
+                return 0.0
+        return epsilon
+
     def remembered(self, depends_on: object, work: Callable[[], T]) -> T:
         """The result as JSON gives it back, so that it is the same from the cache."""
         name = f"{digest([self.plan.basis, depends_on])}.result"
@@ -126,6 +141,7 @@ class Stages:
     ) -> list[Snapshot]:
         """The last snapshot is the finished network. `mixing` is that of rivals' networks."""
         cases = [self._described(each) for each in practice]
+        schedule = replace(schedule, epsilon=self.epsilon)
         begun = start and self.identity(practice[0].case, start.network)
         key = digest([self.plan.basis, cases, asdict(schedule), begun, snapshots, mixing])
         seed = self.plan.seed + (crc32(start.network["rows"].encode()) if start else 0)  # new deals
@@ -214,6 +230,15 @@ class Stages:
             play_cases(roster, cases, 5_000, plan.seed, workers=self.workers)
             reason = f"{type(error).__name__}: {error}"
             raise BalanceError(f"while learned was training: {reason}") from None
+
+
+def _views(match: Match, seed: int) -> list[bytes]:
+    """What each mover sees in a game of random moves."""
+    lot, seen = Random(seed), list[bytes]()
+    while not match.over and len(seen) < _LEAST_PATIENCE:
+        seen.append(raw(match.table) + raw(match.state.seats[match.table.to_move]))
+        match.apply(lot.choice(match.legal_moves()))
+    return seen
 
 
 def _save(name: str, trainer: Trainer, snapshots: Sequence[Mapping[str, Any]]) -> None:

@@ -68,6 +68,7 @@ class Objective(Record):
     imitates: bool  # the moves are a teacher's, to be copied
     adopts: bool  # so are those of a pursuit
     weighs_pursuit: bool  # those are judged by how they turn out, as if it had chosen them
+    epsilon: float  # the share of moves that are made by lot, and teach nothing
     gae_lambda: float
     entropy_bonus: float
     log_barrier: float  # unlike the entropy bonus, it still lifts a move whose chance is near 0
@@ -135,7 +136,8 @@ class Actor(Aligned):
     rollout: Rollout
     observation: Observation
     objective: Objective
-    lot: float  # for the move in hand
+    lot: float  # this and the next are for the move in hand
+    is_by_lot: bool
     observe: int  # this and the next two are addresses
     choose_move: int
     add_gradient: int
@@ -164,7 +166,8 @@ def roll_out(batch: Batch, state: Any, rules: Record, actor: Actor, network: Net
             player, rng = batch.lineup[seating[table.to_move]], batch.seated.rngs[table.to_move]
             move = ask(player, state, rules, rng) if player.strategy else -1
             if actor.objective.imitates or not player.strategy:
-                actor.lot = random_fraction(rng)
+                actor.lot, epsilon = random_fraction(rng), actor.objective.epsilon
+                actor.is_by_lot = epsilon > 0 and move < 0 and random_fraction(rng) < epsilon
                 move = _act(state, rules, actor, network, move)
             make_move(batch.engine, state, rules, move)
         for seat in range(batch.players):
@@ -235,6 +238,8 @@ def choose_move(actor: Actor, network: Network, table: Table, players: int, told
         transition.chosen = _likeliest_pursued(observation, rollout, transition)
     # It would learn to count on a rival's ban, and so play the true game worse.
     transition.is_ignored = has_barred_kind(table) and table.fork_bans.seat != seat
+    if actor.is_by_lot and not transition.is_forced:
+        transition.chosen, transition.is_ignored = int(actor.lot * transition.options), True
     rollout.length += 1
     rollout.options += transition.options + 1
     return observation.moves.items[transition.chosen]

@@ -106,6 +106,8 @@ class Schedule:
     """If any, pursuits last for only so many steps, in which their moves are copied."""
     weighing_steps: int = 0
     """Or else for so many, in which it learns when their moves pay."""
+    epsilon: float = 0.0
+    """The share of moves that are made by lot at first. It falls to none."""
 
     @property
     def imitation_steps(self) -> int:
@@ -142,6 +144,7 @@ class Schedule:
             imitates=step < self.imitation_steps,
             adopts=step < self.adoption_steps,
             weighs_pursuit=step < self.weighing_steps,
+            epsilon=self.epsilon * left,
             gae_lambda=_TRIAL_LAMBDA if self.is_trial else _GAE_LAMBDA,
             entropy_bonus=_ENTROPY_BONUS * fade,
             log_barrier=_LOG_BARRIER * fade,
