@@ -35,9 +35,15 @@ class Settings(BaseModel):
     """Parameters that earlier runs lack. At their defaults the game is as it was."""
     only_reported: ClassVar[tuple[str, ...]] = ()
     """Parameters that change no game, so that nobody need train for them."""
+    derived: ClassVar[tuple[str, ...]] = ()
+    """Properties that kernels get too, as whole numbers. Parameters may then be words."""
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         """Each parameter that does not go with the others, and why."""
+        return iter(())
+
+    def doubts(self) -> Iterator[str]:
+        """What the designer should be warned of."""
         return iter(())
 
     def resolved(self, leave_out: set[str] | None = None) -> dict[str, Any]:
@@ -64,6 +70,9 @@ class Row(Settings):
     """Subclass it with a field for each column: an int, float, bool, str or IntEnum."""
 
     model_config = ConfigDict(validate_default=True)  # A run stores defaults, and reads them back.
+
+    needed_columns: ClassVar[tuple[str, ...]] = ()
+    """If any are named, a sheet may lack the others."""
 
     name: str = Field(min_length=1, max_length=200)
 
@@ -101,6 +110,9 @@ def sheet(file: str, most: int = USUAL_ROOM) -> Any:
     return field
 
 
+Fault = tuple[int, str, str]  # a row's place, or -1 for all; a column; and the reason
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     """What a column of rules text is written in. Kernels get each cell as its text's number."""
@@ -112,6 +124,15 @@ class Language:
     """What the rules' record gains, to hold the texts."""
     write: Callable[[Any, Sequence[str]], object]
     """(rules, texts): fills those fields."""
+    for_sheet: "Callable[[Sequence[Row]], Language] | None" = None
+    """Where a text can name other rows, or their types."""
+    faults: Sequence[Fault] = ()
+    """Those that `for_sheet` found."""
+    is_text: bool = True
+    """False for a column of labels, such as types, which needs no reading back."""
+
+    def among(self, rows: Sequence[Row]) -> "Language":
+        return self.for_sheet(rows) if self.for_sheet else self
 
     def column(self, about: str) -> Any:
         field: Any = Field("", description=about)
@@ -170,6 +191,7 @@ def record_for(settings: Any) -> type[Record]:
         for name, field in settings.model_fields.items()
         if field.annotation in NUMBERS
     }
+    fields |= dict.fromkeys(settings.derived, int)
     lengths = {name: array(each.most) for name, each in sheets_of(settings).items()}
     for name, each in sheets_of(settings).items():
         fields |= {name: Array[_row_type(each.row)], name + IN_USE: int}  # type: ignore[misc]
@@ -189,7 +211,7 @@ def packed(record: type[Record], settings: Settings) -> Any:
     """The settings in the record that `record_for` gives."""
     kind = type(settings)
     numbers = {name: v for name, v in settings if kind.model_fields[name].annotation in NUMBERS}
-    rules: Any = new(record, **numbers)
+    rules: Any = new(record, **numbers, **{name: getattr(settings, name) for name in kind.derived})
     for name in sheets_of(kind):
         rows = getattr(settings, name)
         rules[name + IN_USE] = len(rows)
@@ -197,14 +219,15 @@ def packed(record: type[Record], settings: Settings) -> Any:
             for column, value in row:
                 if not isinstance(value, str):
                     rules[name][column][place] = value
-    texts: dict[Language, list[str]] = {}
+    texts, homes = dict[Language, list[str]](), dict[Language, Sequence[Row]]()
     for name, column, language in _text_columns(kind):
+        homes[language] = getattr(settings, name)
         for place, row in enumerate(getattr(settings, name)):
             rules[name][column][place] = len(texts.setdefault(language, []))
             rules[name][column + _CHECKSUM][place] = crc32(getattr(row, column).encode())
             texts[language].append(getattr(row, column))
     for language, written in texts.items():
-        language.write(rules, written)
+        language.among(homes[language]).write(rules, written)
     return guarded(rules) if sheets_of(kind) else rules  # so that plain Python sees true lengths
 
 

@@ -39,16 +39,19 @@ def cards_named(settings: Settings, texts: Iterable[str]) -> list[Row]:
     """Each row of the game's sheets that the texts name, with what its filled cells say."""
     told = "\n".join(texts)
 
-    def cells(row: Any) -> Iterator[str]:
-        for column, field in type(row).model_fields.items():
-            language, cell = language_of(field), getattr(row, column)
+    def cells(row: Any, rows: Any) -> Iterator[str]:
+        languages = {name: language_of(field) for name, field in type(row).model_fields.items()}
+        first = next((name for name, each in languages.items() if each and each.is_text), "")
+        for column, language in languages.items():
+            cell = getattr(row, column)
             if language and cell:
-                yield language.meaning(cell)
+                label = f"{column}: " if language.is_text and column != first else ""
+                yield label + language.among(rows).meaning(cell)
             elif column not in _NOT_PRINTED and (cell or column == "cost" or is_choice(type(cell))):
                 yield f"{column.replace('_', ' ')} {word_for(cell)}"
 
     return [
-        (row.name, "; ".join(cells(row)))
+        (row.name, "; ".join(cells(row, getattr(settings, sheet))))
         for sheet in sheets_of(type(settings))
         for row in getattr(settings, sheet)
         if re.search(rf"(?<!\w){re.escape(row.name)}(?!\w)", told)

@@ -15,7 +15,7 @@ from pydantic import field_validator
 
 from experiments.files.errors import shown
 from simulator.errors import guess_or_choices
-from simulator.settings import Settings, word_for
+from simulator.settings import Fault, Settings, word_for
 
 SHIPPED = "shipped"  # the label of the list that a game uses unless told otherwise
 ENCODINGS = '"cp1250", "cp1251", "mac-roman", "shift-jis" or "utf-16-le"'
@@ -79,6 +79,8 @@ class Column:
     """The cure for a blank cell. Without one, a blank cell takes the row's default."""
     is_label: bool = False
     """Its cells only tell rows apart, so a date will do."""
+    is_text: bool = False
+    """An experiment's `words` are replaced wherever they stand in its cells."""
 
     @cached_property
     def headers(self) -> list[str]:
@@ -112,6 +114,8 @@ class ListKind:
     """False if the first column is no name, so that any number of rows may share its value."""
     more_room: str = ""
     """How to raise `most_rows`, where the user can."""
+    faults: Callable[[Sequence[Any]], Iterable[Fault]] = lambda rows: ()
+    """Those that only the whole list shows."""
 
     @property
     def own_lists(self) -> dict[str, Path]:
@@ -137,6 +141,9 @@ class ListKind:
 _USUAL = {
     "copies": ("qty", "quantity", "count", "number of copies", "num copies", "card count"),
     "points": ("point", "pts", "vp", "vps", "victory points"),
+    "defense": ("defence",),
+    "ally": ("ally effect", "ally ability"),
+    "scrap": ("scrap effect", "scrap ability"),
     "type": ("card type", "kind"),
     "effect": ("effects", "card effect", "effect code"),
 }

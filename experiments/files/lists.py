@@ -33,8 +33,11 @@ from reports.manifest import GAMES as GAMES
 from reports.manifest import MANIFEST, Manifest
 from simulator.errors import guess_or_choices
 from simulator.game import Game
+from simulator.jit.kernels import is_shipped
 from simulator.jit.records import dtype_of
 from simulator.settings import (
+    Fault,
+    Language,
     Row,
     Settings,
     Sheet,
@@ -161,10 +164,12 @@ def _kind(settings: type[Settings], name: str, sheet: Sheet) -> ListKind:
         [_column(sheet.row, column) for column in sheet.row.model_fields],
         folder / sheet.file,
         sheet.most,
-        meaning=_meaning,
         may_repeat=True,
         doubts=partial(_doubts, sheet.row),
-        more_room=f"raise `most` in its sheet({sheet.file!r}, most={sheet.most})",
+        more_room=f"raise `most` in its sheet({sheet.file!r}, most={sheet.most})"
+        if not is_shipped(sheet.row)
+        else "",
+        faults=_faults_in_texts,
     )
 
 
@@ -178,7 +183,9 @@ def _column(row: type[Row], name: str) -> Column:
         name,
         _reader(name, field),
         [header for header in others if plain(header) not in taken],
+        optional=name not in (row.needed_columns or [name]),
         if_blank=cure if field.is_required() else "",
+        is_text=name in _text_columns(row),
     )
 
 
@@ -198,15 +205,27 @@ def _doubts(row: type[Row], cells: Mapping[str, Any]) -> Iterator[tuple[str, str
         yield "name", f"only its name is filled in, yet it counts as a row; {_REMARK}"
 
 
-def _meaning(row: Row) -> str:
-    meanings = {
-        name: language.meaning(getattr(row, name))
-        for name, field in type(row).model_fields.items()
-        if (language := language_of(field))
-    }
-    return " ".join(
-        (f"{name}: " if len(meanings) > 1 else "") + text for name, text in meanings.items()
-    )
+def _text_columns(row: type[Settings]) -> dict[str, Language]:
+    languages = {name: language_of(field) for name, field in row.model_fields.items()}
+    return {name: each for name, each in languages.items() if each and each.is_text}
+
+
+def _faults_in_texts(rows: Sequence[Row]) -> list[Fault]:
+    languages = dict.fromkeys(_text_columns(type(rows[0])).values() if rows else ())
+    return [fault for each in languages for fault in each.among(rows).faults]
+
+
+def meanings_of(rows: Sequence[Any]) -> list[str]:
+    """What each row's texts say. All but the first column's are labelled."""
+    columns = _text_columns(type(rows[0])) if rows else {}
+    languages = {name: each.among(rows) for name, each in columns.items()}
+
+    def meanings(row: Row) -> Iterator[str]:
+        for place, (name, language) in enumerate(languages.items()):
+            if cell := getattr(row, name):
+                yield (f"{name.capitalize()}: " if place else "") + language.meaning(cell)
+
+    return [" ".join(meanings(row)) for row in rows]
 
 
 def overrides_of(settings: type[Settings]) -> list[Override]:
@@ -240,6 +259,13 @@ class _Overridden(Settings):
                     thing = thing_of(sheets_of(type(self))[lists[0]].row).replace("_", " ")
                     nearest = guess_or_choices(name, rows)
                     yield f"{rule}.{name}", f"there is no such {thing}{nearest}"
+        for name in sheets_of(type(self)):
+            listed = getattr(self, name)
+            for place, column, why in _faults_in_texts(listed):
+                if place >= 0:
+                    rule, key = f"{thing_of(type(listed[0]))}_{column}", listed[place].name
+                    is_set = key in getattr(self, rule, ())
+                    yield (f"{rule}.{key}", why) if is_set else (name, f"{key}: {why}")
         yield from super().conflicts()
 
 

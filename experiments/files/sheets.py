@@ -111,12 +111,24 @@ class RowReader:
         """Raises BadInput with every mistake."""
         for header in self.headers:
             self._read_under(header)
+        self.mistakes += self._faults_of_the_whole()
         doubts = list(filter(None, [self.grid.doubt]))
         if self.mistakes:
             raise BadInput(*self.mistakes, *doubts)
         self.warnings += doubts
         self._refuse_over(len(self._rows))
         return tuple(self._rows)
+
+    def _faults_of_the_whole(self) -> Iterator[str]:
+        for place, name, reason in self.kind.faults(self._rows):
+            if place < 0:
+                cure = self.kind.option(f'words.{name} = {{"YOUR WORD" = "OUR WORD"}}')
+                yield f"{self.grid.place()}: {reason}. Say what a word of your own means {cure}"
+                continue
+            origin = self.origins[place]
+            header = next(each for each in self.headers if each.grid is origin.grid)
+            labels = (header.label(at) for c, at in origin.columns.items() if c.name == name)
+            yield f"{origin.grid.place(origin.number)}, {next(labels, name)}: {reason}"
 
     def _read_under(self, header: Header) -> None:
         self.header, self.grid = header, header.grid
@@ -186,6 +198,8 @@ class RowReader:
                 self._faults.append((number, column.name, str(error)))
 
     def _value(self, column: Column, cell: str) -> Any:
+        if column.is_text:
+            cell = self._in_our_words(cell)
         try:
             return column.read(self._words.get((column.name, plain(cell)), cell))
         except ValueError:
@@ -193,6 +207,15 @@ class RowReader:
             if plain(cell) in _NOT_APPLICABLE and field and not column.if_blank:
                 return field.get_default()
             raise
+
+    def _in_our_words(self, text: str) -> str:
+        """Words that are given for one column of text hold for them all."""
+        given = self.header.wanted.options.words
+        for column in (each for each in self.kind.columns if each.is_text):
+            for theirs, ours in given.get(column.name, {}).items():
+                whole = rf"(?i)(?<![^\W\d]){re.escape(theirs)}s?(?![^\W\d])"
+                text = re.sub(whole, ours.replace("\\", r"\\"), text)
+        return text
 
     @property
     def _is_folded(self) -> bool:
@@ -339,7 +362,7 @@ def _check_options(kind: ListKind, options: SheetOptions) -> None:
     for name, words in options.words.items():
         for theirs, word in words.items():
             try:
-                ours[name].read(word)
+                ours[name].read("" if ours[name].is_text else word)
             except ValueError as error:
                 mistakes.append(f"sheets.{kind.name}.words.{name}.{theirs}: {error}")
     mistakes.raise_any()
@@ -396,8 +419,11 @@ def headers_in(
 def kinds_in(path: Path, kinds: Sequence[ListKind]) -> list[ListKind]:
     """The lists whose headers a file has; failing that, the one that it is clearly nearest to."""
     headers = headers_in(path, kinds)
-    if complete := [header.kind for header in headers if header.is_complete]:
-        return list(dict.fromkeys(complete))
+    if complete := [header for header in headers if header.is_complete]:
+        # The cards of two games may share their headers, so the one that reads more of them wins.
+        ranked = sorted(complete, key=lambda h: (len(h.misfits), -h.fit, len(h.kind.columns)))
+        winners = {header.kind.name: header.kind for header in reversed(ranked)}
+        return list(dict.fromkeys(winners[header.kind.name] for header in complete))
     best = max(headers, key=lambda header: header.fit)
     if best.fit > 1 and all(each.kind is best.kind for each in headers if each.fit == best.fit):
         return [best.kind]

@@ -64,7 +64,7 @@ def _settings(game: Game) -> Iterator[_Fault]:
     fields = game.settings.model_fields
     if "players" not in fields:
         yield game.settings, 'the settings need `players: int = parameter(2, "players", 2, 4)`'
-    for name in filter(_TAKEN.fullmatch, fields):
+    for name in filter(_TAKEN.fullmatch, fields.keys() - {"rounds"}):
         yield name, f"the records already use the name {name!r}; call the parameter something else"
     yield from faults_in_sheets(game.settings)
     if game.rules is None and game.pack is None:
@@ -81,7 +81,8 @@ def _plain_parameters(settings: type[Settings]) -> Iterator[_Fault]:
     for name, field in settings.model_fields.items():
         if hasattr(np.record, name):
             yield name, f"numpy keeps the name {name!r} for itself; choose another"
-        if field.annotation not in (int, float, bool) and name not in sheets_of(settings):
+        is_plain = field.annotation in (int, float, bool) or name in sheets_of(settings)
+        if not (is_plain or settings.derived):
             cure = "make it one, or a `sheet`, or give the game `rules` and `pack`"
             yield name, f"the parameter {name!r} is not an int, a float or a bool; {cure}"
 

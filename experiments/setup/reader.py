@@ -110,6 +110,8 @@ class _Reader:
             for name in question.wishes.keys() & wishes.keys():
                 if question.brings and question.name not in experiment.questions:
                     log.warning("%s does nothing without --ask %s", name, question.name)
+        for doubt in points[0].settings(self.roster.game).doubts():
+            log.warning("%s", doubt)
         if is_users(self.roster.game):
             self._check_room_for_cards(points)
             for point in [points[0], *points[1:][-1:]]:

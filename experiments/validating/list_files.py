@@ -9,7 +9,7 @@ from typing import Any
 from experiments.cases import BadRules, checked_settings
 from experiments.files.columns import ListKind, SheetOptions
 from experiments.files.errors import BadInput, Mistakes, log
-from experiments.files.lists import shipped_list
+from experiments.files.lists import meanings_of, shipped_list
 from experiments.files.sheets import (
     ReadList,
     file_and_sheet,
@@ -23,8 +23,6 @@ from experiments.plugin.plugin import GameSource, Plugin, list_games
 from experiments.plugin.trial_games import is_users, too_many_cards
 from experiments.setup.experiment import Experiment
 from simulator.settings import CARDS
-
-_MISFITS_OF_ANOTHER_GAME = 2  # one column that does not fit is more likely a slip
 
 
 def list_file(path: Path, game: str | None = None) -> dict[str, Any]:
@@ -44,7 +42,9 @@ def list_file(path: Path, game: str | None = None) -> dict[str, Any]:
                 cure = f"to read it as a list of {file.name}, add --game {file}"
                 raise BadInput(f"{path}: {cure}") from None
         nearest = min(headers_in(path, list(games)), key=lambda h: (-h.fit, len(h.misfits)))
-        if nearest.fit > 1 and len(nearest.misfits) < _MISFITS_OF_ANOTHER_GAME:
+        # One column that does not fit is more likely a slip, unless the game needs only a few.
+        slips = 0 if getattr(nearest.kind.row, "needed_columns", ()) else 1
+        if nearest.fit > 1 and len(nearest.misfits) <= slips:
             raise
         own = " or ".join(f"--game {file}" for file in beside) or "--game YOUR_GAME.py"
         raise BadInput(
@@ -112,8 +112,9 @@ def _described(sheet: ReadList, kind: ListKind) -> dict[str, Any]:
         for part in sheet.parts
     )
     rows = [row.model_dump() for row in sheet.rows]
-    for row, values in zip(sheet.rows, rows, strict=True):
-        if meaning := kind.meaning and kind.meaning(row):
+    meanings = map(kind.meaning, sheet.rows) if kind.meaning else meanings_of(sheet.rows)
+    for meaning, values in zip(meanings, rows, strict=True):
+        if meaning:
             values["meaning"] = meaning
     return first | {"joined": joined, "rows": rows}
 

@@ -74,9 +74,10 @@ def card_game(
     for name, function in zip(_WRAPPED, own, strict=True):
         if function is not None or name in ("set_up", "legal_moves", "apply"):
             check_arguments(function, f"`{name}`", *hooks.arguments_of(name))
-    layout, column = _checked_layout(state, imagine is not None), _text_column(settings, words)
+    layout = _checked_layout(state, imagine is not None)
+    _check_columns(settings, words)
     code = [each for each in own[:5] if each]
-    resolver = words and _resolver(words, layout, after_texts or _nothing_follows, parts)
+    resolver = words and _resolver(words, settings, layout, after_texts or _nothing_follows, parts)
     if resolver:
         if refused := [name for name in _NOT_WITH_TEXTS if name in parts]:
             raise TypeError(f"a game with card texts cannot have `{refused[0]}`; leave it out")
@@ -85,7 +86,7 @@ def card_game(
 
     def describe(state: Any, settings: Any, move: int) -> str:
         if resolver and state.table.interruption.decision:
-            return resolver.describe(state.table, getattr(settings, CARDS), column, move)
+            return resolver.describe(state.table, settings, move)
         return describe_move(state, settings, move) if describe_move else f"move {move}"
 
     def audit_all(state: Any, settings: Any) -> Iterator[str]:
@@ -123,12 +124,14 @@ def card_game(
     return replace(game, facts=facts, tags=tags, has_usual_facts=True)
 
 
-def _resolver(words: Words, layout: Layout, after_texts: Kernel, parts: dict[str, Any]) -> Resolver:
+def _resolver(
+    words: Words, settings: Any, layout: Layout, after_texts: Kernel, parts: dict[str, Any]
+) -> Resolver:
     """Its words follow the game's way to win."""
     team, lowest_wins = parts.get("team"), bool(parts.get("lowest_wins"))
     if team is not None:
         check_arguments(team, "`team`", *hooks.arguments_of("team"))
-    words._settle(bool(team), lowest_wins, bool(parts.get("won")))
+    words._settle(sheets_of(settings)[CARDS].row, bool(team), lowest_wins, bool(parts.get("won")))
     return Resolver(words, layout, after_texts, sides(team, -1 if lowest_wins else 1))
 
 
@@ -168,26 +171,24 @@ def _check_names(record: type[Record], base: type[Record]) -> None:
             raise TypeError(f"{base.__name__} already has a field {min(taken)!r}; rename yours")
 
 
-def _text_column(settings: Any, words: Words | None) -> str:
-    """The one column of card text, or "" in a game without any."""
+def _check_columns(settings: Any, words: Words | None) -> None:
     if not (isinstance(settings, type) and issubclass(settings, Settings)):
         raise TypeError("`settings` must be a class of yours, as in `class Rules(Settings)`")
     sheets = sheets_of(settings)
     if CARDS in sheets and sheets[CARDS].most > MAX_DESIGNS:
         raise ValueError(f"the sheet of cards has room for at most {MAX_DESIGNS} rows")
-    found = [
-        (name, column, language)
+    found = {
+        (name, language)
         for name, each in sheets.items()
-        for column, field in getattr(each.row, "model_fields", {}).items()
-        if (language := language_of(field))
-    ]
-    wanted = [(CARDS, words._language)] if words and words._verbs else []
-    if [(name, language) for name, _, language in found] != wanted or (words and not wanted):
+        for field in getattr(each.row, "model_fields", {}).values()
+        if (language := language_of(field)) and language.is_text
+    }
+    wanted = {(CARDS, words._language)} if words and (words._verbs or words._zones) else set()
+    if found != wanted or (words and not wanted):
         raise TypeError(
-            "card texts need a verb, `words=words` in card_game, and one field such as "
+            "card texts need a verb, `words=words` in card_game, and a field such as "
             f"`effect: str = words.column()`, in the rows of a sheet called `{CARDS}`"
         )
-    return found[0][1] if found else ""
 
 
 def _setting_up(prepare: Kernel, own: Kernel, go_on: Kernel) -> Kernel:

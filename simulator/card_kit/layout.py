@@ -175,8 +175,10 @@ def card_name(settings: Any, card: int) -> str:
     return str(rows[card].name) if 0 <= card < len(rows) else f"card {card}"
 
 
-def _listed(pile: Any, settings: Any) -> str:
-    counted = Counter(card_name(settings, card) for card in cards_in(pile)).items()
+def names_in(settings: Any, *piles: Any) -> str:
+    counted = Counter(
+        card_name(settings, card) for pile in piles for card in cards_in(pile)
+    ).items()
     return (
         ", ".join(name + (f" ×{copies}" if copies > 1 else "") for name, copies in counted)
         or "empty"
@@ -191,7 +193,7 @@ def changed_piles(layout: Layout, before: Any, after: Any, settings: Any) -> Ite
             name = str(place).removeprefix("table.")
             if place.owner != NOBODY:
                 name = name.replace(f"[{place.owner}]", "", 1) + f" of {player_name(place.owner)}"
-            yield f"{name}: {_listed(pile, settings)}"
+            yield f"{name}: {names_in(settings, pile)}"
 
 
 def table_in_words(layout: Layout, table: Any, settings: Any) -> Iterator[Row]:
@@ -215,7 +217,7 @@ def _record_in_words(
 ) -> Iterator[Row]:
     def rows(value: Any, label: str) -> Iterator[Row]:
         if value.dtype == dtype_of(Pile) and not value.shape:
-            yield label, _listed(value, settings)
+            yield label, names_in(settings, value)
         elif value.shape[:1] == (layout.seats,) and not any(
             np.any(each["length"]) if each.dtype == dtype_of(Pile) else any(each.tobytes())
             for each in value[players_of(settings) :]

@@ -46,12 +46,23 @@ class Census(Record):
     possible: Array[Array[int]] = array(FACE_UP, MAX_DESIGNS // WORD)  # by pile, a bit a card
 
 
+class Turn(Record):
+    """What lasts for "this turn", in a game with zones."""
+
+    seat: int
+    played: piles.Pile
+    discounts: Array[int] = array(MAX_DESIGNS, dtype=np.int16)
+    redirects: int  # of the next cards that are bought or gained
+    redirect_steps: Array[int] = array(16, dtype=np.int16)
+
+
 class Interruption(Record):
     """Card texts come between one move of the game's own and the next."""
 
     is_due: bool
     decision: int  # that a text waits for, or 0
     next_to_move: int
+    turn: Turn
 
 
 class CardTable(Table):
@@ -173,7 +184,7 @@ def _note_possible(census: Census, source: int, target: Pile, card: int) -> None
             possible[word] = 0
         if source != FACE_UP:
             possible[word] |= census.possible[source][word]
-    possible[card // WORD] |= 1 << card % WORD
+    possible[card // WORD] |= 1 << int(card) % WORD
 
 
 @kernel

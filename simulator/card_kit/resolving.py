@@ -7,6 +7,7 @@ import numpy as np
 
 from simulator.card_kit.layout import Layout
 from simulator.card_kit.piles import MAX_DESIGNS, count_in
+from simulator.card_kit.verbs import MOVING, StandardVerbs
 from simulator.card_kit.words import OwnVerb, Words
 from simulator.cards import steps as e
 from simulator.cards.interpreter import Sides, count_nothing, interpreter
@@ -17,6 +18,7 @@ from simulator.errors import guess_or_choices
 from simulator.game import OVER, MoveWords
 from simulator.hooks import Moves, add_move
 from simulator.jit.kernels import Kernel, cold, kernel
+from simulator.settings import CARDS
 
 PLAYED = -1  # in place of an event
 MOST_BATCHES = 10_000  # of texts, with no decision between them
@@ -40,12 +42,12 @@ def resolve_text(state: Any, rules: Any, seat: int, card: int, event: int = PLAY
     effect = state.table.effect
     if not 0 <= seat < rules.players or not 0 <= card < len(rules.cards):
         raise ValueError("resolve_text needs a seat that plays, and then a card of the sheet")
-    state.table.interruption.is_due = True
+    state.table.interruption.is_due, cut = True, effect.cut
     if event == PLAYED:
         e.enqueue(effect, seat, card, ON_TABLE, rules.texts.starts[card])
     else:
         e.fire_card(effect, rules.texts, card, seat, event, ANYWHERE, ON_TABLE)
-    if effect.cut:
+    if effect.cut > cut:
         raise ValueError(_CHAIN_TOO_LONG)
 
 
@@ -54,13 +56,23 @@ class Resolver:
 
     def __init__(self, words: Words, layout: Layout, after_texts: Kernel, sides: Sides) -> None:
         self.words, self.layout, verbs = words, layout, words._verbs
-        self.piles = np.array([_piles_for(own, layout) for own in verbs])
+        self.piles = np.array([_piles_for(own, layout) for own in verbs] or [[0]])
         functions = {
             number: self._asking(number) if own.choose_from else _doing(own.function)
             for number, own in enumerate(verbs)
         }
         count = _counter([function for _, function in words._counts])
-        resolve = interpreter(words._vocabulary, functions, CHOOSING, count, sides=sides)
+        if words._zones:
+            self.standard = usual = StandardVerbs(words._zones, sides)
+            functions, count = functions | usual.functions, usual.counter(count)
+            resolve = interpreter(
+                words._vocabulary, functions, CHOOSING, count, usual.defend, sides, _whole_state
+            )
+            resolve = usual.without_idle_offers(resolve, CHOOSING)
+            self.standard_moves, self.apply_standard = usual.decisions()
+        else:
+            resolve = interpreter(words._vocabulary, functions, CHOOSING, count, sides=sides)
+            self.standard_moves, self.apply_standard = _no_moves, _no_move
         self.go_on = _going_on(resolve, after_texts)
 
     def _asking(self, verb: int) -> Kernel:
@@ -73,7 +85,7 @@ class Resolver:
         return ask
 
     def legal_moves(self, own: Kernel) -> Kernel:
-        piles, seen_pile = self.piles, self.layout.seen_pile
+        piles, seen_pile, standard_moves = self.piles, self.layout.seen_pile, self.standard_moves
 
         @kernel
         def legal_moves(table: Any, me: Any, rules: Any, moves: Moves) -> None:
@@ -82,6 +94,8 @@ class Resolver:
                 step = effect.text * _ROOM + effect.step - rules.texts.starts[effect.text]
                 for option in range(effect.options):
                     add_move(moves, FIRST_ANSWER + (step * 4 + effect.asking) * _ROOM + option)
+            elif decision >= MOVING:
+                standard_moves(table, me, rules, moves)
             elif decision:
                 pile = seen_pile(table, me, piles[decision - PICKING, table.to_move])
                 for card in range(table.census.designs):
@@ -93,7 +107,7 @@ class Resolver:
         return legal_moves
 
     def apply(self, own: Kernel) -> Kernel:
-        go_on, verbs = self.go_on, enumerate(self.words._verbs)
+        go_on, apply_standard, verbs = self.go_on, self.apply_standard, enumerate(self.words._verbs)
         use_pick = _picker([(PICKING + n, each.function) for n, each in verbs if each.choose_from])
 
         @kernel
@@ -101,6 +115,8 @@ class Resolver:
             decision = state.table.interruption.decision
             if decision == CHOOSING:
                 e.answer(state.table.effect, move % _ROOM)
+            elif decision >= MOVING:
+                apply_standard(state, rules, move)
             elif decision:
                 use_pick(state, rules, decision, move % MAX_DESIGNS)
             else:
@@ -109,9 +125,11 @@ class Resolver:
 
         return apply
 
-    def describe(self, table: Any, cards: Sequence[Any], column: str, move: int) -> MoveWords:
-        """For a move that a text asked for. `cards` are the sheet's rows."""
-        effect, vocabulary = table.effect, self.words._vocabulary
+    def describe(self, table: Any, settings: Any, move: int) -> MoveWords:
+        """For a move that a text asked for."""
+        effect, cards = table.effect, getattr(settings, CARDS)
+        if table.interruption.decision >= MOVING:
+            return self.standard.describe(cards, settings.players, move)
         if table.interruption.decision != CHOOSING:
             number = table.interruption.decision - PICKING
             pile = self.layout.places[self.piles[number, table.to_move]]
@@ -123,7 +141,8 @@ class Resolver:
         card, option = cards[effect.text], move % _ROOM
         if effect.asking == e.TARGET:
             return MoveWords("aims", f"{card.name} at opponent {option + 1} clockwise")
-        text = self.words._read(getattr(card, column))
+        sheet = self.words.texts(cards)
+        text, vocabulary = sheet.texts[effect.text], sheet.vocabulary
         options = Assembled(vocabulary, text).options[move // (4 * _ROOM) % _ROOM]
         declines = option != e.ACCEPT if effect.asking == e.OFFER else not options[option]
         steps = steps_meaning(vocabulary, options[0 if declines else option])
@@ -216,6 +235,21 @@ def _picker(functions: Sequence[tuple[int, Kernel]]) -> Kernel:
             others(state, rules, decision, card)
 
     return use_pick
+
+
+@kernel
+def _whole_state(state: Any, seat: int) -> Any:
+    return state
+
+
+@kernel
+def _no_moves(table: Any, me: Any, rules: Any, moves: Moves) -> None:
+    pass
+
+
+@kernel
+def _no_move(state: Any, rules: Any, move: int) -> None:
+    pass
 
 
 @kernel

@@ -2,15 +2,18 @@
 
 import dis
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
+from simulator.card_kit import standard
+from simulator.card_kit.texts import Declared, Selections, SheetTexts, sheet_texts
 from simulator.cards import vocabulary as v
 from simulator.cards.grammar import stem
 from simulator.cards.meaning import meaning_of
 from simulator.cards.reading import read_text
-from simulator.cards.steps import Texts, write_texts
+from simulator.cards.steps import Texts
 from simulator.cards.vocabulary import (
     MAX_AMOUNT,
     MAX_VERBS,
@@ -26,8 +29,8 @@ from simulator.cards.vocabulary import (
     nodes_in,
 )
 from simulator.game import PLACE
-from simulator.jit.kernels import Kernel
-from simulator.settings import Language
+from simulator.jit.kernels import Kernel, kernel
+from simulator.settings import Language, Row, language_of
 
 F = TypeVar("F", bound=Kernel)
 
@@ -57,7 +60,14 @@ class Words:
         self._taken: set[tuple[str, ...]] = set()
         self._vocabulary = Vocabulary({})  # until `card_game` settles it
         self._is_cooperative = False
-        self._language = Language(self._tidy, self._meaning, {"texts": Texts}, self._write)
+        self._fields: dict[str, Any] = {"texts": Texts}
+        self._language = Language(self._tidy, str, self._fields, _write_nothing, self._among)
+        self._kind_language = Language(_one_line, str, {}, _write_nothing, is_text=False)
+        self._kinds: dict[str, Callable[[Any], object] | None] = {}
+        self._in_play_events: list[int] = []
+        self._zones: Any = None
+        self._standard = Vocabulary({})
+        self._stays: Callable[[Any], object] = lambda card: False
 
     def verb(
         self, *phrases: str, choose_from: str = "", paid_from: Kernel | None = None
@@ -68,8 +78,6 @@ class Words:
         each in place of the amount. With `paid_from`, a count, the verb can be a cost.
         """
         wordings = self._wordings(phrases, 'verb("draw N cards", "+N cards")', has_amount=True)
-        if len(self._verbs) == MAX_VERBS:
-            raise ValueError(f"a game has at most {MAX_VERBS} verbs")
         counts = [function for _, function in self._counts]
         if paid_from and paid_from not in counts:
             raise TypeError("`paid_from` must be a function above that is marked as a count")
@@ -102,17 +110,90 @@ class Words:
 
         return declare
 
-    def event(self, *phrases: str) -> int:
-        """A moment that a text can wait for. Returns its number, for `resolve_text`."""
+    def resource(self, field: str, *names: str, also: Sequence[str] = ()) -> None:
+        """An array by seat on the table, which texts can gain, lose, pay and count, under its own
+        name or these others. `also` are more phrases for gaining it."""
+        name, said = field.replace("_", " "), [field.replace("_", " "), *names]
+
+        @kernel
+        def stock(table: Any, me: Any, rules: Any, seat: int) -> int:
+            return int(table[field][seat])
+
+        @kernel
+        def gain(state: Any, rules: Any, seat: int, amount: int) -> None:
+            state.table[field][seat] += amount
+
+        @kernel
+        def lose(state: Any, rules: Any, seat: int, amount: int) -> bool:
+            had = state.table[field][seat]
+            state.table[field][seat] = max(0, had - amount)
+            return bool(had >= amount)
+
+        self.count(*said)(stock)
+        self.verb(*(f"{how} {each}" for each in said for how in ("gain N", "+N", "get N")), *also)(
+            gain
+        )
+        self.verb(*(f"lose N {each}" for each in said))(lose)
+        losing = self._verbs.pop()
+        self._verbs.append(replace(losing, verb=replace(losing.verb, harms=True)))
+        wordings = self._wordings(
+            [f"{how} N {n}" for n in said for how in ("pay", "spend")], name, True
+        )
+        self._costs.append(Cost(wordings, len(self._verbs) - 1, len(self._counts) - 1))
+
+    def event(self, *phrases: str, in_play: bool = False, only_scores: bool = False) -> int:
+        """A moment that a text can wait for. Returns its number, for `resolve_text`.
+
+        In a game with zones, KIND in a phrase stands for the card's own type or faction. With
+        `in_play` only a card that stays can have it, and with `only_scores` it can do no more.
+        """
         wordings = self._wordings(phrases, 'event("when bought")')
+        self._in_play_events += [len(self._events)] if in_play else []
+        verbs = (standard.SCORE, standard.LOSE) if only_scores else ()
         if len(self._events) == MAX_VERBS:
             raise ValueError(f"a game has at most {MAX_VERBS} events")
-        self._events.append(Event(phrases[0], wordings, phrases[0], own=True))
+        self._events.append(Event(phrases[0], wordings, phrases[0], own=True, only_verbs=verbs))
         return len(self._events) - 1
 
-    def column(self, about: str = "what the card does") -> Any:
-        """For the field of a `Row` that holds its text."""
-        return self._language.column(about)
+    def column(self, about: str = "what the card does", event: int | None = None) -> Any:
+        """For a field of a `Row` that holds text: what happens on play, or at an event. That
+        event's label then also heads the rest of any other text, as in "Ally: ..."."""
+        field = self._language.column(about)
+        if event is not None:
+            self._events[event] = replace(self._events[event], is_heading=True)
+            field.metadata.append(_At(event))
+        return field
+
+    def kinds(self, about: str) -> Any:
+        """For a field of a `Row` that holds types or factions. Kernels get a bit for each word."""
+        return self._kind_language.column(about)
+
+    def kind(self, name: str, test: Callable[[Any], object] | None = None) -> int:
+        """A type that texts can name in any sheet. Returns its bit. Rows that pass the test are of
+        that type for texts, whatever their cells say."""
+        self._kinds[name] = test
+        return 1 << [*self._kinds].index(name)
+
+    def texts(self, rows: Sequence[Row]) -> SheetTexts:
+        return sheet_texts(self._settled, tuple(rows))
+
+    def _use_zones(
+        self,
+        zones: Any,
+        places: Sequence[v.Place],
+        unseen: Collection[str],
+        stays: Callable[[Any], object],
+    ) -> None:
+        self._zones, self._stays, self._fields["selections"] = zones, stays, Selections
+        self._standard = Vocabulary(
+            standard.VERBS,
+            counts=standard.COUNTS,
+            events=standard.EVENTS,
+            zones=places,
+            settle=partial(standard.settled, [place.word for place in places], unseen),
+            costs=standard.COSTS,
+            unclear_counts=standard.UNCLEAR_COUNTS,
+        )
 
     def _wordings(self, phrases: Sequence[str], example: str, has_amount: bool = False) -> str:
         """The phrases as the grammar takes them."""
@@ -128,28 +209,48 @@ class Words:
             if not is_plain or len(amounts) > has_amount or words == amounts:
                 allowed = "words and at most one N or +N" if has_amount else "words"
                 raise ValueError(f"{phrase!r} must be made of {allowed}, as in {example}")
-            words = [{"N": "N", "+N": "PLUS"}.get(word, word.lower()) for word in words]
+            words = [
+                {"N": "N", "+N": "PLUS", "KIND": "KINDS"}.get(word, word.lower()) for word in words
+            ]
             if (key := (example, *map(stem, words))) in self._taken:
                 raise ValueError(f"{phrase!r} is declared twice; singular and plural are alike")
             self._taken.add(key)
             found.append(" ".join(words))
         return " | ".join(found)
 
-    def _settle(self, has_teams: bool, lowest_wins: bool, is_cooperative: bool) -> None:
-        self._is_cooperative = is_cooperative
-        self._vocabulary = Vocabulary(
-            dict(enumerate(own.verb for own in self._verbs)),
-            counts=dict(enumerate(count for count, _ in self._counts)),
-            events=dict(enumerate(self._events)),
-            costs=self._costs,
+    def _settle(self, row: Any, has_teams: bool, lowest_wins: bool, is_cooperative: bool) -> None:
+        if len(self._verbs) > (most := standard.FIRST_VERB if self._zones else MAX_VERBS):
+            raise ValueError(f"a game has at most {most} verbs; a resource is two")
+        self._is_cooperative, usual = is_cooperative, self._standard
+        self._vocabulary = replace(
+            usual,
+            verbs={**dict(enumerate(own.verb for own in self._verbs)), **usual.verbs},
+            counts={**dict(enumerate(count for count, _ in self._counts)), **usual.counts},
+            events={**dict(enumerate(self._events)), **usual.events},
+            costs=[*self._costs, *usual.costs],
             has_allies=True,
             has_teams=has_teams,
             lowest_wins=lowest_wins,
         )
+        fields = row.model_fields.items()
+        self._settled = Declared(
+            self._vocabulary,
+            {
+                name: next((at.event for at in field.metadata if isinstance(at, _At)), None)
+                for name, field in fields
+                if language_of(field) is self._language
+            },
+            [name for name, field in fields if language_of(field) is self._kind_language],
+            self._kinds,
+            self._stays,
+            self._in_play_events,
+            self._check,
+        )
 
     @property
     def _functions(self) -> list[Kernel]:
-        return [*(own.function for own in self._verbs), *(count for _, count in self._counts)]
+        hooks = [self._zones.hook] if self._zones and self._zones.hook else []
+        return [*(own.function for own in self._verbs), *(f for _, f in self._counts), *hooks]
 
     @property
     def _declared(self) -> str:
@@ -157,7 +258,9 @@ class Words:
         verbs = [(own.verb.wordings, own.choose_from) for own in self._verbs]
         others = [count for count, _ in self._counts], self._events
         costs = [(cost.verb, cost.stock) for cost in self._costs]
-        return repr((verbs, [[each.wordings for each in kind] for kind in others], costs))
+        declared = repr((verbs, [[each.wordings for each in kind] for kind in others], costs))
+        zones = self._zones and (self._zones.names, self._zones.piles.tolist(), [*self._kinds])
+        return declared + (repr((zones, self._settled.texts)) if zones else "")
 
     def _picking(self, verb: int) -> str:
         """How a pick for this verb is told: "scrap N cards from hand" is "scraps {} from hand"."""
@@ -166,26 +269,44 @@ class Words:
             return f"{told[verb]} ({self._verbs[verb].verb.word})"
         return told[verb]
 
-    def _read(self, text: str) -> Text:
-        read = read_text(self._vocabulary, text)
-        if read.stays:
+    def _check(self, read: Text, text: str) -> None:
+        if read.stays and not self._zones:
             raise Unreadable(f"cannot read 'stays' in {text!r}; this game has no such word")
         if self._is_cooperative and (word := _word_of_rivalry(read)):
             raise Unreadable(
                 f"{word!r} has no meaning in {text!r}, since all win or lose together; write "
                 "'each other player' or 'every player', or a condition on a count"
             )
-        return read
 
     def _tidy(self, text: str) -> str:
-        self._read(text)
+        """With zones a text may name other rows, so only the whole sheet can be checked."""
+        if not self._zones:
+            self._check(read_text(self._vocabulary, text), text)
         return text
 
-    def _meaning(self, text: str) -> str:
-        return meaning_of(self._vocabulary, self._read(text))
+    def _among(self, rows: Sequence[Row]) -> Language:
+        sheet = self.texts(rows)
+        return replace(
+            self._language,
+            meaning=lambda cell: meaning_of(sheet.vocabulary, sheet.read(cell)),
+            write=lambda rules, _: sheet.write(rules),
+            faults=sheet.faults,
+        )
 
-    def _write(self, rules: Any, texts: Sequence[str]) -> None:
-        write_texts(rules.texts, self._vocabulary, dict(enumerate(map(self._read, texts))))
+
+@dataclass(frozen=True)
+class _At:
+    """Marks a column whose text happens at an event."""
+
+    event: int
+
+
+def _one_line(cell: str) -> str:
+    return " ".join(cell.split())
+
+
+def _write_nothing(rules: Any, cells: Sequence[str]) -> None:
+    pass
 
 
 def _as_done(phrase: str) -> str:

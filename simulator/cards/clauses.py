@@ -7,7 +7,15 @@ from functools import lru_cache
 from typing import Any
 
 from simulator.cards import vocabulary as v
-from simulator.cards.grammar import AMBIGUOUS, NUMBER_WORDS, TWO_WAYS, Tree, parser_of, stem
+from simulator.cards.grammar import (
+    AMBIGUOUS,
+    NUMBER_WORDS,
+    TWO_WAYS,
+    Tree,
+    parser_of,
+    spellings_of,
+    stem,
+)
 from simulator.cards.vocabulary import (
     ANY_TYPE,
     ANYWHERE,
@@ -21,6 +29,7 @@ from simulator.cards.vocabulary import (
     YOU,
     Action,
     Body,
+    Cards,
     Choice,
     Counted,
     If,
@@ -52,6 +61,9 @@ class Said:
     span: tuple[int, int] = field(default=(0, 0), compare=False)
     count_at: int = field(default=0, compare=False)
     """These two are places in the clause: the step's, and that of what it counts."""
+    names_one_card: bool = False
+    is_named: bool = False
+    """It is just a verb, an amount and a kind of card, which could also be a resource's name."""
 
 
 def settled(words: Vocabulary, steps: Sequence[Said | Body], yours: bool = False) -> Body:
@@ -143,10 +155,13 @@ MOST_COMPARED = 1000
 
 _SUBJECTS = ("you", "each_opponent", "an_opponent", "the_leader", "every_player", "each_other")
 _COMMON_COUNTS = {"points": v.POINTS, "behind": v.BEHIND, "ahead": v.AHEAD, "last": v.LAST}
-_COMMON_COUNTS |= {"did": v.DID}
+_COMMON_COUNTS |= {"did": v.DID, "just_moved": v.THAT_MANY}
 _OWNERS = {"you": "your", "your": "your", "they": "their", "their": "their"}
 _MORE = {"more", "extra"}
-_SAME_AS_THEIR_PART = ("cards", "governed")
+_SAME_AS_THEIR_PART = ("cards", "governed", "costing", "coins", "owner")
+_PARTS_OF_CARDS = ("chosen", "described", "origin", "costing", "goal")
+
+_Fields = dict[str, Any]  # of a `Cards`, or of an `Action`
 
 
 @dataclass(frozen=True)
@@ -189,6 +204,16 @@ class _Parts:
     def get(self, name: str, default: Any = None) -> Any:
         return next(iter(self.all(name)), default)
 
+    @property
+    def fields(self) -> _Fields:
+        """What its parts say of some cards."""
+        return {key: value for each in self.all(*_PARTS_OF_CARDS) for key, value in each.items()}
+
+    @property
+    def cards(self) -> Cards | None:
+        fields = {key: value for key, value in self.fields.items() if key != "amount"}
+        return Cards(**fields) if self.all(*_PARTS_OF_CARDS) else None
+
 
 @lru_cache(maxsize=8192)
 def read_clause(words: Vocabulary, clause: str) -> Clause:
@@ -214,11 +239,9 @@ class _Reader:
 
     def _value(self, tree: Tree) -> tuple[str, Any]:
         name, values = tree.name, [self.read(child) for child in tree.children]
-        if name == AMBIGUOUS:  # A game's own event may be called "when played".
-            values = [each for each in values if not getattr(each[1], "on_play", False)] or values
-        if name == AMBIGUOUS and any(value != values[0] for value in values):
-            raise Unreadable(TWO_WAYS)
-        if name == AMBIGUOUS or (name in _SAME_AS_THEIR_PART and values):
+        if name == AMBIGUOUS:
+            return self._one_of(values)
+        if name in _SAME_AS_THEIR_PART and values:
             return values[0]
         parts = _Parts(tree, values, self.written)
         if name == "each_other" and not self.vocabulary.has_allies:
@@ -231,6 +254,31 @@ class _Reader:
             return getattr(self, f"_{own[1]}")(int(own[2]), parts)  # type: ignore[no-any-return]
         method = getattr(self, f"_{name}", None)
         return method(parts) if method else (name, parts.get("number", True))
+
+    def _one_of(self, values: list[tuple[str, Any]]) -> tuple[str, Any]:
+        first = min(self._rank(value) for _, value in values)
+        values = [each for each in values if self._rank(each[1]) == first]
+        if all(value == values[0] for value in values):
+            return values[0]
+        if values[0][0] == "phrase" and self.vocabulary.zones:
+            raise Unreadable(
+                "a word could mean a card or an amount; add 'card' after it for the one, or write "
+                "as in '+2 coins' for the other"
+            )
+        raise Unreadable(TWO_WAYS)
+
+    def _rank(self, value: Any) -> int:
+        """A game's own words come before ours, as an event called "when played" does. But "gain a
+        Gold" is about the card, where the sheet has one of that name."""
+        if isinstance(value, Said) and value.action.cards and value.names_one_card:
+            return -1
+        if isinstance(value, Said):
+            return int(self.vocabulary.verbs[value.action.verb].is_standard and not value.is_named)
+        if isinstance(value, Counted):
+            return int(value.count >= 0 and self.vocabulary.counts[value.count].is_standard)
+        if isinstance(value, Trigger):
+            return int(value.event >= v.MAX_VERBS)
+        return int(getattr(value, "on_play", False))
 
     # Clauses
 
@@ -294,6 +342,8 @@ class _Reader:
 
     def _offer(self, parts: _Parts) -> tuple[str, Body]:
         action, stock = parts.get("cost", (None, v.FLAT))
+        if action and action.cards and action.cards.which == v.ALL:
+            raise Unreadable("a cost is so many cards; write a number, or 'may ... If you do, ...'")
         if action and (action.optional or action.per.count != v.FLAT):
             raise Unreadable("a cost is paid in full; write a plain number")
         if parts.get("scale") and parts.get("scale").whose == "their":
@@ -308,7 +358,7 @@ class _Reader:
             return "step", (*head, closed)
         said = parts.get("phrase")
         action = self._scaled(said.action, parts.get("scale"))
-        action = replace(action, this_round=parts.get("this_round", False))
+        action = replace(action, this_round=parts.get("this_round", action.this_round))
         if parts.get("may") and not action.optional:
             action = replace(action, optional=MAY)
         if scale := parts.get("scale"):
@@ -413,32 +463,58 @@ class _Reader:
                 self.clause,
                 more,
             )
+        is_named = bool(action.cards and action.cards.kinds) and len(parts.span) == 3
         return "phrase", Said(
             action,
+            is_named=is_named,
+            names_one_card=is_named and parts.span[1] in ("a", "an") and parts.span[2] != "action",
             first_word=first,
             is_third_person=first != stem(first) and first not in re.findall(r"\w+", verb.wordings),
             is_shortest=all(word.isdigit() or word == "+" for word in parts.span[1:]),
-            possessive=next((word for word in parts.span if word in ("your", "their")), ""),
+            possessive=""
+            if action.cards and action.cards.of_opponent
+            else next((word for word in parts.span if word in ("your", "their")), ""),
         )
 
     def _action(self, verb: int, parts: _Parts) -> Action:
         amount, second = parts.get("amount", {"amount": parts.get("number", 1)}), 0
+        amount = parts.fields.get("amount", amount)
         if parts.get("second") is not None:
             second = _within(parts.get("second"), 1, v.MAX_AMOUNT, parts.span[-2])
-        return Action(verb, second=second, card_type=parts.get("type", ANY_TYPE), **amount)
+        second = 2 if parts.span[-1] == "twice" else second
+        amount = amount | {"this_round": True} if parts.span[-2:] == ["this", "turn"] else amount
+        card_type, cards = parts.get("type", ANY_TYPE), parts.cards
+        if cards and parts.span[-1] == "order":
+            amount, cards = {"amount": v.MAX_AMOUNT}, replace(cards, which=v.PICKED)
+        action = Action(verb, second=second, card_type=card_type, cards=cards, **amount)
+        return self.vocabulary.settle(action)
 
     def _cost(self, number: int, parts: _Parts) -> tuple[str, tuple[Action, int]]:
         cost = self.vocabulary.costs[number]
         return "cost", (self._action(cost.verb, parts), cost.stock)
 
     def _count(self, number: int, parts: _Parts) -> tuple[str, Counted]:
-        return "count", Counted(number, parts.get("type", ANY_TYPE))
+        cards, span = parts.cards, parts.span
+        if cards and "deck" in cards.zones and "deck" in span:
+            raise _unclear(parts, "'cards owned' for all of yours, or 'cards in draw pile'")
+        if cards and not cards.zones:
+            zone = (
+                v.PLAYED if "played" in span else v.OWNED if {"own", "owned"} & {*span} else "play"
+            )
+            is_it = span[0] in ("it", "that", "revealed")
+            cards = replace(cards, which=v.IT) if is_it else replace(cards, zones=(zone,))
+        if cards:
+            cards = replace(cards, other=cards.other or "another" in span)
+            cards = replace(cards, of_opponent=cards.of_opponent or bool(parts.get("opponent")))
+        return "count", Counted(number, parts.get("type", ANY_TYPE), cards)
 
     def _asked(self, number: int, parts: _Parts) -> tuple[str, Test]:
-        return "test", Test(Counted(number, parts.get("type", ANY_TYPE)), *parts.get("bounds"))
+        bounds = parts.get("bounds", (0, 0) if parts.get("no") else (1, NO_LIMIT))
+        return "test", Test(self._count(number, parts)[1], *bounds)
 
     def _event(self, number: int, parts: _Parts) -> tuple[str, Trigger]:
-        return "event", Trigger(number, parts.get("type", ANY_TYPE), ANYWHERE, ())
+        cards = Cards(kinds=parts.get("kinds")) if parts.get("kinds") else parts.cards
+        return "event", Trigger(number, parts.get("type", ANY_TYPE), ANYWHERE, (), cards)
 
     def _place(self, number: int, parts: _Parts) -> tuple[str, int]:
         return "place", number
@@ -451,6 +527,96 @@ class _Reader:
 
     def _unclear_count(self, number: int, parts: _Parts) -> tuple[str, Any]:
         raise _unclear(parts, [*self.vocabulary.unclear_counts.values()][number])
+
+    # Cards, in a game with zones
+
+    def _chosen(self, parts: _Parts) -> tuple[str, _Fields]:
+        which = v.ALL if parts.get("all") else v.RANDOM if parts.get("random") else v.PICKED
+        return "chosen", {"which": which, "amount": parts.get("amount", {})} | parts.fields
+
+    def _this(self, parts: _Parts) -> tuple[str, _Fields]:
+        return "chosen", {"which": v.THIS}
+
+    def _it(self, parts: _Parts) -> tuple[str, _Fields]:
+        return "chosen", {"which": v.IT}
+
+    def _the_rest(self, parts: _Parts) -> tuple[str, _Fields]:
+        return "chosen", {"which": v.ALL, "zones": (v.REVEALED,), "kinds": parts.get("kinds", ())}
+
+    _all_revealed = _the_rest
+
+    def _some_of_them(self, parts: _Parts) -> tuple[str, _Fields]:
+        return "chosen", {"zones": (v.REVEALED,), "amount": parts.get("amount")}
+
+    def _whole_zone(self, parts: _Parts) -> tuple[str, _Fields]:
+        return "chosen", self._origin(parts)[1] | {"which": v.ALL}
+
+    def _top(self, parts: _Parts) -> tuple[str, _Fields]:
+        amount = parts.get("amount", {"amount": parts.get("number", 1)})
+        return "chosen", self._origin(parts)[1] | {"which": v.TOP, "amount": amount}
+
+    def _described(self, parts: _Parts) -> tuple[str, _Fields]:
+        fields = {name: True for name in ("other", "distinct") if parts.get(name)} | parts.fields
+        zones = {"zones": (v.REVEALED,)} if parts.get("revealed") else {}
+        return "described", fields | zones | {"kinds": parts.get("kinds", ())}
+
+    def _kinds(self, parts: _Parts) -> tuple[str, tuple[tuple[str, ...], ...]]:
+        return "kinds", tuple(parts.all("kind_and"))
+
+    def _kind_and(self, parts: _Parts) -> tuple[str, tuple[str, ...]]:
+        """A card called "Ember Base" is meant sooner than every Ember card that is a base."""
+        whole = _kinds_by_words(self.vocabulary).get(tuple(map(stem, parts.span)))
+        return "kind_and", (whole,) if whole else tuple(parts.all("kind"))
+
+    def _non(self, parts: _Parts) -> tuple[str, str]:
+        return "kind", v.NOT + parts.get("kind")
+
+    def _kind(self, parts: _Parts) -> tuple[str, str]:
+        if not (kind := _kinds_by_words(self.vocabulary).get(tuple(map(stem, parts.span)))):
+            raise Unreadable(f"no card is called {' '.join(parts.span)!r}")
+        return "kind", kind
+
+    def _price(self, parts: _Parts, low: int, high: int) -> tuple[str, _Fields]:
+        span = parts.span
+        above_it = "than" in span or ("more" in span and "or" not in span)
+        return "costing", {"lowest_cost": low, "highest_cost": high, "above_it": above_it}
+
+    def _price_up_to(self, parts: _Parts) -> tuple[str, _Fields]:
+        return self._price(parts, -NO_LIMIT, _compared(parts))
+
+    def _price_from(self, parts: _Parts) -> tuple[str, _Fields]:
+        return self._price(parts, _compared(parts), NO_LIMIT)
+
+    def _price_exactly(self, parts: _Parts) -> tuple[str, _Fields]:
+        return self._price(parts, _compared(parts), _compared(parts))
+
+    def _price_between(self, parts: _Parts) -> tuple[str, _Fields]:
+        return self._price(parts, *(min(each, MOST_COMPARED) for each in parts.all("number")))
+
+    def _price_below(self, parts: _Parts) -> tuple[str, _Fields]:
+        return self._price(parts, -NO_LIMIT, -1)
+
+    def _origin(self, parts: _Parts) -> tuple[str, _Fields]:
+        zones = tuple(dict.fromkeys(parts.all("zone")))
+        return "origin", {"zones": zones, "of_opponent": bool(parts.get("opponent"))}
+
+    def _opponents_own(self, parts: _Parts) -> tuple[str, _Fields]:
+        zone = v.REVEALED if "revealed" in parts.span else parts.get("zone", "play")
+        return "origin", {"zones": (zone,), "of_opponent": True}
+
+    def _goal(self, parts: _Parts) -> tuple[str, _Fields]:
+        return "goal", {"goal": parts.get("zone", "deck")}
+
+    _back = _goal
+
+    def _zone(self, number: int, parts: _Parts) -> tuple[str, str]:
+        return "zone", self.vocabulary.zones[number].word
+
+
+@lru_cache(maxsize=32)
+def _kinds_by_words(words: Vocabulary) -> dict[tuple[str, ...], str]:
+    spelt = ((each, kind) for kind in reversed(words.kinds) for each in spellings_of(kind))
+    return {tuple(map(stem, each)): kind for each, kind in spelt}
 
 
 def _unclear(parts: _Parts, cure: str) -> Unreadable:

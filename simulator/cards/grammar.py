@@ -10,7 +10,7 @@ one goes top down, tries only the options that the next word can begin, and reme
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from simulator.cards.vocabulary import Unreadable, Vocabulary
 from simulator.errors import did_you_mean
@@ -224,9 +224,46 @@ plus: "+" number
 second: number
 number: "0" | "a" | {" | ".join(f'"{word}"' for word in NUMBER_WORDS)}
 cards: "card" | type "card"?
+
+chosen: "this" ("card" | kind)? -> this
+    | ("it" | "that" ("card" | kind)) -> it
+    | ("them" | "rest" | "others" | "those" "cards") -> the_rest
+    | amount "of" ("them" | "those" "cards"?) -> some_of_them
+    | owner "entire"? zone -> whole_zone
+    | "top" number? "card" ("of" | "from") owner? zone -> top
+    | amount "card" "from" "top" "of" owner? zone -> top
+    | (amount | all | "target" | "any") random? described origin? costing? ("at" random)?
+    | revealed (kinds "card"? | "card") -> all_revealed
+all: "all" ("of"? ("your" | "their"))?
+random: "random"
+described: other? distinct? revealed? (kinds "card"? | "card") costing?
+other: "other"
+distinct: "different" | "differently" "named"
+revealed: "revealed"
+kinds: kind_and ((("," kind_and)+ ","?)? "or" "a"? kind_and)*
+kind_and: (kind | non)+
+non: "non" "-"? kind
+costing: ("costing" | ("that" | "which") "costs" | ("of" | "with" "a"?) "cost" "of"?) price
+price: ("up" "to" | "at" "most") coins ("more" than_it?)? -> price_up_to
+    | (coins "or" ("less" | "fewer")) -> price_up_to
+    | ("at" "least" coins | coins "or" "more") -> price_from
+    | "exactly"? coins ("more" than_it?)? -> price_exactly
+    | "from"? coins "to" coins -> price_between
+    | "less" than_it -> price_below
+coins: number "coins"?
+than_it: "than" ("it" | "that" "card" | ("trashed" | "scrapped" | "discarded") "card")
+origin: ("from" | "in") owner? zone (","? ("or" | "and" "/" "or") ("from" | "in")? owner? zone)*
+    | "that"? opponent ("revealed" | ("has" | "controls") ("in" zone)?) -> opponents_own
+owner: "your" | "their" | opponent
+opponent: ("a" | "target" | "your")? "opponent"
+goal: ("to" | "in" | "into" | "back"? ("on" | "onto") ("top" "of")?) ("your" | "their")? zone
+    | "back" ("on" "top")? -> back
 """
 _COMMON = {
-    "count": {"points": "point"},
+    "count": {
+        "points": "point",
+        "just_moved": "card you? (discarded | trashed | scrapped) (this way)?",
+    },
     "flag": {
         "behind": "behind",
         "ahead": "ahead | in lead | you have most points",
@@ -237,6 +274,7 @@ _COMMON = {
 _PLACEHOLDERS = {"N": "amount", "your": '("your" | "their")'}
 _SYNONYMS = {"an": "a", "every": "each", "whenever": "when", "rival": "opponent", "vp": "point"}
 _SYNONYMS |= {"vps": "point", "pts": "point"}
+_WORD = re.compile(r"[0-9]+|[^\W\d_]+|['’]s\b|\S")
 _DIGITS = "0"  # stands for any number in the grammar
 _MOST_NESTING = 10
 _MOST_HINTS = 24
@@ -250,29 +288,43 @@ def stem(word: str) -> str:
     return _SYNONYMS.get(short, short)
 
 
+def words_in(text: str) -> list[re.Match[str]]:
+    return [found for found in _WORD.finditer(text) if found[0] not in ("the", "'s", "’s")]
+
+
+def _key(word: str) -> str:
+    return _DIGITS if word[0] in "0123456789" else stem(word)
+
+
+def spellings_of(kind: str) -> list[list[str]]:
+    """As a clause's words, in the singular and in any plural that `stem` would miss."""
+    words = [word[0] for word in words_in(kind.lower())]
+    plural = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub("(ch|x|s|o)$", r"\1e", "".join(words[-1:])))
+    return [words, [*words[:-1], plural + "s"]] if words and plural != words[-1] else [words]
+
+
 class Parser:
     def __init__(self, vocabulary: Vocabulary) -> None:
         grammar = _GRAMMAR + "\n".join(_own_rules(vocabulary))
         written = sorted(re.findall(r'"(.+?)"', grammar), key=len, reverse=True)
-        self._words = {stem(word): word for word in written}
+        self._words = {_key(word): word for word in written}
         self._examples = [verb.word for verb in vocabulary.verbs.values() if verb.meaning]
-        self._grammar = Grammar(grammar, stem)
+        self._grammar = Grammar(grammar, _key)
 
     def parse(self, clause: str) -> tuple[Tree, list[re.Match[str]]]:
         """With the words that the tree counts. It holds every way to read them."""
         if clause.count(":") + clause.count("(") > _MOST_NESTING:
             raise Unreadable(f"a clause has at most {_MOST_NESTING} colons and brackets")
-        words = [
-            found
-            for found in re.finditer(r"[0-9]+|[^\W\d_]+|['’]s\b|\S", clause)
-            if found[0] not in ("the", "'s", "’s")
-        ]
-        keys = [_DIGITS if word[0][0] in "0123456789" else stem(word[0]) for word in words]
+        words = words_in(clause)
         try:
-            return self._grammar.parse(keys), words
+            return self._grammar.parse([_key(word[0]) for word in words]), words
         except NoParse as error:
             word = words[error.place] if error.place < len(words) else None
             raise Unreadable(self._fault(clause, word, error.expected)) from None
+
+    def unknown_words(self, text: str) -> list[str]:
+        words = (word[0] for word in words_in(text))
+        return [word for word in words if word.isalpha() and stem(word) not in self._words]
 
     def _fault(self, clause: str, word: re.Match[str] | None, expected: set[str]) -> str:
         words = sorted(self._words[key] for key in expected - {_DIGITS})
@@ -294,7 +346,7 @@ def _hints(lead: str, words: list[str]) -> str:
     return f"{lead}: {', '.join(shown)}{others}. {_LAST_RESORT}"
 
 
-@cache
+@lru_cache(maxsize=32)
 def parser_of(vocabulary: Vocabulary) -> Parser:
     return Parser(vocabulary)
 
@@ -314,7 +366,10 @@ def _own_rules(words: Vocabulary) -> Iterator[str]:
         "place": _named("place", ((n, place.wordings) for n, place in words.places.items())),
         "cost": _named("cost", enumerate(cost.wordings for cost in words.costs)),
         "type": _named("type", enumerate(name.lower() for name in words.types)),
+        "zone": _named("zone", enumerate(zone.wordings for zone in words.zones)),
     }
+    spellings = (each for kind in words.kinds for each in spellings_of(kind) if '"' not in each)
+    yield "kind: " + " | ".join(" ".join(f'"{word}"' for word in each) for each in spellings)
     for rule, named in rules.items():
         options = [
             f"{_in_grammar(wording, rule)} -> {name}"

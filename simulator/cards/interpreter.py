@@ -212,6 +212,11 @@ def _undefended(state: Any, rules: Any, seat: int) -> int:
     return DONE
 
 
+@kernel
+def _own_part(state: Any, seat: int) -> Any:
+    return state.seats[seat]
+
+
 def interpreter(
     words: Vocabulary,
     functions: Mapping[int, Kernel],
@@ -219,6 +224,7 @@ def interpreter(
     own_count: Kernel = count_nothing,
     defend: Kernel = _undefended,
     sides: Sides = HIGHEST_WINS,
+    view: Kernel = _own_part,
 ) -> Kernel:
     """(state, rules): resolves until nothing waits, and returns DONE, or until the seat to move
     must decide, and returns that decision. Call it again once the decision is made.
@@ -226,7 +232,7 @@ def interpreter(
     `functions` are (state, rules, seat, amount, step), by verb. Each returns DONE, FELL_SHORT, or
     the game's number, above 0, for the decision that it needs.
     `choosing` is the decision that the game passes on to `effect.answer`.
-    `own_count` is (table, me, rules, seat, count, card_type).
+    `own_count` is (table, me, rules, seat, count, card_type), and `view(state, seat)` is its `me`.
     `defend` is (state, rules, seat), before each unit of an attack. It returns as a verb does.
     """
     count, amount = counting(own_count, sides)
@@ -238,7 +244,7 @@ def interpreter(
     @kernel
     def passes(state: Any, rules: Any, step: Step) -> Any:
         table, effect = state.table, state.table.effect
-        me = state.seats[effect.owner]
+        me = view(state, effect.owner)
         if step.counted == v.DIE:
             effect.rolls, effect.die = effect.rolls + 1, 1 + random_below(state.dice, v.DIE_SIDES)
             return effect.die >= step.amount
@@ -270,7 +276,7 @@ def interpreter(
         effect.subject, effect.seats_left, effect.units_left = effect.owner, 0, 0
         effect.amount = 1
         if not step.per_theirs:
-            effect.amount = amount(table, state.seats[effect.owner], rules, effect.owner, step)
+            effect.amount = amount(table, view(state, effect.owner), rules, effect.owner, step)
         if step.who == v.YOU or effect.amount == 0:
             effect.units_left = either(by_unit, effect.amount, min(effect.amount, 1))
         elif step.who != v.AN_OPPONENT:
@@ -286,7 +292,7 @@ def interpreter(
         effect.subject, effect.accepted = seat, False
         effect.seats_left &= effect.seats_left - 1
         if step.per_theirs:
-            effect.amount = amount(table, state.seats[seat], rules, seat, step)
+            effect.amount = amount(table, view(state, seat), rules, seat, step)
         effect.units_left = either(by_unit, effect.amount, min(effect.amount, 1))
 
     @cold
@@ -316,7 +322,7 @@ def interpreter(
     def act_at_once(state: Any, rules: Any, step: Step) -> Any:
         """As `act`, but quicker, for most steps: the owner must do it, and all in one go."""
         table, effect = state.table, state.table.effect
-        size = amount(table, state.seats[effect.owner], rules, effect.owner, step)
+        size = amount(table, view(state, effect.owner), rules, effect.owner, step)
         effect.amount, effect.subject, effect.seats_left, effect.units_left = (
             size,
             effect.owner,
@@ -355,7 +361,7 @@ def interpreter(
 
 
 def _unit_doer(words: Vocabulary, carry_out: Kernel, choosing: int, defend: Kernel) -> Kernel:
-    harms = words.verb_bits("harms")
+    harms, lets_stop = words.verb_bits("harms"), words.verb_bits("lets_stop")
 
     @kernel
     def do_unit(state: Any, rules: Any, step: Step, size: int) -> Any:
@@ -363,7 +369,11 @@ def _unit_doer(words: Vocabulary, carry_out: Kernel, choosing: int, defend: Kern
         table.to_move, outcome = effect.subject, DONE
         if effect.subject != effect.owner and harms >> step.verb & 1:
             outcome = defend(state, rules, effect.subject)
-        if outcome == DONE and step.optional and not effect.accepted:
+        if (
+            outcome == DONE
+            and step.optional
+            and not (effect.accepted or lets_stop >> step.verb & 1)
+        ):
             if not effect.answer:
                 return _ask(effect, e.OFFER, 2, choosing)
             effect.accepted = step.optional != UP_TO

@@ -12,6 +12,7 @@ from simulator.cards.vocabulary import (
     UP_TO,
     Action,
     Body,
+    Cards,
     Choice,
     Counted,
     If,
@@ -62,13 +63,14 @@ def _sentences(words: Vocabulary, text: Text) -> Iterator[str]:
         steps = _apart(words, text.played)
     yield from steps
     if text.stays:
-        yield "played for its effect, it stays on the table"
+        yield "it stays in play" if words.zones else "played for its effect, it stays on the table"
     for each in text.standing:
         lasting = _filled(words, words.verbs[each.action.verb].lasting, each.action)
         yield f"{_where(words, text, each.place)}{lasting}"
     for trigger in text.triggers:
         event = words.events[trigger.event]
-        when = event.meaning.format(type=_type(words, trigger.card_type))
+        described = _described(trigger.cards or Cards(), "")
+        when = event.meaning.format(type=_type(words, trigger.card_type), described=described)
         joint = "; if you do, " if event.is_reaction else ": "
         then = joint + steps_meaning(words, trigger.body) if trigger.body else ""
         in_hand = (
@@ -84,6 +86,8 @@ def _apart(words: Vocabulary, body: Body) -> list[str]:
 
 
 def _where(words: Vocabulary, text: Text, place: int) -> str:
+    if place == ON_TABLE and words.zones:
+        return "while it is in play, "
     if place == ON_TABLE:
         return "while it stays, " if text.stays else "for the rest of the round that it is played, "
     return "" if place == ANYWHERE else f"{words.places[place].meaning}, "
@@ -126,19 +130,60 @@ def _test(words: Vocabulary, test: Test) -> str:
     if count in _STATEMENTS or (count >= 0 and words.counts[count].yes_or_no):
         statement = _by_way_to_win(words, _STATEMENTS.get(count, "")) or words.counts[count].meaning
         return statement if test.low else f"it is not so that {statement}"
+    cards = test.counted.cards or Cards()
+    if cards.which == v.IT:
+        return f"that card is {'any' if test.low else 'no'} {_described(cards, '')}"
+    have = "an opponent has" if cards.of_opponent else "you have"
     if test.high == NO_LIMIT:
-        return f"you have at least {test.low} {_things(words, test.counted, test.low)}"
+        return f"{have} at least {test.low} {_things(words, test.counted, test.low)}"
     how_many = f"{'exactly' if test.low else 'at most'} {test.high}" if test.high else "no"
-    return f"you have {how_many} {_things(words, test.counted, test.high)}"
+    return f"{have} {how_many} {_things(words, test.counted, test.high)}"
 
 
 def _things(words: Vocabulary, counted: Counted, number: int) -> str:
+    if cards := counted.cards:
+        where = _zones(words, cards.zones).replace("your", "their" if cards.of_opponent else "your")
+        where = {v.PLAYED: "played this turn", v.OWNED: "owned"}.get(cards.zones[0], f"in {where}")
+        return f"{_described(cards, 's' if number != 1 else '')} {where}"
     meaning = "point{s}" if counted.count == v.POINTS else words.counts[counted.count].meaning
     return meaning.format(s="s" if number != 1 else "", type=_type(words, counted.card_type))
 
 
 def _type(words: Vocabulary, card_type: int) -> str:
     return "" if card_type == ANY_TYPE else f"{words.types[card_type]} "
+
+
+def _zones(words: Vocabulary, names: tuple[str, ...]) -> str:
+    return " or ".join(zone.meaning for zone in words.zones if zone.word in names)
+
+
+def _described(cards: Cards, plural: str) -> str:
+    kinds = " or ".join(" ".join(each) for each in cards.kinds)
+    before = ["other" if cards.other else "", "differently named" if cards.distinct else "", kinds]
+    return " ".join(filter(None, [*before, f"card{plural}", _costing(cards)]))
+
+
+def _costing(cards: Cards) -> str:
+    low, high = cards.lowest_cost, cards.highest_cost
+    more = " more than that card" if cards.above_it else ""
+    if high == NO_LIMIT:
+        return f"costing at least {low}" if low > 0 else ""
+    if low < 0:
+        return f"costing up to {high}{more}" if high >= 0 else "costing less than that card"
+    return f"costing exactly {low}{more}" if low == high else f"costing {low} to {high}"
+
+
+def _chosen(words: Vocabulary, cards: Cards, number: str, plural: str) -> str:
+    if cards.which in (v.THIS, v.IT):
+        return "this card" if cards.which == v.THIS else "that card"
+    zones = _zones(words, cards.zones)
+    zones = zones.replace("your", "an opponent's") if cards.of_opponent else zones
+    if cards.which == v.TOP:
+        return f"the top {number} card{plural} of {zones}"
+    if cards.which == v.ALL:
+        return f"all {_described(cards, 's')} from {zones}"
+    by_lot = ", at random," if cards.which == v.RANDOM else ""
+    return f"{number} {_described(cards, plural)}{by_lot} from {zones}"
 
 
 def _action(words: Vocabulary, action: Action) -> str:
@@ -152,21 +197,35 @@ def _action(words: Vocabulary, action: Action) -> str:
             else first + ("e" if first.endswith("sh") else "") + "s"
         )
         text = f"{_by_way_to_win(words, _SUBJECTS[action.who])} {acts} {rest}"
-    if action.per.count not in (v.FLAT, v.THAT_MANY):
+    if action.per.count == v.THAT_MANY and not _is_that_many(action):
+        text += f" for every {action.every} of those cards"
+    elif action.per.count not in (v.FLAT, v.THAT_MANY):
         every = "each" if action.every == 1 else f"every full {action.every}"
         things = _things(words, action.per, 2)
         whose = "their" if action.per_theirs else "your"
+        whose = "an opponent's" if action.per.cards and action.per.cards.of_opponent else whose
         text += f" for {every} of {whose} {things.replace('your', whose)}"
         text += f", to at most {action.most}" if action.most != NO_LIMIT else ""
-    return text + (" (an attack)" if verb.harms and action.who != v.YOU else "")
+    is_on_others = action.who != v.YOU or bool(action.cards and action.cards.of_opponent)
+    return text + (" (an attack)" if verb.harms and is_on_others else "")
+
+
+def _is_that_many(action: Action) -> bool:
+    return action.per.count == v.THAT_MANY and action.amount == action.every == 1
 
 
 def _filled(words: Vocabulary, meaning: str, action: Action) -> str:
-    many = action.per.count == v.THAT_MANY
+    many, cards = _is_that_many(action), action.cards or Cards()
     number = (
         "that many" if many else ("up to " if action.optional == UP_TO else "") + str(action.amount)
     )
     plural = "s" if many or action.amount != 1 else ""
     return meaning.format(
-        n=number, s=plural, type=_type(words, action.card_type), second=action.second
+        n=number,
+        s=plural,
+        type=_type(words, action.card_type),
+        second=action.second,
+        chosen=_chosen(words, cards, number, plural),
+        described=_described(cards, plural),
+        goal=_zones(words, (cards.goal,)),
     )

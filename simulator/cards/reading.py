@@ -1,12 +1,13 @@
 """Reading a whole text: its clauses, how they hang together, and whether it can be played."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
 
 from simulator.cards import vocabulary as v
 from simulator.cards.clauses import Clause, asks_if_done, read_clause
+from simulator.cards.grammar import parser_of
 from simulator.cards.steps import MAX_STEPS, MAX_TRIGGERS, Assembled
 from simulator.cards.vocabulary import (
     ANY_TYPE,
@@ -74,9 +75,35 @@ def read_steps(words: Vocabulary, text: str, event: int | None = None) -> Text:
         raise Unreadable("only a card can stay, last or wait for an event; write just the steps")
     if event is None:
         return read
-    body = tuple(node for body in read.bodies for node in body)
-    trigger = Trigger(event, ANY_TYPE, ANYWHERE, body)
-    return _checked(words, replace(read, played=(), triggers=(trigger,)))
+    whole = joined(words, [(event, read)])
+    return replace(whole, triggers=whole.triggers or (Trigger(event, ANY_TYPE, ANYWHERE, ()),))
+
+
+def joined(words: Vocabulary, parts: Iterable[tuple[int | None, Text]]) -> Text:
+    """A card's text from several columns. With an event, a column's steps happen at that event."""
+    whole = Text()
+    for event, text in parts:
+        if event is not None:
+            if text.stays or text.standing or any(each.event != event for each in text.triggers):
+                raise Unreadable(
+                    "this column takes steps alone; move the rest to the card's effect"
+                )
+            body = tuple(node for body in text.bodies for node in body)
+            triggers = (Trigger(event, ANY_TYPE, ANYWHERE, body),) if body else ()
+            text = replace(text, played=(), triggers=triggers)
+        whole = Text(
+            whole.played + text.played,
+            whole.stays or text.stays,
+            whole.standing + text.standing,
+            whole.triggers + text.triggers,
+            whole.not_simulated + text.not_simulated,
+        )
+    return _checked(words, whole)
+
+
+def unknown_words(words: Vocabulary, text: str) -> list[str]:
+    read = re.sub(r"not simulated\b[^;.]*", "", _as_read(text))
+    return parser_of(words).unknown_words(read)
 
 
 def clarified(read: Callable[[str], object], text: str) -> str:
@@ -102,6 +129,9 @@ def _as_read(text: str) -> str:
         return f"({found[1]})" if is_a_group else f" {found[1]} "
 
     text = re.sub(r"</?(b|i|em|strong)>|\*\*", "", text.lower())
+    text = re.sub(r"(?<=[}\]]) *(?=[{\[](\+|gain |draw ))", ", ", text)
+    text = re.sub(r"\$(\d+)", r"\1 coins", text)
+    text = re.sub(r"(\+\d+ [a-z]+) +(?=\+\d)", r"\1, ", text)
     text = re.sub(r"[{\[]([^{}\[\]]*)[}\]](?=( ?,| and| then)?)", unmarked, text)
     return re.sub("[;.] or ", " or ", tidy(text))
 
@@ -112,7 +142,7 @@ def _clauses(words: Vocabulary, text: str) -> tuple[list[Clause], tuple[str, ...
         raise Unreadable(f"an effect has at most {MAX_LENGTH} characters, not {len(text)}")
     clauses, not_simulated = list[Clause](), list[str]()
     pieces = re.split(r"(;|\.(?![0-9])|,(?= ?otherwise\b))", _as_read(text))
-    follows, previous = False, ""
+    follows, previous, label = False, "", ""
     for mark, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
         if (part := piece.strip()) in _NO_EFFECT:
             continue
@@ -125,6 +155,13 @@ def _clauses(words: Vocabulary, text: str) -> tuple[list[Clause], tuple[str, ...
             )
             if clause.is_then and follows and not goes_on:
                 clauses.append(_with_then(clauses.pop(), clause, part))
+            elif follows and not goes_on and _is_under_heading(words, clauses[-1], clause):
+                heading = clauses.pop()
+                assert heading.trigger
+                if mark == "." and previous.count(":") > previous.startswith(label):
+                    _check_colon(Clause(heading.trigger.body), clause, previous, piece)
+                trigger = replace(heading.trigger, body=heading.trigger.body + clause.body)
+                clauses.append(replace(heading, trigger=trigger))
             elif goes_on:
                 clauses.append(_continued(clauses.pop() if follows else Clause(), clause, part))
             else:
@@ -133,8 +170,14 @@ def _clauses(words: Vocabulary, text: str) -> tuple[list[Clause], tuple[str, ...
                 if follows and mark == "." and ":" in previous:
                     _check_colon(clauses[-1], clause, previous, piece)
                 clauses.append(clause)
+                label = part.partition(":")[0]
         follows, previous = not note, part
     return clauses, tuple(not_simulated)
+
+
+def _is_under_heading(words: Vocabulary, before: Clause, clause: Clause) -> bool:
+    is_plain = not (clause.trigger or clause.stays or clause.on_play) and clause.place == ANYWHERE
+    return is_plain and bool(before.trigger and words.events[before.trigger.event].is_heading)
 
 
 def _is_open(body: Body) -> bool:

@@ -16,13 +16,17 @@ from simulator.cards.vocabulary import (
     ON_TABLE,
     Action,
     Body,
+    Cards,
     Choice,
+    Counted,
     If,
     Offer,
     Vocabulary,
     actions_in,
     branches,
+    cards_named_in,
 )
+from simulator.game import MAX_PLAYERS
 from simulator.jit.kernels import cold, kernel
 from simulator.jit.records import Array, Record, array, as_numpy, dtype_of
 
@@ -87,18 +91,20 @@ def write_texts(record: Texts, words: Vocabulary, texts: Mapping[int, vocabulary
 @lru_cache(maxsize=32)
 def _packed(words: Vocabulary, texts: tuple[vocabulary.Text, ...]) -> tuple[Any, Any, Any]:
     starts, steps, about = [], [{"verb": END}], np.zeros(len(texts), dtype_of(Text))
+    numbers = {cards: number for number, cards in enumerate(cards_named_in(*texts))}
     for record, text in zip(about, texts, strict=True):
-        assembled, first = Assembled(words, text), len(steps)
+        assembled, first = Assembled(words, text, numbers), len(steps)
         starts.append(first)
         steps += [step | {"jump": first + step.get("jump", 0)} for step in assembled.steps]
-        _describe(record, text, [first + start for start in assembled.starts[1:]])
+        for place, each in enumerate(text.triggers):
+            start = first + assembled.starts[1 + place]
+            record.triggers[place] = each.event, assembled.type_of(each), each.place, start
+        _describe(record, text)
     rows = [tuple(step.get(name, 0) for name in Step.__annotations__) for step in steps]
     return starts, np.array(rows, dtype_of(Step)), about
 
 
-def _describe(record: Any, text: vocabulary.Text, starts: list[int]) -> None:
-    for place, (trigger, start) in enumerate(zip(text.triggers, starts, strict=True)):
-        record.triggers[place] = trigger.event, trigger.card_type, trigger.place, start
+def _describe(record: Any, text: vocabulary.Text) -> None:
     for each in text.standing:
         record.standing[each.place][each.action.verb] += each.action.amount
     record.stays, record.trigger_count = text.stays, len(text.triggers)
@@ -110,8 +116,10 @@ def _describe(record: Any, text: vocabulary.Text, starts: list[int]) -> None:
 class Assembled:
     """One text's steps, numbered from 0."""
 
-    def __init__(self, words: Vocabulary, text: vocabulary.Text) -> None:
-        self.words = words
+    def __init__(
+        self, words: Vocabulary, text: vocabulary.Text, numbers: Mapping[Cards, int] = {}
+    ) -> None:
+        self.words, self.numbers = words, numbers
         self.steps: list[dict[str, int]] = []
         self.starts: list[int] = []  # of each of its bodies
         self.options: dict[int, tuple[Body, ...]] = {}  # by step; an action is its own one option
@@ -119,6 +127,9 @@ class Assembled:
             self.starts.append(len(self.steps))
             self._body(body)
             self._add(END)
+
+    def type_of(self, part: Action | Counted | vocabulary.Trigger) -> int:
+        return self.numbers.get(part.cards, ANY_TYPE) if part.cards else part.card_type
 
     def _add(self, verb: int, **fields: int) -> dict[str, int]:
         self.steps.append({"verb": verb, "counted": FLAT, **fields})
@@ -150,10 +161,10 @@ class Assembled:
             who=action.who,
             optional=action.optional,
             counted=action.per.count,
-            counted_type=action.per.card_type,
+            counted_type=self.type_of(action.per),
             every=action.every,
             per_theirs=action.per_theirs,
-            card_type=action.card_type,
+            card_type=self.type_of(action),
             second=action.second,
         )
 
@@ -164,7 +175,7 @@ class Assembled:
                 amount=test.low,
                 most=test.high,
                 counted=test.counted.count,
-                counted_type=test.counted.card_type,
+                counted_type=self.type_of(test.counted),
             )
             for test in node.tests
         ]
@@ -191,7 +202,7 @@ class Assembled:
         if not node.cost:
             self._choice(branches(node))
             return
-        afford = self._add(AFFORD, counted=node.stock, counted_type=node.cost.card_type)
+        afford = self._add(AFFORD, counted=node.stock, counted_type=self.type_of(node.cost))
         afford["jump"] = self._choice(branches(node))
 
 
@@ -240,7 +251,9 @@ class Effect(Record):
     queued: int
     resolved: int
     cut: int  # how often in this game a chain reached its limit
-    waiting: Array[Array[int]] = array(MAX_CHAIN, 4, dtype=np.int16)
+    waiting: Array[Array[int]] = array(MAX_CHAIN, 6, dtype=np.int16)
+    it: Array[int] = array(MAX_PLAYERS, dtype=np.int16)  # by seat: 1 + the card that "it" means
+    it_place: Array[int] = array(MAX_PLAYERS, dtype=np.int16)
 
 
 @kernel
@@ -277,8 +290,28 @@ def enqueue(effect: Effect, owner: int, text: int, place: int, step: int) -> Non
         effect.cut += 1
         return
     entry = effect.waiting[effect.queued]
-    entry[0], entry[1], entry[2], entry[3] = owner, text, place, step
+    entry[0], entry[1], entry[2], entry[3], entry[4], entry[5] = owner, text, place, step, 0, 0
     effect.queued += 1
+
+
+@cold
+def enqueue_about(effect: Effect, owner: int, text: int, place: int, step: int) -> None:
+    """For a trigger in which "it" is the card that the owner has just moved."""
+    last = effect.queued
+    enqueue(effect, owner, text, place, step)
+    if last < effect.queued:
+        effect.waiting[last][4], effect.waiting[last][5] = effect.it[owner], effect.it_place[owner]
+
+
+@cold
+def enqueue_first(effect: Effect, owner: int, text: int, place: int, step: int) -> None:
+    """Ahead of all that wait."""
+    last = effect.queued
+    enqueue(effect, owner, text, place, step)
+    for later in range(last if last < effect.queued else 0, effect.resolved, -1):
+        one, other = effect.waiting[later], effect.waiting[later - 1]
+        for column in range(len(one)):
+            one[column], other[column] = other[column], one[column]
 
 
 @cold
@@ -290,6 +323,9 @@ def begin_next(effect: Effect) -> bool:
     entry = effect.waiting[effect.resolved]
     effect.resolved += 1
     begin(effect, entry[0], entry[1], entry[2], entry[3])
+    for seat in range(MAX_PLAYERS):
+        effect.it[seat] = effect.it_place[seat] = 0
+    effect.it[effect.owner], effect.it_place[effect.owner] = entry[4], entry[5]
     return True
 
 

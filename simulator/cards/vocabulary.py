@@ -9,10 +9,17 @@ written, `your` also stands for "their", and these stand for more:
     TYPE      a card type;  CARDS  "cards", a type, or both
     HOW_MANY  at least 2, no, a, ...;  COLON  a colon or a comma
 
-A `meaning` is the plain English that it is read back as, with {n}, {s}, {type} and {second}.
+In a game with zones, these make a `Cards`:
+
+    DESCRIBED  "other Ember cards costing up to 3";  ORIGIN  "from your hand or discards"
+    CHOSEN     both with an amount, or "this", "it", "the top card of your deck", ...
+    GOAL       "on your deck"
+
+A `meaning` is the plain English that it is read back as, with {n}, {s}, {type} and {second}, and
+for a `Cards` {chosen}, {described} and {goal}.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 # A game's own words in the card language: its verbs, counts, events and places.
@@ -60,6 +67,10 @@ class Verb:
     """Its meaning while its card lies in a place, if it can last."""
     only_in: int = ANYWHERE
     """The one place where it can last."""
+    lets_stop: bool = False
+    """Where it is optional, its own decision has a way to stop, so that no offer comes first."""
+    is_standard: bool = False
+    """It gives way to a verb of the game's own that has the same wording."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +93,7 @@ class Count:
     yes_or_no: bool = False
     is_shared: bool = False
     """It is the same for every seat."""
+    is_standard: bool = False
 
 
 @dataclass(frozen=True)
@@ -97,11 +109,13 @@ class Event:
     """Its wordings say what happens, so no step need follow."""
     only_verbs: Sequence[int] = ()
     """If given, nobody can decide anything then, and these are all that can happen."""
+    is_heading: bool = False
+    """Its label covers the sentences that follow, up to the next label."""
 
 
 @dataclass(frozen=True)
 class Place:
-    """Where a card can lie and work, beside the table. They are numbered from 1."""
+    """Where a card can lie: a zone, or a place beside the table from which it works."""
 
     word: str
     wordings: str
@@ -117,6 +131,12 @@ class Vocabulary:
     counts: Mapping[int, Count] = field(default_factory=dict)
     events: Mapping[int, Event] = field(default_factory=dict)
     places: Mapping[int, Place] = field(default_factory=dict)
+    """They are numbered from 1."""
+    zones: Sequence[Place] = ()
+    kinds: Sequence[str] = ()
+    """The sheet's types, factions and card names."""
+    settle: "Callable[[Action], Action]" = lambda action: action
+    """Fills in where a step's cards come from and go to, or refuses it."""
     costs: Sequence[Cost] = ()
     unclear_steps: Mapping[str, str] = field(default_factory=dict)
     """Wordings that could mean two things, each with what to write."""
@@ -154,10 +174,35 @@ class Unclear(Unreadable):
         """The same words, made to say plainly what runs before format 3 took them for."""
 
 
+# Which of the cards that fit are meant. IT is the one that the text has last moved or shown.
+PICKED, ALL, TOP, RANDOM, THIS, IT = range(6)
+NOT = "non-"  # before a kind
+PLAYED, OWNED, REVEALED = "played", "owned", "revealed"  # The first two stand in for zones.
+
+
+@dataclass(frozen=True)
+class Cards:
+    """The cards that a step, a count or a trigger is about, in a game with zones."""
+
+    which: int = PICKED
+    kinds: tuple[tuple[str, ...], ...] = ()
+    """A card fits if it has every kind of one of these."""
+    lowest_cost: int = -NO_LIMIT
+    highest_cost: int = NO_LIMIT
+    above_it: bool = False
+    """The costs are counted from that of IT."""
+    zones: tuple[str, ...] = ()
+    of_opponent: bool = False
+    other: bool = False
+    distinct: bool = False
+    goal: str = ""
+
+
 @dataclass(frozen=True)
 class Counted:
     count: int = FLAT
     card_type: int = ANY_TYPE
+    cards: Cards | None = None
 
 
 @dataclass(frozen=True)
@@ -174,6 +219,7 @@ class Action:
     this_round: bool = False
     per_theirs: bool = False
     """Each subject counts its own things, and not those of the card's owner."""
+    cards: Cards | None = None
 
 
 @dataclass(frozen=True)
@@ -215,6 +261,7 @@ class Trigger:
     card_type: int
     place: int
     body: Body
+    cards: Cards | None = None
 
 
 @dataclass(frozen=True)
@@ -254,3 +301,19 @@ def nodes_in(*bodies: Body) -> Iterator[Node]:
 
 def actions_in(*bodies: Body) -> Iterator[Action]:
     return (node for node in nodes_in(*bodies) if isinstance(node, Action))
+
+
+def counts_in(*bodies: Body) -> Iterator[Counted]:
+    for node in nodes_in(*bodies):
+        if isinstance(node, Action):
+            yield node.per
+        elif isinstance(node, If):
+            yield from (test.counted for test in node.tests)
+
+
+def cards_named_in(*texts: Text) -> list[Cards]:
+    """Each once. A step has its place in this list where it would have a card type."""
+    bodies = [body for text in texts for body in text.bodies]
+    triggers = [trigger for text in texts for trigger in text.triggers]
+    named: list[Action | Counted | Trigger] = [*actions_in(*bodies), *counts_in(*bodies), *triggers]
+    return list(dict.fromkeys(each.cards for each in named if each.cards))

@@ -2,6 +2,7 @@
 
 import re
 
+from simulator.cards import standard
 from simulator.cards.meaning import meaning_of
 from simulator.cards.reading import read_steps, read_text
 from simulator.cards.vocabulary import (
@@ -10,14 +11,12 @@ from simulator.cards.vocabulary import (
     Cost,
     Count,
     Event,
-    If,
     Place,
     Text,
     Unreadable,
     Verb,
     Vocabulary,
-    actions_in,
-    nodes_in,
+    counts_in,
 )
 from simulator.magic_city.state import TYPE_NAMES
 
@@ -36,13 +35,7 @@ _WORKERS = "(N (of your)? worker?)?"
 
 # Each verb's number is public, so a new one takes the next. Its function is in `verbs.py`.
 VERB_TABLE = {
-    (DRAW := 0): Verb(
-        "draw",
-        "draw (N (more | extra)? card?)? | PLUS card",
-        "draw {n} card{s}",
-        for_others=True,
-        refill="draw until you have {n} in hand",
-    ),
+    (DRAW := 0): standard.DRAW,
     (PLAY := 1): Verb(
         "play",
         "play (N (more | extra | additional)? card?)? | PLUS (play | action)",
@@ -70,13 +63,7 @@ VERB_TABLE = {
         "pay {n} less for each purchase this round",
         lasting="you pay {n} less for each purchase",
     ),
-    (SCORE := 5): Verb(
-        "score",
-        "score (N (victory? point)?)? | (gain | get) N victory? point | PLUS victory? point",
-        "score {n} point{s}",
-        most_scaled=5000,
-        for_others=True,
-    ),
+    (SCORE := 5): standard.SCORE,
     (PLACE := 6): Verb(
         "place", f"place {_WORKERS}", "place {n} worker{s}", each_unit=True, for_others=True
     ),
@@ -134,14 +121,7 @@ VERB_TABLE = {
         "put {n} market discard{s} back on the market deck, which trashes this card",
         each_unit=True,
     ),
-    (LOSE := 17): Verb(
-        "lose",
-        "lose N (victory? point)?",
-        "lose {n} point{s}",
-        most_scaled=5000,
-        for_others=True,
-        harms=True,
-    ),
+    (LOSE := 17): standard.LOSE,
     (RETURN := 18): Verb(
         "return",
         "return N CARDS? from your? discards pile? (to your? hand)?"
@@ -199,20 +179,8 @@ VERB_TABLE = {
         "put {n} {type}card{s} from your hand into your reserve, if there is room",
         each_unit=True,
     ),
-    (DRAW_TO := 27): Verb(
-        "draw until",
-        "draw card? until you have NUMBER card? in your? hand",
-        "draw until your hand holds {n} card{s}",
-        is_quantity=False,
-    ),
-    (DISCARD_TO := 28): Verb(
-        "discard down to",
-        "discard down to NUMBER card? (in your? hand)?",
-        "discard down to {n} card{s} in hand",
-        is_quantity=False,
-        for_others=True,
-        harms=True,
-    ),
+    (DRAW_TO := 27): standard.DRAW_TO,
+    (DISCARD_TO := 28): standard.DISCARD_TO,
     (GROW_HAND := 29): Verb(
         "grow hand", "grow your? hand N?", "add {n} to your hand size for good"
     ),
@@ -326,38 +294,11 @@ EVENTS = {
     (YOU_PLACE := 5): Event(
         "when you place a worker", "when you place a worker", "whenever you place a worker"
     ),
-    (ATTACKED := 6): Event(
-        "when attacked",
-        "when ((you are)? attacked | a opponent attacks you)",
-        "whenever a card attacks you",
-        needs_place=True,
-    ),
-    (REACTION := 7): Event(
-        "when attacked",
-        "when ((you are)? attacked | a opponent attacks you) COLON (you? may)? discard this card?"
-        " to (cancel | ignore) (it | attack)?",
-        "you may discard it to stop one card's attack on you",
-        own=True,
-        is_reaction=True,
-    ),
-    (GAINED := 8): Event(
-        "when gained",
-        "when ((this card? is)? gained | you gain this card?)",
-        "when you buy it or take it from the market",
-        own=True,
-    ),
-    (BOUGHT := 9): Event(
-        "when bought",
-        "when ((this card? is)? bought | you buy this card?)",
-        "when you buy it",
-        own=True,
-    ),
-    (TRASHED := 10): Event(
-        "when trashed",
-        "when ((this card? is)? trashed | you trash this card?)",
-        "when it is trashed",
-        own=True,
-    ),
+    (ATTACKED := 6): standard.ATTACKED,
+    (REACTION := 7): standard.REACTION,
+    (GAINED := 8): standard.GAINED,
+    (BOUGHT := 9): standard.BOUGHT,
+    (TRASHED := 10): standard.TRASHED,
     (ELECTION := 11): Event(
         "at the election",
         "at (election | end of game | game end)",
@@ -415,8 +356,7 @@ def read_agenda(text: str) -> Text:
 
 def _check_election(text: str, *bodies: Body) -> None:
     """A type alone counts the cards played this round, which is seldom meant at the end."""
-    counts = [action.per for action in actions_in(*bodies)]
-    counts += [t.counted for node in nodes_in(*bodies) if isinstance(node, If) for t in node.tests]
+    counts = counts_in(*bodies)
     if "played" not in text.lower() and any(each.count == CARDS_PLAYED for each in counts):
         raise Unreadable("at the Election, say which cards count, as in 'per magic owned'")
 

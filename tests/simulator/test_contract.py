@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from simulator.hooks import Moves
 from simulator.invariants import broken_invariants, continued, same
 from simulator.jit.records import as_numpy, clone, new
+from simulator.judging import judge_of
 from simulator.luck import luck_of
 from simulator.match import Match
 from strategies.strategy import Bot
@@ -63,6 +64,8 @@ def test_kernels_give_the_same_as_plain_python_and_compiled(subject, data, seed)
     plain.table.rounds = 1
     game.set_up(plain, match.rules, luck_of(seed, 0))
     for turn in range(150):
+        if game.is_judged:
+            judge_of(game)(plain, match.rules)
         assert same(plain, match.state)
         if match.over:
             break

@@ -21,7 +21,13 @@ from tests.support.games import every_game, played_on, stream
 from tests.support.learning import trained
 
 EVERY_STRATEGY = [
-    pytest.param(subject, name, id=f"{subject.game.name}-{name}")
+    pytest.param(
+        subject,
+        name,
+        id=f"{subject.game.name}-{name}",
+        # Penny Circus tries the same players on the kit, and compiles sooner.
+        marks=[pytest.mark.scheduled] if subject.game.name == "deck-builder" else [],
+    )
     for subject in every_game()
     for name in subject.source.plugin.strategies
 ]
@@ -35,7 +41,8 @@ def strategies_of(game):
 
 @cache
 def briefly_trained(game):
-    return trained(str(ROOT / game), effort=0.01, warm_start=False).roster.strategy("learned")
+    game = str(ROOT / game) if game.endswith(".py") else game
+    return trained(game, effort=0.01, warm_start=False).roster.strategy("learned")
 
 
 def bot_for(subject, name, match):

@@ -144,7 +144,7 @@ def test_a_sheet_alone_is_pointed_to_its_game_which_is_not_run():
 
 @pytest.mark.parametrize(
     "sheet",
-    [SHEET, "name,type,cost,points,effect\nSmithy,Action,4,0,+1 buy\nGold,Treasure,6,0,+3 coins"],
+    [SHEET, "name,type,weight,points,effect\nSmithy,Action,4,0,+1 buy\nGold,Treasure,6,0,+3 coins"],
 )
 def test_another_games_sheet_gets_one_line_wherever_it_is_saved(sheet):
     Path("saved.csv").write_text(sheet, "utf-8")

@@ -1,0 +1,213 @@
+"""The words that come ready-made for a game with zones. `verbs.py` carries them out."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from simulator.cards import standard
+from simulator.cards import vocabulary as v
+from simulator.cards.vocabulary import (
+    MAX_VERBS,
+    Action,
+    Cards,
+    Cost,
+    Count,
+    Event,
+    Place,
+    Unreadable,
+    Verb,
+)
+
+ZONES = (
+    Place("hand", "hand", "your hand"),
+    Place("deck", "deck | draw pile", "your deck"),
+    Place("discards", "discards pile?", "your discards"),
+    Place("play", "play area?", "your play area"),
+    Place("trash", "trash pile? | scrap heap", "the trash"),
+    Place("market", "market | supply", "the market"),
+    Place("row", "(market | trade | center | centre)? row", "the market row"),
+    Place(v.REVEALED, "", "your revealed cards"),
+)
+HAND, DECK, DISCARDS, PLAY, TRASH_PILE, MARKET, ROW, REVEALED = range(len(ZONES))
+
+# A game's own verbs are numbered from 0, and these from the top.
+FIRST_VERB = MAX_VERBS - 17
+TRASH, DISCARD, DESTROY, GAIN, PUT, REVEAL, PLAY_CARD = range(FIRST_VERB, FIRST_VERB + 7)
+DRAW, DRAW_TO, DISCARD_TO, SCORE, LOSE = range(PLAY_CARD + 1, PLAY_CARD + 6)
+REVEAL_UNTIL, PUT_BACK, DISCOUNT, NEXT_BOUGHT, NEXT_GAINED = range(LOSE + 1, MAX_VERBS)
+
+
+def _moving(word: str, wordings: str, meaning: str) -> Verb:
+    return Verb(
+        word, wordings, meaning, each_unit=True, for_others=True, harms=True, lets_stop=True
+    )
+
+
+def _next_card(word: str, wordings: str) -> Verb:
+    return Verb(
+        f"put the next card that you {word}",
+        f"put next DESCRIBED that? you {wordings} (this turn)? directly? GOAL",
+        f"put the next {{described}} that you {word} this turn in {{goal}}",
+        most=1,
+    )
+
+
+_TRASH = "(trash | scrap | banish | sacrifice) CHOSEN"
+_FREE = "(for free | without paying (its cost)?)?"
+_VERBS = {
+    TRASH: _moving("trash", _TRASH, "trash {chosen}"),
+    DISCARD: _moving("discard", "discard CHOSEN", "discard {chosen}"),
+    DESTROY: _moving("destroy", "(destroy | stun) CHOSEN", "destroy {chosen}"),
+    GAIN: _moving(
+        "gain",
+        f"(gain | acquire) CHOSEN {_FREE} (GOAL | COLON? (and put | putting) it GOAL)?",
+        "gain {chosen}, unpaid, into {goal}",
+    ),
+    PUT: _moving(
+        "put",
+        "(put | return | place | move | add) CHOSEN GOAL (in any order)?",
+        "put {chosen} into {goal}",
+    ),
+    REVEAL: _moving("reveal", "(reveal | look at) CHOSEN", "reveal {chosen}"),
+    PLAY_CARD: replace(
+        _moving("play", "play CHOSEN (twice | SECOND times)?", "play {chosen} {second} time(s)"),
+        for_others=False,
+    ),
+    DRAW: standard.DRAW,
+    DRAW_TO: standard.DRAW_TO,
+    DISCARD_TO: standard.DISCARD_TO,
+    SCORE: standard.SCORE,
+    LOSE: standard.LOSE,
+    REVEAL_UNTIL: replace(
+        _moving(
+            "reveal until",
+            "reveal cards from (top of)? your deck until (you | they) reveal NUMBER DESCRIBED",
+            "reveal cards from your deck until they include {n} {described}",
+        ),
+        lets_stop=False,
+    ),
+    PUT_BACK: Verb("put back", "", "return any cards that are still revealed to their decks"),
+    DISCOUNT: Verb(
+        "cards cost less",
+        "DESCRIBED costs NUMBER coins? less (this turn)?",
+        "pay {n} less for each {described} this turn",
+        lasting="cards cost {n} less in your turns",
+    ),
+    NEXT_BOUGHT: _next_card("buy", "buy"),
+    NEXT_GAINED: _next_card("gain", "(gain | acquire)"),
+}
+VERBS = {number: replace(verb, is_standard=True) for number, verb in _VERBS.items()}
+
+CARD_COUNT = 1000  # clear of a game's own counts
+_WHERE = "(that? you have)? ORIGIN | that? you control | owned | that? you own"
+_PLAYED = "(that? you have?)? played this turn | (that? you have?)? played"
+COUNTS = {
+    CARD_COUNT: Count(
+        f"DESCRIBED ({_WHERE} | {_PLAYED})",
+        "",
+        "you have? played (HOW_MANY | another) DESCRIBED (this turn)?"
+        " | you (own | control) (HOW_MANY | another) DESCRIBED"
+        " | you have another DESCRIBED ORIGIN"
+        " | OPPONENT (controls HOW_MANY DESCRIBED | has HOW_MANY DESCRIBED ORIGIN)"
+        " | (it | that card | revealed card) (is NO? a DESCRIBED | costs PRICE)",
+        is_standard=True,
+    )
+}
+UNCLEAR_COUNTS = {
+    "DESCRIBED": "where they are, as in 'in play', 'played this turn', 'in hand' or 'owned'"
+}
+COSTS = (
+    Cost(_TRASH, TRASH, CARD_COUNT),
+    Cost("discard CHOSEN", DISCARD, CARD_COUNT),
+)
+
+
+def _when_you(verb: str, wordings: str) -> Event:
+    return Event(
+        f"when you {verb}",
+        f"(when | each time) you {wordings} (a | another) DESCRIBED (this turn)?",
+        f"whenever you {verb} any {'other ' if verb == 'play' else ''}{{described}}",
+    )
+
+
+EVENTS = {
+    (YOU_BUY := MAX_VERBS): _when_you("buy", "buy"),
+    (YOU_GAIN := YOU_BUY + 1): _when_you("gain", "(gain | acquire)"),
+    (YOU_PLAY := YOU_BUY + 2): _when_you("play", "play"),
+    (YOU_TRASH := YOU_BUY + 3): _when_you("trash", "(trash | scrap)"),
+    (BOUGHT := YOU_BUY + 4): standard.BOUGHT,
+    (GAINED := YOU_BUY + 5): standard.GAINED,
+    (TRASHED := YOU_BUY + 6): standard.TRASHED,
+    (DISCARDED := YOU_BUY + 7): Event(
+        "when discarded",
+        "when ((this card? is)? discarded | you discard this card?)",
+        "when a text discards it",
+        own=True,
+    ),
+    (ATTACKED := YOU_BUY + 8): replace(standard.ATTACKED, needs_place=False),
+    (DISCARDS_TO_CANCEL := YOU_BUY + 9): standard.REACTION,
+    (REVEALS_TO_CANCEL := YOU_BUY + 10): replace(
+        standard.REACTION,
+        wordings=standard.REACTION.wordings.replace("discard", "reveal"),
+        meaning="you reveal it to stop each attack on you",
+    ),
+}
+
+# Where a verb's cards come from, and go to, unless the text says.
+_USUAL = {
+    TRASH: ("hand", "trash"),
+    DISCARD: ("hand", "discards"),
+    DESTROY: ("play", "discards"),
+    GAIN: ("market", "discards"),
+    PUT: ("hand", ""),
+    REVEAL: ("hand", ""),
+    PLAY_CARD: ("hand", "play"),
+    DISCARD_TO: ("hand", "discards"),
+    REVEAL_UNTIL: ("deck", v.REVEALED),
+}
+
+
+def settled(zones: Collection[str], unseen: Collection[str], action: Action) -> Action:
+    """With the usual zones filled in. `unseen` are those that not even their owner sees."""
+    if action.verb not in _USUAL:
+        return action
+    verb, cards = action.verb, action.cards or Cards()
+    if verb == DESTROY and not cards.of_opponent:
+        is_own = cards.which == v.THIS or cards.zones not in ((), ("play",))
+        verb, cards = (TRASH, cards) if is_own else (verb, replace(cards, of_opponent=True))
+    source, goal = _USUAL[verb]
+    goal = v.REVEALED if verb == REVEAL and cards.which == v.TOP else goal
+    sources = () if cards.which in (v.THIS, v.IT) else cards.zones or (source,)
+    cards = replace(cards, zones=sources, goal=cards.goal or goal)
+    if lacking := {*sources, cards.goal} - {*zones, ""}:
+        raise Unreadable(f"this game has no zone {min(lacking)!r}")
+    action = replace(action, verb=verb, cards=cards)
+    if verb != REVEAL_UNTIL:
+        _check_move(action, cards, unseen)
+    return replace(action, second=action.second or 1) if verb == PLAY_CARD else action
+
+
+def _check_move(action: Action, cards: Cards, unseen: Collection[str]) -> None:
+    is_picked, sources = cards.which == v.PICKED, {*cards.zones}
+    if is_picked and sources & {*unseen}:
+        raise Unreadable(
+            "nobody can pick from a deck; write 'the top card of your deck', or reveal some first"
+        )
+    if cards.which == v.TOP and not sources <= {*unseen}:
+        raise Unreadable("only a deck has a top card; write 'a card from ...'")
+    if cards.of_opponent and not (is_picked and sources <= {"play", "discards", v.REVEALED}):
+        raise Unreadable(
+            "of an opponent's cards you can only pick among those in play, discarded or revealed; "
+            "else let them act, as in 'each opponent discards a card'"
+        )
+    if cards.of_opponent and action.verb not in (TRASH, DISCARD, DESTROY, GAIN):
+        raise Unreadable("an opponent's card can be trashed, discarded, destroyed or gained")
+    if cards.which == v.ALL and sources & {"market", "row"}:
+        raise Unreadable("the market is refilled, so say how many cards")
+    if cards.goal in ("market", "row"):
+        raise Unreadable("a card cannot go back to the market; trash it instead")
+    if cards.distinct:
+        raise Unreadable("only a count can be of different cards; leave that word out")
+    if action.optional and not is_picked:
+        raise Unreadable("'up to' needs cards to pick from; write a plain number")
+    if action.verb == REVEAL and is_picked and (action.amount > 1 or action.optional):
+        raise Unreadable("one card can be picked to reveal; for more, count them 'in hand'")

@@ -1,0 +1,1 @@
+"""A deck-builder that is made of a sheet and a few rule values."""
