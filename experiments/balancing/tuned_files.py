@@ -13,10 +13,10 @@ from experiments.balancing.tuner import Tuned
 from experiments.cases import Case
 from experiments.files.code import file_and_function
 from experiments.files.columns import SHIPPED, SheetOptions
-from experiments.files.copies import Copy, changed_copy
+from experiments.files.copies import Copy, copy_of_list
 from experiments.files.errors import BadInput
 from experiments.files.lists import Listed, edited_list
-from experiments.files.sheets import file_and_sheet, read_sheet, write_list
+from experiments.files.sheets import file_and_sheet, write_list
 from experiments.setup.experiment import Experiment
 from experiments.setup.experiment_file import Changes
 from experiments.setup.order import ORDER, is_order, renamed
@@ -260,15 +260,11 @@ def _copy(tuned: Tuned, lists: Sequence[_TunedList]) -> Copy:
 
 
 def _copy_of_list(tuned: Tuned, each: _TunedList, data: bytes | None) -> Copy:
-    experiment, path = tuned.experiment, each.source.path or Path()
+    experiment = tuned.experiment
     kind = experiment.roster.plugin.lists[each.name]
     options = experiment.file.sheets.get(each.name, SheetOptions())
-    try:
-        if read_sheet(path, kind, options).rows != each.source.rows:
-            raise BadInput(f"its {each.name} were edited during the tuning")
-        copy = changed_copy(path, kind, options, each.rows, data)
-    except BadInput as error:
-        return Copy(None, [], [f"No copy was made, since {error.mistakes[0]}."])
+    if (copy := copy_of_list(each.source, kind, options, each.rows, data)).data is None:
+        return copy
     rules = {o.rule for o in experiment.roster.plugin.overrides if o.list_name == each.name}
     if varied := [key for key in experiment.points[0].values if key.partition(".")[0] in rules]:
         note = f"The cells hold the first value that [vary] gives {listed(varied)}."

@@ -22,6 +22,7 @@ from experiments.files.editing import (
 )
 from experiments.files.errors import BadInput
 from experiments.files.grids import is_workbook, is_zipped, text_parts
+from experiments.files.lists import Listed
 from experiments.files.sheets import Origin, file_and_sheet, read_sheet
 from experiments.files.text import read_bytes
 from reports.page.words import listed
@@ -60,6 +61,23 @@ def changed_copy(
     """
     data = read_bytes(file_and_sheet(path)[0]) if data is None else data
     return _Copier(path, kind, options, data).copy(rows)
+
+
+def copy_of_list(
+    source: Listed,
+    kind: ListKind,
+    options: SheetOptions,
+    rows: Sequence[Settings],
+    data: bytes | None = None,
+) -> Copy:
+    """As `changed_copy`, for a list that was read some time ago."""
+    path = source.path or Path()
+    try:
+        if read_sheet(path, kind, options).rows != source.rows:
+            raise BadInput(f"its {kind.name} were edited in the meantime")
+        return changed_copy(path, kind, options, rows, data)
+    except BadInput as error:
+        return Copy(None, [], [f"No copy was made, since {error.mistakes[0]}."])
 
 
 class _Copier:

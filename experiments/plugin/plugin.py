@@ -20,6 +20,7 @@ from experiments.files.lists import (
 from experiments.plugin.contract import check_contract
 from experiments.questions import GENERAL_QUESTIONS
 from experiments.questions.misfires import MISFIRES
+from experiments.questions.prices import FAIR_PRICES
 from experiments.questions.question import Option, Question
 from reports.analysis.figures import Figure
 from reports.analysis.moves import QUESTION as MOVES
@@ -68,6 +69,7 @@ def _recorded(detail: Detail, points: Sequence[Settings]) -> Recorded:
 
 
 ENTRY_POINTS = "balance.games"
+_OF_SHEETS = {FAIR_PRICES.name, *FAIR_PRICES.brings}  # only a game with a sheet has these questions
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +117,8 @@ class Plugin:
         """A game's own question takes the place of a general one of the same name."""
         own = {question.name: question for question in self.own_questions}
         taken = own.keys() | _details_of(self.game)
+        if taken & _OF_SHEETS or not sheets_of(self.game.settings):
+            taken |= _OF_SHEETS
         return own | {q.name: q for q in GENERAL_QUESTIONS if q.name not in taken}
 
     @property

@@ -20,6 +20,8 @@ from experiments.questions.move_survey import (
 )
 from experiments.questions.question import Loaded
 from reports.analysis.moves import Catalogue, Kind
+from reports.manifest import StoredPursuit
+from reports.page.words import written
 from simulator.engine import engine_of
 from simulator.forks.kinds import (
     BY_BYTE,
@@ -38,7 +40,7 @@ from simulator.jit.kernels import Kernel
 from simulator.jit.records import address_of, as_numpy, new
 from simulator.ledger import Ledger
 from simulator.play import Batch
-from simulator.settings import Settings, sheets_of
+from simulator.settings import Row, Settings, sheets_of, word_for
 from strategies.learned.network import rules_key
 from strategies.strategy import Strategy
 
@@ -373,6 +375,47 @@ def catalogue_of(game: Game, settings: Settings, players: Sequence[Strategy] = (
     return kinds_in_play(game, settings, players).catalogue
 
 
+def with_tried(catalogue: Catalogue, players: Sequence[Strategy], rules: str) -> Catalogue:
+    """Marks each kind that a copy of every player was trained to make by these rules, in vain."""
+
+    def is_tried(kind: int, player: Strategy) -> bool:
+        tried = (
+            StoredPursuit(**each) for each in player.weights.get("training", {}).get("tried", ())
+        )
+        keys = set(catalogue.keys_of(kind))
+        own = [p for p in tried if p.rules.startswith(rules) and not p.column and keys & {*p.keys}]
+        return bool(own) and not any(each.is_open for each in own)
+
+    kinds = [
+        kind.model_copy(update={"is_tried": all(is_tried(number, each) for each in players)})
+        for number, kind in enumerate(catalogue.kinds)
+    ]
+    return catalogue.model_copy(update={"kinds": kinds})
+
+
+def _rows_taken(catalogue: Catalogue, settings: Settings) -> dict[int, Row]:
+    rows = {
+        name: {r.name: r for r in getattr(settings, name)} for name in sheets_of(type(settings))
+    }
+    return {n: rows[k.sheet][k.card] for n, k in enumerate(catalogue.kinds) if k.card}
+
+
+def word_columns(catalogue: Catalogue, settings: Settings) -> list[str]:
+    """Those that may sort cards into groups, such as a faction."""
+    rows = _rows_taken(catalogue, settings).values()
+    cells = (pair for row in rows for pair in row.model_dump(exclude={"name"}).items())
+    return list(dict.fromkeys(column for column, cell in cells if isinstance(cell, str)))
+
+
+def cards_by(column: str, catalogue: Catalogue, settings: Settings) -> dict[str, list[int]]:
+    """The kinds that take a card, by its cell in a column. Blank cells are left out."""
+    rows, groups = _rows_taken(catalogue, settings), defaultdict[str, list[int]](list)
+    for kind in catalogue.by_move():
+        if (cell := word_for(getattr(rows.get(kind), column, ""))) != "":
+            groups[written(cell)].append(kind)
+    return dict(groups)
+
+
 def loaded_kinds(catalogue: Catalogue) -> Kinds:
     kinds = new(Kinds, arms=catalogue.arms, wanted=catalogue.wanted, lapse=catalogue.lapse)
     kinds.count, kinds.length = len(catalogue.kinds), len(catalogue.keys)
@@ -384,10 +427,15 @@ def loaded_kinds(catalogue: Catalogue) -> Kinds:
     return kinds
 
 
+def with_drop(game: Game, kinds: Kinds) -> Kinds:
+    """Ready to bar a kind."""
+    table, seat, _ = (engine := engine_of(game)).view
+    kinds.drop = engine.compile(drop_kind, (table, seat, Moves, Kinds, int), "bans").address
+    return kinds
+
+
 def loaded_loop(game: Game, loop: Kernel, kinds: Kinds, name: str) -> Loaded:
     """The settings with which `probe_kinds` calls a loop that also takes these kinds."""
-    engine = engine_of(game)
-    table, seat, rules = engine.view
-    kinds.drop = engine.compile(drop_kind, (table, seat, Moves, Kinds, int), "bans").address
-    compiled = engine.compile(loop, (Batch, game.state, rules, Ledger, Kinds), name)
+    engine, kinds = engine_of(game), with_drop(game, kinds)
+    compiled = engine.compile(loop, (Batch, game.state, engine.view[2], Ledger, Kinds), name)
     return Loaded(REHEARSAL.settings(kinds=kinds.itself, loop=compiled.address), kinds, None)

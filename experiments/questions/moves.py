@@ -6,7 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from experiments.cases import Case
-from experiments.questions.move_kinds import catalogue_of, loaded_kinds, loaded_loop
+from experiments.questions.demand import PRICES, demand_of
+from experiments.questions.move_kinds import (
+    catalogue_of,
+    loaded_kinds,
+    loaded_loop,
+    with_drop,
+    with_tried,
+)
 from experiments.questions.question import (
     Context,
     Loaded,
@@ -18,6 +25,7 @@ from experiments.questions.question import (
 )
 from reports.analysis.answers import NOT_TESTED, RARELY, Answers
 from reports.analysis.moves import (
+    CARDS_TITLE,
     DEAD,
     DOMINANT,
     ESSENTIAL,
@@ -33,7 +41,6 @@ from reports.analysis.moves import (
     worth_of,
 )
 from reports.analysis.points import at_point, short_label
-from reports.manifest import StoredPursuit
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Section, Table
 from reports.page.words import PERCENT, POINTS, SHARE, SHARE_POINTS, counted, listed, the_players
@@ -46,15 +53,12 @@ from simulator.forks.kinds import (
     Kinds,
     bar_by_lot,
     bar_each,
-    drop_kind,
     probe_kinds,
 )
 from simulator.game import Game
-from simulator.hooks import Moves
 from simulator.luck import Stream
 from simulator.settings import Settings
 from strategies.learned.network import rules_key
-from strategies.strategy import Strategy
 
 # What to try about a dominant move.
 
@@ -82,7 +86,7 @@ def advice(answers: Answers, alarms: Sequence[int], kind: Kind) -> tuple[str, st
     return "Try making it dearer or weaker, or its peers stronger; then run again and compare.", ""
 
 
-TITLE, CARDS_TITLE = "Moves", "Cards and moves"
+TITLE = "Moves"
 _MOST_CHARTED, _MOST_POINTS_SHOWN, _MOST_NAMED = 12, 8, 3
 _VALUES: Columns = [
     Column("Taken", SHARE),
@@ -138,7 +142,7 @@ def _findings(answers: Answers, by_case: Sequence[Sequence[Valued]]) -> Iterator
     alarms = [case for case, each in enumerate(by_case) if _with(each, DOMINANT)]
     if alarms:
         yield _dominant(answers, by_case, alarms)
-    else:
+    elif not _mispriced(answers):
         yield _no_alarm(answers, by_case)
     where = at_point(answers.run, 0)
     if essential := _with(rows, ESSENTIAL):
@@ -159,6 +163,11 @@ def _findings(answers: Answers, by_case: Sequence[Sequence[Valued]]) -> Iterator
     unoffered = [_called(row) for row in rows if not row.worth.known]
     if untested := [*unoffered, *_unnamed_cards(answers, 0)]:
         yield Finding(f"No move was offered{where} for {listed(untested)}.", NOT_TESTED)
+
+
+def _mispriced(answers: Answers) -> dict[str, int]:
+    """The price list's suggestions. It is the finer test of a card, so it has the last word."""
+    return demand_of(prices).changes if (prices := answers.beside(PRICES)).complete else {}
 
 
 def _dominant(answers: Answers, by_case: Sequence[Sequence[Valued]], alarms: list[int]) -> Finding:
@@ -182,6 +191,8 @@ def _dominant(answers: Answers, by_case: Sequence[Sequence[Valued]], alarms: lis
         n for n in alarms if any(r.kind.name == top.kind.name for r in _with(by_case[n], DOMINANT))
     ]
     action, command = advice(answers, failed, top.kind)
+    if case == 0 and top.kind.card in _mispriced(answers):  # The price list says what to try.
+        return Finding(text, Verdict.MATTERS, 0, chart, top.worth, claims)
     return Finding(
         text, Verdict.MATTERS, 95, chart, top.worth, claims, action=action, command=command
     )
@@ -229,6 +240,8 @@ def _dead(answers: Answers, rows: Sequence[Valued], dead: Sequence[Valued]) -> F
     )
     action = f"Try making {_called(told[0])} cheaper or stronger." if cards else ""
     claims = [Claim(row.kind.title, DEAD, row.use, SHARE) for row in told]
+    if told[0].kind.card in _mispriced(answers):
+        cards, action = [], ""
     return Finding(text, "", 40 * bool(cards), chart, told[0].use, claims, action=action)
 
 
@@ -359,26 +372,8 @@ def _cases(context: Context) -> list[Case]:
     case, settings = without_search(context), context.settings
     players = seated_in(context, case)
     catalogue = _focused(catalogue_of(context.roster.game, settings, players), context)
-    catalogue = _with_tried(catalogue, players, rules_key(settings))
+    catalogue = with_tried(catalogue, players, rules_key(settings))
     return [replace(case, notes=catalogue.model_dump())]
-
-
-def _with_tried(catalogue: Catalogue, players: Sequence[Strategy], rules: str) -> Catalogue:
-    """Marks each kind that a copy of every player was trained to make by these rules, in vain."""
-
-    def is_tried(kind: int, player: Strategy) -> bool:
-        tried = (
-            StoredPursuit(**each) for each in player.weights.get("training", {}).get("tried", ())
-        )
-        keys = set(catalogue.keys_of(kind))
-        own = [p for p in tried if p.rules.startswith(rules) and not p.column and keys & {*p.keys}]
-        return bool(own) and not any(each.is_open for each in own)
-
-    kinds = [
-        kind.model_copy(update={"is_tried": all(is_tried(number, each) for each in players)})
-        for number, kind in enumerate(catalogue.kinds)
-    ]
-    return catalogue.model_copy(update={"kinds": kinds})
 
 
 def _focused(catalogue: Catalogue, context: Context) -> Catalogue:
@@ -400,8 +395,7 @@ def _load(roster: RosterView, case: Case) -> Loaded:
         return loaded_loop(game, bar_each, loaded_kinds(Catalogue(**case.notes)), QUESTION)
     catalogue = catalogue_of(game, case.settings(game))
     catalogue = catalogue.reordered(catalogue.by_move())
-    (table, seat, _), kinds = engine.view, loaded_kinds(catalogue)
-    kinds.drop = engine.compile(drop_kind, (table, seat, Moves, Kinds, int), "bans").address
+    table, kinds = engine.view[0], with_drop(game, loaded_kinds(catalogue))
     bar = engine.compile(bar_by_lot, (table, int, Stream, Kinds), "bans to practise")
     content = catalogue.keys, catalogue.found, catalogue.lapse
     return Loaded(REHEARSAL.settings(kinds=kinds.itself, bar=bar.address), kinds, content)

@@ -17,6 +17,8 @@ from simulator.jit.kernels import Kernel
 from simulator.jit.records import Record
 from strategies.strategy import Strategy
 
+COPIES = "copies"  # in a case's notes: by each copy's label, that of the player that it copies
+
 
 class RosterView(Protocol):
     """The game and the strategies that a question can call on, by label."""
@@ -53,6 +55,10 @@ class Context:
     """It is asked for their sake alone."""
     by_default: bool = False
     """Nobody asked for it by name, so it leaves out what is slow and seldom decides anything."""
+    games: int = 0
+    """For each case."""
+    seed: int = 0
+    """For what its cases draw by lot."""
 
     def answers(self, question: str) -> Answers | None:
         """Those of a question that this one `needs`, once all its cases have begun."""
@@ -149,6 +155,8 @@ class Question:
     """Cases for `learned` to train on, where the real ones cannot be known beforehand."""
     practice_share: float = 0.0
     """Of the games of a training, if it needs more than the others."""
+    copy_steps: int = 0
+    """For so many steps, at the usual effort, the `COPIES` that it seats train on their cases."""
     load: Callable[[RosterView, Case], Sequence[int]] = lambda roster, case: case.fork_settings
     """The settings that its loop or rehearsal is handed."""
     sections: Sequence[AnswerWriter] = ()

@@ -169,6 +169,8 @@ def cases_for(
     context = Context(
         roster, experiment.base, earlier, repeat, wishes, goals, for_goals, experiment.by_default
     )
+    games, seed = experiment.questions[question.name], fresh_seed(experiment.file.seed, name)
+    context = replace(context, games=games, seed=seed)
     everywhere = question.at_every_point and not repeat
     for place, point in enumerate(experiment.points[: None if everywhere else 1]):
         base = opinions(experiment, question, place)[repeat]

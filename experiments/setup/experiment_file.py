@@ -62,6 +62,7 @@ class ExperimentFile(Settings):
     questions: list[str] | None = None
     question_games: dict[str, GameCount] = Field({})
     second_opinions: bool = True
+    price_column: str | None = None
     wishes: dict[str, Any] = Field({})
     rules: dict[str, Any] = Field({})
     vary: dict[str, Any] = Field({})

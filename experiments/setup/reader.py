@@ -17,6 +17,8 @@ from experiments.plugin.plugin import GameSource
 from experiments.plugin.roster import Roster
 from experiments.plugin.trial_games import file_of, is_users, too_many_cards, try_game
 from experiments.questions import REMOVED_QUESTIONS
+from experiments.questions.demand import PRICES
+from experiments.questions.prices import COST, FAIR_PRICES, PRICE_COLUMN, priced_by
 from experiments.setup.experiment import Experiment, is_playable
 from experiments.setup.experiment_file import Changes, ExperimentFile, ExperimentSource, usable
 from experiments.setup.points import (
@@ -331,6 +333,15 @@ class _Reader:
             self.changes.questions if self.changes.questions is not None else self.file.questions
         )
         names = list(self.plugin.default_questions if asked is None else asked)
+        column = self.file.wishes.get(PRICE_COLUMN, COST)
+        is_ours = offered.get(PRICES) is FAIR_PRICES
+        has_prices = is_ours and priced_by(self.roster.game.settings, column)
+        names = list(dict.fromkeys([PRICES, *names])) if has_prices and asked is None else names
+        if PRICES in names and is_ours and not has_prices:
+            self.mistakes.append(
+                f"{PRICES}: no sheet has a column {COST!r}; name the column to price, as in "
+                f"--set {PRICE_COLUMN}=points"
+            )
         names = list(offered) if names == ["all"] else names
         place = self.source.place("questions") if self.changes.questions is None else "--ask"
         for name in dict.fromkeys([*names, *counts]):
@@ -349,6 +360,8 @@ class _Reader:
         """From the table `[wishes]` and from `--set`, each with its place."""
         offered, changed = self.plugin.wishes, self.changes.set
         given = {n: (v, self.source.place("wishes", n)) for n, v in self.file.wishes.items()}
+        if self.file.price_column is not None:
+            given[PRICE_COLUMN] = self.file.price_column, self.source.place(PRICE_COLUMN)
         given |= {n: (v, f"--set {n}") for n, v in changed.items() if n in offered}
         rules = {name: value for name, value in changed.items() if name not in offered}
         self.changes = replace(self.changes, set=rules)

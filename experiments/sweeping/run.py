@@ -18,6 +18,7 @@ from experiments.store.parts import gaps
 from experiments.store.stored_run import PartTables
 from experiments.sweeping.resuming import as_begun, differences, keys_of, resumed_keys, today_of
 from experiments.training.learners import has_same_weights, trainings_for, with_trained
+from experiments.training.retraining import copies_for
 from reports.data import RunData
 from reports.manifest import GAMES, MANIFEST, Manifest, StudyManifest
 
@@ -168,6 +169,7 @@ class Run:
         for name, by_label in self.manifest.lists.items():
             for case in series.cases:
                 by_label.pop(case.rules[name].label, None)  # its label may now mean other rows
+        self._seat_copies(series)
         add_series(self.manifest, self.roster, series)
         self._drop_those_with_old_lists(before, series.name)
         plan = self.manifest.series[series.name]
@@ -178,6 +180,14 @@ class Run:
             del self.manifest.series[series.name]
         self.manifest.pending = [name for name in self.manifest.pending if name != series.name]
         self.folder.write_manifest(self.manifest)
+
+    def _seat_copies(self, series: Series) -> None:
+        copies = copies_for(self.experiment, series, self.manifest.strategies, self.workers)
+        if copies:
+            self.roster = replace(self.roster, named={**self.roster.named, **copies})
+            self.experiment = replace(self.experiment, roster=self.roster)
+        for label in copies:
+            self.manifest.strategies.pop(label, None)
 
     def _drop_those_with_old_lists(self, before: Manifest, planned: str) -> None:
         """Several series may try one suggested list, whose label now stands for other rows."""

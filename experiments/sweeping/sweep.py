@@ -24,6 +24,7 @@ from experiments.store.folder import RunFolder, default_paths
 from experiments.store.manifest import versions
 from experiments.store.stored_run import StoredRun
 from experiments.sweeping.run import Run, refuse_obstacles
+from experiments.sweeping.suggested_sheet import write_suggested
 from reports.analysis.figures import Figure
 from reports.data import RunData, Tables
 from reports.manifest import GAMES, MANIFEST, StudyManifest
@@ -173,6 +174,7 @@ def _play(run: Run) -> None:
             play_precisely(run, series)
         else:
             run.play(series)
+    write_suggested(run)
 
 
 def _part_names(runs: Sequence[Run]) -> list[str]:

@@ -13,6 +13,7 @@ from experiments.files.errors import BadInput, BalanceError, log
 from experiments.files.lists import shipped_list
 from experiments.files.text import files_read
 from experiments.questions.misfires import MISFIRES
+from experiments.questions.prices import FAIR_PRICES
 from experiments.questions.skill import SKILL
 from experiments.running.backends import Workers, console
 from experiments.setup.experiment import Experiment, planned_series
@@ -38,7 +39,7 @@ _ROUGH_GAMES = 2000  # of all points together
 _FEWEST_ROUGH_GAMES = 100  # of one point
 _ROUGH_SHARE = 0.1  # of a question's games, and of the effort where the code has changed
 # These are slow, and their answers turn on what the players have learned.
-_NOT_ROUGHLY = (MOVES, PLANS, SKILL.name, MISFIRES.name)
+_NOT_ROUGHLY = (MOVES, PLANS, SKILL.name, MISFIRES.name, *FAIR_PRICES.brings)
 _TITLE = "What your last save changed"
 _ROUGH = (
     "This is a rough answer, from fewer games, by players who have not yet learned the change. "
@@ -171,6 +172,7 @@ def _hurried(part: Experiment) -> Experiment | None:
     fewer = {
         name: max(math.ceil(count * _ROUGH_SHARE), min(count, _FEWEST_ROUGH_GAMES))
         for name, count in part.questions.items()
+        if name not in _NOT_ROUGHLY
     }
     roster = part.roster
     for learner, needed in trainings_for(part).items():

@@ -7,12 +7,11 @@ those that improve. One that wins is set free, and replaces the incumbent if it 
 
 import logging
 import math
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from experiments.questions.move_kinds import Use, kinds_in_play
+from experiments.questions.move_kinds import Use, cards_by, kinds_in_play, word_columns
 from experiments.running.backends import progress
 from experiments.training.evaluation import Evaluation
 from experiments.training.plan import TrainingCase, Weights
@@ -296,17 +295,10 @@ def _groups(
     catalogue: Catalogue, kinds: Sequence[int], point: TrainingCase
 ) -> dict[tuple[str, str], list[int]]:
     """The kinds that take a card, by each column of a few words, such as a faction."""
-    columns: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    cards = [number for number in kinds if catalogue.kinds[number].card]
-    for number in cards:
-        kind = catalogue.kinds[number]
-        row = next(row for row in getattr(point.settings, kind.sheet) if row.name == kind.card)
-        for column, cell in row.model_dump(exclude={"name"}).items():
-            if isinstance(cell, str):
-                columns[column][cell].append(number)
-    return {
-        (column, value): members
-        for column, groups in columns.items()
-        for value, members in groups.items()
-        if len(groups) <= _MOST_VALUES and value and 1 < len(members) <= len(cards) / 2
-    }
+    cards, found = [number for number in kinds if catalogue.kinds[number].card], {}
+    for column in word_columns(catalogue, point.settings):
+        groups = cards_by(column, catalogue, point.settings)
+        for value, every in groups.items() if len(groups) <= _MOST_VALUES else ():
+            if 1 < len(members := [n for n in every if n in cards]) <= len(cards) / 2:
+                found[column, value] = members
+    return found

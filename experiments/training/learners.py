@@ -13,6 +13,7 @@ from experiments.cases import Case
 from experiments.files.errors import BadInput, log
 from experiments.files.strategies import LINES, REMAKE, training_of
 from experiments.plugin.roster import Roster
+from experiments.questions.demand import PRICES
 from experiments.running.backends import Workers
 from experiments.setup.experiment import Experiment, is_playable
 from experiments.store.folder import RunFolder
@@ -113,8 +114,9 @@ def trainings_for(experiment: Experiment) -> dict[str, Weights | TrainingPlan]:
                 start,
                 is_edit=is_edit,
                 # The loop of editing a card must be quick, unless a verdict needs the search.
-                searches=not is_edit or bool({PLANS, MOVES} & experiment.questions.keys()),
+                searches=not is_edit or bool({PLANS, MOVES, PRICES} & experiment.questions.keys()),
                 is_hurried=experiment.is_hurried,
+                is_for_copies=list(experiment.asked) == [PRICES],
             )
     return found
 

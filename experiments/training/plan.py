@@ -206,6 +206,8 @@ class TrainingPlan:
     """It looks for plans that its first player has missed."""
     is_hurried: bool = False
     """It stops at its first player."""
+    is_for_copies: bool = False
+    """Every question is played by copies that train on, so its own last stage is brief."""
 
     @property
     def title(self) -> str:
@@ -240,8 +242,8 @@ class TrainingPlan:
         file = self.roster.source.file
         code = [text_signature(text) for text in file.texts] if file else []
         start = self.start and [self.start["network"], self.start.get("training")]
-        choices = self.games, self.itself, self.is_edit, self.searches, self.is_hurried
-        return digest([self.basis, self.spec.model_dump(), cases, start, choices, code])
+        choices = self.itself, self.is_edit, self.searches, self.is_hurried, self.is_for_copies
+        return digest([self.basis, self.spec.model_dump(), cases, start, self.games, choices, code])
 
     @cached_property
     def basis(self) -> str:

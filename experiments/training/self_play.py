@@ -76,7 +76,8 @@ def _last_stage(explorer: Explorer, scale: float) -> list[Snapshot]:
         rivalled = replace(first, share=whole * _AGAINST_EARLIER / len(earlier))
         practice += [Practice(rivalled, each.network) for each in earlier]
     practice += explorer.near_misses(whole * _NEAR_MISSES)
-    steps = _FIRST_STEPS if earlier else _LAST_WARM_STEPS if stages.plan.start else _LAST_STEPS
+    steps = _LAST_WARM_STEPS if stages.plan.start else _LAST_STEPS
+    steps = _FIRST_STEPS if earlier or stages.plan.is_for_copies else steps
     schedule = _schedule(stages.plan, scale * steps)
     schedule = replace(
         schedule,

@@ -1,6 +1,6 @@
 """Each kind of move's use and worth, its verdict, and its named figures."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -23,6 +23,7 @@ from simulator.play import WHOLE_WIN
 
 
 QUESTION = "moves"
+CARDS_TITLE = "Cards and moves"
 WORTH, USE = "move_worth.", "move_use."
 
 
@@ -76,11 +77,21 @@ class Catalogue(BaseModel):
         found = [numbers.get(each, each) for each in self.found]
         return self.model_copy(update={"kinds": [self.kinds[n] for n in order], "found": found})
 
-    def only(self, kinds: Collection[int]) -> dict[str, Any]:
+    def grouped(self, groups: Mapping[str, Sequence[int]]) -> "Catalogue":
+        """With each group of kinds as one kind, to be barred on every deal, and no others."""
+        numbers = {kind: n for n, members in enumerate(groups.values()) for kind in members}
+        kinds = [
+            Kind(words=name, name=name, tag=-2 - n if others else self.kinds[first].tag)
+            for n, (name, (first, *others)) in enumerate(groups.items())
+        ]
+        pairs = zip(self.keys, self.found, strict=True)
+        found = {key: numbers.get(kind, kind) for key, kind in pairs if kind in numbers or kind < 0}
+        keys, values = list(found), list(found.values())
+        return Catalogue(kinds=kinds, keys=keys, found=values, arms=len(kinds), lapse=self.lapse)
+
+    def only(self, kinds: Sequence[int]) -> dict[str, Any]:
         """The keys that tell these kinds' moves, as one kind, from all the rest."""
-        pairs = [(k, f) for k, f in zip(self.keys, self.found, strict=True) if f in kinds or f < 0]
-        found = [min(0, each) for _, each in pairs]
-        return {"keys": [key for key, _ in pairs], "found": found, "lapse": self.lapse}
+        return self.grouped({"": kinds}).model_dump(include={"keys", "found", "lapse"})
 
 
 def cells_of(manifest: Manifest, case: StoredCase, kind: Kind) -> dict[str, Any]:

@@ -215,15 +215,22 @@ def _play_freely(batch: Batch, state: Any, rules: Any, kinds: Kinds, seat: int, 
 
 
 @kernel
-def _count(table: Table, me: Record, kinds: Kinds, moves: Moves, move: int, use: Use) -> None:
-    offer, taken, has_unknown = scratch(Offer), kind_of(table, me, kinds, move), False
+def note_offer(table: Table, me: Record, kinds: Kinds, moves: Moves, offer: Offer) -> bool:
+    """Lists the kinds of these moves. Returns whether some are of no kind."""
+    has_unknown = False
     for place in range(moves.length):
         kind = kind_of(table, me, kinds, moves.items[place])
         has_unknown |= kind == NO_KIND
         if kind != NO_KIND and not offer.has[kind]:
             offer.kinds[offer.length], offer.has[kind] = kind, 1
             offer.length += 1
-    won = False
+    return has_unknown
+
+
+@kernel
+def _count(table: Table, me: Record, kinds: Kinds, moves: Moves, move: int, use: Use) -> None:
+    offer, taken, won = scratch(Offer), kind_of(table, me, kinds, move), False
+    has_unknown = note_offer(table, me, kinds, moves, offer)
     for place in range(offer.length):
         kind = offer.kinds[place]
         use.offered[kind] += 1

@@ -51,6 +51,8 @@ class Numbering(BaseModel):
     verbs: list[str] = []
     """The words of those that name a card, less its name. They go by their moves' numbers, so
     rewording one changes nothing."""
+    usual: dict[str, dict[str, float]] = {}
+    """The numbers in each card's row when it was first met."""
 
     @classmethod
     def of(cls, game: Game, settings: Settings) -> "Numbering":
@@ -62,7 +64,8 @@ class Numbering(BaseModel):
         """Ready to be trained for these sheets too."""
         order = _order(settings)
         if self._can_match(order):
-            return self.model_copy(update={"cards": self._cards_with(order)})
+            usual = {row.name: _numbers(row) for row in getattr(settings, CARDS)} | self.usual
+            return self.model_copy(update={"cards": self._cards_with(order), "usual": usual})
         if any(_agree(order, each) for each in self.orders):
             return self
         return self.model_copy(update={"orders": [*self.orders, order]})
@@ -96,12 +99,19 @@ class Numbering(BaseModel):
             place = place_of_move(found, move)
             as_numpy(found.moves)[place] = (move + 1) % 2**31, known, *about.get(words, (0, 0))
         for card, row in enumerate(rows):
-            traits, said = found.traits[card], list(_traits(row))[:MAX_TRAITS]
+            own = ((words, _root(number) * _TRAIT) for words, number in _traits(row))
+            traits, said = found.traits[card], [*self._changes(row), *own][:MAX_TRAITS]
             traits.length = len(said)
-            for place, (words, number) in enumerate(said):
-                traits.keys[place] = crc32(words.encode()) >> 1
-                size = math.sqrt(min(abs(number), 100))
-                traits.amounts[place] = math.copysign(size, number) * _TRAIT
+            for place, (words, amount) in enumerate(said):
+                traits.keys[place], traits.amounts[place] = crc32(words.encode()) >> 1, amount
+
+    def _changes(self, row: Row) -> Iterator[tuple[str, float]]:
+        """A changed number is told loudly, or the card's name would drown it out."""
+        usual = self.usual.get(row.name, {})
+        for column, number in _numbers(row).items():
+            if change := _root(number) - _root(usual.get(column, number)):
+                way = f"{column} {'up' if change > 0 else 'down'}"
+                yield from ((way, abs(change)), (f"{way} {row.name}", abs(change)))
 
     def _cards_with(self, order: Order) -> list[str]:
         return list(dict.fromkeys([*self.cards, *order[CARDS]]))
@@ -114,6 +124,14 @@ class Numbering(BaseModel):
             and _agree(others, self.orders[0])
             and len(self._cards_with(order)) <= CARD_NUMBERS
         )
+
+
+def _root(number: float) -> float:
+    return math.copysign(math.sqrt(min(abs(number), 100)), number)
+
+
+def _numbers(row: Row) -> dict[str, float]:
+    return {column: value for column, value in row if type(value) in (int, float)}
 
 
 def _traits(row: Row) -> Iterator[tuple[str, float]]:

@@ -86,4 +86,4 @@ def test_a_list_that_was_edited_meanwhile_is_not_copied(tmp_path):
     found = tuned(TUNING % "")
     (tmp_path / "mine.csv").write_text(MINE.replace("AB;2", "AB;7"))
     (copy,) = write_copies(found, RunFolder(tmp_path))
-    assert not copy.copy and "edited during the tuning" in copy.notes[0]
+    assert not copy.copy and "edited in the meantime" in copy.notes[0]

@@ -1,0 +1,163 @@
+"""The question `groups`: what a player loses without a whole group of cards, such as a faction.
+
+Its first case has each card as a group of its own, which tells what a copy earns.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from experiments.cases import Case
+from experiments.files.errors import BadInput, shown
+from experiments.questions.demand import PRICES, demand_of
+from experiments.questions.move_kinds import (
+    cards_by,
+    catalogue_of,
+    loaded_kinds,
+    loaded_loop,
+    word_columns,
+)
+from experiments.questions.question import (
+    Context,
+    Loaded,
+    Option,
+    Probe,
+    Question,
+    RosterView,
+    seated_in,
+    without_search,
+)
+from reports.analysis.answers import Answers
+from reports.analysis.moves import CARDS_TITLE, FEWEST_DEALS, Catalogue, worth_of
+from reports.page import charts
+from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, Table
+from reports.page.words import SHARE_POINTS, Unit, counted, the_players
+from reports.statistics.estimates import Interval, Verdict, bonferroni, by_size, mean
+from simulator.errors import guess_or_choices
+from simulator.forks.kinds import KIND_COLUMNS, bar_each, probe_kinds
+from simulator.settings import Settings, sheets_of
+
+QUESTION, GROUP_BY, _NAME = "groups", "group_by", "name"
+_MOST_GROUPS = 10  # in a column that nobody named
+_UNEVEN = 0.05  # of wins, between two groups
+_GAP = Unit(signed=True)
+
+
+def _read_columns(value: Any, settings: Settings) -> list[str]:
+    columns = {
+        name for each in sheets_of(type(settings)).values() for name in each.row.model_fields
+    }
+    names = value.split(",") if isinstance(value, str) else value
+    if not isinstance(names, list):
+        raise BadInput(f"must be the names of columns, not {shown(value)}")
+    names = [str(name).strip().lower().replace(" ", "_") for name in names]
+    for name in names:
+        if name not in columns:
+            raise BadInput(f"there is no column {name!r}{guess_or_choices(name, sorted(columns))}")
+    return names
+
+
+def _cases(context: Context) -> Iterator[Case]:
+    base, settings, named = without_search(context), context.settings, context.wishes[GROUP_BY]
+    catalogue = catalogue_of(context.roster.game, settings, seated_in(context, base))
+    for column in dict.fromkeys([_NAME, *(named or word_columns(catalogue, settings))]):
+        groups = cards_by(column, catalogue, settings)
+        is_few = len(groups) <= min(_MOST_GROUPS, sum(map(len, groups.values())) / 2)
+        if len(groups) > 1 and (is_few or column in (_NAME, *named)):
+            cards = [[catalogue.kinds[n].card for n in each] for each in groups.values()]
+            notes = catalogue.grouped(groups).model_dump() | {"cards": cards}
+            yield replace(base.labelled(grouped_by=column), notes=notes)
+
+
+def _load(roster: RosterView, case: Case) -> Loaded:
+    return loaded_loop(roster.game, bar_each, loaded_kinds(Catalogue(**case.notes)), "moves")
+
+
+def earnings(answers: Answers) -> dict[str, Interval]:
+    """By card, the wins lost without it for each copy that a player would have taken."""
+    if not answers.complete or answers.values[0]["grouped_by"] != _NAME:
+        return {}
+    worth = worth_of(answers)
+    each = mean(worth.sums["wins lost"][0], worth.sums["taken"][0])
+    known = each.where(worth.total("taken")[0] >= FEWEST_DEALS).intervals()
+    return {kind.name: one for kind, one in zip(worth.catalogues[0].kinds, known, strict=False)}
+
+
+def section(answers: Answers) -> Section | None:
+    cases = [n for n, values in enumerate(answers.values) if values["grouped_by"] != _NAME]
+    if not answers.complete or not cases:
+        return None
+    if worth_of(answers).total("deals").max() < FEWEST_DEALS:
+        return Section(CARDS_TITLE, [answers.too_few()])
+    prices = answers.beside(PRICES)
+    rows = demand_of(prices).rows if prices.complete else []
+    gaps = {each.card: each.fair.value - each.printed for each in rows if each.fair.known}
+    findings, drawn, tables = zip(*(_by_column(answers, n, gaps) for n in cases), strict=True)
+    records = [
+        {"column": answers.values[case]["grouped_by"]} | record
+        for case, table in zip(cases, tables, strict=True)
+        for record in table.records("group", "cards", "worth", "fair_less_printed")
+    ]
+    method = (
+        f"Each deal is played by {the_players(answers.strategies)} freely, and again with one "
+        "player barred from taking any card of a group. That player was not trained to do without "
+        "it, so the loss may be overstated. A larger group is missed more. Groups are uneven if "
+        f"two are surely {SHARE_POINTS.show(_UNEVEN)} apart. Name other columns with {GROUP_BY}."
+    )
+    return Section(CARDS_TITLE, findings, drawn, tables, method, summary={QUESTION: records})
+
+
+def _by_column(answers: Answers, case: int, gaps: dict[str, float]) -> tuple[Finding, Chart, Table]:
+    column, cards = answers.values[case]["grouped_by"], answers.cases()[case].notes["cards"]
+    names = [kind.name for kind in worth_of(answers).catalogues[case].kinds]
+    worth = worth_of(answers).worth[case, : len(names)]
+    losses = worth.intervals()
+    order = by_size(losses) or [0]
+    top, last = order[0], order[-1]
+    lead = (worth[top] - worth[last]).interval(bonferroni(len(names) * (len(names) - 1) // 2))
+    verdict = lead.verdict(_UNEVEN)
+    said = {Verdict.MATTERS: "are uneven", Verdict.NEGLIGIBLE: "are even"}
+    text = (
+        f"By {column}, the cards {said.get(verdict, 'are not shown to be uneven')}. Barred from "
+        f"{names[top]}, a player loses {SHARE_POINTS.show(losses[top].value)} of wins. Barred "
+        f"from {names[last]}, it loses {SHARE_POINTS.number(losses[last].value)}."
+    )
+    chart = charts.changes(
+        f"By {column}, a player misses {names[top]} most",
+        [f"{names[n]} ({counted(len(cards[n]), 'card')})" for n in order],
+        [losses[n] for n in order],
+        "Wins lost without it, in percentage points",
+        SHARE_POINTS,
+        bars=True,
+    )
+    by_group = [[gaps[card] for card in each if card in gaps] for each in cards]
+    cells: list[list[Cell]] = [
+        [names[n], len(cards[n]), losses[n], float(np.mean(by_group[n])) if by_group[n] else None]
+        for n in order
+    ]
+    columns: Columns = [
+        str(column).replace("_", " ").capitalize(),
+        "Cards",
+        Column("Wins lost without it", SHARE_POINTS),
+        Column("Fair less printed, on average", _GAP),
+    ]
+    finding = Finding(text, verdict, 25, chart, lead)
+    return finding, chart, Table(f"The cards by {column}", columns, cells)
+
+
+GROUPS = Question(
+    QUESTION,
+    "What does a player lose without a group of cards, such as a faction?",
+    _cases,
+    games=2_000,
+    method=Probe(probe_kinds, KIND_COLUMNS),
+    watches_players=True,
+    wishes={GROUP_BY: Option("the columns to group cards by", (), _read_columns)},
+    adapted=True,
+    repeated=False,
+    practice=lambda context: [without_search(context)],
+    load=_load,
+    sections=[section],
+)
