@@ -155,6 +155,84 @@ def kuhn_poker(runs: Sweeps) -> Iterator[Row]:
     yield "chips that the best reply gains", "0.01 at most, of 0", f"{gain:.3f}", gain <= 0.01
 
 
+def _prices(runs: Sweeps, game: str, name: str, *options: object) -> dict[str, dict[str, Any]]:
+    rows = runs.sweep(game, name, "--ask", "prices", *options)["prices"]
+    return {row["card"]: row for row in rows}
+
+
+def _priced(row: dict[str, Any]) -> str:
+    return f"{row['verdict']}, fair at {row['fair']:.1f} ({row['low']:.1f} to {row['high']:.1f})"
+
+
+def _with_sheet(runs: Sweeps, rows: pd.DataFrame) -> tuple[str, str]:
+    runs.folder.mkdir(parents=True, exist_ok=True)
+    rows.to_csv(path := runs.folder / "cards.csv", index=False)
+    return "--set", f"cards={path}"
+
+
+def wrack(runs: Sweeps, game: str = "wrack.py") -> Iterator[Row]:
+    prices = _prices(runs, game, "main")
+    kraken, figurehead = prices["Kraken Calf"], prices["Gilded Figurehead"]
+    is_met = kraken["verdict"] == "too strong" and 5 <= kraken["fair"] <= 8
+    yield "Kraken Calf", "too strong, at 5 to 8", _priced(kraken), is_met
+    yield "Gilded Figurehead", "too weak", _priced(figurehead), figurehead["verdict"] == "too weak"
+
+
+def wrack_mended(runs: Sweeps) -> Iterator[Row]:
+    """The suggested sheet is priced by players who start from nothing."""
+    yield from wrack(runs)
+    sheet = f"cards={runs.folder / 'main' / 'suggested-wrack.csv'}"
+    prices = _prices(runs, "wrack.py", "mended", "--set", sheet)
+    for card in ("Kraken Calf", "Gilded Figurehead"):
+        yield f"{card}, mended", "fair", _priced(prices[card]), prices[card]["verdict"] == "fair"
+    out = [card for card, row in prices.items() if row["verdict"].startswith("too")]
+    yield "out of line once mended", "one at most", ", ".join(out) or "none", len(out) <= 1
+
+
+def wrack_twins(runs: Sweeps) -> Iterator[Row]:
+    rows = pd.read_csv(GAMES / "wrack.csv")
+    galley = rows[rows["name"] == "Ram Galley"]
+    better = galley.assign(name="Better", effect="+6 damage. Ally: Draw a card")
+    sheet = _with_sheet(runs, pd.concat([rows, galley.assign(name="Twin"), better]))
+    prices = _prices(runs, "wrack.py", "main", *sheet)
+    own, twin, best = (prices[card]["fair"] for card in ("Ram Galley", "Twin", "Better"))
+    yield "twins", "within 0.5", f"{own:.2f} and {twin:.2f}", abs(own - twin) <= 0.5
+    yield "a better copy", "no cheaper", f"{best:.2f}", best >= max(own, twin)
+
+
+def posy_prices(runs: Sweeps) -> Iterator[Row]:
+    prices = _prices(runs, "posy.py", "main", "--set", "price_column=points")
+    orchid, poppy = prices["Orchid"], prices["Poppy"]["fair"]
+    is_met = orchid["verdict"] == "too strong" and abs(orchid["fair"] - poppy) <= 0.75
+    yield "Orchid", f"too strong, near Poppy's {poppy:.1f}", _priced(orchid), is_met
+
+
+def penny_circus(runs: Sweeps) -> Iterator[Row]:
+    game, rule = str(GAMES.parents[1] / "examples" / "penny_circus.py"), "card_cost.Lion Tamer"
+    tamer = _prices(runs, game, "main", "--set", f"{rule}=2")["Lion Tamer"]
+    yield "Lion Tamer at 2", "too strong", _priced(tamer), tamer["verdict"] == "too strong"
+    mended = ("--set", f"{rule}={tamer['suggested']}", "--from", runs.folder / "main")
+    summary = runs.sweep(game, "mended", "--ask", "prices,moves", *mended)
+    price, move = (
+        next(row for row in summary[key] if row["card"] == "Lion Tamer")
+        for key in ("prices", "moves")
+    )
+    told = f"{_priced(price)}; a ban costs {move['worth']:.0%} of wins"
+    is_met = price["verdict"] == "fair" and move["verdict"] != "dominant"
+    yield f"at {tamer['suggested']}", "fair, and not dominant", told, is_met
+
+
+def kingdom_prices(runs: Sweeps) -> Iterator[Row]:
+    rows = pd.read_csv(GAMES / "kingdom.csv")
+    real = rows.set_index("name")["cost"].iloc[7:]  # The first seven are in every game.
+    rows.loc[7:, "cost"] = 4
+    prices = _prices(runs, "kingdom.py", "main", *_with_sheet(runs, rows))
+    fair = pd.Series({card: prices[card]["fair"] for card in real.index})
+    agreement, dearest = fair.corr(real, method="spearman"), list(fair.nlargest(2).index)
+    yield "rank correlation with the real costs", "0.7", f"{agreement:.2f}", agreement >= 0.7
+    yield "the dearest two", "Witch among them", ", ".join(dearest), "Witch" in dearest
+
+
 _IN_ORDER = (
     kingdom,
     five_dice,
@@ -165,6 +243,11 @@ _IN_ORDER = (
     pig,
     tic_tac_toe,
     kuhn_poker,
+    wrack_mended,
+    wrack_twins,
+    posy_prices,
+    penny_circus,
+    kingdom_prices,
 )
 CHECKS: dict[str, Callable[[Sweeps], Iterator[Row]]] = {each.__name__: each for each in _IN_ORDER}
 
@@ -176,7 +259,7 @@ CHECKS: dict[str, Callable[[Sweeps], Iterator[Row]]] = {each.__name__: each for 
 )
 @click.option("--keep", type=click.Path(path_type=Path), help="Keep the runs in this folder.")
 def main(games: Sequence[str], seeds: Sequence[int], keep: Path | None) -> None:
-    """With no GAMES, all of them: about a quarter of an hour of two cores for each seed."""
+    """With no GAMES, all of them: about 40 minutes of two cores for each seed."""
     with tempfile.TemporaryDirectory() as temporary:
         for seed in seeds:
             for name in games or CHECKS:

@@ -117,7 +117,7 @@ class Gain(BaseModel):
 
 
 ALWAYS = 1000  # as a pursuit's `times`
-PLANS = "plans"  # the question
+PLANS, PRICES = "plans", "prices"  # questions
 
 
 class StoredPursuit(BaseModel):

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from reports.analysis.figures import Figure
-from reports.analysis.moves import of_each_kind
+from reports.analysis.moves import CARDS_TITLE, of_each_kind
 from reports.analysis.trust import untried
 from reports.data import RunData
-from reports.manifest import Manifest, StudyManifest
+from reports.manifest import PRICES, Manifest, StudyManifest
 from reports.outline import Outline
 from reports.page.parts import TRUST, Chapter, Page, Section
 from reports.page.summary import summary_of
@@ -76,6 +76,7 @@ class RunReport:
     def _body(self) -> list[Section]:
         """A sweep is there for what it varies, unless that is only the number of players."""
         run, headlines = self.run, self.outline.headlines
+        headlines = headlines or [CARDS_TITLE] * (PRICES in run.manifest.series)
         own = list(filter(None, self.outline.own_sections(run)))
         plain = (*outcome_sections(run), *general_sections(run), *recorded_sections(run))
         general = [untried(section, run) for section in plain]

@@ -11,7 +11,16 @@ from pydantic import BaseModel
 from experiments.questions.card_worth import TOO_STRONG, TOO_WEAK
 from reports.analysis.answers import NOT_TESTED, Answers
 from reports.manifest import GAMES
-from reports.statistics.estimates import LEVEL, Floats, Interval, bonferroni, mean, rate, student
+from reports.statistics.estimates import (
+    FEWEST_GAMES,
+    LEVEL,
+    Floats,
+    Interval,
+    bonferroni,
+    mean,
+    rate,
+    student,
+)
 from reports.statistics.tally import Measures, Rows, once, tally
 from simulator.forks.demand import DEMAND_COLUMNS
 from simulator.forks.kinds import NO_KIND
@@ -20,7 +29,7 @@ from simulator.play import WHOLE_WIN
 if TYPE_CHECKING:
     import pandas as pd
 
-PRICES, CHANGES = "prices", "price_changes"
+CHANGES = "price_changes"
 FAIR = "fair"
 TOLERANCE = 0.25  # of a printed value, and at least 1: a smaller gap does not matter
 _WITHIN_REACH = 0.5  # of the players who meet a card; a price that fewer can pay counts for less
@@ -101,11 +110,12 @@ class Demand:
         }
 
     def curve(self, card: int) -> list[tuple[float, Interval]]:
-        """At each value where it was offered: the share of players, or of chances, that took it."""
+        """At each value where it was often offered: the share of players, or of chances, that took it."""
         values = np.unique(self.prices[:, card])
         at = (self.prices[:, card] == values[:, None]).astype(float)
         shares = rate(*(at @ self._folds[name][:, card] for name in self._demand))
-        return [(v, s) for v, s in zip(values.tolist(), shares.intervals(), strict=True) if s.known]
+        points = zip(values.tolist(), shares.intervals(), strict=True)
+        return [(value, share) for value, share in points if share.count >= FEWEST_GAMES]
 
     def when(self, card: int) -> Interval:
         """At its printed value, how much of a game has gone when a player first takes it."""
@@ -179,7 +189,7 @@ class Demand:
         units = np.array([*map(tolerance, self.printed)])
         gaps = np.abs(one - other) / 2 / units
         errors = units * np.maximum(gaps, np.sqrt(np.mean(gaps**2)))
-        offered = np.flatnonzero(self._sums["offered"].sum(axis=0))
+        offered = np.flatnonzero(self._sums["offered"].sum(axis=0)).tolist()
         return [self._price(n, (one[n] + other[n]) / 2, errors[n]) for n in offered]
 
     def _price(self, card: int, value: float, error: float) -> Price:

@@ -11,7 +11,7 @@ import numpy as np
 
 from experiments.cases import Case
 from experiments.files.errors import BadInput, shown
-from experiments.questions.demand import PRICES, demand_of
+from experiments.questions.demand import demand_of
 from experiments.questions.move_kinds import (
     cards_by,
     catalogue_of,
@@ -31,6 +31,7 @@ from experiments.questions.question import (
 )
 from reports.analysis.answers import Answers
 from reports.analysis.moves import CARDS_TITLE, FEWEST_DEALS, Catalogue, worth_of
+from reports.manifest import PRICES
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, Table
 from reports.page.words import SHARE_POINTS, Unit, counted, the_players

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from experiments.cases import Case
-from experiments.questions.demand import PRICES, demand_of
+from experiments.questions.demand import demand_of
 from experiments.questions.move_kinds import (
     catalogue_of,
     loaded_kinds,
@@ -41,6 +41,7 @@ from reports.analysis.moves import (
     worth_of,
 )
 from reports.analysis.points import at_point, short_label
+from reports.manifest import PRICES
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Section, Table
 from reports.page.words import PERCENT, POINTS, SHARE, SHARE_POINTS, counted, listed, the_players

@@ -1,26 +1,20 @@
 """The price list, and the trial of the changes that it suggests."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 from experiments.files.sheets import file_and_sheet
 from experiments.questions.card_worth import TOO_STRONG, TOO_WEAK
-from experiments.questions.demand import (
-    CHANGES,
-    FAIR,
-    PRICES,
-    TOLERANCE,
-    Demand,
-    Price,
-    demand_of,
-)
+from experiments.questions.demand import CHANGES, FAIR, TOLERANCE, Demand, Price, demand_of
 from experiments.questions.groups import QUESTION as GROUPS
 from experiments.questions.groups import earnings
-from experiments.questions.question import COPIES
+from experiments.questions.question import COPIES, original_of
 from reports.analysis.answers import NOT_TESTED, Answers, needs_every_case
 from reports.analysis.moves import CARDS_TITLE
+from reports.manifest import PRICES
 from reports.page import charts
-from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Section, Table
+from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, Table
 from reports.page.words import PERCENT, SHARE, WIN_GAIN, Unit, counted, listed
 from reports.statistics.estimates import Verdict
 
@@ -53,7 +47,11 @@ def prices_section(answers: Answers) -> Section:
         finding = Finding(f"No card could be priced. {text}", NOT_TESTED, 50, action=action)
         return Section(CARDS_TITLE, [finding], method=method, summary=summary)
     table = _table(demand)
-    findings = list(_findings(demand, priced, table))
+    players = listed(dict.fromkeys(map(original_of, answers.lineup())))
+    findings = [
+        replace(each, trust=f"Tried only with {players} players." if each.rank else "")
+        for each in _findings(demand, priced, table)
+    ]
     whole = _against(f"The fair {_column(demand)} of each card", demand, priced)
     drawn = [*(each.chart for each in findings if each.chart), whole, *_curves(demand, priced)]
     return Section(CARDS_TITLE, findings, drawn, [table], method, summary=summary)
@@ -63,9 +61,11 @@ def _column(demand: Demand) -> str:
     return demand.design.column.replace("_", " ")
 
 
-def _told(price: Price) -> str:
+def _told(price: Price, by_name: bool = True) -> str:
     value = f"{price.fair.value:.0f} or more" if price.is_bound else _VALUE.number(price.fair.value)
-    return f"{price.card} is printed at {price.printed}, and is fair at {value}."
+    return (
+        f"{price.card if by_name else 'It'} is printed at {price.printed}, and is fair at {value}."
+    )
 
 
 def _are(prices: Sequence[Price]) -> str:
@@ -76,15 +76,17 @@ def _findings(demand: Demand, priced: Sequence[Price], table: Table) -> Iterator
     furthest = sorted(priced, key=lambda each: -abs(each.gap))
     for verdict, rank in ((TOO_STRONG, 97), (TOO_WEAK, 96)):
         if found := [each for each in furthest if each.verdict == verdict]:
-            top, text = found[0], f"{_are(found)} {verdict}. {_told(found[0])}"
+            top, text = found[0], f"{_are(found)} {verdict}. {_told(found[0], bool(found[1:]))}"
             side = [each for each in furthest if each.gap * top.gap > 0][:_IN_A_HEADLINE]
             chart = _against(f"{top.card} is {verdict} at {top.printed}", demand, side)
             action, command = _advice(demand, found)
             if verdict == TOO_WEAK and demand.is_unwanted(top.card):
-                action += f" Hardly anyone wants {top.card} even then, so it needs a better text."
-            claims = [Claim(each.card, verdict, each.fair, _VALUE) for each in found]
-            details = {"action": action, "command": command, "look_up": [table]}
-            yield Finding(text, Verdict.MATTERS, rank, chart, top.fair, claims, **details)  # type: ignore[arg-type]
+                action += (
+                    f" Players seldom want {top.card} even then. It needs a better text, or a plan "
+                    "that they have not found."
+                )
+            finding = Finding(text, Verdict.MATTERS, rank, chart, top.fair, look_up=[table])
+            yield replace(finding, action=action, command=command)
     if not demand.changes:
         is_sure = all(each.verdict == FAIR for each in priced)
         chart = _against("The cards that are furthest from fair", demand, furthest[:_IN_A_HEADLINE])
@@ -211,7 +213,9 @@ def changes_section(answers: Answers) -> Section:
     else:
         finding = Finding(f"{text}no card is out of line.")
     columns: Columns = ["Card", "Printed", "Tried at", Column("Fair then", _VALUE), "Verdict then"]
-    rows = [[now.card, was.printed, now.printed, now.fair, now.verdict] for was, now in pairs]
+    rows: list[list[Cell]] = [
+        [now.card, was.printed, now.printed, now.fair, now.verdict] for was, now in pairs
+    ]
     table = Table("The suggested changes, tried together", columns, rows)
     method = (
         "Each card that is out of line gets its fair value, rounded, and no other is changed. The "

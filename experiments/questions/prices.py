@@ -15,7 +15,7 @@ import numpy as np
 from experiments.cases import BadRules, Case
 from experiments.files.errors import BadInput, shown
 from experiments.files.lists import Override, overrides_of
-from experiments.questions.demand import CHANGES, PRICES, Design, demand_of
+from experiments.questions.demand import CHANGES, Design, demand_of
 from experiments.questions.groups import GROUPS
 from experiments.questions.move_kinds import (
     catalogue_of,
@@ -32,10 +32,12 @@ from experiments.questions.question import (
     Probe,
     Question,
     RosterView,
+    copy_of,
     seated_in,
     without_search,
 )
 from reports.analysis.moves import Catalogue
+from reports.manifest import PRICES
 from simulator.errors import guess_or_choices
 from simulator.forks.demand import DEMAND_COLUMNS, watch_demand
 from simulator.forks.kinds import probe_kinds
@@ -142,7 +144,7 @@ def _cases(
     roster, lot, deals = context.roster, Random(context.seed), 0
     for number, start in enumerate(starts, 1):
         learners = (label for label in start.strategies if roster.source_of(label).is_learned)
-        copies = {label: f"{label.partition(' for ')[0]} for {name} {number}" for label in learners}
+        copies = {label: copy_of(label, f"{name} {number}") for label in learners}
         seated = start.with_strategies(*(copies.get(label, label) for label in start.strategies))
         notes = notes | {COPIES: {copy: label for label, copy in copies.items()}}
         for values in _draws(design, 1 if context.games < _BRIEF_GAMES else _ROUNDS, lot):

@@ -211,6 +211,14 @@ def without_search(context: Context) -> Case:
     return context.base.with_strategies(*quick)
 
 
+def copy_of(label: str, purpose: str) -> str:
+    return f"{original_of(label)} copied for {purpose}"
+
+
+def original_of(label: str) -> str:
+    return label.partition(" copied for ")[0]
+
+
 def seated_in(context: Context, case: Case) -> list[Strategy]:
     made = {label: context.roster.strategy(label, case) for label in case.strategies}
     return [made[label] for label in case.lineup(players_of(context.settings))]

@@ -17,7 +17,6 @@ from experiments.plugin.plugin import GameSource
 from experiments.plugin.roster import Roster
 from experiments.plugin.trial_games import file_of, is_users, too_many_cards, try_game
 from experiments.questions import REMOVED_QUESTIONS
-from experiments.questions.demand import PRICES
 from experiments.questions.prices import COST, FAIR_PRICES, PRICE_COLUMN, priced_by
 from experiments.setup.experiment import Experiment, is_playable
 from experiments.setup.experiment_file import Changes, ExperimentFile, ExperimentSource, usable
@@ -36,7 +35,7 @@ from experiments.setup.points import (
 )
 from experiments.setup.targets import check_goals
 from experiments.setup.tune_table import levers_of
-from reports.manifest import MANIFEST
+from reports.manifest import MANIFEST, PRICES
 from simulator.errors import guess_or_choices
 from simulator.settings import CARDS
 

@@ -6,10 +6,11 @@ from experiments.files.columns import SheetOptions
 from experiments.files.copies import copy_of_list
 from experiments.files.errors import log
 from experiments.files.sheets import file_and_sheet, write_list
-from experiments.questions.demand import PRICES, demand_of
+from experiments.questions.demand import demand_of
 from experiments.questions.price_sections import suggested_name
 from experiments.sweeping.run import Run
 from reports.analysis.answers import answers_to
+from reports.manifest import PRICES
 
 
 def write_suggested(run: Run) -> None:

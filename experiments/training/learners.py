@@ -13,7 +13,6 @@ from experiments.cases import Case
 from experiments.files.errors import BadInput, log
 from experiments.files.strategies import LINES, REMAKE, training_of
 from experiments.plugin.roster import Roster
-from experiments.questions.demand import PRICES
 from experiments.running.backends import Workers
 from experiments.setup.experiment import Experiment, is_playable
 from experiments.store.folder import RunFolder
@@ -27,7 +26,7 @@ from experiments.training.plan import (
     training_cases,
 )
 from reports.analysis.moves import QUESTION as MOVES
-from reports.manifest import PLANS, Manifest, StudyManifest
+from reports.manifest import PLANS, PRICES, Manifest, StudyManifest
 from strategies.learned.numbering import RowsMoved, renumbering_for
 from strategies.learned.player import is_outdated, shipped_weights
 

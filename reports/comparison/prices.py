@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from reports.comparison.inputs import ABSENT, Difference
+from reports.manifest import PRICES
 from reports.page import charts
 from reports.page.parts import Cell, Column, Finding, Section, Table
 from reports.page.words import Unit
 from reports.report import RunReport
 from reports.statistics.estimates import Interval
 
-PRICES = "prices"
 _UNIT = Unit()
 _MOST_IN_A_HEADLINE = 2
 _MOST_CHARTED = 9
