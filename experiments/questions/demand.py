@@ -110,7 +110,7 @@ class Demand:
         }
 
     def curve(self, card: int) -> list[tuple[float, Interval]]:
-        """At each value where it was often offered: the share of players, or of chances, that took it."""
+        """Its demand at each value where it was often offered."""
         values = np.unique(self.prices[:, card])
         at = (self.prices[:, card] == values[:, None]).astype(float)
         shares = rate(*(at @ self._folds[name][:, card] for name in self._demand))
