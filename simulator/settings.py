@@ -128,6 +128,8 @@ class Language:
     """Where a text can name other rows, or their types."""
     faults: Sequence[Fault] = ()
     """Those that `for_sheet` found."""
+    partly_simulated: Sequence[int] = ()
+    """The places of the rows in whose texts `for_sheet` found a part that is not simulated."""
     is_text: bool = True
     """False for a column of labels, such as types, which needs no reading back."""
 

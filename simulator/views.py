@@ -13,7 +13,7 @@ from simulator.settings import Settings, is_choice, language_of, sheets_of, word
 
 Row = tuple[str, ...]  # A label and its cells, or one line alone.
 
-_NOT_PRINTED = ("name", "copies")
+_NOT_PRINTED = ("name", "copies", "starting", "always")
 _SHORT_ARRAY = 12  # A longer one loses its trailing zeros.
 
 
@@ -41,14 +41,16 @@ def cards_named(settings: Settings, texts: Iterable[str]) -> list[Row]:
 
     def cells(row: Any, rows: Any) -> Iterator[str]:
         languages = {name: language_of(field) for name, field in type(row).model_fields.items()}
-        first = next((name for name, each in languages.items() if each and each.is_text), "")
+        texts = [name for name, each in languages.items() if each and each.is_text]
         for column, language in languages.items():
             cell = getattr(row, column)
             if language and cell:
-                label = f"{column}: " if language.is_text and column != first else ""
-                yield label + language.among(rows).meaning(cell)
+                label = f"{column}: " if column in texts[1:] else ""
+                yield label + language.among(rows).meaning(cell).removesuffix(
+                    "." if texts[1:] else ""
+                )
             elif column not in _NOT_PRINTED and (cell or column == "cost" or is_choice(type(cell))):
-                yield f"{column.replace('_', ' ')} {word_for(cell)}"
+                yield column.replace("_", " ") + ("" if cell is True else f" {word_for(cell)}")
 
     return [
         (row.name, "; ".join(cells(row, getattr(settings, sheet))))

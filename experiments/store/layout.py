@@ -119,6 +119,8 @@ def tables_of(roster: Roster, layout: TableLayout, played: Sequence[Played]) -> 
                 own.keys | _detail_columns(own, detail)
             )
     values = {name: rows.value_column(name, kind) for name, kind in layout.value_types.items()}
+    if "rounds" in values and "rounds" in columns:  # A rule of that name must not hide the length.
+        values["rule_rounds"] = values.pop("rounds")
     return tables | {layout.name: pa.table(rows.keys | values | columns | values)}
 
 

@@ -46,7 +46,7 @@ def _next_card(word: str, wordings: str) -> Verb:
     return Verb(
         f"put the next card that you {word}",
         f"put next DESCRIBED that? you {wordings} (this turn)? directly? GOAL",
-        f"put the next {{described}} that you {word} this turn in {{goal}}",
+        f"put the next {{described}} that you {word} this turn {{goal}}",
         most=1,
     )
 
@@ -55,21 +55,21 @@ _TRASH = "(trash | scrap | banish | sacrifice) CHOSEN"
 _FREE = "(for free | without paying (its cost)?)?"
 _VERBS = {
     TRASH: _moving("trash", _TRASH, "trash {chosen}"),
-    DISCARD: _moving("discard", "discard CHOSEN", "discard {chosen}"),
+    DISCARD: replace(_moving("discard", "discard CHOSEN", "discard {chosen}"), needs_subject=True),
     DESTROY: _moving("destroy", "(destroy | stun) CHOSEN", "destroy {chosen}"),
     GAIN: _moving(
         "gain",
-        f"(gain | acquire) CHOSEN {_FREE} (GOAL | COLON? (and put | putting) it GOAL)?",
-        "gain {chosen}, unpaid, into {goal}",
+        f"(gain | acquire) CHOSEN {_FREE} (GOAL COSTING? | COLON? putting it GOAL)?",
+        "gain {chosen}, unpaid, {goal}",
     ),
     PUT: _moving(
         "put",
         "(put | return | place | move | add) CHOSEN GOAL (in any order)?",
-        "put {chosen} into {goal}",
+        "put {chosen} {goal}",
     ),
     REVEAL: _moving("reveal", "(reveal | look at) CHOSEN", "reveal {chosen}"),
     PLAY_CARD: replace(
-        _moving("play", "play CHOSEN (twice | SECOND times)?", "play {chosen} {second} time(s)"),
+        _moving("play", "play CHOSEN (twice | again | SECOND times)?", "play {chosen}{times}"),
         for_others=False,
     ),
     DRAW: standard.DRAW,
@@ -97,7 +97,7 @@ _VERBS = {
 }
 VERBS = {number: replace(verb, is_standard=True) for number, verb in _VERBS.items()}
 
-CARD_COUNT = 1000  # clear of a game's own counts
+CARD_COUNT, ITS_COST = 1000, 1001  # clear of a game's own counts
 _WHERE = "(that? you have)? ORIGIN | that? you control | owned | that? you own"
 _PLAYED = "(that? you have?)? played this turn | (that? you have?)? played"
 COUNTS = {
@@ -108,14 +108,19 @@ COUNTS = {
         " | you (own | control) (HOW_MANY | another) DESCRIBED"
         " | you have another DESCRIBED ORIGIN"
         " | OPPONENT (controls HOW_MANY DESCRIBED | has HOW_MANY DESCRIBED ORIGIN)"
-        " | (it | that card | revealed card) (is NO? a DESCRIBED | costs PRICE)",
+        " | (THAT_CARD | revealed card) (is NO? a DESCRIBED | costs PRICE)",
         is_standard=True,
-    )
+    ),
+    ITS_COST: Count("coin that? THAT_CARD costs | coin (in | of) its cost", "", is_standard=True),
 }
 UNCLEAR_COUNTS = {
     "DESCRIBED": "where they are, as in 'in play', 'played this turn', 'in hand' or 'owned'"
 }
+UNCLEAR_STEPS = {
+    "gain N card?": "'draw {n}', or what is gained, as in 'gain a card from the market'",
+}
 COSTS = (
+    Cost("(pay | spend | lose) N point", LOSE, v.POINTS),
     Cost(_TRASH, TRASH, CARD_COUNT),
     Cost("discard CHOSEN", DISCARD, CARD_COUNT),
 )
@@ -147,10 +152,42 @@ EVENTS = {
     (DISCARDS_TO_CANCEL := YOU_BUY + 9): standard.REACTION,
     (REVEALS_TO_CANCEL := YOU_BUY + 10): replace(
         standard.REACTION,
-        wordings=standard.REACTION.wordings.replace("discard", "reveal"),
+        wordings=f"({standard.WHEN_ATTACKED}"
+        " | when (another player | a opponent) plays a attack card?)"
+        " COLON (you? may)? first? reveal this card? (from your hand)? COLON?"
+        f" ({standard.TO_CANCEL} | to be unaffected (by it)?)",
         meaning="you reveal it to stop each attack on you",
     ),
 }
+
+_START = r"(?:^|(?<=[;.:] ))"  # of a clause
+_REST = r"([^;.]*)"
+REWORDINGS = (
+    (rf"{_START}worth (\S+ (?:vp|(?:victory )?points?))", r"at the end: score \1"),
+    (r"(at the end\b[^;.]*?) (?:that )?(?:you have|in your deck)(?=$|[;.])", r"\1 owned"),
+    (rf"{_START}while this (card )?is in play[,:] ", ""),
+    (rf"{_START}this turn, (?=when|each time|[a-z ]+ costs? )", ""),
+    (rf"{_START}attack: (?=each |target )", ""),
+    (rf"{_START}ongoing: (?=when|each|at the start)", "stays; "),
+    (r",? but not less than 0( coins)?", ""),
+    (rf"now and (at the start of your next turn)[,:] {_REST}", r"\2; \1: \2"),
+    *[(r"\b(gain \d+ [a-z]+(?:,? and|,? or|,)) (?=\d+ (?!or ))", r"\1 gain ")] * 3,
+    (rf"\b(trash|discard) and/or (trash|discard) {_REST}", r"\1 \3, then \2 \3"),
+    (r"\btake ([^;.]* from [^;.]*) and put it ", r"put \1 "),
+    (r"look through (your discard pile)(?:[.,;]| and) ([^;.]*) from it\b", r"\2 from \1"),
+    (r"\bdestroy(s?) ([^;.]*) (?:that )?(?:you|they) control", r"discard\1 \2 from play"),
+    (r"\b(?:pay|spend) (\S+ cards?)(?=:| to )", r"discard \1"),
+    (r"\bdiscount (\d+)", r"cards cost \1 less"),
+    (
+        r"(\breturn [^;.]* from (?:your )?discard(?:s| pile))(?! ?(?:to|on|in))\b",
+        r"\1 to your hand",
+    ),
+    (
+        r"look at (?:the top )?(\w+)(?: cards)?(?: of your deck)?"
+        r"(?:,| and| then) keep (\w+)( of them)?",
+        r"look at the top \1 cards of your deck, put \2 of them in your hand, discard the rest",
+    ),
+)
 
 # Where a verb's cards come from, and go to, unless the text says.
 _USUAL = {
@@ -205,6 +242,8 @@ def _check_move(action: Action, cards: Cards, unseen: Collection[str]) -> None:
         raise Unreadable("the market is refilled, so say how many cards")
     if cards.goal in ("market", "row"):
         raise Unreadable("a card cannot go back to the market; trash it instead")
+    if cards.to_bottom and cards.goal != "deck":
+        raise Unreadable("only a deck has a bottom; leave that word out")
     if cards.distinct:
         raise Unreadable("only a count can be of different cards; leave that word out")
     if action.optional and not is_picked:

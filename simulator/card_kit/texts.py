@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ from simulator.cards.vocabulary import (
     cards_named_in,
     counts_in,
     nodes_in,
+    with_cards,
 )
 from simulator.jit.kernels import kernel
 from simulator.jit.records import Array, Record, array, as_numpy
@@ -39,6 +41,10 @@ PLAYED_BIT, OWNED_BIT = 1 << MAX_ZONES, 2 << MAX_ZONES
 # When a card is best played, where one order is plainly best. IDLE does nothing in play.
 DRAWS, USES_HAND, ANY_TIME, COUNTS, PLAYERS_CHOICE, IDLE = range(6)
 
+_IT_AT_FIRST = dict.fromkeys((s.YOU_BUY, s.YOU_GAIN, s.YOU_PLAY, s.YOU_TRASH), v.IT)
+_IT_AT_FIRST |= dict.fromkeys((s.BOUGHT, s.GAINED, s.TRASHED, s.DISCARDED), v.THIS)
+_HOMES = ("deck", "hand")
+_YOU, _OTHERS = {True}, (v.EACH_OPPONENT, v.AN_OPPONENT, v.EACH_OTHER)
 _NO_KIND = ("", "none", "neutral", "unaligned", "n/a")
 
 
@@ -54,7 +60,9 @@ class Selection(Record):
     goal: int  # -1 if the cards stay where they are
     lowest_cost: int
     highest_cost: int
-    above_it: bool
+    compared_with: int
+    is_copy: bool
+    to_bottom: bool
     of_opponent: bool
     other: bool
     distinct: bool
@@ -154,8 +162,11 @@ class SheetTexts:
     def read(self, cell: str) -> Text:
         text = read_text(self.vocabulary, cell)
         self.declared.check(text, cell)
-        triggers = tuple(replace(each, body=_closed(each.body)) for each in text.triggers)
-        return replace(text, played=_closed(text.played), triggers=triggers)
+        triggers = tuple(
+            replace(each, body=_looking_back(each.body, _IT_AT_FIRST.get(each.event, 0)))
+            for each in text.triggers
+        )
+        return replace(text, played=_looking_back(text.played, 0), triggers=triggers)
 
     def _read(self, place: int, row: Row) -> Text:
         """An empty text, where it has a fault."""
@@ -174,18 +185,22 @@ class SheetTexts:
 
     def _check(self, place: int, text: Text) -> None:
         lasts = text.stays or self.declared.stays(self.rows[place])
-        _check_it(text.played, False)
         for trigger in text.triggers:
             event = self.vocabulary.events[trigger.event]
-            _check_it(trigger.body, not event.own and trigger.event != s.ATTACKED)
             if trigger.event in (*self.declared.in_play_events, s.ATTACKED) and not lasts:
                 raise Unreadable(f"{event.word!r} needs a card that stays; put 'stays;' before it")
+            if trigger.cards and trigger.cards.compared_with:
+                raise Unreadable(f"{event.word!r} can name kinds and costs, but no other card")
             if event.own and trigger.cards and not self.fits(trigger.cards)[place]:
                 raise Unreadable(f"{event.word!r} goes by the card's own kind; leave the other out")
         if any(each.action.cards != Cards() for each in text.standing):
             raise Unreadable("only 'cards cost less' can last; else say when, as in 'each turn:'")
         for action in actions_in(*text.bodies):
             cards = action.cards or Cards()
+            if action.verb in (s.NEXT_BOUGHT, s.NEXT_GAINED) and (
+                cards.goal not in _HOMES or cards.to_bottom or cards.compared_with
+            ):
+                raise Unreadable("the next card can go on top of your deck, or into your hand")
             if action.who != v.YOU and (cards.of_opponent or cards.which == v.THIS):
                 raise Unreadable("another player can only move their own cards, or gain some")
             if action.optional == v.MAY and action.cards and cards.which != v.PICKED:
@@ -280,35 +295,50 @@ class SheetTexts:
         self._write_set(record.of_kind, cards)
 
 
-def _closed(body: Body) -> Body:
-    """Cards that were revealed, and that the text leaves there, go back."""
-    reveals = any(each.cards and each.cards.goal == v.REVEALED for each in actions_in(body))
-    return (*body, Action(s.PUT_BACK)) if reveals else body
+def _looking_back(body: Body, it: int) -> Body:
+    """Settles the words that look back. At first "it" means THIS or IT, or with 0 nothing. Cards
+    that were revealed, and that the text leaves there, go back at its end."""
+    movers, revealers = _YOU, set[bool]()  # True stands for you, and False for the others
 
+    def settled(cards: Cards, action: Action | None) -> Cards:
+        nonlocal it, movers
+        who = action.who if action else v.YOU
+        actors = _YOU if who == v.YOU else {False} if who in _OTHERS else {True, False}
+        if cards.which == v.IT and not it:
+            raise Unreadable(
+                "'it' must follow a step that shows one card; write 'this' for the card itself, "
+                "or reveal a card first"
+            )
+        if it == v.IT and it in (cards.which, cards.compared_with) and not actors <= movers:
+            raise Unreadable(
+                "'it' is a card that the same player has just moved; for an opponent's, write as "
+                "in 'trash a card that an opponent revealed'"
+            )
+        if (
+            v.REVEALED in cards.zones
+            and not ({False} if cards.of_opponent else actors) <= revealers
+        ):
+            raise Unreadable(
+                "that player has revealed no cards; begin 'reveal the top 3 cards of your deck', "
+                "or write as in 'a card that an opponent revealed'"
+            )
+        if it != v.IT and cards.compared_with:
+            cards = replace(cards, compared_with=v.THIS)
+        cards = replace(cards, which=it) if cards.which == v.IT else cards
+        if action and (s.TRASH <= action.verb <= s.PLAY_CARD or action.verb == s.REVEAL_UNTIL):
+            is_secret = bool(cards.zones) and {*cards.zones, cards.goal} <= {*_HOMES}
+            it, movers = 0 if is_secret else v.IT, actors
+            revealers.update(actors if cards.goal == v.REVEALED else ())
+        return cards
 
-def _check_it(body: Body, is_known: bool) -> None:
-    """Words that look back need an earlier step to look back at."""
-    has_revealed = False
-    for node in nodes_in(body):
-        named = [each.cards for each in counts_in((node,)) if each.cards][:1]
-        if isinstance(node, Action):
-            named += [node.cards] if node.cards else []
-        elif isinstance(node, v.If):
-            named = [test.counted.cards for test in node.tests if test.counted.cards]
-        else:
-            continue
-        if not is_known and any(each.which == v.IT or each.above_it for each in named):
-            raise Unreadable(
-                "'it' must follow a step that moves or reveals one card; write 'this' for the "
-                "card itself, or reveal a card first"
-            )
-        if not has_revealed and any(v.REVEALED in each.zones for each in named):
-            raise Unreadable(
-                "no cards are revealed yet; begin 'reveal the top 3 cards of your deck'"
-            )
-        if isinstance(node, Action) and node.verb >= s.FIRST_VERB:
-            is_known = bool(node.cards) or (is_known and node.verb not in (s.DRAW, s.DRAW_TO))
-            has_revealed |= bool(node.cards and node.cards.goal == v.REVEALED)
+    steps = [*actions_in(body)]
+    for before, step in pairwise(steps):
+        named = [each for each in (step.cards, step.per.cards) if each]
+        if before.verb == s.DRAW and any(
+            v.IT in (each.which, each.compared_with) for each in named
+        ):
+            raise Unreadable("a drawn card is hidden; reveal the top card, and put it in your hand")
+    return with_cards(body, settled) + ((Action(s.PUT_BACK),) if revealers else ())
 
 
 def _timing_of_card(text: Text) -> int:
@@ -329,10 +359,10 @@ def _timing(body: Body) -> int:
     for counted in counts_in(body):
         if counted.cards and {"hand", "deck", "discards"} & {*counted.cards.zones}:
             return PLAYERS_CHOICE
-        if counted.count >= 0 and not (counted.cards and counted.cards.which == v.IT):
+        if counted.count >= 0 and not (counted.cards and not counted.cards.zones):
             found.add(COUNTS)
     for action in actions_in(body):
-        if action.who not in (v.EACH_OPPONENT, v.AN_OPPONENT, v.EACH_OTHER):
+        if action.who not in _OTHERS:
             found.add(_timing_of_step(action, bool(action.optional) or action in optional))
     found.discard(ANY_TIME)
     if PLAYERS_CHOICE in found or (COUNTS in found and len(found) > 1):

@@ -20,7 +20,7 @@ from simulator.card_kit.texts import (
     has_event,
     is_among,
 )
-from simulator.card_kit.zones import Zones, discount
+from simulator.card_kit.zones import Zones, discount, the_card
 from simulator.cards import steps as e
 from simulator.cards import vocabulary as v
 from simulator.cards.interpreter import Sides
@@ -126,13 +126,15 @@ class StandardVerbs:
         return take
 
     def counter(self, own: Kernel) -> Kernel:
-        find, seats, fits = self._find, self._seats, self.zones.fits
+        find, seats, fits, price = self._find, self._seats, self.zones.fits, self.zones.price
 
         @cold
-        def count_cards(state: Any, rules: Any, seat: int, wanted: Selection) -> int:
-            effect, found = state.table.effect, uncleared(_Found)
+        def count_cards(state: Any, rules: Any, seat: int, counted: int, cards: int) -> int:
+            wanted, found = rules.selections.of[cards], uncleared(_Found)
+            card = the_card(state.table.effect, seat, wanted.which)
+            if counted == s.ITS_COST:
+                return int(price(state.table, rules, card)) if card >= 0 else 0
             if wanted.which == v.IT:
-                card = effect.it[seat] - 1
                 return int(card >= 0 and fits(state.table, rules, seat, wanted, card))
             most = 0
             holders = seats(state.table, rules, seat, v.EACH_OPPONENT) if wanted.of_opponent else 1
@@ -144,8 +146,8 @@ class StandardVerbs:
 
         @kernel
         def count(table: Any, state: Any, rules: Any, seat: int, counted: int, cards: int) -> int:
-            if counted == s.CARD_COUNT:
-                return count_cards(state, rules, seat, rules.selections.of[cards])
+            if counted >= s.CARD_COUNT:
+                return count_cards(state, rules, seat, counted, cards)
             return int(own(table, state.seats[seat], rules, seat, counted, cards))
 
         return count
@@ -301,7 +303,8 @@ def _finder(zones: Zones) -> Kernel:
             if wanted.which == v.THIS:
                 card, index = effect.source, effect.place - 1
                 index = holding(state, s.PLAY, seat, card) if index < 0 else index
-            if card >= 0 and index >= 0 and count_in(pile(state, index), card):
+            is_there = card >= 0 and index >= 0 and count_in(pile(state, index), card) > 0
+            if is_there and fits(table, rules, seat, wanted, card):
                 _note(found, card, index)
             return
         played = table.interruption.turn.played
@@ -367,7 +370,7 @@ def _pick_lister(zones: Zones, sides: Sides) -> Kernel:
 
 
 def _carrier(zones: Zones) -> Kernel:
-    send, put_in_play = zones.send, zones.put_in_play
+    send, put_in_play, pile = zones.send, zones.put_in_play, zones.pile
 
     @cold
     def carry_out(state: Any, rules: Any, seat: int, step: Step, card: int, source: int) -> None:
@@ -379,6 +382,10 @@ def _carrier(zones: Zones) -> Kernel:
         else:
             verb = s.DISCARD if step.verb == s.DISCARD_TO else step.verb
             send(state, rules, seat, verb, card, source, wanted.goal)
+            if wanted.to_bottom:
+                deck = pile(state, effect.it_place[seat])
+                for place in range(deck.length - 1, 0, -1):
+                    deck.cards[place], deck.cards[place - 1] = deck.cards[place - 1], card
         if wanted.which == v.THIS:
             effect.place = 1 + effect.it_place[seat]
 

@@ -192,6 +192,8 @@ class Words:
             zones=places,
             settle=partial(standard.settled, [place.word for place in places], unseen),
             costs=standard.COSTS,
+            rewordings=standard.REWORDINGS,
+            unclear_steps=standard.UNCLEAR_STEPS,
             unclear_counts=standard.UNCLEAR_COUNTS,
         )
 
@@ -291,6 +293,7 @@ class Words:
             meaning=lambda cell: meaning_of(sheet.vocabulary, sheet.read(cell)),
             write=lambda rules, _: sheet.write(rules),
             faults=sheet.faults,
+            partly_simulated=[n for n, text in enumerate(sheet.texts) if text.not_simulated],
         )
 
 

@@ -88,10 +88,11 @@ class Zones:
             if not is_among(wanted.of_kind, card):
                 return False
             cost = price(table, rules, card)
-            if wanted.above_it and not table.effect.it[seat]:
-                return False
-            if wanted.above_it:
-                cost -= price(table, rules, table.effect.it[seat] - 1)
+            if wanted.compared_with:
+                other = the_card(table.effect, seat, wanted.compared_with)
+                if other < 0 or wanted.is_copy:
+                    return bool(card == other)
+                cost -= price(table, rules, other)
             return bool(wanted.lowest_cost <= cost <= wanted.highest_cost)
 
         @cold
@@ -233,6 +234,12 @@ def piles_called(field: str, layout: Layout) -> list[int]:
             + ("" if named else guess_or_choices(field, names))
         )
     return [piles[0] for piles in found]
+
+
+@kernel
+def the_card(effect: e.Effect, seat: int, which: int) -> int:
+    """THIS or IT, or -1 if there is none."""
+    return effect.source if which == v.THIS else effect.it[seat] - 1
 
 
 @kernel

@@ -317,6 +317,12 @@ class _Reader:
         options = (settled(self.vocabulary, [step], yours) for step in parts.all("step"))
         return "body", (Choice(tuple(options)),)
 
+    def _either_or_both(self, parts: _Parts) -> tuple[str, Body]:
+        bodies = (settled(self.vocabulary, [step]) for step in parts.all("step"))
+        return "body", tuple(
+            each[0] if isinstance(each[0], Offer) else Offer(each) for each in bodies
+        )
+
     def _choice(self, parts: _Parts) -> tuple[str, Body]:
         return "body", (Choice(tuple(parts.get("listed") or parts.all("body"))),)
 
@@ -405,7 +411,8 @@ class _Reader:
             return "test", test
         if parts.get("have"):
             self._refuse_a_type_alone(parts.span[-1])
-        bounds = parts.get("bounds", (0, 0) if parts.get("no") else (1, NO_LIMIT))
+        is_denied = parts.get("no") or parts.span[-1] == "not"
+        bounds = parts.get("bounds", (0, 0) if is_denied else (1, NO_LIMIT))
         return "test", Test(parts.get("count"), *bounds)
 
     def _roll(self, parts: _Parts) -> tuple[str, tuple[Test, ...]]:
@@ -469,7 +476,9 @@ class _Reader:
             is_named=is_named,
             names_one_card=is_named and parts.span[1] in ("a", "an") and parts.span[2] != "action",
             first_word=first,
-            is_third_person=first != stem(first) and first not in re.findall(r"\w+", verb.wordings),
+            is_third_person=first != stem(first)
+            and first not in re.findall(r"\w+", verb.wordings)
+            and not verb.wordings.startswith("DESCRIBED"),
             is_shortest=all(word.isdigit() or word == "+" for word in parts.span[1:]),
             possessive=""
             if action.cards and action.cards.of_opponent
@@ -495,13 +504,15 @@ class _Reader:
 
     def _count(self, number: int, parts: _Parts) -> tuple[str, Counted]:
         cards, span = parts.cards, parts.span
+        if parts.get("that_card") or "its" in span:
+            cards = replace(cards or Cards(), which=v.IT)
         if cards and "deck" in cards.zones and "deck" in span:
             raise _unclear(parts, "'cards owned' for all of yours, or 'cards in draw pile'")
-        if cards and not cards.zones:
+        if cards and not cards.zones and cards.which != v.IT:
             zone = (
                 v.PLAYED if "played" in span else v.OWNED if {"own", "owned"} & {*span} else "play"
             )
-            is_it = span[0] in ("it", "that", "revealed")
+            is_it = span[:2] == ["revealed", "card"] and parts.tree.name.startswith("asked")
             cards = replace(cards, which=v.IT) if is_it else replace(cards, zones=(zone,))
         if cards:
             cards = replace(cards, other=cards.other or "another" in span)
@@ -545,6 +556,9 @@ class _Reader:
 
     _all_revealed = _the_rest
 
+    def _some_cards(self, parts: _Parts) -> tuple[str, _Fields]:
+        return "chosen", {"amount": parts.get("amount")} | parts.fields
+
     def _some_of_them(self, parts: _Parts) -> tuple[str, _Fields]:
         return "chosen", {"zones": (v.REVEALED,), "amount": parts.get("amount")}
 
@@ -558,7 +572,16 @@ class _Reader:
     def _described(self, parts: _Parts) -> tuple[str, _Fields]:
         fields = {name: True for name in ("other", "distinct") if parts.get(name)} | parts.fields
         zones = {"zones": (v.REVEALED,)} if parts.get("revealed") else {}
-        return "described", fields | zones | {"kinds": parts.get("kinds", ())}
+        kinds, but_not = parts.get("kinds", ()), tuple(parts.all("but_not"))
+        kinds = tuple(each + but_not for each in kinds or [()]) if but_not else kinds
+        return "described", fields | zones | {"kinds": kinds}
+
+    def _copy(self, parts: _Parts) -> tuple[str, _Fields]:
+        compared_with = v.IT if parts.get("that_card") else v.THIS
+        return "described", {"is_copy": True, "compared_with": compared_with}
+
+    def _but_not(self, parts: _Parts) -> tuple[str, str]:
+        return "but_not", v.NOT + parts.get("kind")
 
     def _kinds(self, parts: _Parts) -> tuple[str, tuple[tuple[str, ...], ...]]:
         return "kinds", tuple(parts.all("kind_and"))
@@ -578,8 +601,10 @@ class _Reader:
 
     def _price(self, parts: _Parts, low: int, high: int) -> tuple[str, _Fields]:
         span = parts.span
-        above_it = "than" in span or ("more" in span and "or" not in span)
-        return "costing", {"lowest_cost": low, "highest_cost": high, "above_it": above_it}
+        fields = {"lowest_cost": low, "highest_cost": high}
+        if "than" in span or ("more" in span and "or" not in span):
+            fields["compared_with"] = v.THIS if "this" in span else v.IT
+        return "costing", fields
 
     def _price_up_to(self, parts: _Parts) -> tuple[str, _Fields]:
         return self._price(parts, -NO_LIMIT, _compared(parts))
@@ -605,7 +630,7 @@ class _Reader:
         return "origin", {"zones": (zone,), "of_opponent": True}
 
     def _goal(self, parts: _Parts) -> tuple[str, _Fields]:
-        return "goal", {"goal": parts.get("zone", "deck")}
+        return "goal", {"goal": parts.get("zone", "deck"), "to_bottom": "bottom" in parts.span}
 
     _back = _goal
 

@@ -176,13 +176,14 @@ stays: ("this" "card"?)? "stays" ("in" "play" | "on" "table")?
 otherwise: ("otherwise" | "else") colon? body
 trigger: event colon body | reaction (join body)?
 
-body: sequence | governed | sequence join governed | either | trailing_if
+body: sequence | governed | sequence join governed | either | either_or_both | trailing_if
+either_or_both: step "and" "/" "or" step
 sequence: step (join step)*
 either: "either"? step (","? "or" step)+
 trailing_if: step ","? "if" condition
 governed: conditional | offer | choice
 conditional: ("if" condition | roll) (colon "then"? | "then") body
-offer: ("you"? "may")? cost scale? (":" | "to") body | "you"? "may" ":" body
+offer: ("you"? "may")? cost scale? (":" | "to" | "for") body | "you"? "may" ":" body
 choice: "choose" "one"? ":" (listed | (option ","? "or")+ (option | governed))
 listed: option ("," option)+ "," "or" option
 option: step (("and" | "then") step)*
@@ -193,7 +194,7 @@ step: (subject "must"?)? may? phrase (scale | this_round)? | "(" body ")"
 subject: "you" -> you
     | ("each" | "all") "opponent" -> each_opponent
     | ("each" | "all") "other" "player" -> each_other
-    | ("a" | "one" | "target") "opponent" -> an_opponent
+    | ("a" | "one" | "target" | "your")? "opponent" -> an_opponent
     | "leader" -> the_leader
     | (("each" | "all") "player" | "everyone") -> every_player
 may: "may"
@@ -226,17 +227,21 @@ number: "0" | "a" | {" | ".join(f'"{word}"' for word in NUMBER_WORDS)}
 cards: "card" | type "card"?
 
 chosen: "this" ("card" | kind)? -> this
-    | ("it" | "that" ("card" | kind)) -> it
-    | ("them" | "rest" | "others" | "those" "cards") -> the_rest
+    | that_card -> it
+    | ("them" | "rest" | ("other" | "those") "cards"?) -> the_rest
+    | amount origin? -> some_cards
     | amount "of" ("them" | "those" "cards"?) -> some_of_them
     | owner "entire"? zone -> whole_zone
     | "top" number? "card" ("of" | "from") owner? zone -> top
     | amount "card" "from" "top" "of" owner? zone -> top
     | (amount | all | "target" | "any") random? described origin? costing? ("at" random)?
     | revealed (kinds "card"? | "card") -> all_revealed
+that_card: "it" | ("that" | "gained" | "trashed" | "scrapped" | "discarded") ("card" | kind)
 all: "all" ("of"? ("your" | "their"))?
 random: "random"
-described: other? distinct? revealed? (kinds "card"? | "card") costing?
+described: other? distinct? revealed? (kinds "card"? | "card") but_not? costing?
+    | ("copy" | "copies") "of" (that_card | "this" "card"?) -> copy
+but_not: "other" "than" "a"? kind
 other: "other"
 distinct: "different" | "differently" "named"
 revealed: "revealed"
@@ -251,12 +256,13 @@ price: ("up" "to" | "at" "most") coins ("more" than_it?)? -> price_up_to
     | "from"? coins "to" coins -> price_between
     | "less" than_it -> price_below
 coins: number "coins"?
-than_it: "than" ("it" | "that" "card" | ("trashed" | "scrapped" | "discarded") "card")
+than_it: "than" (that_card | "this" "card"?)
 origin: ("from" | "in") owner? zone (","? ("or" | "and" "/" "or") ("from" | "in")? owner? zone)*
     | "that"? opponent ("revealed" | ("has" | "controls") ("in" zone)?) -> opponents_own
 owner: "your" | "their" | opponent
 opponent: ("a" | "target" | "your")? "opponent"
-goal: ("to" | "in" | "into" | "back"? ("on" | "onto") ("top" "of")?) ("your" | "their")? zone
+goal: (("to" | "back"? ("on" | "onto")) (("top" | "bottom") "of")? | "in" | "into")
+        ("your" | "their")? zone
     | "back" ("on" "top")? -> back
 """
 _COMMON = {
@@ -268,12 +274,12 @@ _COMMON = {
         "behind": "behind",
         "ahead": "ahead | in lead | you have most points",
         "last": "last | you have fewest points",
-        "did": "you (do | did)",
+        "did": "you (do | did) NO?",
     },
 }
 _PLACEHOLDERS = {"N": "amount", "your": '("your" | "their")'}
 _SYNONYMS = {"an": "a", "every": "each", "whenever": "when", "rival": "opponent", "vp": "point"}
-_SYNONYMS |= {"vps": "point", "pts": "point"}
+_SYNONYMS |= {"vps": "point", "pts": "point", "foe": "opponent"}
 _WORD = re.compile(r"[0-9]+|[^\W\d_]+|['’]s\b|\S")
 _DIGITS = "0"  # stands for any number in the grammar
 _MOST_NESTING = 10

@@ -38,6 +38,7 @@ _STATEMENTS = {
     v.LAST: "{you_have} {fewer} points than every {opponent}",
     v.DID: "that was done",
 }
+_THE_CARD = {v.THIS: "this card", v.IT: "that card"}
 _HIGHEST = {"most": "most", "more": "more", "fewer": "fewer"}
 _LOWEST = {"most": "fewest", "more": "fewer", "fewer": "more"}
 _ALONE = {"you": "you", "you_have": "you have", "leader": "player"}
@@ -131,8 +132,8 @@ def _test(words: Vocabulary, test: Test) -> str:
         statement = _by_way_to_win(words, _STATEMENTS.get(count, "")) or words.counts[count].meaning
         return statement if test.low else f"it is not so that {statement}"
     cards = test.counted.cards or Cards()
-    if cards.which == v.IT:
-        return f"that card is {'any' if test.low else 'no'} {_described(cards, '')}"
+    if cards.which in _THE_CARD:
+        return f"{_THE_CARD[cards.which]} is {'any' if test.low else 'no'} {_described(cards, '')}"
     have = "an opponent has" if cards.of_opponent else "you have"
     if test.high == NO_LIMIT:
         return f"{have} at least {test.low} {_things(words, test.counted, test.low)}"
@@ -141,7 +142,7 @@ def _test(words: Vocabulary, test: Test) -> str:
 
 
 def _things(words: Vocabulary, counted: Counted, number: int) -> str:
-    if cards := counted.cards:
+    if (cards := counted.cards) and cards.zones:
         where = _zones(words, cards.zones).replace("your", "their" if cards.of_opponent else "your")
         where = {v.PLAYED: "played this turn", v.OWNED: "owned"}.get(cards.zones[0], f"in {where}")
         return f"{_described(cards, 's' if number != 1 else '')} {where}"
@@ -158,6 +159,8 @@ def _zones(words: Vocabulary, names: tuple[str, ...]) -> str:
 
 
 def _described(cards: Cards, plural: str) -> str:
+    if cards.is_copy:
+        return f"cop{'ies' if plural else 'y'} of {_THE_CARD[cards.compared_with]}"
     kinds = " or ".join(" ".join(each) for each in cards.kinds)
     before = ["other" if cards.other else "", "differently named" if cards.distinct else "", kinds]
     return " ".join(filter(None, [*before, f"card{plural}", _costing(cards)]))
@@ -165,23 +168,26 @@ def _described(cards: Cards, plural: str) -> str:
 
 def _costing(cards: Cards) -> str:
     low, high = cards.lowest_cost, cards.highest_cost
-    more = " more than that card" if cards.above_it else ""
+    than = f" than {_THE_CARD[cards.compared_with]}" if cards.compared_with else ""
+    more = than and f" more{than}"
     if high == NO_LIMIT:
         return f"costing at least {low}" if low > 0 else ""
     if low < 0:
-        return f"costing up to {high}{more}" if high >= 0 else "costing less than that card"
+        return f"costing up to {high}{more}" if high >= 0 else f"costing less{than}"
     return f"costing exactly {low}{more}" if low == high else f"costing {low} to {high}"
 
 
 def _chosen(words: Vocabulary, cards: Cards, number: str, plural: str) -> str:
-    if cards.which in (v.THIS, v.IT):
-        return "this card" if cards.which == v.THIS else "that card"
+    if cards.which in _THE_CARD:
+        return _THE_CARD[cards.which]
     zones = _zones(words, cards.zones)
     zones = zones.replace("your", "an opponent's") if cards.of_opponent else zones
     if cards.which == v.TOP:
-        return f"the top {number} card{plural} of {zones}"
+        return f"the top {f'{number} cards' if plural else 'card'} of {zones}"
     if cards.which == v.ALL:
         return f"all {_described(cards, 's')} from {zones}"
+    most = {f"up to {v.MAX_AMOUNT}": "any number of", f"{v.MAX_AMOUNT}": "in any order, all"}
+    number = most.get(number, number)
     by_lot = ", at random," if cards.which == v.RANDOM else ""
     return f"{number} {_described(cards, plural)}{by_lot} from {zones}"
 
@@ -199,11 +205,17 @@ def _action(words: Vocabulary, action: Action) -> str:
         text = f"{_by_way_to_win(words, _SUBJECTS[action.who])} {acts} {rest}"
     if action.per.count == v.THAT_MANY and not _is_that_many(action):
         text += f" for every {action.every} of those cards"
+    elif action.per.cards and not action.per.cards.zones:
+        text += f" for every {action.every} of the cost of {_THE_CARD[action.per.cards.which]}"
+        text += f", to at most {action.most}" if action.most != NO_LIMIT else ""
     elif action.per.count not in (v.FLAT, v.THAT_MANY):
         every = "each" if action.every == 1 else f"every full {action.every}"
         things = _things(words, action.per, 2)
         whose = "their" if action.per_theirs else "your"
         whose = "an opponent's" if action.per.cards and action.per.cards.of_opponent else whose
+        if words.zones and action.per.count >= 0:
+            is_shared = " in the " in things or words.counts[action.per.count].is_shared
+            whose = "the" if is_shared else whose
         text += f" for {every} of {whose} {things.replace('your', whose)}"
         text += f", to at most {action.most}" if action.most != NO_LIMIT else ""
     is_on_others = action.who != v.YOU or bool(action.cards and action.cards.of_opponent)
@@ -220,6 +232,7 @@ def _filled(words: Vocabulary, meaning: str, action: Action) -> str:
         "that many" if many else ("up to " if action.optional == UP_TO else "") + str(action.amount)
     )
     plural = "s" if many or action.amount != 1 else ""
+    into = "under" if cards.to_bottom else "on top of"
     return meaning.format(
         n=number,
         s=plural,
@@ -227,5 +240,6 @@ def _filled(words: Vocabulary, meaning: str, action: Action) -> str:
         second=action.second,
         chosen=_chosen(words, cards, number, plural),
         described=_described(cards, plural),
-        goal=_zones(words, (cards.goal,)),
+        goal=f"{into if cards.goal == 'deck' else 'into'} {_zones(words, (cards.goal,))}",
+        times={1: "", 2: " twice"}.get(action.second, f" {action.second} times"),
     )

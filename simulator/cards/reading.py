@@ -35,6 +35,14 @@ MAX_LENGTH = 300
 
 # These are not counted, so that a stored text that was near the limit can be made clear.
 _CLARIFYING = re.compile("when played: |each opponent must ")
+_SHORT_FORMS = (
+    (r"\byou['’]ve\b", "you have"),
+    (r"\b(do|did)n['’]t\b", r"\1 not"),
+    (r"\bit['’]s\b", "it is"),
+    (r"\$ ?(\d+)|(\d+) ?\$", r"\1\2 coins"),
+    (r"(\+\d+ [a-z]+) (?=\+\d)", r"\1, "),
+    (r" ?\(round(ed|ing)? down\)", ""),
+)
 _NO_EFFECT = ("", "none", "no effect", "n/a", "-", "–", "—")
 
 
@@ -102,7 +110,7 @@ def joined(words: Vocabulary, parts: Iterable[tuple[int | None, Text]]) -> Text:
 
 
 def unknown_words(words: Vocabulary, text: str) -> list[str]:
-    read = re.sub(r"not simulated\b[^;.]*", "", _as_read(text))
+    read = re.sub(r"not simulated\b[^;.]*", "", _as_read(text, words.rewordings))
     return parser_of(words).unknown_words(read)
 
 
@@ -121,7 +129,7 @@ def clarified(read: Callable[[str], object], text: str) -> str:
     return text
 
 
-def _as_read(text: str) -> str:
+def _as_read(text: str, rewordings: Iterable[tuple[str, str]] = ()) -> str:
     """Less the marks that a card layout sets type by, and with a choice in one clause."""
 
     def unmarked(found: re.Match[str]) -> str:
@@ -130,10 +138,12 @@ def _as_read(text: str) -> str:
 
     text = re.sub(r"</?(b|i|em|strong)>|\*\*", "", text.lower())
     text = re.sub(r"(?<=[}\]]) *(?=[{\[](\+|gain |draw ))", ", ", text)
-    text = re.sub(r"\$(\d+)", r"\1 coins", text)
-    text = re.sub(r"(\+\d+ [a-z]+) +(?=\+\d)", r"\1, ", text)
+    text = re.sub(r"(?<=[}\]]) *(?=[{\[][^{}\[\]]*[}\]]:)", "; ", text)
     text = re.sub(r"[{\[]([^{}\[\]]*)[}\]](?=( ?,| and| then)?)", unmarked, text)
-    return re.sub("[;.] or ", " or ", tidy(text))
+    text = re.sub("[;.] or ", " or ", tidy(text))
+    for printed, meant in (*_SHORT_FORMS, *rewordings):
+        text = re.sub(printed, meant, text)
+    return text
 
 
 def _clauses(words: Vocabulary, text: str) -> tuple[list[Clause], tuple[str, ...]]:
@@ -141,7 +151,7 @@ def _clauses(words: Vocabulary, text: str) -> tuple[list[Clause], tuple[str, ...
     if len(_CLARIFYING.sub("", text)) > MAX_LENGTH:
         raise Unreadable(f"an effect has at most {MAX_LENGTH} characters, not {len(text)}")
     clauses, not_simulated = list[Clause](), list[str]()
-    pieces = re.split(r"(;|\.(?![0-9])|,(?= ?otherwise\b))", _as_read(text))
+    pieces = re.split(r"(;|\.(?![0-9])|,(?= ?otherwise\b))", _as_read(text, words.rewordings))
     follows, previous, label = False, "", ""
     for mark, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
         if (part := piece.strip()) in _NO_EFFECT:
@@ -246,6 +256,12 @@ def _check_colon(before: Clause, clause: Clause, previous: str, piece: str) -> N
 def _continued(before: Clause, clause: Clause, written: str) -> Clause:
     body = before.trigger.body if before.trigger else before.body
     ways = _with_otherwise(body, clause.body) if clause.is_otherwise else _then(body, clause.body)
+    first = clause.body[0]
+    if asks_if_done(clause.body) and isinstance(first, If) and not first.tests[0].low:
+        # After "if you do" or a cost, "if you do not" is about the same step as that.
+        last = body[-1:]
+        if asks_if_done(last) or (_is_open(last) and isinstance(last[0], Offer)):
+            ways = _with_otherwise(body, first.then + clause.body[1:])
     if not ways:
         needed = (
             "a condition, a roll or a cost" if clause.is_otherwise else "the step that it means"

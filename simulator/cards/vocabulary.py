@@ -20,7 +20,7 @@ for a `Cards` {chosen}, {described} and {goal}.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 # A game's own words in the card language: its verbs, counts, events and places.
 
@@ -135,6 +135,8 @@ class Vocabulary:
     zones: Sequence[Place] = ()
     kinds: Sequence[str] = ()
     """The sheet's types, factions and card names."""
+    rewordings: Sequence[tuple[str, str]] = ()
+    """Patterns of printed phrases, each with what is read in its place."""
     settle: "Callable[[Action], Action]" = lambda action: action
     """Fills in where a step's cards come from and go to, or refuses it."""
     costs: Sequence[Cost] = ()
@@ -189,13 +191,15 @@ class Cards:
     """A card fits if it has every kind of one of these."""
     lowest_cost: int = -NO_LIMIT
     highest_cost: int = NO_LIMIT
-    above_it: bool = False
-    """The costs are counted from that of IT."""
+    compared_with: int = 0
+    """THIS or IT, if the costs are counted from that card's, or if only a copy of it fits."""
+    is_copy: bool = False
     zones: tuple[str, ...] = ()
     of_opponent: bool = False
     other: bool = False
     distinct: bool = False
     goal: str = ""
+    to_bottom: bool = False
 
 
 @dataclass(frozen=True)
@@ -301,6 +305,35 @@ def nodes_in(*bodies: Body) -> Iterator[Node]:
 
 def actions_in(*bodies: Body) -> Iterator[Action]:
     return (node for node in nodes_in(*bodies) if isinstance(node, Action))
+
+
+def with_cards(body: Body, change: Callable[[Cards, Action | None], Cards]) -> Body:
+    """Each `Cards` is changed, in the order of the text. One that is moved comes with its step."""
+
+    def counted(count: Counted) -> Counted:
+        return replace(count, cards=count.cards and change(count.cards, None))
+
+    def step(action: Action) -> Action:
+        per = counted(action.per)
+        return replace(action, per=per, cards=action.cards and change(action.cards, action))
+
+    def node(old: Node) -> Node:
+        if isinstance(old, Action):
+            return step(old)
+        if isinstance(old, Choice):
+            return Choice(tuple(with_cards(option, change) for option in old.options))
+        if isinstance(old, If):
+            old = replace(
+                old, tests=tuple(replace(t, counted=counted(t.counted)) for t in old.tests)
+            )
+        elif old.cost:
+            old = replace(old, cost=step(old.cost))
+        then = with_cards(old.then, change)
+        return replace(
+            old, then=then, otherwise=old.otherwise and with_cards(old.otherwise, change)
+        )
+
+    return tuple(map(node, body))
 
 
 def counts_in(*bodies: Body) -> Iterator[Counted]:

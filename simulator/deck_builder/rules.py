@@ -169,10 +169,24 @@ class Rules(Settings):
             yield f"no card has several `copies`, so a pile has {USUAL_PILE} and the row 1 of each"
         if self.actions and not any("action" in card.type.lower() for card in self.cards):
             yield "no card has the type `action`, so `actions` limits nothing"
+        bases = [card for card in self.cards if card.defense]
         scoring = [card for card in self.cards if card.points] + texts.using("score N")
-        if idle := scoring if self.life else texts.using("+N life"):
-            what = "points count" if self.life else "healing counts"
-            yield f"with life = {self.life}, {what} for nothing, as on {idle[0].name}"
+        idle = {
+            "`life` is set, so points": scoring if self.life else [],
+            "`life` is 0, so healing": [] if self.life else texts.using("+N life"),
+            "`life` is 0, so damage": [] if self.life or bases else texts.using("+N damage"),
+            "`actions` has no limit, so +1 action": []
+            if self.actions
+            else texts.using("+N action"),
+            "`buys` has no limit, so +1 buy": [] if self.buys else texts.using("+N buy"),
+            "the part that is not simulated": [c for c in self.cards if texts.of(c).not_simulated],
+        }
+        for what, cards in idle.items():
+            if cards:
+                yield f"{what} will count for nothing, on {', '.join(card.name for card in cards)}"
+        for card in self.cards:
+            if card.type.lower() == "base" and not texts.of(card).stays:
+                yield f"{card.name} is a base with no `defense`, so it does not stay in play"
 
 
 class Table(kit.CardTable):
@@ -537,23 +551,23 @@ def describe_move(state: State, settings: Rules, move: int) -> str:
 
 def describe_table(table: Any, settings: Rules) -> Iterator[tuple[str, str]]:
     def for_sale(card: int) -> str:
-        left = f", {table.beneath[card] + 1} left" if kit.count_in(table.piles, card) else ""
-        return f"{settings.cards[card].name} ({settings.cards[card].cost}{left})"
+        row = settings.cards[card]
+        return f"{row.name} ({max(0, row.cost - int(table.interruption.turn.discounts[card]))})"
 
-    for label, cards in (
-        ("row", kit.cards_in(table.row)),
-        ("piles", sorted(kit.cards_in(table.piles))),
-    ):
-        yield from [(label, ", ".join(map(for_sale, cards)))] if cards else ()
+    if settings.has_row:
+        yield "row", ", ".join(map(for_sale, kit.cards_in(table.row))) or "empty"
+    for card in sorted(kit.cards_in(table.piles)):
+        yield "pile", f"{for_sale(card)}, {table.beneath[card] + 1} left"
     for seat in range(settings.players):
         in_play = table.staying[seat], table.spent[seat], table.played[seat]
-        yield f"player {seat + 1} has in play", kit.names_in(settings, *in_play)
-        yield f"player {seat + 1} has discarded", f"{table.discards[seat].length} cards"
+        yield f"in play for player {seat + 1}", kit.names_in(settings, *in_play)
+        yield f"discards of player {seat + 1}", str(table.discards[seat].length)
         if table.revealed[seat].length:
-            yield f"player {seat + 1} reveals", kit.names_in(settings, table.revealed[seat])
-    limits = [name for name in ("actions", "buys") if getattr(settings, name)]
-    spare = (f"{name} {table[name][table.active]}" for name in ("coins", "damage", *limits))
-    yield f"player {table.active + 1} can spend", ", ".join(spare)
+            yield f"revealed by player {seat + 1}", kit.names_in(settings, table.revealed[seat])
+    names = ["coins", *(name for name in ("actions", "buys") if getattr(settings, name))]
+    names += ["damage"] if table.damage[table.active] else []
+    spare = ", ".join(f"{name} {table[name][table.active]}" for name in names)
+    yield f"player {table.active + 1} can spend", spare
 
 
 game = kit.card_game(
