@@ -64,7 +64,7 @@ _VERBS = {
     ),
     PUT: _moving(
         "put",
-        "(put | return | place | move | add) CHOSEN GOAL (in any order)?",
+        "(put | return | place | move | add) CHOSEN directly? GOAL (in any order)?",
         "put {chosen} {goal}",
     ),
     REVEAL: _moving("reveal", "(reveal | look at) CHOSEN", "reveal {chosen}"),
@@ -164,7 +164,29 @@ _START = r"(?:^|(?<=[;.:] ))"  # of a clause
 _REST = r"([^;.]*)"
 REWORDINGS = (
     (rf"{_START}worth (\S+ (?:vp|(?:victory )?points?))", r"at the end: score \1"),
-    (r"(at the end\b[^;.]*?) (?:that )?(?:you have|in your deck)(?=$|[;.])", r"\1 owned"),
+    (r"(at the end\b[^;.]*)this (?:card )?is worth", r"\1score"),
+    (r"(at the end\b[^;.]*?) (?:that )?(?:you have|in your deck)(?=$|[;.,])", r"\1 owned"),
+    (r"\bhis( or her)?\b", "their"),
+    (r"\b(draw up to \w+)(?= cards, then \w+ that many)", r"\1 more"),
+    (r"\bline-up\b", "row"),
+    (r"\b(an )?additional (?=\+? ?\d)", ""),
+    (r"\bchooses? and (?=discard|trash|scrap|destroy)", ""),
+    (r"\bbuy or gain\b", "gain"),
+    (r"\bits cost is\b", "it costs"),
+    (r"\b(\d+) or greater\b", r"\1 or more"),
+    (r"\byour (hand|discard pile) is empty", r"you have no cards in your \1"),
+    (
+        r"\bcopy (?:the effect of )?an?(?:other)? ([^;.]*?)"
+        r" (?:that )?(?:you (?:have )?)?played this turn",
+        r"play another \1 from play",
+    ),
+    (rf"{_START}once per turn[,:] (?!when|if you)", "stays; once per turn: "),
+    (
+        rf"{_START}defense: you may (discard|reveal) this card( from your hand)?"
+        " to avoid an attack",
+        r"when attacked: \1 this to cancel",
+    ),
+    (r"(to cancel)[.;] if you do,", r"\1 and"),
     (rf"{_START}while this (card )?is in play[,:] ", ""),
     (rf"{_START}this turn, (?=when|each time|[a-z ]+ costs? )", ""),
     (rf"{_START}attack: (?=each |target )", ""),
@@ -209,8 +231,10 @@ def settled(zones: Collection[str], unseen: Collection[str], action: Action) -> 
         return action
     verb, cards = action.verb, action.cards or Cards()
     if verb == DESTROY and not cards.of_opponent:
-        is_own = cards.which == v.THIS or cards.zones not in ((), ("play",))
+        is_own = cards.which in (v.THIS, v.IT) or cards.zones not in ((), ("play",))
         verb, cards = (TRASH, cards) if is_own else (verb, replace(cards, of_opponent=True))
+    if verb == GAIN and cards.goal in ("market", "row") and not cards.zones:  # as in "in the row"
+        cards = replace(cards, zones=(cards.goal,), goal="")
     source, goal = _USUAL[verb]
     goal = v.REVEALED if verb == REVEAL and cards.which == v.TOP else goal
     sources = () if cards.which in (v.THIS, v.IT) else cards.zones or (source,)
@@ -238,10 +262,10 @@ def _check_move(action: Action, cards: Cards, unseen: Collection[str]) -> None:
         )
     if cards.of_opponent and action.verb not in (TRASH, DISCARD, DESTROY, GAIN):
         raise Unreadable("an opponent's card can be trashed, discarded, destroyed or gained")
-    if cards.which == v.ALL and sources & {"market", "row"}:
-        raise Unreadable("the market is refilled, so say how many cards")
     if cards.goal in ("market", "row"):
         raise Unreadable("a card cannot go back to the market; trash it instead")
+    if cards.goal == "play" and action.verb != PLAY_CARD:
+        raise Unreadable("write 'play it', since a card does nothing by being put there")
     if cards.to_bottom and cards.goal != "deck":
         raise Unreadable("only a deck has a bottom; leave that word out")
     if cards.distinct:

@@ -316,7 +316,8 @@ def _finder(zones: Zones) -> Kernel:
                     _note(found, played.cards[place], -1)
         for index in range(len(owners)):
             if in_zones[seat, index] & wanted.zones:
-                cards, may_be_this = pile(state, index), in_zones[seat, index] >> s.PLAY & 1
+                cards = pile(state, index)
+                may_be_this = in_zones[seat, index] >> s.PLAY & 1 or wanted.zones == OWNED_BIT
                 for place in range(cards.length - 1, -1, -1):
                     if cards.cards[place] == skipped and may_be_this:
                         skipped = -1
@@ -371,6 +372,7 @@ def _pick_lister(zones: Zones, sides: Sides) -> Kernel:
 
 def _carrier(zones: Zones) -> Kernel:
     send, put_in_play, pile = zones.send, zones.put_in_play, zones.pile
+    in_play = np.isin(range(len(zones.owners)), zones.piles[s.PLAY]).astype(int)
 
     @cold
     def carry_out(state: Any, rules: Any, seat: int, step: Step, card: int, source: int) -> None:
@@ -378,7 +380,9 @@ def _carrier(zones: Zones) -> Kernel:
         if step.verb == s.PLAY_CARD:
             for _ in range(step.second):
                 e.enqueue_first(effect, seat, card, v.ON_TABLE, rules.texts.starts[card])
-            put_in_play(state, rules, seat, card, source)
+            effect.it[seat], effect.it_place[seat] = card + 1, source
+            if not in_play[source]:  # A card that is there already is only copied.
+                put_in_play(state, rules, seat, card, source)
         else:
             verb = s.DISCARD if step.verb == s.DISCARD_TO else step.verb
             send(state, rules, seat, verb, card, source, wanted.goal)

@@ -543,7 +543,8 @@ class _Reader:
 
     def _chosen(self, parts: _Parts) -> tuple[str, _Fields]:
         which = v.ALL if parts.get("all") else v.RANDOM if parts.get("random") else v.PICKED
-        return "chosen", {"which": which, "amount": parts.get("amount", {})} | parts.fields
+        other = {"other": True} if parts.span[0] == "another" else {}
+        return "chosen", {"which": which, "amount": parts.get("amount", {})} | other | parts.fields
 
     def _this(self, parts: _Parts) -> tuple[str, _Fields]:
         return "chosen", {"which": v.THIS}

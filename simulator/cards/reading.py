@@ -35,6 +35,7 @@ MAX_LENGTH = 300
 
 # These are not counted, so that a stored text that was near the limit can be made clear.
 _CLARIFYING = re.compile("when played: |each opponent must ")
+_STEP = r"(\+|(gain|draw|you may|target|each|destroy|stun|scrap|trash|discard|put) )"
 _SHORT_FORMS = (
     (r"\byou['’]ve\b", "you have"),
     (r"\b(do|did)n['’]t\b", r"\1 not"),
@@ -48,7 +49,7 @@ _NO_EFFECT = ("", "none", "no effect", "n/a", "-", "–", "—")
 
 def tidy(text: str) -> str:
     """On one line and in small letters."""
-    lines = re.sub(r"\\n|<br ?/?>", "\n", text.lower()).splitlines()
+    lines = re.sub(r"\\n|<[bh]r ?/?>", "\n", text.lower()).splitlines()
     parts = (" ".join(part.split()).rstrip(". ") for line in lines for part in line.split(";"))
     return "; ".join(part for part in parts if part not in _NO_EFFECT)
 
@@ -137,7 +138,9 @@ def _as_read(text: str, rewordings: Iterable[tuple[str, str]] = ()) -> str:
         return f"({found[1]})" if is_a_group else f" {found[1]} "
 
     text = re.sub(r"</?(b|i|em|strong)>|\*\*", "", text.lower())
-    text = re.sub(r"(?<=[}\]]) *(?=[{\[](\+|gain |draw ))", ", ", text)
+    text = re.sub(
+        rf"([{{\[](?:\+|gain |draw )[^{{}}\[\]]*[}}\]]) *(?=[{{\[]?{_STEP})", r"\1, ", text
+    )
     text = re.sub(r"(?<=[}\]]) *(?=[{\[][^{}\[\]]*[}\]]:)", "; ", text)
     text = re.sub(r"[{\[]([^{}\[\]]*)[}\]](?=( ?,| and| then)?)", unmarked, text)
     text = re.sub("[;.] or ", " or ", tidy(text))

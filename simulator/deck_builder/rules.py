@@ -43,8 +43,9 @@ words.resource("life", "health", "authority", also=["heal N", "heal N life"])
 words.resource("actions")
 words.resource("buys")
 ALLY = words.event("ally", "KIND ally")
-SCRAP = words.event("scrap")
+SCRAP = words.event("scrap", "sacrifice")
 EACH_TURN = words.event("each turn", "each round", "at the start of your turn", in_play=True)
+ONCE_A_TURN = words.event("once per turn", "once a turn", in_play=True)
 NEXT_TURN = words.event("at the start of your next turn", "next turn")
 THE_END = words.event("at the end", "at the end of the game", "at game end", only_scores=True)
 
@@ -320,8 +321,10 @@ def plays_itself(rules: Any, card: int) -> bool:
     return timing != kit.IDLE or rules.cards[card].faction > 0 or kit.has_event(rules, card, SCRAP)
 
 
-def rank(rules: Any, card: int, timing: int, source: int) -> int:
+def rank(rules: Any, card: int, source: int) -> int:
     """The lowest resolves first. Its bytes are the timing, the source, cheapness and the card."""
+    event = ALLY if source == ALLIED else ONCE_A_TURN
+    timing = kit.timing(rules, card, event if kit.has_event(rules, card, event) else -1)
     if timing > kit.COUNTS:
         timing = kit.USES_HAND if timing == kit.PLAYERS_CHOICE else kit.ANY_TIME
     cheapness = 255 - min(rules.cards[card].cost, 255)
@@ -355,26 +358,31 @@ def go_on(state: State, rules: Any) -> None:
         table.is_choosing |= is_chosen(table, rules, hand.cards[place])
     first = too_late = (kit.COUNTS if table.is_choosing else kit.IDLE) << 24
     for place in range(staying.length):
-        card = staying.cards[place]
-        first = min(first, rank(rules, card, kit.timing(rules, card), STAYING))
+        first = min(first, rank(rules, staying.cards[place], STAYING))
     for place in range(0 if table.is_choosing else hand.length):
         card = hand.cards[place]
         if plays_itself(rules, card):
-            first = min(first, rank(rules, card, kit.timing(rules, card), IN_HAND))
+            first = min(first, rank(rules, card, IN_HAND))
     allied = allied_factions(table, rules, seat)
     for place in range(played.length if allied else 0):
         card = played.cards[place]
         if rules.cards[card].faction & allied and kit.has_event(rules, card, ALLY):
-            first = min(first, rank(rules, card, kit.timing(rules, card, ALLY), ALLIED))
+            first = min(first, rank(rules, card, ALLIED))
     if first < too_late:
         table.plays += 1
         resolve(state, rules, seat, first & 255, first >> 16 & 255)
 
 
+def play_card(state: State, rules: Any, seat: int, card: int) -> None:
+    play(state, rules, seat, card)
+    if kit.has_event(rules, card, ONCE_A_TURN):
+        kit.resolve_text(state, rules, seat, card, ONCE_A_TURN)
+
+
 def resolve(state: State, rules: Any, seat: int, card: int, source: int) -> None:
     table = state.table
     if source == IN_HAND:
-        play(state, rules, seat, card)
+        play_card(state, rules, seat, card)
     elif source == ALLIED:
         kit.move_card(state, table.played[seat], table.spent[seat], card)
         kit.resolve_text(state, rules, seat, card, ALLY)
@@ -383,8 +391,8 @@ def resolve(state: State, rules: Any, seat: int, card: int, source: int) -> None
         kit.move_card(state, table.staying[seat], pile, card)
         if rules.cards[card].defense:
             kit.resolve_text(state, rules, seat, card)
-        kit.resolve_text(state, rules, seat, card, EACH_TURN)
-        kit.resolve_text(state, rules, seat, card, NEXT_TURN)
+        for event in (ONCE_A_TURN, EACH_TURN, NEXT_TURN):
+            kit.resolve_text(state, rules, seat, card, event)
 
 
 def is_alive(table: Table, rules: Any, seat: int) -> bool:
@@ -454,7 +462,7 @@ def apply(state: State, rules: Any, move: int) -> None:
     table.plays += verb in (PLAY, SCRAP_CARD)
     if verb == PLAY:
         table.actions[seat] -= is_limited(rules, card)
-        play(state, rules, seat, card)
+        play_card(state, rules, seat, card)
     elif verb == BUY:
         table.coins[seat] -= price(table, rules, card)
         table.buys[seat] -= rules.buys > 0

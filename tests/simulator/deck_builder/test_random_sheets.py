@@ -22,7 +22,11 @@ STEPS = [
     *("each opponent discards down to 2", "each opponent gains a Penny", "cards cost 1 less"),
     *("each opponent puts a card on their deck", "each opponent loses 2 life"),
     *("play a {kind} from your hand twice", "put the next {kind} that you buy on your deck"),
-    *("+1 coin per {kind} in play", "(choose one: +1 coin or trash a card)"),
+    *(
+        "play another {kind} from play",
+        "+1 coin per {kind} in play",
+        "(choose one: +1 coin or trash a card)",
+    ),
 ]
 SHOWING = [
     "reveal the top 2 cards of your deck, put a {kind} from your hand {goal}, trash 1 of them",

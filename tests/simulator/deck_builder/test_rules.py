@@ -216,6 +216,7 @@ def test_a_pick_can_span_two_zones_and_is_not_offered_with_none():
         ("put your deck in your discards", "discards", ["Silver", "Gold"]),
         ("gain a Silver to your hand", "played", ["It", "Silver"]),
         ("gain 3 Curses", "discards", ["Silver", "Curse", "Curse"]),
+        ("gain all treasures from the market", "discards", ["Silver", "Gold", "Silver", "Penny"]),
         ("trash this", "trash", ["It"]),
         ("put this on your deck", "deck", ["Gold", "It"]),
         ("trash the top card of your deck. Gain a copy of it", "discards", ["Silver", "Gold"]),
@@ -346,6 +347,7 @@ def test_a_card_that_stays_waits_for_its_event():
     ("text", "coins"),
     [
         ("stays; each turn: +1 coin", [0, 1, 1]),
+        ("Once per turn, gain 1 coin.", [1, 1, 1]),
         ("Now and at the start of your next turn: +2 coins", [2, 2, 0]),
         ("when you play a treasure: +1 coin", [1, 0, 0]),
     ],
@@ -375,6 +377,11 @@ def test_a_card_can_act_when_it_is_bought_or_trashed():
     gift = card("Gift", "when bought: trash it. When trashed: score 2", always=True, copies=2)
     scene = Scene(gift).start().do("buys Gift")
     assert (scene.cards("trash"), scene.table.scores[0]) == (["Gift"], 2)
+
+
+def test_a_card_can_copy_one_that_was_played():
+    scene = Scene("copy a treasure played this turn").start("It", "Gold")
+    assert scene.do("goes on to buy", "plays It").coins == 6
 
 
 def test_an_endless_combination_ends():

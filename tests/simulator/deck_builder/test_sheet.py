@@ -107,6 +107,9 @@ def test_what_counts_for_nothing_is_told():
         ("+1 Card +2 Actions +$1", "draw 1; +2 actions; +1 coin"),
         ("{Gain 3 Combat} {Ember Ally}: {Gain 1 Trade}", "+3 damage; Ember ally: +1 coin"),
         ("Gain 1 coin and 2 health.", "+1 coin; heal 2"),
+        ("{Gain 1 trade} Draw a card. <hr> {Sacrifice}: +1 buy", "+1 coin, draw 1; scrap: +1 buy"),
+        ("Attack: Each foe chooses and discards a ship.", "each opponent discards a ship"),
+        ("If your hand is empty, +2 health.", "if no cards in hand: heal 2"),
         ("Gain a Gold.", "gain 1 Gold card from the market to your discards"),
         (
             "Worth 2 VP per 3 Duchies you have (round down).",
