@@ -1,10 +1,12 @@
 """`tune`'s search: first get within the targets, then give back every change that is not needed."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from experiments.balancing.cells import Cells
 from experiments.balancing.evidence import VALUE, Evidence
 from experiments.files.errors import BadInput, log
 from experiments.setup.levers import Setting
@@ -26,12 +28,14 @@ _CORRECTIONS = 3
 class AdditiveModel:
     """Forecasts settings that were never played, by adding up each lever's own effect.
 
-    The centre's neighbours must have been played. They may break the order, which is how a lever's
-    own effect is seen; what is proposed keeps it.
+    The centre's neighbours by the `free` levers must have been played. They may break the order,
+    which is how a lever's own effect is seen; what is proposed keeps it.
     """
 
-    def __init__(self, evidence: Evidence, centre: Setting, order: Order) -> None:
-        self.evidence, self.centre, self.order = evidence, centre, order
+    def __init__(
+        self, evidence: Evidence, centre: Setting, order: Order, free: Sequence[int]
+    ) -> None:
+        self.evidence, self.centre, self.order, self.free = evidence, centre, order, free
         self.levers = evidence.space.levers
         self.effects = [self._effects(number) for number in range(len(centre))]
         self.costs = [np.array(lever.costs, float) for lever in self.levers]
@@ -65,10 +69,8 @@ class AdditiveModel:
         effects = np.full(
             (len(lever.values), *evidence.view(self.centre)[..., VALUE].shape), np.nan
         )
-        for setting in [
-            self.centre,
-            *evidence.playable(evidence.space.neighbours(self.centre, number)),
-        ]:
+        neighbours = evidence.space.neighbours(self.centre, number) if number in self.free else []
+        for setting in [self.centre, *evidence.playable(neighbours)]:
             effects[setting[number]] = np.nan_to_num(evidence.effect(setting, self.centre))
         known = np.flatnonzero(~np.isnan(effects[: len(lever.options), 0, 0]))
         if not lever.is_scale or len(known) < 2:
@@ -92,7 +94,7 @@ class AdditiveModel:
 
     def _improved(self, setting: Setting, kept: int | None = None) -> Setting:
         """Levers move singly and in pairs, so that one can give way as another takes over."""
-        numbers = [number for number in range(len(setting)) if number != kept]
+        numbers = [number for number in self.free if number != kept]
         limit = np.inf if kept is None else self.evidence.space.cost(self.centre) - 1e-6
         groups = [*itertools.combinations(numbers, 1), *itertools.combinations(numbers, 2)]
         for _ in range(_MOST_SWEEPS):
@@ -155,18 +157,25 @@ class Search:
         self._left: set[Setting] = set()
         affordable = max(evidence.sizes[0], evidence.sizes[-1] // 16, _ALWAYS_AFFORDABLE)
         self._stages = [n for n, size in enumerate(evidence.sizes) if size <= affordable]
+        self._cells = Cells(evidence, order)
+        # Trying every neighbour of every cell would take too long, so those have their own search.
+        self._free = [n for n in range(len(self.space.levers)) if n not in self._cells.targets]
 
     def best_from(self, start: Setting) -> Setting:
         """The smallest change found that meets the targets, or else the nearest setting."""
-        best = self._approach(self._playable(start))
+        best = self._approach(self._cells.mended(self._playable(start)))
+        if self._cells.targets and not self.evidence.meets(best):
+            if self._cells.miss_others(best):
+                self._free = list(range(len(best)))
+                best = self._approach(best)
+            best = self._cells.mended(best)
         return self._minimised(best) if self.evidence.meets(best) else self._trimmed(best)
 
     def out_of_order(self, best: Setting) -> list[Setting]:
         """The few settings that break the order and seem nearest to the targets, after one
         forecast that pays it no heed."""
         evidence = self.evidence
-        evidence.play([best, *self.space.all_neighbours(best)], 0)
-        proposed = AdditiveModel(evidence, best, Order(evidence.experiment, self.space)).proposals()
+        proposed = self._forecast(best, 0, Order(evidence.experiment, self.space)).proposals()
         broken = itertools.filterfalse(self.order.holds, {*proposed, *evidence.played})
         ranked = sorted(
             (float(evidence.shortfall(evidence.view(each))), self.space.cost(each), each)
@@ -176,6 +185,13 @@ class Search:
         evidence.play(finalists, self._next(0))
         return finalists
 
+    def _forecast(self, best: Setting, stage: int, order: Order) -> AdditiveModel:
+        self.evidence.play([best, *self.space.all_neighbours(best, self._free)], stage)
+        return AdditiveModel(self.evidence, best, order, self._free)
+
+    def _moves(self, best: Setting) -> list[Setting]:
+        return [each for number in self._free for each in self.order.moves(best, number)]
+
     def _allowed(self, settings: Iterable[Setting]) -> list[Setting]:
         return [each for each in self.evidence.playable(settings) if not self.order.breaches(each)]
 
@@ -183,7 +199,7 @@ class Search:
         return bool(self._allowed([setting])) and self.evidence.meets(setting)
 
     def _playable(self, start: Setting) -> Setting:
-        for settings in ([start], self.order.all_moves(start), self._spread_sample()):
+        for settings in ([start], self.order.all_moves(start), self._spread_sample(start)):
             if playable := self._allowed(settings):
                 return min(playable, key=self.space.cost)
         raise BadInput(
@@ -195,7 +211,7 @@ class Search:
         """Stuck, it looks again with more games, and then once at a sample of the whole space."""
         stages, has_sampled = list(self._stages), False
         for _ in range(_MOST_STEPS):
-            if self.evidence.meets(best):
+            if self.evidence.meets(best) or not self._free:
                 break
             self._left.add(best)
             if stages:
@@ -203,7 +219,7 @@ class Search:
             elif not (nearer := self._second_look(best)):
                 if has_sampled:
                     break
-                nearer, has_sampled = self._nearest(self._spread_sample(), best, 0), True
+                nearer, has_sampled = self._nearest(self._spread_sample(best), best, 0), True
             if nearer:
                 best, stages = nearer, list(self._stages)
                 log.info("Nearer: %s", self.space.show(best))
@@ -212,9 +228,8 @@ class Search:
         return best
 
     def _step(self, best: Setting, stage: int) -> Setting | None:
-        rivals = self.order.all_moves(best)
-        self.evidence.play([best, *self.space.all_neighbours(best)], stage)
-        for proposal in AdditiveModel(self.evidence, best, self.order).proposals():
+        rivals = self._moves(best)
+        for proposal in self._forecast(best, stage, self.order).proposals():
             if self._meets(proposal):
                 return proposal
             rivals.append(proposal)
@@ -238,7 +253,7 @@ class Search:
         """A gain may be too small to show in the games that every neighbour can have, so the few
         that seem nearest get more."""
         evidence, stage = self.evidence, self._next(self._stages[-1])
-        rivals = self._unvisited(self.order.all_moves(best))
+        rivals = self._unvisited(self._moves(best))
         evidence.play(rivals, 0)
         hopeful = sorted(rivals, key=lambda each: float(evidence.shortfall(evidence.view(each))))
         return self._nearest(hopeful[: 2 * _FINALISTS], best, stage)
@@ -249,9 +264,12 @@ class Search:
     def _next(self, stage: int) -> int:
         return min(stage + 1, len(self.evidence.sizes) - 1)
 
-    def _spread_sample(self) -> list[Setting]:
-        places = [range(len(lever.values)) for lever in self.space.levers]
-        if self.space.size <= _SMALL_SPACE:
+    def _spread_sample(self, best: Setting) -> list[Setting]:
+        places = [
+            range(len(lever.values)) if number in self._free else range(at, at + 1)
+            for number, (lever, at) in enumerate(zip(self.space.levers, best, strict=True))
+        ]
+        if math.prod(map(len, places)) <= _SMALL_SPACE:
             return list(itertools.product(*places))
         axes = {str(number): each for number, each in enumerate(places)}
         rows = combinations(axes, _FAR_TRIES, self.evidence.experiment.file.seed)
@@ -278,14 +296,13 @@ class Search:
         """Some levers move further, so that others can go back."""
         if best == self.space.home:
             return None
-        self.evidence.play([best, *self.space.all_neighbours(best)], 0)
-        forecast = AdditiveModel(self.evidence, best, self.order)
+        forecast = self._forecast(best, 0, self.order)
         trades = itertools.chain(forecast.proposals(), self._repairs(forecast, best))
         return next(filter(None, (self._smaller([each], best) for each in trades)), None)
 
     def _repairs(self, forecast: AdditiveModel, best: Setting) -> Iterator[Setting]:
         """Side effects too small to forecast show up only once a lever has gone back."""
-        for number in range(len(best)):
+        for number in self._free:
             for each in self._allowed(self.order.moves(best, number)):
                 if self.space.cost(each) < self.space.cost(best):
                     self.evidence.play([each], 0)

@@ -199,9 +199,12 @@ def each_card(deck: Deck) -> Callable[[Sequence[Mapping[str, Any]]], list[Figure
 
     def figures(rules: Sequence[Mapping[str, Any]]) -> list[Figure]:
         texts: dict[str, list[str]] = {}
+        in_play = set()
         for design in (design for each in rules for design in deck.designs(each)):
             if design.generic != design.name:
                 texts.setdefault(design.name, []).append(design.text)
+                if design.in_box and design.is_simulated:
+                    in_play.add(design.name)
         return [
             Figure(
                 f"{key}.{name}",
@@ -213,6 +216,7 @@ def each_card(deck: Deck) -> Callable[[Sequence[Mapping[str, Any]]], list[Figure
                 QUESTION,
                 main=len(set(said)) > 1 and outcome == "wins",
                 subject=said[0],
+                of_card=f"Worth in {words}" if name in in_play else "",
             )
             for name, said in texts.items()
             for key, outcome, words, unit, smallest in (

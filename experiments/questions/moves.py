@@ -56,9 +56,7 @@ from simulator.forks.kinds import (
     bar_each,
     probe_kinds,
 )
-from simulator.game import Game
 from simulator.luck import Stream
-from simulator.settings import Settings
 from strategies.learned.network import rules_key
 
 # What to try about a dominant move.
@@ -359,14 +357,6 @@ def _adapted(answers: Answers) -> str:
     return (
         "Not every player was trained under these bans; name no strategies, in a new run, for that."
     )
-
-
-def move_names(game: Game, settings: Settings) -> list[str]:
-    """Those that a figure can have. A card may cost too much for random play ever to be offered."""
-    kinds = catalogue_of(game, settings).kinds
-    sheets = dict.fromkeys(kind.sheet for kind in kinds if kind.card)
-    cards = [row.name for sheet in sheets for row in getattr(settings, sheet)]
-    return [*cards, *(name for kind in kinds for name in (kind.name, kind.words))]
 
 
 def _cases(context: Context) -> list[Case]:

@@ -1,7 +1,7 @@
 """Levers: the values that `tune` may move, and what counts as a small change."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -13,6 +13,8 @@ from experiments.setup.points import WEIGHTS, assigned, is_number
 from reports.page.words import written
 
 AS_NOW = "(as now)"  # for a rule that has no one value now, such as 60, 80 or 100 by player count
+EVERY = "*"  # in place of a card's name
+NAMED_EVERY = f"a card is called {EVERY}, so this is for it alone; rename it to mean every card"
 COST_OF_TOUCHING = 0.25  # beside 1 for a move from one bound to the other
 
 Setting = tuple[int, ...]
@@ -28,6 +30,10 @@ class Lever:
     """Numbers are in rising order."""
     now: Sequence[Any] = ()
     """The distinct values in force in the current design."""
+    card: str = ""
+    """Whose cell it is, in a column that is tuned as a whole."""
+    is_unnamed: bool = False
+    """It comes from `*`, so it is left alone unless a change helps, even outside the bounds."""
 
     @property
     def name(self) -> str:
@@ -45,6 +51,7 @@ class Lever:
     @cached_property
     def values(self) -> list[Any]:
         may_stay = len(self.now) != 1 and all(map(self.allows, self.now))
+        may_stay |= self.is_unnamed and not (len(self.now) == 1 and self.now[0] in self.options)
         return [*self.options, *([AS_NOW] if may_stay else [])]
 
     @cached_property
@@ -80,7 +87,7 @@ class Lever:
         """`counts` are the player counts in play, for a rule that becomes a table of them."""
         name, _, inner = self.key.partition(".")
         held: Any = case.rules.get(name)
-        if value is AS_NOW:
+        if value is AS_NOW or (self.is_unnamed and list(self.now) == [value]):
             return case
         if name == WEIGHTS or not (self.players or (inner and by_player_count(held))):
             return assigned(case, self.key, value)
@@ -132,8 +139,8 @@ class Space:
         places = self.levers[number].around(setting[number])
         return [(*setting[:number], place, *setting[number + 1 :]) for place in places]
 
-    def all_neighbours(self, setting: Setting) -> list[Setting]:
-        return [each for n in range(len(setting)) for each in self.neighbours(setting, n)]
+    def all_neighbours(self, setting: Setting, numbers: Iterable[int]) -> list[Setting]:
+        return [each for number in numbers for each in self.neighbours(setting, number)]
 
     def set_on(self, case: Case, setting: Setting) -> Case:
         for lever, at in self._pairs(setting):

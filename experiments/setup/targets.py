@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from experiments.files.errors import BadInput, Mistakes, shown
-from experiments.questions.moves import move_names
+from experiments.cases import Case
+from experiments.files.errors import BadInput, Mistakes, log, shown
+from experiments.questions.move_kinds import catalogue_of
 from experiments.setup.experiment import (
     FEWEST_QUESTION_GAMES,
     Experiment,
@@ -14,6 +15,7 @@ from experiments.setup.experiment import (
     with_needs,
 )
 from experiments.setup.experiment_file import DEFAULT_GAMES
+from experiments.setup.levers import EVERY, NAMED_EVERY
 from experiments.setup.points import dotted
 from reports.analysis.figures import Figure, Figures
 from reports.analysis.moves import QUESTION as MOVES
@@ -21,15 +23,27 @@ from reports.analysis.moves import USE, WORTH, is_of_one_kind, of_one_kind
 from reports.sections.targets import Target, targets_of
 from simulator.errors import did_you_mean
 from simulator.game import MAX_PLAYERS
+from simulator.settings import Settings
 
 
 def check_goals(experiment: Experiment) -> Experiment:
     """Raises BadInput with every mistake. The result also asks the questions that they need."""
     file, place = experiment.file, experiment.source.place
     figures, mistakes, ranges = figures_of(experiment), Mistakes(), {}
-    for name, wanted in dotted(file.targets):
+    given = dict(dotted(file.targets))
+    for name, wanted in given.items():
         with mistakes.gathered(place("targets", name)):
-            ranges[name] = _range(_figure(name, figures), wanted)
+            if name.partition(".")[2] == EVERY:
+                if name not in figures:
+                    cards = _every_card(name, figures)
+                    ends = _range(cards[0], wanted)
+                    ranges |= {each.name: ends for each in cards if each.name not in given}
+                    continue
+                log.warning("%s: %s", place("targets", name), NAMED_EVERY)
+            figure = _figure(name, figures)
+            is_covered = figure.card and f"{name.partition('.')[0]}.{EVERY}" in given
+            if not (is_covered and wanted == [-math.inf, math.inf]):
+                ranges[name] = _range(figure, wanted)
     for name, error in file.precision.items():
         written = experiment.source.content.get("precision", {})
         in_file = isinstance(written, Mapping) and written.get(name) is error
@@ -48,11 +62,21 @@ def figures_of(experiment: Experiment) -> dict[str, Figure]:
     by_count = {repr(point.rules.get("players")): point for point in experiment.points}
     most = max((n for n, _ in playable_points(experiment, by_count.values())), default=MAX_PLAYERS)
     labels = dict.fromkeys(label for point in experiment.points for label in point.lineup(most))
-    plugin, playable = experiment.roster.plugin, playable_points(experiment, experiment.points[:1])
-    rules = [point.settings(plugin.game).resolved() for _, point in playable]
+    plugin, rules = experiment.roster.plugin, [each.resolved() for each in _each_sheet(experiment)]
     points = (p.settings(plugin.game) for _, p in playable_points(experiment, experiment.points))
     rows = {figure.name: figure for figure in plugin.report.row_figures(rules)}
     return plugin.figures(most, labels, points) | rows | _move_figures(experiment)
+
+
+def _each_sheet(experiment: Experiment) -> list[Settings]:
+    """Those of the first point, and of one point for each other set of sheets."""
+    firsts: dict[object, Case] = {}
+    for point in experiment.points:
+        firsts.setdefault(
+            tuple(point.rules[n].label for n in experiment.roster.plugin.lists), point
+        )
+    points = playable_points(experiment, firsts.values())
+    return [point.settings(experiment.roster.game) for _, point in points]
 
 
 def _move_figures(experiment: Experiment) -> dict[str, Figure]:
@@ -61,9 +85,27 @@ def _move_figures(experiment: Experiment) -> dict[str, Figure]:
     named = [*dict(dotted(file.targets)), *file.precision]
     if not any(map(is_of_one_kind, named)) or MOVES not in experiment.roster.questions:
         return {}
-    points = playable_points(experiment, experiment.points[:1])
-    names = [name for _, point in points for name in move_names(game, point.settings(game))]
-    return {key + name: of_one_kind(key + name) for name in names for key in (WORTH, USE)}
+    every = _each_sheet(experiment)
+    kinds = catalogue_of(game, every[0]).kinds if every else []
+    sheets = dict.fromkeys(kind.sheet for kind in kinds if kind.card)
+    rows = [row for settings in every for sheet in sheets for row in getattr(settings, sheet)]
+    # A card may cost too much for random play ever to be offered it, so any with copies counts.
+    cards = {kind.card for kind in kinds} | {row.name for row in rows if getattr(row, "copies", 1)}
+    names = [*(row.name for row in rows), *(n for kind in kinds for n in (kind.name, kind.words))]
+    return {key + name: of_one_kind(key + name, cards) for name in names for key in (WORTH, USE)}
+
+
+def _every_card(name: str, figures: Figures) -> list[Figure]:
+    cards = [each for each in figures.values() if each.card]
+    if found := [each for each in cards if each.name == name.removesuffix(EVERY) + each.card]:
+        return found
+    offered = dict.fromkeys(f'{each.name.partition(".")[0]}."{EVERY}"' for each in cards)
+    if offered:
+        raise BadInput(f"there is no such figure for each card; try {' or '.join(offered)}")
+    raise BadInput(
+        f'"{EVERY}" stands for every card of a sheet that a move takes, and this figure has none; '
+        f'write {USE}"{EVERY}" or {WORTH}"{EVERY}" in a game with such a sheet, or name one move'
+    )
 
 
 def required_targets(experiment: Experiment) -> list[Target]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from experiments.cases import BadRules, Case
+from experiments.cases import BadRules, Case, unlike_in_lists
 from experiments.files.columns import SheetOptions
-from experiments.files.errors import BadInput, Mistakes, shown
+from experiments.files.errors import BadInput, Mistakes, log, shown
 from experiments.files.lists import named_list
 from experiments.files.strategies import check_weights
 from experiments.setup.experiment import Experiment, playable_points
-from experiments.setup.levers import Lever, Space
+from experiments.setup.levers import EVERY, NAMED_EVERY, Lever, Space
 from experiments.setup.order import ORDER, Link, Order, Term, is_order, links_of
 from experiments.setup.points import (
     STRATEGIES,
@@ -30,7 +30,11 @@ _NEVER_RIGHT = ("must be", "there is no such")
 
 def levers_of(experiment: Experiment) -> Space:
     """Raises BadInput with every mistake."""
-    return order_of(experiment).space
+    space = order_of(experiment).space
+    for key in dict.fromkeys(each.key for each in space.levers):
+        if key.partition(".")[2] == EVERY:
+            log.warning("%s: %s", experiment.source.place("tune", key), NAMED_EVERY)
+    return space
 
 
 def order_of(experiment: Experiment) -> Order:
@@ -52,13 +56,61 @@ class _Reader:
             with mistakes.gathered():
                 points = [point for _, point in self.points]
                 links = links_of(self.experiment, points, self._term) if points else []
+        columns = []
         for name, wanted in dotted(table, leaves=("choices", "from", "to")):
             with mistakes.gathered(self.experiment.source.place("tune", name)):
                 for key, players in self._keys(name) if self.points else ():
                     self._refuse_clashes(key, players, levers)
-                    levers.append(self._lever(key, players, wanted))
+                    levers.append(Lever(key, players, ()))
+                    if rows := self._rows(key):
+                        columns.append((name, levers[-1], rows, wanted))
+                    else:
+                        levers[-1] = self._lever(key, players, wanted)
+        for name, column, rows, wanted in columns:
+            with mistakes.gathered(self.experiment.source.place("tune", name)):
+                levers = self._with_cells(levers, column, rows, wanted)
         mistakes.raise_any()
         return Order(self.experiment, Space(levers, [count for count, _ in self.points]), links)
+
+    def _rows(self, key: str) -> list[Sequence[str]]:
+        """For a key with `*`: the keys that name each row, of those that every point has."""
+        rule, _, inner = key.partition(".")
+        overrides = [each for each in self.roster.plugin.overrides if each.rule == rule]
+        if inner != EVERY or not overrides:
+            return []
+        first, *others = (
+            [o.keys_of(row) for o in overrides for row in point.rules[o.list_name].rows]
+            for point in unlike_in_lists([point for _, point in self.points])
+        )
+        rows = {keys[0]: keys for keys in first if all(keys in each for each in others)}
+        return [] if EVERY in rows else list(rows.values())
+
+    def _with_cells(
+        self, levers: Sequence[Lever], column: Lever, rows: Sequence[Sequence[str]], wanted: Any
+    ) -> list[Lever]:
+        """The column gives way to a lever for each cell that is not varied or tuned by name."""
+        rule, players = column.key.partition(".")[0], column.players
+        tidy = next(each.tidy_key for each in self.roster.plugin.overrides if each.rule == rule)
+        found = [
+            replace(each, card=each.key.partition(".")[2])
+            if each.key.startswith(f"{rule}.") and each.options
+            else each
+            for each in levers
+            if each is not column
+        ]
+        taken = [each.key for each in found if not players or each.players in (None, players)]
+        taken += self.experiment.points[0].values
+        named = {tidy(key.partition(".")[2]) for key in taken if key.startswith(f"{rule}.")}
+        cells, refusals = [], []
+        for card in (keys[0] for keys in rows if named.isdisjoint(keys)):
+            try:
+                lever = self._lever(f"{rule}.{card}", players, wanted)
+                cells.append(replace(lever, card=card, is_unnamed=True))
+            except BadInput as error:  # Some columns are only for one type of card.
+                refusals.append(error)
+        if refusals and not cells:
+            raise refusals[0]
+        return [*found, *cells]
 
     def _term(self, name: str) -> Term:
         """An order holds for each player count, unless it names one."""

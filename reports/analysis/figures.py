@@ -36,6 +36,12 @@ class Figure:
     """For a row of a list, all that the row says, so that `compare` can tell an edited one."""
     verdict: Callable[[RunData, int], str] | None = None
     """The report's word for that row at a point, if the figure alone does not give it."""
+    of_card: str = ""
+    """For a card in play, what it measures, such as "Use". A target on `*` covers these."""
+
+    @property
+    def card(self) -> str:
+        return self.name.partition(".")[2] if self.of_card else ""
 
     @property
     def column(self) -> Column:

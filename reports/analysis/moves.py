@@ -1,7 +1,7 @@
 """Each kind of move's use and worth, its verdict, and its named figures."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -287,7 +287,7 @@ def _verdict(name: str, run: RunData, point: int) -> str:
     return next((row.verdict for row in rows if row.kind.is_named_by(name)), "")
 
 
-def of_one_kind(name: str, main: bool = False, subject: str = "") -> Figure:
+def of_one_kind(name: str, cards: Collection[str], main: bool = False, subject: str = "") -> Figure:
     title, estimate = name.partition(".")[2], partial(_value, name)
     if name.startswith(USE):
         about = "the share of its chances that players take"
@@ -296,7 +296,8 @@ def of_one_kind(name: str, main: bool = False, subject: str = "") -> Figure:
         about = "the share of wins that a player who is barred from it loses"
         words = f"Worth of “{title}”", about, SHARE_POINTS, WINS_THAT_MATTER
     verdict = partial(_verdict, name) if name.startswith(WORTH) else lambda run, point: ""
-    return Figure(name, *words, estimate, QUESTION, main, subject=subject, verdict=verdict)
+    figure = Figure(name, *words, estimate, QUESTION, main, subject=subject, verdict=verdict)
+    return replace(figure, of_card=figure.title.split()[0]) if title in cards else figure
 
 
 def of_each_kind(run: RunData, named: Iterable[str] = ()) -> list[Figure]:
@@ -305,9 +306,11 @@ def of_each_kind(run: RunData, named: Iterable[str] = ()) -> list[Figure]:
     for case in run.cases(QUESTION) if QUESTION in run.manifest.series else ():
         for kind in Catalogue(**case.notes).kinds:
             cells.setdefault(kind.title, []).append(repr(cells_of(run.manifest, case, kind)))
-    figures = {name: of_one_kind(name) for name in named if is_of_one_kind(name)}
+    sheets = (each for lists in run.manifest.lists.values() for each in lists.values())
+    cards = {row.get("name", "") for sheet in sheets for row in sheet.rows}
+    figures = {name: of_one_kind(name, cards) for name in named if is_of_one_kind(name)}
     figures |= {
-        key + title: of_one_kind(key + title, len(set(said)) > 1, said[0])
+        key + title: of_one_kind(key + title, cards, len(set(said)) > 1, said[0])
         for title, said in cells.items()
         for key in (WORTH, USE)
     }

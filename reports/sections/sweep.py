@@ -24,6 +24,7 @@ from reports.page.parts import Cell, Chart, Finding, Section, Shown, Table
 from reports.page.words import SHARE, SHARE_CHANGES, Unit, listed, rule_words, seat_name, written
 from reports.sections.general import to_aim_for
 from reports.sections.players import Adaptation, adaptation
+from reports.sections.targets import targets_of, told_together
 from reports.statistics.estimates import Estimate, Verdict, bonferroni
 
 # The setting of a sweep at which the seats, teams or factions are most even.
@@ -154,7 +155,8 @@ def sweep_section(run: RunData, figures: Figures) -> Section | None:
     if len(run.played_points) < 2:
         return None
     parameters = parameters_of(run, run.manifest.today)
-    main = [each for name, each in figures.items() if each.main or name in run.manifest.targets]
+    named = run.manifest.targets.keys() - told_together(targets_of(run.manifest.targets, figures))
+    main = [each for name, each in figures.items() if each.main or name in named]
     estimates = {figure: figure.of(run) for figure in main}
     effects = [
         effect

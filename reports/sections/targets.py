@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 
 _MOST_POINTS_CHARTED = 24
+_FEWEST_CARDS_TOGETHER = 3
+_MOST_CARDS_NAMED = 5
 
 
 class Status(StrEnum):
@@ -182,8 +184,42 @@ def by_target(judged: Sequence[Judged]) -> Iterator[tuple[Target, list[Judged]]]
         yield target, [each for each in judged if each.target == target]
 
 
+def groups_of(targets: Iterable[Target]) -> list[list[Target]]:
+    """Cards that have the same target are told together. Any other target is a group of one."""
+    alike: dict[object, list[Target]] = {}
+    for each in dict.fromkeys(targets):
+        key = (each.figure.of_card, each.low, each.high) if each.figure.card else each
+        alike.setdefault(key, []).append(each)
+    return [
+        group
+        for own in alike.values()
+        for group in ([own] if len(own) >= _FEWEST_CARDS_TOGETHER else [[each] for each in own])
+    ]
+
+
+def told_together(targets: Iterable[Target]) -> set[str]:
+    return {each.figure.name for group in groups_of(targets) if group[1:] for each in group}
+
+
+def by_group(judged: Sequence[Judged]) -> Iterator[list[Judged]]:
+    for group in map(set, groups_of(each.target for each in judged)):
+        yield [each for each in judged if each.target in group]
+
+
+def _worst_first(judged: Iterable[Judged]) -> list[Judged]:
+    return sorted(
+        judged, key=lambda j: (list(Status).index(j.status), -j.target.distance(j.interval.value))
+    )
+
+
+def _cards(group: Sequence[Judged]) -> list[Judged]:
+    """Each card at its worst point, the worst first; none if the group is one target."""
+    cards = _worst_first(_worst_first(own)[0] for _, own in by_target(group))
+    return cards if cards[1:] else []
+
+
 def section_of(judged: Sequence[Judged], method: str) -> Section:
-    findings = [finding_of(own, chart_of({"": own})) for _, own in by_target(judged)]
+    findings = [finding_of(own, chart_of({"": own})) for own in by_group(judged)]
     findings.sort(key=lambda finding: -finding.rank)
     drawn = [finding.chart for finding in findings if finding.chart]
     summary = {"targets": [each.row for each in judged]}
@@ -191,39 +227,80 @@ def section_of(judged: Sequence[Judged], method: str) -> Section:
 
 
 def finding_of(own: Sequence[Judged], chart: Chart | None) -> Finding:
-    """One target, told by its worst point."""
+    """One target, told by its worst point; or a group's, by its worst cards."""
     status = worst(own)
+    rank, action = _RANKS_AND_ACTIONS[status]
     alike = [each for each in own if each.status == status]
     told = max(alike, key=lambda each: each.target.distance(each.interval.value))
     target, value = told.target, told.interval.value
     verb = {Status.MISSED: "misses", Status.UNDECIDED: "may miss", Status.MET: "meets"}[status]
     size = target.unit_for(told.interval).show(value) if told.interval.known else "not known"
     text = f"{target.figure.title} {verb} the target of {target}."
-    if len(own) > 1:
+    if cards := _cards(own):
+        text = f"{target.figure.of_card} {verb} the target of {target} {_for_cards(cards)}"
+        action = _NEVER_OFFERED if _is_never_offered(told) else action
+    elif len(own) > 1:
         closest = "Nearest to a bound" if status == Status.MET else "At worst"
         text += f" {closest} it is {size}. That is with {told.label}."
         if alike != own:
             text += f" It is {status} in {len(alike):,} of {len(own):,} settings."
     else:
         text += f" It is {size}."
-    rank, action = _RANKS_AND_ACTIONS[status]
     return Finding(text, status.value, rank, chart, told.interval, action=action)
 
 
+def _for_cards(cards: Sequence[Judged]) -> str:
+    def named(each: Judged) -> str:
+        interval, where = each.interval, each.label and f" with {each.label}"
+        size = each.target.unit_for(interval).show(interval.value)
+        return f"{each.target.figure.card} ({size if interval.known else 'not known'}{where})"
+
+    status = cards[0].status
+    if status == Status.MET:
+        return f"for all {len(cards):,} cards. Nearest to a bound is {named(cards[0])}."
+    alike = [each for each in cards if each.status == status]
+    names = listed(map(named, alike), _MOST_CARDS_NAMED)
+    text = f"for {len(alike):,} of {len(cards):,} cards: {names}."
+    doubts = [each.target.figure.card for each in cards if each.status == Status.UNDECIDED]
+    if doubts and status == Status.MISSED:
+        text += f" It is undecided for {listed(doubts, _MOST_CARDS_NAMED)}."
+    return text
+
+
+_NEVER_OFFERED = "If a card is never offered, its own target of [-inf, inf] leaves it out."
+
+
+def _is_never_offered(judged: Judged) -> bool:
+    return bool(judged.target.figure.card) and math.isnan(judged.interval.value)
+
+
 def chart_of(series: Mapping[str, Sequence[Judged]]) -> Chart | None:
-    """One target's figure at each point, over its range as a band. The last series is judged."""
-    last = [*series.values()][-1]
+    """One target's figure at each point, or a group's for each card, over its range as a band.
+    The last series is judged."""
+    last, note = [*series.values()][-1], "The green band is the target."
+    target, figure = last[0].target, last[0].target.figure
+    title, labels = figure.title, [each.label for each in last]
+    if cards := _cards(last):
+        if len(cards) > _MOST_POINTS_CHARTED:
+            note += f" These are the worst {_MOST_POINTS_CHARTED} of {len(cards):,} cards."
+        if any(each.label for each in cards):
+            note += " Each card is at its worst setting."
+        last, title = cards[:_MOST_POINTS_CHARTED], f"{figure.of_card} of each card"
+        labels = [each.target.figure.card for each in last]
+        found = {
+            name: {j.target.figure.card: j for j in _cards(own)} for name, own in series.items()
+        }
+        series = {name: [own[card] for card in labels] for name, own in found.items()}
     if len(last) > _MOST_POINTS_CHARTED or not any(each.interval.known for each in last):
         return None
-    target, figure = last[0].target, last[0].target.figure
     chart = charts.dots(
-        f"{figure.title}, against its target",
-        [each.label for each in last],
+        f"{title}, against its target",
+        labels,
         {name: [each.interval for each in own] for name, own in series.items()},
-        figure.title
+        (figure.of_card if cards else title)
         + (f" ({figure.unit.name})" if figure.unit.percent and figure.unit.name else ""),
         figure.unit,
-        note="The green band is the target.",
+        note=note,
     )
 
     def draw(axes: "Axes") -> None:
@@ -262,16 +339,23 @@ _MOST_LINES_FOR_A_TARGET = 12
 
 
 def verdict_lines(judged: Sequence[Judged]) -> Iterator[str]:
-    """A line for each target at each point; of many points, only the worst."""
-    for target, own in by_target(judged):
-        if len(own) > _MOST_LINES_FOR_A_TARGET:
-            own.sort(
-                key=lambda j: (list(Status).index(j.status), -target.distance(j.interval.value))
-            )
-        for each in own[:_MOST_LINES_FOR_A_TARGET]:
+    """A line for each target at each point; of many points, only the worst. Of a group's cards,
+    only those that are not met."""
+    for own in by_group(judged):
+        target, most = own[0].target, _MOST_LINES_FOR_A_TARGET
+        if cards := _cards(own):
+            own, most = cards, min(most, sum(each.status != Status.MET for each in cards))
+        elif len(own) > most:
+            own = _worst_first(own)
+        for each in own[:most]:
             word = each.status.upper() if each.status == Status.MISSED else each.status
             yield f"{word:<10} {each} [{counted(each.games, 'game')}]"
-        if rest := own[_MOST_LINES_FOR_A_TARGET:]:
+        if (rest := own[most:]) and cards:
+            which = counted(len(rest), "other card") if most else f"all {len(rest):,} cards"
+            name, is_met = target.figure.name.partition(".")[0], worst(rest) == Status.MET
+            told = f"{name} for {which}" + ("" if is_met else f": {_tallied(rest)}")
+            yield f"{Status.MET if is_met else '':<10} {told}; the target is {target}"
+        elif rest:
             yield f"{'':<10} {target.figure.name} at the other points: {_tallied(rest)}"
     yield from stall_notices(judged)
 
@@ -306,6 +390,8 @@ def check_text(judged: Sequence[Judged], error_rate: float, strict: bool) -> str
 def advice(judged: Sequence[Judged]) -> str:
     """What to do about the undecided."""
     needed = max(_games_needed(each) for each in judged if each.status == Status.UNDECIDED)
+    if any(map(_is_never_offered, judged)):
+        return f"More games (--games) may tell. {_NEVER_OFFERED}"
     if math.isfinite(needed):
         return f"About {float(f'{needed:.1g}'):,.0f} games a point (--games) should tell."
     return "More games (--games) may tell, unless a figure lies right on a bound."

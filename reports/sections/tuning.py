@@ -12,11 +12,12 @@ from reports.sections.targets import (
     Status,
     Target,
     advice,
-    by_target,
+    by_group,
     chart_of,
     finding_of,
     stall_notices,
     targets_that_are,
+    told_together,
     verdict_lines,
     worst,
 )
@@ -137,9 +138,19 @@ class Tuning:
             f"The nearest {nearest}, and {', and '.join(short)}."
         )
 
+    @property
+    def weighed(self) -> list[Alternative]:
+        """Of cards that are told together, only the few that fall furthest short."""
+        cards = told_together(each.target for each in self.alternatives)
+        ranked = sorted(self.after, key=lambda each: -each.target.distance(each.interval.value))
+        short = cards.intersection(self.short_of)
+        names = dict.fromkeys(n for each in ranked if (n := each.target.figure.name) in short)
+        cards -= set(list(names)[:_MOST_CHANGES_TOLD])
+        return [each for each in self.alternatives if each.target.figure.name not in cards]
+
     def trade_offs(self) -> Iterator[str]:
         reachable = [each.target for each in self.alternatives if each.reached]
-        for each in self.alternatives:
+        for each in self.weighed:
             figures = {t: t.show(value) for t, value in each.figures.items()}
             name, own = each.target.figure.name, figures.pop(each.target)
             if name not in self.short_of:
@@ -249,10 +260,10 @@ def _cells(copies: Sequence[SheetCopy]) -> Iterator[Section]:
 
 
 def _before_and_after(tuning: Tuning) -> Section:
-    same, pairs = tuning.before is tuning.after, map(by_target, (tuning.before, tuning.after))
+    same, pairs = tuning.before is tuning.after, map(by_group, (tuning.before, tuning.after))
     findings = [
         replace(finding_of(after, chart_of(series)), action="")
-        for (_, before), (_, after) in zip(*pairs, strict=True)
+        for before, after in zip(*pairs, strict=True)
         for series in [{"": after} if same else {"Before": before, "After": after}]
     ]
     rows = [
@@ -281,14 +292,14 @@ def _before_and_after(tuning: Tuning) -> Section:
 
 
 def _trade_off(tuning: Tuning) -> Section:
-    targets = list(tuning.alternatives[0].figures)
+    targets = [each.target for each in tuning.weighed]
     rows = [
         [
             each.target.figure.name,
             each.setting,
-            *(target.show(value) for target, value in each.figures.items()),
+            *(target.show(each.figures[target]) for target in targets),
         ]
-        for each in tuning.alternatives
+        for each in tuning.weighed
     ]
     columns = ["Target put first", "Setting", *(f"{t.figure.name} ({t})" for t in targets)]
     summary = [
