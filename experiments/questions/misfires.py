@@ -24,7 +24,7 @@ from reports.analysis.moves import FEWEST_DEALS, Catalogue, worth_of
 from reports.analysis.moves import QUESTION as MOVES
 from reports.page import charts
 from reports.page.parts import Claim, Column, Columns, Finding, Section, Table
-from reports.page.words import PERCENT, PLAIN, SHARE, SHARE_POINTS
+from reports.page.words import PERCENT, PLAIN, SHARE, SHARE_POINTS, listed
 from reports.statistics.estimates import Estimate, Interval, bonferroni, mean
 from simulator.forks.kinds import KIND_COLUMNS, bar_each, probe_kinds
 
@@ -115,9 +115,9 @@ def _unused(
         and not (kind.gives_up or number in told)
     ]
     if new := [n for n in unused if not any(k.name == kinds[n].name for v in valued for k in v)]:
-        named = " or ".join(f"“{kinds[n].words}”" for n in new[:_MOST_NAMED])
-        text = f"A player hardly ever {named}."
-        text += " That is what these players do, and no proof that it is weak."
+        named = listed((f"“{kinds[n].words}”" for n in new), _MOST_NAMED + 1)
+        moves, they = ("moves", "they are") if new[1:] else ("move", "it is")
+        text = f"These players hardly ever make the {moves} {named}. That is no proof {they} weak."
         claims = [Claim(f"times that one “{kinds[n].words}”", _UNUSED, times[n]) for n in new]
         action = "If it should be part of the game, try making it stronger. If not, cut the rule."
         yield Finding(text, "", 35, None, times[new[0]], claims, action=action)

@@ -142,7 +142,10 @@ def _seat_finding(
     if verdict == Verdict.MATTERS:
         claim = f"{who.capitalize()} wins too {'often' if share > fair else 'seldom'}"
         cure = "less" if share > fair else "more"
-        action = f"Try giving {who} a little {cure} at the start, and compare the two runs."
+        action = (
+            f"Try a rule that starts {who} with a little {cure}, such as points, money or cards. "
+            "To find the amount, put that rule under [tune] and seat_advantage under [targets]."
+        )
         text = f"{claim_at(run, point, claim)} That seat {wins}."
         return Finding(text, verdict, 60, interval=advantage, action=action)
     if all(len(set(case.strategies)) > 1 for case in run.cases()):

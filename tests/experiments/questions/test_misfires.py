@@ -15,12 +15,12 @@ def test_a_reward_that_costs_more_than_it_pays_is_better_declined():
     declined, unused = findings()
     assert "A player who “takes the bribe” whenever it can wins" in declined.text
     assert declined.verdict == "matters" and declined.interval.low > 0.4
-    assert unused.text.startswith("A player hardly ever “sulks”. ")
+    assert unused.text.startswith("These players hardly ever make the move “sulks”. ")
 
 
 def test_a_reward_that_pays_raises_no_alarm():
     (unused,) = findings(rules={"fine": 0})
-    assert unused.text.startswith("A player hardly ever “sulks”. ")
+    assert unused.text.startswith("These players hardly ever make the move “sulks”. ")
 
 
 def test_players_who_use_everything_show_no_misfire():
