@@ -16,7 +16,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from experiments.files.errors import BadInput, BalanceError, log
+from experiments.files.errors import BadFolder, BadInput, BalanceError, log
 from experiments.store.manifest import read_manifest
 from experiments.store.parts import Part, without_overlap
 from reports.manifest import (
@@ -69,7 +69,7 @@ class RunFolder:
         """Tried before any play, whose result would otherwise be lost."""
         nearest = next(filter(Path.exists, (self.path, *self.path.absolute().parents)), Path())
         if not nearest.is_dir():
-            raise BadInput(f"{self.path}: a file is in the way of that folder; use another --out")
+            raise BadFolder(f"{self.path}: a file is in the way of that folder; use another --out")
         try:
             (nearest / (trial := f".{uuid.uuid4()}")).touch()
             (nearest / trial).unlink()
@@ -77,7 +77,7 @@ class RunFolder:
             raise self._unwritable(error) from None
 
     def _unwritable(self, error: OSError) -> BadInput:
-        return BadInput(f"{self.path} cannot be written to ({error.strerror}); use another --out")
+        return BadFolder(f"{self.path} cannot be written to ({error.strerror}); use another --out")
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -87,7 +87,7 @@ class RunFolder:
             self.path.mkdir(parents=True, exist_ok=True)
             lock.acquire()
         except Timeout:
-            raise BadInput(
+            raise BadFolder(
                 f"another balance is writing to {self.path}; wait for it, or use another --out"
             ) from None
         except OSError as error:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from experiments.cases import Series
-from experiments.files.errors import BadInput, log
+from experiments.files.errors import BadFolder, BadInput, log
 from experiments.running.backends import Workers, progress
 from experiments.running.runner import Runner, changed_play, play_changed
 from experiments.setup.experiment import Experiment, planned_series, question_series, series_names
@@ -243,7 +243,7 @@ class Run:
 
 def refuse_obstacles(path: Path, obstacles: Sequence[str]) -> None:
     if obstacles:
-        raise BadInput(
+        raise BadFolder(
             *(f"{path} cannot take this run: {obstacle}" for obstacle in obstacles),
             "Nothing was changed. Name another folder with --out.",
         )

@@ -20,7 +20,7 @@ import click
 import watchfiles
 
 from experiments.files.code import is_python
-from experiments.files.errors import BadInput, BalanceError, log
+from experiments.files.errors import BadFolder, BadInput, BalanceError, log
 from experiments.files.text import files_read, read_bytes
 from experiments.running.backends import console
 from experiments.running.background import Background
@@ -58,6 +58,7 @@ class Watch:
             signal.signal(signal.SIGINT, signal.SIG_IGN)  # A second one must not stop the tidying.
             self._cancel()
             self.quick.end()
+            self.full.end()
             if self.has_swept:
                 self._tell("The watch has ended. Every finished run is kept.")
 
@@ -156,7 +157,8 @@ class Watch:
         self._wait()
 
     def _on_error(self, error: BalanceError) -> None:
-        if not self.files:
+        if not self.files or (isinstance(error, BadFolder) and not self.last):
+            self.has_swept = False
             raise error
         self.full.cancel()  # The scratch folders stay, since the message may name a game in one.
         self._tell(f"Error: {error}\nWaiting for another save.", has_failed=True)

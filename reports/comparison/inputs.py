@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
-from zlib import crc32
 
 from reports.analysis.points import short_label
 from reports.data import RunData
@@ -12,6 +11,7 @@ from reports.manifest import GAMES, Coded, Manifest, StoredCase, StoredStrategy,
 from reports.page.words import listed, written
 
 ABSENT = "(none)"
+RETRAINED = "trained again"
 _PACKED = "what the game's pack gives, such as the cells of a file that it reads"
 
 
@@ -162,6 +162,7 @@ def _whole_run(before: Manifest, after: Manifest) -> Iterator[Difference]:
             if old.name == new.name and not old.file:  # A later version may add weights.
                 weights = weights[1] | weights[0], weights[0] | weights[1]
             yield from _changed(f"weights.{label}.", *weights)
+            yield from _training(label, old, new)
             yield from _code(f"code of the strategy {label}", old, new)
     yield from _code("code of the rules", before.game, after.game)
     yield from _changed("", _settings(before), _settings(after))
@@ -169,13 +170,18 @@ def _whole_run(before: Manifest, after: Manifest) -> Iterator[Difference]:
 
 def _shown(strategy: StoredStrategy) -> dict[str, Any]:
     """A network is told by its training, as its numbers mean nothing to a reader."""
-    weights, training = dict(strategy.weights), strategy.training
-    if training:
-        version = crc32(str(weights["network"]).encode())
-        games = training.games + training.earlier_games
-        weights["network"] = f"version {version:08x}, from {games:,} games"
-        del weights["training"]
-    return weights
+    hidden = ("network", "training") if strategy.training else ()
+    return {name: value for name, value in strategy.weights.items() if name not in hidden}
+
+
+def _training(label: str, old: StoredStrategy, new: StoredStrategy) -> Iterator[Difference]:
+    def told(how: str, strategy: StoredStrategy) -> str:
+        done = strategy.training
+        return f"{how} on {done.games + done.earlier_games:,} games" if done else "not trained"
+
+    if (old.training or new.training) and old.weights.get("network") != new.weights.get("network"):
+        after = told(f"{RETRAINED}," if old.training else "trained", new)
+        yield Difference(f"the player “{label}”", told("trained", old), after)
 
 
 def _code(what: str, old: Coded, new: Coded) -> Iterator[Difference]:

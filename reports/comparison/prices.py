@@ -30,6 +30,11 @@ class Price:
         return cls(row["printed"], Interval(fair, low, high), str(row["verdict"]))
 
     @property
+    def row(self) -> dict[str, Any]:
+        fair = {"fair": self.fair.value, "low": self.fair.low, "high": self.fair.high}
+        return {"printed": self.printed, **fair, "verdict": self.verdict}
+
+    @property
     def gap(self) -> Interval:
         fair, printed = self.fair, self.printed
         return Interval(fair.value - printed, fair.low - printed, fair.high - printed)
@@ -44,6 +49,12 @@ class PriceChange:
     card: str
     before: Price | None
     after: Price | None
+
+    @property
+    def row(self) -> dict[str, Any]:
+        """For `compare.json`."""
+        before, after = (each.row if each else None for each in (self.before, self.after))
+        return {"card": self.card, "before": before, "after": after}
 
     @property
     def claim(self) -> str:

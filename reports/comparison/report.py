@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from reports.analysis.figures import Figure, Figures
-from reports.comparison.inputs import Difference, Pair, differences, paired_points
+from reports.comparison.inputs import RETRAINED, Difference, Pair, differences, paired_points
 from reports.comparison.prices import PriceChange, price_changes, price_section
 from reports.data import RunData
 from reports.page import charts
@@ -231,7 +231,7 @@ class Comparison:
         sides = {"before": self.before.run, "after": self.after.run}
         parts = {"before": self.before, "after": self.after}
         told = {side: [*warnings(p.run), *p.outline.notices(p.run)] for side, p in parts.items()}
-        if any(each.what.endswith(".network") for each in self.differences):
+        if any(each.after.startswith(RETRAINED) for each in self.differences):
             yield (
                 "The players were trained anew between the runs. The intervals leave out the luck "
                 "of training, so take a small change with care."
@@ -323,6 +323,7 @@ class Comparison:
             "game": self.after.run.manifest.game.name,
             "paired": self.paired,
             "differences": [each._asdict() for each in self.differences],
+            "prices": [each.row for each in self.prices],
             "figures": [_row(each) for each in self.moves],
             "edited": [_row(each) for each in self.edit_moves],
             "items": [_row(each) for each in self.item_moves],

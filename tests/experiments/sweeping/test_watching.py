@@ -20,6 +20,7 @@ from experiments.setup.experiment_file import Changes
 from experiments.store.stored_run import StoredRun
 from experiments.sweeping.comparison import comparisons
 from experiments.sweeping.watch_steps import Request, first, read, refined, rough
+from reports.page.summary import as_json
 from reports.report import RunReport
 from tests.conftest import BALANCE, ROOT
 from tests.support.sheets import as_xlsx
@@ -163,6 +164,15 @@ def test_with_nothing_to_watch_it_ends_with_a_message(name, words):
     assert done.returncode == 2 and words in done.stderr and "Traceback" not in done.stderr
 
 
+@pytest.mark.scheduled
+def test_a_refused_folder_ends_it():
+    Path("taken").mkdir()
+    Path("taken/notes.txt").write_text("mine")
+    command = [BALANCE, "sweep", "stalls.py", "--watch", "--ask", "none", "--out", "taken"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 2 and "--out" in done.stderr and "Waiting" not in done.stderr
+
+
 def test_a_save_counts_only_if_it_changes_a_cell_a_key_or_the_code():
     def key(cost=1, notes="", **sheets):
         goods = [["name", "cost", "points"], *([name, cost, 3] for name in "ABCD")]
@@ -198,7 +208,9 @@ def test_the_last_player_gives_the_rough_answer_as_it_is_and_then_trains_on():
     save("stalls.csv", "Gold,6,7", "Gold,1,7")
     assert "not yet learned the change" in rough(asked, last, Path("rough")).text
     assert learned("rough")["weights"] == learned(last)["weights"]
-    run = refined(asked, last, Path("scratch")).run
+    answer = refined(asked, last, Path("scratch"))
+    run, told = answer.run, " ".join(answer.text.split())
+    assert "games → trained again, on" in told and "network" not in told and "anew" in told
     games = learned(last)["weights"]["training"]["games"]
     assert learned(run)["weights"]["training"]["earlier_games"] == games
     assert StoredRun.open(run).manifest.command == f"balance sweep stalls.py --from {last}"
@@ -240,3 +252,12 @@ def test_changed_prices_come_first_and_a_rough_verdict_alone_is_no_change(monkey
         "Before: printed 6, fair at 6.0 (5.5 to 6.5): fair."
     )
     assert full.chapter.sections[0].findings[0].text.startswith("Gold is now too strong, at 1.")
+    gold, dust, *_ = json.loads(as_json(full.summary))["prices"]
+    assert (gold["card"], gold["before"]["printed"], dust["after"]["fair"]) == ("Gold", 6, None)
+    assert gold["after"] == {
+        "printed": 1,
+        "fair": 5.8,
+        "low": 5,
+        "high": 6.6,
+        "verdict": "too strong",
+    }
