@@ -29,7 +29,8 @@ from simulator.settings import Settings
 def check_goals(experiment: Experiment) -> Experiment:
     """Raises BadInput with every mistake. The result also asks the questions that they need."""
     file, place = experiment.file, experiment.source.place
-    figures, mistakes, ranges = figures_of(experiment), Mistakes(), {}
+    figures, mistakes = figures_of(experiment), Mistakes()
+    ranges: dict[str, list[float | None]] = {}
     given = dict(dotted(file.targets))
     for name, wanted in given.items():
         with mistakes.gathered(place("targets", name)):

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _MOST_POINTS_CHARTED = 24
 _FEWEST_CARDS_TOGETHER = 3
-_MOST_CARDS_NAMED = 5
+_MOST_CARDS_NAMED, _MOST_CARDS_CHARTED = 5, 12
 
 
 class Status(StrEnum):
@@ -281,16 +281,17 @@ def chart_of(series: Mapping[str, Sequence[Judged]]) -> Chart | None:
     target, figure = last[0].target, last[0].target.figure
     title, labels = figure.title, [each.label for each in last]
     if cards := _cards(last):
-        if len(cards) > _MOST_POINTS_CHARTED:
-            note += f" These are the worst {_MOST_POINTS_CHARTED} of {len(cards):,} cards."
+        if len(cards) > _MOST_CARDS_CHARTED:
+            note += f" These are the worst {_MOST_CARDS_CHARTED} of {len(cards):,} cards."
         if any(each.label for each in cards):
             note += " Each card is at its worst setting."
-        last, title = cards[:_MOST_POINTS_CHARTED], f"{figure.of_card} of each card"
-        labels = [each.target.figure.card for each in last]
+        ranked = _worst_first(each for own in series.values() for each in own)
+        labels = [*dict.fromkeys(each.target.figure.card for each in ranked)][:_MOST_CARDS_CHARTED]
         found = {
             name: {j.target.figure.card: j for j in _cards(own)} for name, own in series.items()
         }
         series = {name: [own[card] for card in labels] for name, own in found.items()}
+        last, title = [*series.values()][-1], f"{figure.of_card} of each card"
     if len(last) > _MOST_POINTS_CHARTED or not any(each.interval.known for each in last):
         return None
     chart = charts.dots(
