@@ -148,13 +148,19 @@ class Demand:
         return np.asarray(stretch * areas + shift * share)
 
     def _fair_payouts(self, cases: Floats) -> Floats:
-        """Each card pays in its own way. It is fair where it is taken as often as the usual one."""
-        curves = [self._share(n, cases) for n in range(len(self.printed))]
-        usual = np.median(
-            [np.interp(p, *each) for p, each in zip(self.printed, curves, strict=True)]
-        )
-        way = -1 if self.slope < 0 else 1
-        return np.array([np.interp(way * usual, _rising(way * d), values) for values, d in curves])
+        """Each card pays in its own way. It is fair where it is taken as often as the usual one.
+        A card that is taken less leaves more for the rest, so the usual share moves with it."""
+        kept = (self.prices == self.printed) & cases[:, None]
+        taken, offered = (self._sums[name] * kept for name in self._demand)
+        shares = taken.sum(axis=0) / np.maximum(1, offered.sum(axis=0))
+        way, found = -1 if self.slope < 0 else 1, []
+        for card in range(len(self.printed)):
+            values, demand = self._share(card, cases)
+            at = self.prices[:, card] == values[:, None]
+            seen, due = (at @ np.delete(n, card, 1).sum(axis=1) for n in (taken, offered * shares))
+            lead = demand - np.median(shares) * (seen + 1) / (due + 1)
+            found.append(np.interp(0, _rising(way * lead), values))
+        return np.array(found)
 
     @cached_property
     def slope(self) -> float:

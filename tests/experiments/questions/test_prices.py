@@ -90,7 +90,7 @@ def test_a_payout_is_fair_where_it_is_taken_as_often_as_the_rest(tmp_path):
     goods = dict.fromkeys(["Rice", "Oats", "Tea", "Wine"], (1, 4)) | {"Silk": (1, 9)}
     summary = swept(experiment(tmp_path, goods, 'price_column = "points"'), *GREEDY)
     assert out_of_line(summary) == {"Silk": "too strong"}
-    assert by_card(summary)["Silk"]["low"] <= 4 <= by_card(summary)["Silk"]["high"] < 6
+    assert by_card(summary)["Silk"]["suggested"] == 4
 
 
 def test_players_who_ignore_the_column_price_nothing(tmp_path):
