@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -131,6 +132,7 @@ def sheet_texts(declared: Declared, rows: tuple[Row, ...]) -> "SheetTexts":
 class SheetTexts:
     def __init__(self, declared: Declared, rows: Sequence[Row]) -> None:
         self.declared, self.rows = declared, rows
+        self._places = {row.name: place for place, row in enumerate(rows)}
         self.cells = {column: self._kinds_in(column) for column in declared.kind_columns}
         written = [kind for column in self.cells.values() for cell in column for kind in cell]
         self.types: dict[str, str] = {}
@@ -148,7 +150,7 @@ class SheetTexts:
 
     def _kinds_in(self, column: str) -> list[list[str]]:
         """Spaces part "Action Attack", as Action is a type by itself, but not "Sea Folk"."""
-        texts = (getattr(row, column) for row in self.rows)
+        texts = (normalize("NFKC", getattr(row, column)).rstrip(".") for row in self.rows)
         cells = [re.split(r"(?i)\s*(?:n/a|\band\b|[-–—,;/+&|])\s*", text) for text in texts]
         cells = [[kind for kind in cell if kind.lower() not in _NO_KIND] for cell in cells]
         alone = {_key(kind) for cell in cells for kind in cell}
@@ -254,10 +256,10 @@ class SheetTexts:
         return [row for row, awaited in zip(self.rows, events, strict=True) if event in awaited]
 
     def of(self, row: Row) -> Text:
-        return self.texts[self.rows.index(row)]
+        return self.texts[self._places[row.name]]
 
     def kinds_of(self, row: Row, column: str) -> list[str]:
-        return self.cells[column][self.rows.index(row)]
+        return self.cells[column][self._places[row.name]]
 
     def write(self, rules: Any) -> None:
         if self.faults:

@@ -173,7 +173,7 @@ def test_a_guard_keeps_damage_from_its_owner():
     ],
 )
 def test_allies_act_once_a_turn_and_a_card_can_be_scrapped(texts):
-    cards = card("Imp", faction="Ember", **texts), card("Elf", faction="Grove, Ember")
+    cards = card("Imp", faction="Ember", **texts), card("Elf", faction="Grove, ember.")
     assert Scene(*cards).start("Imp").coins == 1
     scene = Scene(*cards).start("Imp", "Elf", "Elf")
     assert (scene.coins, scene.damage) == (3, 1)
