@@ -171,7 +171,8 @@ class Rules(Settings):
         if self.actions and not any("action" in card.type.lower() for card in self.cards):
             yield "no card has the type `action`, so `actions` limits nothing"
         bases = [card for card in self.cards if card.defense]
-        scoring = [card for card in self.cards if card.points] + texts.using("score N")
+        scoring = [card for card in self.cards if card.points]
+        scoring += texts.using("score N") + texts.using("lose N points")
         idle = {
             "`life` is set, so points": scoring if self.life else [],
             "`life` is 0, so healing": [] if self.life else texts.using("+N life"),
