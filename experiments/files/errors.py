@@ -48,12 +48,12 @@ class BadInput(BalanceError):
     def mistakes(self) -> tuple[str, ...]:
         return self.args
 
+    def __str__(self) -> str:
+        return "\n".join(self.mistakes)
+
 
 class BadFolder(BadInput):
     """A run cannot go in its folder, which no edit of the design will cure."""
-
-    def __str__(self) -> str:
-        return "\n".join(self.mistakes)
 
 
 class Mistakes(list[str]):

@@ -142,7 +142,7 @@ class SheetTexts:
         self.vocabulary = _with_kinds(declared.vocabulary, kinds)
         self.faults: list[Fault] = []
         self.texts = [self._read(place, row) for place, row in enumerate(rows)]
-        self.faults += [*self._whole_faults()]
+        self.faults[:0] = [*self._whole_faults()]  # first, as a long list of mistakes is cut short
 
     @property
     def _has_zones(self) -> bool:
@@ -263,7 +263,7 @@ class SheetTexts:
 
     def write(self, rules: Any) -> None:
         if self.faults:
-            raise Unreadable(self.faults[0][2])
+            raise Unreadable(self.faults[-1][2])
         events = write_texts(rules.texts, self.vocabulary, dict(enumerate(self.texts)))
         bits = {key: 1 << number for number, key in enumerate(self.types)}
         for column, cells in self.cells.items():

@@ -43,7 +43,7 @@ def understood(sheet, rules="life = 20"):
 def read(text):
     sheet = words.texts([*KINDS, Card(name="It", faction="Ember", effect=text)])
     if sheet.faults:
-        raise ValueError(sheet.faults[0][2])
+        raise ValueError(sheet.faults[-1][2])
     return sheet.texts[-1]
 
 
@@ -65,7 +65,7 @@ def test_every_unknown_word_is_told_at_once_and_can_be_explained():
     sheet = "name,cost,starting,effect,scrap\nAxe,2,5,+3 wounds,\nWell,1,5,Gain 2 mana.,drw a card"
     with pytest.raises(BadInput) as error:
         understood(sheet)
-    *cells, whole = error.value.mistakes
+    whole, *cells = str(error.value).splitlines()
     assert [re.search(r"row \d, column \w", each)[0][4:] for each in cells] == [
         *("2, column D", "3, column D", "3, column E")
     ]
