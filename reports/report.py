@@ -20,6 +20,7 @@ from reports.sections.general import general_sections
 from reports.sections.outcomes import outcome_sections
 from reports.sections.recorded import recorded_sections
 from reports.sections.sweep import sweep_section
+from simulator.settings import CARDS
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class RunReport:
     def _body(self) -> list[Section]:
         """A sweep is there for what it varies, unless that is only the number of players."""
         run, headlines = self.run, self.outline.headlines
-        headlines = headlines or [CARDS_TITLE] * (PRICES in run.manifest.series)
+        headlines = headlines or [CARDS_TITLE] * bool({PRICES, CARDS} & run.manifest.series.keys())
         own = list(filter(None, self.outline.own_sections(run)))
         plain = (*outcome_sections(run), *general_sections(run), *recorded_sections(run))
         general = [untried(section, run) for section in plain]

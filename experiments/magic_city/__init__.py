@@ -29,6 +29,7 @@ from experiments.plugin.plugin import Plugin
 from experiments.questions import kingmaking, leaders, plans, styles
 from experiments.questions.card_worth import each_card
 from reports.analysis.answers import Answers, needs_every_case
+from reports.manifest import PRICES
 from reports.outline import Outline, Worry
 from reports.page.parts import Section
 from reports.sections.general import LENGTH
@@ -112,6 +113,7 @@ plugin = Plugin(
     search_weights={"budget": 22_000},
     own_questions=QUESTIONS,
     default_questions=[fit.FIT.name],
+    other_names={PRICES: "challenge_values"},
     seats_learned=True,
     report=OUTLINE,
 )

@@ -12,11 +12,11 @@ import numpy as np
 
 from experiments.magic_city import bans
 from experiments.magic_city.lists import OVERRIDES
-from experiments.questions.card_sections import TITLE
 from experiments.questions.card_worth import Deck, Design, Usage
 from experiments.questions.cards import CardLoop
 from experiments.questions.question import Question
 from reports.analysis.answers import RARELY, Answers, needs_every_case
+from reports.analysis.moves import CARDS_TITLE
 from reports.page.parts import Column, Finding, Section, Table
 from reports.page.words import PLAIN, SHARE, Unit, listed
 from reports.statistics.estimates import Estimate, Floats, by_size, mean, rate
@@ -118,7 +118,7 @@ def usage_section(answers: Answers) -> Section:
         "owner_wins",
     )
     summary = {"card_usage": table.records(*keys[: len(table.columns)])}
-    return Section(TITLE, findings, [], [table], method, watched=True, summary=summary)
+    return Section(CARDS_TITLE, findings, [], [table], method, watched=True, summary=summary)
 
 
 def _in_winning_decks(answers: Answers, names: list[str]) -> tuple[Estimate, Estimate]:
@@ -141,4 +141,4 @@ USAGE = Question(
     adapted=True,
     sections=[usage_section, bans.spot_usage_section],
 )
-CARD_LOOP = CardLoop(DECK, CARD_SWAPS, "cards", ("points", "effect"), OVERRIDES, (USAGE.name,))
+CARD_LOOP = CardLoop(DECK, CARD_SWAPS, ("points", "effect"), OVERRIDES, (USAGE.name,))

@@ -1,4 +1,4 @@
-"""Demand for challenges: from games at random prices to fair ones, their intervals and curves.
+"""Demand for challenges: from games at random prices to fair ones and their intervals.
 
 Within a class, the log odds of a completion are taken to be linear in the logarithms of the
 challenge's own price and of each class's average price. The prices were drawn by lot, so what
@@ -12,13 +12,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from experiments.magic_city.challenges import CHALLENGE_VALUES
-from experiments.magic_city.figures import OFFER_COLUMNS, class_words, in_order, real_offers
-from reports.analysis.answers import Answers, needs_every_case
-from reports.page import charts
-from reports.page.parts import Section
-from reports.page.words import PERCENT, SHARE
-from reports.statistics.estimates import Estimate, Floats, Limits, rate, student
+from experiments.magic_city.figures import OFFER_COLUMNS, in_order, real_offers
+from reports.analysis.answers import Answers
+from reports.statistics.estimates import Estimate, Floats, Interval, Limits, student
 from reports.statistics.tally import Measures, Rows, once, tally
 from simulator.magic_city.settings import (
     MAX_CHALLENGE_POINTS,
@@ -26,9 +22,6 @@ from simulator.magic_city.settings import (
     MagicCity,
     challenge_class,
 )
-
-# Demand for challenges: from games at random prices, the price of a wanted share of completions.
-
 
 LEAST_PRICE = 0.5  # a fair price may lie below 1, though no list can say so
 _PURE_FACTORS = {3: 1.4} | dict.fromkeys(range(4, MAX_LETTERS + 1), 2.0)
@@ -210,6 +203,12 @@ class Priced:
         }
         return [*map(str, np.select([*cases.values()], [*cases], ""))]
 
+    @property
+    def rows(self) -> list[tuple[str, float, Interval, str]]:
+        """Each name, printed price, fair price and verdict."""
+        printed = (int(each) if each.is_integer() else each for each in self.printed)
+        return [*zip(self.names, printed, self.fair.intervals(), self.verdicts, strict=True)]
+
 
 @dataclass(frozen=True)
 class FairPrices:
@@ -271,37 +270,3 @@ def _estimate(prices: Floats, reach: Callable[[float], Floats], games: int) -> E
 
     sizes = np.full(len(prices), float(games))
     return replace(Estimate.exact(prices), count=sizes, folds=sizes, bounds=bounds)
-
-
-# Demand curves: the share of a class's offers that are completed, against what it pays.
-
-
-@needs_every_case
-def section(answers: Answers) -> Section:
-    demand = demand_of(answers)
-    points = demand.by_class(demand.prices)
-    completed = rate(demand.members @ demand.completed, demand.members @ demand.offers)
-    curves = {
-        name: [(points[case, place], completed[case, place].interval()) for case in cases]
-        for place, name in enumerate(demand.classes)
-        for cases in [answers.where(curve=name)]
-    }
-    chart = charts.curves(
-        "What each class must pay to be completed",
-        {class_words(name): curve for name, curve in curves.items()},
-        "Points paid",
-        "Offers completed",
-        SHARE,
-        reference=demand.share,
-        note=f"The dashed line is the aim of {PERCENT.number(demand.share)}.",
-    )
-    rows = [
-        {"class": name, "points": price, "completed": share}
-        for name, curve in curves.items()
-        for price, share in curve
-    ]
-    method = (
-        "One class's prices are changed at a time, while the others have their fair ones. "
-        + answers.account
-    )
-    return Section(CHALLENGE_VALUES, [], [chart], [], method, summary={"challenge_curves": rows})

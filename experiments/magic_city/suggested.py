@@ -8,12 +8,12 @@ not double the length. `suggested_challenges` plays the `printed` and that `sugg
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
 from experiments.cases import Case
 from experiments.files.lists import Listed
+from experiments.files.sheets import write_list
 from experiments.magic_city import figures, scores
 from experiments.magic_city.challenges import CHALLENGE_VALUES
 from experiments.magic_city.demand import ABOUT_RIGHT, FairPrices, fair_prices
@@ -244,7 +244,7 @@ def section(answers: Answers) -> Section:
                 "players", "market_deck_size", "rounds", "challenge_share", "largest_source"
             ),
         },
-        files={SUGGESTED_FILE: "".join(_lines(answers.rules(1)["challenges"]))},
+        files={SUGGESTED_FILE: write_list(MagicCity(**answers.rules(1)).challenges)},
     )
 
 
@@ -277,15 +277,6 @@ def _the_game_then(trial: Answers) -> Iterator[Finding]:
             Claim("rounds, with that list", "", rounds[1], ROUNDS),
         ]
         yield Finding(text, interval=share[1], claims=claims)
-
-
-def _lines(rows: list[dict[str, Any]]) -> Iterator[str]:
-    """The space before a reward keeps a spreadsheet from taking `+1 card` for a formula."""
-    has_rewards = any(row.get("reward") for row in rows)
-    yield "letters,points" + (",reward" if has_rewards else "") + "\n"
-    for row in rows:
-        reward = row.get("reward", "").replace('"', '""')
-        yield f"{row['letters']},{row['points']}" + (f'," {reward}"' if has_rewards else "") + "\n"
 
 
 def _trial(trial: Answers, wanted: float, chart: Chart) -> Finding:

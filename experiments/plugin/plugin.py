@@ -18,7 +18,8 @@ from experiments.files.lists import (
     with_overrides,
 )
 from experiments.plugin.contract import check_contract
-from experiments.questions import GENERAL_QUESTIONS
+from experiments.questions import GENERAL_QUESTIONS, kit_cards
+from experiments.questions.card_worth import each_card
 from experiments.questions.misfires import MISFIRES
 from experiments.questions.prices import FAIR_PRICES
 from experiments.questions.question import Option, Question
@@ -28,7 +29,7 @@ from reports.manifest import PLANS, Outcome, Recorded, Reported
 from reports.outline import Outline
 from simulator.errors import guess_or_choices
 from simulator.game import Detail, Game
-from simulator.settings import Settings, sheets_of
+from simulator.settings import CARDS, Settings, sheets_of
 from strategies.roster import strategies_for
 from strategies.strategy import Strategy
 
@@ -87,6 +88,8 @@ class Plugin:
     own_questions: Sequence[Question] = ()
     default_questions: Sequence[str] = ()
     """Asked when an experiment names none."""
+    other_names: Mapping[str, str] = field(default_factory=dict)
+    """By the name of a general question, the game's own one that is asked in its place."""
     seats_learned: bool = False
     """Its heuristic plays so unlike `learned` that their figures must not meet in a report."""
     report: Outline = field(default_factory=Outline)
@@ -119,7 +122,9 @@ class Plugin:
         taken = own.keys() | _details_of(self.game)
         if taken & _OF_SHEETS or not sheets_of(self.game.settings):
             taken |= _OF_SHEETS
-        return own | {q.name: q for q in GENERAL_QUESTIONS if q.name not in taken}
+        cards = kit_cards.card_questions(self.game)
+        cards = [] if taken & {q.name for q in cards} else cards
+        return own | {q.name: q for q in (*GENERAL_QUESTIONS, *cards) if q.name not in taken}
 
     @property
     def wishes(self) -> dict[str, Option]:
@@ -221,8 +226,11 @@ def games_imported_by(file: UserFile) -> list[str]:
 
 def outline_of(plugin: Plugin | None) -> Outline:
     """A game's own outline, with its questions' sections and figures: the general ones last."""
-    own, general = plugin.report if plugin else Outline(), {q.name: q for q in GENERAL_QUESTIONS}
+    own = plugin.report if plugin else Outline()
+    general = {q.name: q for q in (*GENERAL_QUESTIONS, *kit_cards.REPORTED)}
     offered = plugin.questions if plugin else general
+    if CARDS in offered and not (plugin and CARDS in {q.name for q in plugin.own_questions}):
+        own = replace(own, row_figures=each_card(kit_cards.DECK))
     questions = [q for q in offered.values() if q.name not in general]
     questions += [offered[name] for name in general if name in offered]
     figures = (replace(figure, question=q.name) for q in questions for figure in q.figures)

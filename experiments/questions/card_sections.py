@@ -1,8 +1,9 @@
 """The sections on what each card is worth, on pairs, and on the changes that mend a card."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -10,20 +11,19 @@ from experiments.questions.card_worth import (
     NOT_SIMULATED,
     OUTCOMES,
     QUESTION,
-    TOO_STRONG,
-    TOO_WEAK,
     Deck,
     Worth,
     sides,
 )
-from reports.analysis.answers import JOINT, NOT_TESTED, Answers, rank_of
+from experiments.questions.verdicts import FAIR, TOO_STRONG, TOO_WEAK, are, by_point, changes_table
+from reports.analysis.answers import JOINT, NOT_TESTED, Answers
 from reports.analysis.forks import WINS_THAT_MATTER, Forks
-from reports.analysis.points import short_label
+from reports.analysis.moves import CARDS_TITLE
 from reports.manifest import GAMES
 from reports.page import charts
-from reports.page.parts import Cell, Cells, Chart, Claim, Column, Columns, Finding, Section, Table
+from reports.page.parts import Cells, Chart, Claim, Column, Columns, Finding, Section, Table
 from reports.page.words import GAIN, POINTS, WIN_GAIN, counted, listed
-from reports.statistics.estimates import Estimate, Floats, Verdict, by_size, mean, overall
+from reports.statistics.estimates import Estimate, Floats, Interval, Verdict, by_size, mean
 from reports.statistics.tally import Measures, Rows, tally
 from simulator.forks.interventions import OWN_TAGS, RIVAL_TAGS, SWAPS
 
@@ -34,41 +34,52 @@ if TYPE_CHECKING:
 # The section on what each card is worth.
 
 
-TITLE = "Cards"
 _CHARTED_AT_EACH_END = 10
-_MOST_POINTS_SHOWN = 8
 
 
 def values_section(deck: Deck, answers: Answers) -> Section | None:
     if not answers.complete:
         return None
+    if not Forks(answers).total("forks").any():
+        text = "No card could be swapped, since the players never all hold a hand or a deck."
+        return Section(CARDS_TITLE, [Finding(text, NOT_TESTED, 50, action="Ask moves instead.")])
     worth = deck.worth(answers)
     verdicts, places = worth.verdicts(), worth.listed()
     order = [places[at] for at in by_size(worth.wins[0, places].intervals())]
     summary = {"card_values": _rows(worth, 0)}
     if not order:
-        return Section(TITLE, [answers.too_few()], method=Forks(answers).account, summary=summary)
-    chart, tables = (
-        _chart(worth, [p for p in order if verdicts[p] != NOT_SIMULATED] or order),
-        [_table(worth, order)],
-    )
+        return Section(
+            CARDS_TITLE, [answers.too_few()], method=Forks(answers).account, summary=summary
+        )
+    chart = _chart(worth, [p for p in order if verdicts[p] != NOT_SIMULATED] or order)
+    tables = [_table(worth, order)]
     if len(worth.by_case) > 1:
         cases = range(len(worth.by_case))
         summary["card_values_by_point"] = [
             {"point": n} | row for n in cases for row in _rows(worth, n)
         ]
-        tables.append(_by_point(worth))
+        wins = [
+            {worth.names[p]: worth.wins[n, p].interval() for p in worth.listed(n)} for n in cases
+        ]
+        tables.append(by_point(answers, "Wins that each card adds", "Card", WIN_GAIN, wins))
+    costs = (
+        ", and further than a change of 2 in its cost would make up, or more for a dear card. The "
+        "usual card lies on a straight line of worth against cost. A card is held from the start, "
+        "which flatters one that builds up a deck, and misses what it does on being bought. One "
+        "that has points, or does nothing when played, is never called weak"
+    )
     method = (
         f"With {answers.who()}, up to {SWAPS} of a player's first cards are swapped for designs "
         "drawn by lot. A card's worth is what it adds to that player's wins, and to its margin "
-        "over its best rival, beside the list's average design. The player did not build around "
-        "the card, so one that needs partners is underrated.\n\n"
+        f"over its best rival, beside {worth.usual}. The player did not build around the card, so "
+        "one that needs partners is underrated, as is one in a hand that is passed on.\n\n"
         f"Too strong or too weak means surely more than {100 * WINS_THAT_MATTER:g} percentage "
-        f"points of wins from the average. {JOINT} {Forks(answers).account}"
+        f"points of wins from that{costs if worth.has_costs else ''}. {JOINT} "
+        + Forks(answers).account
     )
-    return Section(
-        TITLE, [*_findings(worth, order, chart)], [chart], tables, method, summary=summary
-    )
+    findings = [replace(each, look_up=tables[:1]) for each in _findings(worth, order, chart)]
+    drawn = list(dict.fromkeys([*(each.chart for each in findings if each.chart), chart]))
+    return Section(CARDS_TITLE, findings, drawn, tables, method, summary=summary)
 
 
 def _findings(worth: Worth, order: list[int], chart: Chart) -> Iterator[Finding]:
@@ -82,31 +93,31 @@ def _findings(worth: Worth, order: list[int], chart: Chart) -> Iterator[Finding]
         wins, margin = worth.wins.value[0, place], worth.margin.value[0, place]
         return (
             f"{names[place]} {verb} a player's wins by {WIN_GAIN.show(wins)}, and its lead by "
-            f"{GAIN.show(margin)}"
+            f"{GAIN.show(margin)}{', beside the usual card of its cost' if worth.has_costs else ''}"
         )
 
-    beyond = {v: [p for p in order if verdicts[p] == v] for v in (TOO_STRONG, TOO_WEAK)}
-    for verdict, places in ((TOO_STRONG, beyond[TOO_STRONG]), (TOO_WEAK, beyond[TOO_WEAK][::-1])):
-        if places:
-            are = "are" if places[1:] else "is"
-            text = f"{listed((names[p] for p in places), 4)} {are} {verdict}. {told(places[0])}."
-            rank = rank_of(Verdict.MATTERS) + (10 if verdict == TOO_STRONG else -5)
-            cure = "Weaken" if verdict == TOO_STRONG else "Strengthen"
-            wording = worth.by_case[0][names[places[0]]].text
-            action = f"{cure} {names[places[0]]} first." + (
-                f" It says “{wording}”." if wording else ""
-            )
-            found = edges[places[0]], claims(places)
-            yield Finding(text, Verdict.MATTERS, rank, chart, *found, action=action)
-    if not any(beyond.values()):
-        top = max(order, key=lambda place: abs(edges[place].value))
+    tried = {row.card: row for row in _trials(worth.deck, worth.answers.beside("card_changes"))}
+    for verdict, cure, rank, ranked in (
+        (TOO_STRONG, "Weaken", 94, order),
+        (TOO_WEAK, "Strengthen", 93, order[::-1]),
+    ):
+        if places := [p for p in ranked if verdicts[p] == verdict]:
+            name = names[places[0]]
+            text = f"{are(names[p] for p in places)} {verdict}. {told(places[0])}."
+            action = f"{cure} {name} first."
+            if name in tried and tried[name].result != NO_BETTER:
+                action = tried[name].action
+            elif wording := worth.by_case[0][name].text:
+                action += f" It says “{wording}”."
+            side = [p for p in ranked if verdicts[p] != NOT_SIMULATED][:_CHARTED_AT_EACH_END]
+            found = _chart(worth, side, f"{name} is {verdict}"), edges[places[0]], claims(places)
+            yield Finding(text, Verdict.MATTERS, rank, *found, action=action)
+    if not {TOO_STRONG, TOO_WEAK} & {*verdicts.values()}:
+        top = max(order, key=lambda p: (verdicts[p] != NOT_TESTED, abs(edges[p].value)))
         text = f"No card is surely out of line, of {counted(len(order), 'design')}. "
         text += f"{told(top, 'seems to change')}."
-        verdict = overall(
-            [edges[p] for p in order if verdicts[p] != NOT_SIMULATED], WINS_THAT_MATTER
-        )
-        verdict = Verdict.UNDECIDED if verdict == Verdict.MATTERS else verdict
-        is_sure = verdict == Verdict.NEGLIGIBLE
+        is_sure = all(verdicts[p] in (FAIR, NOT_SIMULATED) for p in order)
+        verdict = Verdict.NEGLIGIBLE if is_sure else Verdict.UNDECIDED
         action = "Keep the cards as they are." if is_sure else "Play more games (--games) to tell."
         yield Finding(text, verdict, 35, chart, edges[top], claims(order), action=action)
     if unused := [place for place in order[::-1] if verdicts[place] == NOT_TESTED]:
@@ -114,26 +125,31 @@ def _findings(worth: Worth, order: list[int], chart: Chart) -> Iterator[Finding]
             f"These players hardly ever play {listed((names[p] for p in unused), 4)}, so a better "
             f"use may exist. As they play, {told(unused[0])}."
         )
+        if worth.underrated:
+            text = f"{are(names[p] for p in unused)} worth little from the start, but may be meant "
+            text += "for late in the game, or score on being bought. Ask prices to tell."
         yield Finding(text, NOT_TESTED, 45, chart, edges[unused[0]])
 
 
-def _chart(worth: Worth, order: list[int]) -> Chart:
+def _chart(worth: Worth, order: list[int], title: str = "") -> Chart:
     shown = list(dict.fromkeys(order[:_CHARTED_AT_EACH_END] + order[-_CHARTED_AT_EACH_END:]))
     first, last = worth.names[order[0]], worth.names[order[-1]]
-    title = (
-        f"{first} is the strongest card, and {last} the weakest"
+    title = title or (
+        f"{'For its cost, ' if worth.has_costs else ''}{first} is the strongest card, and {last} "
+        "the weakest"
         if order[1:]
         else f"What {first} is worth"
     )
     note = f"The {_CHARTED_AT_EACH_END} at each end. " if len(shown) < len(order) else ""
+    near = worth.smallest[0, shown].min()
     return charts.changes(
         title,
         [worth.names[place] for place in shown],
         worth.wins[0, shown],
         "Wins added, in percentage points",
         WIN_GAIN,
-        band=(-WINS_THAT_MATTER, WINS_THAT_MATTER),
-        note=f"{note}The grey band is near the average design.",
+        band=(-near, near),
+        note=f"{note}The grey band is near {worth.usual}.",
     )
 
 
@@ -149,23 +165,15 @@ def _table(worth: Worth, order: list[int]) -> Table:
     columns: dict[Column, Cells] = {
         Column("Card"): [design.name for design in designs],
         Column("Type"): [design.type for design in designs],
+        **({Column("Cost"): [design.cost for design in designs]} if worth.has_costs else {}),
         Column("Text"): [design.text for design in designs],
         Column("Wins added", WIN_GAIN): worth.wins[0, order],
         Column("Points added", GAIN): worth.margin[0, order],
         Column("Verdict"): [verdicts[place] or "undecided" for place in order],
         **(usage.columns if usage else {}),
     }
-    note = "Beside the average design. Wins are in percentage points."
+    note = f"Each is set beside {worth.usual}. Wins are in percentage points."
     return Table.of("What each card is worth", columns, columns.values(), note)
-
-
-def _by_point(worth: Worth) -> Table:
-    cases = range(min(len(worth.by_case), _MOST_POINTS_SHOWN))
-    places = sorted({place for case in cases for place in worth.listed(case)})
-    columns = [Column(short_label(worth.answers.run, case), WIN_GAIN) for case in cases]
-    cells: list[Cells] = [[worth.names[p] for p in places], *(worth.wins[c, places] for c in cases)]
-    note = "summary.json has every setting." if len(worth.by_case) > len(cases) else ""
-    return Table.of("Wins that each card adds, at each setting", ["Card", *columns], cells, note)
 
 
 def _rows(worth: Worth, case: int) -> list[dict[str, Any]]:
@@ -177,8 +185,8 @@ def _rows(worth: Worth, case: int) -> list[dict[str, Any]]:
         "text": [design.text for design in designs],
         "wins": worth.wins[case, places],
         "over_average": worth.margin[case, places],
-        "over_generic": _over_generic(worth, worth.margin, case, places),
-        "wins_over_generic": _over_generic(worth, worth.wins, case, places),
+        "over_generic": _over_generic(worth, worth.own_margin, case, places),
+        "wins_over_generic": _over_generic(worth, worth.own_wins, case, places),
         "verdict": [verdicts[place] or "undecided" for place in places],
     }
     return Table.of("", cells, cells.values()).records(*cells)
@@ -195,7 +203,8 @@ _SHARE_THAT_MATTERS = 0.1  # of a usual margin
 def likeliest_pairs(deck: Deck, answers: Answers) -> list[tuple[str, str]]:
     """Those whose games at the first point went furthest beyond the sum of their cards' worths."""
     worth = deck.worth(answers)
-    size, alone = len(worth.names), np.nan_to_num(worth.margin.value[0])
+    own = worth.own_margin if worth.has_costs else worth.margin
+    size, alone = len(worth.names), np.nan_to_num(own.value[0])
 
     def sums(frame: "pd.DataFrame") -> Floats:
         found = np.zeros((2, size * size))
@@ -276,17 +285,11 @@ def pairs_section(answers: Answers) -> Section | None:
         if is_strong[p]
     ]
     none = f"No pair of cards is surely stronger together, of {counted(len(gains), 'pair')} tried."
-    columns: Columns = [
-        "Card",
-        "With",
-        Column("Points beyond the two", GAIN),
-        Column("Wins", WIN_GAIN),
-    ]
-    table = Table.of(
-        "Pairs", [*columns, "Stronger together"], [ones, others, margin, wins, is_strong]
-    )
+    columns: Columns = ["Card", "With", Column("Points beyond the two", GAIN)]
+    columns += [Column("Wins", WIN_GAIN), "Stronger together"]
+    table = Table.of("Pairs", columns, [ones, others, margin, wins, is_strong])
     said = ["yes" if each else "not shown" for each in is_strong]
-    shown = Table.of("Pairs", table.columns, [ones, others, margin, wins, said])
+    shown = Table.of("Pairs", columns, [ones, others, margin, wins, said])
     method = (
         "The pairs that did best when they were swapped in together are picked, and each is tried "
         "on fresh deals: both cards, each alone, and neither. A pair is stronger together if it "
@@ -295,7 +298,12 @@ def pairs_section(answers: Answers) -> Section | None:
     )
     summary = {"card_pairs": table.records("card", "with", "points", "wins", "stronger_together")}
     return Section(
-        TITLE, findings or [Finding(none)], [], [shown.in_order(order)], method, summary=summary
+        CARDS_TITLE,
+        findings or [Finding(none)],
+        [],
+        [shown.in_order(order)],
+        method,
+        summary=summary,
     )
 
 
@@ -306,17 +314,17 @@ CONFIRMED, NEARER, NO_BETTER = "confirmed", "nearer, but not shown to be in line
 _WELL_INSIDE = 2 / 3  # of the range that is near the average, to leave room for luck
 
 
-def out_of_line(deck: Deck, answers: Answers) -> list[str]:
-    """At the first point, the furthest first."""
+def out_of_line(deck: Deck, answers: Answers) -> dict[str, float]:
+    """The wins that each adds at the first point, the furthest first."""
     worth = deck.worth(answers)
     edges, verdicts = worth.wins.value[0], worth.verdicts()
     places = [
         place
         for place, verdict in verdicts.items()
         if verdict in (TOO_STRONG, TOO_WEAK)
-        or (verdict == NOT_TESTED and edges[place] < -WINS_THAT_MATTER)
+        or (verdict == NOT_TESTED and not worth.underrated and edges[place] < -WINS_THAT_MATTER)
     ]
-    return [worth.names[place] for place in sorted(places, key=lambda place: -abs(edges[place]))]
+    return {worth.names[p]: edges[p] for p in sorted(places, key=lambda p: -abs(edges[p]))}
 
 
 def best_versions(deck: Deck, answers: Answers) -> dict[str, int]:
@@ -328,49 +336,57 @@ def best_versions(deck: Deck, answers: Answers) -> dict[str, int]:
     worth, usual, found = deck.worth(answers), deck.worth(answers.beside(QUESTION)), {}
     for case, values in enumerate(answers.values):
         name, names = values["edited"], [*worth.by_case[case]][-values["versions"] :]
-        margin, wins = (
-            abs(each.value[0, usual.names.index(name)]) for each in (usual.margin, usual.wins)
-        )
-        near = _WELL_INSIDE * margin * WINS_THAT_MATTER / wins
+        at = 0, usual.names.index(name)
+        near = _WELL_INSIDE * WINS_THAT_MATTER * abs(usual.margin.value[at] / usual.wins.value[at])
         now, *gaps = (abs(worth.margin.value[case, worth.names.index(n)]) for n in (name, *names))
         if better := [place for place, gap in enumerate(gaps) if gap <= now / 2]:
             found[name] = min(better, key=lambda place: max(gaps[place], near))
     return found
 
 
-def changes_section(deck: Deck, answers: Answers) -> Section | None:
+class _Trial(NamedTuple):
+    card: str
+    was: str
+    now: str
+    before: Interval
+    after: Interval
+    result: str
+
+    @property
+    def action(self) -> str:
+        return f"Try {self.card} as “{self.now}”. Today it is “{self.was}”."
+
+
+def _trials(deck: Deck, answers: Answers) -> Iterator[_Trial]:
     if not answers.complete:
-        return None
+        return
     old, new = deck.worth(answers.beside(QUESTION)), deck.worth(answers)
-    befores = old.wins[0, [old.names.index(name) for name in new.chosen]].intervals()
-    afters = new.wins[0, [new.names.index(name) for name in new.chosen]].intervals()
-    rows: list[list[Cell]] = []
-    findings: list[Finding] = []
-    for name, before, after in zip(new.chosen, befores, afters, strict=True):
-        was, now = (worth.by_case[0][name].text for worth in (old, new))
-        is_nearer = max(abs(after.low), abs(after.high)) < abs(before.value)
-        is_in_line = abs(after.value) <= WINS_THAT_MATTER
+    for name in new.chosen:
+        before, after = (each.wins[0, each.names.index(name)].interval() for each in (old, new))
+        was, now = (each.by_case[0][name].text for each in (old, new))
+        is_nearer = max(abs(after.low), abs(after.high)) < min(abs(before.low), abs(before.high))
+        is_in_line = abs(after.value) <= new.smallest[0, new.names.index(name)]
         result = NO_BETTER if not is_nearer else CONFIRMED if is_in_line else NEARER
-        rows.append([name, was, now, before, after, result])
-        text = (
-            f"A change to {name} brings it nearer the average. On fresh deals the wins that it "
-            f"adds went from {WIN_GAIN.number(before.value)} to {WIN_GAIN.show(after.value)}: "
-            f"{result}."
+        yield _Trial(name, was, now, before, after, result)
+
+
+def changes_section(deck: Deck, answers: Answers) -> Section | None:
+    if not (rows := [*_trials(deck, answers)]):
+        return None
+    findings = [
+        Finding(
+            f"A change to {row.card} brings it nearer {deck.worth(answers).usual}. On fresh deals "
+            f"the wins that it adds went from {WIN_GAIN.number(row.before.value)} to "
+            f"{WIN_GAIN.show(row.after.value)}: {row.result}.",
+            interval=row.after,
+            action=row.action,
         )
-        action = f"Try {name} as “{now}”. Today it is “{was}”."
-        if result != NO_BETTER:
-            findings.append(Finding(text, "", 58 * (not findings), interval=after, action=action))
-    if failed := [row[0] for row in rows if row[-1] == NO_BETTER]:
-        findings.append(
-            Finding(f"The best change found for {listed(failed)} did not hold on fresh deals.")
-        )
-    columns: Columns = [
-        "Card",
-        "Now",
-        "Try",
-        *(Column(f"Wins added {w}", WIN_GAIN) for w in ("now", "then")),
+        for row in rows
+        if row.result != NO_BETTER
     ]
-    table = Table("Suggested changes", [*columns, "On fresh deals"], rows)
+    if failed := listed(row.card for row in rows if row.result == NO_BETTER):
+        findings.append(Finding(f"The best change found for {failed} did not hold on fresh deals."))
+    table = changes_table([Column(f"Wins added {w}", WIN_GAIN) for w in ("now", "then")], rows)
     method = (
         "For the few cards furthest out of line, each number on the card is moved up and down, "
         "and every version is priced. The smallest change that comes near the average is picked; "
@@ -382,4 +398,4 @@ def changes_section(deck: Deck, answers: Answers) -> Section | None:
     summary = {
         "card_changes": table.records("card", "now", "try", "wins_now", "wins_then", "result")
     }
-    return Section(TITLE, findings, [], [table], method, summary=summary)
+    return Section(CARDS_TITLE, findings, [], [table], method, summary=summary)

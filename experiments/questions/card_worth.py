@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from experiments.questions.demand import tolerance
+from experiments.questions.verdicts import FAIR, TOO_STRONG, TOO_WEAK
 from reports.analysis.answers import NOT_TESTED, Answers
 from reports.analysis.figures import Figure
 from reports.analysis.forks import FEWEST_FORKS, WINS_THAT_MATTER
@@ -17,13 +19,12 @@ from reports.statistics.estimates import Estimate, Floats, Verdict, mean
 from reports.statistics.tally import Measures, Rows, tally
 from simulator.forks.interventions import OWN_TAGS, RIVAL_TAGS
 
-TOO_STRONG, TOO_WEAK, NEAR_AVERAGE, NOT_SIMULATED = (
-    "too strong",
-    "too weak",
-    "near average",
-    "not simulated",
-)
+QUESTION, NOT_SIMULATED = "cards", "not simulated"
+UNDERRATED = "underrated"  # in a case's notes: the cards whose worth a swap may not show
 OUTCOMES = ("margin_subject", "win_subject")
+_FOR_TIMING = 1  # of cost, since a card that is held from the start may suit the start, or not
+_DOUBTED = 0.01  # the weight in the trend of a card that is expected to lie off it
+_FITS, _FAR_OUT = 10, 3.5  # Cauchy's weight halves at so many median residuals.
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Design:
     generic: str = ""
     """The plain card that it can be set against. A generic names itself."""
     is_simulated: bool = True
+    cost: int = 0
 
 
 @dataclass(frozen=True)
@@ -69,20 +71,45 @@ def sides(rows: Rows, names: Sequence[str]) -> Iterator[tuple[list[Floats], Floa
 
 
 class Worth:
-    """`margin` and `wins` are by case and design, beside the case's average design."""
+    """`margin` and `wins` are by case and design, beside the case's average design. If the cards
+    have costs, that is the usual design of the same cost, on the trend of worth against cost."""
 
     def __init__(self, deck: Deck, answers: Answers) -> None:
         self.deck, self.answers = deck, answers
         cases = range(len(answers.values))
         self.by_case = [{d.name: d for d in deck.designs(answers.rules(case))} for case in cases]
+        self.underrated = {n for case in answers.cases() for n in case.notes.get(UNDERRATED, ())}
         self.names = list(dict.fromkeys(name for designs in self.by_case for name in designs))
+        self.costs = self._of_each("cost")
+        self.has_costs = bool(self.costs.any())
         counts, margins, wins = self._by_swaps()
-        known = counts.sum(axis=-1) >= FEWEST_FORKS
-        weights = self._weights_in_the_average(counts)
-        self.margin, self.wins = (
-            mean(each, counts).where(known) - mean(weights @ each, weights @ counts)
-            for each in (margins, wins)
+        met = counts.sum(axis=-1)
+        weights = self._weights_in_the_average(met)
+        self.smallest = np.full(met.shape, WINS_THAT_MATTER)
+        if self.has_costs:
+            means = wins.sum(axis=-1) / np.maximum(1, met)
+            doubted = [{*self.underrated, case.get("edited")} for case in answers.values]
+            weights *= [[_DOUBTED if n in each else 1 for n in self.names] for each in doubted]
+            trends = [*map(_trend, self.costs, means, met, weights)]
+            weights, slopes = (np.array(each) for each in zip(*trends, strict=True))
+            coins = np.vectorize(tolerance)(self.costs) + _FOR_TIMING
+            self.smallest = np.maximum(self.smallest, slopes[:, None] * coins)
+        else:
+            weights = weights[:, None]
+        self.own_margin, self.own_wins = (
+            mean(each, counts).where(met >= FEWEST_FORKS) for each in (margins, wins)
         )
+        self.margin = self.own_margin - mean(weights @ margins, weights @ counts)
+        self.wins = self.own_wins - mean(weights @ wins, weights @ counts)
+
+    @property
+    def usual(self) -> str:
+        """What a card is set beside."""
+        return "the usual card of its cost" if self.has_costs else "the average design"
+
+    def _of_each(self, field: str) -> Floats:
+        """By case and design; 0 where a case lacks the design."""
+        return np.array([[getattr(d.get(n), field, 0) for n in self.names] for d in self.by_case])
 
     def _by_swaps(self) -> list[Floats]:
         """Swaps are drawn apart from each other, so the others in a game are only noise."""
@@ -101,20 +128,17 @@ class Worth:
             for name in ("count", "margin", "win")
         ]
 
-    def _weights_in_the_average(self, counts: Floats) -> Floats:
+    def _weights_in_the_average(self, met: Floats) -> Floats:
         """Each design in the box counts alike, though some were swapped in more often.
 
         The others are pooled, since each of them may have been met only a few times.
         """
-        in_box = np.array([[n in d and d[n].in_box for n in self.names] for d in self.by_case])
+        in_box = self._of_each("in_box") > 0
         favoured = [{*self.chosen, case.get("edited")} for case in self.answers.values]
         is_favoured = np.array([[n in each for n in self.names] for each in favoured])
-        met, others = counts.sum(axis=-1), in_box & ~is_favoured
-        usual = (met * others).sum(axis=1, keepdims=True) / np.maximum(1, others.sum(axis=1))[
-            :, None
-        ]
-        weights = in_box * np.where(is_favoured, np.maximum(1, usual) / np.maximum(1, met), 1)
-        return np.asarray(weights[:, None])
+        others = in_box & ~is_favoured
+        usual = (met * others).sum(axis=1) / np.maximum(1, others.sum(axis=1))
+        return in_box * np.where(is_favoured, np.maximum(1, usual[:, None]) / np.maximum(1, met), 1)
 
     @cached_property
     def chosen(self) -> list[str]:
@@ -144,24 +168,38 @@ class Worth:
         for at, (place, edge) in enumerate(
             zip(places, self.wins[case, places].simultaneous(), strict=True)
         ):
-            verdict = edge.verdict(WINS_THAT_MATTER)
+            verdict = edge.verdict(self.smallest[case, place])
             if verdict == Verdict.MATTERS and edge.value > 0:
                 found[place] = TOO_STRONG
             elif not self.by_case[case][self.names[place]].is_simulated:
                 found[place] = NOT_SIMULATED
             elif usage and usage.is_unused[at] and edge.high < 0:
                 found[place] = NOT_TESTED
+            elif verdict == Verdict.MATTERS:
+                found[place] = NOT_TESTED if self.names[place] in self.underrated else TOO_WEAK
             else:
-                found[place] = {Verdict.MATTERS: TOO_WEAK, Verdict.NEGLIGIBLE: NEAR_AVERAGE}.get(
-                    verdict, ""
-                )
+                found[place] = FAIR if verdict == Verdict.NEGLIGIBLE else ""
         return found
 
 
+def _trend(costs: Floats, means: Floats, met: Floats, weights: Floats) -> tuple[Floats, float]:
+    """A robust line of worth against cost, which the cards that are out of line hardly pull.
+
+    Returns the weights that give each design's place on it from all designs' sums, and its slope.
+    """
+    # Centred costs give a level line where all are alike.
+    middle = (costs * weights).sum() / max(1e-9, weights.sum())
+    terms, kept = np.column_stack([np.ones(len(costs)), costs - middle]), weights
+    for _ in range(_FITS):
+        fit = np.linalg.pinv(terms.T * (kept * met) @ terms) @ terms.T * kept
+        line = fit @ (means * met)
+        gaps = np.abs(means - terms @ line)
+        usual = np.median(gaps[weights * met > 0]) if (weights * met).any() else 0
+        kept = weights / (1 + (gaps / max(1e-9, _FAR_OUT * usual)) ** 2)
+    return terms @ fit, float(line[1])
+
+
 # Card values as named figures, for targets, `tune`, sweeps and `compare`.
-
-
-QUESTION = "cards"
 
 
 def extremes(deck: Deck) -> list[Figure]:
@@ -177,7 +215,7 @@ def extremes(deck: Deck) -> list[Figure]:
         Figure(
             f"{word}_card",
             f"The {word} card",
-            f"the wins that the {word} card adds, beside the average design; for any one card, "
+            f"the wins that the {word} card adds, beside the usual one; for any one card, "
             "name card_wins.NAME or card_margin.NAME",
             WIN_GAIN,
             WINS_THAT_MATTER,
@@ -209,7 +247,7 @@ def each_card(deck: Deck) -> Callable[[Sequence[Mapping[str, Any]]], list[Figure
             Figure(
                 f"{key}.{name}",
                 f"{words.capitalize()} added by {name}",
-                f"the {words} that it adds, beside the average design",
+                f"the {words} that it adds, beside the usual card",
                 unit,
                 smallest,
                 partial(value, name, outcome),

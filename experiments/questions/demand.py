@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import BaseModel
 
-from experiments.questions.card_worth import TOO_STRONG, TOO_WEAK
+from experiments.questions.verdicts import FAIR, TOO_STRONG, TOO_WEAK
 from reports.analysis.answers import NOT_TESTED, Answers
 from reports.manifest import GAMES
 from reports.statistics.estimates import (
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 CHANGES = "price_changes"
-FAIR = "fair"
 TOLERANCE = 0.25  # of a printed value, and at least 1: a smaller gap does not matter
 _WITHIN_REACH = 0.5  # of the players who meet a card; a price that fewer can pay counts for less
 _KNOWN = 0.35  # of the players who are offered a card; if fewer take it, they may lack its plan

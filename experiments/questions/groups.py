@@ -29,10 +29,10 @@ from experiments.questions.question import (
     seated_in,
     without_search,
 )
+from experiments.questions.verdicts import loss_chart
 from reports.analysis.answers import Answers
 from reports.analysis.moves import CARDS_TITLE, FEWEST_DEALS, Catalogue, worth_of
 from reports.manifest import PRICES
-from reports.page import charts
 from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, Table
 from reports.page.words import SHARE_POINTS, Unit, counted, the_players
 from reports.statistics.estimates import Interval, Verdict, bonferroni, by_size, mean
@@ -125,13 +125,10 @@ def _by_column(answers: Answers, case: int, gaps: dict[str, float]) -> tuple[Fin
         f"{names[top]}, a player loses {SHARE_POINTS.show(losses[top].value)} of wins. Barred "
         f"from {names[last]}, it loses {SHARE_POINTS.number(losses[last].value)}."
     )
-    chart = charts.changes(
+    chart = loss_chart(
         f"By {column}, a player misses {names[top]} most",
         [f"{names[n]} ({counted(len(cards[n]), 'card')})" for n in order],
         [losses[n] for n in order],
-        "Wins lost without it, in percentage points",
-        SHARE_POINTS,
-        bars=True,
     )
     by_group = [[gaps[card] for card in each if card in gaps] for each in cards]
     cells: list[list[Cell]] = [

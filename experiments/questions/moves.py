@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from experiments.cases import Case
+from experiments.questions.card_worth import QUESTION as CARDS
 from experiments.questions.demand import demand_of
 from experiments.questions.move_kinds import (
     catalogue_of,
@@ -23,6 +24,7 @@ from experiments.questions.question import (
     seated_in,
     without_search,
 )
+from experiments.questions.verdicts import TOO_STRONG, are, by_point, loss_chart
 from reports.analysis.answers import NOT_TESTED, RARELY, Answers
 from reports.analysis.moves import (
     CARDS_TITLE,
@@ -40,7 +42,7 @@ from reports.analysis.moves import (
     is_of_one_kind,
     worth_of,
 )
-from reports.analysis.points import at_point, short_label
+from reports.analysis.points import at_point
 from reports.manifest import PRICES
 from reports.page import charts
 from reports.page.parts import Cell, Chart, Claim, Column, Columns, Finding, Section, Table
@@ -86,7 +88,7 @@ def advice(answers: Answers, alarms: Sequence[int], kind: Kind) -> tuple[str, st
 
 
 TITLE = "Moves"
-_MOST_CHARTED, _MOST_POINTS_SHOWN, _MOST_NAMED = 12, 8, 3
+_MOST_CHARTED, _MOST_NAMED = 12, 3
 _VALUES: Columns = [
     Column("Taken", SHARE),
     Column("Wins lost without it", SHARE_POINTS),
@@ -109,10 +111,13 @@ def section(answers: Answers) -> Section | None:
             for case, each in enumerate(by_case)
             for record in _records(each)
         ]
-        tables += _by_point(answers, by_case)
+        worth = [{row.kind.title: row.worth for row in each} for each in by_case]
+        use = [{row.kind.title: row.use for row in each} for each in by_case]
+        tables.append(by_point(answers, "Wins lost without each move", "Move", SHARE_POINTS, worth))
+        tables.append(by_point(answers, "Use of each move", "Move", SHARE, use))
     findings = [replace(each, look_up=tables[:1]) for each in _findings(answers, by_case)]
     shown = list(dict.fromkeys(each.chart for each in findings if each.chart))
-    title = CARDS_TITLE if has_cards else TITLE
+    title = CARDS_TITLE if has_cards or CARDS in answers.run.manifest.series else TITLE
     return Section(title, findings, shown, tables, _method(answers), summary=summary)
 
 
@@ -122,7 +127,7 @@ def _called(row: Valued) -> str:
 
 def _some(rows: Sequence[Valued], most: int = _MOST_NAMED) -> str:
     """With its verb."""
-    return f"{listed(map(_called, rows), most)} {'are' if rows[1:] else 'is'}"
+    return are(map(_called, rows), most)
 
 
 def _with(rows: Sequence[Valued], verdict: str) -> list[Valued]:
@@ -175,7 +180,7 @@ def _dominant(answers: Answers, by_case: Sequence[Sequence[Valued]], alarms: lis
     top, is_everywhere = found[0], len(alarms) == len(by_case)
     where = "" if is_everywhere else at_point(run, case)
     text = (
-        f"{_some(found)} {'too strong' if top.kind.card else 'dominant'}{where}. "
+        f"{_some(found)} {TOO_STRONG if top.kind.card else 'dominant'}{where}. "
         f"Barred from {_called(top) if found[1:] else 'it'}, a player wins "
         f"{PERCENT.show(max(0.0, wins - top.worth.value))} of games in place of "
         f"{PERCENT.show(wins)}. Players take it in {PERCENT.show(top.use.value)} of their chances."
@@ -247,15 +252,8 @@ def _dead(answers: Answers, rows: Sequence[Valued], dead: Sequence[Valued]) -> F
 def _chart(title: str, rows: Sequence[Valued]) -> Chart:
     known = [row for row in rows if row.worth.known]
     shown = known[:_MOST_CHARTED]
-    return charts.changes(
-        title,
-        [row.kind.title for row in shown],
-        [row.worth for row in shown],
-        "Wins lost without it, in percentage points",
-        SHARE_POINTS,
-        bars=True,
-        note=f"The first {len(shown)} of {len(known)}." if len(shown) < len(known) else "",
-    )
+    note = f"The first {len(shown)} of {len(known)}." if len(shown) < len(known) else ""
+    return loss_chart(title, [row.kind.title for row in shown], [row.worth for row in shown], note)
 
 
 def _values(row: Valued) -> list[Cell]:
@@ -296,19 +294,6 @@ def _card_tables(answers: Answers, rows: Sequence[Valued]) -> Iterator[Table]:
         cells = [[card, *values, *map(said.get, names)] for card, (said, values) in cards.items()]
         title = f"What each of the {sheet.replace('_', ' ')} is worth{at_point(answers.run, 0)}"
         yield Table(title, columns, cells, _UNITS)
-
-
-def _by_point(answers: Answers, by_case: Sequence[Sequence[Valued]]) -> Iterator[Table]:
-    shown = [{row.kind.title: row for row in rows} for rows in by_case[:_MOST_POINTS_SHOWN]]
-    titles = dict.fromkeys(title for rows in shown for title in rows)
-    note = "summary.json has every setting." if len(by_case) > len(shown) else ""
-    for name, words, unit in (
-        ("worth", "Wins lost without", SHARE_POINTS),
-        ("use", "Use of", SHARE),
-    ):
-        columns = [Column(short_label(answers.run, case), unit) for case in range(len(shown))]
-        cells = [[t, *(getattr(rows.get(t), name, None) for rows in shown)] for t in titles]
-        yield Table(f"{words} each move, at each setting", ["Move", *columns], cells, note)
 
 
 def _records(rows: Sequence[Valued]) -> list[dict[str, Any]]:

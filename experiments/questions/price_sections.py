@@ -5,20 +5,28 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 from experiments.files.sheets import file_and_sheet
-from experiments.questions.card_worth import TOO_STRONG, TOO_WEAK
-from experiments.questions.demand import CHANGES, FAIR, TOLERANCE, Demand, Price, demand_of
+from experiments.questions.demand import CHANGES, TOLERANCE, Demand, Price, demand_of
 from experiments.questions.groups import QUESTION as GROUPS
 from experiments.questions.groups import earnings
 from experiments.questions.question import COPIES, original_of
+from experiments.questions.verdicts import (
+    FAIR,
+    TOO_STRONG,
+    TOO_WEAK,
+    VALUE,
+    are,
+    changes_table,
+    demand_chart,
+    price_chart,
+    price_record,
+)
 from reports.analysis.answers import NOT_TESTED, Answers, needs_every_case
 from reports.analysis.moves import CARDS_TITLE
 from reports.manifest import PRICES
-from reports.page import charts
 from reports.page.parts import Cell, Chart, Column, Columns, Finding, Section, Table
-from reports.page.words import PERCENT, SHARE, WIN_GAIN, Unit, counted, listed
+from reports.page.words import PERCENT, SHARE, WIN_GAIN, counted, listed
 from reports.statistics.estimates import Verdict
 
-_VALUE = Unit()
 _IN_A_HEADLINE, _IN_A_CHART, _MOST_CURVES = 10, 5, 40
 _MOST_NAMED = 4
 
@@ -34,8 +42,7 @@ def suggested_name(answers: Answers) -> str:
 def prices_section(answers: Answers) -> Section:
     demand = demand_of(answers)
     records = [
-        {"card": each.card, "printed": each.printed, "fair": each.fair.value}
-        | {"low": each.fair.low, "high": each.fair.high, "verdict": each.verdict}
+        price_record(each.card, each.printed, each.fair, each.verdict)
         | {"suggested": each.suggested}
         for each in demand.rows
     ]
@@ -62,14 +69,14 @@ def _column(demand: Demand) -> str:
 
 
 def _told(price: Price, by_name: bool = True) -> str:
-    value = f"{price.fair.value:.0f} or more" if price.is_bound else _VALUE.number(price.fair.value)
+    value = f"{price.fair.value:.0f} or more" if price.is_bound else VALUE.number(price.fair.value)
     return (
         f"{price.card if by_name else 'It'} is printed at {price.printed}, and is fair at {value}."
     )
 
 
 def _are(prices: Sequence[Price]) -> str:
-    return f"{listed((each.card for each in prices), _MOST_NAMED)} {'are' if prices[1:] else 'is'}"
+    return are(each.card for each in prices)
 
 
 def _findings(demand: Demand, priced: Sequence[Price], table: Table) -> Iterator[Finding]:
@@ -111,14 +118,8 @@ def _advice(demand: Demand, prices: Sequence[Price]) -> tuple[str, str]:
 
 
 def _against(title: str, demand: Demand, prices: Sequence[Price]) -> Chart:
-    return charts.dots(
-        title,
-        [each.card for each in prices],
-        {"Fair": [each.fair for each in prices]},
-        _column(demand).capitalize(),
-        _VALUE,
-        marks={"Printed": [each.printed for each in prices]},
-    )
+    rows = ((each.card, each.printed, each.fair) for each in prices)
+    return price_chart(title, _column(demand).capitalize(), rows)
 
 
 def _curves(demand: Demand, priced: Sequence[Price]) -> Iterator[Chart]:
@@ -126,15 +127,9 @@ def _curves(demand: Demand, priced: Sequence[Price]) -> Iterator[Chart]:
         some = priced[first : first + _IN_A_CHART]
         curves = {each.card: demand.curve(demand.design.cards.index(each.card)) for each in some}
         rings = [(x, y.value) for each in some for x, y in curves[each.card] if x == each.printed]
-        yield charts.curves(
-            f"Demand for {listed(curves, 3)}",
-            curves,
-            _column(demand).capitalize(),
-            "Players who take it" if demand.design.is_cost else "Taken, of its chances",
-            PERCENT,
-            ringed=rings,
-            note="A ring marks the printed value.",
-        )
+        axis = "Players who take it" if demand.design.is_cost else "Taken, of its chances"
+        note = "A ring marks the printed value."
+        yield demand_chart(curves, _column(demand).capitalize(), axis, ringed=rings, note=note)
 
 
 def _table(demand: Demand) -> Table:
@@ -154,7 +149,7 @@ def _table(demand: Demand) -> Table:
             earned.get(price.card),
         ]
 
-    columns: Columns = ["Card", "Printed", Column("Fair", _VALUE), "Verdict", "Try"]
+    columns: Columns = ["Card", "Printed", Column("Fair", VALUE), "Verdict", "Try"]
     columns += [Column("Taken", SHARE), Column("First taken", PERCENT), "Best with"]
     columns += [Column("Wins a copy earns", WIN_GAIN)]
     whole = "the players who could pay for it" if demand.design.is_cost else "its chances"
@@ -212,11 +207,10 @@ def changes_section(answers: Answers) -> Section:
         finding = Finding(f"{text}{_are(left)} too uncertain to judge.", Verdict.UNDECIDED)
     else:
         finding = Finding(f"{text}no card is out of line.")
-    columns: Columns = ["Card", "Printed", "Tried at", Column("Fair then", _VALUE), "Verdict then"]
     rows: list[list[Cell]] = [
         [now.card, was.printed, now.printed, now.fair, now.verdict] for was, now in pairs
     ]
-    table = Table("The suggested changes, tried together", columns, rows)
+    table = changes_table([Column("Fair then", VALUE)], rows)
     method = (
         "Each card that is out of line gets its fair value, rounded, and no other is changed. The "
         "players are trained further for that sheet, and price it again on fresh deals."

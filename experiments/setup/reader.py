@@ -332,6 +332,7 @@ class _Reader:
             self.changes.questions if self.changes.questions is not None else self.file.questions
         )
         names = list(self.plugin.default_questions if asked is None else asked)
+        names = list(dict.fromkeys(self.plugin.other_names.get(name, name) for name in names))
         column = self.file.wishes.get(PRICE_COLUMN, COST)
         is_ours = offered.get(PRICES) is FAIR_PRICES
         has_prices = is_ours and priced_by(self.roster.game.settings, column)

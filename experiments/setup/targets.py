@@ -7,6 +7,7 @@ from typing import Any
 
 from experiments.cases import Case
 from experiments.files.errors import BadInput, Mistakes, log, shown
+from experiments.plugin.plugin import outline_of
 from experiments.questions.move_kinds import catalogue_of
 from experiments.setup.experiment import (
     FEWEST_QUESTION_GAMES,
@@ -65,7 +66,7 @@ def figures_of(experiment: Experiment) -> dict[str, Figure]:
     labels = dict.fromkeys(label for point in experiment.points for label in point.lineup(most))
     plugin, rules = experiment.roster.plugin, [each.resolved() for each in _each_sheet(experiment)]
     points = (p.settings(plugin.game) for _, p in playable_points(experiment, experiment.points))
-    rows = {figure.name: figure for figure in plugin.report.row_figures(rules)}
+    rows = {figure.name: figure for figure in outline_of(plugin).row_figures(rules)}
     return plugin.figures(most, labels, points) | rows | _move_figures(experiment)
 
 

@@ -31,11 +31,12 @@ _NOT_WITH_TEXTS = ("is_legal", "random_move", "rules", "pack")
 
 
 @dataclass(frozen=True, eq=False)
-class _CardGame(Game):
+class CardGame(Game):
     wrapped_code: Sequence[Kernel] = ()
     """The game's own functions, which the kit's hide from `Game.signature`."""
     declared_words: str = ""
     has_usual_facts: bool = False
+    changes_hands: Kernel | None = None
 
     @property
     def has_own_facts(self) -> bool:
@@ -104,7 +105,7 @@ def card_game(
         "describe_table": lambda table, settings: table_in_words(layout, table, settings),
         "describe_seat": lambda me, settings: seat_in_words(layout, me, settings),
     } | parts
-    game = _CardGame(
+    game = CardGame(
         settings=settings,
         state=state,
         set_up=_setting_up(prepare, set_up, resolver.go_on if resolver else _nothing_follows),
@@ -116,6 +117,7 @@ def card_game(
         own_worlds=imagine_the_rest if imagine else None,
         wrapped_code=code,
         declared_words=words._declared if words else "",
+        changes_hands=words._zones.hook if words and words._zones else None,
         **parts,
     )
     if game.facts:

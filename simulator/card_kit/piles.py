@@ -105,6 +105,18 @@ def add_cards(state: Any, pile: Pile, card: int, copies: int = 1) -> None:
         _count(census, pile, card, 1)
 
 
+@cold
+def replace_card(state: Any, pile: Pile, place: int, card: int) -> int:
+    """A new card takes the place of one that leaves the game. Returns that one."""
+    census, old = state.table.census, int(pile.cards[place])
+    census.cards -= 1
+    census.copies[old] -= 1
+    _count(census, pile, old, -1)
+    add_cards(state, pile, card)
+    pile.cards[place] = pop(pile)
+    return old
+
+
 @kernel
 def count_in(pile: Pile, card: int) -> int:
     copies = 0

@@ -106,13 +106,15 @@ class Swaps(Moment):
     chosen_4: int = 0
 
 
-def swap_settings(designs: int, chosen: Sequence[int], share: float) -> dict[str, int]:
-    """`share` of the swaps bring in one of the chosen designs."""
-    named = {"designs": designs, "percent_chosen": round(100 * share), "chosen": len(chosen)}
-    for place, card in enumerate(chosen):
-        name = f"chosen_{place // _PER_SETTING + 1}"
-        named[name] = named.get(name, 0) | card << place % _PER_SETTING * _BITS
-    return named
+def swap_settings(designs: int, chosen: Sequence[int], share: float) -> tuple[int, ...]:
+    """In the order of `Swaps`. `share` of the swaps bring in one of the chosen designs."""
+    packed = (
+        sum(
+            card << place * _BITS for place, card in enumerate(chosen[first : first + _PER_SETTING])
+        )
+        for first in range(0, len(chosen), _PER_SETTING)
+    )
+    return designs, round(100 * share), len(chosen), *packed
 
 
 @kernel
@@ -131,22 +133,23 @@ def swap_fork(
     cards_held: Kernel,
     replace_card: Kernel,
     labels: Callable[[Any], Mapping[str, Sequence[str]]],
+    is_contest: bool = True,
 ) -> Fork:
     """From a game's own kernels, and each design's name under "card".
 
-    `is_dealt(state)` tells when the first decks are complete, `cards_held(state, seat)` counts one,
-    and `replace_card(state, rules, seat, place, design)` changes it.
+    `is_dealt(state, rules)` tells when the first decks are complete, `cards_held(state, seat)`
+    counts one, and `replace_card(state, rules, seat, place, design)` changes it.
     """
 
     @kernel
     def find(state: Any, rules: Any, moment: Swaps) -> bool:
-        moment.last = is_dealt(state)
+        moment.last = is_dealt(state, rules)
         moment.seat = random_below(moment.rng, rules.players) if moment.last else 0
         return bool(moment.last)
 
     @kernel
     def swap_cards(state: Any, rules: Any, moment: Swaps, arm: int) -> int:
-        for side in range(2 if rules.players == 2 else 1):
+        for side in range(2 if is_contest and rules.players == 2 else 1):
             seat = (moment.seat + side) % rules.players
             held = cards_held(state, seat)
             count, start = min(SWAPS, held), random_below(moment.rng, max(1, held))

@@ -33,7 +33,7 @@ def give_ban(state: State, rules: Rules, moment: Ban, arm: int) -> int:
 
 
 @kernel
-def only_last_picks_are_left(state: State) -> bool:
+def only_last_picks_are_left(state: State, rules: Rules) -> bool:
     return state.seats[state.table.to_move].pack.length == 1
 
 

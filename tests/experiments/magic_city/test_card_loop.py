@@ -37,7 +37,7 @@ def verdicts(answers):
 def test_equal_cards_raise_no_alarm(tmp_path):
     equal = [f"Dice {number},Magic,8,0,roll 4+: score 4" for number in range(12)]
     answers = asked("cards", 600, **listed(tmp_path, *equal, votes=[]))
-    assert set(verdicts(answers).values()) <= {"near average", "undecided"}
+    assert set(verdicts(answers).values()) <= {"fair", "undecided"}
     assert (
         values_section(DECK, answers).findings[0].text.startswith("No card is surely out of line")
     )
@@ -51,7 +51,7 @@ def test_a_strong_card_and_a_useless_one_are_found_and_mended(tmp_path):
     )
     found = verdicts(answers)
     assert found.pop("Crown") == "too strong" and found.pop("Dud") in ("too weak", "not tested")
-    assert {found[vote.partition(",")[0]] for vote in VOTES} <= {"near average", "undecided"}
+    assert {found[vote.partition(",")[0]] for vote in VOTES} <= {"fair", "undecided"}
     rows = changes_section(DECK, answers.beside("card_changes")).summary["card_changes"]
     assert {row["card"]: (row["try"], row["result"]) for row in rows[:2]} == {
         "Crown": ("score 2", "confirmed"),

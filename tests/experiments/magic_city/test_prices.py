@@ -11,7 +11,7 @@ import pytest
 from scipy.special import expit, logit
 
 from experiments.files.errors import BadInput
-from experiments.magic_city import prices, suggested
+from experiments.magic_city import price_sections, suggested
 from experiments.magic_city.demand import demand_of, fair_prices
 from experiments.magic_city.figures import challenge_share
 from experiments.setup.experiment_file import Changes, read_assignments
@@ -92,7 +92,7 @@ def test_an_offer_that_was_swapped_away_was_not_refused(wide):
 
 def test_where_no_sane_price_is_enough_it_says_so(wide):
     answers, _ = made_up_demand(wide, np.random.default_rng(2), FAIR * [1, 1, 1, 1, 8])
-    section = prices.section(answers)
+    section = price_sections.section(answers)
     assert "Four of a kind, such as AAAA, pay 6, and no sane price" in section.findings[6].text
     table = section.tables[1]
     hardest = [row for row in table.rows if len(set(row[0])) == 1 and len(row[0]) == 4]
@@ -110,13 +110,16 @@ def test_where_no_sane_price_is_enough_it_says_so(wide):
 
 def test_players_who_ignore_prices_give_none(wide):
     answers, _ = made_up_demand(wide, np.random.default_rng(3), slope=0)
-    assert prices.section(answers).findings[0].text.startswith("No price could be found")
+    assert price_sections.section(answers).findings[0].text.startswith("No price could be found")
     assert not np.isfinite(fair_prices(answers).classes.found.value).any()
 
 
 def test_right_prices_raise_no_alarm(wide):
     answers, _ = made_up_demand(wide, np.random.default_rng(4), np.array([2, 3, 4, 5, 6]))
-    assert prices.section(answers).findings[0].text == "Every class of challenge pays about right."
+    assert (
+        price_sections.section(answers).findings[0].text
+        == "Every class of challenge pays about right."
+    )
 
 
 def test_a_harder_class_never_pays_less(wide):
@@ -248,3 +251,11 @@ def test_no_list_is_recommended_if_one_source_has_most_of_the_points_with_any():
 def test_a_wrong_wish_is_refused(changes, message):
     with pytest.raises(BadInput, match=message):
         load_experiment("magic-city", changes)
+
+
+def test_prices_is_another_name_for_the_challenge_values(wide):
+    named = [[*context([name], 4).questions] for name in ("prices", "challenge_values")]
+    assert named[0] == named[1] and "challenge_values" in named[0]
+    answers, _ = made_up_demand(wide, np.random.default_rng(5), np.array([2, 3, 14, 5, 6]))
+    verdicts = {r["card"]: r["verdict"] for r in price_sections.section(answers).summary["prices"]}
+    assert (verdicts["AB"], verdicts["AAA"]) == ("fair", "too weak")

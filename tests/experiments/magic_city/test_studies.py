@@ -95,7 +95,9 @@ def test_odd_rules_and_players_give_sound_sentences(tmp_path, changes):
     sections = sections_of(run)
     texts = [each.text for section in sections for each in section.findings]
     texts += [chart.title for section in sections for chart in section.charts]
-    assert {"Cards", "Open readings", "With other players"} <= {each.title for each in sections}
+    assert {"Cards and moves", "Open readings", "With other players"} <= {
+        each.title for each in sections
+    }
     assert [text for text in texts if re.search(r"\bnan\b|–", text)] == []
 
 
