@@ -18,6 +18,7 @@ from experiments.store.manifest import read_manifest, roster_of
 from reports.manifest import MANIFEST, Manifest
 
 GAMES = Path(__file__).with_name("games")
+_ENGINE = [f"buys {card}" for card in ("Chapel", "Village", "Laboratory")]
 
 Row = tuple[str, str, str, bool]  # what is asked, what is wanted, the result, and whether it is met
 
@@ -28,7 +29,7 @@ class Sweeps:
     seed: int
 
     def sweep(self, game: str, name: str, *options: object) -> dict[str, Any]:
-        named = GAMES / game if game.endswith(".py") else game
+        named = GAMES / game if Path(game).suffix else game
         balance("sweep", named, "--seed", self.seed, "--out", self.folder / name, *options)
         return dict(json.loads((self.folder / name / "summary.json").read_bytes()))
 
@@ -60,16 +61,19 @@ def kingdom(runs: Sweeps) -> Iterator[Row]:
     click.echo(f"kingdom: the sweep took {_processor_seconds() - before:.0f} s of processor time")
     wins = 1 - runs.bots_wins("kingdom.py", "kingdom_bots.py:two_witches", 2, 4000, *fixed).mean()
     yield "wins against two_witches", "90 %, of about 98", f"{wins:.1%}", wins >= 0.9
-    engine = [f"buys {card}" for card in ("Chapel", "Village", "Laboratory")]
-    dead = [move for move in engine if _verdicts(summary)[move] == "dead"]
+    dead = [move for move in _ENGINE if _verdicts(summary)[move] == "dead"]
     yield (
         "of Chapel, Village and Laboratory, called dead",
         "none",
         ", ".join(dead) or "none",
         not dead,
     )
+    yield _engine(summary)
+
+
+def _engine(summary: dict[str, Any]) -> Row:
     best = summary["plans"][0]
-    yield "the best plan", "the engine", best["plan"], len({*engine} & {*best["moves"]}) >= 2
+    return "the best plan", "the engine", best["plan"], len({*_ENGINE} & {*best["moves"]}) >= 2
 
 
 def _dice(runs: Sweeps, game: str, least: float, may_be_a_bound: bool) -> Iterator[Row]:
@@ -189,6 +193,14 @@ def wrack_mended(runs: Sweeps) -> Iterator[Row]:
     yield "out of line once mended", "one at most", ", ".join(out) or "none", len(out) <= 1
 
 
+def wrack_sheet(runs: Sweeps) -> Iterator[Row]:
+    return wrack(runs, "wrack_sheet.toml")
+
+
+def kingdom_sheet(runs: Sweeps) -> Iterator[Row]:
+    yield _engine(runs.sweep("kingdom_sheet_fixed.toml", "main", "--ask", "plans"))
+
+
 def wrack_twins(runs: Sweeps) -> Iterator[Row]:
     rows = pd.read_csv(GAMES / "wrack.csv")
     galley = rows[rows["name"] == "Ram Galley"]
@@ -248,6 +260,8 @@ _IN_ORDER = (
     posy_prices,
     penny_circus,
     kingdom_prices,
+    wrack_sheet,
+    kingdom_sheet,
 )
 CHECKS: dict[str, Callable[[Sweeps], Iterator[Row]]] = {each.__name__: each for each in _IN_ORDER}
 

@@ -34,9 +34,10 @@ TOLERANCE = 0.25  # of a printed value, and at least 1: a smaller gap does not m
 _WITHIN_REACH = 0.5  # of the players who meet a card; a price that fewer can pay counts for less
 _KNOWN = 0.35  # of the players who are offered a card; if fewer take it, they may lack its plan
 _RESPONDS = 0.05  # the least change in the usual card's demand, over the values tried
+_LAST_RESORT = 2  # A player who takes a card only after passing it so often counts as half a buyer.
 _UNWANTED = 0.1  # of its chances
 _LEAST_STRETCH = 0.6
-_WIDEST = 2  # tolerances to each side; with a wider interval a card is not called fair
+_WIDEST = 2  # tolerances; with a wider gap, or a wider interval, a card is not called fair
 _SURE_PAIR, _PAIR_THAT_MATTERS = 4, 0.03  # in standard errors, and in wins
 
 
@@ -57,6 +58,8 @@ class Design(BaseModel):
     """By card, the values that it is tried at."""
     tried: list[str]
     """A player was trained to take each of these, and did no better."""
+    unsimulated: list[str]
+    """A part of each one's text is not simulated."""
     least: int
     most: int
     """This and the last are the limits of the column."""
@@ -94,7 +97,7 @@ class Demand:
         self.trainings = np.array(answers.column("training"))
         self._folds = tally(answers, GAMES, DEMAND_COLUMNS, self._measure)
         # Players may want one copy of a card dearly, and no more. A draft hands out every copy.
-        self._demand = ("takers", "met") if self.design.is_cost else ("taken", "offered")
+        self._demand = ("buyers", "met") if self.design.is_cost else ("taken", "offered")
         self._sums = {name: each.sum(axis=-1) for name, each in self._folds.items()}
 
     def _measure(self, rows: Rows) -> Measures:
@@ -103,6 +106,7 @@ class Demand:
             "seats": rows.sums(rows["kind_offered"] == NO_KIND),
             "met": by.sums(),
             "takers": by.sums(took),
+            "buyers": by.sums(took * np.where(rows["times_passed"] < _LAST_RESORT, 1, 0.5)),
             "offered": by.sums(rows["times_offered"]),
             "taken": by.sums(rows["times_taken"]),
             "when": by.sums(took * rows["percent_played"] / 100),
@@ -201,12 +205,15 @@ class Demand:
         design, cards, every = self.design, len(self.printed), self.trainings > 0
         name, printed, levels = design.cards[card], int(self.printed[card]), design.levels[card]
         reach, joint = error * student(cards, np.array([LEVEL, bonferroni(cards)]))
-        ends = np.clip([value, value - reach, value + reach], design.least, None).tolist()
-        fair, gap = Interval(ends[0], ends[1], ends[2]), ends[0] - printed
+        value = float(max(value, design.least))
+        fair = Interval(value, float(max(value - reach, design.least)), float(value + reach))
+        gap = value - printed
         suggested = min(design.most, max(round(fair.value), min(printed, *levels)))
         is_known = self._share(card, every, "takers", "met")[1].max() >= _KNOWN
-        if abs(gap) - joint <= tolerance(printed) or suggested == printed:
-            verdict = FAIR if reach <= _WIDEST * tolerance(printed) else NOT_TESTED
+        if name in design.unsimulated:
+            verdict = NOT_TESTED
+        elif abs(gap) - joint <= tolerance(printed) or suggested == printed:
+            verdict = FAIR if max(reach, abs(gap)) <= _WIDEST * tolerance(printed) else NOT_TESTED
         elif (gap > 0) == (self.slope < 0):
             verdict = TOO_STRONG
         else:

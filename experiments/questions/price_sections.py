@@ -102,7 +102,9 @@ def _findings(demand: Demand, priced: Sequence[Price], table: Table) -> Iterator
         yield Finding(text, verdict, 60, chart, furthest[0].fair, look_up=[table])
     if near := [each for each in furthest if each.verdict == FAIR and abs(each.gap) > 1]:
         yield Finding(f"{_are(near)} near the edge, and worth watching. {_told(near[0])}")
-    if unsure := [each for each in furthest if each.verdict == NOT_TESTED]:
+    if partly := [each for each in furthest if each.card in demand.design.unsimulated]:
+        yield Finding(f"{_are(partly)} only partly simulated, and so not judged.", NOT_TESTED)
+    if unsure := [each for each in furthest if each.verdict == NOT_TESTED and each not in partly]:
         text = "too uncertain to judge, or too seldom taken: these players may miss a use"
         yield Finding(f"{_are(unsure)} {text}.", NOT_TESTED)
     if unoffered := [each for each in demand.rows if not each.fair.known]:
@@ -164,7 +166,8 @@ def _table(demand: Demand) -> Table:
 def _method(demand: Demand) -> str:
     answers, column = demand.answers, _column(demand)
     fair = (
-        "A card's demand is the share of players who take it, of those who can. The area under "
+        "A card's demand is the share of players who take it, of those who can; one who first "
+        "passes it over twice counts as half. The area under "
         "that curve is the most that they will pay, on average. The areas are put on the scale of "
         "the set's own costs, so a set that is all too cheap is not found out."
         if demand.design.is_cost

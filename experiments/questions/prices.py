@@ -41,7 +41,7 @@ from reports.manifest import PRICES
 from simulator.errors import guess_or_choices
 from simulator.forks.demand import DEMAND_COLUMNS, watch_demand
 from simulator.forks.kinds import probe_kinds
-from simulator.settings import Settings, sheets_of
+from simulator.settings import Row, Settings, language_of, sheets_of
 from strategies.learned.network import rules_key
 from strategies.learned.player import MAX_RULES
 
@@ -109,10 +109,17 @@ def _design(context: Context, priced: Override) -> tuple[Design, Catalogue]:
         cards=cards,
         levels=[],
         tried=[cheap.kinds[number].card for number in kinds if cheap.kinds[number].is_tried],
+        unsimulated=_unsimulated(getattr(settings, priced.list_name)),
         least=least,
         most=most,
     )
     return _with_levels(design), catalogue
+
+
+def _unsimulated(rows: Sequence[Row]) -> list[str]:
+    fields = type(rows[0]).model_fields.values() if rows else ()
+    languages = filter(None, map(language_of, fields))
+    return sorted({rows[n].name for each in languages for n in each.among(rows).partly_simulated})
 
 
 def _with_levels(design: Design) -> Design:

@@ -14,7 +14,7 @@ from simulator.play import Batch, has_next, make_move, next_move, start_game, wi
 # A varied rule becomes a column too, so these have names that no rule is likely to have.
 DEMAND_COLUMNS = (
     "seat_offered", "kind_offered", "times_offered", "times_taken", "percent_played",
-    "sixtieths_won",
+    "sixtieths_won", "times_passed",
 )  # fmt: skip
 
 
@@ -23,6 +23,7 @@ class Takings(Record):
 
     offered: Array[int] = array(MOST_KINDS)
     taken: Array[int] = array(MOST_KINDS)
+    passed: Array[int] = array(MOST_KINDS)  # before it first took one
     first_turn: Array[int] = array(MOST_KINDS)
 
 
@@ -44,11 +45,19 @@ def watch_demand(batch: Batch, state: Any, rules: Record, ledger: Ledger, kinds:
             make_move(batch.engine, state, rules, move)
         for seat in range(batch.players):
             own, win = takings.seats[seat], win_of(table, batch.players, seat)
-            write_row(ledger, OUTCOMES, (seat, NO_KIND, 0, 0, 0, win))
+            write_row(ledger, OUTCOMES, (seat, NO_KIND, 0, 0, 0, win, 0))
             for kind in range(kinds.count):
                 if own.offered[kind]:
                     when = 100 * own.first_turn[kind] // table.turns
-                    row = (seat, kind, own.offered[kind], own.taken[kind], when, win)
+                    row = (
+                        seat,
+                        kind,
+                        own.offered[kind],
+                        own.taken[kind],
+                        when,
+                        win,
+                        own.passed[kind],
+                    )
                     write_row(ledger, OUTCOMES, row)
         batch.game_id += 1
     return 0
@@ -68,3 +77,4 @@ def _note_choice(
         if kind == taken:
             own.first_turn[kind] = own.first_turn[kind] if own.taken[kind] else table.turns
             own.taken[kind] += 1
+        own.passed[kind] += own.taken[kind] == 0
