@@ -81,6 +81,8 @@ class Column:
     """Its cells only tell rows apart, so a date will do."""
     is_text: bool = False
     """An experiment's `words` are replaced wherever they stand in its cells."""
+    fallback: str = ""
+    """A header that means it only in a sheet that has none of the others."""
 
     @cached_property
     def headers(self) -> list[str]:

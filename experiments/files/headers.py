@@ -31,8 +31,11 @@ class Wanted:
             header = mapped[column.name]
             exact = [at for at, cell in row.items() if cell == header.strip()]
             return exact or [at for at, cell in row.items() if plain(cell) == plain(header)]
-        free = set(column.headers) - set(map(plain, mapped.values()))
-        return [at for at, cell in row.items() if len(cell) < 100 and plain(cell) in free]
+        taken = set(map(plain, mapped.values()))
+        cells = {at: plain(cell) for at, cell in row.items() if len(cell) < 100}
+        free = {at: cell for at, cell in cells.items() if cell and cell not in taken}
+        usual = [at for at, cell in free.items() if cell in column.headers]
+        return usual or [at for at, cell in free.items() if cell == column.fallback]
 
     def is_needed(self, column: Column) -> bool:
         return bool(self.options.columns.get(column.name, not column.optional))

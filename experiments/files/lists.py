@@ -186,6 +186,7 @@ def _column(row: type[Row], name: str) -> Column:
         optional=name not in (row.needed_columns or [name]),
         if_blank=cure if field.is_required() else "",
         is_text=name in _text_columns(row),
+        fallback="price" if name == "cost" and "price" not in taken else "",
     )
 
 

@@ -51,6 +51,7 @@ class Turn(Record):
 
     seat: int
     played: piles.Pile
+    taken: piles.Pile  # gained or defeated
     discounts: Array[int] = array(MAX_DESIGNS, dtype=np.int16)
     redirects: int  # of the next cards that are bought or gained
     redirect_steps: Array[int] = array(16, dtype=np.int16)

@@ -1,10 +1,12 @@
 """The words that come ready-made for a game with zones. `verbs.py` carries them out."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
 from simulator.cards import standard
 from simulator.cards import vocabulary as v
+from simulator.cards.grammar import stem
 from simulator.cards.vocabulary import (
     MAX_VERBS,
     Action,
@@ -26,12 +28,14 @@ ZONES = (
     Place("market", "market | supply", "the market"),
     Place("row", "(market | trade | center | centre)? row", "the market row"),
     Place(v.REVEALED, "", "your revealed cards"),
+    Place("aside", "set aside cards?", "your set-aside cards"),
+    Place("market_deck", "(market | main | trade | center | centre) deck", "the market deck"),
 )
-HAND, DECK, DISCARDS, PLAY, TRASH_PILE, MARKET, ROW, REVEALED = range(len(ZONES))
+HAND, DECK, DISCARDS, PLAY, TRASH_PILE, MARKET, ROW, REVEALED = range(8)
 
 # A game's own verbs are numbered from 0, and these from the top.
-FIRST_VERB = MAX_VERBS - 17
-TRASH, DISCARD, DESTROY, GAIN, PUT, REVEAL, PLAY_CARD = range(FIRST_VERB, FIRST_VERB + 7)
+FIRST_VERB = FOLLOW = MAX_VERBS - 19
+DEFEAT, TRASH, DISCARD, DESTROY, GAIN, PUT, REVEAL, PLAY_CARD = range(FOLLOW + 1, FOLLOW + 9)
 DRAW, DRAW_TO, DISCARD_TO, SCORE, LOSE = range(PLAY_CARD + 1, PLAY_CARD + 6)
 REVEAL_UNTIL, PUT_BACK, DISCOUNT, NEXT_BOUGHT, NEXT_GAINED = range(LOSE + 1, MAX_VERBS)
 
@@ -54,6 +58,18 @@ def _next_card(word: str, wordings: str) -> Verb:
 _TRASH = "(trash | scrap | banish | sacrifice) CHOSEN"
 _FREE = "(for free | without paying (its cost)?)?"
 _VERBS = {
+    FOLLOW: Verb(
+        "do this",
+        "does what follows",
+        "follow the steps below",
+        most=1,
+        for_others=True,
+        harms=True,
+    ),
+    DEFEAT: replace(
+        _moving("defeat", f"defeat CHOSEN {_FREE}", "defeat {chosen}, unpaid, if it is a monster"),
+        for_others=False,
+    ),
     TRASH: _moving("trash", _TRASH, "trash {chosen}"),
     DISCARD: replace(_moving("discard", "discard CHOSEN", "discard {chosen}"), needs_subject=True),
     DESTROY: _moving("destroy", "(destroy | stun) CHOSEN", "destroy {chosen}"),
@@ -64,7 +80,8 @@ _VERBS = {
     ),
     PUT: _moving(
         "put",
-        "(put | return | place | move | add) CHOSEN directly? GOAL (in any order)?",
+        "(put | return | place | move | add) CHOSEN directly? GOAL (in any order)?"
+        " | set (aside CHOSEN | CHOSEN aside)",
         "put {chosen} {goal}",
     ),
     REVEAL: _moving("reveal", "(reveal | look at) CHOSEN", "reveal {chosen}"),
@@ -99,12 +116,14 @@ VERBS = {number: replace(verb, is_standard=True) for number, verb in _VERBS.item
 
 CARD_COUNT, ITS_COST = 1000, 1001  # clear of a game's own counts
 _WHERE = "(that? you have)? ORIGIN | that? you control | owned | that? you own"
-_PLAYED = "(that? you have?)? played this turn | (that? you have?)? played"
+_TAKEN = "(gained | acquired | defeated)"
+_PLAYED = f"(that? you have?)? (played (this turn)? | {_TAKEN} this turn)"
 COUNTS = {
     CARD_COUNT: Count(
         f"DESCRIBED ({_WHERE} | {_PLAYED})",
         "",
         "you have? played (HOW_MANY | another) DESCRIBED (this turn)?"
+        f" | you have? {_TAKEN} HOW_MANY DESCRIBED this turn"
         " | you (own | control) (HOW_MANY | another) DESCRIBED"
         " | you have another DESCRIBED ORIGIN"
         " | OPPONENT (controls HOW_MANY DESCRIBED | has HOW_MANY DESCRIBED ORIGIN)"
@@ -127,9 +146,11 @@ COSTS = (
 
 
 def _when_you(verb: str, wordings: str) -> Event:
+    turn = "((this | each) turn | (on | during) each of your turns)"
+    first = f" | first time you {wordings} a DESCRIBED {turn}" * (verb not in ("buy", "trash"))
     return Event(
         f"when you {verb}",
-        f"(when | each time) you {wordings} (a | another) DESCRIBED (this turn)?",
+        f"(when | each time) you {wordings} (a | another) DESCRIBED (this turn)?{first}",
         f"whenever you {verb} any {'other ' if verb == 'play' else ''}{{described}}",
     )
 
@@ -158,11 +179,64 @@ EVENTS = {
         f" ({standard.TO_CANCEL} | to be unaffected (by it)?)",
         meaning="you reveal it to stop each attack on you",
     ),
+    (YOU_DEFEAT := YOU_BUY + 11): _when_you("defeat", "defeat"),
+    (DEFEATED := YOU_BUY + 12): Event(
+        "reward", "reward | when defeated", "when you defeat it", own=True, is_heading=True
+    ),
+    (ENTERS := YOU_BUY + 13): Event(
+        "when this enters the row",
+        "when this card? enters (market | trade | center | centre)? row",
+        "when it refills the row, for the player whose turn it is",
+        own=True,
+    ),
+    (FOLLOWED := YOU_BUY + 14): Event(
+        "does this", "that player", "that player, as 'you'", own=True, is_heading=True
+    ),
 }
 
 _START = r"(?:^|(?<=[;.:] ))"  # of a clause
 _REST = r"([^;.]*)"
-REWORDINGS = (
+_OTHERS = r"((?:each|target) (?:opponent|other player|foe))"
+_ACTS = r"(?:discard|trashe|gain|draw|put|reveal|lose|destroy)s\b"
+
+
+def _as_their_own(found: re.Match[str]) -> str:
+    """Left to be refused if any step could be meant for the card's owner."""
+    subject, test, steps = found.groups()
+    if re.search(rf"\byou|\b(?:and|then|or) (?!{_ACTS})|, (?!and |then |they |{_ACTS})", steps):
+        return found[0]
+    steps = re.sub(_ACTS, lambda verb: stem(verb[0]), f"if you have {test}: " * bool(test) + steps)
+    steps = re.sub(r"\bthey\b", "you", re.sub(r"\btheir\b", "your", steps))
+    return f"{subject} does this: {steps}"
+
+
+def _with_full_stop(found: re.Match[str]) -> str:
+    """Icons are often printed side by side. A condition could cover one of them or both."""
+    sentence = re.split("[;.]", found.string[: found.start()])[-1]
+    return (
+        found[0]
+        if re.search(r"\b(if|when|whenever|time|may|or)\b", sentence) and not found[2]
+        else f"{found[1]}. "
+    )
+
+
+REWORDINGS: tuple[v.Rewording, ...] = (
+    (
+        r"((?:\+|\badd |\bgain )\d+ (?!or |and |then )[a-z]+)"
+        r" (?=(?:add|gain) \d|draw |you may |target |destroy target |(ally:|scrap:))",
+        _with_full_stop,
+    ),
+    (r"\bset-aside\b", "set aside"),
+    (r"\beach (?=costing)", ""),
+    (r"(\+|\bgain )([a-z]+|\$) equal to its cost", r"\g<1>1 \2 per coin it costs"),
+    (r"\+1 \$", "+1 coin"),
+    (r"\bper 1 coins (?=it costs)", "per coin "),
+    (r"\b(victory|vp) tokens?\b", "points"),
+    (
+        r"choose (?:one|two): (?:(?! or )[^.])*(?= or |\. the choices must be different)",
+        lambda found: found[0].replace("; ", " or "),
+    ),
+    (r"(choose two: [^.]*)\. the choices must be different", r"\1"),
     (rf"{_START}worth (\S+ (?:vp|(?:victory )?points?))", r"at the end: score \1"),
     (r"(at the end\b[^;.]*)this (?:card )?is worth", r"\1score"),
     (r"(at the end\b[^;.]*?) (?:that )?(?:you have|in your deck)(?=$|[;.,])", r"\1 owned"),
@@ -199,6 +273,9 @@ REWORDINGS = (
     (r"look through (your discard pile)(?:[.,;]| and) ([^;.]*) from it\b", r"\2 from \1"),
     (r"\bdestroy(s?) ([^;.]*) (?:that )?(?:you|they) control", r"discard\1 \2 from play"),
     (r"\b(?:pay|spend) (\S+ cards?)(?=:| to )", r"discard \1"),
+    (rf"{_START}{_OTHERS} (?:with|who has) ([^;.:]*?) ({_ACTS}[^;.]*)$", _as_their_own),
+    (rf"{_START}{_OTHERS} ()([^;.:]*[;.] if they do(?: not)?, they [^;.]*)$", _as_their_own),
+    (r"\bdoes this: ", "does what follows; that player: "),
     (r"\bdiscount (\d+)", r"cards cost \1 less"),
     (
         r"(\breturn [^;.]* from (?:your )?discard(?:s| pile))(?! ?(?:to|on|in))\b",
@@ -213,11 +290,12 @@ REWORDINGS = (
 
 # Where a verb's cards come from, and go to, unless the text says.
 _USUAL = {
+    DEFEAT: ("market", "trash"),
     TRASH: ("hand", "trash"),
     DISCARD: ("hand", "discards"),
     DESTROY: ("play", "discards"),
     GAIN: ("market", "discards"),
-    PUT: ("hand", ""),
+    PUT: ("hand", "aside"),
     REVEAL: ("hand", ""),
     PLAY_CARD: ("hand", "play"),
     DISCARD_TO: ("hand", "discards"),
@@ -238,7 +316,7 @@ def settled(zones: Collection[str], unseen: Collection[str], action: Action) -> 
     source, goal = _USUAL[verb]
     goal = v.REVEALED if verb == REVEAL and cards.which == v.TOP else goal
     sources = () if cards.which in (v.THIS, v.IT) else cards.zones or (source,)
-    cards = replace(cards, zones=sources, goal=cards.goal or goal)
+    cards = replace(cards, zones=sources, goal=cards.goal or goal, only_monsters=verb == DEFEAT)
     if lacking := {*sources, cards.goal} - {*zones, ""}:
         raise Unreadable(f"this game has no zone {min(lacking)!r}")
     action = replace(action, verb=verb, cards=cards)
@@ -262,7 +340,10 @@ def _check_move(action: Action, cards: Cards, unseen: Collection[str]) -> None:
         )
     if cards.of_opponent and action.verb not in (TRASH, DISCARD, DESTROY, GAIN):
         raise Unreadable("an opponent's card can be trashed, discarded, destroyed or gained")
-    if cards.goal in ("market", "row"):
+    if "market_deck" in sources and action.verb not in (GAIN, TRASH, PUT):
+        raise Unreadable("the market deck's top card can be gained, trashed or added to the row")
+    adds_to_row = sources == {"market_deck"} and cards.goal == "row" and action.verb == PUT
+    if cards.goal in ("market", "row", "market_deck") and not adds_to_row:
         raise Unreadable("a card cannot go back to the market; trash it instead")
     if cards.goal == "play" and action.verb != PLAY_CARD:
         raise Unreadable("write 'play it', since a card does nothing by being put there")

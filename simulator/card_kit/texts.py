@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any
 from unicodedata import normalize
 
@@ -36,14 +36,14 @@ from simulator.settings import CARDS, Fault, Row
 
 MAX_SELECTIONS = 1024
 MAX_KINDS = 62  # types and factions, each a bit of one number
-MAX_ZONES = 14
-PLAYED_BIT, OWNED_BIT = 1 << MAX_ZONES, 2 << MAX_ZONES
+MAX_ZONES = 15
+PLAYED_BIT, OWNED_BIT, TAKEN_BIT = 1 << MAX_ZONES, 2 << MAX_ZONES, 4 << MAX_ZONES
 
 # When a card is best played, where one order is plainly best. IDLE does nothing in play.
 DRAWS, USES_HAND, ANY_TIME, COUNTS, PLAYERS_CHOICE, IDLE = range(6)
 
-_IT_AT_FIRST = dict.fromkeys((s.YOU_BUY, s.YOU_GAIN, s.YOU_PLAY, s.YOU_TRASH), v.IT)
-_IT_AT_FIRST |= dict.fromkeys((s.BOUGHT, s.GAINED, s.TRASHED, s.DISCARDED), v.THIS)
+_IT_AT_FIRST = dict.fromkeys((s.YOU_BUY, s.YOU_GAIN, s.YOU_PLAY, s.YOU_TRASH, s.YOU_DEFEAT), v.IT)
+_IT_AT_FIRST |= dict.fromkeys((s.BOUGHT, s.GAINED, s.TRASHED, s.DISCARDED, s.ENTERS), v.THIS)
 _HOMES = ("deck", "hand")
 _YOU, _OTHERS = {True}, (v.EACH_OPPONENT, v.AN_OPPONENT, v.EACH_OTHER)
 _NO_KIND = ("", "none", "neutral", "unaligned", "n/a")
@@ -67,6 +67,7 @@ class Selection(Record):
     of_opponent: bool
     other: bool
     distinct: bool
+    is_first: bool
     of_kind: CardSet
 
 
@@ -75,6 +76,7 @@ class Selections(Record):
 
     events: int  # a bit for each that some card waits for
     guards: CardSet
+    monsters: CardSet
     timings: Array[Array[int]] = array(MAX_DESIGNS, 1 + v.MAX_VERBS, dtype=np.int8)  # by 1 + event
     of: Array[Selection] = array(MAX_SELECTIONS)
 
@@ -140,6 +142,8 @@ class SheetTexts:
             self.types.setdefault(_key(kind), kind)
         kinds = (*self.types.values(), *(row.name for row in rows)) if self._has_zones else ()
         self.vocabulary = _with_kinds(declared.vocabulary, kinds)
+        is_monster = declared.kinds.get("monster")
+        self._monsters = [bool(is_monster and is_monster(row)) for row in rows]
         self.faults: list[Fault] = []
         self.texts = [self._read(place, row) for place, row in enumerate(rows)]
         self.faults[:0] = [*self._whole_faults()]  # first, as a long list of mistakes is cut short
@@ -179,6 +183,8 @@ class SheetTexts:
                 text = self.read(getattr(row, column))
                 if self._has_zones:
                     self._check(place, text)
+                    self._check_monsters(place, text)
+                    _check_following(text)
                 whole = joined(self.vocabulary, [*parts, (event, text)])
                 parts.append((event, text))
             except Unreadable as error:
@@ -207,9 +213,26 @@ class SheetTexts:
                 raise Unreadable("another player can only move their own cards, or gain some")
             if action.optional == v.MAY and action.cards and cards.which != v.PICKED:
                 raise Unreadable("another player's 'may' needs cards to pick from; leave it out")
-        zones = {zone.word for zone in self.vocabulary.zones} | {v.PLAYED, v.OWNED}
+        zones = {zone.word for zone in self.vocabulary.zones} | {*v.HISTORY}
         if lacking := {zone for cards in cards_named_in(text) for zone in cards.zones} - zones:
             raise Unreadable(f"this game has no zone {min(lacking)!r}")
+
+    def _check_monsters(self, place: int, text: Text) -> None:
+        events, named = {each.event for each in text.triggers}, cards_named_in(text)
+        if s.DEFEATED in events and not self._monsters[place]:
+            raise Unreadable("only a monster has a reward; mark this card in the column `monster`")
+        defeats = any(each.only_monsters or v.DEFEATED in each.zones for each in named)
+        if (defeats or s.YOU_DEFEAT in events) and not any(self._monsters):
+            raise Unreadable("no card can be defeated; mark some in the column `monster`")
+        if self._monsters[place] and (
+            text.stays or any(t.place == v.ON_TABLE for t in text.triggers)
+        ):
+            raise Unreadable("a monster is never in play; write only its reward")
+        for action in actions_in(*text.bodies):
+            if action.verb == s.DISCOUNT and action.cards and action.cards.kinds:
+                fitting = {*compress(self._monsters, self.fits(action.cards))}
+                if fitting == {True}:
+                    raise Unreadable("a monster never costs less; give damage instead")
 
     def _whole_faults(self) -> Iterator[Fault]:
         cells = (getattr(self.rows[place], column) for place, column, _ in self.faults)
@@ -251,6 +274,10 @@ class SheetTexts:
         verbs = ({action.verb for action in actions_in(*text.bodies)} for text in self.texts)
         return [row for row, used in zip(self.rows, verbs, strict=True) if step.verb in used]
 
+    def naming(self, zone: str) -> list[Any]:
+        zones = ({z for cards in cards_named_in(text) for z in cards.zones} for text in self.texts)
+        return [row for row, named in zip(self.rows, zones, strict=True) if zone in named]
+
     def waiting_for(self, event: int) -> list[Any]:
         events = ({trigger.event for trigger in text.triggers} for text in self.texts)
         return [row for row, awaited in zip(self.rows, events, strict=True) if event in awaited]
@@ -273,7 +300,8 @@ class SheetTexts:
             return
         record: Selections = rules.selections
         record.events = events
-        self._write_set(record.guards, Cards(kinds=(("guard",),)))
+        _write_set(record.guards, self.fits(Cards(kinds=(("guard",),))))
+        _write_set(record.monsters, self._monsters)
         for number, cards in enumerate(cards_named_in(*self.texts)):
             self._write_selection(record.of[number], cards)
         for card, text in enumerate(self.texts):
@@ -282,19 +310,42 @@ class SheetTexts:
                 bodies = (each.body for each in text.triggers if each.event == event)
                 record.timings[card][1 + event] = _timing(sum(bodies, ()))
 
-    def _write_set(self, record: CardSet, cards: Cards) -> None:
-        fits = np.pad(self.fits(cards), (0, MAX_DESIGNS - len(self.rows))).astype(bool)
-        as_numpy(record.bits)[:] = np.packbits(fits, bitorder="little").view("<u4")
-
     def _write_selection(self, record: Any, cards: Cards) -> None:
         zones = [zone.word for zone in self.vocabulary.zones]
         bits = {name: 1 << number for number, name in enumerate(zones)}
-        bits |= {v.PLAYED: PLAYED_BIT, v.OWNED: OWNED_BIT}
+        bits |= {
+            v.PLAYED: PLAYED_BIT,
+            v.OWNED: OWNED_BIT,
+            v.GAINED: TAKEN_BIT,
+            v.DEFEATED: TAKEN_BIT,
+        }
         for name in Selection.__annotations__.keys() - {"zones", "goal", "of_kind"}:
             record[name] = getattr(cards, name)
         record.zones = sum(bits[name] for name in cards.zones)
         record.goal = zones.index(cards.goal) if cards.goal else -1
-        self._write_set(record.of_kind, cards)
+        fits, monsters = np.array(self.fits(cards)), np.array(self._monsters)
+        if cards.only_monsters or v.DEFEATED in cards.zones:
+            fits &= monsters
+        elif v.GAINED in cards.zones or cards.goal not in ("", "trash", "row"):
+            fits &= ~monsters  # Nobody ever owns one.
+        _write_set(record.of_kind, fits)
+
+
+def _write_set(record: CardSet, rows: Any) -> None:
+    padded = np.pad(rows, (0, MAX_DESIGNS - len(rows))).astype(bool)
+    as_numpy(record.bits)[:] = np.packbits(padded, bitorder="little").view("<u4")
+
+
+def _check_following(text: Text) -> None:
+    steps = [each for each in actions_in(*text.bodies) if each.verb == s.FOLLOW]
+    theirs = [each.body for each in text.triggers if each.event == s.FOLLOWED]
+    if len(steps) != len(theirs) or steps[1:] or any(each.who == v.YOU for each in steps):
+        raise Unreadable(
+            "a card can say 'each opponent does this:' once, before that player's steps"
+        )
+    for action in actions_in(*theirs):
+        if action.verb == s.PLAY_CARD or (action.cards and action.cards.which == v.THIS):
+            raise Unreadable("another player can only move their own cards, or gain some")
 
 
 def _looking_back(body: Body, it: int) -> Body:
@@ -327,7 +378,7 @@ def _looking_back(body: Body, it: int) -> Body:
         if it != v.IT and cards.compared_with:
             cards = replace(cards, compared_with=v.THIS)
         cards = replace(cards, which=it) if cards.which == v.IT else cards
-        if action and (s.TRASH <= action.verb <= s.PLAY_CARD or action.verb == s.REVEAL_UNTIL):
+        if action and (s.DEFEAT <= action.verb <= s.PLAY_CARD or action.verb == s.REVEAL_UNTIL):
             is_secret = bool(cards.zones) and {*cards.zones, cards.goal} <= {*_HOMES}
             it, movers = 0 if is_secret else v.IT, actors
             revealers.update(actors if cards.goal == v.REVEALED else ())

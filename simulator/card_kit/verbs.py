@@ -16,6 +16,7 @@ from simulator.card_kit.piles import (
 from simulator.card_kit.texts import (
     OWNED_BIT,
     PLAYED_BIT,
+    TAKEN_BIT,
     Selection,
     has_event,
     is_among,
@@ -40,6 +41,7 @@ _STOP, _REACT = FIRST_MOVE - v.MAX_VERBS, FIRST_MOVE - 2 * MAX_DESIGNS
 _NO_REACTION = _REACT - 1
 
 _TOLD = {
+    s.DEFEAT: ("defeats {}", "defeating"),
     s.TRASH: ("trashes {} from {zone}", "trashing"),
     s.DISCARD: ("discards {} from {zone}", "discarding"),
     s.DESTROY: ("destroys {}", "destroying"),
@@ -65,7 +67,7 @@ class StandardVerbs:
         self.defend, self._carry_out = _defender(zones), _carrier(zones)
         self._take = self._taker()
         move = self._mover()
-        self.functions = dict.fromkeys(range(s.TRASH, s.PLAY_CARD + 1), move) | _other_verbs(zones)
+        self.functions = dict.fromkeys(range(s.DEFEAT, s.PLAY_CARD + 1), move) | _other_verbs(zones)
 
     def _mover(self) -> Kernel:
         find, list_picks, defend = self._find, self._list_picks, self.defend
@@ -163,7 +165,7 @@ class StandardVerbs:
             if effect.asking != e.OPTION or effect.options != 2 or steps[at].jump != at + 2:
                 return False
             step, is_offer = steps[at + 1], steps[at + 2].jump == at + 3
-            if not (is_offer and s.TRASH <= step.verb <= s.PLAY_CARD and step.who == v.YOU):
+            if not (is_offer and s.DEFEAT <= step.verb <= s.PLAY_CARD and step.who == v.YOU):
                 return False
             if rules.selections.of[step.card_type].which != v.PICKED:
                 return False
@@ -307,8 +309,9 @@ def _finder(zones: Zones) -> Kernel:
             if is_there and fits(table, rules, seat, wanted, card):
                 _note(found, card, index)
             return
-        played = table.interruption.turn.played
-        if wanted.zones == PLAYED_BIT and seat == table.interruption.turn.seat:
+        turn = table.interruption.turn
+        played = turn.played if wanted.zones == PLAYED_BIT else turn.taken
+        if wanted.zones & (PLAYED_BIT | TAKEN_BIT) and seat == turn.seat:
             for place in range(played.length):
                 if played.cards[place] == skipped:
                     skipped = -1
@@ -440,7 +443,7 @@ def _reshuffler(zones: Zones) -> Kernel:
 
 def _other_verbs(zones: Zones) -> dict[int, Kernel]:
     piles, pile, fits, send = zones.piles, zones.pile, zones.fits, zones.send
-    reshuffle = _reshuffler(zones)
+    reshuffle, befall = _reshuffler(zones), zones.befall
 
     @cold
     def draw_cards(state: Any, rules: Any, seat: int, amount: int, step: Step) -> int:
@@ -485,13 +488,19 @@ def _other_verbs(zones: Zones) -> dict[int, Kernel]:
         if step.verb == s.DISCOUNT:
             for card in range(len(rules.cards)):
                 if fits(table, rules, seat, rules.selections.of[step.card_type], card):
-                    discount(table, card, amount)
+                    discount(table, rules, card, amount)
         elif turn.redirects < len(turn.redirect_steps):
             turn.redirect_steps[turn.redirects] = table.effect.step
             turn.redirects += 1
         return DONE
 
+    @cold
+    def follow(state: Any, rules: Any, seat: int, amount: int, step: Step) -> int:
+        befall(state, rules, seat, state.table.effect.text, s.FOLLOWED, -1)
+        return DONE
+
     return {
+        s.FOLLOW: follow,
         s.DRAW: draw_cards,
         s.DRAW_TO: draw_cards,
         s.DISCARD_TO: discard_to,

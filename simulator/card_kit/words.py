@@ -38,6 +38,7 @@ MOST_AT_ONCE = 1000
 _WORD = r"\+?N|[^\W\d_]+"
 _PLURAL = r"(?<=\w\w[^s ])(?<!ie)s\b"
 _PICKED = re.compile(r"\b(N|an?|one)\b(.*? cards?\b| (?!(from|in|into|on|onto|to|under)\b)\w+)?")
+_GAINING = ("gain N", "+N", "get N", "add N")
 _RIVALS = {v.EACH_OPPONENT: "each opponent", v.AN_OPPONENT: "an opponent", v.THE_LEADER: "leader"}
 _STANDINGS = {v.BEHIND: "behind", v.AHEAD: "ahead", v.LAST: "last"}
 
@@ -130,9 +131,7 @@ class Words:
             return bool(had >= amount)
 
         self.count(*said)(stock)
-        self.verb(*(f"{how} {each}" for each in said for how in ("gain N", "+N", "get N")), *also)(
-            gain
-        )
+        self.verb(*(f"{how} {each}" for each in said for how in _GAINING), *also)(gain)
         self.verb(*(f"lose N {each}" for each in said))(lose)
         losing = self._verbs.pop()
         self._verbs.append(replace(losing, verb=replace(losing.verb, harms=True)))

@@ -77,7 +77,7 @@ class Zones:
         piles, pile_at, price = self.piles, self.layout.pile_at, self.price
         owners = np.array([place.owner for place in self.layout.places])
         face_up = np.array([int(place.is_face_up) for place in self.layout.places])
-        changes_hands = self.hook or _no_hook
+        changes_hands, row = self.hook or _no_hook, int(piles[s.ROW, 0, 0])
 
         @cold
         def pile(state: Any, index: int) -> Any:
@@ -104,6 +104,23 @@ class Zones:
             return -1
 
         @cold
+        def sets_off(table: Any, rules: Any, seat: int, event: int, about: int, card: int) -> bool:
+            """The turn's lists do not hold the card yet."""
+            wanted, turn, monsters = (
+                rules.selections.of[about],
+                table.interruption.turn,
+                rules.selections.monsters,
+            )
+            earlier = turn.played if event == s.YOU_PLAY else turn.taken
+            for place in range(earlier.length if wanted.is_first else 0):
+                is_alike = is_among(monsters, earlier.cards[place]) == is_among(monsters, card)
+                if is_alike and fits(table, rules, seat, wanted, earlier.cards[place]):
+                    return False
+            return fits(table, rules, seat, wanted, card) and (
+                seat == turn.seat or not wanted.is_first
+            )
+
+        @cold
         def fire(state: Any, rules: Any, seat: int, event: int, card: int) -> None:
             """Queues what the seat's cards in play do when that befalls a card."""
             table = state.table
@@ -116,7 +133,7 @@ class Zones:
                     for number in range(text.trigger_count):
                         about, start = text.triggers[number].card_type, text.triggers[number].start
                         if text.triggers[number].event == event and (
-                            about < 0 or fits(table, rules, seat, rules.selections.of[about], card)
+                            about < 0 or sets_off(table, rules, seat, event, about, card)
                         ):
                             e.enqueue_about(table.effect, seat, in_play.cards[place], 0, start)
 
@@ -154,8 +171,17 @@ class Zones:
             # The table is public, so it must not name a card that nobody else has seen.
             is_seen = face_up[source] or face_up[target] or verb == s.REVEAL
             effect.it[seat], effect.it_place[seat] = card + 1 if is_seen else 0, target
+            turn = state.table.interruption.turn
+            is_awaited = row >= 0 and rules.selections.events >> s.ENTERS & 1
+            kept = pile(state, row).length - (target == row) if is_awaited else 0
             if giver != taker or giver == NOBODY:
                 changes_hands(state, rules, card, giver, taker)
+            for place in range(kept, pile(state, row).length if is_awaited else 0):
+                befall(state, rules, turn.seat, pile(state, row).cards[place], s.ENTERS, row)
+            if verb == s.DEFEAT:
+                e.enqueue(effect, seat, card, 1 + target, rules.texts.starts[card])
+                befall(state, rules, seat, card, s.DEFEATED, target)
+                fire(state, rules, seat, s.YOU_DEFEAT, card)
             if verb == s.TRASH and giver != NOBODY:
                 befall(state, rules, giver, card, s.TRASHED, target)
                 fire(state, rules, seat, s.YOU_TRASH, card)
@@ -167,6 +193,9 @@ class Zones:
             if is_gain:
                 befall(state, rules, seat, card, s.GAINED, target)
                 fire(state, rules, seat, s.YOU_GAIN, card)
+            is_taken = (is_gain or verb == s.DEFEAT) and seat == turn.seat
+            if is_taken and turn.taken.length < MAX_CARDS:
+                push(turn.taken, card)
 
         @cold
         def put_in_play(state: Any, rules: Any, seat: int, card: int, source: int) -> None:
@@ -196,6 +225,19 @@ class Zones:
             send(state, rules, seat, _BUY, card, holding(state, s.MARKET, seat, card), s.DISCARDS)
 
         @kernel
+        def defeat(state: Any, rules: Any, seat: int, card: int) -> None:
+            """A monster goes from the market to the trash, and its text resolves for the seat."""
+            state.table.interruption.is_due = True
+            source = holding(state, s.MARKET, seat, card)
+            send(state, rules, seat, s.DEFEAT, card, source, s.TRASH_PILE)
+
+        @kernel
+        def announce(state: Any, rules: Any, seat: int, event: int) -> None:
+            """Each card that the seat has in play resolves its steps for that event."""
+            state.table.interruption.is_due = True
+            fire(state, rules, seat, event, 0)
+
+        @kernel
         def trash(state: Any, rules: Any, seat: int, card: int, event: int) -> None:
             """From play, which sets off the card's steps for that event."""
             state.table.interruption.is_due = True
@@ -209,7 +251,7 @@ class Zones:
             """Ends all that was for "this turn"."""
             table, turn = state.table, state.table.interruption.turn
             table.interruption.is_due = True
-            turn.seat, turn.redirects, turn.played.length = seat, 0, 0
+            turn.seat, turn.redirects, turn.played.length, turn.taken.length = seat, 0, 0, 0
             for card in range(len(rules.cards)):
                 turn.discounts[card] = 0
             for index in piles[s.PLAY, seat]:
@@ -218,6 +260,7 @@ class Zones:
                     _discount_all(table, rules, text.standing[v.ON_TABLE][s.DISCOUNT])
 
         self.play, self.buy, self.trash, self.start_turn = play, buy, trash, start_turn
+        self.defeat, self.announce = defeat, announce
         self.pile, self.fits, self.holding, self.fire = pile, fits, holding, fire
         self.send, self.befall, self.put_in_play, self.owners = send, befall, put_in_play, owners
 
@@ -259,12 +302,13 @@ def _no_hook(state: Any, rules: Any, card: int, giver: int, taker: int) -> None:
 
 
 @kernel
-def discount(table: Any, card: int, amount: int) -> None:
+def discount(table: Any, rules: Any, card: int, amount: int) -> None:
     discounts = table.interruption.turn.discounts
-    discounts[card] = min(discounts[card] + amount, 10_000)
+    if not is_among(rules.selections.monsters, card):
+        discounts[card] = min(discounts[card] + amount, 10_000)
 
 
 @kernel
 def _discount_all(table: Any, rules: Any, amount: int) -> None:
     for card in range(len(rules.cards) if amount else 0):
-        discount(table, card, amount)
+        discount(table, rules, card, amount)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import combinations
 from typing import Any
 
 from simulator.cards import vocabulary as v
@@ -324,7 +325,12 @@ class _Reader:
         )
 
     def _choice(self, parts: _Parts) -> tuple[str, Body]:
-        return "body", (Choice(tuple(parts.get("listed") or parts.all("body"))),)
+        options = parts.get("listed") or parts.all("body")
+        if parts.span[1] == "two":
+            if len(options) < 3:
+                raise Unreadable("'choose two' needs three options or more; join two with 'and'")
+            options = [first + second for first, second in combinations(options, 2)]
+        return "body", (Choice(tuple(options)),)
 
     def _listed(self, parts: _Parts) -> tuple[str, Sequence[Body]]:
         return "listed", parts.all("body")
@@ -509,9 +515,8 @@ class _Reader:
         if cards and "deck" in cards.zones and "deck" in span:
             raise _unclear(parts, "'cards owned' for all of yours, or 'cards in draw pile'")
         if cards and not cards.zones and cards.which != v.IT:
-            zone = (
-                v.PLAYED if "played" in span else v.OWNED if {"own", "owned"} & {*span} else "play"
-            )
+            said = [{"own": v.OWNED, "acquired": v.GAINED}.get(word, word) for word in span]
+            zone = next((each for each in v.HISTORY if each in said), "play")
             is_it = span[:2] == ["revealed", "card"] and parts.tree.name.startswith("asked")
             cards = replace(cards, which=v.IT) if is_it else replace(cards, zones=(zone,))
         if cards:
@@ -525,6 +530,8 @@ class _Reader:
 
     def _event(self, number: int, parts: _Parts) -> tuple[str, Trigger]:
         cards = Cards(kinds=parts.get("kinds")) if parts.get("kinds") else parts.cards
+        if cards and parts.span[:2] == ["first", "time"]:
+            cards = replace(cards, is_first=True)
         return "event", Trigger(number, parts.get("type", ANY_TYPE), ANYWHERE, (), cards)
 
     def _place(self, number: int, parts: _Parts) -> tuple[str, int]:

@@ -184,7 +184,7 @@ trailing_if: step ","? "if" condition
 governed: conditional | offer | choice
 conditional: ("if" condition | roll) (colon "then"? | "then") body
 offer: ("you"? "may")? cost scale? (":" | "to" | "for") body | "you"? "may" ":" body
-choice: "choose" "one"? ":" (listed | (option ","? "or")+ (option | governed))
+choice: "choose" ("one" | "two")? ":" (listed | (option ","? "or")+ (option | governed))
 listed: option ("," option)+ "," "or" option
 option: step (("and" | "then") step)*
 join: "," | ","? ("and" | "then" | "and" "then")

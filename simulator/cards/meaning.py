@@ -72,6 +72,9 @@ def _sentences(words: Vocabulary, text: Text) -> Iterator[str]:
         event = words.events[trigger.event]
         described = _described(trigger.cards or Cards(), "")
         when = event.meaning.format(type=_type(words, trigger.card_type), described=described)
+        when += (
+            ", if it is the first of your turn" if trigger.cards and trigger.cards.is_first else ""
+        )
         joint = "; if you do, " if event.is_reaction else ": "
         then = joint + steps_meaning(words, trigger.body) if trigger.body else ""
         in_hand = (
@@ -144,7 +147,8 @@ def _test(words: Vocabulary, test: Test) -> str:
 def _things(words: Vocabulary, counted: Counted, number: int) -> str:
     if (cards := counted.cards) and cards.zones:
         where = _zones(words, cards.zones).replace("your", "their" if cards.of_opponent else "your")
-        where = {v.PLAYED: "played this turn", v.OWNED: "owned"}.get(cards.zones[0], f"in {where}")
+        when = "" if cards.zones[0] == v.OWNED else " this turn"
+        where = cards.zones[0] + when if cards.zones[0] in v.HISTORY else f"in {where}"
         return f"{_described(cards, 's' if number != 1 else '')} {where}"
     meaning = "point{s}" if counted.count == v.POINTS else words.counts[counted.count].meaning
     return meaning.format(s="s" if number != 1 else "", type=_type(words, counted.card_type))

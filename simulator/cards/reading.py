@@ -130,7 +130,7 @@ def clarified(read: Callable[[str], object], text: str) -> str:
     return text
 
 
-def _as_read(text: str, rewordings: Iterable[tuple[str, str]] = ()) -> str:
+def _as_read(text: str, rewordings: Iterable[v.Rewording] = ()) -> str:
     """Less the marks that a card layout sets type by, and with a choice in one clause."""
 
     def unmarked(found: re.Match[str]) -> str:

@@ -19,6 +19,7 @@ A `meaning` is the plain English that it is read back as, with {n}, {s}, {type} 
 for a `Cards` {chosen}, {described} and {goal}.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -32,6 +33,8 @@ DIE_SIDES = 6
 ANY_TYPE = -1
 ON_TABLE = 0  # the place of a card that was played for its effect
 ANYWHERE = -1
+
+Rewording = tuple[str, str | Callable[[re.Match[str]], str]]
 
 # Whom a step is about.
 YOU, EACH_OPPONENT, AN_OPPONENT, THE_LEADER, EVERY_PLAYER, EACH_OTHER = range(6)
@@ -135,7 +138,7 @@ class Vocabulary:
     zones: Sequence[Place] = ()
     kinds: Sequence[str] = ()
     """The sheet's types, factions and card names."""
-    rewordings: Sequence[tuple[str, str]] = ()
+    rewordings: Sequence[Rewording] = ()
     """Patterns of printed phrases, each with what is read in its place."""
     settle: "Callable[[Action], Action]" = lambda action: action
     """Fills in where a step's cards come from and go to, or refuses it."""
@@ -179,7 +182,8 @@ class Unclear(Unreadable):
 # Which of the cards that fit are meant. IT is the one that the text has last moved or shown.
 PICKED, ALL, TOP, RANDOM, THIS, IT = range(6)
 NOT = "non-"  # before a kind
-PLAYED, OWNED, REVEALED = "played", "owned", "revealed"  # The first two stand in for zones.
+REVEALED = "revealed"
+PLAYED, GAINED, DEFEATED, OWNED = HISTORY = "played", "gained", "defeated", "owned"  # as if zones
 
 
 @dataclass(frozen=True)
@@ -200,6 +204,9 @@ class Cards:
     distinct: bool = False
     goal: str = ""
     to_bottom: bool = False
+    only_monsters: bool = False
+    is_first: bool = False
+    """A trigger is for the first such card of its owner's turn."""
 
 
 @dataclass(frozen=True)

@@ -25,29 +25,34 @@ from simulator import (
     random_below,
     sheet,
 )
-from simulator.errors import guess_or_choices
+from simulator.deck_builder import checks
+from simulator.deck_builder.checks import USUAL_DECK, USUAL_LIFE, USUAL_PILE
 
 SEATS, CARDS = 4, 256
 MOST_PLAYS = 200  # in one turn, so that an endless combination ends
-USUAL_DECK, USUAL_PILE, USUAL_LIFE = 10, 10, 50  # where the designer gives none
-END_TURN, STOP, HIT, PLAY, BUY, SCRAP_CARD, DESTROY = range(7)  # A move is verb, rival and card.
+END_TURN, STOP, HIT, PLAY, BUY, SCRAP_CARD, DESTROY, DEFEAT = range(
+    8
+)  # A move is verb, rival and card.
 STAYING, IN_HAND, ALLIED = range(3)  # what resolves by itself
 
 words = kit.Words()
 ACTION = words.kind("action")
 words.kind("base", lambda card: card.defense > 0)
 words.kind("guard", lambda card: card.guard)
+words.kind("monster", lambda card: card.monster)
 words.resource("coins", "gold", "trade", "money")
 words.resource("damage", "combat", also=["deal N damage"])
 words.resource("life", "health", "authority", also=["heal N", "heal N life"])
 words.resource("actions")
 words.resource("buys")
+words.resource("tokens")
 ALLY = words.event("ally", "KIND ally")
 SCRAP = words.event("scrap", "sacrifice")
 EACH_TURN = words.event("each turn", "each round", "at the start of your turn", in_play=True)
 ONCE_A_TURN = words.event("once per turn", "once a turn", in_play=True)
 NEXT_TURN = words.event("at the start of your next turn", "next turn")
 THE_END = words.event("at the end", "at the end of the game", "at game end", only_scores=True)
+TURN_END = words.event("at the end of your turn", "at end of turn", "at the end of this turn")
 
 
 class Card(Row):
@@ -60,6 +65,10 @@ class Card(Row):
     points: int = parameter(0, "points at the end, for each copy owned", -99, 99)
     defense: int = parameter(0, "the damage that destroys it; if above 0, it stays in play", 0, 99)
     guard: bool = parameter(False, "it must be destroyed first")
+    monster: bool = parameter(
+        False, "its cost is damage, and its effect the reward for defeating it"
+    )
+    token_cost: int = parameter(0, "tokens to buy it, beside its cost", 0, 99)
     effect: str = words.column("what it does when played")
     ally: str = words.column("what it does when another card of its faction is in play", ALLY)
     scrap: str = words.column("what it does when its owner trashes it from play", SCRAP)
@@ -74,6 +83,8 @@ class Card(Row):
     def conflicts(self) -> Iterator[tuple[str, str]]:
         if self.guard and not self.defense:
             yield "guard", "a guard must stay in play; give it a defense"
+        if self.monster and (self.starting or self.points or self.defense or self.token_cost):
+            yield "monster", "nobody owns a monster; give it only a cost, copies and an effect"
 
 
 class Rules(Settings):
@@ -92,17 +103,18 @@ class Rules(Settings):
     max_rounds: int = parameter(100, "with no `rounds`, a game this long has stalled", 1, 200)
     fewer_turns_wins_ties: bool = parameter(False, "else a tie is shared")
     dearest_first: bool = parameter(False, "cards play themselves in that order, never by choice")
+    tokens_are_coins: bool = parameter(False, "tokens make up what a buyer lacks in coins")
 
     derived = ("has_row", "end_card", "stand_in", "pile_size")
 
     def model_post_init(self, context: Any, /) -> None:
         usual = {"first_hand": self.hand_size, "market_size": 5 if self.has_row else 10}
-        if not self._has_an_end and words.texts(self.cards).using("+N damage"):
+        if not self.has_an_end and words.texts(self.cards).using("+N damage"):
             usual["life"] = USUAL_LIFE
         vars(self).update({name: usual[name] for name in usual.keys() - self.model_fields_set})
 
     @property
-    def _has_an_end(self) -> bool:
+    def has_an_end(self) -> bool:
         return bool(self.end_pile or self.empty_piles or self.rounds)
 
     @property
@@ -119,7 +131,9 @@ class Rules(Settings):
         """The card of which first decks are made, if the sheet has no starting cards."""
         if any(card.starting for card in self.cards):
             return -1
-        paying = words.texts(self.cards).using("+N coins") or self.cards
+        paying = [
+            c for c in words.texts(self.cards).using("+N coins") or self.cards if not c.monster
+        ]
         return self.cards.index(min(paying, key=lambda card: card.cost)) if paying else -1
 
     @property
@@ -128,73 +142,17 @@ class Rules(Settings):
         return USUAL_PILE if all(card.copies <= 1 for card in self.cards) else 0
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
-        texts, sold = words.texts(self.cards), [card for card in self.cards if card.copies]
-        piles = [self.pile_size or card.copies for card in sold if card.always]
-        others = [card.copies for card in sold if not card.always]
-        if not self.has_row:
-            piles += sorted(self.pile_size or n for n in others)[::-1][: self.market_size]
-        deck = sum(card.starting for card in self.cards) or USUAL_DECK
-        if (most := sum(piles) + sum(others if self.has_row else []) + self.players * deck) > 320:
-            yield "cards", f"a game could have {most} cards, and the limit is 320; lower `copies`"
-        last = self.cards[self.end_card] if self.end_card >= 0 else None
-        if self.end_pile and not last:
-            yield (
-                "end_pile",
-                "no card has that name"
-                + guess_or_choices(self.end_pile, (card.name for card in self.cards)),
-            )
-        elif last and not (last.copies and (last.always or len(piles) == len(sold))):
-            yield "end_pile", f"{last.name} must have a pile; give it copies, and mark it `always`"
-        if self.empty_piles > len(piles):
-            yield "empty_piles", f"the market has only {len(piles)} piles"
-        can_kill = self.life and (texts.using("+N damage") or texts.using("lose N life"))
-        if not (self._has_an_end or can_kill or texts.faults):
-            cure = "set `end_pile`, `empty_piles` or `rounds`, or `life` with cards that do damage"
-            yield "life", f"the game cannot end; {cure}"
-        for card in texts.waiting_for(ALLY):
-            if not texts.kinds_of(card, "faction"):
-                yield "cards", f"{card.name} has an ally text, so it needs a faction"
-        for card in texts.waiting_for(NEXT_TURN):
-            if texts.of(card).stays or card in texts.waiting_for(ALLY):
-                yield (
-                    "cards",
-                    f"{card.name} acts next turn, so it cannot stay or have an ally",
-                )
+        return checks.conflicts(self, words.texts(self.cards), ALLY, NEXT_TURN, TURN_END)
 
     def doubts(self) -> Iterator[str]:
-        texts = words.texts(self.cards)
-        if self.stand_in >= 0:
-            name = self.cards[self.stand_in].name
-            yield f"no card is `starting`, so each first deck is {USUAL_DECK} of {name}"
-        if self.pile_size:
-            yield f"no card has several `copies`, so a pile has {USUAL_PILE} and the row 1 of each"
-        if self.actions and not any("action" in card.type.lower() for card in self.cards):
-            yield "no card has the type `action`, so `actions` limits nothing"
-        bases = [card for card in self.cards if card.defense]
-        scoring = [card for card in self.cards if card.points]
-        scoring += texts.using("score N") + texts.using("lose N points")
-        idle = {
-            "`life` is set, so points": scoring if self.life else [],
-            "`life` is 0, so healing": [] if self.life else texts.using("+N life"),
-            "`life` is 0, so damage": [] if self.life or bases else texts.using("+N damage"),
-            "`actions` has no limit, so +1 action": []
-            if self.actions
-            else texts.using("+N action"),
-            "`buys` has no limit, so +1 buy": [] if self.buys else texts.using("+N buy"),
-            "the part that is not simulated": [c for c in self.cards if texts.of(c).not_simulated],
-        }
-        for what, cards in idle.items():
-            if cards:
-                yield f"{what} will count for nothing, on {', '.join(card.name for card in cards)}"
-        for card in self.cards:
-            if card.type.lower() == "base" and not texts.of(card).stays:
-                yield f"{card.name} is a base with no `defense`, so it does not stay in play"
+        return checks.doubts(self, words.texts(self.cards))
 
 
 class Table(kit.CardTable):
     active: int  # whose turn it is
     is_choosing: bool  # which card to play next
     is_buying: bool  # so that no more actions can be played
+    is_ending: bool  # the turn, once its last texts have resolved
     plays: int
     counted: int  # at the end, from 1: the next card to score
     coins: Array[int] = array(SEATS)
@@ -202,6 +160,7 @@ class Table(kit.CardTable):
     life: Array[int] = array(SEATS)
     actions: Array[int] = array(SEATS)
     buys: Array[int] = array(SEATS)
+    tokens: Array[int] = array(SEATS)  # kept from turn to turn
     row: kit.Pile
     piles: kit.Pile  # the top card of each
     piles_at_first: int
@@ -212,6 +171,7 @@ class Table(kit.CardTable):
     staying: Array[kit.Pile] = array(SEATS)  # in play since an earlier turn, and yet to act
     revealed: Array[kit.Pile] = array(SEATS)
     discards: Array[kit.Pile] = array(SEATS)
+    aside: Array[kit.Pile] = array(SEATS)
 
 
 class Seat(Record):
@@ -254,16 +214,13 @@ zones = kit.Zones(
     market=("row", "piles"),
     row="row",
     revealed="revealed",
+    aside="aside",
+    market_deck="market_deck",
     stays=lambda card: card.defense > 0,
     changes_hands=changes_hands,
 )
-play, buy, trash, price, begin_turn = (
-    zones.play,
-    zones.buy,
-    zones.trash,
-    zones.price,
-    zones.start_turn,
-)
+play, buy, defeat, trash = zones.play, zones.buy, zones.defeat, zones.trash
+price, announce, begin_turn = zones.price, zones.announce, zones.start_turn
 
 
 def set_up(state: State, rules: Any, luck: int) -> None:
@@ -319,7 +276,9 @@ def plays_itself(rules: Any, card: int) -> bool:
     timing = kit.timing(rules, card)
     if is_limited(rules, card) or (timing == kit.PLAYERS_CHOICE and not rules.dearest_first):
         return False
-    return timing != kit.IDLE or rules.cards[card].faction > 0 or kit.has_event(rules, card, SCRAP)
+    acts_later = kit.has_event(rules, card, NEXT_TURN) or kit.has_event(rules, card, TURN_END)
+    is_of_use = rules.cards[card].faction > 0 or kit.has_event(rules, card, SCRAP) or acts_later
+    return timing != kit.IDLE or is_of_use
 
 
 def rank(rules: Any, card: int, source: int) -> int:
@@ -349,11 +308,14 @@ def go_on(state: State, rules: Any) -> None:
     table, seat = state.table, state.table.active
     hand, played, staying = state.seats[seat].hand, table.played[seat], table.staying[seat]
     table.to_move, table.is_choosing = seat, False
+    was_ending, table.is_ending = table.is_ending, False
+    if was_ending:
+        end_turn(state, rules)
     for each in range(rules.players if rules.life else 0):
         table.scores[each] = table.life[each]
     if table.counted:
         score_next_card(state, rules)
-    if table.counted or table.plays >= MOST_PLAYS:
+    if was_ending or table.counted or table.plays >= MOST_PLAYS:
         return
     for place in range(0 if table.is_buying else hand.length):
         table.is_choosing |= is_chosen(table, rules, hand.cards[place])
@@ -423,6 +385,15 @@ def offer(moves: Moves, verb: int, card: int = 0, rival: int = 0) -> None:
     add_move(moves, move)
 
 
+def can_pay(table: Table, rules: Any, seat: int, card: int) -> bool:
+    if rules.cards[card].monster:
+        return bool(rules.cards[card].cost <= table.damage[seat])
+    spare = table.tokens[seat] - rules.cards[card].token_cost
+    is_allowed = spare >= 0 and (table.buys[seat] > 0 or not rules.buys)
+    coins = table.coins[seat] + spare * rules.tokens_are_coins
+    return bool(is_allowed and price(table, rules, card) <= coins)
+
+
 def legal_moves(table: Table, me: Seat, rules: Any, moves: Moves) -> None:
     seat, can_play = table.active, table.plays < MOST_PLAYS
     offer(moves, STOP if table.is_choosing else END_TURN)
@@ -434,9 +405,10 @@ def legal_moves(table: Table, me: Seat, rules: Any, moves: Moves) -> None:
     if table.is_choosing:
         return
     for pile in (table.row, table.piles):
-        for place in range(pile.length if table.buys[seat] or not rules.buys else 0):
-            if price(table, rules, pile.cards[place]) <= table.coins[seat]:
-                offer(moves, BUY, pile.cards[place])
+        for place in range(pile.length):
+            card = pile.cards[place]
+            if can_pay(table, rules, seat, card):
+                offer(moves, DEFEAT if rules.cards[card].monster else BUY, card)
     for pile in (table.played[seat], table.spent[seat]):
         for place in range(pile.length if can_play else 0):
             if kit.has_event(rules, pile.cards[place], SCRAP):
@@ -454,26 +426,29 @@ def legal_moves(table: Table, me: Seat, rules: Any, moves: Moves) -> None:
 
 def apply(state: State, rules: Any, move: int) -> None:
     table, seat = state.table, state.table.active
-    verb, rival, card = (
-        move // CARDS // SEATS,
-        (seat + move // CARDS % SEATS) % rules.players,
-        move % CARDS,
-    )
+    verb, card = move // CARDS // SEATS, move % CARDS
+    rival = (seat + move // CARDS % SEATS) % rules.players
     table.is_buying |= verb in (STOP, BUY)
     table.plays += verb in (PLAY, SCRAP_CARD)
     if verb == PLAY:
         table.actions[seat] -= is_limited(rules, card)
         play_card(state, rules, seat, card)
     elif verb == BUY:
-        table.coins[seat] -= price(table, rules, card)
+        lacking = max(0, price(table, rules, card) - table.coins[seat])
+        table.coins[seat] -= price(table, rules, card) - lacking
+        table.tokens[seat] -= rules.cards[card].token_cost + lacking
         table.buys[seat] -= rules.buys > 0
         buy(state, rules, seat, card)
     elif verb == SCRAP_CARD:
         if kit.count_in(table.spent[seat], card):  # Another copy may still get its ally.
             kit.move_card(state, table.spent[seat], table.played[seat], card)
         trash(state, rules, seat, card, SCRAP)
+    elif verb == DEFEAT:
+        table.damage[seat] -= rules.cards[card].cost
+        defeat(state, rules, seat, card)
     elif verb == END_TURN:
-        end_turn(state, rules)
+        table.is_ending = True
+        announce(state, rules, seat, TURN_END)
     else:
         if verb == DESTROY:
             table.damage[seat] -= rules.cards[card].defense
@@ -516,7 +491,6 @@ def end_turn(state: State, rules: Any) -> None:
     )
     if is_decided or is_last:
         table.stalled, table.counted = not (is_decided or rules.rounds), 1
-        go_on(state, rules)
     else:
         table.rounds += following <= seat
         start_turn(state, rules, following)
@@ -527,7 +501,12 @@ def score_next_card(state: State, rules: Any) -> None:
     table, before = state.table, 0
     for seat in range(0 if rules.life else rules.players):
         owned = table.discards[seat]
-        for pile in (state.decks[seat], state.seats[seat].hand, table.staying[seat]):
+        for pile in (
+            state.decks[seat],
+            state.seats[seat].hand,
+            table.staying[seat],
+            table.aside[seat],
+        ):
             kit.move_all(state, pile, owned)
         while table.counted <= before + owned.length:
             card, table.counted = owned.cards[table.counted - before - 1], table.counted + 1
@@ -543,12 +522,10 @@ def tie_break(state: State, rules: Any, seat: int) -> int:
 
 
 def describe_move(state: State, settings: Rules, move: int) -> str:
-    verb, steps, name = (
-        move // CARDS // SEATS,
-        move // CARDS % SEATS,
-        settings.cards[move % CARDS].name,
-    )
-    rival = f"opponent {steps} clockwise"
+    verb, name = move // CARDS // SEATS, settings.cards[move % CARDS].name
+    rival = f"opponent {move // CARDS % SEATS} clockwise"
+    if verb == DEFEAT:
+        return MoveWords("defeats", name, takes=True)
     if verb == DESTROY:
         return MoveWords(
             "attacks", name, f"of {rival}" if settings.players > 2 else "", takes=False
@@ -561,7 +538,9 @@ def describe_move(state: State, settings: Rules, move: int) -> str:
 def describe_table(table: Any, settings: Rules) -> Iterator[tuple[str, str]]:
     def for_sale(card: int) -> str:
         row = settings.cards[card]
-        return f"{row.name} ({max(0, row.cost - int(table.interruption.turn.discounts[card]))})"
+        cost = max(0, row.cost - int(table.interruption.turn.discounts[card]))
+        tokens = f" and {row.token_cost} in tokens" if row.token_cost else ""
+        return f"{row.name} ({cost}{' damage' if row.monster else tokens})"
 
     if settings.has_row:
         yield "row", ", ".join(map(for_sale, kit.cards_in(table.row))) or "empty"
@@ -571,10 +550,11 @@ def describe_table(table: Any, settings: Rules) -> Iterator[tuple[str, str]]:
         in_play = table.staying[seat], table.spent[seat], table.played[seat]
         yield f"in play for player {seat + 1}", kit.names_in(settings, *in_play)
         yield f"discards of player {seat + 1}", str(table.discards[seat].length)
-        if table.revealed[seat].length:
-            yield f"revealed by player {seat + 1}", kit.names_in(settings, table.revealed[seat])
+        for said, pile in (("revealed", table.revealed[seat]), ("set aside", table.aside[seat])):
+            if pile.length:
+                yield f"{said} by player {seat + 1}", kit.names_in(settings, pile)
     names = ["coins", *(name for name in ("actions", "buys") if getattr(settings, name))]
-    names += ["damage"] if table.damage[table.active] else []
+    names += [name for name in ("damage", "tokens") if table[name][table.active]]
     spare = ", ".join(f"{name} {table[name][table.active]}" for name in names)
     yield f"player {table.active + 1} can spend", spare
 

@@ -237,7 +237,6 @@ VERB_TABLE = {
         only_in=RESERVED,
     ),
 }
-TARGETED = 1 << EVICT | 1 << KNOCK | 1 << TAKE | 1 << STEAL  # attacks that choose for each unit
 
 
 # Magic City's vocabulary in the card language: its counts, events and costs, beside its verbs.

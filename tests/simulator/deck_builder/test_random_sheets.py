@@ -22,6 +22,9 @@ STEPS = [
     *("each opponent discards down to 2", "each opponent gains a Penny", "cards cost 1 less"),
     *("each opponent puts a card on their deck", "each opponent loses 2 life"),
     *("play a {kind} from your hand twice", "put the next {kind} that you buy on your deck"),
+    *("+1 token", "(pay 1 token: +2 coins)", "defeat a monster", "set aside a {kind}"),
+    *("put your set-aside cards {goal}", "add the top card of the market deck to the row"),
+    *("gain the top card of the market deck", "+1 coin per {kind} gained this turn"),
     *(
         "play another {kind} from play",
         "+1 coin per {kind} in play",
@@ -36,8 +39,10 @@ SHOWING = [
 ]
 EVENTS = ["when you buy a card", "when you play a {kind}", "when gained", "when trashed"]
 EVENTS += ["when discarded", "stays; each turn", "stays; when attacked", "when you gain a {kind}"]
+EVENTS += ["when you defeat a card", "when this enters the row", "at the end of your turn"]
 ENDINGS = [f"when attacked: {how} this to cancel" for how in ("reveal", "discard")]
 ENDINGS += ["at the end: score 1 per {kind} owned"]
+ENDINGS += ["when played: each opponent does this: may discard a {kind}. If you do, draw 1"]
 
 
 def random_rules(seed, steps):
@@ -72,6 +77,7 @@ def random_rules(seed, steps):
 
     penny = {"type": "treasure", "faction": "Ember", "starting": 4, "copies": 9, "always": True}
     cards = Card(name="Penny", effect="+1 coin", **penny), *(card(f"No {n}") for n in range(10))
+    cards += (Card(name="Ogre", cost=2, copies=4, monster=True, effect=text()),)
     rules = Rules(
         cards=cards,
         players=rng.randint(2, 4),

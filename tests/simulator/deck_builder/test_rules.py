@@ -387,3 +387,110 @@ def test_a_card_can_copy_one_that_was_played():
 def test_an_endless_combination_ends():
     scene = Scene("+1 coin; put this in your hand", dearest_first=True).start("It")
     assert scene.coins == 200
+
+
+def ogre(**cells):
+    reward = "Reward: +2 coins. Score 3."
+    return card("Ogre", reward, **{"monster": True, "cost": 3, "copies": 2, "always": True} | cells)
+
+
+def test_a_monster_is_defeated_with_damage_for_its_reward():
+    text = "+4 damage; cards cost 2 less; when you defeat a monster: +1 token"
+    scene = Scene(text, ogre()).start("It")
+    before = scene.scores
+    assert "Ogre" not in scene.offered("buys")
+    scene.do("defeats Ogre")
+    assert (scene.damage, scene.coins, scene.tokens, scene.scores - before) == (1, 2, 1, 3)
+    assert (scene.cards("trash"), scene.offered("defeats")) == (["Ogre"], set())
+
+
+def test_a_text_defeats_only_monsters_and_gains_none():
+    scene = Scene("defeat a card; gain a card costing up to 3", ogre()).start("It")
+    assert scene.offered("gains") == {"Penny", "Silver", "Curse"}
+    assert (scene.do("gains Curse").coins, scene.cards("trash")) == (2, ["Ogre"])
+
+
+def test_what_was_gained_and_defeated_this_turn_is_counted():
+    text = "+3 damage; at the end of your turn: +1 token per card gained this turn"
+    text += ", +10 tokens per card defeated this turn"
+    scene = Scene(text, ogre()).start("It")
+    scene.do("defeats Ogre", "buys Penny", "buys Penny", "ends the turn")
+    assert (scene.tokens, scene.table.to_move, scene.cards("played")) == (12, 1, [])
+
+
+def test_a_card_can_leave_play_at_the_end_of_the_turn():
+    scene = Scene("at the end of your turn: put this on your deck").start("It")
+    assert scene.do("ends the turn").cards("hand") == ["It"]
+
+
+def test_tokens_are_kept_and_pay_a_second_price():
+    gem = card("Gem", token_cost=2, copies=2, always=True)
+    scene = Scene("+1 token", gem).start("It")
+    assert "Gem" not in scene.offered("buys")
+    scene.do("ends the turn").start("It")
+    assert (scene.tokens, scene.do("buys Gem").tokens) == (2, 0)
+
+
+def test_tokens_can_make_up_for_coins():
+    assert "Silver" not in Scene("+3 tokens").start("It", "Penny").offered("buys")
+    scene = Scene("+3 tokens", tokens_are_coins=True).start("It", "Penny").do("buys Silver")
+    assert (scene.coins, scene.tokens) == (0, 1)
+
+
+def test_each_opponent_is_tested_in_turn():
+    scene = Scene("Each opponent with a Gold in hand gains a Curse.", players=3)
+    scene.deal("Gold", seat=1).deal("It").deal("Gold", to="deck", seat=2)
+    scene.do("ends the turn")
+    assert [scene.cards("discards", seat).count("Curse") for seat in range(3)] == [0, 1, 1]
+    scene = Scene("Each opponent with a Gold in hand gains a Curse.").start("It", "Gold")
+    assert scene.cards("discards", 1) == []
+
+
+def test_an_opponent_makes_a_choice_of_their_own_unless_they_react():
+    text = "Each opponent may discard a card. If they don't, they gain a Curse."
+    scene = Scene(text).start("It")
+    assert scene.table.to_move == 1
+    scene.do(next(words for words in scene.options() if words.startswith("declines")))
+    assert (scene.cards("discards", 1), scene.table.to_move) == (["Curse"], 0)
+    wall = card("Wall", "when attacked: reveal this to cancel")
+    scene = Scene(text, wall).deal("Wall", to="deck", seat=1).start("It")
+    assert (scene.cards("discards", 1), scene.table.to_move) == ([], 0)
+
+
+def test_the_market_deck_gives_its_top_card():
+    text = "gain the top card of the main deck; add the top card of the market deck to the row"
+    scene = Scene(text, card("Ant", copies=9), market_size=2).start("It")
+    assert (scene.cards("discards"), scene.cards("row")) == (["Ant"], ["Ant"] * 3)
+    assert scene.state.market_deck.length == 5
+
+
+def test_a_card_acts_as_it_refills_the_row():
+    omen = card("Omen", "when this enters the row: +1 token", copies=3)
+    scene = Scene(omen, market_size=2).start()
+    assert [scene.tokens, scene.do("buys Omen").tokens, scene.do("buys Omen").tokens] == [0, 1, 1]
+
+
+def test_cards_are_set_aside_and_come_back():
+    text = "set aside a Curse; at the start of your next turn: put your set-aside cards in hand"
+    scene = Scene(text).start("It", "Curse").do("plays It", "ends the turn")
+    assert scene.cards("aside") == ["Curse"]
+    assert (scene.do("ends the turn").cards("hand"), scene.cards("aside")) == (["Curse"], [])
+
+
+def test_two_different_options_are_chosen():
+    scene = Scene("choose two: +1 coin, +2 damage, or +3 tokens").start("It")
+    assert len(scene.options()) == 3
+    scene.do([*scene.options()][1])
+    assert (scene.coins, scene.damage, scene.tokens) == (1, 0, 3)
+
+
+def test_a_card_that_only_acts_next_turn_is_played():
+    scene = Scene("at the start of your next turn: +2 coins").start("It")
+    assert scene.do("ends the turn", "ends the turn").coins == 2
+
+
+def test_only_the_first_card_of_a_turn_sets_off_a_first_time():
+    text = "gain 2 Curses; the first time you gain a Curse this turn, +1 token"
+    assert Scene(text).start("It").tokens == 1
+    text = "the first time you play a treasure each turn, +1 token"
+    assert Scene(text).start("It", "Penny", "Silver").tokens == 1

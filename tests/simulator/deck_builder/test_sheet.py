@@ -24,6 +24,7 @@ KINDS = [
     Card(name="Silver", type="Treasure"),
     Card(name="Gold", type="Treasure"),
     Card(name="Curse"),
+    Card(name="Ogre", monster=True),
     Card(name="Duchy", type="Victory"),
     Card(name="Old Ember Mk. 2", type="Action - Attack, ship", faction="Sea Folk"),
 ]
@@ -61,6 +62,14 @@ def test_three_columns_are_enough_and_what_is_assumed_is_told():
     assert "each first deck is 10 of Coin" in found["warnings"][0]
 
 
+@pytest.mark.parametrize(
+    ("headers", "cells", "ignored"), [("Price", "2", []), ("Price,Cost", "7,2", ["Price"])]
+)
+def test_price_is_the_cost_where_no_other_column_is(headers, cells, ignored):
+    found = understood(f"name,{headers},effect\nAxe,{cells},+3 damage")["lists"]["cards"]
+    assert (found["rows"][0]["cost"], found["ignored_columns"]) == (2, ignored)
+
+
 def test_every_unknown_word_is_told_at_once_and_can_be_explained():
     sheet = "name,cost,starting,effect,scrap\nAxe,2,5,+3 wounds,\nWell,1,5,Gain 2 mana.,drw a card"
     with pytest.raises(BadInput) as error:
@@ -88,6 +97,8 @@ def test_every_unknown_word_is_told_at_once_and_can_be_explained():
         ('life = 5\ncard_effect.Axe = "+1 dmage"', "did you mean 'damage'"),
         ('life = 5\ncard_ally.Axe = "+1 coin"', "needs a faction"),
         ("life = 5\ncard_guard.Axe = true", "give it a defense"),
+        ("life = 5\ncard_monster.Axe = true", "nobody owns a monster"),
+        ('life = 5\ncard_effect.Axe = "+1 damage; at end of turn: draw 1"', "your next turn"),
     ],
 )
 def test_rules_that_make_no_game_are_refused(rules, message):
@@ -119,6 +130,18 @@ def test_what_counts_for_nothing_is_told():
         ("Banish a Sea Folk ship in the center row.", "trash a Sea Folk ship from the row"),
         ("If you've played an Attack, +1 Buy.", "if you have at least 1 attack played: +1 buy"),
         ("Destroy target base and/or draw a card.", "may destroy a base; may draw 1"),
+        ("Add 1 Trade Draw a card. Ally: Add 2 Combat", "+1 coin; draw 1; ally: +2 damage"),
+        ("Trash a ship. +$ equal to its cost.", "trash a ship. +1 coin per coin it costs"),
+        ("Gain 2 ships each costing up to $3.", "gain 2 ships costing up to 3"),
+        ("Choose one: +1 Buy; +2 Cards; or +$1.", "choose one: +1 buy or draw 2 or +1 coin"),
+        (
+            "Choose two: +1 Buy; +$2; +3 VP. The choices must be different.",
+            "choose two: +1 buy or +2 coins or score 3",
+        ),
+        (
+            "Each foe with 2 or more ships in their hand trashes a ship and draws a card.",
+            "each opponent does this: if at least 2 ships in hand: trash a ship and draw 1",
+        ),
     ],
 )
 def test_printed_wordings_are_read(printed, plain):
@@ -140,6 +163,14 @@ def test_printed_wordings_are_read(printed, plain):
         ("each turn: +1 coin", "put 'stays;' before it"),
         ("at the end: draw a card", "use only 'score' and 'lose'"),
         ("Sea Folk ally: +1 coin", "the card's own kind"),
+        ("reward: +1 coin", "the column `monster`"),
+        ("monsters cost 1 less", "never costs less"),
+        ("reveal the top card of the market deck", "gained, trashed or added to the row"),
+        ("each opponent does this: trash this", "their own cards"),
+        ("each foe with 4 or more cards in hand discards a card and +1 coin", "cannot read 'with'"),
+        ("each foe may discard a card. If they do, you draw 1", "cannot read 'they'"),
+        ("if behind, +1 coin draw a card", "cannot read 'draw'"),
+        ("choose two: +1 coin or +1 buy", "three options"),
     ],
 )
 def test_it_never_guesses(text, cure):
