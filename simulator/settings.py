@@ -46,6 +46,10 @@ class Settings(BaseModel):
         """What the designer should be warned of."""
         return iter(())
 
+    def as_listed(self) -> Self:
+        """With its lists as their sheets have them, where a rule such as `card_cost` sets cells."""
+        return self
+
     def resolved(self, leave_out: set[str] | None = None) -> dict[str, Any]:
         """Every value in force, with the defaults that depend on other values worked out."""
         return self.model_dump(mode="json", exclude=leave_out)
@@ -132,6 +136,8 @@ class Language:
     """The places of the rows in whose texts `for_sheet` found a part that is not simulated."""
     is_text: bool = True
     """False for a column of labels, such as types, which needs no reading back."""
+    labels_in: Callable[[Sequence[Row], Row, str], Sequence[str]] | None = None
+    """(rows, row, column): in such a column, the labels of one cell."""
 
     def among(self, rows: Sequence[Row]) -> "Language":
         return self.for_sheet(rows) if self.for_sheet else self

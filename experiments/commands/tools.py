@@ -60,7 +60,10 @@ def init_command(folder: Path, game: str) -> None:
     files = starter_files(game)
     for line in write_starter(files, folder):
         click.echo(line)
-    click.echo("Next: " + pasteable("balance", "sweep", folder / next(iter(files))))
+    check, sweep = (
+        pasteable("balance", c, folder / next(iter(files))) for c in ("validate", "sweep")
+    )
+    click.echo(f"After an edit: {check}\nNext: {sweep}")
 
 
 @click.command()

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BeforeValidator, PlainSerializer, ValidationError, create_model
+from pydantic import BeforeValidator, PlainSerializer, PrivateAttr, ValidationError, create_model
 from pydantic.fields import FieldInfo
 
 from experiments.files.columns import (
@@ -243,11 +243,17 @@ class _Overridden(Settings):
     """Its lists have their overrides written in, so a game's code never hears of those."""
 
     overrides_: ClassVar[Sequence[Override]] = ()
+    _listed: dict[str, Any] = PrivateAttr({})
 
     def model_post_init(self, context: Any, /) -> None:
         for name in {each.list_name for each in self.overrides_ if getattr(self, each.rule)}:
+            self._listed[name] = getattr(self, name)
             vars(self)[name] = tuple(edited_list(name, self.overrides_, self))
         super().model_post_init(context)
+
+    def as_listed(self) -> Self:
+        cleared: dict[str, Any] = {each.rule: {} for each in self.overrides_}
+        return self.model_copy(update=self._listed | cleared)
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         for rule in dict.fromkeys(each.rule for each in self.overrides_):

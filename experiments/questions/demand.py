@@ -235,9 +235,11 @@ class Demand:
         parts = self.answers.tables.scan(GAMES, columns, lambda rows: _pair_sums(rows, len(cards)))
         counts, wins = (_by_holding(each) for each in np.sum([*parts], axis=0))
         with np.errstate(all="ignore"):
-            gains = np.tensordot([1, -1, -1, 1], wins / counts, 1)
+            both, one, other, neither = wins / counts
             errors = np.sqrt((0.25 / counts).sum(axis=0))  # No share of a win varies more.
-        gains = np.where(gains > np.maximum(_SURE_PAIR * errors, _PAIR_THAT_MATTERS), gains, 0)
+        gains = both - one - other + neither
+        is_sure = gains > np.maximum(_SURE_PAIR * errors, _PAIR_THAT_MATTERS)
+        gains = np.where(is_sure & (both > np.maximum(one, other)), gains, 0)
         return {a: cards[row.argmax()] for a, row in zip(cards, gains, strict=True) if row.any()}
 
 
@@ -257,11 +259,14 @@ def _rising(values: Floats) -> Floats:
 
 
 def _pair_sums(rows: "pd.DataFrame", cards: int) -> Floats:
-    """The seats that took both of two cards, and their wins. A last card stands for every seat."""
+    """The seats that took both of two cards, and their wins. A last card stands for every seat.
+    Only the first half counts, since a late purchase tells more of the game than of the card."""
     kinds = rows["kind_offered"].to_numpy()
     seats = rows.groupby(["point", "game_id", "seat_offered"]).ngroup().to_numpy()
     took, wins = np.zeros((seats.max(initial=-1) + 1, cards + 1)), np.zeros(len(rows))
-    took[seats, kinds] = (rows["times_taken"] > 0) | (kinds == NO_KIND)
+    took[seats, kinds] = (rows["times_taken"] > 0) & (rows["percent_played"] < 50) | (
+        kinds == NO_KIND
+    )
     wins[seats] = rows["sixtieths_won"] / WHOLE_WIN
     return np.array([took.T @ took, took.T @ (took * wins[: len(took), None])])
 

@@ -57,19 +57,25 @@ def _read_columns(value: Any, settings: Settings) -> list[str]:
     for name in names:
         if name not in columns:
             raise BadInput(f"there is no column {name!r}{guess_or_choices(name, sorted(columns))}")
-    return names
+    return [name for name in dict.fromkeys(names) if name != _NAME]
 
 
 def _cases(context: Context) -> Iterator[Case]:
     base, settings, named = without_search(context), context.settings, context.wishes[GROUP_BY]
     catalogue = catalogue_of(context.roster.game, settings, seated_in(context, base))
-    for column in dict.fromkeys([_NAME, *(named or word_columns(catalogue, settings))]):
+
+    def barring(column: str, groups: dict[str, list[int]]) -> Case:
+        cards = [catalogue.kinds[n].card for each in groups.values() for n in each]
+        notes = catalogue.grouped(groups).model_dump() | {"cards": cards}
+        return replace(base.labelled(grouped_by=column), notes=notes)
+
+    if each_card := cards_by(_NAME, catalogue, settings):
+        yield barring(_NAME, each_card)
+    for column in named or word_columns(catalogue, settings):
         groups = cards_by(column, catalogue, settings)
-        is_few = len(groups) <= min(_MOST_GROUPS, sum(map(len, groups.values())) / 2)
-        if len(groups) > 1 and (is_few or column in (_NAME, *named)):
-            cards = [[catalogue.kinds[n].card for n in each] for each in groups.values()]
-            notes = catalogue.grouped(groups).model_dump() | {"cards": cards}
-            yield replace(base.labelled(grouped_by=column), notes=notes)
+        is_few = len(groups) <= min(_MOST_GROUPS, len(each_card) / 2)
+        if len(groups) > 1 and (is_few or named):  # A card may be in two, so each has a case.
+            yield from (barring(column, {name: kinds}) for name, kinds in groups.items())
 
 
 def _load(roster: RosterView, case: Case) -> Loaded:
@@ -87,18 +93,18 @@ def earnings(answers: Answers) -> dict[str, Interval]:
 
 
 def section(answers: Answers) -> Section | None:
-    cases = [n for n, values in enumerate(answers.values) if values["grouped_by"] != _NAME]
-    if not answers.complete or not cases:
+    columns = [each for each in answers.distinct("grouped_by") if each != _NAME]
+    if not answers.complete or not columns:
         return None
     if worth_of(answers).total("deals").max() < FEWEST_DEALS:
         return Section(CARDS_TITLE, [answers.too_few()])
     prices = answers.beside(PRICES)
     rows = demand_of(prices).rows if prices.complete else []
     gaps = {each.card: each.fair.value - each.printed for each in rows if each.fair.known}
-    findings, drawn, tables = zip(*(_by_column(answers, n, gaps) for n in cases), strict=True)
+    findings, drawn, tables = zip(*(_by_column(answers, n, gaps) for n in columns), strict=True)
     records = [
-        {"column": answers.values[case]["grouped_by"]} | record
-        for case, table in zip(cases, tables, strict=True)
+        {"column": column} | record
+        for column, table in zip(columns, tables, strict=True)
         for record in table.records("group", "cards", "worth", "fair_less_printed")
     ]
     method = (
@@ -110,10 +116,13 @@ def section(answers: Answers) -> Section | None:
     return Section(CARDS_TITLE, findings, drawn, tables, method, summary={QUESTION: records})
 
 
-def _by_column(answers: Answers, case: int, gaps: dict[str, float]) -> tuple[Finding, Chart, Table]:
-    column, cards = answers.values[case]["grouped_by"], answers.cases()[case].notes["cards"]
-    names = [kind.name for kind in worth_of(answers).catalogues[case].kinds]
-    worth = worth_of(answers).worth[case, : len(names)]
+def _by_column(
+    answers: Answers, column: str, gaps: dict[str, float]
+) -> tuple[Finding, Chart, Table]:
+    cases = answers.where(grouped_by=column)
+    cards = [answers.cases()[case].notes["cards"] for case in cases]
+    names = [worth_of(answers).catalogues[case].kinds[0].name for case in cases]
+    worth = worth_of(answers).worth[cases, 0]
     losses = worth.intervals()
     order = by_size(losses) or [0]
     top, last = order[0], order[-1]
@@ -136,7 +145,7 @@ def _by_column(answers: Answers, case: int, gaps: dict[str, float]) -> tuple[Fin
         for n in order
     ]
     columns: Columns = [
-        str(column).replace("_", " ").capitalize(),
+        column.replace("_", " ").capitalize(),
         "Cards",
         Column("Wins lost without it", SHARE_POINTS),
         Column("Fair less printed, on average", _GAP),

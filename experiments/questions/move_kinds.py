@@ -40,7 +40,7 @@ from simulator.jit.kernels import Kernel
 from simulator.jit.records import address_of, as_numpy, new
 from simulator.ledger import Ledger
 from simulator.play import Batch
-from simulator.settings import Row, Settings, sheets_of, word_for
+from simulator.settings import Row, Settings, is_choice, language_of, sheets_of, word_for
 from strategies.learned.network import rules_key
 from strategies.strategy import Strategy
 
@@ -393,27 +393,38 @@ def with_tried(catalogue: Catalogue, players: Sequence[Strategy], rules: str) ->
     return catalogue.model_copy(update={"kinds": kinds})
 
 
-def _rows_taken(catalogue: Catalogue, settings: Settings) -> dict[int, Row]:
-    rows = {
-        name: {r.name: r for r in getattr(settings, name)} for name in sheets_of(type(settings))
-    }
-    return {n: rows[k.sheet][k.card] for n, k in enumerate(catalogue.kinds) if k.card}
-
-
 def word_columns(catalogue: Catalogue, settings: Settings) -> list[str]:
     """Those that may sort cards into groups, such as a faction."""
-    rows = _rows_taken(catalogue, settings).values()
-    cells = (pair for row in rows for pair in row.model_dump(exclude={"name"}).items())
-    return list(dict.fromkeys(column for column, cell in cells if isinstance(cell, str)))
+    sheets = dict.fromkeys(kind.sheet for kind in catalogue.kinds if kind.card)
+    fields = (
+        f for name in sheets for f in sheets_of(type(settings))[name].row.model_fields.items()
+    )
+    return [
+        column
+        for column, field in dict(fields).items()
+        if column != "name" and (field.annotation is str or is_choice(field.annotation))
+        if not ((language := language_of(field)) and language.is_text)
+    ]
 
 
 def cards_by(column: str, catalogue: Catalogue, settings: Settings) -> dict[str, list[int]]:
-    """The kinds that take a card, by its cell in a column. Blank cells are left out."""
-    rows, groups = _rows_taken(catalogue, settings), defaultdict[str, list[int]](list)
-    for kind in catalogue.by_move():
-        if (cell := word_for(getattr(rows.get(kind), column, ""))) != "":
-            groups[written(cell)].append(kind)
-    return dict(groups)
+    """The kinds that take a card, by each label in its cell of a column, as it is first spelt."""
+    groups: dict[str, list[int]] = {}
+    spellings: dict[str, str] = {}
+    for number in catalogue.by_move():
+        if (kind := catalogue.kinds[number]).card:
+            for label in _labels(getattr(settings, kind.sheet), kind.card, column):
+                spelt = label if column == "name" else spellings.setdefault(label.casefold(), label)
+                groups.setdefault(spelt, []).append(number)
+    return groups
+
+
+def _labels(rows: Sequence[Row], card: str, column: str) -> Sequence[str]:
+    row = next(row for row in rows if row.name == card)
+    field = type(row).model_fields.get(column)
+    if field and (language := language_of(field)) and language.labels_in:
+        return language.labels_in(rows, row, column)
+    return [cell] if (cell := written(word_for(getattr(row, column, "")))) else []
 
 
 def loaded_kinds(catalogue: Catalogue) -> Kinds:

@@ -17,7 +17,7 @@ from simulator.game import OVER, PLACE, Game, MoveWords
 from simulator.hooks import Moves
 from simulator.jit.records import as_numpy, dtype_of, new, raw
 from simulator.match import Match
-from simulator.settings import Settings
+from simulator.settings import Settings, sheets_of
 from strategies.strategy import Bot, Strategy
 
 # The verb and object of a move whose game gives only its words.
@@ -127,6 +127,8 @@ class Survey:
         self.stated: dict[str, MoveWords] = {}
         """Those of the sightings' words whose verb and object the game gave."""
         self._changing: set[int] = set()
+        self._names = [row.name for n in sheets_of(game.settings) for row in getattr(settings, n)]
+        self._numbered = [name for name in self._names if GAP != without_numbers(name) != name]
         self._deals = self.longest = 0
         self.lengths = self._play(())
         self.by_chance = len(self.positions)
@@ -170,6 +172,8 @@ class Survey:
         if len(heard) < _FIRST_LOOKS or move in self._changing or self._lot.random() < _LATER_LOOKS:
             with suppress(Exception):  # It may be written only for moves that are then made.
                 words = match.describe(move)
+                if not isinstance(words, MoveWords) and _named_in(words, self._numbered):
+                    words = read_words(words, self._names)  # Or its number would be cut out.
                 if isinstance(words, MoveWords):
                     self.stated[words.kind], words = words, words.kind
                 heard.append((len(self.positions), " ".join(words.split())))

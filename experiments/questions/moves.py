@@ -7,7 +7,7 @@ from typing import Any
 
 from experiments.cases import Case
 from experiments.questions.card_worth import QUESTION as CARDS
-from experiments.questions.demand import demand_of
+from experiments.questions.demand import Price, demand_of
 from experiments.questions.move_kinds import (
     catalogue_of,
     loaded_kinds,
@@ -165,8 +165,13 @@ def _findings(answers: Answers, by_case: Sequence[Sequence[Valued]]) -> Iterator
             NOT_TESTED,
         )
     unoffered = [_called(row) for row in rows if not row.worth.known]
-    if untested := [*unoffered, *_unnamed_cards(answers, 0)]:
+    told = {each.card for each in _price_list(answers) if not each.fair.known}
+    if untested := [n for n in (*unoffered, *_unnamed_cards(answers, 0)) if n not in told]:
         yield Finding(f"No move was offered{where} for {listed(untested)}.", NOT_TESTED)
+
+
+def _price_list(answers: Answers) -> Sequence[Price]:
+    return demand_of(prices).rows if (prices := answers.beside(PRICES)).complete else []
 
 
 def _mispriced(answers: Answers) -> dict[str, int]:

@@ -100,7 +100,7 @@ def _findings(demand: Demand, priced: Sequence[Price], table: Table) -> Iterator
         text = f"No card's {_column(demand)} is surely out of line. {_told(furthest[0])}"
         verdict = Verdict.NEGLIGIBLE if is_sure else Verdict.UNDECIDED
         yield Finding(text, verdict, 60, chart, furthest[0].fair, look_up=[table])
-    if near := [each for each in furthest if each.verdict == FAIR and abs(each.gap) > 1]:
+    if near := [each for each in furthest if _is_near_the_edge(each)]:
         yield Finding(f"{_are(near)} near the edge, and worth watching. {_told(near[0])}")
     if partly := [each for each in furthest if each.card in demand.design.unsimulated]:
         yield Finding(f"{_are(partly)} only partly simulated, and so not judged.", NOT_TESTED)
@@ -111,11 +111,18 @@ def _findings(demand: Demand, priced: Sequence[Price], table: Table) -> Iterator
         yield Finding(f"{_are(unoffered)} never offered, and so not priced.", NOT_TESTED)
 
 
+def _is_near_the_edge(price: Price) -> bool:
+    return price.verdict == FAIR and abs(price.gap) > 1
+
+
 def _advice(demand: Demand, prices: Sequence[Price]) -> tuple[str, str]:
     """The command makes every suggested change, as the trial did."""
-    cells = (f"{demand.design.rule}.{card}={value}" for card, value in demand.changes.items())
+    names = {card: f'"{card}"' if "=" in card else card for card in demand.changes}
+    cells = (f"{demand.design.rule}.{names[card]}={n}" for card, n in demand.changes.items())
     values = listed((f"{each.card} at {each.suggested}" for each in prices), _MOST_NAMED)
     action = f"Try {values}. The run's folder has every change in {suggested_name(demand.answers)}."
+    if (trial := demand.answers.beside(CHANGES)).complete and (left := demand_of(trial).changes):
+        action += f" With those, {are(left)} out of line, so price it again."
     return action, demand.answers.run.command(*(word for c in cells for word in ("--set", c)))
 
 
@@ -138,7 +145,8 @@ def _table(demand: Demand) -> Table:
     earned, cards = earnings(demand.answers.beside(GROUPS)), demand.design.cards
 
     def cells(price: Price) -> list[Cell]:
-        own: list[Cell] = [price.card, price.printed, price.fair, price.verdict]
+        verdict = price.verdict + ", but near the edge" * _is_near_the_edge(price)
+        own: list[Cell] = [price.card, price.printed, price.fair, verdict]
         if not price.fair.known:
             return own + [None] * 5
         place = cards.index(price.card)
@@ -152,12 +160,13 @@ def _table(demand: Demand) -> Table:
         ]
 
     columns: Columns = ["Card", "Printed", Column("Fair", VALUE), "Verdict", "Try"]
-    columns += [Column("Taken", SHARE), Column("First taken", PERCENT), "Best with"]
+    columns += [Column("Demand", SHARE), Column("First taken", PERCENT), "Best with"]
     columns += [Column("Wins a copy earns", WIN_GAIN)]
-    whole = "the players who could pay for it" if demand.design.is_cost else "its chances"
+    buyers = "players who take it when they can, a late taker counting as half"
+    whole = buyers if demand.design.is_cost else "its chances that are taken"
     note = (
-        f"Taken is the share of {whole}. First taken is how much of the game has gone by then. "
-        "Best with was only observed: those who took both won more than the two cards explain. "
+        f"Demand is the share of {whole}. First taken is how much of the game has gone by then. "
+        "Best with was only observed: those who took both early won more than the two cards explain. "
         "Wins are in percentage points."
     )
     return Table("The price list", columns, [*map(cells, demand.rows)], note)
@@ -218,5 +227,9 @@ def changes_section(answers: Answers) -> Section:
         "Each card that is out of line gets its fair value, rounded, and no other is changed. The "
         "players are trained further for that sheet, and price it again on fresh deals."
     )
-    summary = {CHANGES: table.records("card", "printed", "tried", "fair", "verdict")}
+    records = [
+        price_record(now.card, was.printed, now.fair, now.verdict) | {"tried": now.printed}
+        for was, now in pairs
+    ]
+    summary = {CHANGES: records}
     return Section(CARDS_TITLE, [finding], [], [table], method, summary=summary)

@@ -170,7 +170,7 @@ def _whole_run(before: Manifest, after: Manifest) -> Iterator[Difference]:
 
 def _shown(strategy: StoredStrategy) -> dict[str, Any]:
     """A network is told by its training, as its numbers mean nothing to a reader."""
-    hidden = ("network", "training") if strategy.training else ()
+    hidden = ("network", "training") if "network" in strategy.weights and not strategy.file else ()
     return {name: value for name, value in strategy.weights.items() if name not in hidden}
 
 

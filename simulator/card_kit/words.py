@@ -63,7 +63,9 @@ class Words:
         self._is_cooperative = False
         self._fields: dict[str, Any] = {"texts": Texts}
         self._language = Language(self._tidy, str, self._fields, _write_nothing, self._among)
-        self._kind_language = Language(_one_line, str, {}, _write_nothing, is_text=False)
+        self._kind_language = Language(
+            _one_line, str, {}, _write_nothing, is_text=False, labels_in=self._kinds_of
+        )
         self._kinds: dict[str, Callable[[Any], object] | None] = {}
         self._in_play_events: list[int] = []
         self._zones: Any = None
@@ -175,6 +177,9 @@ class Words:
 
     def texts(self, rows: Sequence[Row]) -> SheetTexts:
         return sheet_texts(self._settled, tuple(rows))
+
+    def _kinds_of(self, rows: Sequence[Row], row: Row, column: str) -> list[str]:
+        return self.texts(rows).kinds_of(row, column)
 
     def _use_zones(
         self,

@@ -78,7 +78,10 @@ class Card(Row):
     @model_validator(mode="before")
     @classmethod
     def _starters_are_not_for_sale(cls, cells: dict[str, Any]) -> dict[str, Any]:
-        return {"copies": 0} | cells if cells.get("starting") else cells
+        cells = {"copies": 0} | cells if cells.get("starting") else cells
+        if cells.get("copies", 1) and "cost" not in cells:
+            raise ValueError("it is for sale, and has no cost; write 0 if it is free")
+        return cells
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         if self.guard and not self.defense:
@@ -128,13 +131,15 @@ class Rules(Settings):
 
     @property
     def stand_in(self) -> int:
-        """The card of which first decks are made, if the sheet has no starting cards."""
+        """The card of which first decks are made, if the sheet has no starting cards. It goes
+        by the sheet's own costs, or a price that is being tried would change the first decks."""
         if any(card.starting for card in self.cards):
             return -1
         paying = [
             c for c in words.texts(self.cards).using("+N coins") or self.cards if not c.monster
         ]
-        return self.cards.index(min(paying, key=lambda card: card.cost)) if paying else -1
+        costs = {card.name: card.cost for card in self.as_listed().cards}
+        return self.cards.index(min(paying, key=lambda card: costs[card.name])) if paying else -1
 
     @property
     def pile_size(self) -> int:

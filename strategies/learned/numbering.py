@@ -79,7 +79,7 @@ class Numbering(BaseModel):
             for row, name in enumerate(order[CARDS]):
                 found.card_shifts[row] = numbers[name] - row
             is_first = order == self.orders[0]
-            moves = self.moves if is_first else _moves_by_words(game, settings)[0]
+            moves = self.moves if is_first else _moves_by_words(game, settings.as_listed())[0]
             self._add_moves(found, moves, getattr(settings, CARDS))
             return found
         for place, each in enumerate(self.orders):

@@ -8,8 +8,13 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from experiments.files.errors import BadInput
 from experiments.questions.demand import _by_holding, _pair_sums
+from experiments.questions.move_kinds import cards_by, word_columns
+from experiments.setup.experiment_file import Changes
+from experiments.setup.study import load_study
 from experiments.training import retraining
+from reports.analysis.moves import Catalogue, Kind
 from tests.conftest import ROOT
 from tests.support.runs import assert_same_rows, command
 
@@ -132,6 +137,41 @@ def test_seats_are_counted_by_which_of_two_cards_they_took():
     rows = pd.DataFrame(
         [(0, -1, 0, 60), (0, 0, 2, 60), (0, 1, 1, 60), (1, -1, 0, 0), (1, 0, 1, 0), (1, 1, 0, 0)],
         columns=["seat_offered", "kind_offered", "times_taken", "sixtieths_won"],
-    ).assign(point=0, game_id=0)
+    ).assign(point=0, game_id=0, percent_played=10)
     counts, wins = map(_by_holding, _pair_sums(rows, 2))
     assert np.array_equal([counts[:, 0, 1], wins[:, 0, 1]], [[1, 1, 0, 0], [1, 0, 0, 0]])
+
+
+def test_a_name_with_a_number_or_a_sign_is_priced_and_can_be_set(tmp_path):
+    names = {"Salt": "E=mc2", "Rice": "Guard 1", "Oats": "Guard 2"}
+    file = experiment(tmp_path, {names.get(name, name): row for name, row in PLANTED.items()})
+    summary = swept(file, *GREEDY, "--games", 40)
+    assert all(row["fair"] is not None for row in summary["prices"])
+    assert any('good_cost."E=mc2"=' in (each["command"] or "") for each in summary["findings"])
+
+
+def deck_builder(tmp_path, *rows, **rules):
+    (tmp_path / "cards.csv").write_text("\n".join(["name,cost,faction,effect", *rows]))
+    changes = Changes(set={"cards": str(tmp_path / "cards.csv"), **rules})
+    (part,) = load_study("deck-builder", changes).parts
+    return part.points[0].settings(part.roster.game)
+
+
+def test_a_price_that_is_tried_leaves_the_first_decks_alone(tmp_path):
+    rows = "Penny,0,,+1 coin", "Purse,5,,+3 coins", "Sling,2,,+2 damage"
+    settings = deck_builder(tmp_path, *rows, **{"card_cost.Penny": 8})
+    assert (settings.cards[0].cost, settings.stand_in) == (8, 0)
+
+
+def test_a_card_for_sale_needs_a_cost(tmp_path):
+    with pytest.raises(BadInput, match="has no cost; write 0"):
+        deck_builder(tmp_path, "Penny,0,,+1 coin", "Sling,,,+2 damage")
+
+
+def test_groups_go_by_labels_and_never_by_texts(tmp_path):
+    cells = ["Red", "red", '"Red, Blue"', "Neutral"]
+    settings = deck_builder(tmp_path, *(f"C{n},1,{f},+1 damage" for n, f in enumerate(cells)))
+    kinds = [Kind(words="", name="", sheet="cards", card=f"C{n}") for n in range(4)]
+    catalogue = Catalogue(kinds=kinds, found=[0, 1, 2, 3])
+    assert word_columns(catalogue, settings) == ["type", "faction"]
+    assert cards_by("faction", catalogue, settings) == {"Red": [0, 1, 2], "Blue": [2]}
