@@ -215,7 +215,9 @@ class Demand:
         elif abs(gap) - joint <= tolerance(printed) or suggested == printed:
             verdict = FAIR if max(reach, abs(gap)) <= _WIDEST * tolerance(printed) else NOT_TESTED
         elif (gap > 0) == (self.slope < 0):
-            verdict = TOO_STRONG
+            # Cards that players cannot use lift the set's scale, so they must truly pay more too.
+            pay_more = not design.is_cost or self._area(card, every) > printed + tolerance(printed)
+            verdict = TOO_STRONG if pay_more else NOT_TESTED
         else:
             verdict = TOO_WEAK if is_known or name in design.tried else NOT_TESTED
         if verdict not in (TOO_STRONG, TOO_WEAK):
