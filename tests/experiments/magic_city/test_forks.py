@@ -54,7 +54,7 @@ def test_a_swap_replaces_any_one_pick(settings):
     generic_magic = 2
     for place in range(10):
         match = Match(GAME, settings, deal=place)
-        while not forks.only_last_picks_are_left(match.state):
+        while not forks.only_last_picks_are_left(match.state, match.rules):
             match.apply(match.legal_moves()[0])
         seat = match.table.to_move
         me = match.state.seats[seat]

@@ -124,8 +124,8 @@ FAULTS = {
     ),
     "column's name": (
         "    copies: int",
-        "    rounds: int = 3\n    copies: int",
-        "rounds:",
+        "    turns: int = 3\n    copies: int",
+        "turns:",
         "already use",
     ),
     "numpy's name": ("    load: int", "    size: int", "    size: int", "numpy keeps the name"),

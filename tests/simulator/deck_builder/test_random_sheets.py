@@ -76,7 +76,10 @@ def random_rules(seed, steps):
         )
 
     penny = {"type": "treasure", "faction": "Ember", "starting": 4, "copies": 9, "always": True}
-    cards = Card(name="Penny", effect="+1 coin", **penny), *(card(f"No {n}") for n in range(10))
+    cards = (
+        Card(name="Penny", cost=0, effect="+1 coin", **penny),
+        *(card(f"No {n}") for n in range(10)),
+    )
     cards += (Card(name="Ogre", cost=2, copies=4, monster=True, effect=text()),)
     rules = Rules(
         cards=cards,

@@ -11,10 +11,10 @@ from simulator.jit.records import new
 
 USUAL = [
     Card(name="Straw", starting=25),
-    Card(name="Penny", type="treasure", effect="+1 coin", always=True, copies=9),
+    Card(name="Penny", cost=0, type="treasure", effect="+1 coin", always=True, copies=9),
     Card(name="Silver", type="treasure", cost=3, effect="+2 coins", always=True, copies=9),
     Card(name="Gold", type="treasure", cost=6, effect="+3 coins", always=True, copies=9),
-    Card(name="Curse", points=-1, always=True, copies=2),
+    Card(name="Curse", cost=0, points=-1, always=True, copies=2),
 ]
 
 
@@ -72,7 +72,7 @@ class Scene:
 
 
 def card(name, effect="", **cells):
-    return Card(name=name, effect=effect, **{"copies": 0} | cells)
+    return Card(name=name, effect=effect, **{"copies": 0, "cost": 0} | cells)
 
 
 def test_a_turn_plays_buys_discards_and_draws():

@@ -21,12 +21,12 @@ from tests.conftest import ROOT
 
 GAMES = ROOT / "benchmarks/games"
 KINDS = [
-    Card(name="Silver", type="Treasure"),
-    Card(name="Gold", type="Treasure"),
-    Card(name="Curse"),
-    Card(name="Ogre", monster=True),
-    Card(name="Duchy", type="Victory"),
-    Card(name="Old Ember Mk. 2", type="Action - Attack, ship", faction="Sea Folk"),
+    Card(name="Silver", cost=0, type="Treasure"),
+    Card(name="Gold", cost=0, type="Treasure"),
+    Card(name="Curse", cost=0),
+    Card(name="Ogre", cost=0, monster=True),
+    Card(name="Duchy", cost=0, type="Victory"),
+    Card(name="Old Ember Mk. 2", cost=0, type="Action - Attack, ship", faction="Sea Folk"),
 ]
 
 
@@ -42,7 +42,7 @@ def understood(sheet, rules="life = 20"):
 
 
 def read(text):
-    sheet = words.texts([*KINDS, Card(name="It", faction="Ember", effect=text)])
+    sheet = words.texts([*KINDS, Card(name="It", cost=0, faction="Ember", effect=text)])
     if sheet.faults:
         raise ValueError(sheet.faults[-1][2])
     return sheet.texts[-1]
