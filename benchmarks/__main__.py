@@ -132,15 +132,23 @@ def scale(bench: Bench) -> Iterator[str]:
         )
 
 
-def watch(bench: Bench) -> Iterator[str]:
-    """Each release has swept the sheet once, so the earlier one keeps its compiled code and its
-    training for the edit."""
+def prices(bench: Bench) -> Iterator[str]:
+    """Both have compiled the game. Each release keeps its first sweep's training for the edit."""
     game, sheet = (
         Path(shutil.copy(Path(__file__).with_name("games") / name, bench.folder))
         for name in ("wrack.py", "wrack.csv")
     )
+    brief = "--effort", 0.01, "--games", 100
+    bench.sweep(game, "--ask", "prices", *brief)
+    seconds = bench.sweep(game, "--ask", "prices").seconds
+    yield f"Wrack's price list: {seconds:.0f} s"
     if bench.earlier:
-        bench.earlier.sweep(game)
+        bench.earlier.sweep(game, *brief)
+        then = bench.earlier.sweep(game).seconds
+        yield (
+            f"the earlier release's default sweep took {then:.0f} s, so this is "
+            f"{seconds / then:.2f} of its time ({against(seconds / then, 1, True)})"
+        )
     edited = sheet.read_text("utf-8").replace("Kraken Calf,Ember,2,", "Kraken Calf,Ember,6,")
     seconds = bench.watched(game, lambda: sheet.write_text(edited, "utf-8"))
     yield f"under --watch, a changed cost to its first answer: {seconds:.1f} s"
@@ -153,7 +161,7 @@ def watch(bench: Bench) -> Iterator[str]:
         )
 
 
-_IN_ORDER = (speed, jobs, kingdom, training, edit, watch, first, study, start, cards, points, scale)
+_IN_ORDER = (speed, jobs, kingdom, training, edit, prices, first, study, start, cards, points, scale)
 PARTS = {part.__name__: part for part in _IN_ORDER}
 
 

@@ -102,7 +102,8 @@ class Bench:
     def watched(self, experiment: Path, save: Callable[[], object]) -> float:
         """Seconds from a save under `--watch` to its first answer."""
         shutil.rmtree(self.out, ignore_errors=True)
-        command = [*map(str, (self.program, "sweep", experiment, "--out", self.out, "--watch"))]
+        options = "--ask", "prices", "--out", self.out, "--watch"
+        command = [*map(str, (self.program, "sweep", experiment, *options))]
         environment = os.environ | {"BALANCE_CACHE_DIR": str(self.cache)}
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=environment
