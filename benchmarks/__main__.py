@@ -161,7 +161,20 @@ def prices(bench: Bench) -> Iterator[str]:
         )
 
 
-_IN_ORDER = (speed, jobs, kingdom, training, edit, prices, first, study, start, cards, points, scale)
+_IN_ORDER = (
+    speed,
+    jobs,
+    kingdom,
+    training,
+    edit,
+    prices,
+    first,
+    study,
+    start,
+    cards,
+    points,
+    scale,
+)
 PARTS = {part.__name__: part for part in _IN_ORDER}
 
 

@@ -166,7 +166,7 @@ def _table(demand: Demand) -> Table:
     whole = buyers if demand.design.is_cost else "its chances that are taken"
     note = (
         f"Demand is the share of {whole}. First taken is how much of the game has gone by then. "
-        "Best with was only observed: those who took both early won more than the two cards explain. "
+        "Best with was only observed: those who took both early won more than each explains. "
         "Wins are in percentage points."
     )
     return Table("The price list", columns, [*map(cells, demand.rows)], note)
