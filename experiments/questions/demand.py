@@ -1,7 +1,7 @@
 """From games at prices drawn by lot to each card's demand curve, fair value and verdict."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -207,10 +207,13 @@ class Demand:
         reach, joint = error * student(cards, np.array([LEVEL, bonferroni(cards)]))
         value = float(max(value, design.least))
         fair = Interval(value, float(max(value - reach, design.least)), float(value + reach))
-        gap = value - printed
+        gap, is_bound = value - printed, value >= max(levels)
+        is_off_scale = is_bound and not design.is_cost
+        fair = replace(fair, high=math.nan) if is_off_scale else fair
         suggested = min(design.most, max(round(fair.value), min(printed, *levels)))
         is_known = self._share(card, every, "takers", "met")[1].max() >= _KNOWN
-        if name in design.unsimulated:
+        # If no payout draws players to a card, they lack its plan, and more would not help.
+        if name in design.unsimulated or (is_off_scale and self.is_unwanted(name)):
             verdict = NOT_TESTED
         elif abs(gap) - joint <= tolerance(printed) or suggested == printed:
             verdict = FAIR if max(reach, abs(gap)) <= _WIDEST * tolerance(printed) else NOT_TESTED
@@ -222,7 +225,7 @@ class Demand:
             verdict = TOO_WEAK if is_known or name in design.tried else NOT_TESTED
         if verdict not in (TOO_STRONG, TOO_WEAK):
             suggested = printed
-        return Price(name, printed, fair, verdict, suggested, value >= max(levels))
+        return Price(name, printed, fair, verdict, suggested, is_bound)
 
     def is_unwanted(self, card: str) -> bool:
         """Whether players pass it over nearly always, even at the best value that was tried."""

@@ -175,3 +175,12 @@ def test_groups_go_by_labels_and_never_by_texts(tmp_path):
     catalogue = Catalogue(kinds=kinds, found=[0, 1, 2, 3])
     assert word_columns(catalogue, settings) == ["type", "faction"]
     assert cards_by("faction", catalogue, settings) == {"Red": [0, 1, 2], "Blue": [2]}
+
+
+def test_a_card_that_no_payout_sells_is_not_tested_and_left_alone(tmp_path):
+    goods = dict.fromkeys(["Rice", "Oats", "Tea", "Wine", "Silk", "Gold"], (1, 40)) | {
+        "Dust": (1, 1)
+    }
+    file = experiment(tmp_path, goods, 'price_column = "points"')
+    dust = by_card(swept(file, *GREEDY, "--games", 40))["Dust"]
+    assert (dust["verdict"], dust["high"], dust["suggested"]) == ("not tested", None, 1)
