@@ -221,6 +221,7 @@ def test_the_pages_command_tries_the_list_with_the_runs_own_rules(priced, browse
     )
 
 
+@pytest.mark.scheduled
 def test_a_list_that_would_give_challenges_most_of_the_points_is_not_recommended():
     """To have most offers completed, fair prices must be far above what else there is to score."""
     wish = {"completion_share": 0.8}

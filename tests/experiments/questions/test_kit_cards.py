@@ -32,6 +32,7 @@ def circus(folder, games, *cards):
     return answers, {row["card"]: row["verdict"] for row in rows}
 
 
+@pytest.mark.scheduled
 def test_a_dear_card_is_not_too_strong_for_being_worth_more(tmp_path):
     answers, verdicts = circus(tmp_path, 500)
     worth = DECK.worth(answers)
@@ -104,6 +105,7 @@ def test_a_target_can_name_a_card_only_where_cards_can_be_swapped():
     assert not [name for name in figures_of(ferry) if "card" in name]
 
 
+@pytest.mark.scheduled
 def test_players_who_never_hold_a_card_are_told_of(tmp_path):
     (tmp_path / "acts.csv").write_text("\n".join(["name,cost,copies,starting,effect", *EVEN]))
     rules = {"cards": str(tmp_path / "acts.csv")}

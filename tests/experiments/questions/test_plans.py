@@ -17,6 +17,7 @@ def swept(out, effort):
     return summary, {row["move"]: row["verdict"] for row in summary["moves"]}
 
 
+@pytest.mark.scheduled
 def test_a_long_plan_is_found_and_a_useless_move_is_dead_only_once_it_was_tried(tmp_path):
     summary, verdicts = swept(tmp_path / "brief", 0.02)
     assert verdicts["whistles"] == "not tested" and "dead" not in verdicts.values()

@@ -98,6 +98,7 @@ def test_a_payout_is_fair_where_it_is_taken_as_often_as_the_rest(tmp_path):
     assert by_card(summary)["Silk"]["suggested"] == 4
 
 
+@pytest.mark.scheduled
 def test_players_who_ignore_the_column_price_nothing(tmp_path):
     file = experiment(tmp_path, FAIR, 'price_column = "points"')
     summary = swept(file, "--strategies", "random", "--jobs", 1)
@@ -142,6 +143,7 @@ def test_seats_are_counted_by_which_of_two_cards_they_took():
     assert np.array_equal([counts[:, 0, 1], wins[:, 0, 1]], [[1, 1, 0, 0], [1, 0, 0, 0]])
 
 
+@pytest.mark.scheduled
 def test_a_name_with_a_number_or_a_sign_is_priced_and_can_be_set(tmp_path):
     names = {"Salt": "E=mc2", "Rice": "Guard 1", "Oats": "Guard 2"}
     file = experiment(tmp_path, {names.get(name, name): row for name, row in PLANTED.items()})
@@ -177,6 +179,7 @@ def test_groups_go_by_labels_and_never_by_texts(tmp_path):
     assert cards_by("faction", catalogue, settings) == {"Red": [0, 1, 2], "Blue": [2]}
 
 
+@pytest.mark.scheduled
 def test_a_card_that_no_payout_sells_is_not_tested_and_left_alone(tmp_path):
     goods = dict.fromkeys(["Rice", "Oats", "Tea", "Wine", "Silk", "Gold"], (1, 40)) | {
         "Dust": (1, 1)

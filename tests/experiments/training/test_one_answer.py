@@ -167,6 +167,7 @@ def test_it_knows_a_card_by_its_name_in_any_row():
         assert first_scores(cards) == pytest.approx(trained, abs=1e-4)
 
 
+@pytest.mark.scheduled
 def test_rewording_a_move_or_playing_first_costs_no_training(balance, monkeypatch):
     steps, step = [], Trainer.step
     monkeypatch.setattr(Trainer, "step", lambda *given: (steps.append(1), step(*given)))
