@@ -5,6 +5,7 @@ import re
 import shlex
 
 import pytest
+from filelock import FileLock
 
 from experiments.running.backends import Workers
 from experiments.setup.experiment_file import Changes
@@ -29,8 +30,11 @@ def default_study(folder, city_games):
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return default_study(tmp_path_factory.mktemp("default"), 600)
+def folder(tmp_path_factory, testrun_uid):
+    """Workers share it, since it is the slowest thing that the tests make."""
+    shared = tmp_path_factory.getbasetemp().parent / f"default-{testrun_uid}"
+    with FileLock(f"{shared}.lock"):
+        return shared if (shared / "report.html").exists() else default_study(shared, 600)
 
 
 def summary_in(folder):

@@ -67,6 +67,7 @@ def test_points_go_with_a_card_that_is_swapped_in(tmp_path):
     assert (gains["Land 1a"], gains["Land 6a"]) == pytest.approx((0, 5), abs=0.7)
 
 
+@pytest.mark.scheduled
 def test_where_a_swap_may_miss_points_no_card_can_be_weak():
     changes = Changes(questions=["cards"], strategies=["random"])
     experiment = load_experiment(str(ROOT / "benchmarks/games/kingdom.py"), changes)

@@ -156,6 +156,7 @@ def first_scores(cards):
     return {match.describe(m): bot.weights.scores[n] for n, m in enumerate(match.legal_moves())}
 
 
+@pytest.mark.scheduled
 def test_it_knows_a_card_by_its_name_in_any_row():
     one_each = [re.sub(r",4,0,", ",1,0,", card) for card in CARDS[:9]]
     save(one_each)
